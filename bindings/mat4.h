@@ -1,0 +1,27 @@
+// The immutable value `mat4`, and the transforms that it shares with `gfx`.
+#pragma once
+
+#include "base/matrix.h"
+
+#include <lua.h>
+
+// Defines the global.
+void mat4_open(lua_State *L);
+void mat4_push(lua_State *L, const Matrix *matrix);
+// NULL for any other value.
+const Matrix *mat4_test(lua_State *L, int index);
+const Matrix *mat4_check(lua_State *L, int index);
+
+// Each reads all of the call's arguments, and raises before touching `matrix`.
+// These multiply it on the right.
+void mat4_apply_translation(lua_State *L, Matrix *matrix);
+void mat4_apply_rotation(lua_State *L, Matrix *matrix);
+void mat4_apply_scaling(lua_State *L, Matrix *matrix);
+// These replace it.
+void mat4_read_perspective(lua_State *L, Matrix *matrix);
+void mat4_read_frustum(lua_State *L, Matrix *matrix);
+void mat4_read_ortho(lua_State *L, Matrix *matrix);
+void mat4_read_look_at(lua_State *L, Matrix *matrix);
+
+// Supplies the aspect ratio for a perspective that names none.
+void mat4_set_default_aspect(double (*aspect)(void));

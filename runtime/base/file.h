@@ -1,0 +1,26 @@
+// Reading and replacing whole files.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <sys/stat.h>
+
+// A file's contents, followed by a zero byte that `size` leaves out. Its holder frees `bytes`.
+typedef struct {
+  char *bytes;
+  size_t size;
+} Blob;
+
+typedef enum {
+  FILE_FAILED,
+  FILE_BUSY,       // a writer holds it open, so the contents may be partial
+  FILE_UNVERIFIED, // the file system cannot say whether one does
+  FILE_WHOLE,
+} FileState;
+
+// Unless it fails, fills `blob` and `status`. Refuses a file over `limit` bytes without reading it.
+FileState file_inspect(const char *path, size_t limit, Blob *blob, struct stat *status, Error *error);
+bool file_read(const char *path, size_t limit, Blob *blob, Error *error);
+// Replaces the file in one step, so that a failure leaves the old one whole.
+bool file_write(const char *path, const void *bytes, size_t size, Error *error);

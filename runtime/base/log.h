@@ -1,0 +1,18 @@
+// Diagnostics on standard error, as `path:line: error: message`.
+#pragma once
+
+#include "base/error.h"
+
+// Fills in the file and line of the script's current call.
+typedef void (*LogLocator)(Error *place);
+
+void log_set_locator(LogLocator locator);
+// Gives a fault that has no file the place of the script's current call, if there is one.
+void log_locate(Error *fault);
+
+void log_info(const char *format, ...) PRINTF_LIKE(1);
+void log_error(const Error *error);
+// Prints each distinct warning once. A NULL `file` means the script's current call.
+void log_warning(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
+// Lets every warning be printed again, and frees their record.
+void log_forget_warnings(void);

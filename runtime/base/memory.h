@@ -1,0 +1,12 @@
+// Allocation that cannot fail: callers check users' sizes against a stated limit first. Release with free().
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Zero-filled.
+void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));

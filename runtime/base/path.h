@@ -1,0 +1,16 @@
+// Path arithmetic. Every `char *` returned here is the caller's to free.
+#pragma once
+
+#include <stdbool.h>
+
+// `name` as seen from `folder`. An absolute name stands alone, and "" is the current folder.
+char *path_join(const char *folder, const char *name);
+// The folder with its last slash, or "".
+char *path_folder(const char *path);
+// These two point into `path`. The extension has no dot, and is "" where there is none.
+const char *path_name(const char *path);
+const char *path_extension(const char *path);
+// Ignores case.
+bool path_has_extension(const char *path, const char *extension);
+bool path_is_file(const char *path);
+bool path_is_folder(const char *path);

@@ -1,0 +1,62 @@
+#include "base/text.h"
+
+#include "base/array.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static char *make_room(Text *text, size_t length) {
+  text->chars = array_reserved(text->chars, &text->capacity, text->length + length + 1, 1);
+  char *room = text->chars + text->length;
+  text->length += length;
+  room[length] = '\0';
+  return room;
+}
+
+void text_append(Text *text, const char *chars, size_t length) {
+  char *room = make_room(text, length);
+  if (length) memcpy(room, chars, length);
+}
+
+void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(Text *text, const char *format,
+                                                                va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+  va_end(again);
+  vsnprintf(make_room(text, length), length + 1, format, arguments);
+}
+
+void text_addf(Text *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  add_formatted(text, format, arguments);
+  va_end(arguments);
+}
+
+char *string_copy(const char *string) { return memory_copy(string, strlen(string) + 1); }
+
+char *string_slice(const char *chars, size_t length) {
+  Text text = {0};
+  text_append(&text, chars, length);
+  return text.chars;
+}
+
+char *string_format(const char *format, ...) {
+  Text text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  add_formatted(&text, format, arguments);
+  va_end(arguments);
+  return text.chars;
+}
+
+bool string_starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+const char *string_skip_bom(const char *string) {
+  return string_starts_with(string, "\xEF\xBB\xBF") ? string + 3 : string;
+}

@@ -1,0 +1,24 @@
+// Strings. Every `char *` returned here is the caller's to free.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+// A growing string. All zeros is an empty one; `chars` is terminated after any append, and its holder frees
+// it.
+typedef struct {
+  char *chars;
+  size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *chars, size_t length);
+void text_add(Text *text, const char *string);
+void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2);
+
+char *string_copy(const char *string);
+char *string_slice(const char *chars, size_t length);
+char *string_format(const char *format, ...) PRINTF_LIKE(1);
+bool string_starts_with(const char *string, const char *prefix);
+// Points past a UTF-8 byte-order mark, if there is one.
+const char *string_skip_bom(const char *string);

@@ -1,0 +1,24 @@
+// The files that something was built from, and whether any has been saved since.
+#pragma once
+
+#include "base/array.h"
+#include "base/file.h"
+
+#include <stdint.h>
+
+typedef struct WatchedFile WatchedFile;
+
+// All zeros watches nothing.
+typedef ARRAY(WatchedFile *) Watch;
+
+// Reads a file and watches its path, even when the read fails. `watch` may be NULL.
+bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error);
+// True once for each save. Missing, empty and half-written files are not saves.
+bool watch_changed(Watch *watch);
+// A file that made watch_changed last return true.
+const char *watch_last_saved(const Watch *watch);
+// Stops watching the files that have not been read since watch_changed last returned true.
+void watch_prune(Watch *watch);
+// Identifies the contents last read.
+uint64_t watch_hash(const Watch *watch);
+void watch_free(Watch *watch);

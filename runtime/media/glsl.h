@@ -1,0 +1,69 @@
+// Turns GLSL as people write it into source for a desktop OpenGL driver, and the driver's log back into the
+// user's own file, line and names.
+#pragma once
+
+#include "base/watch.h"
+
+typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
+
+// Names that start with this belong to Luster.
+#define GLSL_RESERVED_PREFIX "luster_"
+// A bool uniform that every fragment shader with a vec4 first output gets: multiply its colour by its alpha.
+#define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
+
+// From the command line. Both lists end with NULL, and either may be NULL.
+typedef struct {
+  const char *const *include_folders;
+  const char *const *macros; // NAME or NAME=VALUE
+} GlslOptions;
+
+// One stage's text as tokens, includes and all. Its holder calls glsl_free.
+typedef struct GlslSource GlslSource;
+
+// `options` must outlive the source.
+GlslSource *glsl_new(const GlslOptions *options);
+void glsl_free(GlslSource *source);
+
+// Both append, and read includes through `watch`, which may be NULL. Text is taken to begin at `first_line`
+// of `file`, whose folder its includes search; a NULL `file` marks text that Luster generated.
+bool glsl_add_file(GlslSource *source, const char *path, Watch *watch, Error *error);
+bool glsl_add_text(GlslSource *source, const char *text, const char *file, int first_line, Watch *watch,
+                   Error *error);
+
+// Whether the identifier appears outside comments.
+bool glsl_mentions(const GlslSource *source, const char *identifier);
+
+// A uniform that the text declares, whether or not the driver keeps it.
+typedef struct {
+  const char *name, *type, *file;
+  int line;
+  int default_count; // from `// = 1.5`, `/* = vec2(1, 0) */` and the like; 0 for none
+  double defaults[16];
+  bool has_range; // from `[0, 4]` in that comment
+  double minimum, maximum;
+} GlslUniform;
+
+// The list belongs to the source.
+const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count);
+
+typedef struct {
+  int number;
+  bool es;
+} GlslVersion;
+
+enum { GLSL_MAX_VERSIONS = 6 };
+
+// The versions worth trying for a program, best first. `stages` is indexed by GlslStage, with NULL for absent
+// ones. `highest` is the driver's desktop version, such as 450.
+int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions[GLSL_MAX_VERSIONS]);
+
+// Rewrites the stages of one program together, so that they agree. The caller frees each text; that of an
+// absent stage is NULL. A fragment shader that uses v_uv, v_color, v_normal, v_position or a built-in
+// `u_` uniform without declaring it gets the declaration.
+void glsl_emit(GlslSource *const stages[3], GlslVersion version, char *texts[3]);
+
+// The user's own name for a uniform or attribute that the driver reports. The caller frees it.
+char *glsl_user_name(const char *driver_name);
+
+// Fills `error` from a driver's log for this source's last emitted text.
+void glsl_explain(const GlslSource *source, const char *log, Error *error);

@@ -1,0 +1,29 @@
+// Pictures in memory, decoded from and encoded to files. The holder of an Image frees `pixels`.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum { IMAGE_MAX_FILE_BYTES = 1 << 30 };
+
+typedef enum { IMAGE_UINT8, IMAGE_UINT16, IMAGE_FLOAT } ImageDepth;
+
+// RGBA with straight alpha, top row first.
+typedef struct {
+  int width, height;
+  ImageDepth depth;
+  void *pixels;
+} Image;
+
+// Gives the whole upright picture or an error, never a part. The format is told from the bytes; `path` names
+// the file in errors. A side over `max_side` is refused before decoding.
+bool image_decode(Image *image, const void *bytes, size_t size, const char *path, int max_side, Error *error);
+// Whether image_save can write this name: `.png` or `.hdr`, in any case.
+bool image_check_save_path(const char *path, Error *error);
+// Writes an image of any depth. A PNG is 8-bit, and has no alpha channel when every pixel is opaque.
+bool image_save(const Image *image, const char *path, Error *error);
+// Whether the extension, in any case, is that of a format that image_decode reads.
+bool image_is_image_path(const char *path);
+size_t image_pixel_bytes(ImageDepth depth);
+void image_flip(Image *image);
