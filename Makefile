@@ -1,36 +1,90 @@
+# make            builds build/luster
+# make run        opens the particle demo, or renders it to a PNG where there is no display
+# make test       runs every test; PYTEST_ARGS='-k blend' picks some
+# make sanitize   runs them under AddressSanitizer and UBSan
+# make lint       runs clang-format, clang-tidy, Luacheck and Flake8
+# make typecheck  compiles with warnings as errors, and runs lua-language-server
+# make fuzz       builds the libFuzzer programs in build/fuzz
+# make api        writes the files that are generated from bindings/api
+# make format     formats the C files
+# make clean      removes build/
+#
+# run, test, sanitize, lint, typecheck and fuzz first install what they need from tools/packages.txt.
+# V=1 shows whole commands.
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-FONTS ?= /usr/share/fonts/truetype/dejavu
+LUALS ?= lua-language-server
+export FONTS ?= /usr/share/fonts/truetype/dejavu
+# The system's packages are for the system's Python, whichever comes first on the path.
+export PYTHON := /usr/bin/python3
 
-PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp
-SOURCES := $(wildcard runtime/*/*.c bindings/*.c)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/generated/gl.o $(BUILD)/generated/embedded.o
-SHADERS := $(shell find shaders -type f -not -path 'shaders/examples/*')
-EMBEDDED := $(foreach file,$(SHADERS),$(file)=$(file)) fonts/sans=$(FONTS)/DejaVuSans.ttf \
-  fonts/mono=$(FONTS)/DejaVuSansMono.ttf
+TASKS := run test sanitize lint typecheck fuzz api format clean
+.PHONY: all $(TASKS)
+.DELETE_ON_ERROR:
+.SUFFIXES:
 
-INCLUDES := -D_GNU_SOURCE -Iruntime -isystem $(BUILD)/generated/include \
-  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.4 $(PACKAGES)))
-COMPILE := $(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-# A call from Lua into C is a quarter cheaper with Lua linked statically.
-LIBRARIES := -Wl,--as-needed -Wl,-Bstatic $(shell pkg-config --libs lua5.4) -Wl,-Bdynamic \
-  $(shell pkg-config --libs $(PACKAGES)) -lm -ldl
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+# Tasks named together take turns. Each does its work in a second make, which is still parallel, and which
+# asks pkg-config only after the packages are installed.
+ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
-$(BUILD)/luster: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+step = $(if $(V),,@printf '  %-6s %s\n' $1 $2;)
 
-$(BUILD)/%.o: %.c | $(BUILD)/generated/src/gl.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c -o $@ $<
+all: $(BUILD)/luster
 
-$(BUILD)/generated/src/gl.c:
-	glad --quiet --reproducible --api gl:core=4.3 --extensions '' --out-path $(BUILD)/generated c
+include mk/build.mk mk/checks.mk
 
-$(BUILD)/generated/gl.o: $(BUILD)/generated/src/gl.c
-	$(COMPILE) -c -o $@ $<
+DEMO := scripts/particles.lua
 
-$(BUILD)/generated/embedded.o: tools/embed.lua $(SHADERS) | $(BUILD)/generated/src/gl.c
-	lua5.4 tools/embed.lua $(EMBEDDED) > $(@:.o=.c)
-	$(COMPILE) -c -o $@ $(@:.o=.c)
+run:
+	@sh tools/setup.sh build run
+	@$(MAKE) all
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+	$(BUILD)/luster $(DEMO)
+else
+	$(BUILD)/luster render $(DEMO) --frame 30 -o $(BUILD)/particles.png
+	@echo 'There is no display, so the demo was rendered to $(BUILD)/particles.png'
+endif
 
--include $(OBJECTS:.o=.d)
+test:
+	@sh tools/setup.sh build run test
+	@$(MAKE) all unit-tests
+	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto $(PYTEST_ARGS)
+
+SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+  -fno-sanitize-recover=all
+
+# A finding gets a status of its own, since tests expect status 1 from a faulty sketch.
+sanitize: export ASAN_OPTIONS := exitcode=99:detect_leaks=1:allocator_may_return_null=1
+sanitize: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
+sanitize: export LSAN_OPTIONS := print_suppressions=0:suppressions="$(CURDIR)/tools/sanitize/leaks.supp"
+sanitize:
+	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' \
+	  EXTRA_SOURCES=tools/sanitize/keep_libraries.c
+
+lint:
+	@sh tools/setup.sh build test lint
+	@$(MAKE) --keep-going --output-sync linters
+
+typecheck:
+	@sh tools/setup.sh build
+	@$(MAKE) --keep-going typecheck-c typecheck-lua
+
+fuzz:
+	@sh tools/setup.sh build fuzz
+	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link'
+
+api:
+	lua5.4 tools/api/generate.lua
+
+format:
+	@clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)

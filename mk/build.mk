@@ -1,0 +1,71 @@
+# Compiling and linking. New sources, shaders, unit tests and fuzzers are found by wildcard.
+
+PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp
+TEST_PACKAGES := cmocka gl glu
+
+SOURCES := $(wildcard runtime/*/*.c bindings/*.c)
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
+# The folders are listed too, so that removing a shader is noticed.
+SHADER_TREE := $(shell find shaders -path shaders/examples -prune -o -print 2>/dev/null)
+SHADERS := $(sort $(shell find shaders -type f -not -path 'shaders/examples/*' 2>/dev/null))
+EMBEDDED := $(foreach file,$(SHADERS),$(file)=$(file)) fonts/sans=$(FONTS)/DejaVuSans.ttf \
+  fonts/mono=$(FONTS)/DejaVuSansMono.ttf
+
+GENERATED := $(BUILD)/generated
+GLAD := $(GENERATED)/src/gl.c
+SOURCE_OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/main.o,$(OBJECTS))
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(FUZZ_SOURCES))
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
+FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
+
+# Silent, since check-packages explains a missing package better.
+pkg-config = $(shell pkg-config $1 2>/dev/null)
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
+  $(patsubst -I%,-isystem %,$(call pkg-config,--cflags lua5.4 $(PACKAGES)))
+TEST_FLAGS := -Ibindings
+COMPILE = $(CC) $(SOURCE_FLAGS) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
+# A call from Lua into C is a quarter cheaper with Lua linked statically.
+LIBRARIES := -Wl,--as-needed -Wl,-Bstatic $(call pkg-config,--libs lua5.4) -Wl,-Bdynamic \
+  $(call pkg-config,--libs $(PACKAGES)) -lm -ldl
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+.PHONY: check-packages objects unit-tests fuzzers
+objects: $(SOURCE_OBJECTS)
+unit-tests: $(UNIT_TESTS)
+fuzzers: $(FUZZERS)
+
+check-packages:
+	@sh tools/setup.sh --check build
+
+$(BUILD)/luster: $(OBJECTS)
+	$(call step,link,$@) $(LINK)
+
+$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
+	$(call step,link,$@) $(LINK) $(call pkg-config,--libs $(TEST_PACKAGES))
+
+$(FUZZERS): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(LIBRARY_OBJECTS)
+	$(call step,link,$@) $(LINK) -fsanitize=fuzzer
+
+$(TEST_OBJECTS): private SOURCE_FLAGS += $(TEST_FLAGS)
+
+$(BUILD)/%.o: %.c mk/build.mk | $(GLAD)
+	@mkdir -p $(@D)
+	$(call step,cc,$<) $(COMPILE) -o $@ $<
+
+# Everything else waits for the loader, and so for the check.
+$(GLAD): | check-packages
+	$(call step,glad,$@) glad --quiet --reproducible --api gl:core=4.3 --extensions '' --out-path $(GENERATED) c
+
+$(GENERATED)/embedded.c: tools/embed.lua $(SHADER_TREE) mk/build.mk | $(GLAD)
+	$(call step,embed,$@) lua5.4 tools/embed.lua $(EMBEDDED) > $@
+
+$(GENERATED)/gl.o: $(GLAD)
+	$(call step,cc,$<) $(COMPILE) -o $@ $<
+
+$(GENERATED)/embedded.o: $(GENERATED)/embedded.c
+	$(call step,cc,$<) $(COMPILE) -o $@ $<
+
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

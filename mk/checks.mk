@@ -1,0 +1,30 @@
+# The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
+
+C_FILES := $(wildcard runtime/*/*.[ch] bindings/*.[ch] tests/*/*.[ch] tools/*/*.[ch])
+TIDY_CHECKS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+.PHONY: linters lint-format lint-c lint-lua lint-python typecheck-c typecheck-lua $(TIDY_CHECKS)
+linters: lint-format lint-lua lint-python lint-c
+lint-c: $(TIDY_CHECKS)
+
+lint-format:
+	$(call step,format,C) clang-format --dry-run --Werror $(C_FILES)
+
+# Without carets the compiler does not print its count of the warnings hidden in system headers.
+$(TIDY_CHECKS): tidy/%: | $(GLAD)
+	$(call step,tidy,$*) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TEST_FLAGS) -Wall -Wextra -fno-caret-diagnostics
+
+lint-lua:
+	$(call step,lint,Lua) luacheck --quiet --no-color .
+
+lint-python:
+	$(call step,lint,Python) $(PYTHON) -m flake8
+
+typecheck-c:
+	@$(MAKE) --keep-going objects BUILD=$(BUILD)/typecheck CFLAGS='-O2 -Werror'
+
+typecheck-lua:
+	@command -v $(LUALS) >/dev/null || \
+	  { echo 'Install lua-language-server (Debian has no package of it), or set LUALS to its path.' >&2; exit 1; }
+	$(call step,types,Lua) $(LUALS) --check=. --checklevel=Warning \
+	  --logpath=$(BUILD)/luals/log --metapath=$(BUILD)/luals/meta
