@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { IMAGE_MAX_FILE_BYTES = 1 << 30 };
+enum { IMAGE_MAX_FILE_BYTES = 1 << 30, IMAGE_MAX_PIXELS = 1 << 28 };
 
 typedef enum { IMAGE_UINT8, IMAGE_UINT16, IMAGE_FLOAT } ImageDepth;
 
@@ -17,7 +17,8 @@ typedef struct {
 } Image;
 
 // Gives the whole upright picture or an error, never a part. The format is told from the bytes; `path` names
-// the file in errors. A side over `max_side` is refused before decoding.
+// the file in errors and marks a TGA, which has no signature. A side over `max_side` is refused before
+// decoding. An animation gives its first frame.
 bool image_decode(Image *image, const void *bytes, size_t size, const char *path, int max_side, Error *error);
 // Whether image_save can write this name: `.png` or `.hdr`, in any case.
 bool image_check_save_path(const char *path, Error *error);

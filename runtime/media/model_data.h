@@ -6,6 +6,13 @@
 
 #include <stdint.h>
 
+enum {
+  MODEL_MAX_FILE_BYTES = 1 << 30,
+  MODEL_MAX_TRIANGLES = 30000000,
+  MODEL_MAX_MATERIALS = 10000,
+  MODEL_MAX_MATERIAL_FILES = 1000,
+};
+
 typedef struct {
   float color[4];
   char *texture_path; // NULL for none; else a file that was found
@@ -29,5 +36,6 @@ typedef struct {
 } ModelData;
 
 // Reads the model and its material files through `watch`. On failure `model` holds nothing.
+// A missing material file, material or texture is a warning; the missing file is watched too.
 bool model_data_load(ModelData *model, const char *path, Watch *watch, Error *error);
 void model_data_free(ModelData *model);
