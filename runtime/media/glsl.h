@@ -11,6 +11,9 @@ typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
 // A bool uniform that every fragment shader with a vec4 first output gets: multiply its colour by its alpha.
 #define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
 
+// Input past these is refused. The size counts one stage's text with all its includes.
+enum { GLSL_MAX_BYTES = 4 << 20, GLSL_MAX_INCLUDE_DEPTH = 32 };
+
 // From the command line. Both lists end with NULL, and either may be NULL.
 typedef struct {
   const char *const *include_folders;
@@ -25,12 +28,14 @@ GlslSource *glsl_new(const GlslOptions *options);
 void glsl_free(GlslSource *source);
 
 // Both append, and read includes through `watch`, which may be NULL. Text is taken to begin at `first_line`
-// of `file`, whose folder its includes search; a NULL `file` marks text that Luster generated.
+// of `file`, whose folder its includes search; a NULL `file` marks text that Luster generated. `#if` is
+// decided as text arrives, so add a `#define` before the text that tests it. A source with no `#version` sees
+// GL_ES defined and a __VERSION__ of 100. After a failure the source is only good for glsl_free.
 bool glsl_add_file(GlslSource *source, const char *path, Watch *watch, Error *error);
 bool glsl_add_text(GlslSource *source, const char *text, const char *file, int first_line, Watch *watch,
                    Error *error);
 
-// Whether the identifier appears outside comments.
+// Whether the identifier appears outside comments, be it in a branch that `#if` leaves out.
 bool glsl_mentions(const GlslSource *source, const char *identifier);
 
 // A uniform that the text declares, whether or not the driver keeps it.
@@ -41,9 +46,12 @@ typedef struct {
   double defaults[16];
   bool has_range; // from `[0, 4]` in that comment
   double minimum, maximum;
+  bool is_array;
+  const char *comment; // the one beside the declaration, with its delimiters, or ""
 } GlslUniform;
 
-// The list belongs to the source.
+// The list belongs to the source, and lasts until the next call. It leaves out the members of uniform blocks,
+// branches that `#if` leaves out and the built-ins that glsl_emit declares.
 const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count);
 
 typedef struct {

@@ -1,0 +1,163 @@
+// Declares the inputs and outputs that a stage uses without declaring: Luster's and those of old GLSL.
+#include "media/glsl_private.h"
+
+enum { MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
+
+static const struct {
+  const char *type, *name;
+} BUILT_INS[] = {
+    {"vec2", "v_uv"},       {"vec4", "v_color"},  {"vec3", "v_normal"},        {"vec3", "v_position"},
+    {"float", "u_time"},    {"float", "u_delta"}, {"int", "u_frame"},          {"vec2", "u_resolution"},
+    {"vec2", "u_mouse"},    {"mat4", "u_model"},  {"mat4", "u_view"},          {"mat4", "u_projection"},
+    {"mat4", "u_mvp"},      {"vec4", "u_color"},  {"mat3", "u_normal_matrix"}, {"sampler2D", "u_texture"},
+    {"vec4", "a_position"}, {"vec2", "a_uv"},     {"vec4", "a_color"},         {"vec3", "a_normal"},
+};
+
+// The fixed pipeline's names in GLSL 1.10 and 1.20. The first entry that suits the stage applies.
+static const struct {
+  const char *name, *meaning, *needs;
+  bool vertex_only;
+} FIXED_PIPELINE[] = {
+    {"gl_Vertex", "a_position", "a_position", true},
+    {"gl_Normal", "a_normal", "a_normal", true},
+    {"gl_Color", "a_color", "a_color", true},
+    {"gl_Color", "v_color", "v_color", false},
+    {"gl_FrontColor", "v_color", "v_color", true},
+    {"gl_MultiTexCoord0", "vec4(a_uv, 0.0, 1.0)", "a_uv", true},
+    {"gl_ModelViewProjectionMatrix", "u_mvp", "u_mvp", false},
+    {"gl_ModelViewMatrix", "(u_view * u_model)", "u_view u_model", false},
+    {"gl_ProjectionMatrix", "u_projection", "u_projection", false},
+    {"gl_NormalMatrix", "(mat3(u_view) * u_normal_matrix)", "u_view u_normal_matrix", false},
+};
+
+static const char *qualifier_for(const Rewrite *rewrite, char kind) {
+  bool vertex = rewrite->stage == GLSL_VERTEX;
+  if (kind == 'u') return "uniform";
+  if (rewrite->stage == GLSL_COMPUTE || (kind == 'a' && !vertex)) return NULL;
+  if (targets_es2(rewrite)) return kind == 'a' ? "attribute" : "varying";
+  return kind == 'v' && vertex ? "out" : "in";
+}
+
+static void require(Rewrite *rewrite, const char *names) {
+  for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
+    if (glsl_listed(names, BUILT_INS[i].name)) glsl_word(rewrite->source, BUILT_INS[i].name)->use.used = true;
+}
+
+// `macro` follows the name in a #define.
+static bool supply_macro(Rewrite *rewrite, const char *name, const char *macro) {
+  Word *word = glsl_undeclared(rewrite->source, name);
+  if (!word) return false;
+  glsl_respell(word, glsl_renamed(rewrite->source, name));
+  text_addf(&rewrite->head, "#define %s%s\n", word->use.as_name, macro);
+  return true;
+}
+
+// One more than the highest index that the array is given.
+static int elements_used(const GlslSource *source, const Word *array) {
+  int count = 1;
+  for (size_t i = 0; i < source->tokens.count; i++) {
+    const Token *token = source->tokens.items + i;
+    if (token->word != array) continue;
+    if (i + 3 >= source->tokens.count || !token_is(token + 3, "]")) return MAX_DRAW_BUFFERS;
+    const char *index = glsl_resolve(source, token[2].word)->text;
+    if (!glsl_listed("0 1 2 3 4 5 6 7", index)) return MAX_DRAW_BUFFERS;
+    if (index[0] - '0' >= count) count = index[0] - '0' + 1;
+  }
+  return count;
+}
+
+static void declare_texture_coordinates(Rewrite *rewrite, const Rewrite *vertex) {
+  Word *word = glsl_undeclared(rewrite->source, "gl_TexCoord");
+  if (!word || !vertex) return;
+  const Word *written = glsl_undeclared(vertex->source, "gl_TexCoord");
+  if (written) {
+    glsl_respell(word, GLSL_RENAMED "gl_TexCoord");
+    text_addf(&rewrite->head, "%s vec4 %s[%d];\n", qualifier_for(rewrite, 'v'), word->use.as_name,
+              elements_used(vertex->source, written));
+  } else {
+    glsl_respell(word, "vec4[1](vec4(v_uv, 0.0, 1.0))");
+    require(rewrite, "v_uv");
+  }
+}
+
+static void map_fixed_pipeline(Rewrite *rewrite, const Rewrite *vertex) {
+  for (size_t i = 0; i < COUNT_OF(FIXED_PIPELINE); i++) {
+    Word *word = glsl_undeclared(rewrite->source, FIXED_PIPELINE[i].name);
+    if (!word || word->use.as_name || (FIXED_PIPELINE[i].vertex_only && rewrite->stage != GLSL_VERTEX))
+      continue;
+    glsl_respell(word, FIXED_PIPELINE[i].meaning);
+    require(rewrite, FIXED_PIPELINE[i].needs);
+  }
+  if (supply_macro(rewrite, "ftransform", "() (u_mvp * a_position)")) require(rewrite, "u_mvp a_position");
+  supply_macro(rewrite, "shadow2D", "(map, at) vec4(vec3(texture(map, at)), 1.0)");
+  supply_macro(rewrite, "shadow2DProj", "(map, at) vec4(vec3(textureProj(map, at)), 1.0)");
+  declare_texture_coordinates(rewrite, vertex);
+}
+
+void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex) {
+  map_fixed_pipeline(rewrite, vertex);
+  for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++) {
+    const char *name = BUILT_INS[i].name, *qualifier = qualifier_for(rewrite, name[0]);
+    if (qualifier && glsl_undeclared(rewrite->source, name))
+      text_addf(&rewrite->head, "%s %s %s;\n", qualifier, BUILT_INS[i].type, name);
+  }
+}
+
+static bool is_output(const Declaration *declaration) {
+  return declaration->kind == DECLARES_VARIABLE && declaration->storage == STORAGE_OUT &&
+         !declaration->name->depth;
+}
+
+static void declare_old_outputs(Rewrite *rewrite) {
+  Word *colour = glsl_undeclared(rewrite->source, "gl_FragColor");
+  Word *data = glsl_undeclared(rewrite->source, "gl_FragData");
+  if (!colour && !data) return;
+  const char *name = data ? data->text : colour->text;
+  int count = data ? elements_used(rewrite->source, data) : 0;
+  if (!targets_es2(rewrite)) {
+    name = glsl_renamed(rewrite->source, name);
+    text_addf(&rewrite->head, "layout(location = 0) out vec4 %s", name);
+    if (data) text_addf(&rewrite->head, "[%d]", count);
+    text_add(&rewrite->head, ";\n");
+  }
+  rewrite->colour = data ? glsl_own(rewrite->source, string_format("%s[0]", name)) : name;
+  glsl_respell(data, name);
+  glsl_respell(colour, rewrite->colour);
+  text_addf(&rewrite->start_of_main, " %s = vec4(0);", rewrite->colour);
+  for (int i = 1; i < count && !targets_es2(rewrite); i++)
+    text_addf(&rewrite->start_of_main, " %s[%d] = vec4(0);", name, i);
+}
+
+// The output at location 0; failing that, the first with no location.
+static const Declaration *first_output(const Rewrite *rewrite, int *count) {
+  const Declaration *first = NULL;
+  bool in_doubt = false;
+  ARRAY_EACH (output, rewrite->declarations) {
+    if (!is_output(output)) continue;
+    ++*count;
+    if (output->location > 0) continue;
+    in_doubt |=
+        output->name->branch || output->location == LOCATION_UNKNOWN || output->name->word->macro.changes;
+    if (!first || (output->location == 0 && first->location != 0)) first = output;
+  }
+  return in_doubt ? NULL : first;
+}
+
+void glsl_declare_outputs(Rewrite *rewrite) {
+  if (rewrite->stage != GLSL_FRAGMENT) return;
+  int count = 0;
+  const Declaration *output = first_output(rewrite, &count);
+  if (!output) {
+    declare_old_outputs(rewrite);
+    return;
+  }
+  // Among several outputs with no location the driver may put any first.
+  bool alone_in_statement = output->name == output->type + 1 && output->end == output->last + 1;
+  if (count > 1 && output->location == LOCATION_NONE && alone_in_statement && token_is(output->first, "out"))
+    edit_of(rewrite, output->first)->before = "layout(location = 0) ";
+  if (strcmp(glsl_resolve(rewrite->source, output->type->word)->text, "vec4") != 0) return;
+  const Word *name = output->name->word;
+  rewrite->colour =
+      glsl_own(rewrite->source, string_format("%s%s", name->use.as_name ? name->use.as_name : name->text,
+                                              output->dimensions ? "[0]" : ""));
+}

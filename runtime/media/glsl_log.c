@@ -1,0 +1,89 @@
+// Turns a driver's log into an error with the user's own file, line and names.
+#include "media/glsl_private.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+enum { MAX_FAULTS = 5 };
+
+static bool take(const char **at, const char *prefix) {
+  size_t length = strlen(prefix);
+  if (strncasecmp(*at, prefix, length) != 0) return false;
+  *at += length;
+  return true;
+}
+
+// Reads "0:12(5):" from Mesa, "0(12) :" from NVIDIA or "0:12:" from most others. Returns 0 for none.
+static long take_line_number(const char **at) {
+  const char *next = *at + strspn(*at, "0123456789");
+  if ((*next != ':' && *next != '(') || !isdigit((unsigned char)next[1])) return 0;
+  char *end = NULL;
+  long line = strtol(next + 1, &end, 10);
+  *at = end + strspn(end, "0123456789() ");
+  *at += strspn(*at, ": ");
+  return line;
+}
+
+// The cause without the driver's prefix, or NULL for a line that reports no error.
+static const char *cause_of(const char *entry, long *line) {
+  bool is_error = take(&entry, "error: ");
+  *line = take_line_number(&entry);
+  if (take(&entry, "preprocessor error") || take(&entry, "fatal error") || take(&entry, "error")) {
+    is_error = true;
+    if (take(&entry, " C")) entry += strspn(entry, "0123456789");
+  }
+  return is_error ? entry + strspn(entry, ": ") : NULL;
+}
+
+// A linker gives no line, but quotes the name at fault.
+static Place place_of_quoted_name(const GlslSource *source, const char *cause) {
+  const char *quote = strpbrk(cause, "`'\"");
+  if (!quote) return source->origin;
+  char *name = string_slice(quote + 1, strcspn(quote + 1, "`'\"[."));
+  const Word *word = glsl_find_word(source, name);
+  free(name);
+  if (!word || !word->use.declared) return source->origin;
+  ARRAY_EACH (token, source->tokens)
+    if (token->word == word && token->place.file && !token->in_directive && !token->depth)
+      return token->place;
+  return source->origin;
+}
+
+static Place place_of(const GlslSource *source, long line, const char *cause) {
+  size_t count = source->emitted_lines.count;
+  if (line <= 0 || !count) return place_of_quoted_name(source, cause);
+  size_t index = (size_t)line - 1;
+  if (index >= count) // the text ended too soon
+    for (index = count - 1; index && !source->emitted_lines.items[index].file;) index--;
+  Place place = source->emitted_lines.items[index];
+  return place.file ? place : source->origin;
+}
+
+static void add_fault(Text *message, Place place, const char *cause) {
+  if (message->chars) {
+    text_add(message, "\n");
+    if (place.file && place.line) text_addf(message, "%s:%d: ", place.file, place.line);
+  }
+  text_add(message, cause);
+}
+
+void glsl_explain(const GlslSource *source, const char *log, Error *error) {
+  char *entries = glsl_user_name(log), *rest = NULL;
+  Text message = {0};
+  Place first = source->origin;
+  int faults = 0;
+  for (char *entry = strtok_r(entries, "\r\n", &rest); entry && faults < MAX_FAULTS;
+       entry = strtok_r(NULL, "\r\n", &rest)) {
+    long line = 0;
+    const char *cause = cause_of(entry, &line);
+    if (!cause) continue;
+    Place place = place_of(source, line, cause);
+    if (!faults++) first = place;
+    add_fault(&message, place, cause);
+  }
+  free(entries);
+  if (!faults)
+    message.chars = glsl_user_name(*log ? log : "the driver refused the shader and gave no reason");
+  error_at(error, first.file ? first.file : "", first.line, "%s", message.chars);
+  free(message.chars);
+}
