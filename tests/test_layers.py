@@ -30,9 +30,11 @@ OWNERS = {
     "EGL/*": "runtime/platform/",
     "cglm/*": "runtime/base/matrix.c",
     "xxhash.h": "runtime/base/hash.c",
-    "*stb_*.h": "runtime/media/",
+    "utf8proc.h": "runtime/base/utf8.c",
+    "stb_*.h": "runtime/media/",
     "libexif/*": "runtime/media/",
     "webp/*": "runtime/media/",
+    "png.h": "runtime/media/image_save.c",
 }
 
 # C's and POSIX's own headers, which any file may include.
@@ -111,7 +113,7 @@ def test_the_project_keeps_its_layers():
     ("runtime/gpu/a.c", "<EGL/egl.h>", "EGL/egl.h belongs to runtime/platform/"),
     ("bindings/a.c", "<GLFW/glfw3.h>", "GLFW/glfw3.h belongs to runtime/platform/"),
     ("runtime/base/a.c", "<cglm/cglm.h>", "cglm/cglm.h belongs to runtime/base/matrix.c"),
-    ("runtime/media/a.c", "<png.h>", "png.h has no owner"),
+    ("runtime/media/a.c", "<unheard.h>", "unheard.h has no owner"),
 ])
 def test_a_stray_include_is_found(path, include, fault):
     sources = {
