@@ -91,7 +91,7 @@ static bool read_definition(Reader *reader) {
 }
 
 // Stops growing past any real index. Returns `at` if there is no number.
-static const char *parse_integer(const char *at, int64_t *number) {
+static inline const char *parse_integer(const char *at, int64_t *number) {
   const char *digits = at + (*at == '-' || *at == '+'), *end = digits;
   int64_t value = 0;
   for (; obj_is_digit(*end); end++)

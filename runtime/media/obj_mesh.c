@@ -84,13 +84,13 @@ static uint32_t blend_normal(ObjMesh *mesh, uint32_t position, uint32_t smoothin
   return index;
 }
 
-static uint32_t add_vertex(ObjMesh *mesh, ObjCorner corner, uint32_t older) {
+static inline uint32_t add_vertex(ObjMesh *mesh, ObjCorner corner, uint32_t older) {
   mesh->has_uvs |= corner.uv != OBJ_NONE;
   ARRAY_PUSH(mesh->vertices, (ObjVertex){corner, older});
   return (uint32_t)mesh->vertices.count - 1;
 }
 
-static uint32_t share_vertex(ObjMesh *mesh, ObjCorner corner) {
+static inline uint32_t share_vertex(ObjMesh *mesh, ObjCorner corner) {
   if (!mesh->newest_vertex) mesh->newest_vertex = memory_new(mesh->positions.count, sizeof(uint32_t));
   uint32_t *newest = &mesh->newest_vertex[corner.position];
   for (uint32_t link = *newest, steps = 0; link && steps < MAX_CHAIN_STEPS; steps++) {

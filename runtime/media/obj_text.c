@@ -38,7 +38,7 @@ void obj_text_rewind(ObjText *text) {
   text->lines_read = 0;
 }
 
-static void read_physical_line(ObjText *text) {
+static inline void read_physical_line(ObjText *text) {
   text->at = text->next_line;
   if (*text->at == '\xEF') text->at = string_skip_bom(text->at); // joined files have one in the middle
   text->end = strchrnul(text->at, text->newline);
@@ -99,31 +99,32 @@ void obj_strip_comment(char *string) {
   }
 }
 
-// Reads `-12.5` and its like several times faster than strtof, and returns NULL for every other form.
-static const char *parse_plain_decimal(const char *at, float *number) {
-  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                  1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-  bool negative = *at == '-';
-  at += negative;
-  uint64_t digits = 0;
-  size_t whole = 0, fraction = 0;
-  for (; obj_is_digit(*at); whole++) digits = digits * 10 + (uint64_t)(*at++ - '0');
-  if (*at == '.')
-    for (at++; obj_is_digit(*at); fraction++) digits = digits * 10 + (uint64_t)(*at++ - '0');
-  if (whole + fraction == 0 || whole + fraction >= COUNT_OF(powers) || *at == 'e' || *at == 'E') return NULL;
-  double value = (double)digits / powers[fraction];
-  *number = (float)(negative ? -value : value);
+static inline const char *append_digits(const char *at, uint64_t *number) {
+  uint64_t value = *number;
+  for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') < 10; at++) value = value * 10 + digit;
+  *number = value;
   return at;
 }
 
-bool obj_text_number(ObjText *text, float *number) {
-  if (!obj_text_has_more(text)) return false;
-  const char *end = parse_plain_decimal(text->at, number);
-  if (!end) {
-    char *parsed;
-    *number = strtof(text->at, &parsed);
-    end = parsed;
-  }
+// Reads `-12.5` and its like several times faster than strtof, and leaves every other form.
+static inline bool take_plain_decimal(ObjText *text, float *number) {
+  static const double units[] = {1,     1e-1,  1e-2,  1e-3,  1e-4,  1e-5,  1e-6,  1e-7,  1e-8, 1e-9,
+                                 1e-10, 1e-11, 1e-12, 1e-13, 1e-14, 1e-15, 1e-16, 1e-17, 1e-18};
+  static const double signs[] = {1, -1}; // a branch here would be mispredicted half the time
+  bool negative = *text->at == '-';
+  uint64_t digits = 0;
+  const char *start = text->at + negative, *point = append_digits(start, &digits);
+  const char *fraction = point + (*point == '.'), *end = append_digits(fraction, &digits);
+  size_t count = (size_t)(point - start + (end - fraction));
+  if (count == 0 || count >= COUNT_OF(units) || (end < text->end && !obj_is_blank(*end))) return false;
+  *number = (float)((double)(int64_t)digits * units[end - fraction] * signs[negative]);
+  text->at = end;
+  return true;
+}
+
+static bool take_any_number(ObjText *text, float *number) {
+  char *end;
+  *number = strtof(text->at, &end);
   if (end == text->at || !obj_text_ends_word(text, end)) return false;
   if (*end == '#' && end[-1] == '.') { // Microsoft's C prints NaN as 1.#QNAN or -1.#IND
     *number = NAN;
@@ -134,6 +135,12 @@ bool obj_text_number(ObjText *text, float *number) {
   return true;
 }
 
+static inline bool take_number(ObjText *text, float *number) {
+  return obj_text_has_more(text) && (take_plain_decimal(text, number) || take_any_number(text, number));
+}
+
+bool obj_text_number(ObjText *text, float *number) { return take_number(text, number); }
+
 bool obj_text_reject(ObjText *text, const char *expected) {
   ObjWord word = obj_text_word(text);
   const char *hint = memchr(word.chars, ',', word.length) ? ": use a decimal point, and no commas" : "";
@@ -143,7 +150,7 @@ bool obj_text_reject(ObjText *text, const char *expected) {
 
 int obj_text_numbers(ObjText *text, float *numbers, int least, int most) {
   int count = 0;
-  while (count < most && obj_text_number(text, &numbers[count])) count++;
+  while (count < most && take_number(text, &numbers[count])) count++;
   if (obj_text_has_more(text)) {
     obj_text_reject(text, count < most ? "a number" : "the end of the line");
     return 0;

@@ -55,6 +55,8 @@ static inline bool obj_text_ends_word(const ObjText *text, const char *at) {
 
 // Skips blanks, and tells whether anything but a comment is left on the line.
 static inline bool obj_text_has_more(ObjText *text) {
-  while (text->at < text->end && obj_is_blank(*text->at)) text->at++;
-  return text->at < text->end && *text->at != '#';
+  const char *at = text->at, *end = text->end;
+  while (at < end && obj_is_blank(*at)) at++;
+  text->at = at;
+  return at < end && *at != '#';
 }
