@@ -90,13 +90,13 @@ static bool read_definition(Reader *reader) {
   return true;
 }
 
-// Stops growing past any real index. Returns `at` if there is no number.
+// Anything past ten digits reads as out of range. Returns `at` if there is no number.
 static inline const char *parse_integer(const char *at, int64_t *number) {
-  const char *digits = at + (*at == '-' || *at == '+'), *end = digits;
-  int64_t value = 0;
-  for (; obj_is_digit(*end); end++)
-    if (value <= UINT32_MAX) value = value * 10 + (*end - '0');
-  *number = *at == '-' ? -value : value;
+  const char *digits = at + (*at == '-' || *at == '+');
+  uint64_t value = 0;
+  const char *end = obj_append_digits(digits, &value);
+  if (end - digits > 10) value = UINT32_MAX;
+  *number = *at == '-' ? -(int64_t)value : (int64_t)value;
   return end == digits ? at : end;
 }
 

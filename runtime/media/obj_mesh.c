@@ -13,15 +13,11 @@ static const float CREASE_COSINE = 0.53F;
 static float dot(ObjVector a, ObjVector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 // Zero for a vector that has no direction.
-static ObjVector direction_of(double x, double y, double z) {
+static inline ObjVector direction_of(double x, double y, double z) {
   double length = sqrt(x * x + y * y + z * z);
   if (!isnormal(length)) return (ObjVector){0};
   double scale = 1 / length;
   return (ObjVector){(float)(x * scale), (float)(y * scale), (float)(z * scale)};
-}
-
-static ObjVector direction_between(ObjVector from, ObjVector to) {
-  return direction_of((double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z);
 }
 
 // Summing a fan's areas suits concave and bent faces too.
@@ -69,10 +65,13 @@ static uint32_t find_blend(ObjMesh *mesh, uint32_t position, uint32_t smoothing,
 static float corner_angle(const ObjMesh *mesh, const ObjCorner *corners, size_t count, size_t index) {
   const ObjVector *positions = mesh->positions.items;
   ObjVector at = positions[corners[index].position];
-  ObjVector back = direction_between(at, positions[corners[(index ? index : count) - 1].position]);
-  ObjVector ahead = direction_between(at, positions[corners[index + 1 < count ? index + 1 : 0].position]);
+  ObjVector back = positions[corners[(index ? index : count) - 1].position];
+  ObjVector ahead = positions[corners[index + 1 < count ? index + 1 : 0].position];
+  double ax = back.x - at.x, ay = back.y - at.y, az = back.z - at.z;
+  double bx = ahead.x - at.x, by = ahead.y - at.y, bz = ahead.z - at.z;
+  double lengths = sqrt((ax * ax + ay * ay + az * az) * (bx * bx + by * by + bz * bz));
+  float cosine = isnormal(lengths) ? (float)((ax * bx + ay * by + az * bz) / lengths) : 0;
   const float limit = 0.9999999F; // so that a sliver still counts for something
-  float cosine = dot(back, ahead);
   return acosf(cosine > limit ? limit : cosine < -limit ? -limit : cosine);
 }
 

@@ -99,13 +99,6 @@ void obj_strip_comment(char *string) {
   }
 }
 
-static inline const char *append_digits(const char *at, uint64_t *number) {
-  uint64_t value = *number;
-  for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') < 10; at++) value = value * 10 + digit;
-  *number = value;
-  return at;
-}
-
 // Reads `-12.5` and its like several times faster than strtof, and leaves every other form.
 static inline bool take_plain_decimal(ObjText *text, float *number) {
   static const double units[] = {1,     1e-1,  1e-2,  1e-3,  1e-4,  1e-5,  1e-6,  1e-7,  1e-8, 1e-9,
@@ -113,8 +106,8 @@ static inline bool take_plain_decimal(ObjText *text, float *number) {
   static const double signs[] = {1, -1}; // a branch here would be mispredicted half the time
   bool negative = *text->at == '-';
   uint64_t digits = 0;
-  const char *start = text->at + negative, *point = append_digits(start, &digits);
-  const char *fraction = point + (*point == '.'), *end = append_digits(fraction, &digits);
+  const char *start = text->at + negative, *point = obj_append_digits(start, &digits);
+  const char *fraction = point + (*point == '.'), *end = obj_append_digits(fraction, &digits);
   size_t count = (size_t)(point - start + (end - fraction));
   if (count == 0 || count >= COUNT_OF(units) || (end < text->end && !obj_is_blank(*end))) return false;
   *number = (float)((double)(int64_t)digits * units[end - fraction] * signs[negative]);

@@ -45,6 +45,14 @@ void obj_strip_comment(char *string);
 static inline bool obj_is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 static inline bool obj_is_digit(char c) { return c >= '0' && c <= '9'; }
 
+// Extends `number` by the digits at `at`, wrapping round if they are too many, and returns their end.
+static inline const char *obj_append_digits(const char *at, uint64_t *number) {
+  uint64_t value = *number;
+  for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') < 10; at++) value = value * 10 + digit;
+  *number = value;
+  return at;
+}
+
 static inline bool obj_word_is(ObjWord word, const char *string) {
   return word.length == strlen(string) && memcmp(word.chars, string, word.length) == 0;
 }
