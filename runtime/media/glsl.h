@@ -11,8 +11,8 @@ typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
 // A bool uniform that every fragment shader with a vec4 first output gets: multiply its colour by its alpha.
 #define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
 
-// Input past these is refused. The size counts one stage's text with all its includes.
-enum { GLSL_MAX_BYTES = 4 << 20, GLSL_MAX_INCLUDE_DEPTH = 32 };
+// Input past these is refused. Each counts one stage's text with all that it includes.
+enum { GLSL_MAX_BYTES = 4 << 20, GLSL_MAX_INCLUDE_DEPTH = 32, GLSL_MAX_INCLUDES = 10000 };
 
 // From the command line. Both lists end with NULL, and either may be NULL.
 typedef struct {

@@ -56,7 +56,8 @@ void glsl_read_definition(GlslSource *source, const Token *line, size_t count) {
   name->macro = (Macro){.changes = name->macro.changes + 1,
                         .branch = glsl_current_branch(source),
                         .defined = defines,
-                        .has_parameters = count > 3 && token_is(line + 3, "(") && !line[3].spaced,
+                        .has_parameters = !defines ? name->macro.has_parameters
+                                                   : count > 3 && token_is(line + 3, "(") && !line[3].spaced,
                         .body = start + 3,
                         .body_end = start + count};
 }

@@ -96,6 +96,8 @@ static void read_qualifiers(Scanner *scanner, Declaration *declaration) {
 static void add(Scanner *scanner, Declaration declaration) {
   ARRAY_PUSH(scanner->found, declaration);
   if (!declaration.name) return;
+  // In a function, `MACRO gl_FragColor = ...` is an assignment.
+  if (declaration.name->depth && string_starts_with(declaration.name->word->text, "gl_")) return;
   struct WordUse *use = &declaration.name->word->use;
   use->declared = true;
   if (declaration.kind == DECLARES_FUNCTION)
@@ -154,19 +156,29 @@ static bool read_type(Scanner *scanner, Declaration *declaration) {
   return true;
 }
 
+static void read_parameter(Scanner *scanner) {
+  Declaration parameter = {.kind = DECLARES_PARAMETER};
+  bool typed = read_type(scanner, &parameter) && !token_is(parameter.type, "void");
+  if (typed && token_is_identifier(scanner->at)) parameter.name = advance(scanner);
+  parameter.dimensions += read_dimensions(scanner);
+  bool hidden_by_macro = !sees_any(scanner, ",)");
+  skip_until(scanner, ",");
+  if (!typed) return;
+  parameter.last = scanner->previous;
+  if (hidden_by_macro) {
+    parameter.storage = STORAGE_OTHER;
+    parameter.name = token_is_identifier(parameter.last) ? parameter.last : NULL;
+    while (parameter.type < parameter.last && parameter.type->word->role != ROLE_VALUE_TYPE) parameter.type++;
+  }
+  add(scanner, parameter);
+}
+
 static void read_function(Scanner *scanner, Declaration function) {
   function.kind = DECLARES_FUNCTION;
   add(scanner, function);
   size_t first = scanner->found.count;
   do {
-    Declaration parameter = {.kind = DECLARES_PARAMETER};
-    if (read_type(scanner, &parameter) && !token_is(parameter.type, "void")) {
-      if (token_is_identifier(scanner->at)) parameter.name = advance(scanner);
-      parameter.dimensions += read_dimensions(scanner);
-      if (!sees_any(scanner, ",)")) parameter.storage = STORAGE_OTHER;
-      add(scanner, parameter);
-    }
-    skip_until(scanner, ",");
+    read_parameter(scanner);
   } while (take(scanner, ","));
   if (!take(scanner, ")") || !sees(scanner, "{")) return;
   for (size_t i = first - 1; i < scanner->found.count; i++) scanner->found.items[i].end = scanner->at;
@@ -192,17 +204,20 @@ static void read_variables(Scanner *scanner, Declaration shared) {
 
 static void read_declaration(Scanner *scanner, Declaration declaration) {
   if (!read_type(scanner, &declaration) || !token_is_identifier(scanner->at)) return;
+  bool after_macro = glsl_resolve(scanner->source, declaration.type->word)->macro.changes;
+  if (after_macro && (scanner->at->word->role == ROLE_STATEMENT || sees(scanner, "layout"))) return;
   declaration.name = advance(scanner);
   while (token_is_identifier(scanner->at)) { // what seemed the type was a macro, which may be any qualifier
+    if (token_is(declaration.name, "uniform")) declaration.storage = STORAGE_UNIFORM;
+    if (declaration.storage != STORAGE_UNIFORM) declaration.storage = STORAGE_OTHER;
     declaration.type = declaration.name;
     declaration.name = advance(scanner);
     declaration.structure = 0;
-    if (declaration.storage != STORAGE_UNIFORM) declaration.storage = STORAGE_OTHER;
   }
-  if (declaration.kind == DECLARES_VARIABLE && take(scanner, "("))
-    read_function(scanner, declaration);
-  else
+  if (!sees(scanner, "("))
     read_variables(scanner, declaration);
+  else if (declaration.name->depth == 0 && take(scanner, "("))
+    read_function(scanner, declaration);
 }
 
 static void leave_scopes(Scanner *scanner) {
@@ -235,7 +250,7 @@ static void read_statements(Scanner *scanner) {
 // top level.
 static void note_uses(GlslSource *source) {
   bool in_initialiser = false;
-  const Token *line = NULL;
+  const Token *line = source->tokens.items;
   ARRAY_EACH (token, source->tokens) {
     if (token->starts_line) line = token;
     struct WordUse *use = &token->word->use;

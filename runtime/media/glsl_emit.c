@@ -53,6 +53,20 @@ static void wrap_main(Rewrite *rewrite) {
   text_add(&rewrite->tail, " }\n");
 }
 
+// Where `z` is a macro with parameters, Mesa takes the bracket of `v.z)` for the macro's and swallows the
+// newlines after it, directives and all. A token between the two prevents that.
+static void part_macros_from_brackets(Rewrite *rewrite) {
+  const Tokens *tokens = &rewrite->source->tokens;
+  bool any = false;
+  for (size_t i = 1; i < tokens->count; i++) {
+    const Token *token = tokens->items + i;
+    if (token->in_directive || !token_is(token, ")") || !token[-1].word->macro.has_parameters) continue;
+    edit_of(rewrite, token)->before = " " GLSL_RESERVED_PREFIX "nothing";
+    any = true;
+  }
+  if (any) text_add(&rewrite->head, "#define " GLSL_RESERVED_PREFIX "nothing\n");
+}
+
 typedef struct {
   GlslSource *source;
   Text text;
@@ -186,6 +200,7 @@ static void rewrite_stage(Rewrite *rewrite, const Rewrite *vertex) {
   glsl_apply_names(rewrite);
   glsl_zero_variables(rewrite);
   wrap_main(rewrite);
+  part_macros_from_brackets(rewrite);
 }
 
 void glsl_emit(GlslSource *const stages[3], GlslVersion version, char *texts[3]) {

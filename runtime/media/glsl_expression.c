@@ -112,7 +112,8 @@ static int64_t combine(int64_t left, const char *symbol, int64_t right) {
 static int64_t read_binary(Expression *expression, int lowest) {
   int64_t value = read_operand(expression);
   while (precedence_of(peek(expression)) >= lowest) {
-    const char *symbol = expression->terms[expression->next++];
+    const char *symbol = peek(expression);
+    expression->next++;
     int64_t right = read_binary(expression, precedence_of(symbol) + 1);
     value = checked(expression, combine(value, symbol, right));
   }

@@ -2,6 +2,7 @@
 #include "media/glsl_private.h"
 
 enum { MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
+enum { MAX_VARYINGS = 128 };   // more than drivers allow
 
 static const struct {
   const char *type, *name;
@@ -94,7 +95,32 @@ static void map_fixed_pipeline(Rewrite *rewrite, const Rewrite *vertex) {
   declare_texture_coordinates(rewrite, vertex);
 }
 
+static bool has_located_output(const Rewrite *vertex, const Declaration *input) {
+  ARRAY_EACH (output, vertex->declarations)
+    if (output->kind == DECLARES_VARIABLE && output->storage == STORAGE_OUT &&
+        output->location != LOCATION_NONE &&
+        (output->location == input->location || token_is(output->name, input->name->word->text)))
+      return true;
+  return false;
+}
+
+// An input with a location ignores an output with none, so such a pair is matched by name instead.
+static void match_by_name(Rewrite *rewrite, const Rewrite *vertex) {
+  int examined = 0;
+  ARRAY_EACH (input, rewrite->declarations) {
+    if (input->kind != DECLARES_VARIABLE || input->storage != STORAGE_IN || input->location < 0) continue;
+    if (++examined > MAX_VARYINGS) return;
+    const Word *output = glsl_find_word(vertex->source, input->name->word->text);
+    if (!output || !output->use.used || has_located_output(vertex, input)) continue;
+    const Token *layout = input->first;
+    while (layout < input->type && !token_is(layout, "layout")) layout++;
+    if (input->type - layout < 6 || !token_is(layout + 5, ")")) continue;
+    for (int i = 0; i < 6; i++) edit_of(rewrite, layout + i)->instead = "";
+  }
+}
+
 void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex) {
+  if (vertex && rewrite->stage == GLSL_FRAGMENT) match_by_name(rewrite, vertex);
   map_fixed_pipeline(rewrite, vertex);
   for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++) {
     const char *name = BUILT_INS[i].name, *qualifier = qualifier_for(rewrite, name[0]);

@@ -53,7 +53,7 @@ static Place place_of(const GlslSource *source, long line, const char *cause) {
   size_t count = source->emitted_lines.count;
   if (line <= 0 || !count) return place_of_quoted_name(source, cause);
   size_t index = (size_t)line - 1;
-  if (index >= count) // the text ended too soon
+  if (index >= count || strstr(cause, "unexpected end of file") || strstr(cause, "unexpected $end"))
     for (index = count - 1; index && !source->emitted_lines.items[index].file;) index--;
   Place place = source->emitted_lines.items[index];
   return place.file ? place : source->origin;

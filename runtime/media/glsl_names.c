@@ -6,12 +6,13 @@ static const char RESERVED[] =
     "active asm cast class common enum extern external filter fixed fvec2 fvec3 fvec4 goto half hvec2 hvec3 "
     "hvec4 inline input interface long namespace noinline output partition public resource short sizeof "
     "static superp template this typedef union unsigned using sampler3DRect";
-// Keywords that an older version lets a shader use as names.
+// Keywords and built-ins that some version lets a shader declare.
 static const char LATER_KEYWORDS[] =
     "buffer shared layout centroid flat smooth noperspective patch sample invariant precise coherent "
     "volatile "
     "restrict readonly writeonly subroutine precision packed row_major atomic_uint case switch default uint "
-    "double image1D image2D image3D imageCube imageBuffer samplerBuffer sampler2DArray attribute varying";
+    "double image1D image2D image3D imageCube imageBuffer samplerBuffer sampler2DArray attribute varying "
+    "gl_FragColor gl_FragData";
 
 static const struct {
   const char *modern, *old;

@@ -25,7 +25,8 @@ typedef enum {
 typedef struct {
   int changes; // by #define and #undef
   int branch;  // of the last change
-  bool defined, has_parameters;
+  bool defined;
+  bool has_parameters;   // in its last definition
   size_t body, body_end; // tokens
 } Macro;
 
@@ -80,7 +81,8 @@ typedef struct {
 struct GlslSource {
   const GlslOptions *options;
   Word **words; // a hash table
-  size_t word_count, word_slots, bytes_read;
+  size_t word_count, word_slots;
+  size_t bytes_read, includes_read;
   Tokens tokens; // without the branches that are sure to be left out
   int depth;
   ARRAY(Conditional) conditionals;

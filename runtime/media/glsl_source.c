@@ -65,9 +65,10 @@ static bool read_file_text(Reader *reader, const char *text, Place start, const 
 }
 
 static bool read_blob(Reader *reader, const Blob *blob, const char *path, const Word *guard) {
-  if (memchr(blob->bytes, 0, blob->size))
+  if (blob->size && memchr(blob->bytes, 0, blob->size))
     return error_at(reader->error, path, 0, "not a text file: save it as UTF-8");
-  return read_file_text(reader, blob->bytes, (Place){glsl_word(reader->source, path)->text, 1}, guard);
+  return read_file_text(reader, blob->size ? blob->bytes : "",
+                        (Place){glsl_word(reader->source, path)->text, 1}, guard);
 }
 
 // The index of the open file with this guard, or the count of open files.
@@ -80,7 +81,8 @@ static size_t find_open_file(const GlslSource *source, const Word *guard) {
 static bool cycle_is_guarded(const GlslSource *source, size_t first) {
   for (size_t i = first; i < source->open_files.count; i++)
     if (source->open_files.items[i].once) return true;
-  return source->conditionals.count > source->open_files.items[first].conditionals;
+  size_t ours = source->open_files.count - 1 - first; // include_once opens one for each file
+  return source->conditionals.count > source->open_files.items[first].conditionals + ours;
 }
 
 // The guard is a real macro, since an earlier #include may lie in a branch that the driver leaves out.
@@ -105,12 +107,16 @@ static bool include_once(Reader *reader, const Blob *blob, const char *path, con
 // Sets `found` if the folder has the file. Either way its path is watched.
 static bool include_from(Reader *reader, const char *folder, const char *name, Place place, bool *found) {
   char *path = path_join(folder, name);
-  Blob blob = {0};
+  Blob blob = {0}; // stays empty for a file already seen, which include_once does not read
   Error failure;
   bool done = true;
-  if (watch_read(reader->watch, path, GLSL_MAX_BYTES, &blob, &failure)) {
+  GlslSource *source = reader->source;
+  const Word *guard = guard_for(source, path);
+  bool seen =
+      glsl_is_defined(source, guard) == TRUTH_YES || find_open_file(source, guard) < source->open_files.count;
+  if (seen || watch_read(reader->watch, path, GLSL_MAX_BYTES, &blob, &failure)) {
     *found = true;
-    done = include_once(reader, &blob, path, guard_for(reader->source, path), place);
+    done = include_once(reader, &blob, path, guard, place);
     free(blob.bytes);
   } else if (path_is_file(path)) {
     *found = true;
@@ -131,6 +137,9 @@ static const EmbeddedFile *find_in_library(const char *folder, const char *name)
 
 static bool include_named(Reader *reader, const char *name, Place place) {
   GlslSource *source = reader->source;
+  if (++source->includes_read > GLSL_MAX_INCLUDES)
+    return error_at(reader->error, file_of(place), place.line, "too many includes: the limit is %d",
+                    GLSL_MAX_INCLUDES);
   const char *folder = glsl_own(source, path_folder(file_of(place)));
   const char *const *folders = source->options ? source->options->include_folders : NULL;
   bool found = false, done = true;

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <math.h>
 
-enum { MAX_VALUES = 16, MAX_NESTING = 4, MAX_INITIALISER_TOKENS = 128 };
+enum { MAX_VALUES = 16, MAX_NESTING = 4, MAX_INITIALISER_TOKENS = 128, MAX_COMMENT = 2048 };
 
 typedef struct {
   double items[MAX_VALUES];
@@ -142,7 +142,8 @@ static GlslUniform describe(const GlslSource *source, const Declaration *declara
                          .is_array = declaration->dimensions > 0,
                          .comment = comment_beside(declaration)};
   read_initialiser(declaration, &uniform);
-  if (*uniform.comment) read_range(read_default(uniform.comment + 2, &uniform), &uniform);
+  if (*uniform.comment && strnlen(uniform.comment, MAX_COMMENT) < MAX_COMMENT)
+    read_range(read_default(uniform.comment + 2, &uniform), &uniform);
   return uniform;
 }
 

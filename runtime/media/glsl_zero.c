@@ -61,11 +61,10 @@ static void zero(Zeroing *zeroing, const Declaration *declaration, const char *t
 
 // An array with no size has no length yet.
 static bool is_unsized(const Declaration *declaration) {
-  const Token *last = declaration->last ? declaration->last : declaration->name;
   for (const Token *token = declaration->type; token < declaration->name && token_is(token + 1, "[");
        token += 3)
     if (token_is(token + 2, "]")) return true;
-  return last - declaration->name >= 2 && token_is(declaration->name + 2, "]");
+  return declaration->last - declaration->name >= 2 && token_is(declaration->name + 2, "]");
 }
 
 static void zero_into(Zeroing *zeroing, const Declaration *declaration, Text *out) {
@@ -85,7 +84,8 @@ static void zero_declared(Zeroing *zeroing, const Declaration *declaration, Text
   if (!is_plain(declaration) || declaration->initialiser) return;
   if (declaration->kind == DECLARES_PARAMETER && declaration->storage == STORAGE_OUT)
     zero_into(zeroing, declaration, statements);
-  if (declaration->kind != DECLARES_VARIABLE || string_starts_with(declaration->name->word->text, "gl_"))
+  if (declaration->kind != DECLARES_VARIABLE ||
+      string_starts_with(spelling_of(rewrite, declaration->name), "gl_"))
     return;
   const char *type = value_type(rewrite, declaration);
   bool ordinary = declaration->storage == STORAGE_NONE;

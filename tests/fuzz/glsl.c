@@ -1,0 +1,41 @@
+// Feeds the GLSL rewriter. Zero bytes part the input into a fragment shader, a vertex shader and a driver's
+// log.
+#include "media/glsl.h"
+
+#include "base/text.h"
+
+static void rewrite(GlslSource *const stages[3], const char *log) {
+  GlslVersion versions[GLSL_MAX_VERSIONS];
+  int count = glsl_versions(stages, 450, versions);
+  for (int i = 0; i < count; i++) {
+    char *texts[3], *again[3];
+    glsl_emit(stages, versions[i], texts);
+    glsl_emit(stages, versions[i], again);
+    for (int stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
+      if (!string_starts_with(texts[stage], "#version ") || strcmp(texts[stage], again[stage]) != 0) abort();
+      free(texts[stage]);
+      free(again[stage]);
+    }
+  }
+  Error error;
+  glsl_explain(stages[GLSL_FRAGMENT], log, &error);
+  size_t uniform_count = 0;
+  const GlslUniform *uniforms = glsl_uniforms(stages[GLSL_FRAGMENT], &uniform_count);
+  for (size_t i = 0; i < uniform_count; i++)
+    if (uniforms[i].default_count > (int)COUNT_OF(uniforms[i].defaults)) abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  char *fragment = memory_new(size + 3, 1);
+  if (size) memcpy(fragment, data, size);
+  const char *vertex = fragment + strlen(fragment) + 1, *log = vertex + strlen(vertex) + 1;
+  GlslSource *stages[3] = {glsl_new(NULL), glsl_new(NULL), NULL};
+  Error error;
+  if (glsl_add_text(stages[GLSL_FRAGMENT], fragment, "fuzz/a.frag", 1, NULL, &error) &&
+      glsl_add_text(stages[GLSL_VERTEX], vertex, NULL, 1, NULL, &error))
+    rewrite(stages, log);
+  glsl_free(stages[GLSL_VERTEX]);
+  glsl_free(stages[GLSL_FRAGMENT]);
+  free(fragment);
+  return 0;
+}
