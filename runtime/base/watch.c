@@ -75,6 +75,11 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   return error_at(error, path, 0, "another program is still writing this file");
 }
 
+void watch_missing(Watch *watch, const char *path, size_t limit) {
+  WatchedFile *file = find_or_add(watch, path);
+  *file = (WatchedFile){.path = file->path, .limit = limit, .needed = true};
+}
+
 static Verdict poll_file(WatchedFile *file) {
   struct stat status;
   if (stat(file->path, &status) != 0 || status.st_size == 0) return UNCHANGED;

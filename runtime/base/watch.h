@@ -13,6 +13,8 @@ typedef ARRAY(WatchedFile *) Watch;
 
 // Reads a file and watches its path, even when the read fails. `watch` may be NULL.
 bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error);
+// Watches for a file that was not found.
+void watch_missing(Watch *watch, const char *path, size_t limit);
 // True once for each save. Missing, empty and half-written files are not saves.
 bool watch_changed(Watch *watch);
 // A file that made watch_changed last return true.

@@ -1,0 +1,199 @@
+#include "box.h"
+#include "draw/batch.h"
+#include "draw/pixels.h"
+#include "draw/screen.h"
+#include "draw/shapes.h"
+#include "draw/solids.h"
+#include "draw/stroke.h"
+#include "draw/submit.h"
+#include "draw/text.h"
+#include "gpu/device.h"
+#include "library.h"
+#include "lists.h"
+#include "media/triangulate.h"
+
+enum { MAX_LINE_POINTS = 1 << 22, DEFAULT_TEXT_SIZE = 16 };
+
+static int l_clear(lua_State *L) {
+  const Texture *canvas = state.setup.pass.canvas;
+  float color[4] = {0, 0, 0, canvas == screen_canvas() && !screen_spec()->transparent};
+  if (lua_gettop(L) > 1 || !lua_isnoneornil(L, 1)) arg_color(L, 1, color);
+  pixels_clear(color);
+  return 0;
+}
+
+static int l_point(lua_State *L) {
+  double point[3] = {0};
+  args_at_most(L, arg_point(L, 1, 2, point) - 1);
+  draw_point((float)point[0], (float)point[1], (float)point[2]);
+  return 0;
+}
+
+static int l_line(lua_State *L) {
+  if (lua_istable(L, 1)) {
+    args_at_most(L, 1);
+    FloatList points = arg_points(L, 1, MAX_LINE_POINTS);
+    draw_stroke(points.values, points.count, false);
+    return 0;
+  }
+  double ends[6] = {0};
+  if (lua_isuserdata(L, 1)) {
+    args_at_most(L, arg_point(L, arg_point(L, 1, 2, ends), 2, ends + 3) - 1);
+  } else {
+    args_at_most(L, 4);
+    for (int i = 0; i < 4; i++) ends[i + i / 2] = arg_number(L, i + 1);
+  }
+  float points[6];
+  for (int i = 0; i < 6; i++) points[i] = (float)ends[i];
+  draw_stroke(points, 2, false);
+  return 0;
+}
+
+// Reads in order, so that the first bad argument is the one reported.
+static inline void arg_floats(lua_State *L, int first, int count, float *numbers) {
+  for (int i = 0; i < count; i++) numbers[i] = arg_float(L, first + i);
+}
+
+static int l_rect(lua_State *L) {
+  int count = args_at_most(L, 5);
+  float n[4];
+  arg_floats(L, 1, 4, n);
+  draw_rect((Box){n[0], n[1], n[2], n[3]}, count == 5 ? (float)arg_number_or(L, 5, 0) : 0);
+  return 0;
+}
+
+static int l_circle(lua_State *L) {
+  args_at_most(L, 3);
+  float n[3];
+  arg_floats(L, 1, 3, n);
+  draw_ellipse(n[0], n[1], n[2], n[2]);
+  return 0;
+}
+
+static int l_ellipse(lua_State *L) {
+  args_at_most(L, 4);
+  float n[4];
+  arg_floats(L, 1, 4, n);
+  draw_ellipse(n[0], n[1], n[2], n[3]);
+  return 0;
+}
+
+static int l_arc(lua_State *L) {
+  args_at_most(L, 5);
+  float n[5];
+  arg_floats(L, 1, 5, n);
+  draw_arc(n[0], n[1], n[2], n[3], n[4]);
+  return 0;
+}
+
+static int l_polygon(lua_State *L) {
+  args_at_most(L, 1);
+  FloatList points = arg_points(L, 1, TRIANGULATE_MAX_POINTS);
+  draw_polygon(points.values, points.count);
+  return 0;
+}
+
+static int l_image(lua_State *L) {
+  int count = args_at_most(L, 9);
+  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  float width = (float)texture->spec.width, height = (float)texture->spec.height;
+  float n[8] = {0, 0, width / texture->density, height / texture->density};
+  while (count > 3 && lua_isnil(L, count)) count--;
+  arg_floats(L, 2, count <= 3 ? 2 : count <= 5 ? 4 : 8, n);
+  Region region = WHOLE_TEXTURE;
+  if (count > 5)
+    region = (Region){n[4] / width, 1 - n[5] / height, (n[4] + n[6]) / width, 1 - (n[5] + n[7]) / height};
+  draw_image(texture, (Box){n[0], n[1], n[2], n[3]}, region);
+  return 0;
+}
+
+static const char *arg_text(lua_State *L, size_t *length) {
+  if (!lua_isstring(L, 1)) raise_type(L, 1, "string");
+  return lua_tolstring(L, 1, length);
+}
+
+static int l_text(lua_State *L) {
+  args_at_most(L, 4);
+  size_t length;
+  const char *chars = arg_text(L, &length);
+  float n[2];
+  arg_floats(L, 2, 2, n);
+  draw_text(FONT_SANS, chars, length, n[0], n[1], (float)arg_number_or(L, 4, DEFAULT_TEXT_SIZE));
+  return 0;
+}
+
+static int l_text_size(lua_State *L) {
+  args_at_most(L, 2);
+  size_t length;
+  const char *chars = arg_text(L, &length);
+  float width, height;
+  text_measure(FONT_SANS, chars, length, (float)arg_number_or(L, 2, DEFAULT_TEXT_SIZE), &width, &height);
+  lua_pushnumber(L, width);
+  lua_pushnumber(L, height);
+  return 2;
+}
+
+// A second size that is not given is `ratio` times the first.
+static int solid(lua_State *L, Solid kind, int sizes, double default_size, double ratio) {
+  args_at_most(L, sizes);
+  double first = arg_number_or(L, 1, default_size), second = arg_number_or(L, 2, first * ratio);
+  Error error;
+  if (!draw_solid(kind, (float)first, (float)second, &error)) raise_error(L, &error);
+  return 0;
+}
+
+static int l_cube(lua_State *L) { return solid(L, SOLID_CUBE, 1, 1, 1); }
+static int l_sphere(lua_State *L) { return solid(L, SOLID_SPHERE, 1, 1, 1); }
+static int l_plane(lua_State *L) { return solid(L, SOLID_PLANE, 2, 1, 1); }
+static int l_cylinder(lua_State *L) { return solid(L, SOLID_CYLINDER, 2, 0.5, 2); }
+static int l_cone(lua_State *L) { return solid(L, SOLID_CONE, 2, 0.5, 2); }
+static int l_torus(lua_State *L) { return solid(L, SOLID_TORUS, 2, 1, 0.25); }
+
+static void set_count(lua_State *L, const char *name, size_t count) {
+  lua_pushinteger(L, (lua_Integer)count);
+  lua_setfield(L, -2, name);
+}
+
+static int l_stats(lua_State *L) {
+  args_at_most(L, 0);
+  batch_flush();
+  objects_collect();
+  lua_createtable(L, 0, 4);
+  set_count(L, "draw_calls", draw_counts.draw_calls);
+  set_count(L, "vertices", draw_counts.vertices);
+  set_count(L, "gpu_bytes", gpu_memory_used());
+  set_count(L, "objects", objects_alive());
+  return 1;
+}
+
+static int l_supports(lua_State *L) {
+  static const char *const FEATURES[] = {"compute", NULL};
+  args_at_most(L, 1);
+  arg_word(L, 1, FEATURES, "feature");
+  lua_pushboolean(L, gpu_limits()->version >= 430);
+  return 1;
+}
+
+void gfx_open_drawing(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"clear", l_clear},
+                                       {"point", l_point},
+                                       {"line", l_line},
+                                       {"rect", l_rect},
+                                       {"circle", l_circle},
+                                       {"ellipse", l_ellipse},
+                                       {"arc", l_arc},
+                                       {"polygon", l_polygon},
+                                       {"image", l_image},
+                                       {"text", l_text},
+                                       {"text_size", l_text_size},
+                                       {"cube", l_cube},
+                                       {"sphere", l_sphere},
+                                       {"plane", l_plane},
+                                       {"cylinder", l_cylinder},
+                                       {"cone", l_cone},
+                                       {"torus", l_torus},
+                                       {"stats", l_stats},
+                                       {"supports", l_supports},
+                                       {0}};
+  library_add(L, "gfx", FUNCTIONS);
+}

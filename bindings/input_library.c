@@ -1,0 +1,41 @@
+#include "app/app.h"
+#include "args.h"
+#include "library.h"
+
+static int push_pair(lua_State *L, const double pair[2]) {
+  args_at_most(L, 0);
+  lua_pushnumber(L, pair[0]);
+  lua_pushnumber(L, pair[1]);
+  return 2;
+}
+
+static int push_button(lua_State *L, const bool *buttons) {
+  args_at_most(L, 1);
+  lua_pushboolean(L, buttons[arg_word(L, 1, INPUT_BUTTON_NAMES, "key")]);
+  return 1;
+}
+
+static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse); }
+static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll); }
+static int l_drag(lua_State *L) { return push_pair(L, app.input.drag); }
+static int l_pressed(lua_State *L) { return push_button(L, app.input.pressed); }
+static int l_released(lua_State *L) { return push_button(L, app.input.released); }
+
+// A tap that began and ended within the frame counts as down for that frame.
+static int l_down(lua_State *L) {
+  args_at_most(L, 1);
+  int button = arg_word(L, 1, INPUT_BUTTON_NAMES, "key");
+  lua_pushboolean(L, app.input.down[button] || app.input.pressed[button]);
+  return 1;
+}
+
+void input_open_library(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"mouse", l_mouse},
+                                       {"scroll", l_scroll},
+                                       {"drag", l_drag},
+                                       {"down", l_down},
+                                       {"pressed", l_pressed},
+                                       {"released", l_released},
+                                       {0}};
+  library_add(L, "input", FUNCTIONS);
+}

@@ -1,0 +1,129 @@
+#include "interpreter.h"
+
+#include "base/log.h"
+#include "environment.h"
+#include "library.h"
+#include "mat4.h"
+#include "modules.h"
+#include "report.h"
+#include "standard.h"
+#include "vector.h"
+#include "watchdog.h"
+
+#include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
+  size_t used, cap, allowed;
+  bool refused;
+} memory;
+
+static const char WORKER_KEY;
+
+// The cap binds the script alone, so that the host's own calls need no protection.
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+  (void)context;
+  if (!block) old_size = 0;
+  if (size == 0) {
+    free(block);
+    memory.used -= old_size;
+    return NULL;
+  }
+  if (size > old_size && memory.used + (size - old_size) > memory.allowed && watchdog_running()) {
+    memory.refused = true;
+    return NULL;
+  }
+  void *resized = block ? realloc(block, size) : malloc(size);
+  if (resized) memory.used += size - old_size;
+  return resized;
+}
+
+static void locate_current_call(Error *place) {
+  if (watchdog_running()) report_locate(watchdog_running(), place);
+}
+
+static void open_libraries(lua_State *L) {
+  static void (*const OPENERS[])(lua_State *) = {luaL_openlibs,
+                                                 watchdog_guard_libraries,
+                                                 standard_open,
+                                                 modules_open,
+                                                 vector_open,
+                                                 mat4_open,
+                                                 app_open_library,
+                                                 input_open_library,
+                                                 gfx_open_matrices,
+                                                 gfx_open_state,
+                                                 gfx_open_drawing,
+                                                 gfx_open_textures,
+                                                 gfx_open_shaders,
+                                                 gfx_open_meshes,
+                                                 environment_keep_template};
+  for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
+}
+
+lua_State *interpreter_open(size_t memory_cap) {
+  memory.cap = memory.allowed = memory_cap;
+  lua_State *L = lua_newstate(allocate, NULL);
+  open_libraries(L);
+  log_set_locator(locate_current_call);
+  return L;
+}
+
+void interpreter_close(lua_State *L) {
+  log_set_locator(NULL);
+  lua_close(L);
+}
+
+// What a mended leak has already taken stays in the state, so the sketch needs some room above it.
+void interpreter_set_reloading(bool reloading) {
+  size_t wanted = reloading ? 3 * memory.cap : memory.used + memory.cap / 8;
+  if (wanted > 3 * memory.cap) wanted = 3 * memory.cap;
+  memory.allowed = wanted > memory.cap ? wanted : memory.cap;
+}
+
+// A coroutine keeps its stack after an error, even a memory error, for which Lua calls no handler.
+static lua_State *worker(lua_State *L) {
+  if (lua_rawgetp(L, LUA_REGISTRYINDEX, &WORKER_KEY) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newthread(L);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &WORKER_KEY);
+  }
+  lua_State *thread = lua_tothread(L, -1);
+  lua_pop(L, 1);
+  return thread;
+}
+
+static void describe_failure(lua_State *L, lua_State *thread, Fault *fault) {
+  *fault = (Fault){0};
+  if (watchdog_unwound()) return;
+  report_failure(L, thread, fault);
+  if (memory.refused && strstr(fault->error.message, "not enough memory"))
+    error_at(&fault->error, fault->error.file, fault->error.line,
+             "not enough memory: the sketch has passed Lua's cap of %zu MiB (--max-memory raises it)",
+             memory.cap >> 20);
+}
+
+bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int results, Fault *fault) {
+  lua_State *thread = worker(L);
+  lua_pushcfunction(thread, entry);
+  lua_xmove(L, thread, arguments);
+  memory.refused = false;
+  int returned;
+  watchdog_arm(thread);
+  bool done = lua_resume(thread, L, arguments, &returned) == LUA_OK;
+  watchdog_disarm();
+  if (done) {
+    lua_settop(thread, results);
+    lua_xmove(thread, L, results);
+    return true;
+  }
+  describe_failure(L, thread, fault);
+  watchdog_arm(thread);
+  lua_resetthread(thread); // closes its to-be-closed variables
+  watchdog_disarm();
+  lua_pushnil(L); // an error in a hook leaves the thread deaf to hooks
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &WORKER_KEY);
+  return false;
+}

@@ -1,0 +1,102 @@
+#include "standard.h"
+
+#include "app/app.h"
+#include "args.h"
+#include "environment.h"
+#include "library.h"
+#include "sources.h"
+#include "watchdog.h"
+
+#include <time.h>
+
+static bool at_top_level;
+static time_t start_time;
+static uint64_t *random_state; // math.random's own, which lives as long as the Lua state
+
+static int with_path(lua_State *L) {
+  if (lua_type(L, 1) == LUA_TSTRING) arg_path(L, 1);
+  return library_run_original(L);
+}
+
+static int with_two_paths(lua_State *L) {
+  arg_path(L, 2);
+  return with_path(L);
+}
+
+static int l_exit(lua_State *L) {
+  app_quit(lua_isboolean(L, 1) ? !lua_toboolean(L, 1) : (int)luaL_optinteger(L, 1, 0));
+  watchdog_unwind(L);
+}
+
+static int l_clock(lua_State *L) {
+  if (!at_top_level) return library_run_original(L);
+  lua_pushnumber(L, 0);
+  return 1;
+}
+
+static int l_time(lua_State *L) {
+  if (!at_top_level || !lua_isnoneornil(L, 1)) return library_run_original(L);
+  lua_pushinteger(L, start_time);
+  return 1;
+}
+
+static int l_date(lua_State *L) {
+  if (at_top_level && lua_isnoneornil(L, 2)) {
+    lua_settop(L, 1);
+    lua_pushinteger(L, start_time);
+  }
+  return library_run_original(L);
+}
+
+// With no argument Lua would seed from the clock, and no run would repeat.
+static int l_randomseed(lua_State *L) {
+  if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)random_state[1]);
+  luaL_checknumber(L, 1);
+  return library_call_original(L);
+}
+
+static void find_random_state(lua_State *L) {
+  lua_getglobal(L, "math");
+  lua_getfield(L, -1, "random");
+  lua_getupvalue(L, -1, 1);
+  random_state = lua_touserdata(L, -1);
+  lua_pop(L, 3);
+}
+
+void standard_open(lua_State *L) {
+  start_time = time(NULL);
+  find_random_state(L);
+  library_wrap(L, "io", "open", with_path);
+  library_wrap(L, "io", "lines", with_path);
+  library_wrap(L, "io", "input", with_path);
+  library_wrap(L, "io", "output", with_path);
+  library_wrap(L, "os", "remove", with_path);
+  library_wrap(L, "os", "rename", with_two_paths);
+  library_wrap(L, "os", "exit", l_exit);
+  library_wrap(L, "os", "clock", l_clock);
+  library_wrap(L, "os", "time", l_time);
+  library_wrap(L, "os", "date", l_date);
+  library_wrap(L, "math", "randomseed", l_randomseed);
+}
+
+Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
+  Moment moment = {.was_top_level = at_top_level};
+  memcpy(moment.random, random_state, sizeof moment.random);
+  environment_push_template(L);
+  lua_getfield(L, -1, "math");
+  lua_getfield(L, -1, "randomseed");
+  lua_getupvalue(L, -1, 1);
+  lua_pushinteger(L, app.options->seed);
+  lua_pushinteger(L, salt);
+  lua_call(L, 2, 0);
+  lua_pop(L, 3);
+  at_top_level = true;
+  return moment;
+}
+
+void standard_leave_top_level(const Moment *moment, bool restore_random) {
+  at_top_level = moment->was_top_level;
+  if (restore_random) memcpy(random_state, moment->random, sizeof moment->random);
+}
+
+bool standard_at_top_level(void) { return at_top_level; }

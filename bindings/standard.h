@@ -1,0 +1,21 @@
+// Lua's own libraries, adapted: paths start at the sketch's folder, `os.exit` leaves cleanly, and every run
+// of the top level sees the same random numbers and the same time.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+void standard_open(lua_State *L);
+
+// What a top level displaces: the clocks, and the running random stream.
+typedef struct {
+  bool was_top_level;
+  uint64_t random[4];
+} Moment;
+
+// `salt` sets a late module's random numbers apart from the main file's, which has 0.
+Moment standard_enter_top_level(lua_State *L, lua_Integer salt);
+// With `restore_random` false, the top level's stream becomes the running one.
+void standard_leave_top_level(const Moment *moment, bool restore_random);
+bool standard_at_top_level(void);

@@ -1,0 +1,22 @@
+// Stops a script that holds the frame too long. Its hook is set by a signal, so a healthy script pays
+// nothing.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+
+// `timeout` is in seconds; 0 stops a script only when the program is asked to leave.
+void watchdog_open(double timeout);
+void watchdog_close(void);
+// Wraps the standard functions through which a script could slip away from the hook.
+void watchdog_guard_libraries(lua_State *L);
+
+// These two bracket each call into the script.
+void watchdog_arm(lua_State *thread);
+void watchdog_disarm(void);
+// Unwinds the whole script, past every pcall, because the program is leaving.
+_Noreturn void watchdog_unwind(lua_State *L);
+// Whether the current or last call was stopped for that reason.
+bool watchdog_unwound(void);
+// The coroutine that is running now, or NULL.
+lua_State *watchdog_running(void);

@@ -1,0 +1,135 @@
+#include "app/app.h"
+
+#include "app/display.h"
+#include "base/log.h"
+#include "draw/assets.h"
+#include "draw/builtins.h"
+#include "draw/compile.h"
+#include "draw/pixels.h"
+#include "draw/screen.h"
+#include "gpu/device.h"
+#include "platform/signals.h"
+
+// An asset that a sketch loads only now and then stays cached for about a minute.
+enum { ASSET_PATIENCE_FRAMES = 3600 };
+
+static const double USUAL_STEP = 1.0 / 60;
+
+App app;
+
+static void reset_clock(void) {
+  app.frame = 0;
+  app.time = 0;
+  app.delta = app.options->fps > 0 ? 1 / app.options->fps : USUAL_STEP;
+}
+
+static void print_asset_fault(const Error *error) {
+  Fault fault = {.error = *error};
+  fault_read_excerpt(&fault);
+  fault_print(&fault);
+}
+
+bool app_open(const Options *options, const Client *client, Error *error) {
+  static GlslOptions glsl;
+  glsl = (GlslOptions){options->include_folders.items, options->macros.items};
+  compile_set_options(&glsl);
+  gpu_set_memory_cap(options->max_gpu_memory);
+  app = (App){.options = options, .client = client};
+  if (!display_open(error)) return false;
+  reset_clock();
+  screen_begin(true);
+  client->start();
+  display_show();
+  return true;
+}
+
+void app_close(void) {
+  app.client->stop();
+  display_close();
+  log_forget_warnings();
+  if (objects_alive() == 0) return;
+  Error leak;
+  error_set(&leak, "%zu GPU objects were never freed, which is a fault in Luster", objects_alive());
+  log_error(&leak);
+  app.exit_status = 1;
+}
+
+void app_restart(void) {
+  app.client->stop();
+  screen_begin(true);
+  assets_close();
+  objects_collect();
+  log_forget_warnings();
+  reset_clock();
+  app.client->start();
+}
+
+void app_quit(int exit_status) {
+  app.quitting = true;
+  if (exit_status) app.exit_status = exit_status;
+}
+
+bool app_should_quit(void) { return app.quitting || signals_want_exit(); }
+
+bool app_reload(void) {
+  const char *saved_asset = assets_reload(print_asset_fault);
+  return app.client->reload(saved_asset) || saved_asset;
+}
+
+void app_begin_drawing(void) {
+  double width, height;
+  display_size(&width, &height);
+  frame_info = (FrameInfo){
+      app.time, app.delta, app.frame, {app.input.mouse[0] / width, 1 - app.input.mouse[1] / height}};
+  screen_begin(!display_settings()->keeps_picture);
+}
+
+static bool run_frame(bool advance) {
+  bool good = app.client->frame(advance);
+  if (good) assets_sweep(ASSET_PATIENCE_FRAMES);
+  objects_collect();
+  Error error;
+  if (!gpu_check(&error)) log_warning(NULL, 0, "%s", error.message);
+  return good;
+}
+
+// Between frames, `time` already counts one more step of the last length.
+bool app_step(double elapsed) {
+  double fps = app.options->fps;
+  if (fps == 0 && app.frame > 0 && elapsed > 0) {
+    app.time += elapsed - app.delta;
+    app.delta = elapsed;
+  }
+  bool good = run_frame(true);
+  input_consume(&app.input);
+  if (!good) return false;
+  app.frame++;
+  app.time = fps > 0 ? app.frame / fps : app.time + app.delta;
+  return true;
+}
+
+void app_redraw(void) {
+  if (app.frame == 0) return;
+  double next_time = app.time;
+  app.frame--;
+  app.time -= app.delta;
+  run_frame(false);
+  app.frame++;
+  app.time = next_time;
+}
+
+const Fault *app_fault(size_t index) {
+  size_t own = 0;
+  while (app.client->fault(own)) own++;
+  if (index < own) return app.client->fault(index);
+  const Error *error = assets_fault(index - own);
+  if (!error) return NULL;
+  static Fault fault;
+  fault = (Fault){.error = *error, .advice = "The last good version stays in use until this file is mended."};
+  fault_read_excerpt(&fault);
+  return &fault;
+}
+
+bool app_screenshot(const char *path, Error *error) {
+  return pixels_save(screen_picture(), path, !app.options->transparent, error);
+}

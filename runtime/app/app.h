@@ -1,0 +1,39 @@
+// The running program: its clock, its input and its frames.
+#pragma once
+
+#include "app/client.h"
+#include "app/options.h"
+#include "platform/input.h"
+
+typedef struct {
+  const Options *options;
+  const Client *client;
+  Input input;
+  int frame; // the one being run, or else the next
+  double time, delta;
+  bool paused;
+  bool quitting;
+  int exit_status;
+} App;
+
+extern App app;
+
+// Opens the display and starts the client.
+bool app_open(const Options *options, const Client *client, Error *error);
+void app_close(void);
+void app_restart(void);
+void app_quit(int exit_status);
+bool app_should_quit(void);
+
+// Looks for saved files, and returns whether the picture may now differ.
+bool app_reload(void);
+// Runs the next frame. `elapsed` is the real time that it stands for, unless the step is fixed.
+bool app_step(double elapsed);
+// Draws the last frame again, without advancing.
+void app_redraw(void);
+// For the client: resets the drawing state and clears the screen.
+void app_begin_drawing(void);
+
+// The standing faults, counting from 0; NULL past the last. The result is good until the next call.
+const Fault *app_fault(size_t index);
+bool app_screenshot(const char *path, Error *error);

@@ -1,0 +1,176 @@
+#include "app/control.h"
+
+#include "app/app.h"
+#include "app/display.h"
+#include "app/loop.h"
+#include "base/utf8.h"
+#include "base/words.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <json.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { MAX_LINE_BYTES = 16 << 20 };
+
+static FILE *answers;
+static Text pending;
+static bool overlong;
+
+void control_open(void) {
+  answers = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+void control_close(void) {
+  if (answers) fclose(answers);
+  free(pending.chars);
+}
+
+static void add_string(json_object *object, const char *key, const char *string) {
+  char *valid = utf8_repair(string);
+  json_object_object_add(object, key, json_object_new_string(valid));
+  free(valid);
+}
+
+#define COMMAND(name)                                                                                        \
+  static bool name(const char *argument __attribute__((unused)),                                             \
+                   json_object *answer __attribute__((unused)), Error *error __attribute__((unused)))
+
+COMMAND(run_step) {
+  char *end = NULL;
+  long count = *argument ? strtol(argument, &end, 10) : 1;
+  if ((end && *end) || count < 0 || count > INT32_MAX)
+    return error_set(error, "step needs a count of frames, not '%.40s'", argument);
+  while (count-- > 0 && !app_should_quit()) loop_step_once();
+  json_object_object_add(answer, "frame", json_object_new_int(app.frame));
+  return true;
+}
+
+COMMAND(run_eval) {
+  Text value = {0};
+  text_add(&value, "");
+  bool done = app.client->eval(argument, &value, error);
+  if (done) add_string(answer, "value", value.chars);
+  free(value.chars);
+  return done;
+}
+
+COMMAND(run_status) {
+  json_object *errors = json_object_new_array();
+  const Fault *fault;
+  for (size_t i = 0; (fault = app_fault(i)); i++) {
+    json_object *entry = json_object_new_object();
+    add_string(entry, "file", fault->error.file);
+    json_object_object_add(entry, "line", json_object_new_int(fault->error.line));
+    add_string(entry, "message", fault->error.message);
+    json_object_array_add(errors, entry);
+  }
+  json_object_object_add(answer, "frame", json_object_new_int(app.frame));
+  json_object_object_add(answer, "time", json_object_new_double(app.time));
+  json_object_object_add(answer, "paused", json_object_new_boolean(app.paused));
+  json_object_object_add(answer, "errors", errors);
+  return true;
+}
+
+COMMAND(run_screenshot) { return app_screenshot(argument, error); }
+
+COMMAND(run_pause) { return app.paused = true; }
+
+COMMAND(run_resume) {
+  app.paused = false;
+  return true;
+}
+
+COMMAND(run_restart) {
+  app_restart();
+  display_present();
+  return true;
+}
+
+COMMAND(run_quit) {
+  app_quit(0);
+  return true;
+}
+
+typedef enum { NO_ARGUMENT, MAY_HAVE_ARGUMENT, NEEDS_ARGUMENT } Takes;
+
+static const struct {
+  const char *name;
+  Takes takes;
+  bool (*run)(const char *argument, json_object *answer, Error *error);
+} COMMANDS[] = {
+    {"step", MAY_HAVE_ARGUMENT, run_step}, {"eval", NEEDS_ARGUMENT, run_eval},
+    {"status", NO_ARGUMENT, run_status},   {"screenshot", NEEDS_ARGUMENT, run_screenshot},
+    {"pause", NO_ARGUMENT, run_pause},     {"resume", NO_ARGUMENT, run_resume},
+    {"restart", NO_ARGUMENT, run_restart}, {"quit", NO_ARGUMENT, run_quit},
+};
+
+static bool dispatch(char *line, json_object *answer, Error *error) {
+  if (overlong) return error_set(error, "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
+  for (size_t length = strlen(line); length > 0 && strchr(" \t\r", line[length - 1]);) line[--length] = '\0';
+  line += strspn(line, " \t");
+  char *name = strsep(&line, " \t");
+  const char *argument = line ? line + strspn(line, " \t") : "";
+
+  const char *names[COUNT_OF(COMMANDS) + 1] = {0};
+  for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) names[i] = COMMANDS[i].name;
+  int index = words_find(names, string_skip_bom(name));
+  if (index < 0) return words_reject(names, name, "command", error);
+  if (COMMANDS[index].takes == (*argument ? NO_ARGUMENT : NEEDS_ARGUMENT))
+    return error_set(error, "%s %s argument", name, *argument ? "takes no" : "needs an");
+  return COMMANDS[index].run(argument, answer, error);
+}
+
+static void add_error(json_object *answer, const Error *error) {
+  Text text = {0};
+  if (error->file[0]) text_addf(&text, error->line ? "%s:%d: " : "%s: ", error->file, error->line);
+  text_add(&text, error->message);
+  json_object_object_add(answer, "ok", json_object_new_boolean(false));
+  add_string(answer, "error", text.chars);
+  free(text.chars);
+}
+
+static void run_line(char *line) {
+  json_object *answer = json_object_new_object();
+  json_object_object_add(answer, "ok", json_object_new_boolean(true));
+  Error error;
+  if (!dispatch(line, answer, &error)) add_error(answer, &error);
+  overlong = false;
+  const char *json = json_object_to_json_string_ext(answer, JSON_C_TO_STRING_NOSLASHESCAPE);
+  if (!answers || fprintf(answers, "%s\n", json) < 0 || fflush(answers) != 0) app_quit(0);
+  json_object_put(answer);
+}
+
+static void run_whole_lines(size_t fresh) {
+  char *line = pending.chars, *end = pending.chars + pending.length, *search = end - fresh;
+  for (char *newline; !app_should_quit() && (newline = memchr(search, '\n', (size_t)(end - search)));) {
+    *newline = '\0';
+    run_line(line);
+    search = line = newline + 1;
+  }
+  overlong |= end - line > MAX_LINE_BYTES;
+  pending.length = overlong ? 0 : (size_t)(end - line);
+  if (line != pending.chars) memmove(pending.chars, line, pending.length);
+}
+
+void control_serve(double patience) {
+  struct pollfd input = {STDIN_FILENO, POLLIN, 0};
+  if (poll(&input, 1, (int)ceil(fmax(patience, 0) * 1000)) <= 0) return;
+  char chunk[65536];
+  ssize_t size = read(STDIN_FILENO, chunk, sizeof chunk);
+  if (size < 0 && (errno == EINTR || errno == EAGAIN)) return;
+  if (size > 0) {
+    text_append(&pending, chunk, (size_t)size);
+    run_whole_lines((size_t)size);
+    return;
+  }
+  if (pending.length > 0) {
+    text_add(&pending, "\n");
+    run_whole_lines(1);
+  }
+  app_quit(0);
+}

@@ -1,0 +1,27 @@
+// The window or the headless context, and the screen that matches it.
+#pragma once
+
+#include "base/error.h"
+
+// What a sketch asks for. All zeros is the default.
+typedef struct {
+  char title[256];
+  int width, height, samples;
+  bool keeps_picture;
+} DisplaySettings;
+
+bool display_open(Error *error);
+void display_close(void);
+// The window stays hidden until the sketch has had its say about the size.
+void display_show(void);
+
+const DisplaySettings *display_settings(void);
+// Acts only on what differs from the last settings, so that a reload does not undo the user's resize.
+bool display_apply(const DisplaySettings *settings, Error *error);
+// In logical units.
+void display_size(double *width, double *height);
+
+// Takes in events and follows the window's size, first waiting up to `patience` seconds for one.
+void display_poll(double patience);
+// Shows the last good picture, with the standing faults over it.
+void display_present(void);

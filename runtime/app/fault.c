@@ -1,0 +1,49 @@
+#include "app/fault.h"
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SOURCE_BYTES = 64 << 20 };
+
+static void keep_line(Excerpt *excerpt, const char *line, size_t length) {
+  char *kept = excerpt->lines[excerpt->count++];
+  snprintf(kept, EXCERPT_WIDTH, "%.*s", (int)length, line);
+  for (; *kept; kept++)
+    if ((unsigned char)*kept < ' ' && *kept != '\t') *kept = ' '; // they would drive the terminal
+}
+
+void fault_read_excerpt(Fault *fault) {
+  Excerpt *excerpt = &fault->excerpt;
+  int wanted = fault->error.line;
+  excerpt->first_line = wanted > EXCERPT_LINES / 2 ? wanted - EXCERPT_LINES / 2 : 1;
+  excerpt->count = 0;
+  Blob source;
+  Error ignored;
+  if (wanted < 1 || !file_read(fault->error.file, MAX_SOURCE_BYTES, &source, &ignored)) return;
+  const char *line = string_skip_bom(source.bytes);
+  for (int number = 1; *line && number - EXCERPT_LINES / 2 <= wanted; number++) {
+    size_t length = strcspn(line, "\r\n");
+    if (number >= excerpt->first_line) keep_line(excerpt, line, length);
+    line += length;
+    if (*line) line += string_starts_with(line, "\r\n") ? 2 : 1;
+  }
+  free(source.bytes);
+}
+
+void fault_print(const Fault *fault) {
+  log_error(&fault->error);
+  int index = fault->error.line - fault->excerpt.first_line;
+  if (index >= 0 && index < fault->excerpt.count)
+    log_info("%5d | %s", fault->error.line, fault->excerpt.lines[index]);
+  for (const char *line = fault->trace; *line;) {
+    size_t length = strcspn(line, "\n");
+    log_info("        %.*s", (int)length, line);
+    line += length + (line[length] != '\0');
+  }
+  if (fault->advice) log_info("%s", fault->advice);
+}

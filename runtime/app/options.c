@@ -1,0 +1,260 @@
+#include "app/options.h"
+
+#include "app/export.h"
+#include "base/words.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { MAX_SIDE = 32768, MAX_FRAME = 1000000000, DEFAULT_CAP_MIB = 2048 };
+
+typedef struct {
+  Options *options;
+  const char *flag, *value;
+  double seconds;
+  int frame_choices;
+  Error *error;
+} Parser;
+
+static bool expected(const Parser *parser, const char *what) {
+  return error_set(parser->error, "%s needs %s, not '%s'", parser->flag, what, parser->value);
+}
+
+static bool read_real(const Parser *parser, double least, double most, double *number) {
+  char *end;
+  *number = strtod(parser->value, &end);
+  if (end != parser->value && !*end && *number >= least && *number <= most) return true;
+  return error_set(parser->error, "%s needs a number from %.10g to %.10g, not '%s'", parser->flag, least,
+                   most, parser->value);
+}
+
+static bool read_whole(const Parser *parser, int least, int most, int *number) {
+  double real;
+  if (!read_real(parser, least, most, &real)) return false;
+  *number = (int)real;
+  return *number == real || expected(parser, "a whole number");
+}
+
+static bool read_pair(const char *text, char separator, int most, int *first, int *second) {
+  char *end;
+  long a = strtol(text, &end, 10);
+  if (!isdigit((unsigned char)text[0]) || tolower((unsigned char)*end) != separator ||
+      !isdigit((unsigned char)end[1]))
+    return false;
+  long b = strtol(end + 1, &end, 10);
+  if (*end || a > most || b > most) return false;
+  *first = (int)a;
+  *second = (int)b;
+  return true;
+}
+
+static bool read_mebibytes(const Parser *parser, size_t *bytes) {
+  int mebibytes = 0;
+  bool valid = read_whole(parser, 1, 1 << 24, &mebibytes);
+  *bytes = (size_t)mebibytes << 20;
+  return valid;
+}
+
+#define READER(name) static bool name(Parser *parser __attribute__((unused)), Options *options)
+
+READER(read_size) {
+  return (read_pair(parser->value, 'x', MAX_SIDE, &options->width, &options->height) && options->width &&
+          options->height) ||
+         expected(parser, "WIDTHxHEIGHT, each from 1 to 32768, such as 1280x720");
+}
+
+READER(read_frame) {
+  parser->frame_choices++;
+  bool valid = read_whole(parser, 0, MAX_FRAME, &options->first_frame);
+  options->end_frame = options->first_frame + 1;
+  return valid;
+}
+
+READER(read_frames) {
+  parser->frame_choices++;
+  return (read_pair(parser->value, ':', MAX_FRAME, &options->first_frame, &options->end_frame) &&
+          options->first_frame < options->end_frame) ||
+         expected(parser, "A:B with A below B, such as 0:120");
+}
+
+READER(read_seconds) {
+  (void)options;
+  parser->frame_choices++;
+  return read_real(parser, 0.001, 86400, &parser->seconds);
+}
+
+READER(read_seed) {
+  char *end;
+  errno = 0;
+  options->seed = strtoll(parser->value, &end, 10);
+  return (end != parser->value && !*end && !errno) || expected(parser, "a whole number");
+}
+
+READER(read_include) {
+  ARRAY_PUSH(options->include_folders, parser->value);
+  return true;
+}
+
+READER(read_macro) {
+  const char *end = parser->value;
+  while (isalnum((unsigned char)*end) || *end == '_') end++;
+  if (end == parser->value || isdigit((unsigned char)parser->value[0]) || (*end && *end != '=') ||
+      strpbrk(end, "\r\n"))
+    return expected(parser, "NAME or NAME=VALUE");
+  ARRAY_PUSH(options->macros, parser->value);
+  return true;
+}
+
+READER(read_output) { return (options->output = parser->value) != NULL; }
+READER(read_samples) { return read_whole(parser, 1, 64, &options->samples); }
+READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
+READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
+READER(read_timeout) { return read_real(parser, 0, 86400, &options->timeout); }
+READER(read_max_memory) { return read_mebibytes(parser, &options->max_memory); }
+READER(read_max_gpu_memory) { return read_mebibytes(parser, &options->max_gpu_memory); }
+READER(read_transparent) { return options->transparent = true; }
+READER(read_no_vsync) { return options->no_vsync = true; }
+READER(read_fullscreen) { return options->fullscreen = true; }
+READER(read_headless) { return options->headless = true; }
+READER(read_control) { return options->control = true; }
+READER(read_help) { return (options->command = COMMAND_HELP); }
+READER(read_version) { return (options->command = COMMAND_VERSION); }
+
+enum { LIVE = 1 << COMMAND_RUN, RENDER = 1 << COMMAND_RENDER, ANY = LIVE | RENDER };
+
+typedef struct {
+  const char *name;
+  char letter;
+  int commands;
+  const char *value, *help;
+  bool (*read)(Parser *parser, Options *options);
+} Flag;
+
+static const Flag FLAGS[] = {
+    {"--size", 0, ANY, "WxH", "picture size (default 1280x720); overrides app.window", read_size},
+    {"--samples", 0, ANY, "N", "multisampling (default 4); overrides app.window", read_samples},
+    {"--fps", 0, ANY, "N", "fixed step of 1/N seconds (default 60 with no window)", read_fps},
+    {"--seed", 0, ANY, "N", "random seed (default 0)", read_seed},
+    {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
+    {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
+    {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures", read_transparent},
+    {"--timeout", 0, ANY, "S", "longest a script may hold a frame (default 2 live; 0 for none)",
+     read_timeout},
+    {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
+    {"--max-gpu-memory", 0, ANY, "MIB", "cap on textures and meshes (default 2048)", read_max_gpu_memory},
+    {"--help", 'h', ANY, NULL, "prints this", read_help},
+    {"--version", 0, ANY, NULL, "prints the version", read_version},
+    {"--quit-after", 0, LIVE, "N", "leaves after N frames", read_quit_after},
+    {"--no-vsync", 0, LIVE, NULL, "runs as fast as it can", read_no_vsync},
+    {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
+    {"--headless", 0, LIVE, NULL, "runs with no window", read_headless},
+    {"--control", 0, LIVE, NULL, "takes commands on standard input", read_control},
+    {"--output", 'o', RENDER, "OUT", "a .png, a .hdr, or numbered files such as name_%04d.png", read_output},
+    {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
+    {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
+    {"--seconds", 0, RENDER, "S", "the frames of the first S seconds", read_seconds},
+};
+
+enum { FLAG_COUNT = COUNT_OF(FLAGS), FIRST_LONG_CODE = 256, NOT_A_FLAG = 1 };
+
+static const Flag *flag_for(int code) {
+  for (int i = 0; i < FLAG_COUNT; i++)
+    if (code && (code == FLAGS[i].letter || code == FIRST_LONG_CODE + i)) return &FLAGS[i];
+  return NULL;
+}
+
+static bool reject_flag(const char *given, Error *error) {
+  const char *names[FLAG_COUNT + 1] = {0};
+  for (int i = 0; i < FLAG_COUNT; i++) names[i] = FLAGS[i].name;
+  return words_reject(names, given, "option", error);
+}
+
+static bool read_flag(Parser *parser, int code, const char *given) {
+  const Flag *flag = flag_for(code == ':' || code == '?' ? optopt : code);
+  if (!flag) return reject_flag(optopt ? (char[]){'-', (char)optopt, '\0'} : given, parser->error);
+  if (code == ':') return error_set(parser->error, "%s needs a value: %s", given, flag->value);
+  if (code == '?') return error_set(parser->error, "%s takes no value", flag->name);
+  if (!(flag->commands & 1 << parser->options->command))
+    return error_set(parser->error, "%s is for %s", flag->name,
+                     flag->commands == RENDER ? "`luster render`" : "live runs");
+  parser->flag = flag->name;
+  parser->value = optarg;
+  return flag->read(parser, parser->options);
+}
+
+static bool read_arguments(Parser *parser, int argc, char **argv) {
+  Options *options = parser->options;
+  struct option long_flags[FLAG_COUNT + 1] = {0};
+  for (int i = 0; i < FLAG_COUNT; i++)
+    long_flags[i] = (struct option){FLAGS[i].name + 2, FLAGS[i].value ? required_argument : no_argument, NULL,
+                                    FIRST_LONG_CODE + i};
+  optind = 0;
+  for (int code; options->command < COMMAND_HELP &&
+                 (code = getopt_long(argc, argv, "-:ho:I:D:", long_flags, NULL)) != -1;) {
+    if (code == NOT_A_FLAG)
+      ARRAY_PUSH(options->files, optarg);
+    else if (!read_flag(parser, code, argv[optind - 1]))
+      return false;
+  }
+  for (int i = optind; i < argc; i++) ARRAY_PUSH(options->files, argv[i]);
+  return true;
+}
+
+static bool settle(Parser *parser, Options *options) {
+  bool renders = options->command == COMMAND_RENDER;
+  if (options->files.count == 0) return error_set(parser->error, "name a sketch to run");
+  if (options->headless && options->fullscreen)
+    return error_set(parser->error, "--fullscreen needs a window, which --headless leaves out");
+  if (parser->frame_choices > 1)
+    return error_set(parser->error, "give only one of --frame, --frames and --seconds");
+  options->headless |= renders;
+  if (options->headless && options->fps == 0) options->fps = 60;
+  if (options->timeout < 0) options->timeout = renders ? 0 : 2;
+  if (parser->seconds > 0) options->end_frame = (int)fmax(round(parser->seconds * options->fps), 1);
+  return !renders || export_check_options(options, parser->error);
+}
+
+bool options_parse(Options *options, int argc, char **argv, Error *error) {
+  size_t cap = (size_t)DEFAULT_CAP_MIB << 20;
+  *options = (Options){.end_frame = 1, .timeout = -1, .max_memory = cap, .max_gpu_memory = cap};
+  int skipped = argc > 1 && strcmp(argv[1], "render") == 0;
+  if (skipped) options->command = COMMAND_RENDER;
+  Parser parser = {.options = options, .error = error};
+  if (!read_arguments(&parser, argc - skipped, argv + skipped)) return false;
+  if (options->command < COMMAND_HELP && !settle(&parser, options)) return false;
+  ARRAY_PUSH(options->files, NULL);
+  ARRAY_PUSH(options->include_folders, NULL);
+  ARRAY_PUSH(options->macros, NULL);
+  return true;
+}
+
+void options_free(Options *options) {
+  ARRAY_FREE(options->files);
+  ARRAY_FREE(options->include_folders);
+  ARRAY_FREE(options->macros);
+}
+
+static void print_flags(const char *heading, int commands) {
+  printf("\n%s:\n", heading);
+  for (const Flag *flag = FLAGS; flag < FLAGS + FLAG_COUNT; flag++) {
+    if (flag->commands != commands) continue;
+    int used = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
+    used += printf("%s %s", flag->name, flag->value ? flag->value : "");
+    printf("%*s%s\n", 30 - used, "", flag->help);
+  }
+}
+
+void options_print_help(void) {
+  puts("Luster, a Lua graphics playground.\n\n"
+       "Usage:\n"
+       "  luster SKETCH [options]                opens a window, and reloads on every save\n"
+       "  luster render SKETCH -o OUT [options]  renders with no display\n\n"
+       "SKETCH is a Lua file, or a folder that holds main.lua.");
+  print_flags("Options", ANY);
+  print_flags("For live runs", LIVE);
+  print_flags("For render", RENDER);
+  puts("\nKeys: Esc quits, F5 restarts, F6 pauses, F7 steps, F11 goes full screen, F12 saves a screenshot.");
+}

@@ -1,0 +1,30 @@
+// The command line.
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+#define LUSTER_VERSION "0.1.0"
+
+typedef enum { COMMAND_RUN, COMMAND_RENDER, COMMAND_HELP, COMMAND_VERSION } Command;
+
+typedef ARRAY(const char *) StringList; // ended by NULL; the strings are argv's
+
+typedef struct {
+  Command command;
+  StringList files, include_folders, macros;
+  const char *output;
+  int width, height, samples; // 0 unless given
+  double fps;                 // 0 follows the clock
+  int first_frame, end_frame;
+  long long seed;
+  int quit_after; // 0 for never
+  double timeout; // 0 for none
+  size_t max_memory, max_gpu_memory;
+  bool transparent, no_vsync, fullscreen, headless, control;
+} Options;
+
+// A failure is wrong usage. Either way the caller calls options_free.
+bool options_parse(Options *options, int argc, char **argv, Error *error);
+void options_free(Options *options);
+void options_print_help(void);

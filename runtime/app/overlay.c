@@ -1,0 +1,124 @@
+#include "app/overlay.h"
+
+#include "app/app.h"
+#include "app/display.h"
+#include "base/utf8.h"
+#include "draw/batch.h"
+#include "draw/screen.h"
+#include "draw/shapes.h"
+#include "draw/submit.h"
+#include "draw/text.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MAX_MESSAGE_ROWS = 6, MAX_TRACE_ROWS = 5, MAX_COLUMNS = 104 };
+
+static const float PANEL[] = {0.075F, 0.08F, 0.11F, 0.95F}, ACCENT[] = {1, 0.42F, 0.42F, 1};
+static const float HIGHLIGHT[] = {1, 0.42F, 0.42F, 0.16F}, BRIGHT[] = {0.96F, 0.96F, 0.98F, 1};
+static const float CODE[] = {0.68F, 0.71F, 0.79F, 1}, FAINT[] = {0.47F, 0.5F, 0.6F, 1};
+static const float ADVICE[] = {0.98F, 0.8F, 0.45F, 1};
+
+// Lays the card out row by row: once to learn its height, and again to draw it.
+typedef struct {
+  float left, y, width, size, advance, row;
+  int columns;
+  bool draws;
+} Card;
+
+static void use_color(const float color[4]) { memcpy(state.color, color, sizeof state.color); }
+
+static void put(const Card *card, int column, const char *chars, size_t length, const float color[4]) {
+  use_color(color);
+  if (card->draws)
+    draw_text(FONT_MONO, chars, length, card->left + (float)column * card->advance, card->y, card->size);
+}
+
+// How many bytes of the first line fit in so many columns.
+static size_t fitting(const char *text, int columns) {
+  const char *end = text + strcspn(text, "\n"), *cursor = text;
+  while (cursor < end && columns > 0) columns -= utf8_next(&cursor, end) == '\t' ? 4 : 1;
+  return (size_t)(cursor - text);
+}
+
+static void paragraph(Card *card, const char *text, int max_rows, const float color[4]) {
+  for (int row = 0; *text && row < max_rows; row++) {
+    size_t length = fitting(text, card->columns);
+    const char *space = text[length] && text[length] != '\n' ? memrchr(text, ' ', length + 1) : NULL;
+    if (space && space > text) length = (size_t)(space - text);
+    put(card, 0, text, length, color);
+    card->y += card->row;
+    text += length + (text[length] == '\n' || text[length] == ' ');
+  }
+}
+
+static void lay_out_excerpt(Card *card, const Fault *fault) {
+  const Excerpt *excerpt = &fault->excerpt;
+  for (int i = 0; i < excerpt->count; i++) {
+    bool guilty = excerpt->first_line + i == fault->error.line;
+    if (guilty && card->draws) {
+      use_color(HIGHLIGHT);
+      draw_rect((Box){card->left - card->advance, card->y - (card->row - card->size * 1.17F) / 2,
+                      card->width + 2 * card->advance, card->row},
+                4);
+    }
+    char number[16];
+    int digits = snprintf(number, sizeof number, "%4d", excerpt->first_line + i);
+    put(card, 0, number, (size_t)digits, guilty ? ACCENT : FAINT);
+    put(card, 7, excerpt->lines[i], fitting(excerpt->lines[i], card->columns - 7), guilty ? BRIGHT : CODE);
+    card->y += card->row;
+  }
+}
+
+static void lay_out(Card *card, const Fault *fault, size_t others) {
+  Text place = {0};
+  text_add(&place, fault->error.file[0] ? fault->error.file : "luster");
+  if (fault->error.line) text_addf(&place, ":%d", fault->error.line);
+  if (others) text_addf(&place, "   (and %zu more in the terminal)", others);
+  size_t excess = place.length > (size_t)card->columns ? place.length - (size_t)card->columns : 0;
+  paragraph(card, place.chars + excess, 1, ACCENT);
+  free(place.chars);
+  paragraph(card, fault->error.message, MAX_MESSAGE_ROWS, BRIGHT);
+  if (fault->excerpt.count) card->y += card->row / 2;
+  lay_out_excerpt(card, fault);
+  if (fault->trace[0]) card->y += card->row / 2;
+  paragraph(card, fault->trace, MAX_TRACE_ROWS, FAINT);
+  if (!fault->advice) return;
+  card->y += card->row / 2;
+  paragraph(card, fault->advice, 3, ADVICE);
+}
+
+static void draw_card(const Fault *fault, size_t others, float width, float height) {
+  Card card = {.size = roundf(fminf(fmaxf(fminf(width / 56, height / 36), 10), 15))};
+  text_measure(FONT_MONO, "m", 1, card.size, &card.advance, &card.row);
+  card.row = roundf(card.size * 1.5F);
+  float margin = card.size, padding = card.size * 1.6F;
+  card.columns = (int)fminf(fmaxf((width - 2 * (margin + padding)) / card.advance, 12), MAX_COLUMNS);
+  card.width = (float)card.columns * card.advance;
+  card.left = margin + padding;
+  lay_out(&card, fault, others);
+
+  Box panel = {margin, 0, card.width + 2 * padding, card.y + 1.6F * padding};
+  panel.y = fmaxf(height - margin - panel.height, 0);
+  use_color(PANEL);
+  draw_rect(panel, 8);
+  use_color(ACCENT);
+  draw_rect((Box){panel.x, panel.y + 8, 3, panel.height - 16}, 0);
+  card.y = roundf(panel.y + 0.9F * padding);
+  card.draws = true;
+  lay_out(&card, fault, others);
+}
+
+Texture *overlay_draw(void) {
+  Texture *canvas = screen_begin_overlay();
+  if (!canvas) return screen_picture();
+  DrawCounts sketch_counts = draw_counts;
+  size_t others = 0;
+  while (app_fault(others + 1)) others++;
+  double width, height;
+  display_size(&width, &height);
+  draw_card(app_fault(0), others, (float)width, (float)height);
+  screen_end(false);
+  draw_counts = sketch_counts;
+  return canvas;
+}

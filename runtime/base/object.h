@@ -1,0 +1,39 @@
+// Reference-counted objects. Dropping the last reference only queues the deletion, so it is safe anywhere.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+  const char *name;
+  void (*destroy)(void *object); // frees what the object holds, but not the object
+} ObjectType;
+
+// The first member of every object.
+typedef struct Object {
+  const ObjectType *type;
+  int references;
+  uint64_t recipe; // identifies how it was made, and what was done to it while recording
+  struct Object *previous, *next;
+} Object;
+
+// Zero-filled, with one reference, which is the caller's.
+void *object_new(const ObjectType *type, size_t size) __attribute__((returns_nonnull));
+// Both accept NULL.
+void *object_retain(void *object);
+void object_drop(void *object);
+// Makes the pointer at `holder` hold a reference to `object` in place of the one it held.
+#define OBJECT_ASSIGN(holder, object) (object_retain(object), object_drop(holder), (holder) = (object))
+// Deletes the queued objects.
+void objects_collect(void);
+size_t objects_alive(void);
+// The next live object of a type; start from NULL.
+void *objects_next(const ObjectType *type, const void *after);
+
+void objects_set_recording(bool on);
+bool objects_recording(void);
+// Adds to the recipe, while recording.
+void object_record(void *object, const void *bytes, size_t size);
+// Adds another object's recipe, while recording. `ingredient` may be NULL.
+void object_record_use(void *object, const void *ingredient);

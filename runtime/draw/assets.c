@@ -1,0 +1,142 @@
+#include "draw/assets.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "platform/clock.h"
+#include "platform/stopwatch.h"
+
+typedef struct {
+  AssetRequest request;
+  char *paths[2];
+  Object *object; // NULL until it has loaded once
+  Watch watch;
+  Error *fault;
+  unsigned last_wanted;
+} Asset;
+
+static ARRAY(Asset *) assets;
+static unsigned sweeps;
+
+static bool same_path(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
+
+static bool same_request(const AssetRequest *a, const AssetRequest *b) {
+  const TextureOptions *x = &a->texture, *y = &b->texture;
+  return a->kind == b->kind && same_path(a->paths[0], b->paths[0]) && same_path(a->paths[1], b->paths[1]) &&
+         x->filter == y->filter && x->wrap == y->wrap && x->mipmaps == y->mipmaps && x->srgb == y->srgb &&
+         x->flip == y->flip;
+}
+
+static void load(Asset *asset) {
+  Error error;
+  stopwatch_excuse();
+  Object *fresh = asset->request.kind->load(&asset->request, &asset->watch, &error);
+  stopwatch_resume(fresh != NULL);
+  free(asset->fault);
+  asset->fault = NULL;
+  if (!fresh) {
+    if (!error.file[0]) error_at(&error, watch_last_saved(&asset->watch), 0, "%s", error.message);
+    asset->fault = memory_copy(&error, sizeof error);
+    return;
+  }
+  watch_prune(&asset->watch);
+  if (asset->object) {
+    asset->request.kind->adopt(asset->object, fresh);
+    object_drop(fresh);
+  } else {
+    asset->object = fresh;
+  }
+  asset->object->recipe = watch_hash(&asset->watch);
+}
+
+static Asset *add(const AssetRequest *request) {
+  Asset *asset = memory_new(1, sizeof *asset);
+  asset->request = *request;
+  for (int i = 0; i < 2; i++)
+    asset->request.paths[i] = asset->paths[i] = request->paths[i] ? string_copy(request->paths[i]) : NULL;
+  ARRAY_PUSH(assets, asset);
+  return asset;
+}
+
+static Asset *find(const AssetRequest *request) {
+  ARRAY_EACH (asset, assets)
+    if (same_request(&(*asset)->request, request)) return *asset;
+  return NULL;
+}
+
+void *asset_load(const AssetRequest *request, Error *error) {
+  Asset *asset = find(request);
+  if (!asset) asset = add(request);
+  asset->last_wanted = sweeps;
+  if (!asset->object) load(asset);
+  if (!asset->object) *error = *asset->fault;
+  return asset->object;
+}
+
+static void discard(size_t index) {
+  Asset *asset = assets.items[index];
+  ARRAY_REMOVE(assets, index);
+  object_drop(asset->object);
+  watch_free(&asset->watch);
+  free(asset->fault);
+  free(asset->paths[0]);
+  free(asset->paths[1]);
+  free(asset);
+}
+
+static size_t index_of(const void *object) {
+  size_t index = 0;
+  while (index < assets.count && assets.items[index]->object != object) index++;
+  return index;
+}
+
+bool asset_is_cached(const void *object) { return index_of(object) < assets.count; }
+
+void asset_forget(const void *object) {
+  if (asset_is_cached(object)) discard(index_of(object));
+}
+
+// One that has never loaded is tried again by whoever asked for it, who also reports its fault.
+static void reload(Asset *asset, const char *saved, void (*report)(const Error *fault)) {
+  if (!asset->object) return;
+  double start = clock_now();
+  log_forget_warnings();
+  load(asset);
+  if (asset->fault)
+    report(asset->fault);
+  else
+    log_info("%s: reloaded in %.1f ms", saved, (clock_now() - start) * 1000);
+}
+
+const char *assets_reload(void (*report)(const Error *fault)) {
+  static Error saved; // for its path, which must outlast the reload
+  bool any = false;
+  for (size_t i = 0; i < assets.count; i++) { // loading a model adds its textures
+    Asset *asset = assets.items[i];
+    if (!watch_changed(&asset->watch)) continue;
+    any = true;
+    error_at(&saved, watch_last_saved(&asset->watch), 0, "saved");
+    reload(asset, saved.file, report);
+  }
+  return any ? saved.file : NULL;
+}
+
+const Error *assets_fault(size_t index) {
+  ARRAY_EACH (asset, assets)
+    if ((*asset)->object && (*asset)->fault && index-- == 0) return (*asset)->fault;
+  return NULL;
+}
+
+void assets_sweep(unsigned patience) {
+  for (size_t i = assets.count; i-- > 0;) {
+    Asset *asset = assets.items[i];
+    bool held = asset->object && asset->object->references > 1;
+    unsigned idle = sweeps - asset->last_wanted;
+    if (!held && idle > (asset->object && asset->fault ? 0 : patience)) discard(i);
+  }
+  sweeps++;
+}
+
+void assets_close(void) {
+  while (assets.count) discard(assets.count - 1);
+  ARRAY_FREE(assets);
+}

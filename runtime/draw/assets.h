@@ -1,0 +1,42 @@
+// Objects loaded from files: each is loaded once, watched, and reloaded in place.
+#pragma once
+
+#include "base/object.h"
+#include "base/watch.h"
+#include "gpu/texture.h"
+
+typedef struct AssetRequest AssetRequest;
+
+typedef struct {
+  // Returns a new reference, or NULL.
+  void *(*load)(const AssetRequest *request, Watch *watch, Error *error);
+  // Moves a fresh load's contents into the object that is in use.
+  void (*adopt)(void *object, void *fresh);
+} AssetKind;
+
+typedef struct {
+  Filter filter;
+  Wrap wrap;
+  bool mipmaps, srgb, flip;
+} TextureOptions;
+
+struct AssetRequest {
+  const AssetKind *kind;
+  const char *paths[2]; // either may be NULL
+  TextureOptions texture;
+};
+
+// The cache owns the reference; the same request gives the same object.
+void *asset_load(const AssetRequest *request, Error *error);
+bool asset_is_cached(const void *object);
+// Makes the next request for this object load it afresh.
+void asset_forget(const void *object);
+
+// Reloads what has been saved. A broken save leaves the last good contents, and a fault that stands until it
+// is mended. Returns the path of a file that was saved, or NULL.
+const char *assets_reload(void (*report)(const Error *fault));
+// The standing faults, counting from 0; NULL past the last.
+const Error *assets_fault(size_t index);
+// Follows a good frame: lets go of what nothing has held or asked for in the last `patience` such frames.
+void assets_sweep(unsigned patience);
+void assets_close(void);

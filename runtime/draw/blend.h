@@ -1,0 +1,25 @@
+// The named blend modes, for straight and premultiplied sources.
+#pragma once
+
+#include "gpu/pipeline.h"
+
+typedef enum {
+  BLEND_ALPHA,
+  BLEND_ADD,
+  BLEND_SUBTRACT,
+  BLEND_MULTIPLY,
+  BLEND_SCREEN,
+  BLEND_PREMULTIPLIED,
+  BLEND_NONE,
+  BLEND_CUSTOM, // has no name
+} BlendMode;
+
+// Indexed by BlendMode, and ended by NULL.
+extern const char *const BLEND_NAMES[];
+
+// The factors for a straight source. `mode` must be a named one.
+Blend blend_factors(BlendMode mode);
+// Adapts a mode's factors to a source that is premultiplied already.
+void blend_take_premultiplied(BlendMode mode, Blend *blend);
+// Whether no factors can apply a straight source's alpha, so that the shader has to.
+bool blend_needs_premultiplying(BlendMode mode);

@@ -1,0 +1,108 @@
+#include "draw/compile.h"
+
+#include "base/embedded.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "gpu/device.h"
+
+static const GlslOptions NO_OPTIONS = {0};
+static const GlslOptions *user_options = &NO_OPTIONS;
+
+void compile_set_options(const GlslOptions *options) { user_options = options; }
+
+static bool read_stage(GlslSource **source, const StageSpec *spec, GlslStage stage, const char *defines,
+                       Watch *watch, Error *error) {
+  *source = glsl_new(spec->path ? user_options : &NO_OPTIONS);
+  if (spec->text) return glsl_add_text(*source, spec->text, spec->path, spec->line, watch, error);
+  if (spec->path) return glsl_add_file(*source, spec->path, watch, error);
+  const char *name = stage == GLSL_VERTEX ? "shaders/builtin/standard.vert" : "shaders/builtin/standard.frag";
+  return glsl_add_text(*source, defines, NULL, 1, NULL, error) &&
+         glsl_add_text(*source, embedded_find(name)->bytes, NULL, 1, NULL, error);
+}
+
+static bool try_version(Compiled *compiled, GlslSource *const sources[3], GlslVersion version, int blamed,
+                        Error *error) {
+  char *texts[3];
+  glsl_emit(sources, version, texts);
+  ProgramFailure failure = {0};
+  compiled->program = program_new(texts, &failure);
+  if (!compiled->program)
+    glsl_explain(sources[failure.stage < 0 ? blamed : failure.stage], failure.log, error);
+  compiled->hash = 0;
+  for (int i = 0; i < 3; i++) {
+    if (texts[i]) compiled->hash = hash_string(compiled->hash, texts[i]);
+    free(texts[i]);
+  }
+  free(failure.log);
+  return compiled->program != NULL;
+}
+
+// The first attempt's log is the one that describes the text as its author meant it.
+static bool link_any_version(Compiled *compiled, GlslSource *const sources[3], int blamed, Error *error) {
+  GlslVersion versions[GLSL_MAX_VERSIONS];
+  int count = glsl_versions(sources, gpu_limits()->glsl_version, versions);
+  Error later;
+  for (int i = 0; i < count; i++)
+    if (try_version(compiled, sources, versions[i], blamed, i == 0 ? error : &later)) return true;
+  return false;
+}
+
+static void restore_name(ProgramInput *input) {
+  char *name = glsl_user_name(input->name);
+  free(input->name);
+  input->name = name;
+}
+
+static void note_declarations(Compiled *compiled, GlslSource *source) {
+  size_t count;
+  const GlslUniform *uniforms = glsl_uniforms(source, &count);
+  for (const GlslUniform *uniform = uniforms; count-- > 0; uniform++) {
+    if (string_starts_with(uniform->name, GLSL_RESERVED_PREFIX)) continue;
+    ARRAY_PUSH(compiled->declared, string_copy(uniform->name));
+    if (uniform->default_count)
+      uniforms_put_numbers(&compiled->defaults, uniform->name, 0, uniform->defaults,
+                           (size_t)uniform->default_count);
+  }
+}
+
+static bool fragment_sees_each_draw(const GlslSource *source) {
+  static const char *const NAMES[] = {"u_model", "u_mvp",    "u_normal_matrix",
+                                      "u_color", "v_normal", "gl_PrimitiveID"};
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    if (glsl_mentions(source, NAMES[i])) return true;
+  return false;
+}
+
+static void describe(Compiled *compiled, const StageSpec stages[2], GlslSource *const sources[3]) {
+  ARRAY_EACH (input, compiled->program->uniforms) restore_name(input);
+  ARRAY_EACH (input, compiled->program->attributes) restore_name(input);
+  note_declarations(compiled, sources[GLSL_VERTEX]);
+  note_declarations(compiled, sources[GLSL_FRAGMENT]);
+  ARRAY_PUSH(compiled->declared, NULL);
+  compiled->sees_each_draw = stages[GLSL_VERTEX].path ||
+                             (stages[GLSL_FRAGMENT].path && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
+  compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
+  compiled->applies_color = glsl_mentions(sources[GLSL_VERTEX], "u_color");
+}
+
+bool compile_stages(Compiled *compiled, const StageSpec stages[2], const char *defines, Watch *watch,
+                    Error *error) {
+  *compiled = (Compiled){0};
+  GlslSource *sources[3] = {0};
+  int blamed = stages[GLSL_FRAGMENT].path ? GLSL_FRAGMENT : GLSL_VERTEX;
+  bool done =
+      read_stage(&sources[GLSL_VERTEX], &stages[GLSL_VERTEX], GLSL_VERTEX, defines, watch, error) &&
+      read_stage(&sources[GLSL_FRAGMENT], &stages[GLSL_FRAGMENT], GLSL_FRAGMENT, defines, watch, error) &&
+      link_any_version(compiled, sources, blamed, error);
+  if (done) describe(compiled, stages, sources);
+  for (int i = 0; i < 3; i++)
+    if (sources[i]) glsl_free(sources[i]);
+  return done;
+}
+
+void compiled_free(Compiled *compiled) {
+  program_free(compiled->program);
+  ARRAY_EACH (name, compiled->declared) free(*name);
+  ARRAY_FREE(compiled->declared);
+  uniforms_free(&compiled->defaults);
+}

@@ -1,0 +1,51 @@
+#include "draw/load.h"
+
+#include "gpu/device.h"
+#include "media/image.h"
+
+static Texture *upload_image(Image *image, TextureOptions options, Error *error) {
+  static const Format FORMATS[] = {
+      [IMAGE_UINT8] = FORMAT_RGBA8, [IMAGE_UINT16] = FORMAT_RGBA16, [IMAGE_FLOAT] = FORMAT_RGBA32F};
+  bool srgb = options.srgb && image->depth != IMAGE_FLOAT; // floats are linear already
+  TextureSpec spec = {.width = image->width,
+                      .height = image->height,
+                      .format = srgb ? FORMAT_RGBA8 : FORMATS[image->depth],
+                      .filter = options.filter,
+                      .wrap = options.wrap,
+                      .mipmaps = options.mipmaps,
+                      .srgb = srgb};
+  if (!options.flip) image_flip(image);
+  return texture_new(&spec, image->pixels, format_layout(FORMATS[image->depth]), error);
+}
+
+static void *read_texture(const AssetRequest *request, Watch *watch, Error *error) {
+  const char *path = request->paths[0];
+  Blob file;
+  if (!watch_read(watch, path, IMAGE_MAX_FILE_BYTES, &file, error)) return NULL;
+  Image image;
+  bool decoded = image_decode(&image, file.bytes, file.size, path, gpu_limits()->max_texture_size, error);
+  free(file.bytes);
+  if (!decoded) return NULL;
+  Texture *texture = upload_image(&image, request->texture, error);
+  free(image.pixels);
+  return texture;
+}
+
+static void adopt_texture(void *texture, void *fresh) { texture_swap(texture, fresh); }
+
+Texture *load_texture(const char *path, TextureOptions options, Error *error) {
+  static const AssetKind KIND = {read_texture, adopt_texture};
+  return asset_load(&(AssetRequest){&KIND, {path}, options}, error);
+}
+
+static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
+  return shader_new((StageSpec[]){{.path = request->paths[0]}, {.path = request->paths[1]}}, "", watch,
+                    error);
+}
+
+static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }
+
+Shader *load_shader(const char *vertex_path, const char *fragment_path, Error *error) {
+  static const AssetKind KIND = {read_shader, adopt_shader};
+  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}}, error);
+}

@@ -1,0 +1,108 @@
+#include "draw/pixels.h"
+
+#include "base/memory.h"
+#include "draw/batch.h"
+#include "gpu/target.h"
+#include "media/image.h"
+
+#include <math.h>
+
+static const PixelLayout FLOATS = {4, CHANNEL_FLOAT};
+
+static Rect from_bottom(const Texture *texture, Rect rect) {
+  rect.y = texture->spec.height - rect.y - rect.height;
+  return rect;
+}
+
+static void *upside_down(const void *pixels, size_t row_bytes, size_t rows) {
+  char *flipped = memory_resize(NULL, rows, row_bytes);
+  for (size_t row = 0; row < rows; row++)
+    memcpy(flipped + row * row_bytes, (const char *)pixels + (rows - 1 - row) * row_bytes, row_bytes);
+  return flipped;
+}
+
+void pixels_record_spec(Texture *texture, const TextureSpec *spec) {
+  int settings[] = {spec->width,   spec->height,  spec->format, spec->filter,    spec->wrap,
+                    spec->samples, spec->mipmaps, spec->srgb,   spec->is_canvas, spec->refuses_depth};
+  object_record(texture, settings, sizeof settings);
+}
+
+Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error) {
+  size_t row_bytes = (size_t)spec->width * layout_pixel_bytes(layout), rows = (size_t)spec->height;
+  void *flipped = pixels ? upside_down(pixels, row_bytes, rows) : NULL;
+  Texture *texture = texture_new(spec, flipped, layout, error);
+  free(flipped);
+  if (!texture) return NULL;
+  pixels_record_spec(texture, spec);
+  if (pixels) object_record(texture, pixels, row_bytes * rows);
+  return texture;
+}
+
+void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
+  batch_flush();
+  size_t row_bytes = (size_t)rect.width * layout_pixel_bytes(layout);
+  void *flipped = upside_down(pixels, row_bytes, (size_t)rect.height);
+  texture_write(texture, from_bottom(texture, rect), flipped, layout);
+  free(flipped);
+  object_record(texture, &rect, sizeof rect);
+  object_record(texture, pixels, row_bytes * (size_t)rect.height);
+}
+
+void pixels_get(Texture *texture, int x, int y, float color[4]) {
+  batch_flush();
+  texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
+}
+
+void pixels_capture(Texture *texture, Rect area, int x, int y) {
+  batch_flush();
+  Texture *source = state.setup.pass.canvas;
+  Rect destination = from_bottom(texture, (Rect){x, y, area.width, area.height});
+  target_copy(source, from_bottom(source, area), texture, destination.x, destination.y);
+  texture->premultiplied = true;
+  texture->holds_light |= source->holds_light;
+  object_record_use(texture, source);
+  object_record(texture, (Rect[]){area, destination}, 2 * sizeof(Rect));
+}
+
+void pixels_clear(const float color[4]) {
+  batch_flush();
+  const Pass *pass = &state.setup.pass;
+  float alpha = pass->blend_mode == BLEND_NONE ? 1 : color[3];
+  float stored[4] = {color[0] * alpha, color[1] * alpha, color[2] * alpha, color[3]};
+  const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
+  target_clear(pass->canvas, stored, scissor);
+  pass->canvas->holds_light &= scissor != NULL;
+  object_record(pass->canvas, stored, sizeof stored);
+  if (scissor) object_record(pass->canvas, scissor, sizeof *scissor);
+}
+
+static void straighten(float *pixel, bool holds_light) {
+  if (holds_light) pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
+  for (int i = 0; i < 3 && pixel[3] > 0; i++) pixel[i] /= fminf(pixel[3], 1);
+}
+
+static void settle_alpha(const Image *image, const Texture *texture, bool opaque) {
+  size_t channels = (size_t)image->width * (size_t)image->height * 4;
+  for (size_t i = 0; i < channels; i += 4) {
+    if (image->depth == IMAGE_UINT8)
+      ((uint8_t *)image->pixels)[i + 3] = UINT8_MAX;
+    else if (opaque)
+      ((float *)image->pixels)[i + 3] = 1;
+    else if (texture->premultiplied)
+      straighten((float *)image->pixels + i, texture->holds_light);
+  }
+}
+
+bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
+  if (!image_check_save_path(path, error)) return false;
+  batch_flush();
+  bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
+  Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};
+  image.pixels = memory_new((size_t)image.width * (size_t)image.height, image_pixel_bytes(image.depth));
+  texture_read(texture, texture_rect(texture), image.pixels, as_bytes ? format_layout(FORMAT_RGBA8) : FLOATS);
+  image_flip(&image);
+  settle_alpha(&image, texture, opaque);
+  bool saved = image_save(&image, path, error);
+  free(image.pixels);
+  return saved;
+}

@@ -1,0 +1,20 @@
+// Clearing, writing, copying, reading and saving a texture's pixels, in order with the draws around them.
+// Rectangles here start at the top left, and rows in memory at the top.
+#pragma once
+
+#include "gpu/texture.h"
+
+// The caller owns the reference. `pixels` may be NULL.
+Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
+// Adds the settings to the texture's recipe.
+void pixels_record_spec(Texture *texture, const TextureSpec *spec);
+// The rectangle must lie inside the texture.
+void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
+// The stored value of a pixel that lies inside the texture.
+void pixels_get(Texture *texture, int x, int y, float color[4]);
+// Copies from the current target, which must be another texture, as much of `area` as both hold.
+void pixels_capture(Texture *texture, Rect area, int x, int y);
+// Clears the current target's colour and depth, inside the scissor.
+void pixels_clear(const float color[4]);
+// Writes straight alpha, or with `opaque` the picture as it looks over black.
+bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error);

@@ -1,0 +1,145 @@
+#include "draw/screen.h"
+
+#include "base/log.h"
+#include "draw/assets.h"
+#include "draw/batch.h"
+#include "draw/pixels.h"
+#include "draw/solids.h"
+#include "draw/stroke.h"
+#include "draw/submit.h"
+#include "draw/text.h"
+#include "gpu/target.h"
+
+#include <math.h>
+
+static ScreenSpec current;
+static Texture *canvas, *picture, *overlay;
+
+static int scaled(int size, float scale) {
+  return (int)fmin(fmax(floor(size * (double)scale), 1), INT32_MAX);
+}
+
+static void clear_to_background(Texture *texture) {
+  target_clear(texture, (float[]){0, 0, 0, current.transparent ? 0 : 1}, NULL);
+  texture->holds_light = false;
+}
+
+static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *error) {
+  TextureSpec wanted = {.width = spec->width, .height = spec->height, .samples = samples, .is_canvas = true};
+  Texture *texture = texture_new(&wanted, NULL, format_layout(FORMAT_RGBA8), error);
+  if (texture) texture->density = spec->density;
+  return texture;
+}
+
+// Gives `texture` the storage of `fresh`, whose reference this consumes.
+static void move_into(Texture *texture, Texture *fresh) {
+  target_copy(texture, texture_rect(texture), fresh, 0, fresh->spec.height - texture->spec.height);
+  texture_swap(texture, fresh);
+  texture->density = current.density;
+  object_drop(fresh);
+}
+
+static void replace(Texture **texture, Texture *fresh) {
+  clear_to_background(fresh);
+  if (*texture)
+    move_into(*texture, fresh);
+  else
+    *texture = fresh;
+}
+
+static void resize_followers(void) {
+  for (Texture *texture = objects_next(&TEXTURE_TYPE, NULL); texture;
+       texture = objects_next(&TEXTURE_TYPE, texture)) {
+    if (texture->window_scale == 0) continue;
+    TextureSpec spec = texture->spec;
+    spec.width = scaled(current.width, texture->window_scale);
+    spec.height = scaled(current.height, texture->window_scale);
+    Error error;
+    Texture *fresh = texture_new(&spec, NULL, format_layout(spec.format), &error);
+    if (fresh)
+      move_into(texture, fresh);
+    else
+      log_warning(NULL, 0, "a canvas could not follow the window: %s", error.message);
+  }
+}
+
+bool screen_configure(const ScreenSpec *spec, Error *error) {
+  bool same_size =
+      spec->width == current.width && spec->height == current.height && spec->density == current.density;
+  if (canvas && same_size && spec->samples == current.samples) return true;
+  batch_flush();
+  Texture *fresh_canvas = new_screen_texture(spec, spec->samples, error);
+  Texture *fresh_picture = fresh_canvas ? new_screen_texture(spec, 1, error) : NULL;
+  if (!fresh_picture) {
+    object_drop(fresh_canvas);
+    return false;
+  }
+  current = *spec;
+  replace(&canvas, fresh_canvas);
+  replace(&picture, fresh_picture);
+  OBJECT_ASSIGN(overlay, NULL);
+  if (!same_size) resize_followers();
+  Texture *target = state.setup.pass.canvas;
+  if (target && (target == canvas || target->window_scale > 0)) state_set_canvas(target);
+  return true;
+}
+
+void screen_close(void) {
+  batch_close();
+  state_reset(NULL);
+  assets_close();
+  solids_close();
+  stroke_close();
+  text_close();
+  submit_close();
+  OBJECT_ASSIGN(canvas, NULL);
+  OBJECT_ASSIGN(picture, NULL);
+  OBJECT_ASSIGN(overlay, NULL);
+  objects_collect();
+}
+
+const ScreenSpec *screen_spec(void) { return &current; }
+
+Texture *screen_canvas(void) { return canvas; }
+
+Texture *screen_picture(void) { return picture; }
+
+void screen_begin(bool clear) {
+  batch_flush();
+  state_reset(canvas);
+  draw_counts = (DrawCounts){0};
+  if (clear)
+    clear_to_background(canvas);
+  else
+    target_clear(canvas, NULL, NULL);
+}
+
+void screen_end(bool good) {
+  batch_flush();
+  state_reset(canvas);
+  if (!good) return;
+  target_copy(canvas, texture_rect(canvas), picture, 0, 0);
+  picture->holds_light = canvas->holds_light;
+}
+
+Texture *screen_begin_overlay(void) {
+  Error ignored;
+  if (!overlay) overlay = new_screen_texture(&current, 1, &ignored);
+  if (!overlay) return NULL;
+  target_copy(picture, texture_rect(picture), overlay, 0, 0);
+  state_reset(overlay);
+  return overlay;
+}
+
+Texture *screen_new_follower(TextureSpec spec, float scale, Error *error) {
+  spec.width = scaled(current.width, scale);
+  spec.height = scaled(current.height, scale);
+  Texture *texture = texture_new(&spec, NULL, format_layout(spec.format), error);
+  if (!texture) return NULL;
+  texture->density = current.density;
+  texture->window_scale = scale;
+  spec.width = spec.height = 0; // the window's size is no part of how it is made
+  pixels_record_spec(texture, &spec);
+  object_record(texture, &scale, sizeof scale);
+  return texture;
+}

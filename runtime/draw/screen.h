@@ -1,0 +1,30 @@
+// The offscreen target that every frame is drawn into, the last good picture, and canvases that follow them.
+#pragma once
+
+#include "gpu/texture.h"
+
+typedef struct {
+  int width, height; // pixels
+  int samples;
+  float density;
+  bool transparent;
+} ScreenSpec;
+
+// Makes the screen, or changes it and the canvases that follow it, keeping what their top left corners hold.
+bool screen_configure(const ScreenSpec *spec, Error *error);
+// Lets go of everything that the draw layer holds.
+void screen_close(void);
+const ScreenSpec *screen_spec(void);
+// The screen owns these two.
+Texture *screen_canvas(void);
+Texture *screen_picture(void);
+
+// Resets the drawing state and the depth, and with `clear` the colour.
+void screen_begin(bool clear);
+// Finishes the frame's draws; a `good` frame becomes the picture.
+void screen_end(bool good);
+// Starts drawing over a copy of the picture. NULL if there is no memory for one.
+Texture *screen_begin_overlay(void);
+
+// A canvas of `scale` times the screen's size, now and later. The caller owns the reference.
+Texture *screen_new_follower(TextureSpec spec, float scale, Error *error);

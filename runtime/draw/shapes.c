@@ -1,0 +1,178 @@
+#include "draw/shapes.h"
+
+#include "base/memory.h"
+#include "draw/batch.h"
+#include "draw/stroke.h"
+#include "media/triangulate.h"
+
+#include <math.h>
+
+enum { MAX_QUARTER_STEPS = 64, MAX_OUTLINE = 4 * (MAX_QUARTER_STEPS + 1) + 1 };
+
+typedef struct {
+  float points[3 * MAX_OUTLINE];
+  size_t count;
+} Outline;
+
+static void add_corner(Outline *outline, float x, float y) {
+  float *point = outline->points + 3 * outline->count++;
+  point[0] = x;
+  point[1] = y;
+  point[2] = 0;
+}
+
+// Keeps a curve within about an eighth of a pixel of the true one.
+static int quarter_steps(float x, float y, float radius) {
+  float steps = 1.625F * sqrtf(fabsf(radius) * state_pixels_per_unit(x, y)) + 0.1F;
+  if (steps >= MAX_QUARTER_STEPS) return MAX_QUARTER_STEPS;
+  return steps > 2 ? (int)steps : 2;
+}
+
+// Cosines and sines round a circle of 4 * steps, with the first pair repeated at the end.
+static const float *unit_circle(int steps) {
+  static float table[(MAX_QUARTER_STEPS + 1) * (4 * MAX_QUARTER_STEPS + 2)];
+  float *circle = table + (size_t)((steps - 1) * (4 * steps + 2));
+  if (circle[0] == 1) return circle;
+  for (size_t i = 0; i <= 4 * (size_t)steps; i++) {
+    circle[2 * i] = (float)cos(M_PI_2 * (double)i / steps);
+    circle[2 * i + 1] = (float)sin(M_PI_2 * (double)i / steps);
+  }
+  return circle;
+}
+
+static void add_vertices(BatchRoom *room, const float *points, size_t count, Box bounds) {
+  float across = 1 / bounds.width, down = 1 / bounds.height, top = bounds.y;
+  if (!state_y_is_up()) {
+    top += bounds.height;
+    down = -down;
+  }
+  for (const float *p = points; count-- > 0; p += 3)
+    batch_vertex(room, p[0], p[1], p[2], (p[0] - bounds.x) * across, (p[1] - top) * down);
+}
+
+// The outline's angle must grow. Its triangles face the viewer whichever way y runs.
+static void fill_fan(const Outline *outline, Box bounds) {
+  BatchRoom room = batch_triangles(state.setup.texture, outline->count, outline->count - 2);
+  add_vertices(&room, outline->points, outline->count, bounds);
+  uint32_t turn = state_y_is_up();
+  for (uint32_t i = 1; i + 1 < outline->count; i++) batch_triangle(&room, 0, i + 1 - turn, i + turn);
+}
+
+static void draw_convex(const Outline *outline, Box bounds) {
+  if (state.setup.outline)
+    draw_stroke(outline->points, outline->count, true);
+  else
+    fill_fan(outline, bounds);
+}
+
+void draw_point(float x, float y, float z) {
+  BatchRoom room = batch_point();
+  batch_vertex(&room, x, y, z, 0.5F, 0.5F);
+}
+
+void draw_image(Texture *texture, Box box, Region region) {
+  BatchRoom room = batch_triangles(texture, 4, 2);
+  float top = box.y, bottom = box.y + box.height, right = box.x + box.width;
+  if (state_y_is_up()) {
+    top = bottom;
+    bottom = box.y;
+  }
+  batch_vertex(&room, box.x, top, 0, region.left, region.top);
+  batch_vertex(&room, box.x, bottom, 0, region.left, region.bottom);
+  batch_vertex(&room, right, bottom, 0, region.right, region.bottom);
+  batch_vertex(&room, right, top, 0, region.right, region.top);
+  batch_triangle(&room, 0, 1, 2);
+  batch_triangle(&room, 0, 2, 3);
+}
+
+static Box with_positive_size(Box box) {
+  return (Box){fminf(box.x, box.x + box.width), fminf(box.y, box.y + box.height), fabsf(box.width),
+               fabsf(box.height)};
+}
+
+void draw_rect(Box box, float radius) {
+  if (!(radius > 0) && !state.setup.outline) {
+    draw_image(state.setup.texture, box, WHOLE_TEXTURE);
+    return;
+  }
+  box = with_positive_size(box);
+  radius = fminf(fmaxf(radius, 0), fminf(box.width, box.height) / 2);
+  int steps = radius > 0 ? quarter_steps(box.x, box.y, radius) : 0;
+  const float *circle = unit_circle(steps ? steps : 1);
+  Outline outline;
+  outline.count = 0;
+  for (int corner = 0; corner < 4; corner++) {
+    float x = corner == 0 || corner == 3 ? box.x + box.width - radius : box.x + radius;
+    float y = corner < 2 ? box.y + box.height - radius : box.y + radius;
+    const float *unit = circle + 2 * (size_t)(corner * steps);
+    for (int i = 0; i <= steps; i++, unit += 2)
+      add_corner(&outline, x + radius * unit[0], y + radius * unit[1]);
+  }
+  draw_convex(&outline, box);
+}
+
+void draw_ellipse(float x, float y, float radius_x, float radius_y) {
+  radius_x = fabsf(radius_x);
+  radius_y = fabsf(radius_y);
+  int steps = quarter_steps(x, y, radius_x > radius_y ? radius_x : radius_y);
+  const float *unit = unit_circle(steps);
+  Outline outline;
+  outline.count = 0;
+  for (int i = 0; i < 4 * steps; i++, unit += 2)
+    add_corner(&outline, x + radius_x * unit[0], y + radius_y * unit[1]);
+  draw_convex(&outline, (Box){x - radius_x, y - radius_y, 2 * radius_x, 2 * radius_y});
+}
+
+void draw_arc(float x, float y, float radius, float from, float to) {
+  float start = fminf(from, to), sweep = fabsf(to - from);
+  if (sweep >= 2 * (float)M_PI) draw_ellipse(x, y, radius, radius);
+  if (!(sweep > 0 && sweep < 2 * (float)M_PI)) return;
+  int steps = 1 + (int)(sweep / (float)M_PI_2 * (float)quarter_steps(x, y, radius));
+  Outline outline;
+  outline.count = 0;
+  add_corner(&outline, x, y);
+  for (int i = 0; i <= steps; i++) {
+    float angle = start + sweep * (float)i / (float)steps;
+    add_corner(&outline, x + radius * cosf(angle), y + radius * sinf(angle));
+  }
+  if (state.setup.outline)
+    draw_stroke(outline.points + 3, outline.count - 1, false);
+  else
+    fill_fan(&outline, (Box){x - radius, y - radius, 2 * radius, 2 * radius});
+}
+
+static Box bounds_of(const float *points, size_t count) {
+  float left = points[0], right = left, top = points[1], bottom = top;
+  for (const float *p = points; count-- > 0; p += 3) {
+    left = fminf(left, p[0]);
+    right = fmaxf(right, p[0]);
+    top = fminf(top, p[1]);
+    bottom = fmaxf(bottom, p[1]);
+  }
+  return (Box){left, top, right - left, bottom - top};
+}
+
+// The axis along which a polygon shows most area, by Newell's method.
+static size_t facing_axis(const float *points, size_t count) {
+  float normal[3] = {0};
+  for (size_t i = 0; i < count; i++) {
+    const float *a = points + 3 * i, *b = points + 3 * ((i + 1) % count);
+    for (size_t axis = 0; axis < 3; axis++)
+      normal[axis] += (a[(axis + 1) % 3] - b[(axis + 1) % 3]) * (a[(axis + 2) % 3] + b[(axis + 2) % 3]);
+  }
+  size_t best = fabsf(normal[1]) > fabsf(normal[2]) ? 1 : 2;
+  return fabsf(normal[0]) > fabsf(normal[best]) ? 0 : best;
+}
+
+void draw_polygon(const float *points, size_t count) {
+  if (state.setup.outline) draw_stroke(points, count, true);
+  if (state.setup.outline || count < 3) return;
+  float few[2 * MAX_OUTLINE], *flat = count <= MAX_OUTLINE ? few : memory_new(count, 2 * sizeof *flat);
+  size_t axis = facing_axis(points, count);
+  for (size_t i = 0; i < 2 * count; i++) flat[i] = points[i / 2 * 3 + (axis + 1 + i % 2) % 3];
+  BatchRoom room = batch_triangles(state.setup.texture, count, count - 2);
+  add_vertices(&room, points, count, bounds_of(points, count));
+  triangulate(flat, count, room.index);
+  for (size_t i = 0; i < 3 * (count - 2); i++) room.index[i] += room.base;
+  if (flat != few) free(flat);
+}

@@ -1,0 +1,24 @@
+// Flat shapes, filled or outlined as the state says. A texture covers a shape's bounding box, upright.
+#pragma once
+
+#include "gpu/texture.h"
+
+typedef struct {
+  float x, y, width, height;
+} Box;
+
+// A part of a texture, in texture coordinates.
+typedef struct {
+  float left, top, right, bottom;
+} Region;
+
+static const Region WHOLE_TEXTURE = {0, 1, 1, 0};
+
+void draw_point(float x, float y, float z);
+void draw_image(Texture *texture, Box box, Region region);
+void draw_rect(Box box, float radius);
+void draw_ellipse(float x, float y, float radius_x, float radius_y);
+// A slice when filled, and the curve alone when outlined.
+void draw_arc(float x, float y, float radius, float from, float to);
+// `points` holds x, y and z for each corner; at most TRIANGULATE_MAX_POINTS of them.
+void draw_polygon(const float *points, size_t count);

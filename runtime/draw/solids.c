@@ -1,0 +1,158 @@
+#include "draw/solids.h"
+
+#include "draw/mesh.h"
+#include "draw/shader.h"
+
+#include <math.h>
+
+enum { SLICES = 48, RINGS = 24, CACHE_SIZE = 32 };
+
+typedef struct {
+  ARRAY(float) positions, normals, uvs;
+  ARRAY(uint32_t) indices;
+} Surface;
+
+typedef struct {
+  Solid solid;
+  float sizes[2];
+  Mesh *mesh;
+} CachedSolid;
+
+static CachedSolid cache[CACHE_SIZE]; // the most recently used first
+
+static uint32_t add_vertex(Surface *surface, const float position[3], const float normal[3], float u,
+                           float v) {
+  for (int i = 0; i < 3; i++) {
+    ARRAY_PUSH(surface->positions, position[i]);
+    ARRAY_PUSH(surface->normals, normal[i]);
+  }
+  ARRAY_PUSH(surface->uvs, u);
+  ARRAY_PUSH(surface->uvs, v);
+  return (uint32_t)(surface->uvs.count / 2 - 1);
+}
+
+// Joins two vertices in a row with the two above them.
+static void add_quad(Surface *surface, uint32_t low, uint32_t high) {
+  uint32_t corners[] = {low, low + 1, high + 1, low, high + 1, high};
+  for (int i = 0; i < 6; i++) ARRAY_PUSH(surface->indices, corners[i]);
+}
+
+// Each face's normal, right and up.
+static const float FACES[6][3][3] = {
+    {{0, 1, 0}, {1, 0, 0}, {0, 0, -1}}, {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}},
+    {{0, 0, 1}, {1, 0, 0}, {0, 1, 0}},  {{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}},
+    {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
+};
+
+static void add_face(Surface *surface, const float face[3][3], const float size[3]) {
+  uint32_t last = 0;
+  for (int corner = 0; corner < 4; corner++) {
+    float u = (float)(corner & 1), v = (float)(corner >> 1), position[3];
+    for (int i = 0; i < 3; i++)
+      position[i] = size[i] * (face[0][i] / 2 + face[1][i] * (u - 0.5F) + face[2][i] * (v - 0.5F));
+    last = add_vertex(surface, position, face[0], u, v);
+  }
+  add_quad(surface, last - 3, last - 1);
+}
+
+// A point of an outline that is turned about the y axis.
+typedef struct {
+  float radius, y, normal_radius, normal_y, v;
+} Ring;
+
+static void add_lathe(Surface *surface, const Ring *rings, int count) {
+  for (const Ring *ring = rings; ring < rings + count; ring++) {
+    for (int slice = 0; slice <= SLICES; slice++) {
+      float angle = 2 * (float)M_PI * (float)(slice % SLICES) / SLICES, x = -sinf(angle), z = -cosf(angle);
+      uint32_t index = add_vertex(surface, (float[]){ring->radius * x, ring->y, ring->radius * z},
+                                  (float[]){ring->normal_radius * x, ring->normal_y, ring->normal_radius * z},
+                                  (float)slice / SLICES, ring->v);
+      if (ring > rings && slice > 0) add_quad(surface, index - SLICES - 2, index - 1);
+    }
+  }
+}
+
+// A sphere is half a circle turned about its own diameter, and a torus a whole one turned at a distance.
+static void add_turned_circle(Surface *surface, float distance, float radius, float sweep) {
+  Ring rings[RINGS + 1];
+  for (int i = 0; i <= RINGS; i++) {
+    float v = (float)i / RINGS, out = cosf(sweep * (v - 0.5F)), up = sinf(sweep * (v - 0.5F));
+    rings[i] = (Ring){distance + radius * out, radius * up, out, up, v};
+  }
+  add_lathe(surface, rings, RINGS + 1);
+}
+
+static void add_tube(Surface *surface, float radius, float top_radius, float height) {
+  float slant = hypotf(height, radius - top_radius), out = height / slant, up = (radius - top_radius) / slant;
+  float top = height / 2;
+  add_lathe(surface, (Ring[]){{0, -top, 0, -1, 1}, {radius, -top, 0, -1, 0}}, 2);
+  add_lathe(surface, (Ring[]){{radius, -top, out, up, 0}, {top_radius, top, out, up, 1}}, 2);
+  if (top_radius != 0) add_lathe(surface, (Ring[]){{top_radius, top, 0, 1, 1}, {0, top, 0, 1, 0}}, 2);
+}
+
+static void add_solid(Surface *surface, Solid solid, float a, float b) {
+  switch (solid) {
+  case SOLID_CUBE:
+    for (int i = 0; i < 6; i++) add_face(surface, FACES[i], (float[]){a, a, a});
+    break;
+  case SOLID_PLANE: add_face(surface, FACES[0], (float[]){a, 0, b}); break;
+  case SOLID_SPHERE: add_turned_circle(surface, 0, a, (float)M_PI); break;
+  case SOLID_TORUS: add_turned_circle(surface, a, b, 2 * (float)M_PI); break;
+  case SOLID_CYLINDER: add_tube(surface, a, a, b); break;
+  case SOLID_CONE: add_tube(surface, a, 0, b); break;
+  }
+}
+
+static Mesh *build(Solid solid, float a, float b, Error *error) {
+  Surface surface = {0};
+  add_solid(&surface, solid, a, b);
+  Mesh *mesh = mesh_new(PRIMITIVE_TRIANGLES, (int)surface.uvs.count / 2);
+  bool built = mesh_add_attribute(mesh, "a_position", 3, surface.positions.items, error) &&
+               mesh_add_attribute(mesh, "a_normal", 3, surface.normals.items, error) &&
+               mesh_add_attribute(mesh, "a_uv", 2, surface.uvs.items, error) &&
+               mesh_set_indices(mesh, surface.indices.items, (int)surface.indices.count, error);
+  mesh->object.recipe = solid; // the same whether or not it was built while recording
+  ARRAY_FREE(surface.positions);
+  ARRAY_FREE(surface.normals);
+  ARRAY_FREE(surface.uvs);
+  ARRAY_FREE(surface.indices);
+  if (built) return mesh;
+  object_drop(mesh);
+  return NULL;
+}
+
+static Mesh *find_or_build(Solid solid, float a, float b, Error *error) {
+  size_t at = 0;
+  while (at < CACHE_SIZE &&
+         !(cache[at].mesh && cache[at].solid == solid && cache[at].sizes[0] == a && cache[at].sizes[1] == b))
+    at++;
+  CachedSolid found = at < CACHE_SIZE ? cache[at] : (CachedSolid){solid, {a, b}, build(solid, a, b, error)};
+  if (!found.mesh) return NULL;
+  if (at == CACHE_SIZE) object_drop(cache[--at].mesh);
+  memmove(cache + 1, cache, at * sizeof *cache);
+  cache[0] = found;
+  return found.mesh;
+}
+
+bool draw_solid(Solid solid, float a, float b, Error *error) {
+  Matrix model = state.model;
+  object_record(state.setup.pass.canvas, (float[]){a, b}, 2 * sizeof(float));
+  // One mesh serves every size, unless the shader can tell a scaled matrix from scaled vertices.
+  const Shader *shader = state.setup.pass.shader;
+  if (!shader || !shader->draws_alone) {
+    bool is_tube = solid == SOLID_CYLINDER || solid == SOLID_CONE;
+    matrix_scale(&model, a, is_tube ? b : a, solid == SOLID_PLANE ? b : a);
+    b = solid == SOLID_TORUS ? b / a : 1;
+    a = 1;
+  }
+  Mesh *mesh = find_or_build(solid, a, b, error);
+  if (!mesh) return false;
+  MeshDraw draw = mesh_default_draw(mesh);
+  draw.model = &model;
+  draw_mesh(mesh, &draw);
+  return true;
+}
+
+void solids_close(void) {
+  for (size_t i = 0; i < CACHE_SIZE; i++) OBJECT_ASSIGN(cache[i].mesh, NULL);
+}

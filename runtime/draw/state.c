@@ -1,0 +1,147 @@
+#include "draw/state.h"
+
+#include <math.h>
+#include <string.h>
+
+// Lets shapes turn about x and y, and solids stand, in 2D without being clipped.
+static const double DEPTH_IN_2D = 10000;
+
+const Light DEFAULT_LIGHT = {
+    LIGHT_FROM_CAMERA, {0.37139F, -0.55709F, -0.74278F}, {0.7F, 0.7F, 0.7F}, {0.3F, 0.3F, 0.3F}};
+
+DrawState state;
+
+typedef struct {
+  Matrix model;
+  float color[4];
+  bool saved_setup;
+} Level;
+
+static Level levels[STATE_MAX_DEPTH];
+static Setup saved_setups[STATE_MAX_DEPTH];
+static int depth;
+
+void pass_retain(const Pass *pass) {
+  object_retain(pass->canvas);
+  object_retain(pass->shader);
+}
+
+void pass_drop(const Pass *pass) {
+  object_drop(pass->canvas);
+  object_drop(pass->shader);
+}
+
+static void replace_setup(const Setup *next) {
+  pass_drop(&state.setup.pass);
+  object_drop(state.setup.texture);
+  state.setup = *next;
+  state.setup_version++;
+}
+
+Setup *state_edit(void) {
+  if (depth > 0 && !levels[depth - 1].saved_setup) {
+    levels[depth - 1].saved_setup = true;
+    saved_setups[depth - 1] = state.setup;
+    pass_retain(&state.setup.pass);
+    object_retain(state.setup.texture);
+  }
+  state.setup_version++;
+  return &state.setup;
+}
+
+bool state_push(Error *error) {
+  if (depth == STATE_MAX_DEPTH)
+    return error_set(error, "gfx.push is %d deep, which is the limit: is a gfx.pop missing?", depth);
+  Level *level = &levels[depth++];
+  level->model = state.model;
+  memcpy(level->color, state.color, sizeof level->color);
+  level->saved_setup = false;
+  return true;
+}
+
+bool state_pop(Error *error) {
+  if (depth == 0) return error_set(error, "gfx.pop has no gfx.push to match");
+  const Level *level = &levels[--depth];
+  state.model = level->model;
+  memcpy(state.color, level->color, sizeof state.color);
+  if (level->saved_setup) replace_setup(&saved_setups[depth]);
+  return true;
+}
+
+int state_depth(void) { return depth; }
+
+void state_reset(Texture *screen) {
+  Error unused;
+  while (depth > 0) state_pop(&unused);
+  replace_setup(&(Setup){
+      .pass = {.light = DEFAULT_LIGHT, .pipeline.depth_write = true}, .line_width = 1, .point_size = 1});
+  for (int i = 0; i < 4; i++) state.color[i] = 1;
+  state_set_blend(BLEND_ALPHA);
+  if (screen) state_set_canvas(screen);
+}
+
+void state_set_view(const Matrix *view) {
+  Setup *setup = state_edit();
+  setup->pass.view = *view;
+  matrix_multiply(&setup->view_projection, &setup->pass.projection, view);
+}
+
+void state_set_projection(const Matrix *projection) {
+  Setup *setup = state_edit();
+  setup->pass.projection = *projection;
+  matrix_multiply(&setup->view_projection, projection, &setup->pass.view);
+}
+
+void state_set_blend(BlendMode mode) {
+  Pass *pass = &state_edit()->pass;
+  pass->blend_mode = mode;
+  pass->pipeline.blend = blend_factors(mode);
+}
+
+void state_set_canvas(Texture *canvas) {
+  Pass *pass = &state_edit()->pass;
+  OBJECT_ASSIGN(pass->canvas, canvas);
+  pass->pipeline.viewport = texture_rect(canvas);
+  pass->pipeline.has_scissor = false;
+  pass->pipeline.srgb = canvas->spec.srgb;
+  state_use_2d();
+}
+
+void state_use_2d(void) {
+  Pass *pass = &state_edit()->pass;
+  double density = pass->canvas->density;
+  double planes[6] = {
+      0,          pass->canvas->spec.width / density, pass->canvas->spec.height / density, 0, -DEPTH_IN_2D,
+      DEPTH_IN_2D};
+  Error unused;
+  matrix_ortho(&pass->projection, planes, &unused);
+  pass->pipeline.depth_test = DEPTH_OFF;
+  state_set_view(&MATRIX_IDENTITY);
+  state.model = MATRIX_IDENTITY;
+}
+
+Rect state_to_pixels(double x, double y, double width, double height) {
+  const Texture *canvas = state.setup.pass.canvas;
+  double density = canvas->density;
+  int left = (int)floor(x * density), top = (int)floor(y * density);
+  int columns = (int)floor(width * density), rows = (int)floor(height * density);
+  return (Rect){left, canvas->spec.height - top - rows, columns, rows};
+}
+
+// The squared length on screen of a world-space direction, at w = 1.
+static float squared_pixels(const float *direction) {
+  const float *m = state.setup.view_projection.m;
+  const Rect *viewport = &state.setup.pass.pipeline.viewport;
+  float x = (m[0] * direction[0] + m[4] * direction[1] + m[8] * direction[2]) * 0.5F * (float)viewport->width;
+  float y =
+      (m[1] * direction[0] + m[5] * direction[1] + m[9] * direction[2]) * 0.5F * (float)viewport->height;
+  return x * x + y * y;
+}
+
+float state_pixels_per_unit(float x, float y) {
+  const float *model = state.model.m, *m = state.setup.view_projection.m;
+  float w = 0;
+  for (int i = 0; i < 4; i++) w += m[4 * i + 3] * (model[i] * x + model[4 + i] * y + model[12 + i]);
+  float across = squared_pixels(model), down = squared_pixels(model + 4);
+  return sqrtf(across > down ? across : down) / fabsf(w);
+}

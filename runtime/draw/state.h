@@ -1,0 +1,71 @@
+// The drawing state and its stack. The state holds a reference to each object that it names.
+#pragma once
+
+#include "base/matrix.h"
+#include "draw/blend.h"
+
+enum { STATE_MAX_DEPTH = 1024 };
+
+typedef struct Shader Shader;
+
+typedef enum { LIGHT_OFF, LIGHT_FROM_CAMERA, LIGHT_IN_WORLD } LightKind;
+
+typedef struct {
+  LightKind kind;
+  float direction[3]; // the way it travels
+  float color[3], ambient[3];
+} Light;
+
+// What draws must share to be batched.
+typedef struct {
+  Texture *canvas;
+  Shader *shader; // NULL for the built-in one
+  Matrix view, projection;
+  Pipeline pipeline;
+  Light light;
+  BlendMode blend_mode;
+} Pass;
+
+// The part that changes rarely, and that a push copies only once it does.
+typedef struct {
+  Pass pass;
+  Matrix view_projection;
+  Texture *texture;
+  float line_width, point_size; // logical units
+  bool outline;
+} Setup;
+
+typedef struct {
+  Matrix model;
+  float color[4];
+  Setup setup;            // change it through state_edit
+  unsigned setup_version; // changes whenever the setup may have
+} DrawState;
+
+extern DrawState state;
+extern const Light DEFAULT_LIGHT;
+
+// Empties the stack and restores every default, drawing into `screen`. NULL lets go of everything.
+void state_reset(Texture *screen);
+bool state_push(Error *error);
+bool state_pop(Error *error);
+int state_depth(void);
+
+Setup *state_edit(void);
+void state_set_view(const Matrix *view);
+void state_set_projection(const Matrix *projection);
+void state_set_blend(BlendMode mode);
+// Also resets the viewport and scissor, and goes back to 2D.
+void state_set_canvas(Texture *canvas);
+// Pixel projection for the current target, identity view and model, no depth test.
+void state_use_2d(void);
+
+// A rectangle in logical units from the top left, as pixels of the current target.
+Rect state_to_pixels(double x, double y, double width, double height);
+// Whether y runs up the screen, as in 3D, so that pictures and text must be laid out the other way.
+static inline bool state_y_is_up(void) { return state.setup.pass.projection.m[5] > 0; }
+// Roughly how many pixels one unit of model space covers at a point.
+float state_pixels_per_unit(float x, float y);
+
+void pass_retain(const Pass *pass);
+void pass_drop(const Pass *pass);

@@ -1,0 +1,114 @@
+#include "draw/submit.h"
+
+#include "base/log.h"
+#include "draw/shader.h"
+#include "gpu/target.h"
+#include "platform/stopwatch.h"
+
+enum { COMPILING_DRAWS = 4 };
+
+DrawCounts draw_counts;
+
+static Shader *standard_shaders[2][2];
+static Texture *white;
+
+static Shader *standard_shader(bool textured, bool lit) {
+  static const char *const DEFINES[2][2] = {{"", "#define LIT\n"},
+                                            {"#define TEXTURED\n", "#define TEXTURED\n#define LIT\n"}};
+  Shader **shader = &standard_shaders[textured][lit];
+  if (*shader) return *shader;
+  Error error;
+  *shader = shader_new((StageSpec[2]){{0}}, DEFINES[textured][lit], NULL, &error);
+  if (!*shader) log_warning(NULL, 0, "the driver refused the built-in shader: %s", error.message);
+  return *shader;
+}
+
+static Texture *white_texture(void) {
+  if (white) return white;
+  Error ignored;
+  white = texture_new(&(TextureSpec){.width = 1, .height = 1}, "\xFF\xFF\xFF\xFF",
+                      format_layout(FORMAT_RGBA8), &ignored);
+  return white;
+}
+
+static void feed_attributes(const Submission *submission, const Compiled *compiled) {
+  static const float ORIGIN[4] = {0, 0, 0, 1}, FACING[4] = {0, 0, 1, 1}, WHITE[4] = {1, 1, 1, 1};
+  ARRAY_EACH (attribute, compiled->program->attributes) {
+    VertexStream stream;
+    if (submission->find_stream(submission->geometry, attribute, &stream))
+      command_feed(attribute, stream);
+    else if (strcmp(attribute->name, "a_color") == 0)
+      command_feed_constant(attribute, compiled->applies_color ? WHITE : submission->color);
+    else
+      command_feed_constant(attribute, strcmp(attribute->name, "a_normal") == 0 ? FACING : ORIGIN);
+  }
+}
+
+static Pipeline resolve_pipeline(const Submission *submission, const Shader *shader, const DrawInputs *draw) {
+  const Pass *pass = submission->pass;
+  Pipeline pipeline = pass->pipeline;
+  if (draw->texture_premultiplied) blend_take_premultiplied(pass->blend_mode, &pipeline.blend);
+  pipeline.wire = submission->wire;
+  pipeline.line_width = submission->line_width * pass->canvas->density;
+  pipeline.point_size = submission->point_size * pass->canvas->density;
+  if (!(pipeline.point_size >= 1)) pipeline.point_size = 1;
+  if (shader->compiled.sets_point_size) pipeline.point_size = 0;
+  return pipeline;
+}
+
+// The vertices and the textures are recorded where they are known.
+static void record(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
+  const Pass *pass = submission->pass;
+  Texture *canvas = pass->canvas;
+  uint64_t values = 0;
+  ARRAY_EACH (value, shader->values) values += uniform_hash(value);
+  int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
+                 pass->blend_mode};
+  object_record_use(canvas, shader);
+  object_record(canvas, &values, sizeof values);
+  object_record(canvas, range, sizeof range);
+  object_record(canvas, pipeline, sizeof *pipeline);
+  object_record(canvas, &pass->view, sizeof pass->view);
+  object_record(canvas, &pass->projection, sizeof pass->projection);
+  object_record(canvas, &pass->light, sizeof pass->light);
+  object_record(canvas, submission->model, sizeof *submission->model);
+  object_record(canvas, submission->color, 4 * sizeof *submission->color);
+}
+
+// A driver may leave most of a compile until a program's first draws.
+static void issue(Shader *shader, const DrawRange *range) {
+  bool may_compile = shader->compiled.draws < COMPILING_DRAWS;
+  if (may_compile) stopwatch_excuse();
+  command_draw(range);
+  if (may_compile) stopwatch_resume(true);
+  shader->compiled.draws += may_compile;
+}
+
+void submit(const Submission *submission) {
+  const Pass *pass = submission->pass;
+  bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
+  Shader *shader = pass->shader ? pass->shader : standard_shader(submission->texture, lit);
+  if (!shader || submission->range.count == 0) return;
+
+  DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
+  draw.texture_premultiplied = !pass->shader && draw.texture && draw.texture->premultiplied;
+  draw.premultiply_output = blend_needs_premultiplying(pass->blend_mode) && !draw.texture_premultiplied;
+  if (pass->shader && !draw.texture) draw.texture = white_texture();
+  Pipeline pipeline = resolve_pipeline(submission, shader, &draw);
+  if (objects_recording()) record(submission, shader, &pipeline);
+
+  shader_use(shader, &draw); // may resolve and copy textures, so it goes before the target is bound
+  feed_attributes(submission, &shader->compiled);
+  target_bind_for_drawing(pass->canvas, pipeline.depth_test != DEPTH_OFF);
+  pipeline_apply(&pipeline);
+  issue(shader, &submission->range);
+
+  pass->canvas->holds_light |= pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light);
+  draw_counts.draw_calls++;
+  draw_counts.vertices += (size_t)submission->range.count;
+}
+
+void submit_close(void) {
+  for (int i = 0; i < 4; i++) OBJECT_ASSIGN(standard_shaders[i / 2][i % 2], NULL);
+  OBJECT_ASSIGN(white, NULL);
+}

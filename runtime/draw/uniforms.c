@@ -1,0 +1,60 @@
+#include "draw/uniforms.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+static unsigned long changes;
+
+Uniform *uniforms_find(const UniformSet *set, const char *name) {
+  ARRAY_EACH (uniform, *set)
+    if (strcmp(uniform->name, name) == 0) return uniform;
+  return NULL;
+}
+
+static Uniform *edit(UniformSet *set, const char *name) {
+  Uniform *uniform = uniforms_find(set, name);
+  if (!uniform) {
+    ARRAY_PUSH(*set, (Uniform){.name = string_copy(name)});
+    uniform = &ARRAY_LAST(*set);
+  }
+  uniform->version = ++changes;
+  return uniform;
+}
+
+static void drop_textures(Uniform *uniform) {
+  ARRAY_EACH (texture, uniform->textures) object_drop(*texture);
+  ARRAY_FREE(uniform->textures);
+}
+
+void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const double *numbers,
+                          size_t count) {
+  Uniform *uniform = edit(set, name);
+  drop_textures(uniform);
+  while (uniform->numbers.count < first + count) ARRAY_PUSH(uniform->numbers, 0);
+  if (count) memcpy(uniform->numbers.items + first, numbers, count * sizeof *numbers);
+}
+
+void uniforms_put_textures(UniformSet *set, const char *name, size_t first, Texture *const *textures,
+                           size_t count) {
+  Uniform *uniform = edit(set, name);
+  ARRAY_FREE(uniform->numbers);
+  while (uniform->textures.count < first + count) ARRAY_PUSH(uniform->textures, NULL);
+  for (size_t i = 0; i < count; i++) OBJECT_ASSIGN(uniform->textures.items[first + i], textures[i]);
+}
+
+void uniforms_free(UniformSet *set) {
+  ARRAY_EACH (uniform, *set) {
+    free(uniform->name);
+    ARRAY_FREE(uniform->numbers);
+    drop_textures(uniform);
+  }
+  ARRAY_FREE(*set);
+}
+
+uint64_t uniform_hash(const Uniform *uniform) {
+  uint64_t hash = hash_string(0, uniform->name);
+  hash = hash_bytes(hash, uniform->numbers.items, uniform->numbers.count * sizeof(double));
+  ARRAY_EACH (texture, uniform->textures)
+    if (*texture) hash = hash_bytes(hash, &(*texture)->object.recipe, sizeof(uint64_t));
+  return hash;
+}

@@ -1,0 +1,25 @@
+// Named uniform values, kept apart from any program so that they outlive it.
+#pragma once
+
+#include "base/array.h"
+#include "gpu/texture.h"
+
+typedef struct {
+  char *name;
+  ARRAY(double) numbers;
+  ARRAY(Texture *) textures; // holds a reference to each; an element may be NULL
+  unsigned long version;     // differs after every change, and between values
+} Uniform;
+
+// All zeros is an empty set.
+typedef ARRAY(Uniform) UniformSet;
+
+Uniform *uniforms_find(const UniformSet *set, const char *name);
+// Both write from element `first` on, and pad up to it with zeros.
+void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const double *numbers,
+                          size_t count);
+void uniforms_put_textures(UniformSet *set, const char *name, size_t first, Texture *const *textures,
+                           size_t count);
+void uniforms_free(UniformSet *set);
+// Identifies the value, counting a texture by its recipe.
+uint64_t uniform_hash(const Uniform *uniform);

@@ -1,0 +1,102 @@
+#include "gpu/command.h"
+
+#include "gpu/pipeline.h"
+
+#include <glad/gl.h>
+
+const char *const PRIMITIVE_NAMES[] = {"triangles",  "triangle_strip", "triangle_fan", "lines",
+                                       "line_strip", "line_loop",      "points",       NULL};
+static const GLenum MODES[] = {GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
+                               GL_LINE_STRIP, GL_LINE_LOOP,      GL_POINTS};
+
+enum { MAX_LOCATIONS = 32 };
+
+// One vertex array serves every draw, and only what differs from the last draw is sent.
+static struct {
+  GLuint vertex_array;
+  VertexStream streams[MAX_LOCATIONS];
+  ValueKind kinds[MAX_LOCATIONS];
+  uint32_t enabled, fed;
+  const Buffer *indices;
+} bound;
+
+void commands_open(void) {
+  memset(&bound, 0, sizeof bound);
+  pipeline_reset();
+  glGenVertexArrays(1, &bound.vertex_array);
+  glBindVertexArray(bound.vertex_array);
+}
+
+void commands_close(void) { glDeleteVertexArrays(1, &bound.vertex_array); }
+
+void commands_forget_buffer(const Buffer *buffer) {
+  for (int i = 0; i < MAX_LOCATIONS; i++)
+    if (bound.streams[i].buffer == buffer) bound.streams[i].buffer = NULL;
+  if (bound.indices == buffer) bound.indices = NULL;
+}
+
+// OpenGL takes an offset into a buffer as a pointer.
+static const void *as_pointer(size_t offset) {
+  return (const void *)offset; // NOLINT(performance-no-int-to-ptr)
+}
+
+static void feed_location(GLuint location, ValueKind kind, VertexStream stream) {
+  if (location >= MAX_LOCATIONS) return;
+  VertexStream *last = &bound.streams[location];
+  bound.fed |= 1U << location;
+  if (last->buffer == stream.buffer && last->components == stream.components &&
+      last->stride == stream.stride && last->offset == stream.offset && bound.kinds[location] == kind)
+    return;
+  *last = stream;
+  bound.kinds[location] = kind;
+  const void *offset = as_pointer((size_t)stream.offset);
+  glBindBuffer(GL_ARRAY_BUFFER, stream.buffer->name);
+  if (kind == VALUE_INT || kind == VALUE_UINT)
+    glVertexAttribIPointer(location, stream.components, kind == VALUE_INT ? GL_INT : GL_UNSIGNED_INT,
+                           stream.stride, offset);
+  else
+    glVertexAttribPointer(location, stream.components, GL_FLOAT, GL_FALSE, stream.stride, offset);
+}
+
+void command_feed(const ProgramInput *attribute, VertexStream stream) {
+  const ValueType *type = attribute->type;
+  int per_column = type->columns > 1 ? type->rows : 4;
+  for (int column = 0; column < type->columns && stream.components > 0; column++) {
+    VertexStream part = stream;
+    if (part.components > per_column) part.components = per_column;
+    feed_location((GLuint)(attribute->location + column), type->kind, part);
+    stream.components -= per_column;
+    stream.offset += per_column * 4;
+  }
+}
+
+void command_feed_constant(const ProgramInput *attribute, const float value[4]) {
+  GLuint location = (GLuint)attribute->location;
+  if (attribute->type->kind == VALUE_INT)
+    glVertexAttribI4i(location, 0, 0, 0, 1);
+  else if (attribute->type->kind == VALUE_UINT)
+    glVertexAttribI4ui(location, 0, 0, 0, 1);
+  else
+    glVertexAttrib4fv(location, value);
+}
+
+static void enable_fed_locations(void) {
+  for (uint32_t changed = bound.enabled ^ bound.fed; changed; changed &= changed - 1) {
+    GLuint location = (GLuint)__builtin_ctz(changed);
+    (bound.fed >> location & 1 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
+  }
+  bound.enabled = bound.fed;
+  bound.fed = 0;
+}
+
+void command_draw(const DrawRange *range) {
+  enable_fed_locations();
+  if (!range->indices) {
+    glDrawArrays(MODES[range->primitive], range->first, range->count);
+    return;
+  }
+  if (bound.indices != range->indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, range->indices->name);
+  bound.indices = range->indices;
+  glDrawElements(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
+                 as_pointer((size_t)range->first * sizeof(GLuint)));
+}

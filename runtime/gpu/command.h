@@ -1,0 +1,39 @@
+// Feeding a program's attributes, and issuing draws.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "gpu/program.h"
+
+typedef enum {
+  PRIMITIVE_TRIANGLES,
+  PRIMITIVE_TRIANGLE_STRIP,
+  PRIMITIVE_TRIANGLE_FAN,
+  PRIMITIVE_LINES,
+  PRIMITIVE_LINE_STRIP,
+  PRIMITIVE_LINE_LOOP,
+  PRIMITIVE_POINTS,
+} Primitive;
+
+// Indexed by Primitive, and ended by NULL.
+extern const char *const PRIMITIVE_NAMES[];
+
+// Four-byte numbers, of the kind that the attribute is declared with.
+typedef struct {
+  const Buffer *buffer;
+  int components, stride, offset; // the last two in bytes
+} VertexStream;
+
+typedef struct {
+  Primitive primitive;
+  const Buffer *indices; // 32-bit, or NULL
+  int first, count;
+} DrawRange;
+
+void commands_open(void);
+void commands_close(void);
+void commands_forget_buffer(const Buffer *buffer);
+
+// Every attribute of the program in use needs one of these before each draw.
+void command_feed(const ProgramInput *attribute, VertexStream stream);
+void command_feed_constant(const ProgramInput *attribute, const float value[4]);
+void command_draw(const DrawRange *range);

@@ -1,0 +1,78 @@
+#include "gpu/device.h"
+
+#include "gpu/command.h"
+
+#include <glad/gl.h>
+#include <stdint.h>
+
+static GpuLimits limits;
+static size_t memory_used, memory_cap = SIZE_MAX;
+
+static int integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+static int lesser(int a, int b) { return a < b ? a : b; }
+
+static void read_limits(int version) {
+  GLfloat line_widths[2] = {1, 1};
+  glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
+  int number = GLAD_VERSION_MAJOR(version) * 100 + GLAD_VERSION_MINOR(version) * 10;
+  limits = (GpuLimits){
+      .renderer = (const char *)glGetString(GL_RENDERER),
+      .version = number,
+      .glsl_version = number,
+      .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
+      .max_samples = integer(GL_MAX_SAMPLES),
+      .max_outputs = integer(GL_MAX_DRAW_BUFFERS),
+      .max_line_width = line_widths[1],
+  };
+}
+
+bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
+  int version = gladLoadGL(loader);
+  if (!version) return error_set(error, "the driver offers no OpenGL functions");
+  if (!GLAD_GL_VERSION_3_3)
+    return error_set(error, "found OpenGL %s on %s; Luster needs 3.3, so update the driver",
+                     glGetString(GL_VERSION), glGetString(GL_RENDERER));
+  read_limits(version);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glDisable(GL_DITHER);
+  commands_open();
+  return true;
+}
+
+void gpu_close(void) { commands_close(); }
+
+const GpuLimits *gpu_limits(void) { return &limits; }
+
+void gpu_finish(void) { glFinish(); }
+
+bool gpu_check(Error *error) {
+  GLenum code = glGetError();
+  if (code == GL_NO_ERROR) return true;
+  if (code == GL_OUT_OF_MEMORY) return error_set(error, "the GPU is out of memory");
+  return error_set(error, "the driver refused a call (OpenGL error 0x%04X)", code);
+}
+
+void gpu_set_memory_cap(size_t bytes) { memory_cap = bytes; }
+
+size_t gpu_memory_cap(void) { return memory_cap; }
+
+size_t gpu_memory_used(void) { return memory_used; }
+
+bool gpu_memory_admit(size_t bytes, Error *error) {
+  if (bytes <= memory_cap && memory_used <= memory_cap - bytes) return true;
+  return error_set(error,
+                   "out of GPU memory: this needs %zu MiB, and %zu of the %zu MiB cap are in use "
+                   "(--max-gpu-memory raises it)",
+                   (bytes >> 20) + 1, memory_used >> 20, memory_cap >> 20);
+}
+
+void gpu_memory_charge(size_t *account, size_t bytes) {
+  memory_used += bytes - *account;
+  *account = bytes;
+}

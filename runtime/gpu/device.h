@@ -1,0 +1,32 @@
+// The OpenGL driver: starting it, its limits, and the account of its memory.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct {
+  const char *renderer;
+  int version, glsl_version; // such as 450
+  int max_texture_size, max_samples, max_outputs;
+  float max_line_width;
+} GpuLimits;
+
+typedef void (*GpuFunction)(void);
+
+// Needs a current context.
+bool gpu_open(GpuFunction (*loader)(const char *name), Error *error);
+void gpu_close(void);
+const GpuLimits *gpu_limits(void);
+// Waits for all drawing so far.
+void gpu_finish(void);
+// Reports an error that the driver has raised since the last check.
+bool gpu_check(Error *error);
+
+void gpu_set_memory_cap(size_t bytes);
+size_t gpu_memory_cap(void);
+size_t gpu_memory_used(void);
+// Refuses an allocation that would pass the cap.
+bool gpu_memory_admit(size_t bytes, Error *error);
+// Sets what one object is charged, keeping the total in step.
+void gpu_memory_charge(size_t *account, size_t bytes);

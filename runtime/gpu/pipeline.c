@@ -1,0 +1,98 @@
+#include "gpu/pipeline.h"
+
+#include "gpu/device.h"
+
+#include <glad/gl.h>
+#include <math.h>
+#include <string.h>
+
+// clang-format off
+const char *const FACTOR_NAMES[] = {
+  "zero", "one", "src_color", "one_minus_src_color", "dst_color", "one_minus_dst_color",
+  "src_alpha", "one_minus_src_alpha", "dst_alpha", "one_minus_dst_alpha",
+  "constant_color", "one_minus_constant_color", "constant_alpha", "one_minus_constant_alpha",
+  "src_alpha_saturate", NULL};
+static const GLenum FACTORS[] = {
+  GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
+  GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA,
+  GL_CONSTANT_COLOR, GL_ONE_MINUS_CONSTANT_COLOR, GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA,
+  GL_SRC_ALPHA_SATURATE};
+
+const char *const EQUATION_NAMES[] = {"add", "subtract", "reverse_subtract", "min", "max", NULL};
+static const GLenum EQUATIONS[] = {GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX};
+
+// These two run in the order of OpenGL's constants, from GL_CLEAR and GL_NEVER.
+const char *const LOGIC_NAMES[] = {
+  "clear", "and", "and_reverse", "copy", "and_inverted", "noop", "xor", "or",
+  "nor", "equiv", "invert", "or_reverse", "copy_inverted", "or_inverted", "nand", "set", NULL};
+const char *const DEPTH_NAMES[] = {
+  "off", "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always", NULL};
+
+const char *const CULL_NAMES[] = {"off", "back", "front", NULL};
+// clang-format on
+
+static Pipeline current;
+static bool known;
+
+#define DIFFERS(field) (!known || !same_bytes(&current.field, &next->field, sizeof current.field))
+
+// Bytes, not values: a NaN must equal itself here.
+static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
+
+static void enable(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability); }
+
+static void apply_blend(const Blend *blend) {
+  bool replaces = blend->src == FACTOR_ONE && blend->src_alpha == FACTOR_ONE && blend->dst == FACTOR_ZERO &&
+                  blend->dst_alpha == FACTOR_ZERO && blend->equation == EQUATION_ADD &&
+                  blend->equation_alpha == EQUATION_ADD;
+  enable(GL_COLOR_LOGIC_OP, blend->logic);
+  if (blend->logic) glLogicOp(GL_CLEAR + (GLenum)blend->logic - 1);
+  enable(GL_BLEND, !replaces && !blend->logic);
+  glBlendFuncSeparate(FACTORS[blend->src], FACTORS[blend->dst], FACTORS[blend->src_alpha],
+                      FACTORS[blend->dst_alpha]);
+  glBlendEquationSeparate(EQUATIONS[blend->equation], EQUATIONS[blend->equation_alpha]);
+  glBlendColor(blend->constant[0], blend->constant[1], blend->constant[2], blend->constant[3]);
+}
+
+static void apply_geometry(const Pipeline *next) {
+  if (DIFFERS(cull)) {
+    enable(GL_CULL_FACE, next->cull != CULL_OFF);
+    glCullFace(next->cull == CULL_FRONT ? GL_FRONT : GL_BACK);
+  }
+  if (DIFFERS(viewport))
+    glViewport(next->viewport.x, next->viewport.y, next->viewport.width, next->viewport.height);
+  if (DIFFERS(line_width)) glLineWidth(fminf(fmaxf(next->line_width, 1), gpu_limits()->max_line_width));
+  if (DIFFERS(point_size)) {
+    enable(GL_PROGRAM_POINT_SIZE, next->point_size == 0);
+    glPointSize(fmaxf(next->point_size, 1));
+  }
+  if (DIFFERS(wire)) glPolygonMode(GL_FRONT_AND_BACK, next->wire ? GL_LINE : GL_FILL);
+}
+
+void pipeline_apply(const Pipeline *next) {
+  if (known && same_bytes(&current, next, sizeof current)) return;
+  if (DIFFERS(blend)) apply_blend(&next->blend);
+  if (DIFFERS(depth_test)) {
+    enable(GL_DEPTH_TEST, next->depth_test != DEPTH_OFF);
+    if (next->depth_test != DEPTH_OFF) glDepthFunc(GL_NEVER + next->depth_test - DEPTH_NEVER);
+  }
+  if (DIFFERS(depth_write)) glDepthMask(next->depth_write);
+  if (DIFFERS(has_scissor)) enable(GL_SCISSOR_TEST, next->has_scissor);
+  if (DIFFERS(scissor))
+    glScissor(next->scissor.x, next->scissor.y, next->scissor.width, next->scissor.height);
+  if (DIFFERS(srgb)) enable(GL_FRAMEBUFFER_SRGB, next->srgb);
+  apply_geometry(next);
+  current = *next;
+  known = true;
+}
+
+void pipeline_prepare_transfer(const Rect *scissor, bool srgb) {
+  Pipeline next = current;
+  next.depth_write = true;
+  next.srgb = srgb;
+  next.has_scissor = scissor != NULL;
+  if (scissor) next.scissor = *scissor;
+  pipeline_apply(&next);
+}
+
+void pipeline_reset(void) { known = false; }

@@ -1,0 +1,71 @@
+// OpenGL's fixed-function state as one value. Each enumeration indexes its NULL-ended list of names.
+#pragma once
+
+#include "gpu/texture.h"
+
+typedef enum {
+  FACTOR_ZERO,
+  FACTOR_ONE,
+  FACTOR_SRC_COLOR,
+  FACTOR_ONE_MINUS_SRC_COLOR,
+  FACTOR_DST_COLOR,
+  FACTOR_ONE_MINUS_DST_COLOR,
+  FACTOR_SRC_ALPHA,
+  FACTOR_ONE_MINUS_SRC_ALPHA,
+  FACTOR_DST_ALPHA,
+  FACTOR_ONE_MINUS_DST_ALPHA,
+  FACTOR_CONSTANT_COLOR,
+  FACTOR_ONE_MINUS_CONSTANT_COLOR,
+  FACTOR_CONSTANT_ALPHA,
+  FACTOR_ONE_MINUS_CONSTANT_ALPHA,
+  FACTOR_SRC_ALPHA_SATURATE,
+} BlendFactor;
+
+typedef enum {
+  EQUATION_ADD,
+  EQUATION_SUBTRACT,
+  EQUATION_REVERSE_SUBTRACT,
+  EQUATION_MIN,
+  EQUATION_MAX
+} BlendEquation;
+
+typedef enum {
+  DEPTH_OFF,
+  DEPTH_NEVER,
+  DEPTH_LESS,
+  DEPTH_EQUAL,
+  DEPTH_LEQUAL,
+  DEPTH_GREATER,
+  DEPTH_NOTEQUAL,
+  DEPTH_GEQUAL,
+  DEPTH_ALWAYS,
+} DepthTest;
+
+typedef enum { CULL_OFF, CULL_BACK, CULL_FRONT } Cull;
+
+extern const char *const FACTOR_NAMES[], *const EQUATION_NAMES[], *const LOGIC_NAMES[];
+extern const char *const DEPTH_NAMES[], *const CULL_NAMES[];
+
+// These two have no padding, so that their bytes can be compared and hashed.
+typedef struct {
+  BlendFactor src, dst, src_alpha, dst_alpha;
+  BlendEquation equation, equation_alpha;
+  float constant[4];
+  int logic; // one more than its position in LOGIC_NAMES, or 0 to blend
+} Blend;
+
+typedef struct {
+  Blend blend;
+  DepthTest depth_test;
+  Cull cull;
+  Rect viewport, scissor;
+  float line_width, point_size; // pixels; a point size of 0 leaves it to the vertex shader
+  bool depth_write, has_scissor, wire, srgb;
+} Pipeline;
+
+// Sends the driver what differs from the last call.
+void pipeline_apply(const Pipeline *pipeline);
+// Sets only the state that clears, copies and reads obey. `scissor` may be NULL.
+void pipeline_prepare_transfer(const Rect *scissor, bool srgb);
+// For a new context.
+void pipeline_reset(void);

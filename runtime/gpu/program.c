@@ -1,0 +1,198 @@
+#include "gpu/program.h"
+
+#include "base/text.h"
+
+#include <glad/gl.h>
+#include <math.h>
+#include <stdint.h>
+
+static const ValueType TYPES[] = {
+    {"float", GL_FLOAT, VALUE_FLOAT, 1, 1},
+    {"vec2", GL_FLOAT_VEC2, VALUE_FLOAT, 2, 1},
+    {"vec3", GL_FLOAT_VEC3, VALUE_FLOAT, 3, 1},
+    {"vec4", GL_FLOAT_VEC4, VALUE_FLOAT, 4, 1},
+    {"int", GL_INT, VALUE_INT, 1, 1},
+    {"ivec2", GL_INT_VEC2, VALUE_INT, 2, 1},
+    {"ivec3", GL_INT_VEC3, VALUE_INT, 3, 1},
+    {"ivec4", GL_INT_VEC4, VALUE_INT, 4, 1},
+    {"uint", GL_UNSIGNED_INT, VALUE_UINT, 1, 1},
+    {"uvec2", GL_UNSIGNED_INT_VEC2, VALUE_UINT, 2, 1},
+    {"uvec3", GL_UNSIGNED_INT_VEC3, VALUE_UINT, 3, 1},
+    {"uvec4", GL_UNSIGNED_INT_VEC4, VALUE_UINT, 4, 1},
+    {"bool", GL_BOOL, VALUE_BOOL, 1, 1},
+    {"bvec2", GL_BOOL_VEC2, VALUE_BOOL, 2, 1},
+    {"bvec3", GL_BOOL_VEC3, VALUE_BOOL, 3, 1},
+    {"bvec4", GL_BOOL_VEC4, VALUE_BOOL, 4, 1},
+    {"mat2", GL_FLOAT_MAT2, VALUE_FLOAT, 2, 2},
+    {"mat3", GL_FLOAT_MAT3, VALUE_FLOAT, 3, 3},
+    {"mat4", GL_FLOAT_MAT4, VALUE_FLOAT, 4, 4},
+    {"mat2x3", GL_FLOAT_MAT2x3, VALUE_FLOAT, 3, 2},
+    {"mat2x4", GL_FLOAT_MAT2x4, VALUE_FLOAT, 4, 2},
+    {"mat3x2", GL_FLOAT_MAT3x2, VALUE_FLOAT, 2, 3},
+    {"mat3x4", GL_FLOAT_MAT3x4, VALUE_FLOAT, 4, 3},
+    {"mat4x2", GL_FLOAT_MAT4x2, VALUE_FLOAT, 2, 4},
+    {"mat4x3", GL_FLOAT_MAT4x3, VALUE_FLOAT, 3, 4},
+    {"sampler2D", GL_SAMPLER_2D, VALUE_SAMPLER, 1, 1},
+};
+
+static const ValueType UNSUPPORTED = {"type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1};
+
+static GLuint in_use;
+
+static const ValueType *find_type(GLenum gl_type) {
+  for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+    if (TYPES[i].gl_type == gl_type) return &TYPES[i];
+  return &UNSUPPORTED;
+}
+
+// Samplers of two kinds may not share a unit, even when neither is ever given a texture.
+static bool takes_texture_unit(GLenum type) {
+  return (type >= GL_SAMPLER_1D && type <= GL_SAMPLER_2D_RECT_SHADOW) ||
+         (type >= GL_SAMPLER_1D_ARRAY && type <= GL_SAMPLER_CUBE_SHADOW) ||
+         (type >= GL_INT_SAMPLER_1D && type <= GL_UNSIGNED_INT_SAMPLER_BUFFER) ||
+         (type >= GL_SAMPLER_CUBE_MAP_ARRAY && type <= GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY) ||
+         (type >= GL_SAMPLER_2D_MULTISAMPLE && type <= GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY);
+}
+
+static ProgramInput describe(const char *name, GLenum type, GLint length, GLint location) {
+  size_t size = strlen(name);
+  bool is_array = size > 3 && strcmp(name + size - 3, "[0]") == 0;
+  return (ProgramInput){string_slice(name, is_array ? size - 3 : size),
+                        find_type(type),
+                        location,
+                        length,
+                        is_array || length > 1,
+                        0};
+}
+
+static void assign_units(ProgramInput *uniform, int *next_unit) {
+  GLint *units = memory_new((size_t)uniform->length, sizeof *units);
+  uniform->unit = *next_unit;
+  for (int i = 0; i < uniform->length; i++) units[i] = (*next_unit)++;
+  glUniform1iv(uniform->location, uniform->length, units);
+  free(units);
+}
+
+static void reflect(Program *program) {
+  GLint count = 0, length;
+  GLenum type;
+  char name[1100];
+  int next_unit = 0;
+  program_use(program);
+  glGetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    glGetActiveUniform(program->name, i, sizeof name, NULL, &length, &type, name);
+    GLint location = glGetUniformLocation(program->name, name);
+    if (location < 0) continue;
+    ARRAY_PUSH(program->uniforms, describe(name, type, length, location));
+    if (takes_texture_unit(type)) assign_units(&ARRAY_LAST(program->uniforms), &next_unit);
+  }
+  glGetProgramiv(program->name, GL_ACTIVE_ATTRIBUTES, &count);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    glGetActiveAttrib(program->name, i, sizeof name, NULL, &length, &type, name);
+    GLint location = glGetAttribLocation(program->name, name);
+    if (location >= 0) ARRAY_PUSH(program->attributes, describe(name, type, length, location));
+  }
+}
+
+enum { MAX_LOG = 16384 };
+
+static bool attach_stage(GLuint program, int stage, const char *text, ProgramFailure *failure) {
+  GLuint shader = glCreateShader((GLenum[]){GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[stage]);
+  GLint compiled = GL_FALSE;
+  glShaderSource(shader, 1, &text, NULL);
+  glCompileShader(shader);
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (compiled) {
+    glAttachShader(program, shader);
+  } else {
+    *failure = (ProgramFailure){stage, memory_new(MAX_LOG, 1)};
+    glGetShaderInfoLog(shader, MAX_LOG, NULL, failure->log);
+  }
+  glDeleteShader(shader);
+  return compiled;
+}
+
+static bool build(GLuint program, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+  for (int stage = 0; stage < PROGRAM_STAGES; stage++)
+    if (texts[stage] && !attach_stage(program, stage, texts[stage], failure)) return false;
+  GLint linked = GL_FALSE;
+  glLinkProgram(program);
+  glGetProgramiv(program, GL_LINK_STATUS, &linked);
+  if (linked) return true;
+  *failure = (ProgramFailure){-1, memory_new(MAX_LOG, 1)};
+  glGetProgramInfoLog(program, MAX_LOG, NULL, failure->log);
+  return false;
+}
+
+Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+  Program *program = memory_new(1, sizeof *program);
+  program->name = glCreateProgram();
+  if (!build(program->name, texts, failure)) {
+    program_free(program);
+    return NULL;
+  }
+  reflect(program);
+  return program;
+}
+
+void program_free(Program *program) {
+  if (!program) return;
+  if (in_use == program->name) program_use(&(Program){0});
+  glDeleteProgram(program->name);
+  ARRAY_EACH (input, program->uniforms) free(input->name);
+  ARRAY_EACH (input, program->attributes) free(input->name);
+  ARRAY_FREE(program->uniforms);
+  ARRAY_FREE(program->attributes);
+  free(program);
+}
+
+void program_use(const Program *program) {
+  if (program->name != in_use) glUseProgram(program->name);
+  in_use = program->name;
+}
+
+typedef union {
+  GLfloat real;
+  GLint integer;
+  GLuint natural;
+} Word;
+
+static Word to_word(double value, ValueKind kind) {
+  if (kind == VALUE_FLOAT) return (Word){.real = (GLfloat)value};
+  if (kind == VALUE_BOOL) return (Word){.integer = value != 0};
+  if (kind == VALUE_UINT) return (Word){.natural = (GLuint)fmin(fmax(value, 0), UINT32_MAX)};
+  return (Word){.integer = (GLint)fmin(fmax(value, INT32_MIN), INT32_MAX)};
+}
+
+static void send(const ProgramInput *uniform, const Word *words, int length) {
+  const ValueType *type = uniform->type;
+  int at = uniform->location, size = type->rows - 1;
+  if (type->columns > 1) {
+    PFNGLUNIFORMMATRIX2FVPROC setters[3][3] = {
+        {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
+        {glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv},
+        {glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv},
+    };
+    setters[type->columns - 2][type->rows - 2](at, length, GL_FALSE, &words->real);
+  } else if (type->kind == VALUE_FLOAT) {
+    (PFNGLUNIFORM1FVPROC[]){glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}[size](at, length,
+                                                                                          &words->real);
+  } else if (type->kind == VALUE_UINT) {
+    (PFNGLUNIFORM1UIVPROC[]){glUniform1uiv, glUniform2uiv, glUniform3uiv,
+                             glUniform4uiv}[size](at, length, &words->natural);
+  } else {
+    (PFNGLUNIFORM1IVPROC[]){glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}[size](at, length,
+                                                                                          &words->integer);
+  }
+}
+
+void program_set(const ProgramInput *uniform, const double *values, int length) {
+  if (uniform->type->kind >= VALUE_SAMPLER) return;
+  if (length > uniform->length) length = uniform->length;
+  size_t count = (size_t)length * (size_t)value_type_size(uniform->type);
+  Word few[16], *words = count <= COUNT_OF(few) ? few : memory_new(count, sizeof *words);
+  for (size_t i = 0; i < count; i++) words[i] = to_word(values[i], uniform->type->kind);
+  send(uniform, words, length);
+  if (words != few) free(words);
+}

@@ -1,0 +1,45 @@
+// Linked shader programs, and what the driver says they take.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+enum { PROGRAM_STAGES = 3 }; // vertex, fragment, compute
+
+typedef enum { VALUE_FLOAT, VALUE_INT, VALUE_UINT, VALUE_BOOL, VALUE_SAMPLER, VALUE_UNSUPPORTED } ValueKind;
+
+typedef struct {
+  const char *name; // as in GLSL
+  unsigned gl_type;
+  ValueKind kind;
+  int rows, columns; // a vector has one column
+} ValueType;
+
+// A uniform or an attribute.
+typedef struct {
+  char *name; // an array's has no "[0]"
+  const ValueType *type;
+  int location, length;
+  bool is_array;
+  int unit; // a sampler's first texture unit
+} ProgramInput;
+
+typedef struct {
+  unsigned name;
+  ARRAY(ProgramInput) uniforms, attributes;
+} Program;
+
+typedef struct {
+  int stage; // -1 for the link
+  char *log; // the caller frees it
+} ProgramFailure;
+
+// An absent stage's text is NULL. The caller calls program_free.
+Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure);
+void program_free(Program *program);
+void program_use(const Program *program);
+// Sets the first `length` elements of a uniform of the program in use.
+void program_set(const ProgramInput *uniform, const double *values, int length);
+
+static inline int value_type_size(const ValueType *type) { return type->rows * type->columns; }

@@ -1,0 +1,24 @@
+// Framebuffers: drawing into, clearing and copying textures, with their multisampling and depth.
+#pragma once
+
+#include "gpu/texture.h"
+
+// Makes a new texture's framebuffers and zeroes it.
+bool target_create(Texture *texture, Error *error);
+void target_destroy(Texture *texture);
+
+void target_bind_for_drawing(Texture *canvas, bool needs_depth);
+void target_bind_for_reading(Texture *texture);
+// Brings a multisampled canvas's texture up to date.
+void target_resolve(Texture *texture);
+// Follows a direct write to the texture, so that samples and mipmaps agree with it.
+void target_texture_changed(Texture *texture, Rect rect);
+
+// Clears depth, and the colour too unless it is NULL. `scissor` may be NULL.
+void target_clear(Texture *canvas, const float color[4], const Rect *scissor);
+// Copies as much of `area` as lies inside both textures to x, y. They must be different textures.
+void target_copy(Texture *from, Rect area, Texture *to, int x, int y);
+// What a draw into `canvas` must sample in its place; NULL if there is no memory for that.
+Texture *target_snapshot(Texture *canvas);
+// Covers the window with the texture.
+void target_present(Texture *texture, int width, int height);

@@ -1,0 +1,63 @@
+// Textures; a canvas is one that is drawn into. Rectangles here are pixels from the bottom left, and rows in
+// memory start at the bottom.
+#pragma once
+
+#include "base/error.h"
+#include "base/object.h"
+#include "gpu/format.h"
+
+typedef struct {
+  int x, y, width, height;
+} Rect;
+
+typedef enum { FILTER_LINEAR, FILTER_NEAREST } Filter;
+typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } Wrap;
+extern const char *const FILTER_NAMES[], *const WRAP_NAMES[];
+
+typedef struct {
+  int width, height;
+  Format format;
+  Filter filter;
+  Wrap wrap;
+  int samples; // above 1 for a multisampled canvas
+  bool mipmaps, srgb;
+  bool is_mask;       // its one channel is the alpha of white
+  bool is_canvas;     // and so premultiplied
+  bool refuses_depth; // else a canvas gets a depth buffer when a draw first needs one
+} TextureSpec;
+
+// Everything that a resize or a reload replaces.
+typedef struct {
+  unsigned texture, framebuffer; // the framebuffer is made on first use
+  unsigned sample_buffer, sample_framebuffer, depth_buffer;
+  bool unresolved, stale_mipmaps;
+  size_t bytes;
+} TextureStorage;
+
+typedef struct Texture {
+  Object object;
+  TextureSpec spec;
+  TextureStorage storage;
+  float density;       // pixels in a logical unit
+  float window_scale;  // above 0 for a canvas that follows the window
+  bool premultiplied;  // true of a canvas, and of what is captured from one
+  bool holds_light;    // additive drawing has left colour that alpha does not cover
+  struct Texture *was; // a copy to sample while this is the target
+} Texture;
+
+extern const ObjectType TEXTURE_TYPE;
+
+// `pixels` may be NULL, for zeros. The caller owns the reference.
+Texture *texture_new(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
+// Exchanges the two textures' pictures, sizes and settings.
+void texture_swap(Texture *a, Texture *b);
+void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
+// The rectangle must lie inside the texture.
+void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
+void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);
+// NULL unbinds the unit.
+void texture_bind(Texture *texture, int unit);
+
+static inline Rect texture_rect(const Texture *texture) {
+  return (Rect){0, 0, texture->spec.width, texture->spec.height};
+}

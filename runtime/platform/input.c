@@ -1,0 +1,45 @@
+#include "platform/input.h"
+
+#include "base/memory.h"
+#include "base/words.h"
+
+#include <string.h>
+
+// clang-format off
+const char *const INPUT_BUTTON_NAMES[] = {
+  "mouse_left", "mouse_right", "mouse_middle",
+  "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
+  "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z",
+  "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "-", "=", "[", "]", ";", "'", ",", ".", "/", "\\", "`",
+  "space", "enter", "tab", "backspace", "escape", "insert", "delete", "home", "end", "page_up", "page_down",
+  "left", "right", "up", "down", "shift", "ctrl", "alt", "super",
+  "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12", NULL};
+// clang-format on
+
+_Static_assert(COUNT_OF(INPUT_BUTTON_NAMES) <= INPUT_MAX_BUTTONS, "every name needs a slot");
+
+enum { MOUSE_BUTTONS = 3 };
+
+int input_button(const char *name) { return words_find(INPUT_BUTTON_NAMES, name); }
+
+void input_set_button(Input *input, int button, bool down) {
+  if (button < 0 || input->down[button] == down) return;
+  input->down[button] = down;
+  (down ? input->pressed : input->released)[button] = true;
+}
+
+void input_move_mouse(Input *input, double x, double y) {
+  if (memchr(input->down, true, MOUSE_BUTTONS)) {
+    input->drag[0] += x - input->mouse[0];
+    input->drag[1] += y - input->mouse[1];
+  }
+  input->mouse[0] = x;
+  input->mouse[1] = y;
+}
+
+void input_consume(Input *input) {
+  memset(input->pressed, 0, sizeof input->pressed);
+  memset(input->released, 0, sizeof input->released);
+  memset(input->scroll, 0, sizeof input->scroll);
+  memset(input->drag, 0, sizeof input->drag);
+}

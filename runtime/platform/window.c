@@ -1,0 +1,174 @@
+#include "platform/window.h"
+
+#include "platform/keys.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <math.h>
+
+static GLFWwindow *window;
+static Input *events;
+static bool damaged, wants_vsync;
+static int refresh_rate;
+static struct { int x, y, width, height; } windowed;
+
+float window_density(void) {
+  float scale = 1;
+  glfwGetWindowContentScale(window, &scale, NULL);
+  return scale > 0 ? scale : 1;
+}
+
+// GLFW's coordinates are pixels on X11 and logical units on Wayland.
+static double coordinates_per_unit(void) {
+  int width, pixels;
+  glfwGetWindowSize(window, &width, NULL);
+  glfwGetFramebufferSize(window, &pixels, NULL);
+  return width > 0 && pixels > 0 ? (double)window_density() * width / pixels : 1;
+}
+
+static void on_key(GLFWwindow *source, int key, int scancode, int action, int modifiers) {
+  (void)source, (void)modifiers;
+  if (action != GLFW_REPEAT) input_set_button(events, keys_button(key, scancode), action == GLFW_PRESS);
+}
+
+static void on_mouse_button(GLFWwindow *source, int button, int action, int modifiers) {
+  (void)source, (void)modifiers;
+  if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
+    input_set_button(events, input_button("mouse_left") + button, action == GLFW_PRESS);
+}
+
+static void on_cursor(GLFWwindow *source, double x, double y) {
+  (void)source;
+  double scale = coordinates_per_unit();
+  input_move_mouse(events, x / scale, y / scale);
+}
+
+static void on_scroll(GLFWwindow *source, double x, double y) {
+  (void)source;
+  events->scroll[0] += x;
+  events->scroll[1] += y;
+}
+
+static void on_damage(GLFWwindow *source) {
+  (void)source;
+  damaged = true;
+}
+
+static const char *last_failure(void) {
+  const char *description = NULL;
+  glfwGetError(&description);
+  return description ? description : "no reason was given";
+}
+
+static GLFWwindow *create_window(int width, int height) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0); // only finished pictures reach the window
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE); // the editor has the focus most of the time
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "Luster");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "luster");
+  return glfwCreateWindow(width, height, "Luster", NULL, NULL);
+}
+
+static int fastest_refresh_rate(void) {
+  int count = 0, fastest = 0;
+  GLFWmonitor **monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; i++) {
+    const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+    if (mode && mode->refreshRate > fastest) fastest = mode->refreshRate;
+  }
+  return fastest;
+}
+
+GlLoader window_open(int width, int height, bool vsync, Input *input, Error *error) {
+  if (!glfwInit()) {
+    error_set(error, "cannot open a window (%s).\nWith no display, use `luster render` or --headless",
+              last_failure());
+    return NULL;
+  }
+  window = create_window(width, height);
+  if (!window) {
+    error_set(error, "cannot open a window (%s).\n" CONTEXT_ADVICE, last_failure());
+    glfwTerminate();
+    return NULL;
+  }
+  events = input;
+  wants_vsync = vsync;
+  refresh_rate = fastest_refresh_rate();
+  glfwSetKeyCallback(window, on_key);
+  glfwSetMouseButtonCallback(window, on_mouse_button);
+  glfwSetCursorPosCallback(window, on_cursor);
+  glfwSetScrollCallback(window, on_scroll);
+  glfwSetWindowRefreshCallback(window, on_damage);
+  glfwMakeContextCurrent(window);
+  glfwSwapInterval(vsync);
+  return glfwGetProcAddress;
+}
+
+void window_close(void) {
+  glfwDestroyWindow(window);
+  glfwTerminate();
+  window = NULL;
+}
+
+void window_show(void) { glfwShowWindow(window); }
+
+void window_poll(double patience) {
+  if (patience > 0)
+    glfwWaitEventsTimeout(patience);
+  else
+    glfwPollEvents();
+}
+
+void window_swap(void) {
+  glfwSwapBuffers(window);
+  damaged = false;
+}
+
+void window_set_title(const char *title) { glfwSetWindowTitle(window, title); }
+
+void window_set_size(int width, int height) {
+  double scale = coordinates_per_unit();
+  windowed.width = (int)lround(width * scale);
+  windowed.height = (int)lround(height * scale);
+  if (!glfwGetWindowMonitor(window)) glfwSetWindowSize(window, windowed.width, windowed.height);
+}
+
+static GLFWmonitor *monitor_at(int x, int y) {
+  int count = 0;
+  GLFWmonitor **monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; i++) {
+    int left, top;
+    glfwGetMonitorPos(monitors[i], &left, &top);
+    const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+    if (mode && x >= left && x < left + mode->width && y >= top && y < top + mode->height) return monitors[i];
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+void window_toggle_fullscreen(void) {
+  if (glfwGetWindowMonitor(window)) {
+    glfwSetWindowMonitor(window, NULL, windowed.x, windowed.y, windowed.width, windowed.height, 0);
+  } else {
+    glfwGetWindowPos(window, &windowed.x, &windowed.y);
+    glfwGetWindowSize(window, &windowed.width, &windowed.height);
+    GLFWmonitor *monitor = monitor_at(windowed.x + windowed.width / 2, windowed.y + windowed.height / 2);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (mode) glfwSetWindowMonitor(window, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
+  glfwSwapInterval(wants_vsync);
+}
+
+void window_pixel_size(int *width, int *height) { glfwGetFramebufferSize(window, width, height); }
+
+int window_refresh_rate(void) { return refresh_rate; }
+
+bool window_is_minimized(void) { return glfwGetWindowAttrib(window, GLFW_ICONIFIED); }
+
+bool window_wants_close(void) { return glfwWindowShouldClose(window); }
+
+bool window_is_damaged(void) { return damaged; }

@@ -1,0 +1,28 @@
+// The one window, with its OpenGL context. Sizes are logical units unless they say pixels.
+#pragma once
+
+#include "base/error.h"
+#include "platform/context.h"
+#include "platform/input.h"
+
+// Opens it hidden, makes the context current and returns its loader, or NULL. Events are written to `input`.
+GlLoader window_open(int width, int height, bool vsync, Input *input, Error *error);
+void window_close(void);
+void window_show(void);
+
+// Takes in the pending events, first waiting up to `patience` seconds for one.
+void window_poll(double patience);
+void window_swap(void);
+
+void window_set_title(const char *title);
+void window_set_size(int width, int height);
+void window_toggle_fullscreen(void);
+
+void window_pixel_size(int *width, int *height);
+float window_density(void);
+// 0 where it is not known.
+int window_refresh_rate(void);
+bool window_is_minimized(void);
+bool window_wants_close(void);
+// Whether the system has asked for a repaint since the last swap.
+bool window_is_damaged(void);

@@ -1,0 +1,28 @@
+// The fragment shader in use when a sketch sets none. TEXTURED and LIT select its variants.
+varying vec2 v_uv;
+varying vec4 v_color;
+varying vec3 v_normal;
+varying vec3 v_position;
+
+uniform sampler2D u_texture;
+uniform bool luster_texture_premultiplied;
+
+uniform vec3 luster_light_direction;
+uniform vec3 luster_light_color;
+uniform vec3 luster_light_ambient;
+uniform float luster_handedness;
+
+void main() {
+  vec4 color = v_color;
+#ifdef TEXTURED
+  if (luster_texture_premultiplied) color.rgb *= color.a;
+  color *= texture2D(u_texture, v_uv);
+#endif
+#ifdef LIT
+  // Light the side that is seen, however the model is wound.
+  vec3 seen = cross(dFdx(v_position), dFdy(v_position)) * luster_handedness;
+  vec3 normal = normalize(dot(v_normal, seen) < 0.0 ? -v_normal : v_normal);
+  color.rgb *= luster_light_ambient + luster_light_color * max(dot(normal, -luster_light_direction), 0.0);
+#endif
+  gl_FragColor = color;
+}

@@ -1,0 +1,23 @@
+// The vertex shader of everything that has none of its own.
+attribute vec4 a_position;
+attribute vec2 a_uv;
+attribute vec4 a_color;
+attribute vec3 a_normal;
+
+uniform mat4 u_model;
+uniform mat4 u_mvp;
+uniform mat3 u_normal_matrix;
+uniform vec4 u_color;
+
+varying vec2 v_uv;
+varying vec4 v_color;
+varying vec3 v_normal;
+varying vec3 v_position;
+
+void main() {
+  v_uv = a_uv;
+  v_color = a_color * u_color;
+  v_normal = normalize(u_normal_matrix * a_normal);
+  v_position = (u_model * a_position).xyz;
+  gl_Position = u_mvp * a_position;
+}
