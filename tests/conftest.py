@@ -1,0 +1,19 @@
+import pytest
+
+from harness import Session, write
+
+
+@pytest.fixture
+def live(tmp_path):
+    """Starts a small headless run of `main`, which is main.lua's text or a dict of files led by the one to run."""
+    sessions = []
+
+    def start(main, *options):
+        files = main if isinstance(main, dict) else {"main.lua": main}
+        write(tmp_path, files)
+        sessions.append(Session(tmp_path, next(iter(files)), "--headless", "--size", "64x48", *options))
+        return sessions[-1]
+
+    yield start
+    for session in sessions:
+        session.close()
