@@ -7,7 +7,9 @@
 #include "platform/signals.h"
 #include "sketch.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { STATUS_FAULT = 1, STATUS_USAGE = 2 };
 
@@ -19,12 +21,22 @@ static bool check_files(const Options *options, Error *error) {
   return true;
 }
 
+// A mistyped name must not open a window that waits for the file to appear.
+static bool find_sketch(const char *path, Error *error) {
+  if (!path_is_folder(path))
+    return access(path, F_OK) == 0 || error_at(error, path, 0, "cannot open it: %s", strerror(errno));
+  char *main_file = path_join(path, "main.lua");
+  bool found = path_is_file(main_file);
+  free(main_file);
+  return found || error_at(error, path, 0, "the folder holds no main.lua");
+}
+
 static int run(const Options *options) {
   Error error;
   signals_install();
-  setvbuf(stdout, NULL, _IOLBF, 0);
+  setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
-  if (app_open(options, &SKETCH_CLIENT, &error)) {
+  if (find_sketch(options->files.items[0], &error) && app_open(options, &SKETCH_CLIENT, &error)) {
     (options->command == COMMAND_RENDER ? export_run : loop_run)();
     app_close();
   } else {

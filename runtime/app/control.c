@@ -109,9 +109,11 @@ static const struct {
     {"restart", NO_ARGUMENT, run_restart}, {"quit", NO_ARGUMENT, run_quit},
 };
 
-static bool dispatch(char *line, json_object *answer, Error *error) {
-  if (overlong) return error_set(error, "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
-  for (size_t length = strlen(line); length > 0 && strchr(" \t\r", line[length - 1]);) line[--length] = '\0';
+static bool dispatch(char *line, size_t length, json_object *answer, Error *error) {
+  if (overlong || length > MAX_LINE_BYTES)
+    return error_set(error, "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
+  if (strlen(line) < length) return error_set(error, "the line holds a zero byte");
+  while (length > 0 && strchr(" \t\r", line[length - 1])) line[--length] = '\0';
   line += strspn(line, " \t");
   char *name = strsep(&line, " \t");
   const char *argument = line ? line + strspn(line, " \t") : "";
@@ -134,11 +136,11 @@ static void add_error(json_object *answer, const Error *error) {
   free(text.chars);
 }
 
-static void run_line(char *line) {
+static void run_line(char *line, size_t length) {
   json_object *answer = json_object_new_object();
   json_object_object_add(answer, "ok", json_object_new_boolean(true));
   Error error;
-  if (!dispatch(line, answer, &error)) add_error(answer, &error);
+  if (!dispatch(line, length, answer, &error)) add_error(answer, &error);
   overlong = false;
   const char *json = json_object_to_json_string_ext(answer, JSON_C_TO_STRING_NOSLASHESCAPE);
   if (!answers || fprintf(answers, "%s\n", json) < 0 || fflush(answers) != 0) app_quit(0);
@@ -149,7 +151,7 @@ static void run_whole_lines(size_t fresh) {
   char *line = pending.chars, *end = pending.chars + pending.length, *search = end - fresh;
   for (char *newline; !app_should_quit() && (newline = memchr(search, '\n', (size_t)(end - search)));) {
     *newline = '\0';
-    run_line(line);
+    run_line(line, (size_t)(newline - line));
     search = line = newline + 1;
   }
   overlong |= end - line > MAX_LINE_BYTES;
@@ -168,7 +170,7 @@ void control_serve(double patience) {
     run_whole_lines((size_t)size);
     return;
   }
-  if (pending.length > 0) {
+  if (pending.length > 0 || overlong) {
     text_add(&pending, "\n");
     run_whole_lines(1);
   }

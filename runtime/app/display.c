@@ -15,8 +15,12 @@
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_SAMPLES = 4 };
 
+// How long a window manager has to grant a new size, before the screen goes back to the window's.
+static const double RESIZE_PATIENCE = 1;
+
 static DisplaySettings current;
-static int window_pixels[2]; // as last seen, since a window takes its time over a new size
+static int window_pixels[2];     // as last seen, since a window takes its time over a new size
+static double resize_refused_at; // 0 unless a new size is awaited
 
 static bool has_window(void) { return !app.options->headless; }
 
@@ -63,12 +67,14 @@ bool display_open(Error *error) {
     close_context();
     return false;
   }
-  spec = in_pixels(spec);
+  if (has_window()) {
+    window_pixel_size(&window_pixels[0], &window_pixels[1]);
+    spec = (ScreenSpec){window_pixels[0], window_pixels[1], spec.samples, window_density(), spec.transparent};
+  }
   if (!screen_configure(&spec, error)) {
     display_close();
     return false;
   }
-  if (has_window()) window_pixel_size(&window_pixels[0], &window_pixels[1]);
   show_title();
   return true;
 }
@@ -90,11 +96,14 @@ const DisplaySettings *display_settings(void) { return &current; }
 bool display_apply(const DisplaySettings *settings, Error *error) {
   ScreenSpec before = wanted_screen(&current), after = wanted_screen(settings);
   bool resizes = after.width != before.width || after.height != before.height;
-  ScreenSpec spec = resizes ? in_pixels(after) : *screen_spec();
+  bool keeps_screen = !resizes || (has_window() && window_is_fullscreen());
+  ScreenSpec spec = keeps_screen ? *screen_spec() : in_pixels(after);
   spec.samples = after.samples;
   if (!screen_configure(&spec, error)) return false;
-  if (resizes && has_window()) window_set_size(after.width, after.height);
-  if (resizes) window_pixels[0] = 0;
+  if (resizes && has_window()) {
+    window_set_size(after.width, after.height);
+    resize_refused_at = clock_now() + RESIZE_PATIENCE;
+  }
   bool retitles = strcmp(settings->title, current.title) != 0;
   current = *settings;
   if (retitles) show_title();
@@ -107,28 +116,28 @@ void display_size(double *width, double *height) {
   *height = fmax(round(spec->height / (double)spec->density), 1);
 }
 
-static void follow_window(void) {
-  ScreenSpec spec = *screen_spec();
+static bool follow_window(void) {
+  bool refused = resize_refused_at > 0 && clock_now() > resize_refused_at;
+  ScreenSpec before = *screen_spec(), spec = before;
   window_pixel_size(&spec.width, &spec.height);
   spec.density = window_density();
-  bool unchanged = spec.width == window_pixels[0] && spec.height == window_pixels[1] &&
-                   spec.density == screen_spec()->density;
-  if (unchanged || spec.width < 1 || spec.height < 1) return;
+  bool unchanged =
+      spec.width == window_pixels[0] && spec.height == window_pixels[1] && spec.density == before.density;
+  if ((unchanged && !refused) || spec.width < 1 || spec.height < 1) return false;
+  resize_refused_at = 0;
   window_pixels[0] = spec.width;
   window_pixels[1] = spec.height;
   Error error;
   if (!screen_configure(&spec, &error))
     log_warning(NULL, 0, "the picture cannot follow the window: %s", error.message);
+  return screen_spec()->width != before.width || screen_spec()->height != before.height;
 }
 
-void display_poll(double patience) {
-  if (!has_window()) {
-    clock_sleep(patience);
-    return;
-  }
-  window_poll(patience);
-  follow_window();
+bool display_poll(void) {
+  if (!has_window()) return false;
+  window_poll();
   if (window_wants_close()) app_quit(0);
+  return follow_window();
 }
 
 void display_present(void) {
@@ -136,9 +145,7 @@ void display_present(void) {
     gpu_finish(); // else a driver queues frames without end
     return;
   }
-  const ScreenSpec *spec = screen_spec();
   Texture *picture = app_fault(0) ? overlay_draw() : screen_picture();
-  target_present(picture, window_pixels[0] ? window_pixels[0] : spec->width,
-                 window_pixels[0] ? window_pixels[1] : spec->height);
+  target_present(picture, window_pixels[0], window_pixels[1]);
   window_swap();
 }

@@ -21,7 +21,7 @@ bool display_apply(const DisplaySettings *settings, Error *error);
 // In logical units.
 void display_size(double *width, double *height);
 
-// Takes in events and follows the window's size, first waiting up to `patience` seconds for one.
-void display_poll(double patience);
+// Takes in events and follows the window's size. Returns whether the screen changed size.
+bool display_poll(void);
 // Shows the last good picture, with the standing faults over it.
 void display_present(void);

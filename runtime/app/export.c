@@ -7,6 +7,8 @@
 #include "media/image.h"
 #include "platform/signals.h"
 
+#include <ctype.h>
+
 // Where a name such as shot_%04d.png takes the frame's number. It is never used as a format.
 typedef struct {
   const char *start, *end; // NULL where the name has no number
@@ -16,8 +18,10 @@ typedef struct {
 static NumberField find_number_field(const char *output) {
   for (const char *percent = path_name(output); (percent = strchr(percent, '%')); percent++) {
     size_t width = strspn(percent + 1, "0123456789");
-    if (width <= 2 && percent[1 + width] == 'd')
-      return (NumberField){percent, percent + width + 2, (int)strtol(percent + 1, NULL, 10)};
+    if (width > 2 || percent[1 + width] != 'd') continue;
+    const char *end = percent + width + 2;
+    bool starts_a_word = percent[1] != '0' && isalpha((unsigned char)*end); // 50%dark.png, my%20dog.png
+    if (!starts_a_word) return (NumberField){percent, end, (int)strtol(percent + 1, NULL, 10)};
   }
   return (NumberField){0};
 }

@@ -93,6 +93,12 @@ READER(read_seed) {
   return (end != parser->value && !*end && !errno) || expected(parser, "a whole number");
 }
 
+READER(read_samples) {
+  bool valid = read_whole(parser, 0, 64, &options->samples);
+  if (options->samples == 0) options->samples = 1;
+  return valid;
+}
+
 READER(read_include) {
   ARRAY_PUSH(options->include_folders, parser->value);
   return true;
@@ -109,7 +115,6 @@ READER(read_macro) {
 }
 
 READER(read_output) { return (options->output = parser->value) != NULL; }
-READER(read_samples) { return read_whole(parser, 1, 64, &options->samples); }
 READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
 READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
 READER(read_timeout) { return read_real(parser, 0, 86400, &options->timeout); }

@@ -26,6 +26,14 @@ void input_set_button(Input *input, int button, bool down) {
   if (button < 0 || input->down[button] == down) return;
   input->down[button] = down;
   (down ? input->pressed : input->released)[button] = true;
+  input->untaken[button] += down;
+}
+
+bool input_take_press(Input *input, int button) {
+  if (input->untaken[button] == 0) return false;
+  input->untaken[button]--;
+  input->pressed[button] = false;
+  return true;
 }
 
 void input_move_mouse(Input *input, double x, double y) {

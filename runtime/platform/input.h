@@ -10,6 +10,7 @@ extern const char *const INPUT_BUTTON_NAMES[];
 
 typedef struct {
   bool down[INPUT_MAX_BUTTONS], pressed[INPUT_MAX_BUTTONS], released[INPUT_MAX_BUTTONS];
+  unsigned untaken[INPUT_MAX_BUTTONS]; // presses, which outlast input_consume
   double mouse[2], scroll[2], drag[2]; // logical units from the top left
 } Input;
 
@@ -17,6 +18,8 @@ typedef struct {
 int input_button(const char *name);
 // Ignores button -1.
 void input_set_button(Input *input, int button, bool down);
+// For the program's own keys: true once for each press, which frames yet to run then do not see.
+bool input_take_press(Input *input, int button);
 void input_move_mouse(Input *input, double x, double y);
 // Forgets the presses, releases and movements that a frame has now seen.
 void input_consume(Input *input);

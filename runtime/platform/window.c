@@ -1,15 +1,18 @@
 #include "platform/window.h"
 
+#include "base/utf8.h"
 #include "platform/keys.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <math.h>
+#include <stdlib.h>
 
 static GLFWwindow *window;
 static Input *events;
 static bool damaged, wants_vsync;
 static int refresh_rate;
+static double cursor_scale; // found once a poll, since it takes round trips to the X server
 static struct { int x, y, width, height; } windowed;
 
 float window_density(void) {
@@ -39,8 +42,8 @@ static void on_mouse_button(GLFWwindow *source, int button, int action, int modi
 
 static void on_cursor(GLFWwindow *source, double x, double y) {
   (void)source;
-  double scale = coordinates_per_unit();
-  input_move_mouse(events, x / scale, y / scale);
+  if (cursor_scale == 0) cursor_scale = coordinates_per_unit();
+  input_move_mouse(events, x / cursor_scale, y / cursor_scale);
 }
 
 static void on_scroll(GLFWwindow *source, double x, double y) {
@@ -117,11 +120,9 @@ void window_close(void) {
 
 void window_show(void) { glfwShowWindow(window); }
 
-void window_poll(double patience) {
-  if (patience > 0)
-    glfwWaitEventsTimeout(patience);
-  else
-    glfwPollEvents();
+void window_poll(void) {
+  cursor_scale = 0;
+  glfwPollEvents();
 }
 
 void window_swap(void) {
@@ -129,13 +130,17 @@ void window_swap(void) {
   damaged = false;
 }
 
-void window_set_title(const char *title) { glfwSetWindowTitle(window, title); }
+void window_set_title(const char *title) {
+  char *valid = utf8_repair(title);
+  glfwSetWindowTitle(window, valid);
+  free(valid);
+}
 
 void window_set_size(int width, int height) {
   double scale = coordinates_per_unit();
   windowed.width = (int)lround(width * scale);
   windowed.height = (int)lround(height * scale);
-  if (!glfwGetWindowMonitor(window)) glfwSetWindowSize(window, windowed.width, windowed.height);
+  if (!window_is_fullscreen()) glfwSetWindowSize(window, windowed.width, windowed.height);
 }
 
 static GLFWmonitor *monitor_at(int x, int y) {
@@ -151,7 +156,7 @@ static GLFWmonitor *monitor_at(int x, int y) {
 }
 
 void window_toggle_fullscreen(void) {
-  if (glfwGetWindowMonitor(window)) {
+  if (window_is_fullscreen()) {
     glfwSetWindowMonitor(window, NULL, windowed.x, windowed.y, windowed.width, windowed.height, 0);
   } else {
     glfwGetWindowPos(window, &windowed.x, &windowed.y);
@@ -166,6 +171,8 @@ void window_toggle_fullscreen(void) {
 void window_pixel_size(int *width, int *height) { glfwGetFramebufferSize(window, width, height); }
 
 int window_refresh_rate(void) { return refresh_rate; }
+
+bool window_is_fullscreen(void) { return glfwGetWindowMonitor(window) != NULL; }
 
 bool window_is_minimized(void) { return glfwGetWindowAttrib(window, GLFW_ICONIFIED); }
 

@@ -10,11 +10,12 @@ GlLoader window_open(int width, int height, bool vsync, Input *input, Error *err
 void window_close(void);
 void window_show(void);
 
-// Takes in the pending events, first waiting up to `patience` seconds for one.
-void window_poll(double patience);
+// Takes in the pending events.
+void window_poll(void);
 void window_swap(void);
 
 void window_set_title(const char *title);
+// The window takes its time over this, and may refuse. In full screen, it is the size to come back to.
 void window_set_size(int width, int height);
 void window_toggle_fullscreen(void);
 
@@ -22,6 +23,7 @@ void window_pixel_size(int *width, int *height);
 float window_density(void);
 // 0 where it is not known.
 int window_refresh_rate(void);
+bool window_is_fullscreen(void);
 bool window_is_minimized(void);
 bool window_wants_close(void);
 // Whether the system has asked for a repaint since the last swap.
