@@ -5,6 +5,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_DEVICES = 16 };
 
@@ -28,14 +29,22 @@ static bool make_context(void) {
   return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
+// One driver may be reached in several ways, and is named once.
+static void note_refusal(Text *found) {
+  char *note = string_format("EGL %s from %s, which offers no OpenGL 3.3 core context",
+                             eglQueryString(display, EGL_VERSION), eglQueryString(display, EGL_VENDOR));
+  if (!found->length || !strstr(found->chars, note))
+    text_addf(found, "%s%s", found->length ? "; " : "", note);
+  free(note);
+}
+
 static bool try_display(EGLenum platform, void *native, Text *found) {
   PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
       (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
   display = get_display ? get_display(platform, native, NULL) : EGL_NO_DISPLAY;
   if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) return false;
   if (make_context()) return true;
-  text_addf(found, "%sEGL %s from %s, which offers no OpenGL 3.3 core context", found->length ? "; " : "",
-            eglQueryString(display, EGL_VERSION), eglQueryString(display, EGL_VENDOR));
+  note_refusal(found);
   headless_close();
   return false;
 }

@@ -10,8 +10,8 @@
 
 static GLFWwindow *window;
 static Input *events;
-static bool damaged, wants_vsync;
-static int refresh_rate;
+static bool wants_vsync;
+static int refresh_rate, swaps_owed;
 static double cursor_scale; // found once a poll, since it takes round trips to the X server
 static struct { int x, y, width, height; } windowed;
 
@@ -54,7 +54,13 @@ static void on_scroll(GLFWwindow *source, double x, double y) {
 
 static void on_damage(GLFWwindow *source) {
   (void)source;
-  damaged = true;
+  if (swaps_owed == 0) swaps_owed = 1;
+}
+
+// A driver may not resize the back buffer until a swap, so the first picture after this can be misplaced.
+static void on_resize(GLFWwindow *source, int width, int height) {
+  (void)source, (void)width, (void)height;
+  swaps_owed = 2;
 }
 
 static const char *last_failure(void) {
@@ -107,6 +113,7 @@ GlLoader window_open(int width, int height, bool vsync, Input *input, Error *err
   glfwSetCursorPosCallback(window, on_cursor);
   glfwSetScrollCallback(window, on_scroll);
   glfwSetWindowRefreshCallback(window, on_damage);
+  glfwSetFramebufferSizeCallback(window, on_resize);
   glfwMakeContextCurrent(window);
   glfwSwapInterval(vsync);
   return glfwGetProcAddress;
@@ -127,7 +134,7 @@ void window_poll(void) {
 
 void window_swap(void) {
   glfwSwapBuffers(window);
-  damaged = false;
+  if (swaps_owed > 0) swaps_owed--;
 }
 
 void window_set_title(const char *title) {
@@ -178,4 +185,4 @@ bool window_is_minimized(void) { return glfwGetWindowAttrib(window, GLFW_ICONIFI
 
 bool window_wants_close(void) { return glfwWindowShouldClose(window); }
 
-bool window_is_damaged(void) { return damaged; }
+bool window_is_damaged(void) { return swaps_owed > 0; }

@@ -26,5 +26,5 @@ int window_refresh_rate(void);
 bool window_is_fullscreen(void);
 bool window_is_minimized(void);
 bool window_wants_close(void);
-// Whether the system has asked for a repaint since the last swap.
+// Whether the window needs painting again, having been uncovered or resized.
 bool window_is_damaged(void);
