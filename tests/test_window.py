@@ -188,6 +188,15 @@ def test_resize_minimize_and_full_screen_lose_nothing(windowed, state):
     assert window.eval("gfx.stats().objects") == objects
 
 
+def test_a_minimized_window_runs_no_frames(windowed):
+    window = windowed(CORNER, "--no-vsync")  # which otherwise runs a frame between any two commands
+    assert status(window, "frame") < status(window, "frame")
+    window.minimize()
+    wait_for(lambda: status(window, "frame") == status(window, "frame"))
+    window.activate()
+    wait_for_frames(window)
+
+
 def test_the_fullscreen_option_comes_back_to_the_sketchs_size(windowed):
     window = windowed(KEEPSAKES, "--fullscreen")
     assert_keeps_everything(window, *SCREEN)
@@ -329,3 +338,9 @@ def test_a_driver_that_is_too_old(desktop, tmp_path):
     old = {**desktop.env, "__GLX_VENDOR_LIBRARY_NAME": "mesa", "MESA_GL_VERSION_OVERRIDE": "2.1"}
     message = run("main.lua", cwd=tmp_path, status=1, env=old).stderr
     assert "OpenGL 3.3" in message and "apt install" in message
+
+
+def test_a_size_past_the_drivers_limit_is_refused(desktop, tmp_path):
+    write(tmp_path, {"main.lua": CORNER})
+    message = run("main.lua", "--size", "32768x32768", cwd=tmp_path, status=1, env=desktop.env).stderr
+    assert message.startswith("luster: error: ")

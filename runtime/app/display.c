@@ -56,25 +56,30 @@ static void show_title(void) {
 
 static void close_context(void) { (has_window() ? window_close : headless_close)(); }
 
+static void resize_window(const ScreenSpec *spec) {
+  if (!has_window()) return;
+  window_set_size(spec->width, spec->height);
+  resize_refused_at = clock_now() + RESIZE_PATIENCE;
+}
+
+// The window takes its size only once the screen has accepted it, since Mesa aborts on a huge one.
 bool display_open(Error *error) {
   current = (DisplaySettings){0};
-  ScreenSpec spec = wanted_screen(&current);
-  GlLoader loader = has_window()
-                        ? window_open(spec.width, spec.height, !app.options->no_vsync, &app.input, error)
-                        : headless_open(error);
+  GlLoader loader =
+      has_window() ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, &app.input, error)
+                   : headless_open(error);
   if (!loader) return false;
   if (!gpu_open(loader, error)) {
     close_context();
     return false;
   }
-  if (has_window()) {
-    window_pixel_size(&window_pixels[0], &window_pixels[1]);
-    spec = (ScreenSpec){window_pixels[0], window_pixels[1], spec.samples, window_density(), spec.transparent};
-  }
+  ScreenSpec wanted = wanted_screen(&current), spec = in_pixels(wanted);
   if (!screen_configure(&spec, error)) {
     display_close();
     return false;
   }
+  if (has_window()) window_pixel_size(&window_pixels[0], &window_pixels[1]);
+  resize_window(&wanted);
   show_title();
   return true;
 }
@@ -100,10 +105,7 @@ bool display_apply(const DisplaySettings *settings, Error *error) {
   ScreenSpec spec = keeps_screen ? *screen_spec() : in_pixels(after);
   spec.samples = after.samples;
   if (!screen_configure(&spec, error)) return false;
-  if (resizes && has_window()) {
-    window_set_size(after.width, after.height);
-    resize_refused_at = clock_now() + RESIZE_PATIENCE;
-  }
+  if (resizes) resize_window(&after);
   bool retitles = strcmp(settings->title, current.title) != 0;
   current = *settings;
   if (retitles) show_title();
