@@ -5,6 +5,7 @@
 
 // Small enough to stay in the processor's cache between being written and being sent.
 enum { FULL_VERTICES = 8192 };
+enum { MAX_SHAPE_VERTICES = 1 << 20 };
 
 static const float WHITE[4] = {1, 1, 1, 1};
 
@@ -15,6 +16,7 @@ static struct {
   Primitive primitive;
   float point_size;
   bool alone; // it holds one shape, in model space
+  bool in_pieces, has_piece;
   Matrix model;
   float color[4];
   ARRAY(BatchVertex) vertices;
@@ -71,6 +73,8 @@ static bool model_is_affine(void) {
 }
 
 static bool can_join(Primitive primitive, const Texture *texture) {
+  if (batch.alone && batch.has_piece)
+    return batch.vertices.count > 0 && batch.vertices.count < MAX_SHAPE_VERTICES && batch.texture == texture;
   if (batch.vertices.count == 0 || batch.vertices.count >= FULL_VERTICES || batch.alone ||
       batch.primitive != primitive || batch.texture != texture || !model_is_affine())
     return false;
@@ -97,6 +101,7 @@ static void start(Primitive primitive, Texture *texture) {
 
 static BatchRoom make_room(Primitive primitive, Texture *texture, size_t vertices, size_t indices) {
   if (!can_join(primitive, texture)) start(primitive, texture);
+  batch.has_piece = batch.in_pieces;
   ARRAY_RESERVE(batch.vertices, vertices);
   ARRAY_RESERVE(batch.indices, indices);
   BatchRoom room = {batch.vertices.items + batch.vertices.count, batch.indices.items + batch.indices.count,
@@ -114,6 +119,10 @@ BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles) {
 }
 
 BatchRoom batch_point(void) { return make_room(PRIMITIVE_POINTS, state.setup.texture, 1, 0); }
+
+void batch_begin_pieces(void) { batch.in_pieces = true; }
+
+void batch_end_pieces(void) { batch.in_pieces = batch.has_piece = false; }
 
 void batch_close(void) {
   batch_flush();

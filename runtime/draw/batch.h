@@ -21,6 +21,9 @@ typedef struct {
 // which may be NULL.
 BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles);
 BatchRoom batch_point(void);
+// The triangles between these two are one shape, and the state must not change meanwhile.
+void batch_begin_pieces(void);
+void batch_end_pieces(void);
 // Draws what is waiting. Whatever changes or reads something that a draw uses must call this first.
 void batch_flush(void);
 void batch_close(void);

@@ -62,6 +62,8 @@ static const Builtin BUILTINS[] = {
     {"u_color", read_color, 0, true},
     {"u_texture", NULL, 0, false},
     {GLSL_PREMULTIPLY_UNIFORM, read_premultiply, 0, false},
+    {GLSL_RESERVED_PREFIX "color", read_color, 0, true},
+    {GLSL_RESERVED_PREFIX "normal_matrix", read_normal_matrix, 3, true},
     {GLSL_RESERVED_PREFIX "texture_premultiplied", read_texture_premultiplied, 0, false},
     {GLSL_RESERVED_PREFIX "light_direction", read_light_direction, 0, false},
     {GLSL_RESERVED_PREFIX "light_color", read_light_color, 0, false},

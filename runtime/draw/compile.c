@@ -81,8 +81,16 @@ static void describe(Compiled *compiled, const StageSpec stages[2], GlslSource *
   ARRAY_PUSH(compiled->declared, NULL);
   compiled->sees_each_draw = stages[GLSL_VERTEX].path ||
                              (stages[GLSL_FRAGMENT].path && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
+  compiled->own_fragment = stages[GLSL_FRAGMENT].path != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
-  compiled->applies_color = glsl_mentions(sources[GLSL_VERTEX], "u_color");
+  compiled->applies_color = !stages[GLSL_VERTEX].path || glsl_mentions(sources[GLSL_VERTEX], "u_color");
+}
+
+// The built-in fragment shader uses as much as the user's vertex shader gives it.
+static const char *defines_to_follow(const GlslSource *vertex) {
+  static const char *const DEFINES[2][2] = {
+      {"#define PLAIN_COLOR\n", ""}, {"#define TEXTURED\n#define PLAIN_COLOR\n", "#define TEXTURED\n"}};
+  return DEFINES[glsl_mentions(vertex, "v_uv")][glsl_mentions(vertex, "v_color")];
 }
 
 bool compile_stages(Compiled *compiled, const StageSpec stages[2], const char *defines, Watch *watch,
@@ -90,10 +98,11 @@ bool compile_stages(Compiled *compiled, const StageSpec stages[2], const char *d
   *compiled = (Compiled){0};
   GlslSource *sources[3] = {0};
   int blamed = stages[GLSL_FRAGMENT].path ? GLSL_FRAGMENT : GLSL_VERTEX;
-  bool done =
-      read_stage(&sources[GLSL_VERTEX], &stages[GLSL_VERTEX], GLSL_VERTEX, defines, watch, error) &&
-      read_stage(&sources[GLSL_FRAGMENT], &stages[GLSL_FRAGMENT], GLSL_FRAGMENT, defines, watch, error) &&
-      link_any_version(compiled, sources, blamed, error);
+  bool done = read_stage(&sources[GLSL_VERTEX], &stages[GLSL_VERTEX], GLSL_VERTEX, defines, watch, error);
+  if (done && stages[GLSL_VERTEX].path) defines = defines_to_follow(sources[GLSL_VERTEX]);
+  done = done &&
+         read_stage(&sources[GLSL_FRAGMENT], &stages[GLSL_FRAGMENT], GLSL_FRAGMENT, defines, watch, error) &&
+         link_any_version(compiled, sources, blamed, error);
   if (done) describe(compiled, stages, sources);
   for (int i = 0; i < 3; i++)
     if (sources[i]) glsl_free(sources[i]);

@@ -16,8 +16,9 @@ typedef struct {
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
   UniformSet defaults;
   bool sees_each_draw;  // batching would change what it observes
+  bool own_fragment;    // the fragment shader is the user's
   bool sets_point_size; // the vertex shader writes gl_PointSize
-  bool applies_color;   // the vertex shader reads u_color
+  bool applies_color;   // the vertex shader reads gfx.color from a uniform
   uint64_t hash;        // of the text
   int draws;            // counts only the first few
 } Compiled;

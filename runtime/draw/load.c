@@ -31,7 +31,11 @@ static void *read_texture(const AssetRequest *request, Watch *watch, Error *erro
   return texture;
 }
 
-static void adopt_texture(void *texture, void *fresh) { texture_swap(texture, fresh); }
+static void adopt_texture(void *object, void *fresh) {
+  Texture *texture = object;
+  texture_swap(texture, fresh);
+  texture->premultiplied = texture->holds_light = false; // a capture may have set them
+}
 
 Texture *load_texture(const char *path, TextureOptions options, Error *error) {
   static const AssetKind KIND = {read_texture, adopt_texture};

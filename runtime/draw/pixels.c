@@ -44,6 +44,10 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
   void *flipped = upside_down(pixels, row_bytes, (size_t)rect.height);
   texture_write(texture, from_bottom(texture, rect), flipped, layout);
   free(flipped);
+  if (rect.width == texture->spec.width && rect.height == texture->spec.height) {
+    texture->premultiplied = texture->spec.is_canvas; // nothing is left of an earlier capture
+    texture->holds_light = false;
+  }
   object_record(texture, &rect, sizeof rect);
   object_record(texture, pixels, row_bytes * (size_t)rect.height);
 }
@@ -76,9 +80,21 @@ void pixels_clear(const float color[4]) {
   if (scissor) object_record(pass->canvas, scissor, sizeof *scissor);
 }
 
-static void straighten(float *pixel, bool holds_light) {
-  if (holds_light) pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
+static float from_srgb(float value) {
+  return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+}
+
+static float to_srgb(float value) {
+  return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
+}
+
+// An sRGB canvas is premultiplied before it is encoded.
+static void straighten(float *pixel, const Texture *texture) {
+  if (pixel[3] == 1) return;
+  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = from_srgb(pixel[i]);
+  if (texture->holds_light) pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
   for (int i = 0; i < 3 && pixel[3] > 0; i++) pixel[i] /= fminf(pixel[3], 1);
+  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = to_srgb(pixel[i]);
 }
 
 static void settle_alpha(const Image *image, const Texture *texture, bool opaque) {
@@ -89,7 +105,7 @@ static void settle_alpha(const Image *image, const Texture *texture, bool opaque
     else if (opaque)
       ((float *)image->pixels)[i + 3] = 1;
     else if (texture->premultiplied)
-      straighten((float *)image->pixels + i, texture->holds_light);
+      straighten((float *)image->pixels + i, texture);
   }
 }
 

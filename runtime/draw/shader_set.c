@@ -96,6 +96,8 @@ bool shader_set(Shader *shader, const char *full_name, GivenValue given, Error *
     if (element == 0) store(shader, name, 0, given);
     return true;
   }
+  if (element > 0 && !input->is_array)
+    return error_set(error, "uniform '%s' is a %s, not an array", name, input->type->name);
   size_t size = (size_t)value_type_size(input->type);
   double *trimmed = given.kind == GIVEN_COLORS && size == 3 ? without_alpha(&given) : NULL;
   bool valid = check_type(input, given, error);

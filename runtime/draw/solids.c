@@ -134,6 +134,25 @@ static Mesh *find_or_build(Solid solid, float a, float b, Error *error) {
   return found.mesh;
 }
 
+// A flat projection starts with no depth test, and an opaque solid's far side would paint over its near one.
+static bool needs_far_side_hidden(Solid solid) {
+  const Pass *pass = &state.setup.pass;
+  return solid != SOLID_PLANE && pass->projection.m[11] == 0 && pass->pipeline.depth_test == DEPTH_OFF &&
+         pass->pipeline.cull == CULL_OFF && pass->blend_mode == BLEND_ALPHA && state.color[3] >= 1 &&
+         !state.setup.outline;
+}
+
+// OpenGL's own projections have a negative determinant; a positive one mirrors the winding.
+static Cull far_side(const Matrix *model) {
+  Matrix mvp;
+  matrix_multiply(&mvp, &state.setup.view_projection, model);
+  const float *m = mvp.m;
+  float determinant = m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) +
+                      m[8] * (m[1] * m[6] - m[2] * m[5]);
+  if (determinant == 0) return CULL_OFF;
+  return determinant < 0 ? CULL_BACK : CULL_FRONT;
+}
+
 bool draw_solid(Solid solid, float a, float b, Error *error) {
   Matrix model = state.model;
   object_record(state.setup.pass.canvas, (float[]){a, b}, 2 * sizeof(float));
@@ -149,7 +168,10 @@ bool draw_solid(Solid solid, float a, float b, Error *error) {
   if (!mesh) return false;
   MeshDraw draw = mesh_default_draw(mesh);
   draw.model = &model;
+  bool hides = needs_far_side_hidden(solid);
+  if (hides) state_edit()->pass.pipeline.cull = far_side(&model);
   draw_mesh(mesh, &draw);
+  if (hides) state_edit()->pass.pipeline.cull = CULL_OFF;
   return true;
 }
 

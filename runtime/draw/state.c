@@ -116,6 +116,7 @@ void state_use_2d(void) {
   Error unused;
   matrix_ortho(&pass->projection, planes, &unused);
   pass->pipeline.depth_test = DEPTH_OFF;
+  pass->pipeline.depth_write = true;
   state_set_view(&MATRIX_IDENTITY);
   state.model = MATRIX_IDENTITY;
 }

@@ -134,11 +134,13 @@ void draw_stroke(const float *points, size_t count, bool closed) {
   segments.count = 0;
   for (size_t i = 0; i + !closed < count; i++) add_segment(points + 3 * i, points + 3 * ((i + 1) % count));
   size_t total = segments.count;
+  batch_begin_pieces();
   for (size_t i = 0; i < total; i++) {
     const Segment *before = closed || i > 0 ? &segments.items[(i + total - 1) % total] : NULL;
     const Segment *after = closed || i + 1 < total ? &segments.items[(i + 1) % total] : NULL;
     draw_segment(before, &segments.items[i], after, (float)i / (float)total, 1 / (float)total);
   }
+  batch_end_pieces();
 }
 
 void stroke_close(void) { ARRAY_FREE(segments); }

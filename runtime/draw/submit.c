@@ -91,7 +91,7 @@ void submit(const Submission *submission) {
   if (!shader || submission->range.count == 0) return;
 
   DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
-  draw.texture_premultiplied = !pass->shader && draw.texture && draw.texture->premultiplied;
+  draw.texture_premultiplied = !shader->compiled.own_fragment && draw.texture && draw.texture->premultiplied;
   draw.premultiply_output = blend_needs_premultiplying(pass->blend_mode) && !draw.texture_premultiplied;
   if (pass->shader && !draw.texture) draw.texture = white_texture();
   Pipeline pipeline = resolve_pipeline(submission, shader, &draw);

@@ -3,7 +3,7 @@
 #include "base/embedded.h"
 #include "base/utf8.h"
 #include "draw/atlas.h"
-#include "draw/state.h"
+#include "draw/batch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,6 +59,7 @@ void draw_text(Font font, const char *chars, size_t length, float x, float y, fl
   float unit = size / pixels_per_em;
   bool on_grid = fabsf(unit * density - 1) < 0.001F; // so each texel can land on one pixel
   if (on_grid) x = roundf(x / unit) * unit, y = roundf(y / unit) * unit;
+  batch_begin_pieces();
   for (Pen pen = pen_at_start(font, chars, length); pen_advance(&pen);) {
     AtlasGlyph glyph;
     if (!atlas_glyph(pen.face, pen.glyph, pixels_per_em, &glyph)) continue;
@@ -69,6 +70,7 @@ void draw_text(Font font, const char *chars, size_t length, float x, float y, fl
                (float)glyph.box.width * unit, height};
     draw_image(glyph.texture, box, glyph.region);
   }
+  batch_end_pieces();
 }
 
 void text_measure(Font font, const char *chars, size_t length, float size, float *width, float *height) {

@@ -70,12 +70,19 @@ void command_feed(const ProgramInput *attribute, VertexStream stream) {
   }
 }
 
+static void feed_identity(const ProgramInput *matrix) {
+  for (int column = 0; column < matrix->type->columns; column++)
+    glVertexAttrib4f((GLuint)(matrix->location + column), column == 0, column == 1, column == 2, column == 3);
+}
+
 void command_feed_constant(const ProgramInput *attribute, const float value[4]) {
   GLuint location = (GLuint)attribute->location;
   if (attribute->type->kind == VALUE_INT)
     glVertexAttribI4i(location, 0, 0, 0, 1);
   else if (attribute->type->kind == VALUE_UINT)
     glVertexAttribI4ui(location, 0, 0, 0, 1);
+  else if (attribute->type->columns > 1)
+    feed_identity(attribute);
   else
     glVertexAttrib4fv(location, value);
 }

@@ -35,5 +35,6 @@ void commands_forget_buffer(const Buffer *buffer);
 
 // Every attribute of the program in use needs one of these before each draw.
 void command_feed(const ProgramInput *attribute, VertexStream stream);
+// A matrix gets the identity in place of `value`, and an integer zero.
 void command_feed_constant(const ProgramInput *attribute, const float value[4]);
 void command_draw(const DrawRange *range);

@@ -27,6 +27,7 @@ static void read_limits(int version) {
       .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
       .max_samples = integer(GL_MAX_SAMPLES),
       .max_outputs = integer(GL_MAX_DRAW_BUFFERS),
+      .texture_units = integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
       .max_line_width = line_widths[1],
   };
 }

@@ -8,7 +8,7 @@
 typedef struct {
   const char *renderer;
   int version, glsl_version; // such as 450
-  int max_texture_size, max_samples, max_outputs;
+  int max_texture_size, max_samples, max_outputs, texture_units;
   float max_line_width;
 } GpuLimits;
 

@@ -9,9 +9,6 @@
 const char *const FILTER_NAMES[] = {"linear", "nearest", NULL};
 const char *const WRAP_NAMES[] = {"clamp", "repeat", "mirror", NULL};
 
-// OpenGL 3.3 promises 48 units. Edits use the last, so that they never disturb a draw's bindings.
-enum { EDITING_UNIT = 47 };
-
 static void destroy(void *object) {
   Texture *texture = object;
   target_destroy(texture);
@@ -27,13 +24,16 @@ static void bind(const Texture *texture, int unit) {
   glBindTexture(GL_TEXTURE_2D, texture ? texture->storage.texture : 0);
 }
 
+// The last unit, so that an edit never disturbs a draw's bindings.
+static void bind_for_editing(const Texture *texture) { bind(texture, gpu_limits()->texture_units - 1); }
+
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap) {
   GLint magnify = filter == FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
   GLint with_mipmaps = filter == FILTER_NEAREST ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR;
   GLint edge = (GLint[]){GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT}[wrap];
   texture->spec.filter = filter;
   texture->spec.wrap = wrap;
-  bind(texture, EDITING_UNIT);
+  bind_for_editing(texture);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, texture->spec.mipmaps ? with_mipmaps : magnify);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, edge);
@@ -55,16 +55,24 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
   return gpu_memory_admit(storage_bytes(spec), error);
 }
 
-static void allocate(Texture *texture, const void *pixels, PixelLayout layout) {
+static void allocate(Texture *texture) {
   const TextureSpec *spec = &texture->spec;
+  PixelLayout layout = format_layout(spec->format);
   glGenTextures(1, &texture->storage.texture);
   texture_set_sampling(texture, spec->filter, spec->wrap);
   glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format_gl(spec->format, spec->srgb), spec->width, spec->height, 0,
-               layout_gl_channels(layout), layout_gl_type(layout), pixels);
+               layout_gl_channels(layout), layout_gl_type(layout), NULL);
   if (spec->is_mask)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_RED});
   if (spec->mipmaps) glGenerateMipmap(GL_TEXTURE_2D);
   gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
+}
+
+// Making the framebuffers zeroes the texture, so a canvas gets its pixels afterwards.
+static bool fill(Texture *texture, const void *pixels, PixelLayout layout, Error *error) {
+  if ((!pixels || texture->spec.is_canvas) && !target_create(texture, error)) return false;
+  if (pixels) texture_write(texture, texture_rect(texture), pixels, layout);
+  return gpu_check(error);
 }
 
 Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout layout, Error *error) {
@@ -77,8 +85,8 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   texture->spec = spec;
   texture->density = 1;
   texture->premultiplied = spec.is_canvas;
-  allocate(texture, pixels, pixels ? layout : format_layout(spec.format));
-  if (gpu_check(error) && (pixels || target_create(texture, error))) return texture;
+  allocate(texture);
+  if (gpu_check(error) && fill(texture, pixels, layout, error)) return texture;
   object_drop(texture);
   return NULL;
 }
@@ -95,7 +103,7 @@ void texture_swap(Texture *a, Texture *b) {
 
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
   target_resolve(texture);
-  bind(texture, EDITING_UNIT);
+  bind_for_editing(texture);
   glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, layout_gl_channels(layout),
                   layout_gl_type(layout), pixels);
   target_texture_changed(texture, rect);

@@ -1,8 +1,18 @@
-// The fragment shader in use when a sketch sets none. TEXTURED and LIT select its variants.
-varying vec2 v_uv;
+// The fragment shader in use when a sketch sets none. TEXTURED, LIT and PLAIN_COLOR select its variants.
+#ifdef PLAIN_COLOR
+uniform vec4 luster_color;
+#define TINT luster_color
+#else
 varying vec4 v_color;
+#define TINT v_color
+#endif
+#ifdef TEXTURED
+varying vec2 v_uv;
+#endif
+#ifdef LIT
 varying vec3 v_normal;
 varying vec3 v_position;
+#endif
 
 uniform sampler2D u_texture;
 uniform bool luster_texture_premultiplied;
@@ -13,7 +23,7 @@ uniform vec3 luster_light_ambient;
 uniform float luster_handedness;
 
 void main() {
-  vec4 color = v_color;
+  vec4 color = TINT;
 #ifdef TEXTURED
   if (luster_texture_premultiplied) color.rgb *= color.a;
   color *= texture2D(u_texture, v_uv);

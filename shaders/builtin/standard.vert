@@ -6,8 +6,9 @@ attribute vec3 a_normal;
 
 uniform mat4 u_model;
 uniform mat4 u_mvp;
-uniform mat3 u_normal_matrix;
-uniform vec4 u_color;
+// These have private names, since a fragment shader may declare the public ones with another type.
+uniform mat3 luster_normal_matrix;
+uniform vec4 luster_color;
 
 varying vec2 v_uv;
 varying vec4 v_color;
@@ -16,8 +17,8 @@ varying vec3 v_position;
 
 void main() {
   v_uv = a_uv;
-  v_color = a_color * u_color;
-  v_normal = normalize(u_normal_matrix * a_normal);
+  v_color = a_color * luster_color;
+  v_normal = normalize(luster_normal_matrix * a_normal);
   v_position = (u_model * a_position).xyz;
   gl_Position = u_mvp * a_position;
 }
