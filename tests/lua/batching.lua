@@ -58,6 +58,15 @@ case("no shape is lost when a batch fills", function()
   pixel(0, 0, { 20000 })
 end)
 
+case("each point keeps its size", function()
+  for size = 2, 6, 4 do
+    gfx.point_size(size)
+    gfx.point(5 * size, 10)
+  end
+  pixel(12, 10, picture.BLACK)
+  pixel(32, 10, { 1, 1, 1, 1 })
+end)
+
 case("a shader sees each shape's own values", function()
   gfx.blend("none")
   gfx.shader(nosy)
