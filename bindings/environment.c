@@ -1,11 +1,32 @@
 #include "environment.h"
 
 #include <lauxlib.h>
-#include <stdbool.h>
 
-static const char TEMPLATE_KEY, STRING_METATABLE_KEY, CURRENT_KEY;
+static const char TEMPLATE_KEY, STRING_METATABLE_KEY, FUNCTIONS_KEY, CURRENT_KEY;
+
+static void list_functions(lua_State *L) {
+  lua_newtable(L);
+  int set = lua_gettop(L);
+  lua_pushglobaltable(L);
+  for (lua_pushnil(L); lua_next(L, set + 1); lua_pop(L, 1)) { // _G is among the libraries
+    if (!lua_istable(L, -1)) continue;
+    for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, set)) lua_pushboolean(L, true);
+  }
+  lua_pop(L, 1);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &FUNCTIONS_KEY);
+}
+
+bool environment_is_library_function(lua_State *L, int index) {
+  index = lua_absindex(L, index);
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &FUNCTIONS_KEY);
+  lua_pushvalue(L, index);
+  bool found = lua_rawget(L, -2) != LUA_TNIL;
+  lua_pop(L, 2);
+  return found;
+}
 
 void environment_keep_template(lua_State *L) {
+  list_functions(L);
   lua_pushglobaltable(L);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &TEMPLATE_KEY);
   lua_pushliteral(L, "");

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <lua.h>
+#include <stdbool.h>
 
 // Takes the current globals as the template.
 void environment_keep_template(lua_State *L);
 void environment_push_template(lua_State *L);
+// Whether the value is one of the template's functions, which every run shares.
+bool environment_is_library_function(lua_State *L, int index);
 
 // An environment is a table that holds these.
 enum { ENVIRONMENT_GLOBALS = 1, ENVIRONMENT_PACKAGE, ENVIRONMENT_LOADED, ENVIRONMENT_STRING_METATABLE };

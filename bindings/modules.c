@@ -4,13 +4,16 @@
 #include "base/path.h"
 #include "environment.h"
 #include "library.h"
+#include "reload/late.h"
 #include "sources.h"
+#include "standard.h"
 
 // Pushes the module's chunk and its path.
 static void push_file_loader(lua_State *L, const char *name, int package) {
   int top = lua_gettop(L);
   if (lua_getfield(L, package, "path") != LUA_TSTRING) raise_message(L, "package.path must be a string");
-  const char *candidates = luaL_gsub(L, lua_tostring(L, -1), "?", luaL_gsub(L, name, ".", "/"));
+  const char *file = luaL_gsub(L, name, ".", "/");
+  const char *candidates = luaL_gsub(L, lua_tostring(L, top + 1), "?", file);
   while (*candidates) {
     size_t length = strcspn(candidates, ";");
     const char *path = sources_push_path(L, lua_pushlstring(L, candidates, length));
@@ -26,7 +29,7 @@ static void push_file_loader(lua_State *L, const char *name, int package) {
     candidates += length + (candidates[length] != '\0');
   }
   raise_message(L, "module '%s' not found: there is no %s.lua, nor any match for package.path", name,
-                sources_push_path(L, luaL_gsub(L, name, ".", "/")));
+                sources_push_path(L, file));
 }
 
 static void push_loader(lua_State *L, const char *name) {
@@ -38,14 +41,11 @@ static void push_loader(lua_State *L, const char *name) {
     push_file_loader(L, name, package);
 }
 
-static int l_require(lua_State *L) {
+static int load_module(lua_State *L) {
   enum { NAME = 1, LOADED };
-  const char *name = arg_string(L, NAME);
+  const char *name = lua_tostring(L, NAME);
   lua_settop(L, NAME);
   environment_push_part(L, ENVIRONMENT_LOADED);
-  lua_getfield(L, LOADED, name);
-  if (lua_toboolean(L, -1)) return 1;
-
   push_loader(L, name);
   lua_insert(L, -2);
   lua_pushvalue(L, NAME);
@@ -59,6 +59,14 @@ static int l_require(lua_State *L) {
   lua_setfield(L, LOADED, name);
   lua_insert(L, -2);
   return 2;
+}
+
+static int l_require(lua_State *L) {
+  const char *name = arg_string(L, 1);
+  environment_push_part(L, ENVIRONMENT_LOADED);
+  lua_getfield(L, -1, name);
+  if (lua_toboolean(L, -1)) return 1;
+  return standard_at_top_level() ? load_module(L) : late_require(L, load_module);
 }
 
 static int l_loadfile(lua_State *L) {

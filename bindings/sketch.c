@@ -1,91 +1,133 @@
 #include "sketch.h"
 
 #include "app/app.h"
-#include "app_library.h"
 #include "args.h"
 #include "base/log.h"
 #include "draw/screen.h"
-#include "environment.h"
 #include "interpreter.h"
 #include "lists.h"
+#include "platform/clock.h"
+#include "reload/reload.h"
 #include "report.h"
 #include "sources.h"
-#include "standard.h"
 #include "watchdog.h"
 
-static lua_State *state_of_lua;
-static Fault fault;
-static bool failed;
+static const char WAITING[] = "Waiting for a save that mends it.";
+static const char UNDONE[] =
+    "This save was undone, and the last good code runs on. F5 restarts from the saved files.";
+static const char PAUSED[] =
+    "The sketch is paused with its state kept. Save to carry on, or press F5 to restart.";
 
-static bool call(lua_CFunction entry, int arguments) {
-  if (interpreter_call(state_of_lua, entry, arguments, 0, &fault)) return true;
-  failed = fault.error.message[0];
-  if (failed) fault_print(&fault);
-  return false;
+static lua_State *lua;
+// A fault stands while it has a message.
+static Fault undone;  // the last save
+static Fault stopped; // the running code, or a top level that has never run through
+
+static bool stands(const Fault *fault) { return fault->error.message[0]; }
+
+static void announce(Fault *fault, const char *advice) {
+  if (!stands(fault)) return; // the program is leaving
+  Error *error = &fault->error;
+  if (!error->file[0]) {
+    const char *path = sources_main_path(), *message = error->message;
+    if (string_starts_with(message, path) && string_starts_with(message + strlen(path), ": "))
+      message += strlen(path) + 2;
+    error_at(error, path, 0, "%s", message);
+  }
+  fault->advice = app.options->command == COMMAND_RUN ? advice : NULL;
+  fault_print(fault);
 }
 
-static int run_main_file(lua_State *L) {
-  if (!sources_load(L, sources_main_path())) return lua_error(L);
-  lua_call(L, 0, 0);
-  return 0;
-}
-
-static void run_top_level(void) {
-  lua_State *L = state_of_lua;
-  failed = false;
-  environment_push_new(L);
-  environment_enter(L, -1);
-  lua_pop(L, 1);
-  Moment moment = standard_enter_top_level(L, 0);
-  app_library_begin_top_level();
-  app_begin_drawing();
-  if (call(run_main_file, 0)) app_library_end_top_level();
-  screen_end(false);
-  standard_leave_top_level(&moment, false);
+static bool run_from_nothing(void) {
+  undone = stopped = (Fault){0};
+  bool good = reload_start(lua, &stopped);
+  announce(&stopped, WAITING);
+  return good;
 }
 
 static void start(void) {
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
-  state_of_lua = interpreter_open(app.options->max_memory);
-  run_top_level();
+  lua = interpreter_open(app.options->max_memory);
+  run_from_nothing();
 }
 
 static void stop(void) {
-  interpreter_close(state_of_lua);
+  reload_close(lua);
+  interpreter_close(lua);
   watchdog_close();
   sources_close();
   lists_close();
 }
 
+static void take_save(const char *saved) {
+  reload_settle(lua, true);
+  log_forget_warnings();
+  // A sketch that has never finished a frame has nothing worth keeping.
+  if (!reload_has_state() || (app.frame == 0 && stands(&stopped))) {
+    double start = clock_now();
+    if (run_from_nothing())
+      log_info("%s: reloaded in %.1f ms, from the start", saved, (clock_now() - start) * 1000);
+    return;
+  }
+  Fault fault = {0};
+  undone = reload_try(lua, saved, &fault) ? (Fault){0} : fault;
+  announce(&undone, UNDONE);
+}
+
 static bool reload(const char *saved_asset) {
-  if (!watch_changed(sources_watch()) && !(failed && saved_asset)) return false;
-  run_top_level();
+  bool source_saved = watch_changed(sources_watch());
+  // A shader or an image may be what the last attempt lacked.
+  if (source_saved || (saved_asset && (stands(&undone) || !reload_has_state()))) {
+    char *saved = string_copy(source_saved ? watch_last_saved(sources_watch()) : saved_asset);
+    take_save(saved);
+    free(saved);
+    return true;
+  }
+  if (saved_asset) stopped = (Fault){0};
+  return false;
+}
+
+// Pushes the callback unless the sketch has none. A strict-globals metatable has no say in that.
+static bool push_callback(lua_State *L, const char *name) {
+  lua_pushglobaltable(L);
+  lua_pushstring(L, name);
+  int type = lua_rawget(L, -2);
+  if (type == LUA_TNIL) return false;
+  if (type != LUA_TFUNCTION && type != LUA_TTABLE)
+    raise_message(L, "'%s' must be a function, but is a %s", name, value_type_name(L, -1));
+  report_callback = name;
   return true;
 }
 
-static void call_callback(lua_State *L, const char *name, int arguments) {
-  lua_pushglobaltable(L);
-  lua_pushstring(L, name);
-  if (lua_rawget(L, -2) == LUA_TNIL) return;
-  report_callback = name;
-  lua_pushnumber(L, app.delta);
-  lua_pop(L, 1 - arguments);
-  lua_call(L, arguments, 0);
-}
-
 static int run_callbacks(lua_State *L) {
-  if (lua_toboolean(L, 1)) call_callback(L, "update", 1);
-  call_callback(L, "draw", 0);
+  if (lua_toboolean(L, 1) && push_callback(L, "update")) {
+    lua_pushnumber(L, app.delta);
+    lua_call(L, 1, 0);
+  }
+  if (push_callback(L, "draw")) lua_call(L, 0, 0);
   return 0;
 }
 
-static bool frame(bool advance) {
-  if (failed) return false;
+static bool attempt_frame(bool advance, Fault *fault) {
   app_begin_drawing();
-  lua_pushboolean(state_of_lua, advance);
-  bool good = call(run_callbacks, 1);
+  lua_pushboolean(lua, advance);
+  bool good = interpreter_call(lua, run_callbacks, 1, 0, fault);
   screen_end(good);
+  return good;
+}
+
+static bool frame(bool advance) {
+  if (reload_on_trial()) {
+    bool good = attempt_frame(advance, &undone);
+    announce(&undone, UNDONE);
+    reload_settle(lua, !stands(&undone));
+    if (good) stopped = (Fault){0};
+    if (!stands(&undone)) return good;
+  }
+  if (stands(&stopped)) return false;
+  bool good = attempt_frame(advance, &stopped);
+  announce(&stopped, PAUSED);
   return good;
 }
 
@@ -101,18 +143,22 @@ static int run_code(lua_State *L) {
 
 static bool eval(const char *code, Text *value, Error *error) {
   Fault failure;
-  lua_pushstring(state_of_lua, code);
-  bool done = interpreter_call(state_of_lua, run_code, 1, 1, &failure);
+  lua_pushstring(lua, code);
+  report_callback = "a function";
+  bool done = interpreter_call(lua, run_code, 1, 1, &failure);
   screen_end(false);
   if (!done) {
     *error = failure.error;
     return !failure.error.message[0];
   }
-  text_add(value, lua_tostring(state_of_lua, -1));
-  lua_pop(state_of_lua, 1);
+  text_add(value, lua_tostring(lua, -1));
+  lua_pop(lua, 1);
   return true;
 }
 
-static const Fault *standing_fault(size_t index) { return failed && index == 0 ? &fault : NULL; }
+static const Fault *standing_fault(size_t index) {
+  if (stands(&undone) && index-- == 0) return &undone;
+  return stands(&stopped) && index == 0 ? &stopped : NULL;
+}
 
 const Client SKETCH_CLIENT = {start, stop, reload, frame, eval, standing_fault};

@@ -100,6 +100,14 @@ const char *sources_find_path(lua_State *L, const char *short_name) {
   return found;
 }
 
+bool sources_any(lua_State *L, bool (*test)(const char *text)) {
+  bool found = false;
+  push_texts(L);
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) found |= test(lua_tostring(L, -1));
+  lua_pop(L, 1);
+  return found;
+}
+
 // The last occurrence that starts by `before_line`, or else the first; 0 for none.
 static int line_of(const char *source, const char *text, int before_line) {
   int line = 1, best = 0;

@@ -11,7 +11,7 @@
 
 static bool at_top_level;
 static time_t start_time;
-static uint64_t *random_state; // math.random's own, which lives as long as the Lua state
+static RandomState *random_state; // math.random's own, which lives as long as the Lua state
 
 static int with_path(lua_State *L) {
   if (lua_type(L, 1) == LUA_TSTRING) arg_path(L, 1);
@@ -50,7 +50,7 @@ static int l_date(lua_State *L) {
 
 // With no argument Lua would seed from the clock, and no run would repeat.
 static int l_randomseed(lua_State *L) {
-  if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)random_state[1]);
+  if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)random_state->words[1]);
   luaL_checknumber(L, 1);
   return library_call_original(L);
 }
@@ -79,9 +79,12 @@ void standard_open(lua_State *L) {
   library_wrap(L, "math", "randomseed", l_randomseed);
 }
 
+RandomState standard_random(void) { return *random_state; }
+
+void standard_restore_random(const RandomState *random) { *random_state = *random; }
+
 Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
-  Moment moment = {.was_top_level = at_top_level};
-  memcpy(moment.random, random_state, sizeof moment.random);
+  Moment moment = {at_top_level, *random_state};
   environment_push_template(L);
   lua_getfield(L, -1, "math");
   lua_getfield(L, -1, "randomseed");
@@ -96,7 +99,7 @@ Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
 
 void standard_leave_top_level(const Moment *moment, bool restore_random) {
   at_top_level = moment->was_top_level;
-  if (restore_random) memcpy(random_state, moment->random, sizeof moment->random);
+  if (restore_random) *random_state = moment->random;
 }
 
 bool standard_at_top_level(void) { return at_top_level; }

@@ -8,10 +8,17 @@
 
 void standard_open(lua_State *L);
 
+typedef struct {
+  uint64_t words[4];
+} RandomState;
+
+RandomState standard_random(void);
+void standard_restore_random(const RandomState *random);
+
 // What a top level displaces: the clocks, and the running random stream.
 typedef struct {
   bool was_top_level;
-  uint64_t random[4];
+  RandomState random;
 } Moment;
 
 // `salt` sets a late module's random numbers apart from the main file's, which has 0.

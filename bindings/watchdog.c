@@ -72,8 +72,7 @@ void watchdog_arm(lua_State *thread) {
   first_stop[0] = '\0';
   verdict = signals_want_exit() ? LEAVING : HEALTHY;
   stopwatch_start();
-  running = thread;
-  hook_running();
+  watchdog_follow(thread);
   if (limit == 0) return;
   struct timespec due = {(time_t)limit, 1 + (long)((limit - (double)(time_t)limit) * 999999998)};
   timer_settime(timer, 0, &(struct itimerspec){{0, RECHECK_NANOSECONDS}, due}, NULL);
@@ -93,17 +92,22 @@ bool watchdog_unwound(void) { return verdict == LEAVING; }
 
 lua_State *watchdog_running(void) { return running; }
 
+lua_State *watchdog_follow(lua_State *thread) {
+  lua_State *last = running;
+  running = thread;
+  hook_running();
+  return last;
+}
+
 // Calls upvalue 1, which runs the thread at `anchor`, with the hook following it there and back.
 static int call_following(lua_State *L, int anchor) {
   lua_State *caller = running;
   lua_pushvalue(L, anchor); // keeps the thread alive while the timer may reach for it
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_rotate(L, 1, 2);
-  if (caller) running = lua_tothread(L, 1);
-  hook_running();
+  if (caller) watchdog_follow(lua_tothread(L, 1));
   int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
-  running = caller;
-  hook_running();
+  watchdog_follow(caller);
   return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
 }
 
@@ -148,13 +152,11 @@ static int guarded_finalizer(lua_State *L) {
   lua_pushvalue(L, 1);
   lua_xmove(L, thread, 2);
   if (!caller) watchdog_arm(thread);
-  running = thread;
-  hook_running();
+  watchdog_follow(thread);
   int results;
   lua_resume(thread, L, 1, &results);
-  running = caller;
+  watchdog_follow(caller);
   if (!caller) watchdog_disarm();
-  hook_running();
   return 0;
 }
 

@@ -3,7 +3,7 @@
 PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng libutf8proc json-c
 TEST_PACKAGES := cmocka gl glu
 
-SOURCES := $(wildcard runtime/*/*.c bindings/*.c)
+SOURCES := $(wildcard runtime/*/*.c bindings/*.c bindings/*/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 # The folders are listed too, so that removing a shader is noticed.

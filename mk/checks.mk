@@ -1,6 +1,6 @@
 # The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
 
-C_FILES := $(wildcard runtime/*/*.[ch] bindings/*.[ch] tests/*/*.[ch] tools/*/*.[ch])
+C_FILES := $(wildcard runtime/*/*.[ch] bindings/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] tools/*/*.[ch])
 TIDY_CHECKS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 .PHONY: linters lint-format lint-c lint-lua lint-python typecheck-c typecheck-lua $(TIDY_CHECKS)

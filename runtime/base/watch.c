@@ -139,12 +139,6 @@ void watch_prune(Watch *watch) {
   }
 }
 
-uint64_t watch_hash(const Watch *watch) {
-  uint64_t sum = 0;
-  ARRAY_EACH (file, *watch) sum += (*file)->hash;
-  return sum;
-}
-
 void watch_free(Watch *watch) {
   ARRAY_EACH (file, *watch) free_file(*file);
   ARRAY_FREE(*watch);

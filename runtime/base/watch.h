@@ -21,6 +21,4 @@ bool watch_changed(Watch *watch);
 const char *watch_last_saved(const Watch *watch);
 // Stops watching the files that have not been read since watch_changed last returned true.
 void watch_prune(Watch *watch);
-// Identifies the contents last read.
-uint64_t watch_hash(const Watch *watch);
 void watch_free(Watch *watch);

@@ -1,5 +1,6 @@
 #include "draw/assets.h"
 
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "platform/clock.h"
@@ -26,6 +27,15 @@ static bool same_request(const AssetRequest *a, const AssetRequest *b) {
          x->flip == y->flip;
 }
 
+// A file's contents are no part of its recipe: they change in place, under whatever was made from them.
+static uint64_t hash_request(const AssetRequest *request) {
+  const TextureOptions *options = &request->texture;
+  int settings[] = {options->filter, options->wrap, options->mipmaps, options->srgb, options->flip};
+  uint64_t hash = hash_bytes(0, settings, sizeof settings);
+  for (int i = 0; i < 2; i++) hash = hash_string(hash, request->paths[i] ? request->paths[i] : "");
+  return hash;
+}
+
 static void load(Asset *asset) {
   Error error;
   stopwatch_excuse();
@@ -45,7 +55,7 @@ static void load(Asset *asset) {
   } else {
     asset->object = fresh;
   }
-  asset->object->recipe = watch_hash(&asset->watch);
+  asset->object->recipe = hash_request(&asset->request);
 }
 
 static Asset *add(const AssetRequest *request) {

@@ -122,6 +122,8 @@ void screen_end(bool good) {
   picture->holds_light = canvas->holds_light;
 }
 
+void screen_show_picture_again(void) { target_copy(picture, texture_rect(picture), canvas, 0, 0); }
+
 Texture *screen_begin_overlay(void) {
   Error ignored;
   if (!overlay) overlay = new_screen_texture(&current, 1, &ignored);

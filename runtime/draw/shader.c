@@ -6,6 +6,7 @@ static void destroy(void *object) {
   Shader *shader = object;
   compiled_free(&shader->compiled);
   uniforms_free(&shader->values);
+  uniforms_free(&shader->initial_values);
   ARRAY_FREE(shader->slots);
 }
 

@@ -17,6 +17,7 @@ struct Shader {
   Object object;
   Compiled compiled;
   UniformSet values;
+  UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
   bool draws_alone;
 };

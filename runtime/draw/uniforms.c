@@ -42,6 +42,18 @@ void uniforms_put_textures(UniformSet *set, const char *name, size_t first, Text
   for (size_t i = 0; i < count; i++) OBJECT_ASSIGN(uniform->textures.items[first + i], textures[i]);
 }
 
+void uniforms_put(UniformSet *set, const Uniform *uniform) {
+  if (uniform->textures.count)
+    uniforms_put_textures(set, uniform->name, 0, uniform->textures.items, uniform->textures.count);
+  else
+    uniforms_put_numbers(set, uniform->name, 0, uniform->numbers.items, uniform->numbers.count);
+}
+
+void uniforms_assign(UniformSet *set, const UniformSet *source) {
+  uniforms_free(set);
+  ARRAY_EACH (uniform, *source) uniforms_put(set, uniform);
+}
+
 void uniforms_free(UniformSet *set) {
   ARRAY_EACH (uniform, *set) {
     free(uniform->name);

@@ -20,6 +20,9 @@ void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const
                           size_t count);
 void uniforms_put_textures(UniformSet *set, const char *name, size_t first, Texture *const *textures,
                            size_t count);
+// These two copy, from another set.
+void uniforms_put(UniformSet *set, const Uniform *uniform);
+void uniforms_assign(UniformSet *set, const UniformSet *source);
 void uniforms_free(UniformSet *set);
 // Identifies the value, counting a texture by its recipe.
 uint64_t uniform_hash(const Uniform *uniform);

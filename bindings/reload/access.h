@@ -1,0 +1,14 @@
+// Reaching the live objects behind a graph's nodes. No metamethod ever runs.
+#pragma once
+
+#include "graph.h"
+
+// A cell is pushed as the function that holds it.
+void access_push_node(const Graph *graph, int node);
+void access_push(const Graph *graph, Value value);
+// Replaces the key on top of the stack with what a table or a cell holds under it now.
+void access_get(const Graph *graph, int node);
+// Pops a key and a value, and stores them in a table, a cell, a closure or a thread's local.
+void access_set(const Graph *graph, int node);
+// Pops a table or nil.
+void access_set_metatable(const Graph *graph, int node);

@@ -1,0 +1,277 @@
+#include "graph.h"
+
+#include "../box.h"
+#include "../environment.h"
+#include "../mat4.h"
+#include "../vector.h"
+#include "base/hash.h"
+#include "fingerprint.h"
+
+Graph *graph_new(lua_State *L, bool comparable) {
+  Graph *graph = memory_new(1, sizeof *graph);
+  lua_newtable(L);
+  *graph = (Graph){.L = L, .anchors = luaL_ref(L, LUA_REGISTRYINDEX), .comparable = comparable};
+  ARRAY_RESERVE(graph->fields, 1);
+  return graph;
+}
+
+void graph_free(Graph *graph) {
+  if (!graph) return;
+  luaL_unref(graph->L, LUA_REGISTRYINDEX, graph->anchors);
+  ARRAY_FREE(graph->nodes);
+  ARRAY_FREE(graph->fields);
+  map_free(&graph->by_id);
+  free(graph);
+}
+
+static void anchor(const Graph *graph, int node, int index) {
+  index = lua_absindex(graph->L, index);
+  lua_rawgeti(graph->L, LUA_REGISTRYINDEX, graph->anchors);
+  lua_pushvalue(graph->L, index);
+  lua_rawseti(graph->L, -2, node + 1);
+  lua_pop(graph->L, 1);
+}
+
+static void classify_userdata(lua_State *L, Node *node) {
+  const Handle *box = box_test(L, -1);
+  const Vector *vector = vector_test(L, -1);
+  const Matrix *matrix = mat4_test(L, -1);
+  node->kind = box ? NODE_BOX : NODE_USERDATA;
+  if (box && box->object) node->recipe = hash_string(((Object *)box->object)->recipe, box->type->name);
+  if (vector) node->recipe = hash_bytes(0, vector->values, (size_t)vector->size * sizeof(double));
+  if (matrix) node->recipe = hash_bytes(1, matrix, sizeof *matrix);
+  // Nothing tells whether two files were opened alike.
+  if (!box && !vector && !matrix && luaL_testudata(L, -1, LUA_FILEHANDLE)) node->recipe = (uintptr_t)node->id;
+}
+
+static Node classify(const Graph *graph, const void *id) {
+  lua_State *L = graph->L;
+  Node node = {.id = id, .metatable = -1, .kind = NODE_PLAIN};
+  size_t length;
+  switch (lua_type(L, -1)) {
+  case LUA_TTABLE: node.kind = NODE_TABLE; break;
+  case LUA_TTHREAD: node.kind = NODE_THREAD; break;
+  case LUA_TUSERDATA: classify_userdata(L, &node); break;
+  case LUA_TSTRING: {
+    const char *chars = lua_tolstring(L, -1, &length);
+    node.recipe = graph->comparable ? hash_bytes(2, chars, length) : (uintptr_t)id;
+    break;
+  }
+  case LUA_TFUNCTION:
+    if (!lua_iscfunction(L, -1))
+      node.kind = NODE_FUNCTION;
+    else if (lua_upvalueid(L, -1, 1) && !environment_is_library_function(L, -1))
+      node.kind = NODE_CLOSURE;
+    else
+      node.recipe = (uintptr_t)id;
+    break;
+  default: node.recipe = (uintptr_t)id;
+  }
+  return node;
+}
+
+static Value take_object(Graph *graph, bool as_key) {
+  lua_State *L = graph->L;
+  const void *id = lua_topointer(L, -1);
+  // Light userdata may hold the address of something else in the graph, or none.
+  int *slot = map_slot(&graph->by_id, lua_islightuserdata(L, -1) ? ~(uintptr_t)id : (uintptr_t)id),
+      index = *slot;
+  if (index < 0) {
+    index = *slot = (int)graph->nodes.count;
+    ARRAY_PUSH(graph->nodes, classify(graph, id));
+    anchor(graph, index, -1);
+  }
+  Node *node = &graph->nodes.items[index];
+  node->references++;
+  bool by_value = node->kind == NODE_PLAIN ||
+                  (node->kind == NODE_USERDATA && !as_key && (vector_test(L, -1) || mat4_test(L, -1)));
+  return by_value ? (Value){node->recipe, index, IS_PLAIN} : object_value(index);
+}
+
+static Value integer_value(lua_Integer integer) { return (Value){(uint64_t)integer, -1, IS_INTEGER}; }
+
+Value graph_take(Graph *graph, bool as_key) {
+  lua_State *L = graph->L;
+  Value value = {0, -1, IS_NIL};
+  int type = lua_type(L, -1);
+  if (type == LUA_TNUMBER && lua_isinteger(L, -1)) {
+    value = integer_value(lua_tointeger(L, -1));
+  } else if (type == LUA_TNUMBER) {
+    double number = lua_tonumber(L, -1);
+    memcpy(&value.bits, &number, sizeof number);
+    value.form = IS_FLOAT;
+  } else if (type == LUA_TBOOLEAN) {
+    value = (Value){(uint64_t)lua_toboolean(L, -1), -1, IS_BOOLEAN};
+  } else if (type != LUA_TNIL) {
+    value = take_object(graph, as_key);
+  }
+  lua_pop(L, 1);
+  return value;
+}
+
+// Each scan_ function has the object on top of the stack.
+static void add_numbered(Graph *graph, lua_Integer key) {
+  Value value = graph_take(graph, false);
+  ARRAY_PUSH(graph->fields, (Field){integer_value(key), value});
+}
+
+static void scan_table(Graph *graph, int node) {
+  lua_State *L = graph->L;
+  for (lua_pushnil(L); lua_next(L, -2);) {
+    Value value = graph_take(graph, false);
+    lua_pushvalue(L, -1);
+    Value key = graph_take(graph, true);
+    ARRAY_PUSH(graph->fields, (Field){key, value});
+  }
+  if (!lua_getmetatable(L, -1)) return;
+  int metatable = graph_take(graph, false).node;
+  graph->nodes.items[node].metatable = metatable;
+}
+
+static uint64_t hash_file(lua_State *L) {
+  lua_Debug info;
+  lua_pushvalue(L, -1);
+  lua_getinfo(L, ">S", &info);
+  return hash_bytes(0, info.source, info.srclen < 4096 ? info.srclen : 4096);
+}
+
+static void scan_function(Graph *graph) {
+  lua_State *L = graph->L;
+  const char *name;
+  for (int n = 1; (name = lua_getupvalue(L, -1, n)); n++) {
+    lua_pop(L, 1);
+    const void *id = lua_upvalueid(L, -1, n);
+    int *slot = map_slot(&graph->by_id, (uintptr_t)id), cell = *slot;
+    if (cell < 0) {
+      cell = *slot = (int)graph->nodes.count;
+      uint64_t recipe = graph->comparable ? hash_string(hash_file(L), name) | 1 : 0;
+      ARRAY_PUSH(
+          graph->nodes,
+          (Node){.id = id, .recipe = recipe, .name = name, .metatable = -1, .upvalue = n, .kind = NODE_CELL});
+      anchor(graph, cell, -1);
+    }
+    graph->nodes.items[cell].references++;
+    ARRAY_PUSH(graph->fields, (Field){integer_value(n), object_value(cell)});
+  }
+}
+
+// Takes the function on top of the thread's stack as that of a frame.
+static void add_frame_function(Graph *graph, int node, lua_State *thread, int level) {
+  lua_xmove(thread, graph->L, 1);
+  if (graph->comparable)
+    graph->nodes.items[node].recipe = fingerprint(graph->L, graph->nodes.items[node].recipe);
+  add_numbered(graph, (lua_Integer)level * THREAD_SLOTS);
+}
+
+static void scan_thread(Graph *graph, int node) {
+  lua_State *thread = lua_tothread(graph->L, -1);
+  lua_Debug frame;
+  if (thread == graph->L || !lua_checkstack(thread, 2)) return;
+  if (lua_status(thread) == LUA_OK && !lua_getstack(thread, 0, &frame) && lua_isfunction(thread, 1)) {
+    lua_pushvalue(thread, 1); // it has not started
+    add_frame_function(graph, node, thread, 0);
+  }
+  for (int level = 0; lua_status(thread) == LUA_YIELD && lua_getstack(thread, level, &frame); level++) {
+    lua_getinfo(thread, "f", &frame);
+    add_frame_function(graph, node, thread, level);
+    const char *name;
+    for (int n = 1; n < THREAD_SLOTS && (name = lua_getlocal(thread, &frame, n)); n++) {
+      lua_xmove(thread, graph->L, 1);
+      lua_Integer key = (lua_Integer)level * THREAD_SLOTS + n;
+      if (name[0] != '(' || strcmp(name, "(for state)") == 0)
+        add_numbered(graph, name[0] == '(' ? -key : key);
+      else
+        lua_pop(graph->L, 1);
+    }
+  }
+}
+
+static int compare_keys(const void *left, const void *right) {
+  const Value *a = left, *b = right; // a field starts with its key
+  if (a->form != b->form) return a->form < b->form ? -1 : 1;
+  return ((int64_t)a->bits > (int64_t)b->bits) - ((int64_t)a->bits < (int64_t)b->bits);
+}
+
+static void sort_fields(Field *fields, size_t count) {
+  size_t in_order = 1;
+  while (in_order < count && compare_keys(&fields[in_order - 1], &fields[in_order]) < 0) in_order++;
+  if (in_order < count) qsort(fields, count, sizeof *fields, compare_keys);
+}
+
+static void scan_node(Graph *graph, int node) {
+  lua_State *L = graph->L;
+  size_t first = graph->fields.count;
+  switch (graph->nodes.items[node].kind) {
+  case NODE_TABLE: scan_table(graph, node); break;
+  case NODE_FUNCTION: scan_function(graph); break;
+  case NODE_THREAD: scan_thread(graph, node); break;
+  case NODE_CELL:
+    lua_getupvalue(L, -1, graph->nodes.items[node].upvalue);
+    add_numbered(graph, 1);
+    break;
+  case NODE_CLOSURE:
+    for (int n = 1; lua_getupvalue(L, -1, n); n++) add_numbered(graph, n);
+    break;
+  default: break;
+  }
+  graph->nodes.items[node].first = first;
+  graph->nodes.items[node].count = (int)(graph->fields.count - first);
+  if (graph->comparable) sort_fields(graph->fields.items + first, graph->fields.count - first);
+}
+
+// The list of nodes is its own queue, so depth costs no stack.
+void graph_scan(Graph *graph) {
+  lua_State *L = graph->L;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, graph->anchors);
+  for (; graph->scanned < graph->nodes.count; graph->scanned++) {
+    lua_rawgeti(L, -1, (lua_Integer)graph->scanned + 1);
+    scan_node(graph, (int)graph->scanned);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+}
+
+const Field *graph_field(const Graph *graph, int node, Value key) {
+  return bsearch(&key, graph_fields(graph, node), (size_t)graph->nodes.items[node].count, sizeof(Field),
+                 compare_keys);
+}
+
+List graph_list(const Graph *graph, int node) {
+  const Node *table = &graph->nodes.items[node];
+  const Field *start = graph_fields(graph, node), *end = start + table->count;
+  if (table->kind == NODE_CLOSURE || table->kind == NODE_THREAD) return (List){start, table->count};
+  if (table->kind != NODE_TABLE || start == end || start->key.form != IS_INTEGER) return (List){0};
+  const Field *one = graph_field(graph, node, integer_value(1)), *last = one;
+  if (!one) return (List){0};
+  while (last + 1 < end && same_value(last[1].key, integer_value(last - one + 2))) last++;
+  if (one > start && same_value(one[-1].key, integer_value(0))) one--;
+  return (List){one, (int)(last - one) + 1};
+}
+
+void graph_set_field(Graph *graph, int node, Field field) {
+  const Field *existing = graph_field(graph, node, field.key);
+  if (existing) {
+    graph->fields.items[existing - graph->fields.items] = field;
+    return;
+  }
+  Node *table = &graph->nodes.items[node];
+  size_t count = (size_t)table->count++;
+  if (table->first + count != graph->fields.count) { // move to the end, where there is room to grow
+    ARRAY_RESERVE(graph->fields, count);
+    memcpy(graph->fields.items + graph->fields.count, graph_fields(graph, node), count * sizeof field);
+    table->first = graph->fields.count;
+    graph->fields.count += count;
+  }
+  ARRAY_PUSH(graph->fields, field);
+  sort_fields(graph->fields.items + table->first, count + 1);
+}
+
+void graph_rebind(Graph *graph, int node) {
+  Node *rebound = &graph->nodes.items[node];
+  lua_State *L = graph->L;
+  if (graph_find(graph, rebound->id) == node) *map_slot(&graph->by_id, (uintptr_t)rebound->id) = -1;
+  rebound->id = rebound->kind == NODE_CELL ? lua_upvalueid(L, -1, rebound->upvalue) : lua_topointer(L, -1);
+  *map_slot(&graph->by_id, (uintptr_t)rebound->id) = node;
+  anchor(graph, node, -1);
+  lua_pop(L, 1);
+}

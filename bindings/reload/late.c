@@ -1,0 +1,104 @@
+#include "late.h"
+
+#include "../standard.h"
+#include "../watchdog.h"
+#include "access.h"
+#include "base/hash.h"
+#include "base/object.h"
+#include "platform/stopwatch.h"
+#include "snapshot.h"
+
+#include <lauxlib.h>
+
+static Graph *base;
+
+void late_set_base(Graph *graph) { base = graph; }
+
+void late_push_names(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, "luster.late_modules"); }
+
+// Pushes a table of the fields that a table had when the graph was made.
+static void push_former_fields(const Graph *before, int node) {
+  lua_createtable(before->L, 0, before->nodes.items[node].count);
+  EACH_FIELD (field, before, node) {
+    access_push(before, field->key);
+    access_push(before, field->value);
+    lua_rawset(before->L, -3);
+  }
+}
+
+static bool was_there(lua_State *L, int former) {
+  lua_pushvalue(L, -2);
+  lua_rawget(L, former);
+  bool same = lua_rawequal(L, -1, -2) || (!lua_rawequal(L, -1, -1) && !lua_rawequal(L, -2, -2)); // NaN
+  lua_pop(L, 1);
+  return same;
+}
+
+static void add_written_fields(const Graph *before, int node, int base_node) {
+  lua_State *L = before->L;
+  push_former_fields(before, node);
+  int former = lua_gettop(L);
+  access_push_node(before, node);
+  for (lua_pushnil(L); lua_next(L, former + 1); lua_settop(L, former + 2)) {
+    if (was_there(L, former)) continue;
+    Value value = graph_take(base, false);
+    lua_pushvalue(L, -1);
+    graph_set_field(base, base_node, (Field){graph_take(base, true), value});
+  }
+  lua_pop(L, 2);
+}
+
+// Whatever the module wrote into the base's tables, package.loaded included, is now how they start.
+static void extend_base(const Graph *before) {
+  int known = (int)base->nodes.count;
+  for (int i = 0; i < (int)before->nodes.count; i++) {
+    int base_node =
+        before->nodes.items[i].kind == NODE_TABLE ? graph_find(base, before->nodes.items[i].id) : -1;
+    if (base_node >= 0 && base_node < known) add_written_fields(before, i, base_node);
+  }
+  graph_scan(base);
+}
+
+// The host's own work is not the script's: it meets no cap, and no finalizer may run in the middle of it.
+static lua_State *begin_host_work(lua_State *L, bool *was_collecting) {
+  *was_collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
+  lua_gc(L, LUA_GCSTOP);
+  stopwatch_excuse();
+  return watchdog_follow(NULL);
+}
+
+static void end_host_work(lua_State *L, lua_State *running, bool was_collecting) {
+  watchdog_follow(running);
+  stopwatch_resume(true);
+  if (was_collecting) lua_gc(L, LUA_GCRESTART);
+}
+
+static void remember(lua_State *L, const char *name) {
+  late_push_names(L);
+  lua_pushstring(L, name);
+  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+  lua_pop(L, 1);
+}
+
+int late_require(lua_State *L, lua_CFunction load) {
+  const char *name = lua_tostring(L, 1);
+  lua_pushcfunction(L, load);
+  lua_pushvalue(L, 1);
+  bool collecting, was_recording = objects_recording();
+  lua_State *running = begin_host_work(L, &collecting);
+  Graph *before = base ? snapshot_environment(base->L, false) : NULL;
+  Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, name));
+  objects_set_recording(was_recording || base);
+  end_host_work(L, running, collecting);
+
+  bool loaded = lua_pcall(L, 1, 2, 0) == LUA_OK;
+
+  running = begin_host_work(L, &collecting);
+  objects_set_recording(was_recording);
+  standard_leave_top_level(&moment, true);
+  if (loaded && before) extend_base(before);
+  if (loaded && before) remember(L, name);
+  graph_free(before);
+  end_host_work(L, running, collecting);
+  return loaded ? 2 : lua_error(L);
+}

@@ -1,0 +1,12 @@
+// Modules that a sketch first requires while it runs. What each builds joins the base, and it runs again with
+// every save, so that it follows the same rule as the rest.
+#pragma once
+
+#include "graph.h"
+
+// The base that late modules are added to; NULL while there is none.
+void late_set_base(Graph *base);
+// Runs `load` as a top level of its own, on the module's name, which is argument 1. Returns its results.
+int late_require(lua_State *L, lua_CFunction load);
+// Pushes the list of their names, in the order in which they were required.
+void late_push_names(lua_State *L);

@@ -1,0 +1,136 @@
+#include "reload.h"
+
+#include "../environment.h"
+#include "../interpreter.h"
+#include "../sources.h"
+#include "../standard.h"
+#include "app/app.h"
+#include "app/display.h"
+#include "base/log.h"
+#include "draw/screen.h"
+#include "late.h"
+#include "merge.h"
+#include "platform/clock.h"
+#include "shader_values.h"
+#include "top_level.h"
+
+// What the last good run of the top level built.
+typedef struct {
+  Graph *graph;
+  uint64_t screen_recipe;
+} Base;
+
+static Base base;
+
+static struct {
+  Base former;
+  Snapshot snapshot; // has no graph unless a save is on trial
+  DisplaySettings display;
+  RandomState random;
+  char *saved;
+  Text started_over;
+  double seconds;
+} trial;
+
+static void set_base(Base next) {
+  base = next;
+  late_set_base(base.graph);
+}
+
+static Base record_base(lua_State *L) {
+  return (Base){snapshot_environment(L, true), screen_canvas()->object.recipe};
+}
+
+bool reload_start(lua_State *L, Fault *fault) {
+  reload_close(L);
+  shader_values_set_aside();
+  shader_values_settle(false);
+  bool good = top_level_run(L, true, "", fault);
+  if (!good || app.options->command != COMMAND_RUN) return good;
+  shader_values_adopt();
+  set_base(record_base(L));
+  return true;
+}
+
+bool reload_has_state(void) { return base.graph != NULL; }
+
+bool reload_on_trial(void) { return trial.snapshot.graph != NULL; }
+
+static void merge(Base fresh) {
+  trial.snapshot = snapshot_take(base.graph);
+  Match match = match_graphs(base.graph, fresh.graph);
+  Plan plan = plan_merge(&match, &trial.snapshot);
+  Names names = {0};
+  shader_values_merge(&plan);
+  merge_apply(&plan, &names);
+  text_add(&trial.started_over, "");
+  names_finish(&names, &trial.started_over);
+  plan_free(&plan);
+  match_free(&match);
+  // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
+  if (fresh.screen_recipe && fresh.screen_recipe == base.screen_recipe && app.frame > 0)
+    screen_show_picture_again();
+  trial.former = base;
+  set_base(fresh);
+}
+
+static void undo_side_effects(void) {
+  Error ignored;
+  display_apply(&trial.display, &ignored);
+  standard_restore_random(&trial.random);
+  if (app.frame > 0) screen_show_picture_again();
+}
+
+// A whole collection now frees the discarded run's GPU objects before the next save makes more.
+static void finish(lua_State *L, bool keep) {
+  if (!keep) undo_side_effects();
+  shader_values_settle(!keep);
+  lua_gc(L, LUA_GCCOLLECT);
+  interpreter_set_reloading(false);
+}
+
+bool reload_try(lua_State *L, const char *saved, Fault *fault) {
+  double start = clock_now();
+  trial.display = *display_settings();
+  trial.random = standard_random();
+  interpreter_set_reloading(true);
+  shader_values_set_aside();
+
+  environment_push_current(L);
+  bool good = top_level_run(L, false, saved, fault);
+  Base fresh = good ? record_base(L) : (Base){0};
+  environment_enter(L, -1);
+  lua_pop(L, 1);
+  if (!good) {
+    finish(L, false);
+    return false;
+  }
+  merge(fresh);
+  trial.saved = string_copy(saved);
+  trial.seconds = clock_now() - start;
+  return true;
+}
+
+void reload_settle(lua_State *L, bool keep) {
+  if (!reload_on_trial()) return;
+  double start = clock_now();
+  if (!keep) snapshot_restore(&trial.snapshot);
+  graph_free(keep ? trial.former.graph : base.graph);
+  graph_free(trial.snapshot.graph);
+  if (!keep) set_base(trial.former);
+  finish(L, keep);
+  if (keep) {
+    watch_prune(sources_watch());
+    log_info("%s: reloaded in %.1f ms%s", trial.saved, (trial.seconds + clock_now() - start) * 1000,
+             trial.started_over.chars);
+  }
+  free(trial.saved);
+  free(trial.started_over.chars);
+  memset(&trial, 0, sizeof trial);
+}
+
+void reload_close(lua_State *L) {
+  reload_settle(L, true);
+  graph_free(base.graph);
+  set_base((Base){0});
+}

@@ -1,0 +1,137 @@
+#include "shader_values.h"
+
+#include "../box.h"
+#include "draw/shader.h"
+
+typedef struct {
+  Shader *shader;
+  UniformSet running, initial;
+} Aside;
+
+static ARRAY(Aside) asides;
+
+#define EACH_SHADER(shader) for (Shader * (shader) = NULL; ((shader) = objects_next(&SHADER_TYPE, (shader)));)
+
+void shader_values_set_aside(void) {
+  EACH_SHADER (shader) {
+    ARRAY_PUSH(asides, (Aside){object_retain(shader), shader->values, shader->initial_values});
+    shader->values = shader->initial_values = (UniformSet){0};
+    shader_values_changed(shader);
+  }
+}
+
+void shader_values_adopt(void) {
+  EACH_SHADER (shader) uniforms_assign(&shader->initial_values, &shader->values);
+}
+
+// What became of a GPU object that both runs made.
+typedef struct {
+  void *fresh, *own, *running;
+  bool kept;
+} Succession;
+
+typedef ARRAY(Succession) Successions;
+
+static void *object_of(const Graph *graph, int node) {
+  return ((const Handle *)graph->nodes.items[node].id)->object;
+}
+
+static Successions list_successions(const Plan *plan) {
+  Successions all = {0};
+  const Graph *fresh = plan->match->fresh, *running = plan->snapshot->graph;
+  ARRAY_EACH (node, plan->order) {
+    if (fresh->nodes.items[*node].kind != NODE_BOX) continue;
+    const Verdict *verdict = &plan->verdicts[*node];
+    Succession one = {object_of(fresh, *node), object_of(running, verdict->own),
+                      object_of(running, verdict->running), verdict->fate == FATE_KEPT};
+    if (one.fresh && one.running && ((Object *)one.fresh)->type == ((Object *)one.running)->type)
+      ARRAY_PUSH(all, one);
+  }
+  return all;
+}
+
+static const Succession *succession_of(const Successions *all, const void *fresh) {
+  ARRAY_EACH (one, *all)
+    if (one->fresh == fresh) return one;
+  return NULL;
+}
+
+// A texture that only the uniform holds has no twin, and goes by its recipe.
+static bool same_texture(const Successions *all, const Texture *old, const Texture *fresh) {
+  const Succession *one = succession_of(all, fresh);
+  if (one) return one->kept && one->own == old;
+  return old == fresh || (old && fresh && old->object.recipe == fresh->object.recipe);
+}
+
+static bool same_start(const Successions *all, const Uniform *old, const Uniform *fresh) {
+  if (!old || old->textures.count != fresh->textures.count) return false;
+  for (size_t i = 0; i < fresh->textures.count; i++)
+    if (!same_texture(all, old->textures.items[i], fresh->textures.items[i])) return false;
+  return fresh->textures.count || uniform_hash(old) == uniform_hash(fresh);
+}
+
+static void point_at_survivors(const Successions *all, const UniformSet *set) {
+  ARRAY_EACH (uniform, *set)
+    ARRAY_EACH (texture, uniform->textures)
+      ARRAY_EACH (one, *all) {
+        if (*texture != (one->kept ? one->fresh : one->running)) continue;
+        OBJECT_ASSIGN(*texture, one->kept ? one->running : one->fresh);
+        break;
+      }
+}
+
+static const Aside *aside_of(const Shader *shader) {
+  static const Aside NONE = {0};
+  ARRAY_EACH (aside, asides)
+    if (aside->shader == shader) return aside;
+  return &NONE;
+}
+
+static void merge_into(Shader *survivor, const UniformSet *given, const Aside *before,
+                       const Successions *all) {
+  UniformSet merged = {0}, initial = {0};
+  uniforms_assign(&initial, given);
+  ARRAY_EACH (value, before->running) {
+    const Uniform *old = uniforms_find(&before->initial, value->name),
+                  *fresh = uniforms_find(&initial, value->name);
+    if (fresh ? same_start(all, old, fresh) : !old) uniforms_put(&merged, value);
+  }
+  ARRAY_EACH (value, initial)
+    if (!uniforms_find(&merged, value->name)) uniforms_put(&merged, value);
+  point_at_survivors(all, &merged);
+  point_at_survivors(all, &initial);
+  uniforms_free(&survivor->values);
+  uniforms_free(&survivor->initial_values);
+  survivor->values = merged;
+  survivor->initial_values = initial;
+  shader_values_changed(survivor);
+}
+
+void shader_values_merge(const Plan *plan) {
+  Successions all = list_successions(plan);
+  EACH_SHADER (shader) {
+    const Succession *one = succession_of(&all, shader);
+    bool is_done_by_twin = false;
+    ARRAY_EACH (other, all)
+      is_done_by_twin |= other->kept && other->running == shader && other->fresh != shader;
+    if (!is_done_by_twin)
+      merge_into(one && one->kept ? one->running : shader, &shader->values,
+                 aside_of(one ? one->running : shader), &all);
+  }
+  ARRAY_FREE(all);
+}
+
+void shader_values_settle(bool undo) {
+  ARRAY_EACH (aside, asides) {
+    Shader *shader = aside->shader;
+    if (undo) {
+      uniforms_assign(&shader->values, &aside->running);
+      uniforms_assign(&shader->initial_values, &aside->initial);
+      shader_values_changed(shader);
+    }
+    uniforms_free(&aside->running);
+    uniforms_free(&aside->initial);
+    object_drop(shader);
+  }
+  ARRAY_FREE(asides);
+}

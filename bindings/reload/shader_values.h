@@ -1,0 +1,14 @@
+// The reload rule for uniforms: each keeps its running value unless what the top level sets it to has
+// changed.
+#pragma once
+
+#include "plan.h"
+
+// Puts every shader's values aside, so that the top level starts from none.
+void shader_values_set_aside(void);
+// After a first run: what the top level has set becomes the base.
+void shader_values_adopt(void);
+// After a later one. Call it before the plan is applied.
+void shader_values_merge(const Plan *plan);
+// Ends the save: with `undo`, every shader gets back what was put aside.
+void shader_values_settle(bool undo);

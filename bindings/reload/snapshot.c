@@ -1,0 +1,55 @@
+#include "snapshot.h"
+
+#include "../environment.h"
+#include "access.h"
+
+Graph *snapshot_environment(lua_State *L, bool comparable) {
+  Graph *graph = graph_new(L, comparable);
+  for (int part = ENVIRONMENT_GLOBALS; part <= ENVIRONMENT_STRING_METATABLE; part++) {
+    environment_push_part(L, part);
+    graph_take(graph, false);
+  }
+  graph_scan(graph);
+  return graph;
+}
+
+Snapshot snapshot_take(const Graph *base) {
+  Graph *graph = snapshot_environment(base->L, false);
+  Snapshot snapshot = {graph, graph->nodes.count};
+  for (int i = 0; i < (int)base->nodes.count; i++) {
+    const Node *node = &base->nodes.items[i];
+    if (node->kind == NODE_PLAIN || graph_find(graph, node->id) >= 0) continue;
+    access_push_node(base, i);
+    graph_take(graph, false);
+  }
+  graph_scan(graph);
+  return snapshot;
+}
+
+static void empty_table(const Graph *graph, int node) {
+  lua_State *L = graph->L;
+  access_push_node(graph, node);
+  for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -4)) {
+    lua_copy(L, -2, -1);
+    lua_pushnil(L);
+  }
+  lua_pop(L, 1);
+}
+
+void snapshot_restore(const Snapshot *snapshot) {
+  const Graph *graph = snapshot->graph;
+  for (int i = 0; i < (int)graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.items[i];
+    if (node->kind == NODE_FUNCTION || node->kind == NODE_THREAD) continue;
+    if (node->kind == NODE_TABLE) {
+      empty_table(graph, i);
+      access_push(graph, node->metatable < 0 ? (Value){0} : object_value(node->metatable));
+      access_set_metatable(graph, i);
+    }
+    EACH_FIELD (field, graph, i) {
+      access_push(graph, field->key);
+      access_push(graph, field->value);
+      access_set(graph, i);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+#include "top_level.h"
+
+#include "../app_library.h"
+#include "../environment.h"
+#include "../interpreter.h"
+#include "../sources.h"
+#include "../standard.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "draw/builtins.h"
+#include "draw/screen.h"
+#include "late.h"
+
+#include <ctype.h>
+
+static int run_main_file(lua_State *L) {
+  if (!sources_load(L, sources_main_path())) return lua_error(L);
+  lua_call(L, 0, 0);
+  return 0;
+}
+
+static int require_again(lua_State *L) {
+  environment_push_template(L);
+  lua_getfield(L, -1, "require");
+  lua_pushvalue(L, 1);
+  lua_call(L, 1, 0);
+  return 0;
+}
+
+// One that cannot run before the first frame is left for the sketch to require anew, unless it is the very
+// file that was saved: then the fault is news.
+static bool run_late_modules(lua_State *L, const char *saved, Fault *fault) {
+  bool good = true;
+  late_push_names(L);
+  for (lua_Integer i = 1; good && i <= (lua_Integer)lua_rawlen(L, -1); i++) {
+    lua_rawgeti(L, -1, i);
+    Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, lua_tostring(L, -1)));
+    good = interpreter_call(L, require_again, 1, 0, fault) ||
+           (fault->error.message[0] && strcmp(fault->error.file, saved) != 0);
+    standard_leave_top_level(&moment, true);
+  }
+  lua_pop(L, 1);
+  return good;
+}
+
+static bool is_word_character(char character) {
+  return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool uses_setup(const char *text) {
+  for (const char *at = text; (at = strstr(at, "setup")); at++) {
+    const char *line = at, *after = at + strlen("setup");
+    while (line > text && line[-1] != '\n') line--;
+    bool is_word = (at == text || !is_word_character(at[-1])) && !is_word_character(*after);
+    bool defines =
+        (at - line >= 9 && string_starts_with(at - 9, "function ")) || after[strspn(after, " ")] == '=';
+    if (is_word && !defines && !memmem(line, (size_t)(at - line), "--", 2)) return true;
+  }
+  return false;
+}
+
+static void warn_of_uncalled_setup(lua_State *L) {
+  lua_Debug info;
+  environment_push_part(L, ENVIRONMENT_GLOBALS);
+  lua_pushliteral(L, "setup");
+  if (lua_rawget(L, -2) == LUA_TFUNCTION && !sources_any(L, uses_setup)) {
+    lua_pushvalue(L, -1);
+    lua_getinfo(L, ">S", &info);
+    log_warning(info.source + 1, info.linedefined,
+                "setup() is never called: the top level is the set-up, so move its code there or call it");
+  }
+  lua_pop(L, 2);
+}
+
+bool top_level_run(lua_State *L, bool first, const char *saved, Fault *fault) {
+  environment_push_new(L);
+  environment_enter(L, -1);
+  lua_pop(L, 1);
+  Moment moment = standard_enter_top_level(L, 0);
+  frame_info = (FrameInfo){0};
+  screen_begin(first);
+  screen_canvas()->object.recipe = 0;
+  app_library_begin_top_level();
+  objects_set_recording(true);
+  bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, saved, fault));
+  screen_end(false);
+  objects_set_recording(false);
+  standard_leave_top_level(&moment, !first);
+  if (!good) return false;
+  app_library_end_top_level();
+  warn_of_uncalled_setup(L);
+  return true;
+}

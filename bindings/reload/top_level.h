@@ -1,0 +1,11 @@
+// One run of the sketch's top level, in a clean slate.
+#pragma once
+
+#include "app/fault.h"
+
+#include <lua.h>
+
+// Runs it in a new environment, which stays current even if it fails. A run that is not the `first` leaves
+// the running random stream alone, and goes on to the modules that were required late; `saved` is the file
+// whose save it follows.
+bool top_level_run(lua_State *L, bool first, const char *saved, Fault *fault);
