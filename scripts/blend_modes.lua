@@ -1,5 +1,5 @@
 -- The same three discs under eight ways of blending: named modes, OpenGL's equations, and a logic operation.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local DARK, LIGHT = style.night, style.paper
 

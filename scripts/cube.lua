@@ -1,5 +1,5 @@
 -- A textured cube, spinning under a perspective camera.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local picture = gfx.load_texture("assets/sunset.png", { mipmaps = true })
 local glow = gfx.load_texture("assets/glow.png")

@@ -1,5 +1,5 @@
 -- Three ways to join a list of vertices into triangles. The meshes are updated in place as they move.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local COUNT = 9
 

@@ -1,5 +1,5 @@
 -- Textures filled from Lua: two replaced whole each frame, and a strip that gains one column at a time.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local SIZE, HISTORY = 32, 256
 local sharp = gfx.new_texture(SIZE, SIZE, { filter = "nearest" })

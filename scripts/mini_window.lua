@@ -1,5 +1,5 @@
 -- Copies the screen into an empty texture on the GPU, then draws that copy small in a corner.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local sky = gfx.new_mesh({
   a_position = { { 0, 0 }, { 1, 0 }, { 0, 0.6 }, { 1, 0.6 } },

@@ -1,5 +1,5 @@
 -- An OBJ model with its materials and texture, framed from its own bounds. Drag to turn it.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local lighthouse = gfx.load_model("assets/lighthouse.obj")
 local glow = gfx.load_texture("assets/glow.png")

@@ -1,5 +1,5 @@
 -- Two textures in one shader: a wall of tiles, lit by a moving light map. Space lays the light over it instead.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local shader = gfx.load_shader("../shaders/examples/multitexture.vert", "../shaders/examples/multitexture.frag")
 local base_map = gfx.load_texture("assets/tiles.png", { wrap = "repeat", mipmaps = true })

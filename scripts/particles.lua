@@ -1,6 +1,6 @@
 -- Fireworks from point sprites. The vertex shader moves them; this script only says when and where.
 -- Edit this file, its two shaders or assets/spark.png, and save.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 app.window { samples = 1 } -- soft sprites have no edges to smooth
 

@@ -1,5 +1,5 @@
 -- Finds what the mouse points at: unproject it at two depths to get a ray, and see what the ray meets first.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local balls = {
   { centre = vec3(-3, 1, -1), radius = 1, color = style.coral },

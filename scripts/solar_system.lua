@@ -1,5 +1,5 @@
 -- Nested transforms: a moon is placed from its planet, and a planet from the sun. Push and pop keep them apart.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local clouds = gfx.load_texture("assets/clouds.png", { wrap = "repeat", mipmaps = true })
 local glow = gfx.load_texture("assets/glow.png")

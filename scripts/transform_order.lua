@@ -1,5 +1,5 @@
 -- The same two calls in either order. Each call moves the axes that the next one works in.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local function translate_then_rotate(distance, angle)
   gfx.translate(distance, 0)

@@ -1,5 +1,5 @@
 -- The first triangle: three vertices, each with a colour that is blended across the face.
-local style = dofile("lib/style.lua")
+local style = require("lib.style")
 
 local corners = { vec2(0, -190), vec2(-164.5, 95), vec2(164.5, 95) }
 local colors = { style.amber, style.coral, style.sky }

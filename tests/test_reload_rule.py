@@ -1,0 +1,389 @@
+"""The corners of the reload rule. In a sketch, `<<a|b>>` is `a` before the save and `b` after it."""
+
+import random
+import re
+import shutil
+import textwrap
+
+import pytest
+
+from harness import ROOT, Session, near
+
+
+def side(template, index):
+    return re.sub(r"<<(.*?)>>", lambda edit: edit[1].split("|")[index], textwrap.dedent(template), flags=re.S)
+
+
+def run_edits(live, template, saves=1, **modules):
+    """Runs three frames before the first save and after each, and returns the session."""
+    files = {"main.lua": template, **{f"{name}.lua": text for name, text in modules.items()}}
+    session = live({name: side(text, 0) for name, text in files.items()}, "--fps", 1)
+    session.step(3)
+    for index in range(1, saves + 1):
+        for name, text in files.items():
+            session.save(name, side(text, index))
+        session.step(3)
+    return session
+
+
+# Each report is worked out by hand, for three frames on either side of the save.
+CORNERS = {
+    "a grown list starts over when a value in it is edited": ("5,7,7,7", """
+        local list = {<<1|5>>}
+        function update() list[#list + 1] = 7 end
+        function report() return table.concat(list, ",") end"""),
+    "a grown list is kept when the edit is elsewhere": ("1,7,7,7,8,8,8", """
+        local list = {1}
+        function update() list[#list + 1] = <<7|8>> end
+        function report() return table.concat(list, ",") end"""),
+    "a list inside an item starts over alone": ("6 0.5", """
+        local balls = {{x = 0, color = {<<1|0.5>>, 0, 0}}}
+        function update() balls[1].x = balls[1].x + 1 end
+        function report() return balls[1].x .. " " .. balls[1].color[1] end"""),
+    "a grid counted from zero is one list": ("12 3", """
+        local grid = {[0] = {[0] = <<1|9>>, 0}, {[0] = 0, 0}}
+        function update() grid[0][0], grid[1][1] = grid[0][0] + 1, grid[1][1] + 1 end
+        function report() return grid[0][0] .. " " .. grid[1][1] end"""),
+    "items with variables of their own outlive their list": ("3 6 true", """
+        local sun, moon = {t = 0}, {t = 0}
+        local bodies = {<<|{t = 0}, >>sun, moon}
+        function update() for _, body in ipairs(bodies) do body.t = body.t + 1 end end
+        function report() return bodies[1].t .. " " .. moon.t .. " " .. tostring(bodies[2] == sun) end"""),
+    "linked items start over with their lists": ("3 true", """
+        local points, springs = {}, {}
+        for i = 1, <<3|4>> do points[i] = {y = 0} end
+        for i = 2, #points do springs[i - 1] = {a = points[i - 1], b = points[i]} end
+        function update() for _, point in ipairs(points) do point.y = point.y + 1 end end
+        function report() return points[1].y .. " " .. tostring(springs[1].b == points[2]) end"""),
+    "a list that starts over is new in its aliases too": ("true 2", """
+        local palette = {<<1|2>>}
+        local user = {}
+        function update() user.palette = user.palette or palette end
+        function report() return tostring(user.palette == palette) .. " " .. user.palette[1] end"""),
+    "equal tables keep their own state when an alias moves": ("3 3", """
+        local a, b = {n = 0}, {n = 0}
+        local current = <<a|b>>
+        function update() current.n = current.n + 1 end
+        function report() return a.n .. " " .. b.n end"""),
+    "editing the scene that was left does not touch the one in use": ("new level", """
+        local title, level = {text = <<"old"|"new">>}, {text = "level"}
+        local scene = title
+        function update() scene = level end
+        function report() return title.text .. " " .. scene.text end"""),
+    "a cycle and a shared table": ("6 true 2", """
+        local shared = {n = 0, k = <<1|2>>}
+        local a, b = {shared = shared}, {shared = shared}
+        a.other, b.other = b, a
+        function update() b.other.shared.n = b.other.shared.n + 1 end
+        function report() return b.shared.n .. " " .. tostring(a.shared == b.shared) .. " " .. a.shared.k end"""),
+    "a set of objects": ("3 42", """
+        local set = {}
+        for i = 1, 3 do set[{id = i, age = 0}] = true end
+        function update() for item in pairs(set) do item.age = item.age + <<0 + item.id|item.id + 1>> end end
+        function report()
+          local count, total = 0, -3
+          for item in pairs(set) do count, total = count + 1, total + item.age end
+          return count .. " " .. total
+        end"""),
+    "functions as keys": ("new 6", """
+        local function listener() return <<"old"|"new">> end
+        local calls = {[listener] = 0}
+        function update() calls[listener] = calls[listener] + 1 end
+        function report() return next(calls)() .. " " .. calls[listener] end"""),
+    "a function picked from a list that has since grown": ("b2", """
+        local modes = {<<|function() return "c" end, >>function() return "a" end, function() return "b" end}
+        local function suffix() return <<1|2>> end
+        local mode
+        function update() mode = mode or modes[2] end
+        function report() return mode() .. suffix() end"""),
+    "a class library": ("33 true", """
+        local function class(parent)
+          local new = {}
+          for name, value in pairs(parent or {}) do new[name] = value end
+          new.__index, new.super = new, parent
+          return setmetatable(new, {__call = function(self, ...)
+            local object = setmetatable({}, self)
+            object:init(...)
+            return object
+          end})
+        end
+        local Base = class()
+        function Base:init() self.x = 0 end
+        function Base:move() self.x = self.x + <<1|10>> end
+        local Derived = class(Base)
+        local object
+        function update() object = object or Derived(); object:move() end
+        function report() return object.x .. " " .. tostring(getmetatable(object) == Derived) end"""),
+    "a metatable is added and a parent changed": ("b fallback", """
+        local A, B = {name = "a"}, {name = "b"}
+        local object, plain = setmetatable({}, {__index = <<A|B>>}), {}
+        <<|setmetatable(plain, {__index = function() return "fallback" end})>>
+        function report() return A and B and object.name .. " " .. plain.anything end"""),
+    "strict globals": ("9", """
+        count = 0
+        function update() count = count + <<1|2>> end
+        function report() return count end
+        setmetatable(_G, {__index = function(_, name) error("undefined " .. name) end,
+                          __newindex = function(_, name) error("undeclared " .. name) end})"""),
+    "x = x or 0": ("9", """
+        x = x or 0
+        function update() x = x + <<1|2>> end
+        function report() return x end"""),
+    "NaN starts as it did": ("6 6", """
+        local x, list = 0 / 0, {0 / 0}
+        function update() x = (x == x and x or 0) + 1; list[1] = x end -- <<a|b>>
+        function report() return x .. " " .. list[1] end"""),
+    "nil and false start as they did": ("6 true", """
+        local x, seen = nil, false
+        function update() x = (x or 0) + 1; seen = seen or x == 1 end -- <<a|b>>
+        function report() return x .. " " .. tostring(seen) end"""),
+    "vectors and matrices compare by value": ("6.0 8.0 6.0", """
+        local kept, edited, m = vec2(0, 0), vec2(<<0|5>>, 0), mat4()
+        function update() kept, edited, m = kept + vec2(1, 0), edited + vec2(1, 0), m * mat4.translation(1, 0, 0) end
+        function report() return kept.x .. " " .. edited.x .. " " .. m[13] end"""),
+    "long strings compare by value": ("106", """
+        local text = ("x"):rep(100)
+        function update() text = text .. "y" end -- <<a|b>>
+        function report() return #text end"""),
+    "a library function in a variable is a plain value": ("true 0.0", """
+        local wave = math.<<sin|cos>>
+        function report() return tostring(wave == math.cos) .. " " .. math.sin(0) end"""),
+    "additions to the libraries": ("a2 nil", """
+        function string.tag(text) return text .. <<1|2>> end
+        <<math.gone = 1|>>
+        assert(("b"):tag() == "b" .. <<1|2>>)
+        function report() return ("a"):tag() .. " " .. tostring(math.gone) end"""),
+    "a coroutine made while running calls the new function that it holds": ("1 1 1 2 2 2", """
+        local seen, worker = {}, nil
+        local function value() return <<1|2>> end
+        function update()
+          worker = worker or coroutine.wrap(function(f) while true do seen[#seen + 1] = f(); coroutine.yield() end end)
+          worker(value)
+        end
+        function report() return table.concat(seen, " ") end"""),
+    "a coroutine that the top level starts is kept unless it is started differently": ("16 23", """
+        <<|local inserted = 1 function use() return inserted end>>
+        local function counter(start)
+          local resume = coroutine.wrap(function(n) while true do coroutine.yield(n); n = n + 1 end end)
+          resume(start)
+          return resume
+        end
+        local kept, edited, a, b = counter(10), counter(<<10|20>>)
+        function update() a, b = kept(), edited() end
+        function report() return a .. " " .. b end"""),
+    "an iterator keeps its place": ("f", """
+        local letters, last = ("abcdefgh"):gmatch("."), nil
+        function update() last = letters() end -- <<a|b>>
+        function report() return last end"""),
+    "time runs on, and stands at zero for the top level": ("0.0 5.0 5", """
+        local started, time, frame = app.time
+        function update() time, frame = app.time, app.frame end -- <<a|b>>
+        function report() return started .. " " .. time .. " " .. frame end"""),
+    "a chain of 50,000 links": ("50000 6 2", """
+        local head
+        for _ = 1, 50000 do head = {next = head, age = 0, size = <<1|2>>} end
+        local function tail()
+          local link, length = head, 1
+          while link.next do link, length = link.next, length + 1 end
+          return link, length
+        end
+        function update() tail().age = tail().age + 1 end
+        function report() return select(2, tail()) .. " " .. tail().age .. " " .. tail().size end"""),
+    "50,000 lists, each inside the next": ("3 2", """
+        local nest = {<<1|2>>}
+        for _ = 1, 50000 do nest = {nest, 0} end
+        function update() nest[2] = nest[2] + 1 end
+        function report()
+          local inner = nest
+          while inner[2] do inner = inner[1] end
+          return nest[2] .. " " .. inner[1]
+        end"""),
+}
+
+
+@pytest.mark.parametrize("name", CORNERS)
+def test_corner(name, live):
+    expected, template = CORNERS[name]
+    session = run_edits(live, template)
+    assert "reloaded" in session.log and session.errors() == []
+    assert session.eval("report()") == expected
+
+
+def test_editing_and_editing_back_starts_over_twice(live):
+    session = run_edits(live, """
+        local x, y = <<0|100|0>>, 0
+        function update() x, y = x + 1, y + 1 end
+        function report() return x .. " " .. y end""", saves=2)
+    assert session.eval("report()") == "3 9"
+
+
+def test_an_undone_save_is_no_base_for_the_next(live):
+    session = run_edits(live, """
+        local x, speed = <<0|100|0>>, <<1|5|5>>
+        function update() x = x + speed; <<|error("no")|>> end
+        function report() return x end""", saves=2)
+    assert session.eval("report()") == str(6 + 15)
+
+
+def test_an_undone_save_takes_nothing_from_the_random_stream(live):
+    template = """
+        rolls = {}
+        function update() rolls[#rolls + 1] = math.random(1000000); <<|error("no")>> end"""
+    undone = run_edits(live, template).eval("table.concat(rolls, ' ')")
+    untouched = live(side(template, 0))
+    untouched.step(6)
+    assert undone == untouched.eval("table.concat(rolls, ' ')")
+
+
+def test_a_late_module_keeps_its_globals_its_random_data_and_what_it_registered(live):
+    session = run_edits(live, """
+        registry = {}
+        function update() require("late"); registry[1](); ticks = ticks + 1 end
+        function report() return ticks .. " " .. require("late").total end""", late="""
+        local M = {total = 0, noise = {math.random(1000000)}}
+        ticks = 0
+        registry[#registry + 1] = function() M.total = M.total + <<1|10>>; M.noise[2] = true end
+        return M""")
+    assert session.eval("report()") == "6 33"
+    assert "started over" not in session.log
+
+
+def test_a_late_module_that_needs_the_running_sketch_does_not_block_saves(live):
+    session = run_edits(live, """
+        function update() world = world or {size = 4}; result = require("late") * <<1|2>> end""",
+                        late="return world.size")
+    assert session.errors() == [] and session.eval("result") == "8"
+
+
+def test_the_line_names_the_file_the_time_and_what_started_over(live):
+    session = run_edits(live, """
+        local speed, kept, config, balls = <<1|2>>, 0, {view = {zoom = <<1|2>>}}, {}
+        for i = 1, 50 do balls[i] = {r = <<1|2>>} end
+        lives = <<1|2>>
+        function update() return speed, kept, config, balls end""")
+    assert re.fullmatch(r"main\.lua: reloaded in \d+\.\d ms; "
+                        r"started over: balls\[\]\.r, config\.view\.zoom, lives, speed\n", session.log)
+
+
+PAINTING = """
+    local a, b = gfx.new_canvas(8, 8), gfx.new_canvas(<<8|8|16|8>>, 8)
+    gfx.canvas(a); gfx.color(0, 0, <<0.4|0.4|0.4|0.8>>); gfx.rect(0, 0, 8, 8)
+    function draw() -- <<0|1|2|3>>
+      gfx.blend("add")
+      gfx.canvas(a); gfx.color(10 / 255, 0, 0); gfx.rect(0, 0, 8, 8)
+      gfx.canvas(b); gfx.color(0, 10 / 255, 0); gfx.rect(0, 0, 8, 8)
+    end
+    function report()
+      return ("%.0f %.0f"):format(a:get_pixel(0, 0) * 255, select(2, b:get_pixel(0, 0)) * 255)
+    end"""
+
+
+@pytest.mark.parametrize("saves, expected", [(1, "60 60"), (2, "90 30"), (3, "30 30")])
+def test_a_canvas_is_kept_unless_how_it_is_made_changes(live, saves, expected):
+    assert run_edits(live, PAINTING, saves).eval("report()") == expected
+
+
+def test_swapped_canvases_stay_two(live):
+    session = run_edits(live, """
+        local front, back = gfx.new_canvas(<<8|16>>, 8), gfx.new_canvas(8, 8)
+        function update() if app.frame < 3 then front, back = back, front end end
+        function report() return front:get_size() .. " " .. back:get_size() end""")
+    assert session.eval("report()") == "16 8"
+
+
+def test_a_mesh_keeps_its_updates_unless_its_data_changes(live):
+    session = run_edits(live, """
+        local function make(x) return gfx.new_mesh({a_position = {{x, 0}}, a_other = {1}}) end
+        local kept, edited = make(1), make(<<1|2>>)
+        function update()
+          if app.frame == 0 then kept:set("a_position", {{9, 0}}); edited:set("a_position", {{9, 0}}) end
+        end
+        function report() return kept:bounds().x .. " " .. edited:bounds().x end""")
+    assert session.eval("report()") == "9.0 2.0"
+
+
+TINT = "uniform float r, g, b; void main() { gl_FragColor = vec4(r, g, b, 1.0); }"
+
+
+@pytest.mark.parametrize("making", ['gfx.load_shader("tint.lua")', f'gfx.new_shader{{fragment = "{TINT}"}}',
+                                    f'gfx.new_shader{{fragment = "<<|const int edited = 1; >>{TINT}"}}'])
+def test_uniforms_follow_the_rule(live, making):
+    session = run_edits(live, f"""
+        local shader = {making}
+        shader:set{{r = 0.1, g = <<0.1|0.4>>}}
+        function draw()
+          if app.frame == 1 then shader:set{{r = 0.2, g = 0.2, b = 0.6}} end
+          gfx.shader(shader); gfx.rect(0, 0, 64, 48)
+        end""", tint=TINT)
+    assert near(session.picture().getpixel((1, 1)), (51, 102, 153))
+
+
+def test_an_undone_save_leaves_the_uniforms_alone(live):
+    session = run_edits(live, """
+        local shader = gfx.load_shader("tint.lua")
+        shader:set("r", <<0.2|0.9>>)
+        function draw() <<|shader:set("g", 0.9); error("no")>>; gfx.shader(shader); gfx.rect(0, 0, 64, 48) end""",
+                        tint=TINT)
+    assert near(session.picture().getpixel((1, 1)), (51, 0, 0))
+
+
+def test_a_uniform_goes_on_sampling_the_canvas_that_is_kept(live):
+    session = run_edits(live, """
+        local canvas = gfx.new_canvas(4, 4)
+        local shader = gfx.new_shader{fragment = "uniform sampler2D t; void main() { <<|;>>" ..
+                                                 "gl_FragColor = texture2D(t, v_uv); }"}
+        shader:set("t", canvas)
+        function draw()
+          gfx.canvas(canvas); gfx.clear(app.frame / 10, 0, 0); gfx.canvas()
+          gfx.shader(shader); gfx.rect(0, 0, 64, 48)
+        end""")
+    assert near(session.picture().getpixel((1, 1)), (128, 0, 0))
+
+
+@pytest.mark.parametrize("saves, trail, background", [(1, 255, 51), (2, 102, 102)])
+def test_trails_are_kept_unless_the_top_level_paints_differently(live, saves, trail, background):
+    session = run_edits(live, """
+        app.window{clear = false}
+        gfx.clear(<<0.2|0.2|0.4>>) -- <<a|b|c>>
+        function draw() gfx.rect(app.frame * 4, 0, 4, 4) end""", saves)
+    assert near(session.picture().getpixel((1, 1)), [trail] * 3)
+    assert near(session.picture().getpixel((1, 20)), [background] * 3)
+
+
+@pytest.mark.parametrize("text, warns", [("function setup() end -- setup() runs once", True),
+                                         ("function setup() end\nsetup()", False)])
+def test_a_setup_that_is_never_called_gets_a_warning(live, text, warns):
+    session = live(text)
+    session.step()
+    assert ("main.lua:1: warning: setup() is never called" in session.log) == warns
+
+
+def with_comments(text, chance):
+    """Adds whole lines of comment, outside long strings."""
+    lines, inside = [], False
+    for line in text.splitlines():
+        if not inside and chance.random() < 0.2:
+            lines.append(f"-- {chance.random()}")
+        lines.append(line)
+        inside = line.rfind("[[") > line.rfind("]]") or (inside and "]]" not in line)
+    return "\n".join(lines) + f"\n-- {chance.random()}\n"
+
+
+@pytest.mark.parametrize("script", sorted((ROOT / "scripts").glob("*.lua")), ids=lambda path: path.stem)
+def test_a_save_that_changes_only_comments_changes_nothing(script, tmp_path):
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
+    (tmp_path / "shaders").symlink_to(ROOT / "shaders")
+    chance = random.Random(script.name)
+    plain, saved = (Session(folder / "scripts", script.name, "--headless", "--size", "160x90", "--fps", 5)
+                    for folder in (ROOT, tmp_path))
+    try:
+        for _ in range(4):
+            frames = chance.randint(1, 3)
+            plain.step(frames)
+            saved.step(frames)
+            assert saved.picture().tobytes() == plain.picture().tobytes()
+            saved.save(script.name, with_comments(script.read_text(), chance))
+    finally:
+        plain.close()
+        saved.close()
+    assert saved.log.count("reloaded") == 3 and "started over" not in saved.log
