@@ -5,8 +5,8 @@ exclude_files = { "build", "tests/reload-cases" }
 
 stds.luster = { read_globals = { "gfx", "app", "input", "param", "vec2", "vec3", "vec4", "mat4" } }
 
--- A sketch defines globals at its top level, and Luster calls `update` and `draw`.
-local sketch = { std = "+luster", allow_defined_top = true, globals = { "update", "draw" } }
+-- A sketch defines, and Luster calls, `update` and `draw`.
+local sketch = { std = "+luster", globals = { "update", "draw" } }
 files["scripts"] = sketch
 files["bench"] = sketch
 -- Tests also read a sketch's globals from outside, so one may look unused (131).

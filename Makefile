@@ -61,7 +61,7 @@ SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,fl
   -fno-sanitize-recover=all
 
 # A finding gets a status of its own, since tests expect status 1 from a faulty sketch.
-sanitize: export ASAN_OPTIONS := exitcode=99:detect_leaks=1:allocator_may_return_null=1
+sanitize: export ASAN_OPTIONS := exitcode=99:detect_leaks=1:allocator_may_return_null=1:intercept_tls_get_addr=0
 sanitize: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 sanitize: export LSAN_OPTIONS := print_suppressions=0:suppressions="$(CURDIR)/tools/sanitize/leaks.supp"
 sanitize:

@@ -1,7 +1,10 @@
 #include "interpreter.h"
 
+#include "app/app.h"
 #include "base/log.h"
+#include "base/object.h"
 #include "environment.h"
+#include "gpu/device.h"
 #include "library.h"
 #include "mat4.h"
 #include "modules.h"
@@ -62,8 +65,9 @@ static void open_libraries(lua_State *L) {
   for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
 }
 
-lua_State *interpreter_open(size_t memory_cap) {
-  memory.cap = memory.allowed = memory_cap;
+lua_State *interpreter_open(void) {
+  memory.cap = memory.allowed = app.options->max_memory;
+  gpu_set_memory_cap(app.options->max_gpu_memory);
   lua_State *L = lua_newstate(allocate, NULL);
   open_libraries(L);
   log_set_locator(locate_current_call);
@@ -76,10 +80,16 @@ void interpreter_close(lua_State *L) {
 }
 
 // What a mended leak has already taken stays in the state, so the sketch needs some room above it.
+static size_t allowance(size_t cap, size_t used, bool reloading) {
+  size_t wanted = used + cap / 8;
+  if (reloading || wanted > 3 * cap) return 3 * cap;
+  return wanted > cap ? wanted : cap;
+}
+
 void interpreter_set_reloading(bool reloading) {
-  size_t wanted = reloading ? 3 * memory.cap : memory.used + memory.cap / 8;
-  if (wanted > 3 * memory.cap) wanted = 3 * memory.cap;
-  memory.allowed = wanted > memory.cap ? wanted : memory.cap;
+  objects_collect();
+  memory.allowed = allowance(memory.cap, memory.used, reloading);
+  gpu_set_memory_cap(allowance(app.options->max_gpu_memory, gpu_memory_used(), reloading));
 }
 
 // A coroutine keeps its stack after an error, even a memory error, for which Lua calls no handler.
@@ -119,11 +129,15 @@ bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int resu
     lua_xmove(thread, L, results);
     return true;
   }
+  bool stopped = lua_gethook(thread) != NULL;
   describe_failure(L, thread, fault);
-  watchdog_arm(thread);
-  lua_resetthread(thread); // closes its to-be-closed variables
-  watchdog_disarm();
-  lua_pushnil(L); // an error in a hook leaves the thread deaf to hooks
+  // Closing its variables runs script code, which nothing could stop: an error in a hook turns hooks off.
+  if (!stopped) {
+    watchdog_arm(thread);
+    lua_resetthread(thread);
+    watchdog_disarm();
+  }
+  lua_pushnil(L);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &WORKER_KEY);
   return false;
 }

@@ -5,11 +5,11 @@
 
 #include <lua.h>
 
-lua_State *interpreter_open(size_t memory_cap);
+lua_State *interpreter_open(void);
 void interpreter_close(lua_State *L);
 
 // Runs `entry` under the watchdog and the memory cap. It takes `arguments` values off the stack, and on
 // success leaves `results`. A call that fails because the program is leaving has an empty message.
 bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int results, Fault *fault);
-// A reload needs room beside the state that it is to mend, and so may use three times the cap.
+// A reload needs room beside the state that it is to mend, and so may use three times each cap.
 void interpreter_set_reloading(bool reloading);

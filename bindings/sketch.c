@@ -48,7 +48,7 @@ static bool run_from_nothing(void) {
 static void start(void) {
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
-  lua = interpreter_open(app.options->max_memory);
+  lua = interpreter_open();
   run_from_nothing();
 }
 

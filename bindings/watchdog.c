@@ -70,7 +70,7 @@ void watchdog_close(void) {
 
 void watchdog_arm(lua_State *thread) {
   first_stop[0] = '\0';
-  verdict = signals_want_exit() ? LEAVING : HEALTHY;
+  verdict = HEALTHY;
   stopwatch_start();
   watchdog_follow(thread);
   if (limit == 0) return;

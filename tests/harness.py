@@ -12,7 +12,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 LUSTER = ROOT / os.environ.get("LUSTER_BUILD", "build") / "luster"
 # Only a hang takes this long, even under a sanitizer on a busy machine.
-PATIENCE = 120
+PATIENCE = 60
 # Mesa answers a call that OpenGL forbids with this warning from Luster.
 DRIVER_REFUSAL = "the driver refused a call"
 

@@ -62,9 +62,12 @@ static const Candidate *heap_pop(Matcher *matcher) {
   return &matcher->candidates.items[best.candidate];
 }
 
+// In a list whose length has changed, a position says little, and contents not much more.
+typedef enum { SAME_PLACE, SAME_CONTENTS, SAME_POSITION } Evidence;
+
 // One place holds `old` in the last run and `fresh` in the new. That settles it unless either is shared; then
 // pairs wait their turn, by how alike they are and how many of their places agree.
-static void propose(Matcher *matcher, Value old, Value fresh) {
+static void propose(Matcher *matcher, Value old, Value fresh, Evidence evidence) {
   if (old.form != IS_OBJECT || fresh.form != IS_OBJECT || !can_pair(matcher, old.node, fresh.node)) return;
   int old_places = old_node(matcher, old.node)->references,
       fresh_places = fresh_node(matcher, fresh.node)->references;
@@ -79,6 +82,10 @@ static void propose(Matcher *matcher, Value old, Value fresh) {
     ARRAY_PUSH(matcher->candidates, (Candidate){old.node, fresh.node, 0, alike});
   }
   Candidate *candidate = &matcher->candidates.items[*index];
+  if (evidence != SAME_PLACE) {
+    heap_push(matcher, (Ranked){candidate->likeness - (evidence == SAME_CONTENTS ? 2 : 3), *index});
+    return;
+  }
   int votes = ++candidate->votes, places = old_places < fresh_places ? old_places : fresh_places;
   if ((votes & (votes - 1)) == 0 || votes == places)
     heap_push(matcher, (Ranked){1.5F * candidate->likeness + (float)votes / (float)places, *index});
@@ -115,7 +122,8 @@ static void pair_by_contents(Matcher *matcher, List old_fields, List fresh_field
   for (size_t i = 0, j = 0; i < old.count && j < fresh.count;) {
     const Signed *a = &old.items[i], *b = &fresh.items[j];
     if (a->signature == b->signature && keys) pair(matcher, a->node, b->node);
-    if (a->signature == b->signature && !keys) propose(matcher, object_value(a->node), object_value(b->node));
+    if (a->signature == b->signature && !keys)
+      propose(matcher, object_value(a->node), object_value(b->node), SAME_CONTENTS);
     i += a->signature <= b->signature;
     j += b->signature <= a->signature;
   }
@@ -123,12 +131,13 @@ static void pair_by_contents(Matcher *matcher, List old_fields, List fresh_field
   ARRAY_FREE(fresh);
 }
 
-static void propose_fields(Matcher *matcher, int fresh, bool object_keys) {
+static void propose_fields(Matcher *matcher, int fresh, bool object_keys, List shifted) {
   const Match *match = &matcher->match;
   EACH_FIELD (field, match->fresh, fresh) {
     if (field->value.form != IS_OBJECT || (field->key.form == IS_OBJECT) != object_keys) continue;
     const Field *twin = match_old_field(match, fresh, field);
-    if (twin) propose(matcher, twin->value, field->value);
+    if (twin)
+      propose(matcher, twin->value, field->value, list_holds(shifted, field) ? SAME_POSITION : SAME_PLACE);
   }
 }
 
@@ -136,7 +145,7 @@ static void explore_function(Matcher *matcher, int old, int fresh) {
   EACH_FIELD (upvalue, matcher->match.fresh, fresh)
     EACH_FIELD (twin, matcher->match.old, old)
       if (old_node(matcher, twin->value.node)->recipe == fresh_node(matcher, upvalue->value.node)->recipe)
-        propose(matcher, twin->value, upvalue->value);
+        propose(matcher, twin->value, upvalue->value, SAME_PLACE);
 }
 
 static void explore(Matcher *matcher, int fresh) {
@@ -149,9 +158,9 @@ static void explore(Matcher *matcher, int fresh) {
   }
   List old_list = graph_list(match->old, old), fresh_list = graph_list(match->fresh, fresh);
   if (old_list.count != fresh_list.count) pair_by_contents(matcher, old_list, fresh_list, false);
-  propose_fields(matcher, fresh, false);
+  propose_fields(matcher, fresh, false, old_list.count != fresh_list.count ? fresh_list : (List){0});
   if (before->metatable >= 0 && after->metatable >= 0)
-    propose(matcher, object_value(before->metatable), object_value(after->metatable));
+    propose(matcher, object_value(before->metatable), object_value(after->metatable), SAME_PLACE);
   if (after->count && graph_fields(match->fresh, fresh)[after->count - 1].key.form == IS_OBJECT)
     ARRAY_PUSH(matcher->with_object_keys, fresh);
 }
@@ -162,7 +171,7 @@ static void explore_object_keys(Matcher *matcher, int fresh) {
   int old = match->old_of[fresh];
   pair_by_contents(matcher, (List){graph_fields(match->old, old), old_node(matcher, old)->count},
                    (List){graph_fields(match->fresh, fresh), fresh_node(matcher, fresh)->count}, true);
-  propose_fields(matcher, fresh, true);
+  propose_fields(matcher, fresh, true, (List){0});
 }
 
 enum { REPEATED = INT32_MAX };

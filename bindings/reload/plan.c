@@ -1,23 +1,14 @@
 #include "plan.h"
 
-#include "../box.h"
 #include "access.h"
-#include "draw/assets.h"
 
 static const Node *fresh_node(const Plan *plan, int index) { return &plan->match->fresh->nodes.items[index]; }
-
-// A file is its own recipe, and nothing is to be had from an object that has been released.
-static bool box_differs(const Node *old, const Node *fresh) {
-  const Handle *before = old->id, *after = fresh->id;
-  return after->object &&
-         (!before->object || asset_is_cached(before->object) || asset_is_cached(after->object));
-}
 
 static bool differs(const Match *match, int fresh) {
   int old = match->old_of[fresh];
   const Node *before = &match->old->nodes.items[old], *after = &match->fresh->nodes.items[fresh];
   if (fresh < ENVIRONMENT_NODES || before->id == after->id) return false;
-  if (before->recipe != after->recipe || (after->kind == NODE_BOX && box_differs(before, after))) return true;
+  if (before->recipe != after->recipe) return true;
   List old_list = graph_list(match->old, old), list = graph_list(match->fresh, fresh);
   if (old_list.count != list.count) return true;
   for (int i = 0; i < list.count; i++)

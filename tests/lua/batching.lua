@@ -1,5 +1,5 @@
 -- Batching saves draw calls, and changes nothing that can be seen.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, pixel = picture.case, picture.pixel
 
 local function draw_calls(paint)

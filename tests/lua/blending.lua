@@ -1,5 +1,5 @@
 -- Every factor, equation, named mode and logic operation against the OpenGL specification's formulas.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, near, pixel = picture.case, picture.near, picture.pixel
 local S, D, C = { 0.6, 0.2, 0.4, 0.6 }, { 0.2, 0.4, 0.28, 0.8 }, { 0.3, 0.7, 0.5, 0.1 }
 

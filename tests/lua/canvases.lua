@@ -1,5 +1,5 @@
 -- Canvases: uprightness, depth, multisampling, feedback and lifetime.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, pixel, texel, corners = picture.case, picture.pixel, picture.texel, picture.corners
 local NEAR, FAR = { 0.8, 0.4, 0.2, 1 }, { 0.2, 0.4, 0.6, 1 }
 

@@ -1,5 +1,5 @@
 -- The matrix stack as drawing sees it. Expected values follow from OpenGL's and GLU's definitions.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, near, pixel, fails, BLACK = picture.case, picture.near, picture.pixel, picture.fails, picture.BLACK
 local QUARTER, INK = math.pi / 2, { 0.8, 0.4, 0.2, 1 }
 local IDENTITY = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }

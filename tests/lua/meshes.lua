@@ -1,5 +1,5 @@
 -- Meshes: attributes, indices, the seven modes, updates and ranges.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, near, pixel, fails, BLACK = picture.case, picture.near, picture.pixel, picture.fails, picture.BLACK
 local INK = { 0.8, 0.4, 0.2, 1 }
 local SQUARE = { { 4.5, 4.5 }, { 44.5, 4.5 }, { 44.5, 44.5 }, { 4.5, 44.5 } }

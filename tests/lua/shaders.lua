@@ -1,5 +1,5 @@
 -- Shaders of both styles, their uniforms, and what Luster fills in.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, near, pixel, fails, BLACK = picture.case, picture.near, picture.pixel, picture.fails, picture.BLACK
 local INK = { 0.8, 0.4, 0.2, 1 }
 

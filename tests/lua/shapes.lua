@@ -1,5 +1,5 @@
 -- 2D shapes, lines, text and solids, at pixels and areas worked out by hand.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, near, pixel, BLACK = picture.case, picture.near, picture.pixel, picture.BLACK
 -- Half transparent, so that a pixel drawn twice shows.
 local INK, ONCE = { 0.8, 0.4, 0.2, 0.5 }, { 0.4, 0.2, 0.1, 1 }

@@ -1,5 +1,5 @@
 -- Textures from data: formats, sampling, updates, capture and release.
-local picture = dofile "support/picture.lua"
+local picture = require "support.picture"
 local case, pixel, texel, fails = picture.case, picture.pixel, picture.texel, picture.fails
 local corners, corner_texture, CORNERS = picture.corners, picture.corner_texture, picture.CORNERS
 local ZEROS = { 0, 0, 0, 0 }
