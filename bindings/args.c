@@ -73,11 +73,28 @@ const char *value_type_name(lua_State *L, int index) {
   return name;
 }
 
+bool check_range(double value, double least, double most, Error *error) {
+  return (value >= least && value <= most) ||
+         error_set(error, "expected a number from %.10g to %.10g, got %.14g", least, most, value);
+}
+
+double arg_between(lua_State *L, int index, double least, double most) {
+  double value = arg_number(L, index);
+  Error error;
+  if (!check_range(value, least, most, &error)) raise_argument(L, index, "%s", error.message);
+  return value;
+}
+
 int arg_int(lua_State *L, int index, int least, int most) {
-  double given = arg_number(L, index), value = floor(given);
-  if (!(value >= least && value <= most))
-    raise_argument(L, index, "expected a number from %d to %d, got %.14g", least, most, given);
-  return (int)value;
+  double value = floor(arg_number(L, index));
+  return (int)(value >= least && value <= most ? value : arg_between(L, index, least, most));
+}
+
+void arg_area(lua_State *L, int first, double area[4]) {
+  for (int i = 0; i < 4; i++) {
+    arg_int(L, first + i, i < 2 ? -ARG_MAX_COORDINATE : 0, ARG_MAX_COORDINATE);
+    area[i] = lua_tonumber(L, first + i);
+  }
 }
 
 bool arg_boolean(lua_State *L, int index) {
@@ -85,11 +102,20 @@ bool arg_boolean(lua_State *L, int index) {
   return lua_toboolean(L, index);
 }
 
+const char *value_to_string(lua_State *L, int index, Error *error) {
+  if (lua_type(L, index) != LUA_TSTRING)
+    error_set(error, "string expected, got %s", value_type_name(L, index));
+  else if (strlen(lua_tostring(L, index)) != lua_rawlen(L, index))
+    error_set(error, "the string holds a zero byte");
+  else
+    return lua_tostring(L, index);
+  return NULL;
+}
+
 const char *arg_string(lua_State *L, int index) {
-  if (lua_type(L, index) != LUA_TSTRING) raise_type(L, index, "string");
-  size_t length;
-  const char *string = lua_tolstring(L, index, &length);
-  if (strlen(string) != length) raise_argument(L, index, "the string holds a zero byte");
+  Error error;
+  const char *string = value_to_string(L, index, &error);
+  if (!string) raise_argument(L, index, "%s", error.message);
   return string;
 }
 
@@ -173,7 +199,10 @@ static int read_named_channels(lua_State *L, int index, double numbers[4]) {
 }
 
 bool value_to_color(lua_State *L, int index, float color[4], Error *error) {
-  if (lua_type(L, index) == LUA_TSTRING) return parse_hex_color(lua_tostring(L, index), color, error);
+  if (lua_type(L, index) == LUA_TSTRING) {
+    const char *text = value_to_string(L, index, error);
+    return text && parse_hex_color(text, color, error);
+  }
   double numbers[4];
   int count = value_to_numbers(L, index, numbers, 4);
   if (count == 0) count = read_named_channels(L, index, numbers);
@@ -185,11 +214,11 @@ bool value_to_color(lua_State *L, int index, float color[4], Error *error) {
 }
 
 void arg_color(lua_State *L, int index, float color[4]) {
-  int count = lua_gettop(L) - index + 1;
   if (lua_type(L, index) == LUA_TNUMBER) {
+    int count = lua_gettop(L) - index + 1;
     double numbers[4] = {0};
     args_at_most(L, index + 3);
-    if (count == 4 && lua_isnil(L, index + 3)) count = 3;
+    if (count % 2 == 0 && lua_isnil(L, -1)) count--; // only alpha may be nil
     for (int i = 0; i < count; i++) numbers[i] = arg_number(L, index + i);
     spread_channels(numbers, count, color);
     return;

@@ -7,6 +7,8 @@
 #include <lua.h>
 #include <stddef.h>
 
+enum { ARG_MAX_COORDINATE = 1 << 20 };
+
 // Raises a runtime error, which keeps its own file and line if it has them.
 _Noreturn void raise_error(lua_State *L, const Error *error);
 _Noreturn void raise_message(lua_State *L, const char *format, ...) PRINTF_LIKE(2);
@@ -26,6 +28,13 @@ static inline int args_at_most(lua_State *L, int most) {
   return count;
 }
 
+// The number of arguments, without the nils at the end.
+static inline int args_given(lua_State *L) {
+  int count = lua_gettop(L);
+  while (count > 0 && lua_isnil(L, count)) count--;
+  return count;
+}
+
 // Any number, NaN and infinity included.
 static inline double arg_number(lua_State *L, int index) {
   int is_number;
@@ -40,8 +49,11 @@ static inline double arg_number_or(lua_State *L, int index, double fallback) {
   return lua_isnoneornil(L, index) ? fallback : arg_number(L, index);
 }
 
+double arg_between(lua_State *L, int index, double least, double most);
 // Rounds down.
 int arg_int(lua_State *L, int index, int least, int most);
+// Reads x, y, width and height, each of which rounds down to at most ARG_MAX_COORDINATE.
+void arg_area(lua_State *L, int first, double area[4]);
 bool arg_boolean(lua_State *L, int index);
 // Holds no zero byte.
 const char *arg_string(lua_State *L, int index);
@@ -53,7 +65,10 @@ int arg_point(lua_State *L, int index, int least, double point[3]);
 // Reads the arguments from `index` to the last as one colour.
 void arg_color(lua_State *L, int index, float color[4]);
 
-// These two read one value and never raise.
+// These read one value and never raise.
+bool check_range(double value, double least, double most, Error *error);
+// NULL unless it is a string with no zero byte.
+const char *value_to_string(lua_State *L, int index, Error *error);
 bool value_to_color(lua_State *L, int index, float color[4], Error *error);
 // A number, a vector or a list of up to `most` numbers. Returns how many, or -1 for anything else.
 int value_to_numbers(lua_State *L, int index, double *numbers, int most);

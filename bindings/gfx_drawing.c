@@ -17,7 +17,7 @@ enum { MAX_LINE_POINTS = 1 << 22, DEFAULT_TEXT_SIZE = 16 };
 static int l_clear(lua_State *L) {
   const Texture *canvas = state.setup.pass.canvas;
   float color[4] = {0, 0, 0, canvas == screen_canvas() && !screen_spec()->transparent};
-  if (lua_gettop(L) > 1 || !lua_isnoneornil(L, 1)) arg_color(L, 1, color);
+  if (args_given(L) > 0) arg_color(L, 1, color);
   pixels_clear(color);
   return 0;
 }
@@ -38,7 +38,10 @@ static int l_line(lua_State *L) {
   }
   double ends[6] = {0};
   if (lua_isuserdata(L, 1)) {
-    args_at_most(L, arg_point(L, arg_point(L, 1, 2, ends), 2, ends + 3) - 1);
+    args_at_most(L, 2);
+    if (!lua_isuserdata(L, 2)) raise_type(L, 2, "vec2 or vec3");
+    arg_point(L, 1, 2, ends);
+    arg_point(L, 2, 2, ends + 3);
   } else {
     args_at_most(L, 4);
     for (int i = 0; i < 4; i++) ends[i + i / 2] = arg_number(L, i + 1);
@@ -94,11 +97,11 @@ static int l_polygon(lua_State *L) {
 }
 
 static int l_image(lua_State *L) {
-  int count = args_at_most(L, 9);
+  args_at_most(L, 9);
   Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
   float width = (float)texture->spec.width, height = (float)texture->spec.height;
   float n[8] = {0, 0, width / texture->density, height / texture->density};
-  while (count > 3 && lua_isnil(L, count)) count--;
+  int count = args_given(L);
   arg_floats(L, 2, count <= 3 ? 2 : count <= 5 ? 4 : 8, n);
   Region region = WHOLE_TEXTURE;
   if (count > 5)

@@ -102,11 +102,9 @@ static int l_set_matrix(lua_State *L) {
   return 0;
 }
 
-typedef bool (*Mapping)(double[3], const double[3], const Matrix *, const Matrix *, const double[4]);
-
 // A viewport of negative height turns GLU's window coordinates into the mouse's.
 static int map_point(lua_State *L, Mapping map) {
-  double point[3], mapped[3];
+  double point[3];
   args_at_most(L, arg_point(L, 1, 3, point) - 1);
   const Pass *pass = &state.setup.pass;
   Rect pixels = pass->pipeline.viewport;
@@ -114,12 +112,7 @@ static int map_point(lua_State *L, Mapping map) {
   double viewport[4] = {pixels.x / density, (pass->canvas->spec.height - pixels.y) / density,
                         pixels.width / density, -pixels.height / density};
   Matrix modelview = current_matrix(MODELVIEW);
-  if (!map(mapped, point, &modelview, &pass->projection, viewport)) {
-    lua_pushnil(L);
-    return 1;
-  }
-  for (int i = 0; i < 3; i++) lua_pushnumber(L, mapped[i]);
-  return 3;
+  return mat4_push_mapped(L, map, point, &modelview, &pass->projection, viewport);
 }
 
 static int l_project(lua_State *L) { return map_point(L, matrix_project); }

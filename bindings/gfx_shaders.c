@@ -85,16 +85,11 @@ static bool read_textures(lua_State *L, int index, size_t count, GivenValue *giv
 
 // Reads the value on top of the stack, and returns how many numbers it gave.
 static int read_plain(lua_State *L, GivenKind *kind, double numbers[16], Error *error) {
-  const Matrix *matrix = mat4_test(L, -1);
   float color[4];
   if (lua_isboolean(L, -1)) {
     *kind = GIVEN_BOOLEANS;
     numbers[0] = lua_toboolean(L, -1);
     return 1;
-  }
-  if (matrix) {
-    for (int i = 0; i < 16; i++) numbers[i] = matrix->m[i];
-    return 16;
   }
   if (lua_type(L, -1) == LUA_TSTRING) {
     *kind = GIVEN_COLORS;
@@ -102,7 +97,7 @@ static int read_plain(lua_State *L, GivenKind *kind, double numbers[16], Error *
     for (int i = 0; i < 4; i++) numbers[i] = color[i];
     return 4;
   }
-  int count = value_to_numbers(L, -1, numbers, 16);
+  int count = mat4_or_numbers(L, -1, numbers);
   if (count < 1)
     error_set(error, "%s %s cannot be a uniform's value", lua_istable(L, -1) ? "this" : "a",
               value_type_name(L, -1));
@@ -134,7 +129,7 @@ static bool read_value(lua_State *L, int index, size_t count, GivenValue *given,
 }
 
 static void set_uniform(lua_State *L, Shader *shader, const char *name, int index, int count) {
-  GivenValue given;
+  GivenValue given = {0};
   Error error;
   if (!read_value(L, index, (size_t)count, &given, &error))
     raise_message(L, "uniform '%s': %s", name, error.message);

@@ -6,12 +6,8 @@
 
 #include <math.h>
 
-enum { MAX_COORDINATE = 1 << 20 };
-
 // Where every setter restores its default.
-static bool has_no_arguments(lua_State *L) {
-  return lua_gettop(L) == 0 || (lua_gettop(L) == 1 && lua_isnil(L, 1));
-}
+static bool has_no_arguments(lua_State *L) { return args_given(L) == 0; }
 
 static int l_color(lua_State *L) {
   float color[4] = {1, 1, 1, 1};
@@ -62,7 +58,7 @@ static int l_blend(lua_State *L) {
 static int l_depth(lua_State *L) {
   static const Option OPTIONS[] = {{"write", OPTION_BOOLEAN, 0, NULL, 0, 0}, {0}};
   args_at_most(L, 2);
-  DepthTest test = has_no_arguments(L) ? DEPTH_OFF : arg_word(L, 1, DEPTH_NAMES, "depth test");
+  DepthTest test = lua_isnoneornil(L, 1) ? DEPTH_OFF : arg_word(L, 1, DEPTH_NAMES, "depth test");
   bool write = true;
   arg_options(L, 2, OPTIONS, &write);
   Pipeline *pipeline = &state_edit()->pass.pipeline;
@@ -78,21 +74,22 @@ static int l_cull(lua_State *L) {
   return 0;
 }
 
-static Rect arg_area(lua_State *L) {
+static Rect arg_target_area(lua_State *L) {
   args_at_most(L, 4);
   if (has_no_arguments(L)) return texture_rect(state.setup.pass.canvas);
-  for (int i = 1; i <= 4; i++) arg_int(L, i, i <= 2 ? -MAX_COORDINATE : 0, MAX_COORDINATE);
-  return state_to_pixels(arg_number(L, 1), arg_number(L, 2), arg_number(L, 3), arg_number(L, 4));
+  double area[4];
+  arg_area(L, 1, area);
+  return state_to_pixels(area[0], area[1], area[2], area[3]);
 }
 
 static int l_viewport(lua_State *L) {
-  Rect area = arg_area(L);
+  Rect area = arg_target_area(L);
   state_edit()->pass.pipeline.viewport = area;
   return 0;
 }
 
 static int l_scissor(lua_State *L) {
-  Rect area = arg_area(L);
+  Rect area = arg_target_area(L);
   Pipeline *pipeline = &state_edit()->pass.pipeline;
   pipeline->scissor = area;
   pipeline->has_scissor = !has_no_arguments(L);
@@ -126,10 +123,7 @@ static int l_canvas(lua_State *L) {
 
 static float arg_thickness(lua_State *L) {
   args_at_most(L, 1);
-  double size = arg_number_or(L, 1, 1);
-  if (!(size >= 0 && size <= MAX_COORDINATE))
-    raise_argument(L, 1, "expected a number from 0 to %d, got %.14g", MAX_COORDINATE, size);
-  return (float)size;
+  return has_no_arguments(L) ? 1 : (float)arg_between(L, 1, 0, ARG_MAX_COORDINATE);
 }
 
 static int l_line_width(lua_State *L) {
@@ -161,13 +155,14 @@ static const Option LIGHT_OPTIONS[] = {
     {"ambient", OPTION_COLOR, offsetof(LightOptions, ambient), NULL, 0, 0},
     {0},
 };
+enum { GAVE_DIRECTION = 1, GAVE_COLOR = 2, GAVE_AMBIENT = 4 };
 
 static void read_light(lua_State *L, Light *light) {
   LightOptions options = {0};
   unsigned given = arg_options(L, 1, LIGHT_OPTIONS, &options);
-  if (given & 2) memcpy(light->color, options.color, sizeof light->color);
-  if (given & 4) memcpy(light->ambient, options.ambient, sizeof light->ambient);
-  if (!(given & 1)) return;
+  if (given & GAVE_COLOR) memcpy(light->color, options.color, sizeof light->color);
+  if (given & GAVE_AMBIENT) memcpy(light->ambient, options.ambient, sizeof light->ambient);
+  if (!(given & GAVE_DIRECTION)) return;
   float length = hypotf(hypotf(options.direction[0], options.direction[1]), options.direction[2]);
   if (!isnormal(length)) raise_argument(L, 1, "option 'direction': it must be finite and not zero");
   light->kind = LIGHT_IN_WORLD;

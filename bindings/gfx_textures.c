@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-enum { MAX_COORDINATE = 1 << 20 };
-
 typedef struct {
   TextureSpec spec;
   int pixels; // a stack index
@@ -117,7 +115,7 @@ static int l_new_texture(lua_State *L) {
 }
 
 static int l_new_canvas(lua_State *L) {
-  bool follows = lua_gettop(L) <= 1 && lua_type(L, 1) != LUA_TNUMBER;
+  bool follows = args_given(L) <= 1 && lua_type(L, 1) != LUA_TNUMBER;
   args_at_most(L, 3);
   TextureChoices choices = {.spec.is_canvas = true, .scale = 1, .depth = true};
   TextureSpec *spec = &choices.spec;
@@ -175,16 +173,20 @@ static int l_texture_save(lua_State *L) { return save(L, arg_object(L, 1, &TEXTU
 static int l_save(lua_State *L) { return save(L, state.setup.pass.canvas, 1); }
 
 static Rect arg_rect(lua_State *L, int first) {
-  int n[4];
-  for (int i = 0; i < 4; i++) n[i] = arg_int(L, first + i, i < 2 ? -MAX_COORDINATE : 0, MAX_COORDINATE);
-  return (Rect){n[0], n[1], n[2], n[3]};
+  double area[4];
+  arg_area(L, first, area);
+  return (Rect){(int)floor(area[0]), (int)floor(area[1]), (int)area[2], (int)area[3]};
+}
+
+static int arg_offset(lua_State *L, int index) {
+  return lua_isnoneornil(L, index) ? 0 : arg_int(L, index, -ARG_MAX_COORDINATE, ARG_MAX_COORDINATE);
 }
 
 static int l_set_pixels(lua_State *L) {
-  int count = args_at_most(L, 6);
+  args_at_most(L, 6);
   Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
   const TextureSpec *spec = &texture->spec;
-  Rect area = count > 2 ? arg_rect(L, 3) : texture_rect(texture);
+  Rect area = args_given(L) > 2 ? arg_rect(L, 3) : texture_rect(texture);
   if (area.x < 0 || area.y < 0 || area.x + area.width > spec->width || area.y + area.height > spec->height)
     raise_argument(L, 3, "%dx%d at %d, %d reaches outside the %dx%d texture", area.width, area.height, area.x,
                    area.y, spec->width, spec->height);
@@ -194,11 +196,10 @@ static int l_set_pixels(lua_State *L) {
 }
 
 static int l_capture(lua_State *L) {
-  int count = args_at_most(L, 7);
+  args_at_most(L, 7);
   Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
-  Rect area = count > 1 ? arg_rect(L, 2) : texture_rect(state.setup.pass.canvas);
-  int x = count > 5 ? arg_int(L, 6, -MAX_COORDINATE, MAX_COORDINATE) : 0;
-  int y = count > 5 ? arg_int(L, 7, -MAX_COORDINATE, MAX_COORDINATE) : 0;
+  Rect area = args_given(L) > 1 ? arg_rect(L, 2) : texture_rect(state.setup.pass.canvas);
+  int x = arg_offset(L, 6), y = arg_offset(L, 7);
   if (texture == state.setup.pass.canvas)
     raise_message(L, "a canvas cannot capture itself; draw it with gfx.image instead");
   pixels_capture(texture, area, x, y);

@@ -9,9 +9,13 @@ static int push_pair(lua_State *L, const double pair[2]) {
   return 2;
 }
 
-static int push_button(lua_State *L, const bool *buttons) {
+static int arg_button(lua_State *L) {
   args_at_most(L, 1);
-  lua_pushboolean(L, buttons[arg_word(L, 1, INPUT_BUTTON_NAMES, "key")]);
+  return arg_word(L, 1, INPUT_BUTTON_NAMES, "key");
+}
+
+static int push_button(lua_State *L, const bool *buttons) {
+  lua_pushboolean(L, buttons[arg_button(L)]);
   return 1;
 }
 
@@ -23,8 +27,7 @@ static int l_released(lua_State *L) { return push_button(L, app.input.released);
 
 // A tap that began and ended within the frame counts as down for that frame.
 static int l_down(lua_State *L) {
-  args_at_most(L, 1);
-  int button = arg_word(L, 1, INPUT_BUTTON_NAMES, "key");
+  int button = arg_button(L);
   lua_pushboolean(L, app.input.down[button] || app.input.pressed[button]);
   return 1;
 }

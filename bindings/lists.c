@@ -24,10 +24,7 @@ void lists_close(void) {
 
 static int read_item(lua_State *L, int list, size_t position, double numbers[LIST_MAX_WIDTH]) {
   lua_rawgeti(L, list, (lua_Integer)position + 1);
-  int width = value_to_numbers(L, -1, numbers, LIST_MAX_WIDTH);
-  const Matrix *matrix = width < 0 ? mat4_test(L, -1) : NULL;
-  if (matrix)
-    for (width = 0; width < 16; width++) numbers[width] = matrix->m[width];
+  int width = mat4_or_numbers(L, -1, numbers);
   lua_pop(L, 1);
   return width;
 }

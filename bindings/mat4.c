@@ -28,6 +28,14 @@ const Matrix *mat4_check(lua_State *L, int index) {
   return matrix;
 }
 
+int mat4_or_numbers(lua_State *L, int index, double numbers[16]) {
+  int count = value_to_numbers(L, index, numbers, 16);
+  const Matrix *matrix = count < 0 ? mat4_test(L, index) : NULL;
+  if (!matrix) return count;
+  for (int i = 0; i < 16; i++) numbers[i] = matrix->m[i];
+  return 16;
+}
+
 static Matrix gather_components(lua_State *L) {
   Matrix matrix = {{0}};
   int filled = 0;
@@ -181,19 +189,25 @@ static int mat4_frustum(lua_State *L) { return build(L, mat4_read_frustum); }
 static int mat4_ortho(lua_State *L) { return build(L, mat4_read_ortho); }
 static int mat4_look_at(lua_State *L) { return build(L, mat4_read_look_at); }
 
-static int map_point(lua_State *L, __typeof__(matrix_project) *map) {
+int mat4_push_mapped(lua_State *L, Mapping map, const double point[3], const Matrix *modelview,
+                     const Matrix *projection, const double viewport[4]) {
+  double mapped[3];
+  if (!map(mapped, point, modelview, projection, viewport)) {
+    lua_pushnil(L);
+    return 1;
+  }
+  for (int i = 0; i < 3; i++) lua_pushnumber(L, mapped[i]);
+  return 3;
+}
+
+static int map_point(lua_State *L, Mapping map) {
   double point[3], viewport[4];
   int next = arg_point(L, 1, 3, point);
   const Matrix *modelview = mat4_check(L, next), *projection = mat4_check(L, next + 1);
   if (value_to_numbers(L, next + 2, viewport, 4) != 4)
     raise_argument(L, next + 2, "expected a viewport of four numbers: {x, y, width, height}");
   args_at_most(L, next + 2);
-  if (!map(point, point, modelview, projection, viewport)) {
-    lua_pushnil(L);
-    return 1;
-  }
-  for (int i = 0; i < 3; i++) lua_pushnumber(L, point[i]);
-  return 3;
+  return mat4_push_mapped(L, map, point, modelview, projection, viewport);
 }
 
 static int mat4_project(lua_State *L) { return map_point(L, matrix_project); }

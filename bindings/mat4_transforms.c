@@ -17,9 +17,8 @@ static void read_last_point(lua_State *L, int index, int least, double point[3])
 
 // Whether a point that may be left out is given. Nils in place of its numbers leave it out.
 static bool has_last_point(lua_State *L, int index) {
-  for (int i = index, count = args_at_most(L, index + 2); i <= count; i++)
-    if (!lua_isnil(L, i)) return true;
-  return false;
+  args_at_most(L, index + 2);
+  return args_given(L) >= index;
 }
 
 void mat4_apply_translation(lua_State *L, Matrix *matrix) {

@@ -15,10 +15,8 @@ static bool expect(lua_State *L, int type, Error *error) {
 
 static bool read_number(lua_State *L, const Option *option, void *field, Error *error) {
   if (!expect(L, LUA_TNUMBER, error)) return false;
-  double given = lua_tonumber(L, -1), value = option->type == OPTION_INT ? floor(given) : given;
-  if (!(value >= option->least && value <= option->most))
-    return error_set(error, "expected a number from %.10g to %.10g, got %.14g", option->least, option->most,
-                     given);
+  double value = option->type == OPTION_INT ? floor(lua_tonumber(L, -1)) : lua_tonumber(L, -1);
+  if (!check_range(value, option->least, option->most, error)) return false;
   if (option->type == OPTION_INT)
     *(int *)field = (int)value;
   else
@@ -27,9 +25,10 @@ static bool read_number(lua_State *L, const Option *option, void *field, Error *
 }
 
 static bool read_word(lua_State *L, const Option *option, int *field, Error *error) {
-  if (!expect(L, LUA_TSTRING, error)) return false;
-  *field = words_find(option->words, lua_tostring(L, -1));
-  return *field >= 0 || words_reject(option->words, lua_tostring(L, -1), "word", error);
+  const char *word = value_to_string(L, -1, error);
+  if (!word) return false;
+  *field = words_find(option->words, word);
+  return *field >= 0 || words_reject(option->words, word, "word", error);
 }
 
 static bool read_vec3(lua_State *L, float field[3], Error *error) {
@@ -47,7 +46,7 @@ static bool read_option(lua_State *L, const Option *option, void *field, Error *
   case OPTION_INT:
   case OPTION_NUMBER: return read_number(L, option, field, error);
   case OPTION_WORD: return read_word(L, option, field, error);
-  case OPTION_STRING: return expect(L, LUA_TSTRING, error) && (*(const char **)field = lua_tostring(L, -1));
+  case OPTION_STRING: return (*(const char **)field = value_to_string(L, -1, error)) != NULL;
   case OPTION_COLOR: return value_to_color(L, lua_gettop(L), field, error);
   case OPTION_VEC3: return read_vec3(L, field, error);
   case OPTION_VALUE: *(int *)field = lua_gettop(L); return true;
@@ -59,10 +58,10 @@ static void check_names(lua_State *L, int index, const Option *options) {
   const char *names[MAX_OPTIONS + 1] = {0};
   for (int i = 0; i < MAX_OPTIONS && options[i].name; i++) names[i] = options[i].name;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-    bool is_string = lua_type(L, -2) == LUA_TSTRING;
-    if (is_string && words_find(names, lua_tostring(L, -2)) >= 0) continue;
     Error error;
-    words_reject(names, is_string ? lua_tostring(L, -2) : "(a value with no name)", "option", &error);
+    const char *name = value_to_string(L, -2, &error);
+    if (name && words_find(names, name) >= 0) continue;
+    words_reject(names, name ? name : "(a value with no name)", "option", &error);
     raise_argument(L, index, "%s", error.message);
   }
 }

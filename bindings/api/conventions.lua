@@ -1,0 +1,43 @@
+---@type api.Subject
+return {
+  title = "Conventions",
+  { heading = "A sketch", doc = [[
+The top level of a sketch is its set-up. Each frame Luster calls the globals `update(dt)` and `draw()`, if they exist.
+Before that, the drawing state and the matrices go back to their defaults and the screen is cleared to black.
+
+Paths start at the sketch's folder, for `require`, `dofile` and `io` too. A `load_` function watches its file and
+gives the same object each time, so it is cheap to call in `draw`.]] },
+  { heading = "Reading a signature", doc = [[
+| Written | Means |
+|---|---|
+| `x` | A number |
+| `path: string` | A value of that type |
+| `radius = 0` | Optional, with this default |
+| `aspect?` | Optional; the text says what leaving it out does |
+| `w in 1..64` | A number outside this range is an error. With no upper end, the text gives it |
+| `-> x, y` | The results |
+
+A wrong type, a surplus argument, an unknown option and an unknown word are all errors. The last two list the valid
+ones and suggest the nearest.]] },
+  { heading = "Units and coordinates", doc = [[
+- Angles are radians and times are seconds. Lists start at 1 and coordinates at 0.
+- Sizes in pixels round down, so `app.width / 2` is a valid size.
+- 2D starts at the top left, with y down. 3D is right-handed, with y up, and looks down -z.
+- Texture coordinates and `gl_FragCoord` start at the bottom left. Pixel positions in Lua start at the top left. Images,
+  canvases, captures and saved files all come out upright.
+- On a dense display, `app.width`, drawing on the screen and the mouse use logical units. Textures and shaders use
+  pixels, and `app.density` converts.]] },
+  { heading = "Alpha and gamma", doc = [[
+Colours, loaded textures and the outputs of shaders have straight alpha. Blending leaves premultiplied colour in a
+canvas, and drawing or saving the canvas allows for that: half-transparent white is the same whether or not it went
+through one. `get_pixel` gives what is stored. Nothing converts gamma unless a texture or canvas asks for `srgb`.]] },
+  { heading = "Objects and batching", doc = [[
+A texture, shader, mesh or model is freed once nothing refers to it, or sooner by its `release` method. Using it after
+that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes.
+
+Shapes are gathered into few draw calls. The picture is always that of drawing them one at a time, in order.]] },
+  { alias = "Color", is = "number|string|number[]|Vector|{ r: number, g: number, b: number, a?: number }", doc = [[
+Channels run from 0 to 1, and are not clamped before they reach the target. One number is a grey, and two are a grey
+and an alpha. A string is `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.]] },
+  { library = "gfx", doc = "Everything that draws, or changes how things are drawn." },
+}

@@ -1,0 +1,49 @@
+---@type api.Subject
+return {
+  title = "Shaders",
+  intro = [[
+A shader is modern GLSL or OpenGL ES 2.0 GLSL, needs no `#version`, and may `#include` other files. A stage that is not
+given is the built-in one. A comment gives a uniform its first value: `uniform float speed; // = 1.5`.]],
+  { "gfx.load_shader(fragment_path: string) -> shader: Shader",
+    "gfx.load_shader(vertex_path: string, fragment_path: string) -> shader: Shader",
+    doc = "Compiles files, and again whenever they or their includes are saved." },
+  { "gfx.new_shader(sources: ShaderSources) -> shader: Shader",
+    doc = "Compiles strings. An error names the line in the Lua file." },
+  { class = "Shader", doc = "A program for `gfx.shader`, and the values of its uniforms." },
+  { "Shader:set(name: string, ...: Uniform)", "Shader:set(values: Uniforms)", doc = [[
+Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
+element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
+one warning, and one that it declares but does not use gets none.]] },
+  { "Shader:release()", doc = "Frees it without waiting for the collector." },
+  { options = "ShaderSources", doc = "At least one is needed.",
+    { "vertex?: string", "The vertex stage's text" },
+    { "fragment?: string", "The fragment stage's text" } },
+  { alias = "Uniform", is = "number|boolean|string|Vector|mat4|Texture|table", doc = [[
+A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers.
+Textures are given their units for you.]] },
+  { alias = "Uniforms", is = "table<string, Uniform>", doc = "Values by the names of their uniforms." },
+  { glsl = "Built-in uniforms", doc = "Each is filled in if the shader declares it, unless the sketch has set it.",
+    { "u_time: float", "`app.time`" },
+    { "u_delta: float", "The seconds that this frame covers" },
+    { "u_frame: int", "`app.frame`; may be a `float`" },
+    { "u_resolution: vec2", "The current target's size in pixels; as a `vec3`, z is 1" },
+    { "u_mouse: vec2", "The pointer, scaled to the target's pixels, from the bottom left" },
+    { "u_model: mat4", "From model space to world space" },
+    { "u_view: mat4", "From world space to the camera's" },
+    { "u_projection: mat4", "From the camera's space to clip space" },
+    { "u_mvp: mat4", "Projection * view * model" },
+    { "u_normal_matrix: mat3", "Takes normals to world space" },
+    { "u_color: vec4", "`gfx.color`, times the material's colour in a model" },
+    { "u_texture: sampler2D", "`gfx.texture`, the image being drawn, or the material's texture" } },
+  { glsl = "Built-in attributes",
+    doc = "What shapes, solids and models give a vertex shader. A mesh gives whatever it was made with.",
+    { "a_position: vec4", "In model space; may be a `vec2` or `vec3`" },
+    { "a_uv: vec2", "Texture coordinates, from the bottom left" },
+    { "a_color: vec4", "White where the geometry has none" },
+    { "a_normal: vec3", "In model space" } },
+  { glsl = "Built-in varyings", doc = "What the built-in vertex shader gives a fragment shader.",
+    { "v_uv: vec2", "`a_uv`" },
+    { "v_color: vec4", "`a_color * u_color`" },
+    { "v_normal: vec3", "In world space" },
+    { "v_position: vec3", "In world space" } },
+}

@@ -1,0 +1,49 @@
+---@type api.Subject
+return {
+  title = "Textures and canvases",
+  { "gfx.load_texture(path: string, options?: LoadTextureOptions) -> texture: Texture",
+    doc = "Reads an image file, and again whenever it is saved." },
+  { "gfx.new_texture(w in 1.., h in 1.., options?: TextureOptions) -> texture: Texture",
+    doc = "A texture of zeros, or of `pixels`. The driver sets the longest side." },
+  { "gfx.new_canvas(options?: CanvasOptions) -> canvas: Texture",
+    "gfx.new_canvas(w in 1.., h in 1.., options?: CanvasOptions) -> canvas: Texture", doc = [[
+A texture that `gfx.canvas` can draw into, and that keeps its picture from frame to frame. With no size it follows the
+window's, and takes no `pixels`. Sampling a canvas while drawing into it gives what it held before that draw.]] },
+  { class = "Texture", doc = "A picture on the GPU. Positions in it are pixels from the top left." },
+  { "Texture:get_size() -> width: integer, height: integer", doc = "In pixels." },
+  { "Texture:get_pixel(x, y) -> r, g, b, a",
+    doc = "Reads one pixel, waiting for the GPU. Outside the texture all four are 0." },
+  { "Texture:set_pixels(pixels: Pixels)",
+    "Texture:set_pixels(pixels: Pixels, x in -1048576..1048576, y in -1048576..1048576, w in 0..1048576, "
+      .. "h in 0..1048576)",
+    doc = "Replaces the whole picture, or a rectangle that lies inside it." },
+  { "Texture:capture()",
+    "Texture:capture(sx in -1048576..1048576, sy in -1048576..1048576, w in 0..1048576, h in 0..1048576, "
+      .. "dx in -1048576..1048576 = 0, dy in -1048576..1048576 = 0)", doc = [[
+Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
+lies outside either is left out. A canvas cannot capture itself.]] },
+  { "Texture:save(path: string)", doc = "Writes a `.png` or `.hdr` file, with straight alpha." },
+  { "Texture:release()", doc = "Frees it without waiting for the collector." },
+  { options = "SamplingOptions", doc = "What every texture and canvas takes.",
+    { 'filter: Filter = "linear"', "How it is read between pixels" },
+    { 'wrap: Wrap = "clamp"', "How it is read outside 0 to 1" },
+    { "mipmaps: boolean = false", "Keeps smaller copies up to date, so that it shrinks smoothly" },
+    { "srgb: boolean = false", "Stores sRGB, which shaders read and write as linear. The format must be `rgba8`" } },
+  { options = "LoadTextureOptions", includes = "SamplingOptions", doc = "For `gfx.load_texture`.",
+    { "flip: boolean = false", "Puts the file's top row at v = 0" } },
+  { options = "TextureOptions", includes = "SamplingOptions", doc = "For `gfx.new_texture`.",
+    { 'format: Format = "rgba8"', "The channels and their precision" },
+    { "pixels?: Pixels", "The first picture" } },
+  { options = "CanvasOptions", includes = "TextureOptions", doc = "For `gfx.new_canvas`.",
+    { "depth: boolean = true", "Gets a depth buffer when a draw first needs one" },
+    { "samples in 0..64 = 1", "Multisampling, cut to what the driver offers" },
+    { "scale in 0.0001..16 = 1", "Multiplies the size, whether given or the window's" } },
+  { alias = "Pixels", is = "number[]|number[][]|Vector[]|string", doc = [[
+Every channel of every pixel, top row first. In a list, flat or with an item for each pixel, 1 is full strength. A
+string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold 32-bit floats.]] },
+  { words = "Filter", is = "linear nearest", doc = "Smooth, or in blocks." },
+  { words = "Wrap", is = "clamp repeat mirror",
+    doc = "Stretches the edge, tiles, or tiles with every other copy reversed." },
+  { words = "Format", is = "rgba8 r8 rg8 rgb8 rgba16 r16f rg16f rgba16f r32f rg32f rgba32f",
+    doc = "The channels, then the bits in each. Those that end in `f` are floats, and hold values outside 0 to 1." },
+}

@@ -1,0 +1,1339 @@
+---@meta luster
+-- Luster's API, for lua-language-server. Written by `make api` from bindings/api.
+-- luacheck: ignore
+
+---Channels run from 0 to 1, and are not clamped before they reach the target. One number is a grey, and two are a grey
+---and an alpha. A string is `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
+---@alias luster.Color number|string|number[]|luster.Vector|{ r: number, g: number, b: number, a?: number }
+
+---Everything that draws, or changes how things are drawn.
+---@class luster.gfx
+gfx = {}
+
+---The clock, the window and the loop. Its fields are read-only.
+---@class luster.app
+---@field time number # The seconds since the start, and the frame's number. Both are 0 in the first frame and at the top level.
+---@field frame integer # The seconds since the start, and the frame's number. Both are 0 in the first frame and at the top level.
+---@field width integer # The screen's size in logical units.
+---@field height integer # The screen's size in logical units.
+---@field density number # Pixels in a logical unit.
+app = {}
+
+---A window starts at 1280x720, with 4 samples, and clears each frame.
+---@class (exact) luster.WindowOptions
+---@field title? string # The text in the title bar.
+---@field width? number # In logical units; the driver's largest texture also limits it. From 1 to 32768.
+---@field height? number # Likewise. From 1 to 32768.
+---@field samples? number # Multisampling, cut to what the driver offers; 0 and 1 turn it off. From 0 to 64.
+---@field clear? boolean # `false` starts each frame from the last one's picture, for trails.
+
+---The mouse and the keyboard, as they were at the start of the frame.
+---@class luster.input
+input = {}
+
+---A mouse button or a key. A letter is the key that types it in the current layout.
+---@alias luster.Key
+---| "mouse_left"
+---| "mouse_right"
+---| "mouse_middle"
+---| "a"
+---| "b"
+---| "c"
+---| "d"
+---| "e"
+---| "f"
+---| "g"
+---| "h"
+---| "i"
+---| "j"
+---| "k"
+---| "l"
+---| "m"
+---| "n"
+---| "o"
+---| "p"
+---| "q"
+---| "r"
+---| "s"
+---| "t"
+---| "u"
+---| "v"
+---| "w"
+---| "x"
+---| "y"
+---| "z"
+---| "0"
+---| "1"
+---| "2"
+---| "3"
+---| "4"
+---| "5"
+---| "6"
+---| "7"
+---| "8"
+---| "9"
+---| "-"
+---| "="
+---| "["
+---| "]"
+---| ";"
+---| "'"
+---| ","
+---| "."
+---| "/"
+---| "\\"
+---| "`"
+---| "space"
+---| "enter"
+---| "tab"
+---| "backspace"
+---| "escape"
+---| "insert"
+---| "delete"
+---| "home"
+---| "end"
+---| "page_up"
+---| "page_down"
+---| "left"
+---| "right"
+---| "up"
+---| "down"
+---| "shift"
+---| "ctrl"
+---| "alt"
+---| "super"
+---| "f1"
+---| "f2"
+---| "f3"
+---| "f4"
+---| "f5"
+---| "f6"
+---| "f7"
+---| "f8"
+---| "f9"
+---| "f10"
+---| "f11"
+---| "f12"
+
+---A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three.
+---@alias luster.Points number[]|number[][]|vec2[]|vec3[]
+
+---What the sketch costs.
+---@class (exact) luster.Stats
+---@field draw_calls integer # So far in this frame.
+---@field vertices integer # So far in this frame.
+---@field gpu_bytes integer # Held by textures, canvases and meshes, the screen included.
+---@field objects integer # Alive in the runtime, Luster's own included.
+
+---`compute` means OpenGL 4.3 or later.
+---@alias luster.Feature
+---| "compute"
+
+---| Mode | The target's colour `d`, after drawing `s` with alpha `a` |
+---|---|---|
+---| `alpha` | `s * a + d * (1 - a)` |
+---| `add` | `d + s * a` |
+---| `subtract` | `d - s * a` |
+---| `multiply` | `d * s * a + d * (1 - a)` |
+---| `screen` | `s * a + d * (1 - s * a)` |
+---| `premultiplied` | `s + d * (1 - a)` |
+---| `none` | `s`, and its alpha becomes `a` |
+---@alias luster.BlendMode
+---| "alpha"
+---| "add"
+---| "subtract"
+---| "multiply"
+---| "screen"
+---| "premultiplied"
+---| "none"
+
+---OpenGL's blending, setting by setting.
+---@class (exact) luster.BlendOptions
+---@field src? luster.BlendFactor # Multiplies what is drawn. Default: `"one"`.
+---@field dst? luster.BlendFactor # Multiplies what is there. Default: `"zero"`.
+---@field equation? luster.BlendEquation # Combines the two. Default: `"add"`.
+---@field src_alpha? luster.BlendFactor # For the alpha channel; as `src` unless given.
+---@field dst_alpha? luster.BlendFactor # For the alpha channel; as `dst` unless given.
+---@field equation_alpha? luster.BlendEquation # For the alpha channel; as `equation` unless given.
+---@field constant? luster.Color # The colour of the `constant_` factors. Default: `{ 0, 0, 0, 0 }`.
+---@field logic? luster.LogicOperation # Combines bits instead of blending, so it must be the only option.
+
+---Those of `glBlendFunc`.
+---@alias luster.BlendFactor
+---| "zero"
+---| "one"
+---| "src_color"
+---| "one_minus_src_color"
+---| "dst_color"
+---| "one_minus_dst_color"
+---| "src_alpha"
+---| "one_minus_src_alpha"
+---| "dst_alpha"
+---| "one_minus_dst_alpha"
+---| "constant_color"
+---| "one_minus_constant_color"
+---| "constant_alpha"
+---| "one_minus_constant_alpha"
+---| "src_alpha_saturate"
+
+---`subtract` takes what is there from what is drawn. `min` and `max` ignore the factors.
+---@alias luster.BlendEquation
+---| "add"
+---| "subtract"
+---| "reverse_subtract"
+---| "min"
+---| "max"
+
+---Those of `glLogicOp`.
+---@alias luster.LogicOperation
+---| "clear"
+---| "and"
+---| "and_reverse"
+---| "copy"
+---| "and_inverted"
+---| "noop"
+---| "xor"
+---| "or"
+---| "nor"
+---| "equiv"
+---| "invert"
+---| "or_reverse"
+---| "copy_inverted"
+---| "or_inverted"
+---| "nand"
+---| "set"
+
+---How a fragment's depth must compare with the stored one. `off` neither tests nor writes depth.
+---@alias luster.DepthTest
+---| "off"
+---| "never"
+---| "less"
+---| "equal"
+---| "lequal"
+---| "greater"
+---| "notequal"
+---| "gequal"
+---| "always"
+
+---For `gfx.depth`.
+---@class (exact) luster.DepthOptions
+---@field write? boolean # `false` tests depth but leaves it as it was, for translucent things. Default: `true`.
+
+---From the front, a triangle's corners run anticlockwise.
+---@alias luster.Face
+---| "off"
+---| "back"
+---| "front"
+
+---With no direction, the light follows the camera and shines from its upper left.
+---@class (exact) luster.LightOptions
+---@field direction? vec3|number[] # The way that the light travels, in world space; any length but zero.
+---@field color? luster.Color # What a surface gets when it faces the light. Default: `0.7`.
+---@field ambient? luster.Color # What every surface gets besides. Default: `0.3`.
+
+---`modelview` is view * model, and `mvp` is projection * view * model.
+---@alias luster.MatrixName
+---| "model"
+---| "view"
+---| "projection"
+---| "modelview"
+---| "mvp"
+
+---The three that are stored.
+---@alias luster.SettableMatrix
+---| "model"
+---| "view"
+---| "projection"
+
+---A picture on the GPU. Positions in it are pixels from the top left.
+---@class luster.Texture
+local Texture = {}
+
+---What every texture and canvas takes.
+---@class (exact) luster.SamplingOptions
+---@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
+
+---For `gfx.load_texture`.
+---@class (exact) luster.LoadTextureOptions
+---@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
+---@field flip? boolean # Puts the file's top row at v = 0. Default: `false`.
+
+---For `gfx.new_texture`.
+---@class (exact) luster.TextureOptions
+---@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
+---@field format? luster.Format # The channels and their precision. Default: `"rgba8"`.
+---@field pixels? luster.Pixels # The first picture.
+
+---For `gfx.new_canvas`.
+---@class (exact) luster.CanvasOptions
+---@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
+---@field format? luster.Format # The channels and their precision. Default: `"rgba8"`.
+---@field pixels? luster.Pixels # The first picture.
+---@field depth? boolean # Gets a depth buffer when a draw first needs one. Default: `true`.
+---@field samples? number # Multisampling, cut to what the driver offers. From 0 to 64. Default: `1`.
+---@field scale? number # Multiplies the size, whether given or the window's. From 0.0001 to 16. Default: `1`.
+
+---Every channel of every pixel, top row first. In a list, flat or with an item for each pixel, 1 is full strength. A
+---string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold 32-bit floats.
+---@alias luster.Pixels number[]|number[][]|luster.Vector[]|string
+
+---Smooth, or in blocks.
+---@alias luster.Filter
+---| "linear"
+---| "nearest"
+
+---Stretches the edge, tiles, or tiles with every other copy reversed.
+---@alias luster.Wrap
+---| "clamp"
+---| "repeat"
+---| "mirror"
+
+---The channels, then the bits in each. Those that end in `f` are floats, and hold values outside 0 to 1.
+---@alias luster.Format
+---| "rgba8"
+---| "r8"
+---| "rg8"
+---| "rgb8"
+---| "rgba16"
+---| "r16f"
+---| "rg16f"
+---| "rgba16f"
+---| "r32f"
+---| "rg32f"
+---| "rgba32f"
+
+---A program for `gfx.shader`, and the values of its uniforms.
+---@class luster.Shader
+local Shader = {}
+
+---At least one is needed.
+---@class (exact) luster.ShaderSources
+---@field vertex? string # The vertex stage's text.
+---@field fragment? string # The fragment stage's text.
+
+---A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers.
+---Textures are given their units for you.
+---@alias luster.Uniform number|boolean|string|luster.Vector|mat4|luster.Texture|table
+
+---Values by the names of their uniforms.
+---@alias luster.Uniforms table<string, luster.Uniform>
+
+---Vertices on the GPU.
+---@class luster.Mesh
+local Mesh = {}
+
+---Triangles from a file, with their materials.
+---@class luster.Model
+local Model = {}
+
+---From 1 to 16 lists of one length, under the names that the vertex shader uses. The built-in shader reads `a_position`,
+---`a_uv`, `a_color` and `a_normal`.
+---@alias luster.Attributes table<string, luster.VertexData>
+
+---An item for each vertex. All have the same size, from 1 to 16 numbers.
+---@alias luster.VertexData number[]|number[][]|luster.Vector[]|mat4[]
+
+---For `gfx.new_mesh`.
+---@class (exact) luster.MeshOptions
+---@field mode? luster.DrawMode # How the vertices are joined. Default: `"triangles"`.
+---@field indices? integer[]|integer[][] # The order to draw them in, counting from 1. One out of range is an error.
+
+---Those of `glDrawArrays`.
+---@alias luster.DrawMode
+---| "triangles"
+---| "triangle_strip"
+---| "triangle_fan"
+---| "lines"
+---| "line_strip"
+---| "line_loop"
+---| "points"
+
+---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
+---one set give a vector, as in `v.zyx`.
+---@class vec2
+---@field x number # The components.
+---@field y number # The components.
+---@operator add(vec2|number): vec2
+---@operator sub(vec2|number): vec2
+---@operator mul(vec2|number): vec2
+---@operator div(vec2|number): vec2
+---@operator mod(vec2|number): vec2
+---@operator unm: vec2
+---@operator len: integer
+---@field [integer] number
+---@field [string] any # Swizzles, such as `xy` and `rgb`.
+local vec2_value = {}
+
+---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
+---one set give a vector, as in `v.zyx`.
+---@class vec3
+---@field x number # The components.
+---@field y number # The components.
+---@field z number # The components.
+---@operator add(vec3|number): vec3
+---@operator sub(vec3|number): vec3
+---@operator mul(vec3|number): vec3
+---@operator div(vec3|number): vec3
+---@operator mod(vec3|number): vec3
+---@operator unm: vec3
+---@operator len: integer
+---@field [integer] number
+---@field [string] any # Swizzles, such as `xy` and `rgb`.
+local vec3_value = {}
+
+---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
+---one set give a vector, as in `v.zyx`.
+---@class vec4
+---@field x number # The components.
+---@field y number # The components.
+---@field z number # The components.
+---@field w number # The components.
+---@operator add(vec4|number): vec4
+---@operator sub(vec4|number): vec4
+---@operator mul(vec4|number): vec4
+---@operator mul(mat4): vec4
+---@operator div(vec4|number): vec4
+---@operator mod(vec4|number): vec4
+---@operator unm: vec4
+---@operator len: integer
+---@field [integer] number
+---@field [string] any # Swizzles, such as `xy` and `rgb`.
+local vec4_value = {}
+
+---A vector of any size.
+---@alias luster.Vector vec2|vec3|vec4
+
+---Sixteen 32-bit floats, `m[1]` to `m[16]`, column after column.
+---@class mat4
+---@operator mul(mat4|number): mat4
+---@operator mul(vec4): vec4
+---@operator mul(vec3): vec3
+---@operator add(mat4|number): mat4
+---@operator sub(mat4|number): mat4
+---@operator div(mat4|number): mat4
+---@operator mod(mat4|number): mat4
+---@operator unm: mat4
+---@operator len: integer
+---@field [integer] number
+local mat4_value = {}
+
+---x, y, width and height.
+---@alias luster.Viewport number[]|vec4
+
+---Changes the settings that it names. `--size` and `--samples` override it.
+---@param options luster.WindowOptions
+function app.window(options) end
+
+---Leaves the loop when this frame is done.
+function app.quit() end
+
+---The pointer's position, in logical units from the top left.
+---@return number x
+---@return number y
+function input.mouse() end
+
+---How far the pointer moved in this frame with a button held.
+---@return number dx
+---@return number dy
+function input.drag() end
+
+---How far the wheel turned in this frame.
+---@return number dx
+---@return number dy
+function input.scroll() end
+
+---Whether it is held. A tap that begins and ends within one frame counts for that frame.
+---@param key luster.Key
+---@return boolean held
+function input.down(key) end
+
+---Whether it went down, or came up, since the last frame.
+---@param key luster.Key
+---@return boolean happened
+function input.pressed(key) end
+
+---Whether it went down, or came up, since the last frame.
+---@param key luster.Key
+---@return boolean happened
+function input.released(key) end
+
+---Fills the current target, within the scissor, and clears its depth. With no colour the screen turns black, and a canvas
+---(or the screen under `--transparent`) turns transparent.
+---@param color? luster.Color
+---@param alpha? number # Default: `1`.
+function gfx.clear(color, alpha) end
+
+---Fills the current target, within the scissor, and clears its depth. With no colour the screen turns black, and a canvas
+---(or the screen under `--transparent`) turns transparent.
+---@param r number
+---@param g number
+---@param b number
+---@param a? number # Default: `1`.
+function gfx.clear(r, g, b, a) end
+
+---A point, as wide as `gfx.point_size`.
+---@param x number
+---@param y number
+---@param z? number # Default: `0`.
+function gfx.point(x, y, z) end
+
+---A point, as wide as `gfx.point_size`.
+---@param position vec2|vec3
+function gfx.point(position) end
+
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+function gfx.line(x1, y1, x2, y2) end
+
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points.
+---@param from vec2|vec3
+---@param to vec2|vec3
+function gfx.line(from, to) end
+
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points.
+---@param points luster.Points
+function gfx.line(points) end
+
+---A rectangle from the corner at x, y. `radius` rounds its corners.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param radius? number # Default: `0`.
+function gfx.rect(x, y, w, h, radius) end
+
+---Each is centred on x, y.
+---@param x number
+---@param y number
+---@param radius number
+function gfx.circle(x, y, radius) end
+
+---Each is centred on x, y.
+---@param x number
+---@param y number
+---@param radius_x number
+---@param radius_y number
+function gfx.ellipse(x, y, radius_x, radius_y) end
+
+---The slice of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it is the curve alone.
+---@param x number
+---@param y number
+---@param radius number
+---@param from number
+---@param to number
+function gfx.arc(x, y, radius, from, to) end
+
+---A polygon of up to 100,000 corners, which may be concave.
+---@param points luster.Points
+function gfx.polygon(points) end
+
+---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
+---top left.
+---@param texture luster.Texture
+---@param x number
+---@param y number
+function gfx.image(texture, x, y) end
+
+---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
+---top left.
+---@param texture luster.Texture
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+function gfx.image(texture, x, y, w, h) end
+
+---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
+---top left.
+---@param texture luster.Texture
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param sx number
+---@param sy number
+---@param sw number
+---@param sh number
+function gfx.image(texture, x, y, w, h, sx, sy, sw, sh) end
+
+---UTF-8 text in the built-in font, with its top left at x, y. `\n` starts a new line.
+---@param text string|number
+---@param x number
+---@param y number
+---@param size? number # Default: `16`.
+function gfx.text(text, x, y, size) end
+
+---The room that `gfx.text` would take.
+---@param text string|number
+---@param size? number # Default: `16`.
+---@return number width
+---@return number height
+function gfx.text_size(text, size) end
+
+---`size` is the length of an edge.
+---@param size? number # Default: `1`.
+function gfx.cube(size) end
+
+---A ball.
+---@param radius? number # Default: `1`.
+function gfx.sphere(radius) end
+
+---A level rectangle, along x and z. It is square unless given a depth.
+---@param width? number # Default: `1`.
+---@param depth? number
+function gfx.plane(width, depth) end
+
+---Each stands along y. The height is twice the radius unless given.
+---@param radius? number # Default: `0.5`.
+---@param height? number
+function gfx.cylinder(radius, height) end
+
+---Each stands along y. The height is twice the radius unless given.
+---@param radius? number # Default: `0.5`.
+---@param height? number
+function gfx.cone(radius, height) end
+
+---A ring round the y axis. The radius of its tube is a quarter of the ring's unless given.
+---@param radius? number # Default: `1`.
+---@param tube? number
+function gfx.torus(radius, tube) end
+
+---Reads the current target, waiting for the GPU. Outside the target all four are 0.
+---@param x number
+---@param y number
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function gfx.get_pixel(x, y) end
+
+---Writes the current target as it now stands to a `.png` or `.hdr` file.
+---@param path string
+function gfx.save(path) end
+
+---Sends any waiting shapes to the GPU, and counts.
+---@return luster.Stats stats
+function gfx.stats() end
+
+---Whether the driver offers it.
+---@param feature luster.Feature
+---@return boolean offered
+function gfx.supports(feature) end
+
+---Multiplies whatever is drawn. `alpha` multiplies the colour's own.
+---@param color? luster.Color # Default: `1`.
+---@param alpha? number # Default: `1`.
+function gfx.color(color, alpha) end
+
+---Multiplies whatever is drawn. `alpha` multiplies the colour's own.
+---@param r number
+---@param g number
+---@param b number
+---@param a? number # Default: `1`.
+function gfx.color(r, g, b, a) end
+
+---How what is drawn combines with what is there.
+---@param mode? luster.BlendMode # Default: `"alpha"`.
+function gfx.blend(mode) end
+
+---How what is drawn combines with what is there.
+---@param options luster.BlendOptions
+function gfx.blend(options) end
+
+---Sets the depth test. If it is off, `gfx.perspective` and `gfx.frustum` set it to `"lequal"`.
+---@param test? luster.DepthTest # Default: `"off"`.
+---@param options? luster.DepthOptions
+function gfx.depth(test, options) end
+
+---Leaves out the triangles that show this face.
+---@param face? luster.Face # Default: `"off"`.
+function gfx.cull(face) end
+
+---Fits the projection into this part of the target, measured from its top left.
+function gfx.viewport() end
+
+---Fits the projection into this part of the target, measured from its top left.
+---@param x number # From -1048576 to 1048576.
+---@param y number # From -1048576 to 1048576.
+---@param w number # From 0 to 1048576.
+---@param h number # From 0 to 1048576.
+function gfx.viewport(x, y, w, h) end
+
+---Confines drawing and clearing to this part of the target, whatever the matrices are.
+function gfx.scissor() end
+
+---Confines drawing and clearing to this part of the target, whatever the matrices are.
+---@param x number # From -1048576 to 1048576.
+---@param y number # From -1048576 to 1048576.
+---@param w number # From 0 to 1048576.
+---@param h number # From 0 to 1048576.
+function gfx.scissor(x, y, w, h) end
+
+---Covers shapes, solids and meshes. A shader sees it as `u_texture`.
+---@param texture? luster.Texture
+function gfx.texture(texture) end
+
+---Draws with this shader in place of the built-in one.
+---@param shader? luster.Shader
+function gfx.shader(shader) end
+
+---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
+---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error.
+---@param canvas? luster.Texture
+function gfx.canvas(canvas) end
+
+---In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points.
+---@param width? number # From 0 to 1048576. Default: `1`.
+function gfx.line_width(width) end
+
+---In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points.
+---@param size? number # From 0 to 1048576. Default: `1`.
+function gfx.point_size(size) end
+
+---Strokes flat shapes, and draws solids and meshes as wire.
+---@param on? boolean # Default: `false`.
+function gfx.outline(on) end
+
+---The one light of the built-in shader, which falls on solids, models, and meshes of triangles that have `a_normal`.
+---@param on? boolean # Default: `true`.
+function gfx.light(on) end
+
+---The one light of the built-in shader, which falls on solids, models, and meshes of triangles that have `a_normal`.
+---@param options luster.LightOptions
+function gfx.light(options) end
+
+---Save and restore the three matrices and all the drawing state, up to 1024 deep.
+function gfx.push() end
+
+---Save and restore the three matrices and all the drawing state, up to 1024 deep.
+function gfx.pop() end
+
+---Moves what is drawn next.
+---@param x number
+---@param y number
+---@param z? number # Default: `0`.
+function gfx.translate(x, y, z) end
+
+---Moves what is drawn next.
+---@param offset vec2|vec3
+function gfx.translate(offset) end
+
+---Turns about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
+---clockwise.
+---@param angle number
+function gfx.rotate(angle) end
+
+---Turns about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
+---clockwise.
+---@param angle number
+---@param x number
+---@param y number
+---@param z number
+function gfx.rotate(angle, x, y, z) end
+
+---Turns about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
+---clockwise.
+---@param angle number
+---@param axis vec3
+function gfx.rotate(angle, axis) end
+
+---Stretches from the origin. One number scales all three axes.
+---@param factor number
+function gfx.scale(factor) end
+
+---Stretches from the origin. One number scales all three axes.
+---@param x number
+---@param y number
+---@param z? number # Default: `1`.
+function gfx.scale(x, y, z) end
+
+---Stretches from the origin. One number scales all three axes.
+---@param factors vec2|vec3
+function gfx.scale(factors) end
+
+---Applies any transform.
+---@param matrix mat4
+function gfx.multiply(matrix) end
+
+---Resets the model matrix.
+function gfx.identity() end
+
+---Sets the view matrix as `gluLookAt` does: from the eye towards the centre, with +y up unless given.
+---@param ex number
+---@param ey number
+---@param ez number
+---@param cx number
+---@param cy number
+---@param cz number
+function gfx.look_at(ex, ey, ez, cx, cy, cz) end
+
+---Sets the view matrix as `gluLookAt` does: from the eye towards the centre, with +y up unless given.
+---@param ex number
+---@param ey number
+---@param ez number
+---@param cx number
+---@param cy number
+---@param cz number
+---@param ux number
+---@param uy number
+---@param uz number
+function gfx.look_at(ex, ey, ez, cx, cy, cz, ux, uy, uz) end
+
+---Sets the view matrix as `gluLookAt` does: from the eye towards the centre, with +y up unless given.
+---@param eye vec3
+---@param center vec3
+---@param up? vec3 # Default: `vec3(0, 1, 0)`.
+function gfx.look_at(eye, center, up) end
+
+---Sets the projection and turns the depth test on. `fovy` is the whole vertical angle, between 0 and pi. The aspect
+---ratio is the viewport's unless given.
+---@param fovy number
+---@param aspect? number
+---@param near? number # Default: `0.1`.
+---@param far? number # Default: `1000`.
+function gfx.perspective(fovy, aspect, near, far) end
+
+---Sets the projection as `glFrustum` does, and turns the depth test on.
+---@param left number
+---@param right number
+---@param bottom number
+---@param top number
+---@param near number
+---@param far number
+function gfx.frustum(left, right, bottom, top, near, far) end
+
+---Sets the projection as `glOrtho` does, and leaves the depth test alone.
+---@param left number
+---@param right number
+---@param bottom number
+---@param top number
+---@param near? number # Default: `-1`.
+---@param far? number # Default: `1`.
+function gfx.ortho(left, right, bottom, top, near, far) end
+
+---Goes back to 2D: the current target's own units, identity view and model matrices, and no depth test. z may run from
+----10000 to 10000.
+function gfx.screen() end
+
+---Reads a matrix, or a product of them.
+---@param which luster.MatrixName
+---@return mat4 matrix
+function gfx.get_matrix(which) end
+
+---Replaces a matrix.
+---@param which luster.SettableMatrix
+---@param matrix mat4
+function gfx.set_matrix(which, matrix) end
+
+---From model space to the mouse's coordinates, with a depth from 0 at the near plane to 1 at the far one. Gives nil where
+---there is no answer.
+---@param x number
+---@param y number
+---@param z number
+---@return number? x
+---@return number? y
+---@return number? depth
+function gfx.project(x, y, z) end
+
+---From model space to the mouse's coordinates, with a depth from 0 at the near plane to 1 at the far one. Gives nil where
+---there is no answer.
+---@param point vec3
+---@return number? x
+---@return number? y
+---@return number? depth
+function gfx.project(point) end
+
+---The reverse of `gfx.project`. Depths 0 and 1 give the two ends of the ray under the mouse.
+---@param x number
+---@param y number
+---@param depth number
+---@return number? x
+---@return number? y
+---@return number? z
+function gfx.unproject(x, y, depth) end
+
+---The reverse of `gfx.project`. Depths 0 and 1 give the two ends of the ray under the mouse.
+---@param point vec3
+---@return number? x
+---@return number? y
+---@return number? z
+function gfx.unproject(point) end
+
+---Reads an image file, and again whenever it is saved.
+---@param path string
+---@param options? luster.LoadTextureOptions
+---@return luster.Texture texture
+function gfx.load_texture(path, options) end
+
+---A texture of zeros, or of `pixels`. The driver sets the longest side.
+---@param w number
+---@param h number
+---@param options? luster.TextureOptions
+---@return luster.Texture texture
+function gfx.new_texture(w, h, options) end
+
+---A texture that `gfx.canvas` can draw into, and that keeps its picture from frame to frame. With no size it follows the
+---window's, and takes no `pixels`. Sampling a canvas while drawing into it gives what it held before that draw.
+---@param options? luster.CanvasOptions
+---@return luster.Texture canvas
+function gfx.new_canvas(options) end
+
+---A texture that `gfx.canvas` can draw into, and that keeps its picture from frame to frame. With no size it follows the
+---window's, and takes no `pixels`. Sampling a canvas while drawing into it gives what it held before that draw.
+---@param w number
+---@param h number
+---@param options? luster.CanvasOptions
+---@return luster.Texture canvas
+function gfx.new_canvas(w, h, options) end
+
+---In pixels.
+---@return integer width
+---@return integer height
+function Texture:get_size() end
+
+---Reads one pixel, waiting for the GPU. Outside the texture all four are 0.
+---@param x number
+---@param y number
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function Texture:get_pixel(x, y) end
+
+---Replaces the whole picture, or a rectangle that lies inside it.
+---@param pixels luster.Pixels
+function Texture:set_pixels(pixels) end
+
+---Replaces the whole picture, or a rectangle that lies inside it.
+---@param pixels luster.Pixels
+---@param x number # From -1048576 to 1048576.
+---@param y number # From -1048576 to 1048576.
+---@param w number # From 0 to 1048576.
+---@param h number # From 0 to 1048576.
+function Texture:set_pixels(pixels, x, y, w, h) end
+
+---Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
+---lies outside either is left out. A canvas cannot capture itself.
+function Texture:capture() end
+
+---Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
+---lies outside either is left out. A canvas cannot capture itself.
+---@param sx number # From -1048576 to 1048576.
+---@param sy number # From -1048576 to 1048576.
+---@param w number # From 0 to 1048576.
+---@param h number # From 0 to 1048576.
+---@param dx? number # From -1048576 to 1048576. Default: `0`.
+---@param dy? number # From -1048576 to 1048576. Default: `0`.
+function Texture:capture(sx, sy, w, h, dx, dy) end
+
+---Writes a `.png` or `.hdr` file, with straight alpha.
+---@param path string
+function Texture:save(path) end
+
+---Frees it without waiting for the collector.
+function Texture:release() end
+
+---Compiles files, and again whenever they or their includes are saved.
+---@param fragment_path string
+---@return luster.Shader shader
+function gfx.load_shader(fragment_path) end
+
+---Compiles files, and again whenever they or their includes are saved.
+---@param vertex_path string
+---@param fragment_path string
+---@return luster.Shader shader
+function gfx.load_shader(vertex_path, fragment_path) end
+
+---Compiles strings. An error names the line in the Lua file.
+---@param sources luster.ShaderSources
+---@return luster.Shader shader
+function gfx.new_shader(sources) end
+
+---Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
+---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
+---one warning, and one that it declares but does not use gets none.
+---@param name string
+---@param ... luster.Uniform
+function Shader:set(name, ...) end
+
+---Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
+---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
+---one warning, and one that it declares but does not use gets none.
+---@param values luster.Uniforms
+function Shader:set(values) end
+
+---Frees it without waiting for the collector.
+function Shader:release() end
+
+---Puts up to 67,108,864 vertices on the GPU.
+---@param attributes luster.Attributes
+---@param options? luster.MeshOptions
+---@return luster.Mesh mesh
+function gfx.new_mesh(attributes, options) end
+
+---Reads an OBJ file with its materials and their textures, and again whenever any of them is saved.
+---@param path string
+---@return luster.Model model
+function gfx.load_model(path) end
+
+---Draws all of it, or a range of its indices (of its vertices, if it has none). A range that runs past the end is an
+---error. `gfx.texture` replaces a model's own textures.
+---@param geometry luster.Mesh|luster.Model
+---@param first? number # Default: `1`.
+---@param count? number
+function gfx.draw(geometry, first, count) end
+
+---Overwrites an attribute from vertex `first` on. The list may also be flat, and must end within the mesh.
+---@param name string
+---@param data luster.VertexData
+---@param first? number # Default: `1`.
+function Mesh:set(name, data, first) end
+
+---0 for lines and points.
+---@return integer count
+function Mesh:triangle_count() end
+
+---Opposite corners of the box round `a_position`, which is read back from the GPU.
+---@return vec3 least
+---@return vec3 most
+function Mesh:bounds() end
+
+---Frees it without waiting for the collector.
+function Mesh:release() end
+
+---After faces with more corners are split.
+---@return integer count
+function Model:triangle_count() end
+
+---Opposite corners of the box round it.
+---@return vec3 least
+---@return vec3 most
+function Model:bounds() end
+
+---Frees it without waiting for the collector.
+function Model:release() end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@return vec2 vector
+function vec2() end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@param all number
+---@return vec2 vector
+function vec2(all) end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@param ... number|luster.Vector|number[]
+---@return vec2 vector
+function vec2(...) end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@return vec3 vector
+function vec3() end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@param all number
+---@return vec3 vector
+function vec3(all) end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@param ... number|luster.Vector|number[]
+---@return vec3 vector
+function vec3(...) end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@return vec4 vector
+function vec4() end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@param all number
+---@return vec4 vector
+function vec4(all) end
+
+---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
+---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
+---@param ... number|luster.Vector|number[]
+---@return vec4 vector
+function vec4(...) end
+
+---In a straight line.
+---@return number length
+function vec2_value:length() end
+
+---In a straight line.
+---@return number length
+function vec3_value:length() end
+
+---In a straight line.
+---@return number length
+function vec4_value:length() end
+
+---In a straight line.
+---@param other vec2
+---@return number distance
+function vec2_value:distance(other) end
+
+---In a straight line.
+---@param other vec3
+---@return number distance
+function vec3_value:distance(other) end
+
+---In a straight line.
+---@param other vec4
+---@return number distance
+function vec4_value:distance(other) end
+
+---The dot product, and the right-handed cross product.
+---@param other vec2
+---@return number product
+function vec2_value:dot(other) end
+
+---The dot product, and the right-handed cross product.
+---@param other vec3
+---@return number product
+function vec3_value:dot(other) end
+
+---The dot product, and the right-handed cross product.
+---@param other vec4
+---@return number product
+function vec4_value:dot(other) end
+
+---The dot product, and the right-handed cross product.
+---@param other vec3
+---@return vec3 product
+function vec3_value:cross(other) end
+
+---The same direction at length 1. Zero stays zero.
+---@return vec2 unit
+function vec2_value:normalize() end
+
+---The same direction at length 1. Zero stays zero.
+---@return vec3 unit
+function vec3_value:normalize() end
+
+---The same direction at length 1. Zero stays zero.
+---@return vec4 unit
+function vec4_value:normalize() end
+
+---This vector at 0 and the other at 1. The amount is not clamped.
+---@param other vec2
+---@param amount number|vec2
+---@return vec2 mixed
+function vec2_value:mix(other, amount) end
+
+---This vector at 0 and the other at 1. The amount is not clamped.
+---@param other vec3
+---@param amount number|vec3
+---@return vec3 mixed
+function vec3_value:mix(other, amount) end
+
+---This vector at 0 and the other at 1. The amount is not clamped.
+---@param other vec4
+---@param amount number|vec4
+---@return vec4 mixed
+function vec4_value:mix(other, amount) end
+
+---The components, as numbers.
+---@return number ...
+function vec2_value:unpack() end
+
+---The components, as numbers.
+---@return number ...
+function vec3_value:unpack() end
+
+---The components, as numbers.
+---@return number ...
+function vec4_value:unpack() end
+
+---The identity, a multiple of it, or 16 numbers in column order: singly, in a list or as four `vec4`.
+---@class luster.mat4
+---@overload fun(): mat4
+---@overload fun(diagonal: number): mat4
+---@overload fun(other: mat4): mat4
+---@overload fun(...: number|luster.Vector|number[]): mat4
+mat4 = {}
+
+---It is an error if there is none.
+---@return mat4 inverse
+function mat4_value:inverse() end
+
+---Rows become columns.
+---@return mat4 transposed
+function mat4_value:transpose() end
+
+---The 16 numbers.
+---@return number ...
+function mat4_value:unpack() end
+
+---The matrix of `gfx.translate`.
+---@param x number
+---@param y number
+---@param z? number # Default: `0`.
+---@return mat4 matrix
+function mat4.translation(x, y, z) end
+
+---The matrix of `gfx.translate`.
+---@param offset vec2|vec3
+---@return mat4 matrix
+function mat4.translation(offset) end
+
+---The matrix of `gfx.rotate`.
+---@param angle number
+---@return mat4 matrix
+function mat4.rotation(angle) end
+
+---The matrix of `gfx.rotate`.
+---@param angle number
+---@param x number
+---@param y number
+---@param z number
+---@return mat4 matrix
+function mat4.rotation(angle, x, y, z) end
+
+---The matrix of `gfx.rotate`.
+---@param angle number
+---@param axis vec3
+---@return mat4 matrix
+function mat4.rotation(angle, axis) end
+
+---The matrix of `gfx.scale`.
+---@param factor number
+---@return mat4 matrix
+function mat4.scaling(factor) end
+
+---The matrix of `gfx.scale`.
+---@param x number
+---@param y number
+---@param z? number # Default: `1`.
+---@return mat4 matrix
+function mat4.scaling(x, y, z) end
+
+---The matrix of `gfx.scale`.
+---@param factors vec2|vec3
+---@return mat4 matrix
+function mat4.scaling(factors) end
+
+---The matrix of `gfx.look_at`.
+---@param ex number
+---@param ey number
+---@param ez number
+---@param cx number
+---@param cy number
+---@param cz number
+---@return mat4 matrix
+function mat4.look_at(ex, ey, ez, cx, cy, cz) end
+
+---The matrix of `gfx.look_at`.
+---@param ex number
+---@param ey number
+---@param ez number
+---@param cx number
+---@param cy number
+---@param cz number
+---@param ux number
+---@param uy number
+---@param uz number
+---@return mat4 matrix
+function mat4.look_at(ex, ey, ez, cx, cy, cz, ux, uy, uz) end
+
+---The matrix of `gfx.look_at`.
+---@param eye vec3
+---@param center vec3
+---@param up? vec3 # Default: `vec3(0, 1, 0)`.
+---@return mat4 matrix
+function mat4.look_at(eye, center, up) end
+
+---The matrix of `gfx.perspective`.
+---@param fovy number
+---@param aspect? number
+---@param near? number # Default: `0.1`.
+---@param far? number # Default: `1000`.
+---@return mat4 matrix
+function mat4.perspective(fovy, aspect, near, far) end
+
+---The matrix of `gfx.frustum`.
+---@param left number
+---@param right number
+---@param bottom number
+---@param top number
+---@param near number
+---@param far number
+---@return mat4 matrix
+function mat4.frustum(left, right, bottom, top, near, far) end
+
+---The matrix of `gfx.ortho`.
+---@param left number
+---@param right number
+---@param bottom number
+---@param top number
+---@param near? number # Default: `-1`.
+---@param far? number # Default: `1`.
+---@return mat4 matrix
+function mat4.ortho(left, right, bottom, top, near, far) end
+
+---As `gluProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---@param x number
+---@param y number
+---@param z number
+---@param modelview mat4
+---@param projection mat4
+---@param viewport luster.Viewport
+---@return number? x
+---@return number? y
+---@return number? depth
+function mat4.project(x, y, z, modelview, projection, viewport) end
+
+---As `gluProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---@param point vec3
+---@param modelview mat4
+---@param projection mat4
+---@param viewport luster.Viewport
+---@return number? x
+---@return number? y
+---@return number? depth
+function mat4.project(point, modelview, projection, viewport) end
+
+---As `gluUnProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---@param x number
+---@param y number
+---@param depth number
+---@param modelview mat4
+---@param projection mat4
+---@param viewport luster.Viewport
+---@return number? x
+---@return number? y
+---@return number? z
+function mat4.unproject(x, y, depth, modelview, projection, viewport) end
+
+---As `gluUnProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---@param point vec3
+---@param modelview mat4
+---@param projection mat4
+---@param viewport luster.Viewport
+---@return number? x
+---@return number? y
+---@return number? z
+function mat4.unproject(point, modelview, projection, viewport) end
