@@ -31,7 +31,7 @@ OWNERS = {
     "cglm/*": "runtime/base/matrix.c",
     "xxhash.h": "runtime/base/hash.c",
     "utf8proc.h": "runtime/base/utf8.c",
-    "json.h": "runtime/app/control.c",
+    "json.h": "runtime/",
     "stb_*.h": "runtime/media/",
     "libexif/*": "runtime/media/",
     "webp/*": "runtime/media/",
