@@ -1,5 +1,6 @@
 #include "args.h"
 
+#include "base/color.h"
 #include "base/words.h"
 #include "vector.h"
 
@@ -173,16 +174,8 @@ static void spread_channels(const double *numbers, int count, float color[4]) {
 }
 
 static bool parse_hex_color(const char *text, float color[4], Error *error) {
-  size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-  if ((digits != 3 && digits != 4 && digits != 6 && digits != 8) || text[digits + 1])
-    return error_set(error, "'%.40s' is not a colour: write \"#rrggbb\" or \"#rrggbbaa\"", text);
-  unsigned long bits = strtoul(text + 1, NULL, 16);
-  size_t channel_bits = digits < 6 ? 4 : 8, count = digits * 4 / channel_bits;
-  unsigned long full = (1UL << channel_bits) - 1;
-  color[3] = 1;
-  for (size_t i = 0; i < count; i++)
-    color[i] = (float)(bits >> (count - 1 - i) * channel_bits & full) / (float)full;
-  return true;
+  return color_parse(text, color) ||
+         error_set(error, "'%.40s' is not a colour: write \"#rrggbb\" or \"#rrggbbaa\"", text);
 }
 
 static int read_named_channels(lua_State *L, int index, double numbers[4]) {

@@ -59,8 +59,7 @@ static int set_projection(lua_State *L, void (*read)(lua_State *, Matrix *), boo
   Matrix projection;
   read(L, &projection);
   state_set_projection(&projection);
-  if (tests_depth && state.setup.pass.pipeline.depth_test == DEPTH_OFF)
-    state_edit()->pass.pipeline.depth_test = DEPTH_LEQUAL;
+  if (tests_depth) state_test_depth();
   return 0;
 }
 
@@ -118,11 +117,6 @@ static int map_point(lua_State *L, Mapping map) {
 static int l_project(lua_State *L) { return map_point(L, matrix_project); }
 static int l_unproject(lua_State *L) { return map_point(L, matrix_unproject); }
 
-static double viewport_aspect(void) {
-  Rect viewport = state.setup.pass.pipeline.viewport;
-  return viewport.width > 0 && viewport.height > 0 ? (double)viewport.width / viewport.height : 1;
-}
-
 void gfx_open_matrices(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"push", l_push},
                                        {"pop", l_pop},
@@ -142,5 +136,5 @@ void gfx_open_matrices(lua_State *L) {
                                        {"unproject", l_unproject},
                                        {0}};
   library_add(L, "gfx", FUNCTIONS);
-  mat4_set_default_aspect(viewport_aspect);
+  mat4_set_default_aspect(state_aspect);
 }

@@ -9,6 +9,11 @@ given is the built-in one. A comment gives a uniform its first value: `uniform f
     doc = "Compiles files, and again whenever they or their includes are saved." },
   { "gfx.new_shader(sources: ShaderSources) -> shader: Shader",
     doc = "Compiles strings. An error names the line in the Lua file." },
+  { "gfx.effect(effect: Effect, uniforms?: Uniforms)", doc = [[
+Covers the current target with a shader of [any dialect](shaders.md), passes and all. The first image input that the
+sketch has not set reads the target's picture so far. `uniforms` hold for this call alone.]] },
+  { alias = "Effect", is = "Shader|string", doc = [[
+A shader, a path, or the name of a [built-in effect](effects.md), which has no dot or slash.]] },
   { class = "Shader", doc = "A program for `gfx.shader`, and the values of its uniforms." },
   { "Shader:set(name: string, ...: Uniform)", "Shader:set(values: Uniforms)", doc = [[
 Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
@@ -27,7 +32,7 @@ Textures are given their units for you.]] },
     { "u_delta: float", "The seconds that this frame covers" },
     { "u_frame: int", "`app.frame`; may be a `float`" },
     { "u_resolution: vec2", "The current target's size in pixels; as a `vec3`, z is 1" },
-    { "u_mouse: vec2", "The pointer, scaled to the target's pixels, from the bottom left" },
+    { "u_mouse: vec2", "The pointer, scaled to the target's pixels, from the bottom left; 0, 0 until it has moved" },
     { "u_model: mat4", "From model space to world space" },
     { "u_view: mat4", "From world space to the camera's" },
     { "u_projection: mat4", "From the camera's space to clip space" },

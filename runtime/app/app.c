@@ -4,11 +4,15 @@
 #include "base/log.h"
 #include "draw/assets.h"
 #include "draw/builtins.h"
-#include "draw/compile.h"
 #include "draw/pixels.h"
 #include "draw/screen.h"
+#include "draw/settings.h"
+#include "draw/shader_build.h"
 #include "gpu/device.h"
 #include "platform/signals.h"
+
+#include <math.h>
+#include <time.h>
 
 // An asset that a sketch loads only now and then stays cached for about a minute.
 enum { ASSET_PATIENCE_FRAMES = 3600 };
@@ -32,10 +36,11 @@ static void print_asset_fault(const Error *error) {
 bool app_open(const Options *options, const Client *client, Error *error) {
   static GlslOptions glsl;
   glsl = (GlslOptions){options->include_folders.items, options->macros.items};
-  compile_set_options(&glsl);
+  shader_build_configure(&glsl, options->dialect);
   gpu_set_memory_cap(options->max_gpu_memory);
   app = (App){.options = options, .client = client};
   if (!display_open(error)) return false;
+  ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
   reset_clock();
   screen_begin(true);
   client->start();
@@ -46,6 +51,7 @@ bool app_open(const Options *options, const Client *client, Error *error) {
 void app_close(void) {
   app.client->stop();
   display_close();
+  settings_close();
   log_forget_warnings();
   if (objects_alive() == 0) return;
   Error leak;
@@ -76,15 +82,35 @@ bool app_reload(void) {
   return app.client->reload(saved_asset) || saved_asset;
 }
 
+// A run at a fixed step keeps a calendar of its own, so that it repeats.
+static void read_date(double date[4]) {
+  static const time_t FIXED_START = 1704110400; // noon on 1 January 2024
+  struct timespec now = {FIXED_START + (time_t)app.time, (long)(fmod(app.time, 1) * 1e9)};
+  bool fixed = app.options->fps > 0;
+  if (!fixed) clock_gettime(CLOCK_REALTIME, &now);
+  struct tm parts;
+  (fixed ? gmtime_r : localtime_r)(&now.tv_sec, &parts);
+  date[0] = parts.tm_year + 1900;
+  date[1] = parts.tm_mon + 1;
+  date[2] = parts.tm_mday;
+  date[3] = parts.tm_hour * 3600 + parts.tm_min * 60 + parts.tm_sec + (double)now.tv_nsec * 1e-9;
+}
+
 void app_begin_drawing(void) {
-  double width, height;
-  display_size(&width, &height);
-  frame_info = (FrameInfo){
-      app.time, app.delta, app.frame, {app.input.mouse[0] / width, 1 - app.input.mouse[1] / height}};
+  static unsigned drawings;
+  frame_info = (FrameInfo){.time = app.time,
+                           .delta = app.delta,
+                           .frame = app.frame,
+                           .drawing = ++drawings,
+                           .repeats = app.redrawing,
+                           .input = &app.input};
+  display_size(&frame_info.size[0], &frame_info.size[1]);
+  read_date(frame_info.date);
   screen_begin(!display_settings()->keeps_picture);
 }
 
 static bool run_frame(bool advance) {
+  app.redrawing = !advance;
   bool good = app.client->frame(advance);
   if (good) assets_sweep(ASSET_PATIENCE_FRAMES);
   objects_collect();

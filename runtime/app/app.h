@@ -11,7 +11,7 @@ typedef struct {
   Input input;
   int frame; // the one being run, or else the next
   double time, delta;
-  bool paused;
+  bool paused, redrawing;
   bool quitting;
   int exit_status;
 } App;

@@ -29,12 +29,17 @@ static int first_given(int option, int setting, int fallback) {
   return setting ? setting : fallback;
 }
 
+// A shader that covers the screen has no edges to smooth.
+static int default_samples(void) {
+  return app.options->inputs.fragment && !app.options->inputs.model ? 1 : DEFAULT_SAMPLES;
+}
+
 // The command line overrides the sketch.
 static ScreenSpec wanted_screen(const DisplaySettings *settings) {
   const Options *options = app.options;
   return (ScreenSpec){first_given(options->width, settings->width, DEFAULT_WIDTH),
                       first_given(options->height, settings->height, DEFAULT_HEIGHT),
-                      first_given(options->samples, settings->samples, DEFAULT_SAMPLES), 1,
+                      first_given(options->samples, settings->samples, default_samples()), 1,
                       options->transparent};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -24,7 +25,10 @@ void fault_read_excerpt(Fault *fault) {
   excerpt->count = 0;
   Blob source;
   Error ignored;
-  if (wanted < 1 || !file_read(fault->error.file, MAX_SOURCE_BYTES, &source, &ignored)) return;
+  // Lines in saved JSON count within a pass.
+  if (wanted < 1 || path_has_extension(fault->error.file, "json") ||
+      !file_read(fault->error.file, MAX_SOURCE_BYTES, &source, &ignored))
+    return;
   const char *line = string_skip_bom(source.bytes);
   for (int number = 1; *line && number - EXCERPT_LINES / 2 <= wanted; number++) {
     size_t length = strcspn(line, "\r\n");

@@ -2,6 +2,7 @@
 
 #include "app/export.h"
 #include "base/words.h"
+#include "media/dialect.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -114,6 +115,20 @@ READER(read_macro) {
   return true;
 }
 
+READER(read_setting) {
+  const char *equals = strchr(parser->value, '=');
+  if (!equals || equals == parser->value || !equals[1])
+    return expected(parser, "NAME=VALUE, such as speed=2 or tint=1,0,0");
+  ARRAY_PUSH(options->settings, parser->value);
+  return true;
+}
+
+READER(read_dialect) {
+  options->dialect = parser->value;
+  return words_find(dialect_names(), parser->value) >= 0 ||
+         words_reject(dialect_names(), parser->value, "dialect", parser->error);
+}
+
 READER(read_output) { return (options->output = parser->value) != NULL; }
 READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
 READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
@@ -140,9 +155,12 @@ typedef struct {
 
 static const Flag FLAGS[] = {
     {"--size", 0, ANY, "WxH", "picture size (default 1280x720); overrides app.window", read_size},
-    {"--samples", 0, ANY, "N", "multisampling (default 4); overrides app.window", read_samples},
+    {"--samples", 0, ANY, "N", "multisampling (default 4, or 1 for a shader); overrides app.window",
+     read_samples},
     {"--fps", 0, ANY, "N", "fixed step of 1/N seconds (default 60 with no window)", read_fps},
     {"--seed", 0, ANY, "N", "random seed (default 0)", read_seed},
+    {"--set", 0, ANY, "NAME=VALUE", "sets a uniform; 1,0,0 is a vector", read_setting},
+    {"--dialect", 0, ANY, "NAME", "the shader's dialect, where it is not to be detected", read_dialect},
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
     {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures", read_transparent},
@@ -210,7 +228,7 @@ static bool read_arguments(Parser *parser, int argc, char **argv) {
 
 static bool settle(Parser *parser, Options *options) {
   bool renders = options->command == COMMAND_RENDER;
-  if (options->files.count == 0) return error_set(parser->error, "name a sketch to run");
+  if (options->files.count == 0) return error_set(parser->error, "name a sketch or a shader to run");
   if (options->headless && options->fullscreen)
     return error_set(parser->error, "--fullscreen needs a window, which --headless leaves out");
   if (parser->frame_choices > 1)
@@ -233,11 +251,13 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
   ARRAY_PUSH(options->files, NULL);
   ARRAY_PUSH(options->include_folders, NULL);
   ARRAY_PUSH(options->macros, NULL);
-  return true;
+  return options->command >= COMMAND_HELP || files_sort(&options->inputs, options->files.items, error);
 }
 
 void options_free(Options *options) {
   ARRAY_FREE(options->files);
+  ARRAY_FREE(options->inputs.images);
+  ARRAY_FREE(options->settings);
   ARRAY_FREE(options->include_folders);
   ARRAY_FREE(options->macros);
 }
@@ -255,9 +275,10 @@ static void print_flags(const char *heading, int commands) {
 void options_print_help(void) {
   puts("Luster, a Lua graphics playground.\n\n"
        "Usage:\n"
-       "  luster SKETCH [options]                opens a window, and reloads on every save\n"
-       "  luster render SKETCH -o OUT [options]  renders with no display\n\n"
-       "SKETCH is a Lua file, or a folder that holds main.lua.");
+       "  luster FILES [options]                opens a window, and reloads on every save\n"
+       "  luster render FILES -o OUT [options]  renders with no display\n\n"
+       "FILES is a Lua sketch, a folder that holds main.lua, a model, or a shader of any dialect\n"
+       "followed by its companions: a vertex shader, a model and images.");
   print_flags("Options", ANY);
   print_flags("For live runs", LIVE);
   print_flags("For render", RENDER);

@@ -1,8 +1,7 @@
 // The command line.
 #pragma once
 
-#include "base/array.h"
-#include "base/error.h"
+#include "app/files.h"
 
 #define LUSTER_VERSION "0.1.0"
 
@@ -13,7 +12,9 @@ typedef ARRAY(const char *) StringList; // ended by NULL; the strings are argv's
 typedef struct {
   Command command;
   StringList files, include_folders, macros;
-  const char *output;
+  Files inputs;
+  ARRAY(const char *) settings; // NAME=VALUE
+  const char *output, *dialect;
   int width, height, samples; // 0 unless given
   double fps;                 // 0 follows the clock
   int first_frame, end_frame;

@@ -22,9 +22,9 @@ static bool same_path(const char *a, const char *b) { return a && b ? strcmp(a, 
 
 static bool same_request(const AssetRequest *a, const AssetRequest *b) {
   const TextureOptions *x = &a->texture, *y = &b->texture;
-  return a->kind == b->kind && same_path(a->paths[0], b->paths[0]) && same_path(a->paths[1], b->paths[1]) &&
-         x->filter == y->filter && x->wrap == y->wrap && x->mipmaps == y->mipmaps && x->srgb == y->srgb &&
-         x->flip == y->flip;
+  return a->kind == b->kind && a->flags == b->flags && same_path(a->paths[0], b->paths[0]) &&
+         same_path(a->paths[1], b->paths[1]) && x->filter == y->filter && x->wrap == y->wrap &&
+         x->mipmaps == y->mipmaps && x->srgb == y->srgb && x->flip == y->flip;
 }
 
 // A file's contents are no part of its recipe: they change in place, under whatever was made from them.

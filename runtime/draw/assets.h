@@ -24,6 +24,7 @@ struct AssetRequest {
   const AssetKind *kind;
   const char *paths[2]; // either may be NULL
   TextureOptions texture;
+  unsigned flags; // the kind's own
 };
 
 // The cache owns the reference; the same request gives the same object.

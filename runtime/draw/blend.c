@@ -17,6 +17,8 @@ static const Blend MODES[] = {
     [BLEND_MULTIPLY] = {.src = FACTOR_DST_COLOR, .dst = FACTOR_ONE_MINUS_SRC_ALPHA, KEEPS_ALPHA},
     [BLEND_SCREEN] = {.src = FACTOR_ONE, .dst = FACTOR_ONE_MINUS_SRC_COLOR, COVERS_ALPHA},
     [BLEND_PREMULTIPLIED] = {.src = FACTOR_ONE, .dst = FACTOR_ONE_MINUS_SRC_ALPHA, COVERS_ALPHA},
+    [BLEND_COVER] = {.src = FACTOR_ONE, .src_alpha = FACTOR_ONE},
+    [BLEND_KEEP_ALPHA] = {.src = FACTOR_ONE, KEEPS_ALPHA},
     [BLEND_NONE] = {.src = FACTOR_ONE, .src_alpha = FACTOR_ONE},
 };
 
@@ -26,4 +28,6 @@ void blend_take_premultiplied(BlendMode mode, Blend *blend) {
   if (mode != BLEND_CUSTOM && blend->src == FACTOR_SRC_ALPHA) blend->src = FACTOR_ONE;
 }
 
-bool blend_needs_premultiplying(BlendMode mode) { return mode == BLEND_MULTIPLY || mode == BLEND_SCREEN; }
+bool blend_needs_premultiplying(BlendMode mode) {
+  return mode == BLEND_MULTIPLY || mode == BLEND_SCREEN || mode == BLEND_COVER;
+}

@@ -11,13 +11,16 @@ typedef enum {
   BLEND_SCREEN,
   BLEND_PREMULTIPLIED,
   BLEND_NONE,
-  BLEND_CUSTOM, // has no name
+  // These have no name.
+  BLEND_CUSTOM,
+  BLEND_COVER,      // replaces the target with the source, premultiplied
+  BLEND_KEEP_ALPHA, // replaces its colour alone
 } BlendMode;
 
 // Indexed by BlendMode, and ended by NULL.
 extern const char *const BLEND_NAMES[];
 
-// The factors for a straight source. `mode` must be a named one.
+// The factors for a straight source. `mode` must not be BLEND_CUSTOM.
 Blend blend_factors(BlendMode mode);
 // Adapts a mode's factors to a source that is premultiplied already.
 void blend_take_premultiplied(BlendMode mode, Blend *blend);

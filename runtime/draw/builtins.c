@@ -1,8 +1,9 @@
 #include "draw/builtins.h"
 
-#include "media/glsl.h"
+#include <math.h>
 
 FrameInfo frame_info;
+PassInfo pass_info;
 
 #define READER(name) static void name(const DrawInputs *draw __attribute__((unused)), float value[16])
 
@@ -25,9 +26,74 @@ READER(read_resolution) {
   value[2] = 1;
 }
 
+// From the mouse's units to a texture's pixels, from the bottom left.
+static void to_pixels(const double point[2], const Texture *texture, float value[2]) {
+  value[0] = (float)(point[0] * texture->spec.width / frame_info.size[0]);
+  value[1] = (float)((frame_info.size[1] - point[1]) * texture->spec.height / frame_info.size[1]);
+}
+
+static const Texture *output_of(const DrawInputs *draw) {
+  return pass_info.output ? pass_info.output : draw->pass->canvas;
+}
+
+static bool mouse_has_moved(void) { return frame_info.input && frame_info.input->has_moved; }
+
 READER(read_mouse) {
-  value[0] = (float)(frame_info.mouse[0] * draw->pass->canvas->spec.width);
-  value[1] = (float)(frame_info.mouse[1] * draw->pass->canvas->spec.height);
+  if (mouse_has_moved()) to_pixels(frame_info.input->mouse, output_of(draw), value);
+}
+
+READER(read_unit_mouse) {
+  value[0] = mouse_has_moved() ? (float)(frame_info.input->mouse[0] / frame_info.size[0]) : 0.5F;
+  value[1] = mouse_has_moved() ? (float)(1 - frame_info.input->mouse[1] / frame_info.size[1]) : 0.5F;
+}
+
+READER(read_shadertoy_mouse) {
+  const Input *input = frame_info.input;
+  if (!input || !input->has_clicked) return;
+  to_pixels(input->held_at, output_of(draw), value);
+  to_pixels(input->clicked_at, output_of(draw), value + 2);
+  if (!input->down[INPUT_MOUSE_LEFT] && !input->pressed[INPUT_MOUSE_LEFT]) value[2] = -value[2];
+  if (!input->pressed[INPUT_MOUSE_LEFT]) value[3] = -value[3];
+}
+
+READER(read_frame_rate) { value[0] = frame_info.delta > 0 ? (float)(1 / frame_info.delta) : 0; }
+READER(read_pass_frame) { value[0] = (float)(pass_info.output ? pass_info.frame : frame_info.frame); }
+READER(read_pass_index) { value[0] = (float)pass_info.index; }
+
+READER(read_date) {
+  for (int i = 0; i < 4; i++) value[i] = (float)frame_info.date[i];
+}
+
+READER(read_date_from_zero) {
+  read_date(draw, value);
+  value[1]--;
+}
+
+READER(read_ratio) {
+  value[0] = (float)draw->pass->canvas->spec.width / (float)draw->pass->canvas->spec.height;
+  value[1] = 1;
+}
+
+// Two seconds each way.
+READER(read_progress) { value[0] = (float)(1 - fabs(fmod(frame_info.time / 2, 2) - 1)); }
+
+// The directions of s, t and the middle of each face, from the OpenGL specification's table.
+READER(read_face_basis) {
+  static const float FACES[6][9] = {{0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0},
+                                    {1, 0, 0, 0, 0, 1, 0, 1, 0},   {1, 0, 0, 0, 0, -1, 0, -1, 0},
+                                    {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1}};
+  memcpy(value, FACES[pass_info.face % 6], sizeof FACES[0]);
+}
+
+READER(read_view_normal_matrix) {
+  Matrix modelview;
+  matrix_multiply(&modelview, &draw->pass->view, draw->model);
+  matrix_for_normals(value, &modelview);
+}
+
+READER(read_camera) {
+  Matrix inverse;
+  if (matrix_invert(&inverse, &draw->pass->view)) memcpy(value, inverse.m + 12, 4 * sizeof *value);
 }
 
 READER(read_mvp) {
@@ -71,7 +137,33 @@ static const Builtin BUILTINS[] = {
     {GLSL_RESERVED_PREFIX "handedness", read_handedness, 0, false},
 };
 
-const Builtin *builtin_find(const char *name) {
+static const Builtin HOST_VALUES[HOST_VALUE_COUNT] = {
+    [HOST_TIME] = {.read = read_time},
+    [HOST_DELTA] = {.read = read_delta},
+    [HOST_FRAME_RATE] = {.read = read_frame_rate},
+    [HOST_FRAME] = {.read = read_pass_frame},
+    [HOST_DATE] = {.read = read_date},
+    [HOST_DATE_FROM_ZERO] = {.read = read_date_from_zero},
+    [HOST_RESOLUTION] = {.read = read_resolution},
+    [HOST_RATIO] = {.read = read_ratio},
+    [HOST_SURFACE_SIZE] = {.read = read_ratio},
+    [HOST_MOUSE] = {.read = read_mouse},
+    [HOST_MOUSE_UNIT] = {.read = read_unit_mouse},
+    [HOST_MOUSE_SHADERTOY] = {.read = read_shadertoy_mouse},
+    [HOST_PROGRESS] = {.read = read_progress},
+    [HOST_PASS_INDEX] = {.read = read_pass_index},
+    [HOST_FACE_BASIS] = {NULL, read_face_basis, 3, false},
+    [HOST_MODEL] = {NULL, read_model, 4, true},
+    [HOST_VIEW] = {NULL, read_view, 4, false},
+    [HOST_PROJECTION] = {NULL, read_projection, 4, false},
+    [HOST_MVP] = {NULL, read_mvp, 4, true},
+    [HOST_VIEW_NORMAL_MATRIX] = {NULL, read_view_normal_matrix, 3, true},
+    [HOST_CAMERA] = {.read = read_camera},
+};
+
+const Builtin *builtin_find(const char *name, const HostUniform *dialect) {
+  for (; dialect && dialect->name; dialect++)
+    if (strcmp(dialect->name, name) == 0) return &HOST_VALUES[dialect->value];
   for (size_t i = 0; i < COUNT_OF(BUILTINS); i++)
     if (strcmp(BUILTINS[i].name, name) == 0) return &BUILTINS[i];
   return NULL;

@@ -3,14 +3,28 @@
 
 #include "draw/state.h"
 #include "gpu/program.h"
+#include "media/effect.h"
+#include "platform/input.h"
 
 typedef struct {
   double time, delta;
   int frame;
-  double mouse[2]; // 0 to 1 across the screen, from the bottom left
+  unsigned drawing;   // counts every time that the screen is begun
+  bool repeats;       // this frame has been drawn before
+  const Input *input; // NULL at the top level
+  double size[2];     // the screen's, in the mouse's units
+  double date[4];     // year, month from 1, day, seconds since midnight
 } FrameInfo;
 
 extern FrameInfo frame_info;
+
+// The pass of an effect that is being run; all zeros outside one.
+typedef struct {
+  const Texture *output;
+  int frame, index, face;
+} PassInfo;
+
+extern PassInfo pass_info;
 
 // What one draw's built-in uniforms come from.
 typedef struct {
@@ -22,13 +36,13 @@ typedef struct {
 } DrawInputs;
 
 typedef struct {
-  const char *name;
+  const char *name;                                      // NULL for one that a dialect names
   void (*read)(const DrawInputs *draw, float value[16]); // NULL for u_texture
   int matrix_size;                                       // 0 unless it is a matrix
   bool per_draw;                                         // batching would change it
 } Builtin;
 
-// NULL for any other name.
-const Builtin *builtin_find(const char *name);
+// Among a dialect's names, which may be NULL, and then Luster's. NULL for any other.
+const Builtin *builtin_find(const char *name, const HostUniform *dialect);
 // The value, padded or cut to the type that the shader declared.
 void builtin_read(const Builtin *builtin, const DrawInputs *draw, const ValueType *type, float value[16]);

@@ -5,19 +5,13 @@
 #include "base/text.h"
 #include "gpu/device.h"
 
-static const GlslOptions NO_OPTIONS = {0};
-static const GlslOptions *user_options = &NO_OPTIONS;
-
-void compile_set_options(const GlslOptions *options) { user_options = options; }
-
-static bool read_stage(GlslSource **source, const StageSpec *spec, GlslStage stage, const char *defines,
-                       Watch *watch, Error *error) {
-  *source = glsl_new(spec->path ? user_options : &NO_OPTIONS);
-  if (spec->text) return glsl_add_text(*source, spec->text, spec->path, spec->line, watch, error);
-  if (spec->path) return glsl_add_file(*source, spec->path, watch, error);
-  const char *name = stage == GLSL_VERTEX ? "shaders/builtin/standard.vert" : "shaders/builtin/standard.frag";
-  return glsl_add_text(*source, defines, NULL, 1, NULL, error) &&
-         glsl_add_text(*source, embedded_find(name)->bytes, NULL, 1, NULL, error);
+static GlslSource *standard_stage(const char *name, const char *defines) {
+  static const GlslOptions NO_OPTIONS = {0};
+  GlslSource *source = glsl_new(&NO_OPTIONS);
+  Error unused;
+  glsl_add_text(source, defines, NULL, 1, NULL, &unused);
+  glsl_add_text(source, embedded_find(name)->bytes, NULL, 1, NULL, &unused);
+  return source;
 }
 
 static bool try_version(Compiled *compiled, GlslSource *const sources[3], GlslVersion version, int blamed,
@@ -73,17 +67,17 @@ static bool fragment_sees_each_draw(const GlslSource *source) {
   return false;
 }
 
-static void describe(Compiled *compiled, const StageSpec stages[2], GlslSource *const sources[3]) {
+static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *const sources[3]) {
   ARRAY_EACH (input, compiled->program->uniforms) restore_name(input);
   ARRAY_EACH (input, compiled->program->attributes) restore_name(input);
   note_declarations(compiled, sources[GLSL_VERTEX]);
   note_declarations(compiled, sources[GLSL_FRAGMENT]);
   ARRAY_PUSH(compiled->declared, NULL);
-  compiled->sees_each_draw = stages[GLSL_VERTEX].path ||
-                             (stages[GLSL_FRAGMENT].path && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
-  compiled->own_fragment = stages[GLSL_FRAGMENT].path != NULL;
+  compiled->sees_each_draw =
+      pass->vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
+  compiled->own_fragment = pass->fragment != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
-  compiled->applies_color = !stages[GLSL_VERTEX].path || glsl_mentions(sources[GLSL_VERTEX], "u_color");
+  compiled->applies_color = !pass->vertex || glsl_mentions(sources[GLSL_VERTEX], "u_color");
 }
 
 // The built-in fragment shader uses as much as the user's vertex shader gives it.
@@ -93,20 +87,24 @@ static const char *defines_to_follow(const GlslSource *vertex) {
   return DEFINES[glsl_mentions(vertex, "v_uv")][glsl_mentions(vertex, "v_color")];
 }
 
-bool compile_stages(Compiled *compiled, const StageSpec stages[2], const char *defines, Watch *watch,
-                    Error *error) {
+bool compile_pass(Compiled *compiled, const EffectPass *pass, const char *defines, Error *error) {
   *compiled = (Compiled){0};
-  GlslSource *sources[3] = {0};
-  int blamed = stages[GLSL_FRAGMENT].path ? GLSL_FRAGMENT : GLSL_VERTEX;
-  bool done = read_stage(&sources[GLSL_VERTEX], &stages[GLSL_VERTEX], GLSL_VERTEX, defines, watch, error);
-  if (done && stages[GLSL_VERTEX].path) defines = defines_to_follow(sources[GLSL_VERTEX]);
-  done = done &&
-         read_stage(&sources[GLSL_FRAGMENT], &stages[GLSL_FRAGMENT], GLSL_FRAGMENT, defines, watch, error) &&
-         link_any_version(compiled, sources, blamed, error);
-  if (done) describe(compiled, stages, sources);
-  for (int i = 0; i < 3; i++)
-    if (sources[i]) glsl_free(sources[i]);
+  GlslSource *sources[3] = {pass->vertex, pass->fragment};
+  if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage("shaders/builtin/standard.vert", "");
+  if (!pass->fragment)
+    sources[GLSL_FRAGMENT] = standard_stage("shaders/builtin/standard.frag",
+                                            pass->vertex ? defines_to_follow(pass->vertex) : defines);
+  bool done = link_any_version(compiled, sources, pass->fragment ? GLSL_FRAGMENT : GLSL_VERTEX, error);
+  if (done) describe(compiled, pass, sources);
+  if (!pass->vertex) glsl_free(sources[GLSL_VERTEX]);
+  if (!pass->fragment) glsl_free(sources[GLSL_FRAGMENT]);
   return done;
+}
+
+const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name) {
+  ARRAY_EACH (input, compiled->program->uniforms)
+    if (strcmp(input->name, name) == 0) return input;
+  return NULL;
 }
 
 void compiled_free(Compiled *compiled) {

@@ -1,7 +1,11 @@
 #include "draw/load.h"
 
+#include "base/embedded.h"
+#include "base/text.h"
 #include "gpu/device.h"
 #include "media/image.h"
+
+#include <stdio.h>
 
 static Texture *upload_image(Image *image, TextureOptions options, Error *error) {
   static const Format FORMATS[] = {
@@ -39,17 +43,54 @@ static void adopt_texture(void *object, void *fresh) {
 
 Texture *load_texture(const char *path, TextureOptions options, Error *error) {
   static const AssetKind KIND = {read_texture, adopt_texture};
-  return asset_load(&(AssetRequest){&KIND, {path}, options}, error);
+  return asset_load(&(AssetRequest){&KIND, {path}, options, 0}, error);
+}
+
+Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error) {
+  Texture *texture = load_texture(path, options, error);
+  Blob unused;
+  Error ignored;
+  if (!texture && watch && watch_read(watch, path, IMAGE_MAX_FILE_BYTES, &unused, &ignored))
+    free(unused.bytes);
+  return texture;
 }
 
 static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
-  return shader_new((StageSpec[]){{.path = request->paths[0]}, {.path = request->paths[1]}}, "", watch,
-                    error);
+  return shader_build((StageSpec[]){{.path = request->paths[0]}, {.path = request->paths[1]}}, request->flags,
+                      watch, error);
 }
 
 static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }
 
-Shader *load_shader(const char *vertex_path, const char *fragment_path, Error *error) {
+Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error) {
   static const AssetKind KIND = {read_shader, adopt_shader};
-  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}}, error);
+  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}, .flags = flags},
+                    error);
+}
+
+#define EFFECTS_FOLDER "shaders/effects/"
+
+enum { MAX_EFFECTS = 64, MAX_EFFECT_NAME = 48 };
+
+const char *const *builtin_effect_names(void) {
+  static char storage[MAX_EFFECTS][MAX_EFFECT_NAME];
+  static const char *names[MAX_EFFECTS + 1];
+  if (names[0]) return names;
+  int count = 0;
+  for (const EmbeddedFile *file = embedded_files; file->name && count < MAX_EFFECTS; file++)
+    if (sscanf(file->name, EFFECTS_FOLDER "%47[^.]", storage[count]) == 1)
+      names[count] = storage[count], count++;
+  return names;
+}
+
+static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Error *error) {
+  char *name = string_format(EFFECTS_FOLDER "%s.fs", request->paths[0]);
+  const EmbeddedFile *file = embedded_find(name);
+  free(name);
+  return shader_build((StageSpec[]){{0}, {file->name, file->bytes, 1}}, 0, watch, error);
+}
+
+Shader *load_builtin_effect(const char *name, Error *error) {
+  static const AssetKind KIND = {read_builtin_effect, adopt_shader};
+  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {name}}, error);
 }

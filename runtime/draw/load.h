@@ -2,8 +2,14 @@
 #pragma once
 
 #include "draw/assets.h"
-#include "draw/shader.h"
+#include "draw/shader_build.h"
 
 Texture *load_texture(const char *path, TextureOptions options, Error *error);
-// `vertex_path` may be NULL.
-Shader *load_shader(const char *vertex_path, const char *fragment_path, Error *error);
+// For an asset that is made with a texture: if that fails, mending it reloads whatever `watch` belongs to.
+Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error);
+// `vertex_path` may be NULL, and `flags` are shader_build's.
+Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error);
+// The names of the built-in effects, ended by NULL.
+const char *const *builtin_effect_names(void);
+// `name` must be one of those.
+Shader *load_builtin_effect(const char *name, Error *error);

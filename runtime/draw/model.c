@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "draw/load.h"
-#include "media/image.h"
 #include "media/model_data.h"
 
 static void destroy(void *object) {
@@ -17,11 +16,10 @@ const ObjectType MODEL_TYPE = {"model", destroy};
 static Texture *material_texture(const char *path, Watch *watch) {
   if (!path) return NULL;
   Error error;
-  Texture *texture = load_texture(path, (TextureOptions){.wrap = WRAP_REPEAT, .mipmaps = true}, &error);
+  Texture *texture =
+      load_needed_texture(path, (TextureOptions){.wrap = WRAP_REPEAT, .mipmaps = true}, watch, &error);
   if (texture) return object_retain(texture);
   log_warning(path, 0, "%s; the model is drawn without this texture", error.message);
-  Blob unused; // mending the texture reloads the model
-  if (watch_read(watch, path, IMAGE_MAX_FILE_BYTES, &unused, &error)) free(unused.bytes);
   return NULL;
 }
 

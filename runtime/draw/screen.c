@@ -3,6 +3,8 @@
 #include "base/log.h"
 #include "draw/assets.h"
 #include "draw/batch.h"
+#include "draw/effect.h"
+#include "draw/feeds.h"
 #include "draw/pixels.h"
 #include "draw/solids.h"
 #include "draw/stroke.h"
@@ -88,6 +90,8 @@ void screen_close(void) {
   batch_close();
   state_reset(NULL);
   assets_close();
+  effect_close();
+  feeds_close();
   solids_close();
   stroke_close();
   text_close();

@@ -1,10 +1,25 @@
 #include "draw/shader.h"
 
+#include "draw/settings.h"
 #include "gpu/target.h"
+
+void effect_free(Effect *effect) {
+  if (!effect) return;
+  effect_spec_free(&effect->spec);
+  ARRAY_EACH (pass, effect->earlier) object_drop(*pass);
+  ARRAY_EACH (texture, effect->media) object_drop(*texture);
+  ARRAY_FREE(effect->earlier);
+  ARRAY_FREE(effect->media);
+  free(effect);
+}
 
 static void destroy(void *object) {
   Shader *shader = object;
   compiled_free(&shader->compiled);
+  effect_free(shader->effect);
+  uniforms_free(&shader->use_values);
+  histories_free(&shader->histories);
+  uniforms_free(&shader->overrides);
   uniforms_free(&shader->values);
   uniforms_free(&shader->initial_values);
   ARRAY_FREE(shader->slots);
@@ -24,34 +39,66 @@ void shader_values_changed(Shader *shader) {
   shader->draws_alone = shader->compiled.sees_each_draw;
   ARRAY_EACH (slot, shader->slots) {
     slot->value = find_fitting(&shader->values, slot->input);
-    if (slot->value && slot->builtin && slot->builtin->per_draw) shader->draws_alone = true;
+    if (!slot->value) slot->value = find_fitting(&shader->overrides, slot->input);
+    // The built-in vertex shader's own uniforms can be batched, unless a script gives them values.
+    if (slot->builtin && slot->builtin->per_draw && (slot->value || !slot->builtin->name))
+      shader->draws_alone = true;
     if (!slot->value && !slot->builtin) slot->value = find_fitting(&shader->compiled.defaults, slot->input);
   }
 }
 
+static void add_override(Shader *shader, const char *name, int size) {
+  const Setting *setting = settings_find(name);
+  double numbers[16];
+  if (setting && setting_fit(setting, size, numbers))
+    uniforms_put_numbers(&shader->overrides, name, 0, numbers, (size_t)size);
+}
+
+// Drawn on a shape, a shader of another dialect sees the shape's texture as its first image.
+static const Builtin *builtin_for(const Shader *shader, const ProgramInput *uniform) {
+  const Builtin *builtin = builtin_find(uniform->name, shader->compiled.host_uniforms);
+  if (builtin || !shader->effect || !shader->compiled.host_uniforms) return builtin;
+  ARRAY_EACH (input, ARRAY_LAST(shader->effect->spec.passes).inputs)
+    if (input->slot == 1 && strcmp(input->sampler, uniform->name) == 0)
+      return builtin_find("u_texture", NULL);
+  return NULL;
+}
+
 static void make_slots(Shader *shader) {
   shader->slots.count = 0;
-  ARRAY_EACH (input, shader->compiled.program->uniforms)
-    ARRAY_PUSH(shader->slots, (ShaderSlot){.input = input, .builtin = builtin_find(input->name)});
+  uniforms_free(&shader->overrides);
+  ARRAY_EACH (value, shader->compiled.defaults) add_override(shader, value->name, (int)value->numbers.count);
+  ARRAY_EACH (input, shader->compiled.program->uniforms) {
+    ARRAY_PUSH(shader->slots, (ShaderSlot){.input = input, .builtin = builtin_for(shader, input)});
+    if (input->type->kind < VALUE_SAMPLER) add_override(shader, input->name, value_type_size(input->type));
+  }
   shader->object.recipe = shader->compiled.hash;
   shader_values_changed(shader);
 }
 
-Shader *shader_new(const StageSpec stages[2], const char *defines, Watch *watch, Error *error) {
-  Compiled compiled;
-  if (!compile_stages(&compiled, stages, defines, watch, error)) return NULL;
+Shader *shader_new(const Compiled *compiled, Effect *effect) {
   Shader *shader = object_new(&SHADER_TYPE, sizeof *shader);
-  shader->compiled = compiled;
+  shader->compiled = *compiled;
+  shader->effect = effect;
   make_slots(shader);
   return shader;
 }
 
 void shader_swap_programs(Shader *a, Shader *b) {
-  Compiled kept = a->compiled;
+  Shader kept = *a;
   a->compiled = b->compiled;
-  b->compiled = kept;
+  a->effect = b->effect;
+  b->compiled = kept.compiled;
+  b->effect = kept.effect;
   make_slots(a);
   make_slots(b);
+}
+
+const ProgramInput *shader_uniform(const Shader *shader, const char *name) {
+  const ProgramInput *input = compiled_uniform(&shader->compiled, name);
+  for (size_t i = 0; !input && shader->effect && i < shader->effect->earlier.count; i++)
+    input = compiled_uniform(&shader->effect->earlier.items[i]->compiled, name);
+  return input;
 }
 
 static Texture *slot_texture(const ShaderSlot *slot, size_t element, const DrawInputs *draw) {
@@ -64,7 +111,8 @@ static void bind_textures(const ShaderSlot *slot, const DrawInputs *draw) {
   for (int i = 0; i < slot->input->length; i++) {
     Texture *texture = slot_texture(slot, (size_t)i, draw);
     if (texture != canvas) object_record_use(canvas, texture);
-    texture_bind(texture == canvas ? target_snapshot(canvas) : texture, slot->input->unit + i);
+    texture_bind(texture == canvas ? target_snapshot(canvas) : texture, slot->input->unit + i,
+                 slot->input->type->shape, slot->value ? slot->value->sampling : (Sampling){0});
   }
 }
 

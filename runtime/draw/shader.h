@@ -3,6 +3,7 @@
 
 #include "draw/builtins.h"
 #include "draw/compile.h"
+#include "draw/history.h"
 
 // Where one of the program's uniforms gets its value.
 typedef struct {
@@ -13,9 +14,22 @@ typedef struct {
   float sent[16];
 } ShaderSlot;
 
+// A shader's passes, of which its own program is the last.
+typedef struct {
+  EffectSpec spec;
+  ARRAY(Shader *) earlier;
+  ARRAY(Texture *) media; // for each input of each pass: what its file or texels became, or NULL
+} Effect;
+
+void effect_free(Effect *effect);
+
 struct Shader {
   Object object;
   Compiled compiled;
+  Effect *effect; // NULL for a built-in shader, and for an earlier pass
+  Histories histories;
+  UniformSet use_values; // where a binding gathers those of one use as an effect
+  UniformSet overrides;  // from --set
   UniformSet values;
   UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
@@ -24,13 +38,15 @@ struct Shader {
 
 extern const ObjectType SHADER_TYPE;
 
-// As compile_stages. The caller owns the reference.
-Shader *shader_new(const StageSpec stages[2], const char *defines, Watch *watch, Error *error);
+// Takes over both; `effect` may be NULL. The caller owns the reference.
+Shader *shader_new(const Compiled *compiled, Effect *effect);
 // Exchanges the programs, and leaves each shader its values.
 void shader_swap_programs(Shader *a, Shader *b);
 // Call it after changing `values` directly.
 void shader_values_changed(Shader *shader);
 
+// The uniform of that name in any pass that uses it, or NULL.
+const ProgramInput *shader_uniform(const Shader *shader, const char *name);
 // Whether the texture is among its values.
 bool shader_samples(const Shader *shader, const Texture *texture);
 // Makes the program current, with every uniform and texture in place.

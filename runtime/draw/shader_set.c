@@ -7,36 +7,23 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MAX_NAME = 256, MAX_ELEMENT = 65535 };
-
-// Splits "name[2]" into "name" and 2. Any other name is its own element 0.
-static size_t split_element(const char *name, char array_name[MAX_NAME]) {
-  snprintf(array_name, MAX_NAME, "%s", name);
-  char *bracket = strrchr(array_name, '['), *end = NULL;
-  unsigned long element = bracket ? strtoul(bracket + 1, &end, 10) : 0;
-  if (!bracket || strcmp(end, "]") != 0 || element > MAX_ELEMENT) return 0;
-  *bracket = '\0';
-  return element;
+static const char *const *declared_in(const Shader *shader) {
+  return (const char *const *)shader->compiled.declared.items;
 }
 
-static const ProgramInput *find_active(const Shader *shader, const char *name) {
-  ARRAY_EACH (input, shader->compiled.program->uniforms)
-    if (strcmp(input->name, name) == 0) return input;
-  return NULL;
-}
-
-static bool is_declared(const Shader *shader, const char *name) {
-  char variable[MAX_NAME];
+void shader_check_name(const Shader *shader, const char *name, const char *file) {
+  char variable[UNIFORM_MAX_NAME];
   snprintf(variable, sizeof variable, "%.*s", (int)strcspn(name, ".["), name);
-  return words_find((const char *const *)shader->compiled.declared.items, variable) >= 0;
-}
-
-static void warn_unknown(const Shader *shader, const char *name) {
-  const char *nearest = words_nearest((const char *const *)shader->compiled.declared.items, name);
+  if (shader_uniform(shader, name) || words_find(declared_in(shader), variable) >= 0) return;
+  const char *nearest = words_nearest(declared_in(shader), name);
+  ARRAY_EACH (pass, shader->effect->earlier) {
+    if (words_find(declared_in(*pass), variable) >= 0) return;
+    if (!nearest) nearest = words_nearest(declared_in(*pass), name);
+  }
   if (nearest)
-    log_warning(NULL, 0, "the shader has no uniform '%s' (did you mean '%s'?)", name, nearest);
+    log_warning(file, 0, "the shader has no uniform '%s' (did you mean '%s'?)", name, nearest);
   else
-    log_warning(NULL, 0, "the shader has no uniform '%s'", name);
+    log_warning(file, 0, "the shader has no uniform '%s'", name);
 }
 
 static bool reject(const ProgramInput *input, GivenValue given, Error *error) {
@@ -65,15 +52,19 @@ static bool check_type(const ProgramInput *input, GivenValue given, Error *error
   if (!fits || kind == VALUE_UNSUPPORTED || (kind == VALUE_SAMPLER) != (given.kind == GIVEN_TEXTURES) ||
       (given.kind == GIVEN_BOOLEANS && kind == VALUE_FLOAT))
     return reject(input, given, error);
+  for (size_t i = 0; kind == VALUE_SAMPLER && i < given.count; i++)
+    if (given.textures[i]->spec.shape != input->type->shape)
+      return error_set(error, "uniform '%s' is a %s, but was given %s", input->name, input->type->name,
+                       given.textures[i]->spec.shape == SHAPE_CUBE ? "a cube map" : "a flat texture");
   return (kind != VALUE_INT && kind != VALUE_UINT) || check_whole(input, given, error);
 }
 
-static void store(Shader *shader, const char *name, size_t first, GivenValue given) {
+static void store(Shader *shader, UniformSet *set, const char *name, size_t first, GivenValue given) {
   batch_flush();
   if (given.kind == GIVEN_TEXTURES)
-    uniforms_put_textures(&shader->values, name, first, given.textures, given.count);
+    uniforms_put_textures(set, name, first, given.textures, given.count);
   else
-    uniforms_put_numbers(&shader->values, name, first, given.numbers, given.count);
+    uniforms_put_numbers(set, name, first, given.numbers, given.count);
   shader_values_changed(shader);
 }
 
@@ -86,14 +77,14 @@ static double *without_alpha(GivenValue *given) {
   return numbers;
 }
 
-bool shader_set(Shader *shader, const char *full_name, GivenValue given, Error *error) {
-  char name[MAX_NAME];
-  size_t element = split_element(full_name, name);
-  const ProgramInput *input = find_active(shader, name);
+bool shader_set(Shader *shader, UniformSet *set, const char *full_name, GivenValue given, Error *error) {
+  char name[UNIFORM_MAX_NAME];
+  size_t element = uniform_split_element(full_name, name);
+  const ProgramInput *input = shader_uniform(shader, name);
   if (!input) {
-    if (!is_declared(shader, name)) warn_unknown(shader, name);
+    shader_check_name(shader, name, NULL);
     // The next save of the shader may start to use it.
-    if (element == 0) store(shader, name, 0, given);
+    if (element == 0) store(shader, set, name, 0, given);
     return true;
   }
   if (element > 0 && !input->is_array)
@@ -101,7 +92,7 @@ bool shader_set(Shader *shader, const char *full_name, GivenValue given, Error *
   size_t size = (size_t)value_type_size(input->type);
   double *trimmed = given.kind == GIVEN_COLORS && size == 3 ? without_alpha(&given) : NULL;
   bool valid = check_type(input, given, error);
-  if (valid) store(shader, name, element * size, given);
+  if (valid) store(shader, set, name, element * size, given);
   free(trimmed);
   return valid;
 }

@@ -13,4 +13,7 @@ typedef struct {
 } GivenValue;
 
 // `name` may pick an array's element, as in "weights[2]". Only a wrong type fails.
-bool shader_set(Shader *shader, const char *name, GivenValue given, Error *error);
+// The value goes into `set`: the shader's own `values`, or those of one use.
+bool shader_set(Shader *shader, UniformSet *set, const char *name, GivenValue given, Error *error);
+// Warns if no pass declares the uniform. A NULL `file` means the script's current call.
+void shader_check_name(const Shader *shader, const char *name, const char *file);

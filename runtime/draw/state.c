@@ -121,6 +121,16 @@ void state_use_2d(void) {
   state.model = MATRIX_IDENTITY;
 }
 
+void state_test_depth(void) {
+  if (state.setup.pass.pipeline.depth_test == DEPTH_OFF)
+    state_edit()->pass.pipeline.depth_test = DEPTH_LEQUAL;
+}
+
+double state_aspect(void) {
+  Rect viewport = state.setup.pass.pipeline.viewport;
+  return viewport.width > 0 && viewport.height > 0 ? (double)viewport.width / viewport.height : 1;
+}
+
 Rect state_to_pixels(double x, double y, double width, double height) {
   const Texture *canvas = state.setup.pass.canvas;
   double density = canvas->density;

@@ -60,6 +60,11 @@ void state_set_canvas(Texture *canvas);
 // Pixel projection for the current target, identity view and model, no depth test.
 void state_use_2d(void);
 
+// Turns depth testing on, unless some test is on already.
+void state_test_depth(void);
+
+// The viewport's width over its height.
+double state_aspect(void);
 // A rectangle in logical units from the top left, as pixels of the current target.
 Rect state_to_pixels(double x, double y, double width, double height);
 // Whether y runs up the screen, as in 3D, so that pictures and text must be laid out the other way.

@@ -1,7 +1,7 @@
 #include "draw/submit.h"
 
 #include "base/log.h"
-#include "draw/shader.h"
+#include "draw/shader_build.h"
 #include "gpu/target.h"
 #include "platform/stopwatch.h"
 
@@ -18,7 +18,7 @@ static Shader *standard_shader(bool textured, bool lit) {
   Shader **shader = &standard_shaders[textured][lit];
   if (*shader) return *shader;
   Error error;
-  *shader = shader_new((StageSpec[2]){{0}}, DEFINES[textured][lit], NULL, &error);
+  *shader = shader_build_standard(DEFINES[textured][lit], &error);
   if (!*shader) log_warning(NULL, 0, "the driver refused the built-in shader: %s", error.message);
   return *shader;
 }
@@ -35,7 +35,10 @@ static void feed_attributes(const Submission *submission, const Compiled *compil
   static const float ORIGIN[4] = {0, 0, 0, 1}, FACING[4] = {0, 0, 1, 1}, WHITE[4] = {1, 1, 1, 1};
   ARRAY_EACH (attribute, compiled->program->attributes) {
     VertexStream stream;
-    if (submission->find_stream(submission->geometry, attribute, &stream))
+    ProgramInput wanted = *attribute;
+    if (strcmp(attribute->name, "a_texcoord") == 0) wanted.name = "a_uv"; // as glslViewer calls it
+    if (submission->find_stream(submission->geometry, attribute, &stream) ||
+        (wanted.name != attribute->name && submission->find_stream(submission->geometry, &wanted, &stream)))
       command_feed(attribute, stream);
     else if (strcmp(attribute->name, "a_color") == 0)
       command_feed_constant(attribute, compiled->applies_color ? WHITE : submission->color);

@@ -3,7 +3,19 @@
 #include "base/hash.h"
 #include "base/text.h"
 
+#include <stdio.h>
+
 static unsigned long changes;
+
+size_t uniform_split_element(const char *name, char array_name[UNIFORM_MAX_NAME]) {
+  enum { MAX_ELEMENT = 65535 };
+  snprintf(array_name, UNIFORM_MAX_NAME, "%s", name);
+  char *bracket = strrchr(array_name, '['), *end = NULL;
+  unsigned long element = bracket ? strtoul(bracket + 1, &end, 10) : 0;
+  if (!bracket || strcmp(end, "]") != 0 || element > MAX_ELEMENT) return 0;
+  *bracket = '\0';
+  return element;
+}
 
 Uniform *uniforms_find(const UniformSet *set, const char *name) {
   ARRAY_EACH (uniform, *set)

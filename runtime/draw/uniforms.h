@@ -8,11 +8,17 @@ typedef struct {
   char *name;
   ARRAY(double) numbers;
   ARRAY(Texture *) textures; // holds a reference to each; an element may be NULL
-  unsigned long version;     // differs after every change, and between values
+  Sampling sampling;
+  unsigned long version; // differs after every change, and between values
 } Uniform;
 
 // All zeros is an empty set.
 typedef ARRAY(Uniform) UniformSet;
+
+enum { UNIFORM_MAX_NAME = 256 };
+
+// Splits "name[2]" into "name" and 2. Any other name is its own element 0.
+size_t uniform_split_element(const char *name, char array_name[UNIFORM_MAX_NAME]);
 
 Uniform *uniforms_find(const UniformSet *set, const char *name);
 // Both write from element `first` on, and pad up to it with zeros.

@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/command.h"
+#include "gpu/texture.h"
 
 #include <glad/gl.h>
 #include <stdint.h>
@@ -42,11 +43,15 @@ bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   glDisable(GL_DITHER);
+  glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   commands_open();
   return true;
 }
 
-void gpu_close(void) { commands_close(); }
+void gpu_close(void) {
+  commands_close();
+  textures_close();
+}
 
 const GpuLimits *gpu_limits(void) { return &limits; }
 

@@ -7,35 +7,37 @@
 #include <stdint.h>
 
 static const ValueType TYPES[] = {
-    {"float", GL_FLOAT, VALUE_FLOAT, 1, 1},
-    {"vec2", GL_FLOAT_VEC2, VALUE_FLOAT, 2, 1},
-    {"vec3", GL_FLOAT_VEC3, VALUE_FLOAT, 3, 1},
-    {"vec4", GL_FLOAT_VEC4, VALUE_FLOAT, 4, 1},
-    {"int", GL_INT, VALUE_INT, 1, 1},
-    {"ivec2", GL_INT_VEC2, VALUE_INT, 2, 1},
-    {"ivec3", GL_INT_VEC3, VALUE_INT, 3, 1},
-    {"ivec4", GL_INT_VEC4, VALUE_INT, 4, 1},
-    {"uint", GL_UNSIGNED_INT, VALUE_UINT, 1, 1},
-    {"uvec2", GL_UNSIGNED_INT_VEC2, VALUE_UINT, 2, 1},
-    {"uvec3", GL_UNSIGNED_INT_VEC3, VALUE_UINT, 3, 1},
-    {"uvec4", GL_UNSIGNED_INT_VEC4, VALUE_UINT, 4, 1},
-    {"bool", GL_BOOL, VALUE_BOOL, 1, 1},
-    {"bvec2", GL_BOOL_VEC2, VALUE_BOOL, 2, 1},
-    {"bvec3", GL_BOOL_VEC3, VALUE_BOOL, 3, 1},
-    {"bvec4", GL_BOOL_VEC4, VALUE_BOOL, 4, 1},
-    {"mat2", GL_FLOAT_MAT2, VALUE_FLOAT, 2, 2},
-    {"mat3", GL_FLOAT_MAT3, VALUE_FLOAT, 3, 3},
-    {"mat4", GL_FLOAT_MAT4, VALUE_FLOAT, 4, 4},
-    {"mat2x3", GL_FLOAT_MAT2x3, VALUE_FLOAT, 3, 2},
-    {"mat2x4", GL_FLOAT_MAT2x4, VALUE_FLOAT, 4, 2},
-    {"mat3x2", GL_FLOAT_MAT3x2, VALUE_FLOAT, 2, 3},
-    {"mat3x4", GL_FLOAT_MAT3x4, VALUE_FLOAT, 4, 3},
-    {"mat4x2", GL_FLOAT_MAT4x2, VALUE_FLOAT, 2, 4},
-    {"mat4x3", GL_FLOAT_MAT4x3, VALUE_FLOAT, 3, 4},
-    {"sampler2D", GL_SAMPLER_2D, VALUE_SAMPLER, 1, 1},
+    {"float", GL_FLOAT, VALUE_FLOAT, 1, 1, SHAPE_FLAT},
+    {"vec2", GL_FLOAT_VEC2, VALUE_FLOAT, 2, 1, SHAPE_FLAT},
+    {"vec3", GL_FLOAT_VEC3, VALUE_FLOAT, 3, 1, SHAPE_FLAT},
+    {"vec4", GL_FLOAT_VEC4, VALUE_FLOAT, 4, 1, SHAPE_FLAT},
+    {"int", GL_INT, VALUE_INT, 1, 1, SHAPE_FLAT},
+    {"ivec2", GL_INT_VEC2, VALUE_INT, 2, 1, SHAPE_FLAT},
+    {"ivec3", GL_INT_VEC3, VALUE_INT, 3, 1, SHAPE_FLAT},
+    {"ivec4", GL_INT_VEC4, VALUE_INT, 4, 1, SHAPE_FLAT},
+    {"uint", GL_UNSIGNED_INT, VALUE_UINT, 1, 1, SHAPE_FLAT},
+    {"uvec2", GL_UNSIGNED_INT_VEC2, VALUE_UINT, 2, 1, SHAPE_FLAT},
+    {"uvec3", GL_UNSIGNED_INT_VEC3, VALUE_UINT, 3, 1, SHAPE_FLAT},
+    {"uvec4", GL_UNSIGNED_INT_VEC4, VALUE_UINT, 4, 1, SHAPE_FLAT},
+    {"bool", GL_BOOL, VALUE_BOOL, 1, 1, SHAPE_FLAT},
+    {"bvec2", GL_BOOL_VEC2, VALUE_BOOL, 2, 1, SHAPE_FLAT},
+    {"bvec3", GL_BOOL_VEC3, VALUE_BOOL, 3, 1, SHAPE_FLAT},
+    {"bvec4", GL_BOOL_VEC4, VALUE_BOOL, 4, 1, SHAPE_FLAT},
+    {"mat2", GL_FLOAT_MAT2, VALUE_FLOAT, 2, 2, SHAPE_FLAT},
+    {"mat3", GL_FLOAT_MAT3, VALUE_FLOAT, 3, 3, SHAPE_FLAT},
+    {"mat4", GL_FLOAT_MAT4, VALUE_FLOAT, 4, 4, SHAPE_FLAT},
+    {"mat2x3", GL_FLOAT_MAT2x3, VALUE_FLOAT, 3, 2, SHAPE_FLAT},
+    {"mat2x4", GL_FLOAT_MAT2x4, VALUE_FLOAT, 4, 2, SHAPE_FLAT},
+    {"mat3x2", GL_FLOAT_MAT3x2, VALUE_FLOAT, 2, 3, SHAPE_FLAT},
+    {"mat3x4", GL_FLOAT_MAT3x4, VALUE_FLOAT, 4, 3, SHAPE_FLAT},
+    {"mat4x2", GL_FLOAT_MAT4x2, VALUE_FLOAT, 2, 4, SHAPE_FLAT},
+    {"mat4x3", GL_FLOAT_MAT4x3, VALUE_FLOAT, 3, 4, SHAPE_FLAT},
+    {"sampler2D", GL_SAMPLER_2D, VALUE_SAMPLER, 1, 1, SHAPE_FLAT},
+    {"samplerCube", GL_SAMPLER_CUBE, VALUE_SAMPLER, 1, 1, SHAPE_CUBE},
+    {"sampler3D", GL_SAMPLER_3D, VALUE_SAMPLER, 1, 1, SHAPE_VOLUME},
 };
 
-static const ValueType UNSUPPORTED = {"type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1};
+static const ValueType UNSUPPORTED = {"type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT};
 
 static GLuint in_use;
 
@@ -100,7 +102,9 @@ enum { MAX_LOG = 16384 };
 static bool attach_stage(GLuint program, int stage, const char *text, ProgramFailure *failure) {
   GLuint shader = glCreateShader((GLenum[]){GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[stage]);
   GLint compiled = GL_FALSE;
-  glShaderSource(shader, 1, &text, NULL);
+  // Mesa caches by text alone, and reads freed memory when one stage's text comes back as another's.
+  const char *parts[] = {text, (const char *[]){"\n// vertex\n", "\n// fragment\n", "\n// compute\n"}[stage]};
+  glShaderSource(shader, 2, parts, NULL);
   glCompileShader(shader);
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
   if (compiled) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "gpu/texture.h"
 
 #include <stdbool.h>
 
@@ -13,7 +14,8 @@ typedef struct {
   const char *name; // as in GLSL
   unsigned gl_type;
   ValueKind kind;
-  int rows, columns; // a vector has one column
+  int rows, columns;  // a vector has one column
+  TextureShape shape; // a sampler's
 } ValueType;
 
 // A uniform or an attribute.

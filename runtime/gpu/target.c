@@ -12,13 +12,24 @@ static void bind_draw(GLuint framebuffer) {
   drawing_into = framebuffer;
 }
 
+static void attach_face(const Texture *texture, int face) {
+  GLenum kind =
+      texture->spec.shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : GL_TEXTURE_2D;
+  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, texture->storage.texture, 0);
+}
+
 static GLuint texture_framebuffer(Texture *texture) {
   TextureStorage *storage = &texture->storage;
   if (storage->framebuffer) return storage->framebuffer;
   glGenFramebuffers(1, &storage->framebuffer);
   bind_draw(storage->framebuffer);
-  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, storage->texture, 0);
+  attach_face(texture, 0);
   return storage->framebuffer;
+}
+
+void target_select_face(Texture *cube, int face) {
+  bind_draw(texture_framebuffer(cube));
+  attach_face(cube, face);
 }
 
 static GLuint drawing_framebuffer(Texture *canvas) {
@@ -50,7 +61,10 @@ bool target_create(Texture *texture, Error *error) {
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     return error_set(error, "this driver cannot draw into '%s' with %d samples", FORMAT_NAMES[spec->format],
                      spec->samples);
-  target_clear(texture, (float[4]){0}, NULL);
+  for (int face = spec->shape == SHAPE_CUBE ? 5 : 0; face >= 0; face--) {
+    if (spec->shape == SHAPE_CUBE) target_select_face(texture, face);
+    target_clear(texture, (float[4]){0}, NULL);
+  }
   return true;
 }
 

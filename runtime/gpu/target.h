@@ -7,6 +7,8 @@
 bool target_create(Texture *texture, Error *error);
 void target_destroy(Texture *texture);
 
+// Chooses the face of a cube map that is drawn into and read.
+void target_select_face(Texture *cube, int face);
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
 void target_bind_for_reading(Texture *texture);
 // Brings a multisampled canvas's texture up to date.

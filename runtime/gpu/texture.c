@@ -5,6 +5,7 @@
 #include "gpu/target.h"
 
 #include <glad/gl.h>
+#include <string.h>
 
 const char *const FILTER_NAMES[] = {"linear", "nearest", NULL};
 const char *const WRAP_NAMES[] = {"clamp", "repeat", "mirror", NULL};
@@ -19,29 +20,48 @@ static void destroy(void *object) {
 
 const ObjectType TEXTURE_TYPE = {"texture", destroy};
 
-static void bind(const Texture *texture, int unit) {
+enum { MAX_UNITS = 256 };
+
+static GLuint samplers[2][2][3], bound_samplers[MAX_UNITS];
+
+static GLenum bind(const Texture *texture, int unit, TextureShape shape) {
+  GLenum kind = (GLenum[]){GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D}[shape];
   glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-  glBindTexture(GL_TEXTURE_2D, texture ? texture->storage.texture : 0);
+  glBindTexture(kind, texture ? texture->storage.texture : 0);
+  return kind;
 }
 
 // The last unit, so that an edit never disturbs a draw's bindings.
-static void bind_for_editing(const Texture *texture) { bind(texture, gpu_limits()->texture_units - 1); }
+static GLenum bind_for_editing(const Texture *texture) {
+  return bind(texture, gpu_limits()->texture_units - 1, texture->spec.shape);
+}
+
+// `set` is glTexParameteri or glSamplerParameteri.
+static void set_sampling(PFNGLSAMPLERPARAMETERIPROC set, GLuint subject, Sampling sampling) {
+  GLint magnify = sampling.filter == FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
+  GLint with_mipmaps = sampling.filter == FILTER_NEAREST ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR;
+  GLint edge = (GLint[]){GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT}[sampling.wrap];
+  set(subject, GL_TEXTURE_MAG_FILTER, magnify);
+  set(subject, GL_TEXTURE_MIN_FILTER, sampling.mipmaps ? with_mipmaps : magnify);
+  set(subject, GL_TEXTURE_WRAP_S, edge);
+  set(subject, GL_TEXTURE_WRAP_T, edge);
+  set(subject, GL_TEXTURE_WRAP_R, edge);
+}
 
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap) {
-  GLint magnify = filter == FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
-  GLint with_mipmaps = filter == FILTER_NEAREST ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR;
-  GLint edge = (GLint[]){GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT}[wrap];
   texture->spec.filter = filter;
   texture->spec.wrap = wrap;
-  bind_for_editing(texture);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, texture->spec.mipmaps ? with_mipmaps : magnify);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, edge);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, edge);
+  set_sampling(glTexParameteri, bind_for_editing(texture),
+               (Sampling){true, texture->spec.mipmaps, filter, wrap});
+}
+
+static size_t layer_count(const TextureSpec *spec) {
+  return (size_t[]){1, 6, (size_t)spec->layers}[spec->shape];
 }
 
 static size_t storage_bytes(const TextureSpec *spec) {
-  size_t plain = (size_t)spec->width * (size_t)spec->height * layout_pixel_bytes(format_layout(spec->format));
+  size_t plain = (size_t)spec->width * (size_t)spec->height * layer_count(spec) *
+                 layout_pixel_bytes(format_layout(spec->format));
   return plain + (spec->mipmaps ? plain / 3 : 0) + (spec->samples > 1 ? plain * (size_t)spec->samples : 0);
 }
 
@@ -55,24 +75,36 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
   return gpu_memory_admit(storage_bytes(spec), error);
 }
 
-static void allocate(Texture *texture) {
+static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   const TextureSpec *spec = &texture->spec;
-  PixelLayout layout = format_layout(spec->format);
   glGenTextures(1, &texture->storage.texture);
   texture_set_sampling(texture, spec->filter, spec->wrap);
-  glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format_gl(spec->format, spec->srgb), spec->width, spec->height, 0,
-               layout_gl_channels(layout), layout_gl_type(layout), NULL);
+  GLint format = (GLint)format_gl(spec->format, spec->srgb);
+  GLenum channels = layout_gl_channels(layout), type = layout_gl_type(layout);
+  size_t face_bytes = (size_t)spec->width * (size_t)spec->height * layout_pixel_bytes(layout);
+  if (spec->shape == SHAPE_VOLUME)
+    glTexImage3D(GL_TEXTURE_3D, 0, format, spec->width, spec->height, spec->layers, 0, channels, type,
+                 pixels);
+  for (GLenum face = 0; spec->shape != SHAPE_VOLUME && face < layer_count(spec); face++)
+    glTexImage2D(spec->shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, format,
+                 spec->width, spec->height, 0, channels, type, pixels ? pixels + face * face_bytes : NULL);
   if (spec->is_mask)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_RED});
-  if (spec->mipmaps) glGenerateMipmap(GL_TEXTURE_2D);
+  if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
+  texture->storage.stale_mipmaps = !spec->mipmaps;
   gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
 }
 
 // Making the framebuffers zeroes the texture, so a canvas gets its pixels afterwards.
 static bool fill(Texture *texture, const void *pixels, PixelLayout layout, Error *error) {
-  if ((!pixels || texture->spec.is_canvas) && !target_create(texture, error)) return false;
+  if (pixels && !texture->spec.is_canvas) {
+    allocate(texture, pixels, layout);
+    return gpu_check(error);
+  }
+  allocate(texture, NULL, format_layout(texture->spec.format));
+  if (!gpu_check(error) || !target_create(texture, error)) return false;
   if (pixels) texture_write(texture, texture_rect(texture), pixels, layout);
-  return gpu_check(error);
+  return true;
 }
 
 Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout layout, Error *error) {
@@ -85,8 +117,7 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   texture->spec = spec;
   texture->density = 1;
   texture->premultiplied = spec.is_canvas;
-  allocate(texture);
-  if (gpu_check(error) && fill(texture, pixels, layout, error)) return texture;
+  if (fill(texture, pixels, layout, error)) return texture;
   object_drop(texture);
   return NULL;
 }
@@ -115,10 +146,30 @@ void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout)
                pixels);
 }
 
-void texture_bind(Texture *texture, int unit) {
+static void bind_sampler(int unit, Sampling sampling) {
+  GLuint *sampler = &samplers[sampling.mipmaps][sampling.filter][sampling.wrap];
+  if (sampling.overrides && !*sampler) {
+    glGenSamplers(1, sampler);
+    set_sampling(glSamplerParameteri, *sampler, sampling);
+  }
+  GLuint wanted = sampling.overrides ? *sampler : 0;
+  if (unit >= MAX_UNITS || bound_samplers[unit] == wanted) return;
+  glBindSampler((GLuint)unit, wanted);
+  bound_samplers[unit] = wanted;
+}
+
+void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling) {
+  if (texture && texture->spec.shape != shape) texture = NULL;
   if (texture) target_resolve(texture);
-  bind(texture, unit);
-  if (!texture || !texture->spec.mipmaps || !texture->storage.stale_mipmaps) return;
-  glGenerateMipmap(GL_TEXTURE_2D);
+  GLenum kind = bind(texture, unit, shape);
+  bind_sampler(unit, sampling);
+  if (!texture || !(texture->spec.mipmaps || sampling.mipmaps) || !texture->storage.stale_mipmaps) return;
+  glGenerateMipmap(kind);
   texture->storage.stale_mipmaps = false;
+}
+
+void textures_close(void) {
+  glDeleteSamplers(sizeof samplers / sizeof(GLuint), **samplers);
+  memset(samplers, 0, sizeof samplers);
+  memset(bound_samplers, 0, sizeof bound_samplers);
 }

@@ -14,8 +14,19 @@ typedef enum { FILTER_LINEAR, FILTER_NEAREST } Filter;
 typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } Wrap;
 extern const char *const FILTER_NAMES[], *const WRAP_NAMES[];
 
+typedef enum { SHAPE_FLAT, SHAPE_CUBE, SHAPE_VOLUME } TextureShape;
+
+// How one draw samples a texture. All zeros leaves it to the texture's own settings.
+typedef struct {
+  bool overrides, mipmaps;
+  Filter filter;
+  Wrap wrap;
+} Sampling;
+
 typedef struct {
   int width, height;
+  TextureShape shape;
+  int layers; // a volume's
   Format format;
   Filter filter;
   Wrap wrap;
@@ -47,7 +58,7 @@ typedef struct Texture {
 
 extern const ObjectType TEXTURE_TYPE;
 
-// `pixels` may be NULL, for zeros. The caller owns the reference.
+// `pixels` holds each face or layer in turn, or is NULL for zeros. The caller owns the reference.
 Texture *texture_new(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
 // Exchanges the two textures' pictures, sizes and settings.
 void texture_swap(Texture *a, Texture *b);
@@ -55,8 +66,9 @@ void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
 // The rectangle must lie inside the texture.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);
-// NULL unbinds the unit.
-void texture_bind(Texture *texture, int unit);
+// For a sampler of that shape. NULL, or a texture of another shape, reads as black.
+void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling);
+void textures_close(void);
 
 static inline Rect texture_rect(const Texture *texture) {
   return (Rect){0, 0, texture->spec.width, texture->spec.height};

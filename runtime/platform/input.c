@@ -25,6 +25,11 @@ int input_button(const char *name) { return words_find(INPUT_BUTTON_NAMES, name)
 void input_set_button(Input *input, int button, bool down) {
   if (button < 0 || input->down[button] == down) return;
   input->down[button] = down;
+  input->toggled[button] ^= down;
+  if (down && button == INPUT_MOUSE_LEFT) {
+    input->has_clicked = true;
+    for (int i = 0; i < 2; i++) input->clicked_at[i] = input->held_at[i] = input->mouse[i];
+  }
   (down ? input->pressed : input->released)[button] = true;
   input->untaken[button] += down;
 }
@@ -43,6 +48,8 @@ void input_move_mouse(Input *input, double x, double y) {
   }
   input->mouse[0] = x;
   input->mouse[1] = y;
+  input->has_moved = true;
+  if (input->down[INPUT_MOUSE_LEFT]) memcpy(input->held_at, input->mouse, sizeof input->mouse);
 }
 
 void input_consume(Input *input) {

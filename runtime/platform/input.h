@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-enum { INPUT_MAX_BUTTONS = 128 };
+enum { INPUT_MAX_BUTTONS = 128, INPUT_MOUSE_LEFT = 0 };
 
 // Keys and mouse buttons, ended by NULL. A button is its position in this list.
 extern const char *const INPUT_BUTTON_NAMES[];
@@ -12,6 +12,9 @@ typedef struct {
   bool down[INPUT_MAX_BUTTONS], pressed[INPUT_MAX_BUTTONS], released[INPUT_MAX_BUTTONS];
   unsigned untaken[INPUT_MAX_BUTTONS]; // presses, which outlast input_consume
   double mouse[2], scroll[2], drag[2]; // logical units from the top left
+  bool toggled[INPUT_MAX_BUTTONS];     // each press turns it over
+  bool has_moved, has_clicked;
+  double clicked_at[2], held_at[2]; // where the left button last went down, and was last down
 } Input;
 
 // -1 for a name that is not in the list.

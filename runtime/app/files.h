@@ -1,0 +1,16 @@
+// What the files on the command line are, told apart by their extensions.
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+// The strings are argv's. Either `sketch` is set, or `fragment`, `model` or both.
+typedef struct {
+  const char *sketch, *fragment, *vertex, *model;
+  ARRAY(const char *) images;
+} Files;
+
+// `paths` ends with NULL. A failure is wrong usage. Either way the caller frees `images`.
+bool files_sort(Files *files, const char *const *paths, Error *error);
+// A mistyped name must not open a window that waits for the file to appear.
+bool files_exist(const char *const *paths, Error *error);

@@ -1,0 +1,6 @@
+// A shader or a model named on the command line, as a client of the frame loop.
+#pragma once
+
+#include "app/client.h"
+
+extern const Client VIEWER_CLIENT;

@@ -1,0 +1,219 @@
+#include "draw/effect.h"
+
+#include "draw/batch.h"
+#include "draw/feeds.h"
+#include "draw/mesh.h"
+#include "draw/screen.h"
+#include "gpu/target.h"
+
+typedef struct {
+  Shader *shader;
+  const EffectUse *use;
+  UniformSet values; // the script's
+  History *history;
+  Texture *output;
+  int picture_slot;      // 0 where nothing reads the picture
+  Texture *const *media; // those of the pass being run
+} Run;
+
+static Mesh *quad;
+
+static bool make_quad(Error *error) {
+  if (quad) return true;
+  quad = mesh_new(PRIMITIVE_TRIANGLE_STRIP, 4);
+  bool made = mesh_add_attribute(quad, "a_position", 2, (float[]){-1, -1, 1, -1, -1, 1, 1, 1}, error) &&
+              mesh_add_attribute(quad, "a_uv", 2, (float[]){0, 0, 1, 0, 0, 1, 1, 1}, error);
+  quad->object.recipe = 0; // the same whether or not it was made while recording
+  if (!made) effect_close();
+  return made;
+}
+
+void effect_close(void) { OBJECT_ASSIGN(quad, NULL); }
+
+static Texture *scripts_texture(const Run *run, const char *sampler) {
+  const Uniform *value = uniforms_find(&run->values, sampler);
+  return value && value->textures.count ? value->textures.items[0] : NULL;
+}
+
+static int find_picture_slot(const Run *run) {
+  int lowest = 0;
+  ARRAY_EACH (pass, run->shader->effect->spec.passes)
+    ARRAY_EACH (input, pass->inputs)
+      if (input->takes_picture && input->slot > 0 && (lowest == 0 || input->slot < lowest) &&
+          !scripts_texture(run, input->sampler) && shader_uniform(run->shader, input->sampler))
+        lowest = input->slot;
+  return lowest;
+}
+
+static Texture *image_for(const Run *run, const EffectInput *input, Texture *media, TextureShape shape,
+                          Sampling *sampling) {
+  if (shape == SHAPE_FLAT && input->slot > 0) {
+    if (input->slot == run->picture_slot) {
+      sampling->wrap = WRAP_CLAMP; // else a blur would bleed round the edges
+      return run->output;
+    }
+    if ((size_t)input->slot <= run->use->image_count) return run->use->images[input->slot - 1];
+  }
+  return media ? media : feeds_stand_in(input->stand_in);
+}
+
+static void feed_size(UniformSet *values, const char *uniform, const Texture *texture) {
+  char name[UNIFORM_MAX_NAME];
+  size_t element = uniform_split_element(uniform, name);
+  const TextureSpec *spec = &texture->spec;
+  uniforms_put_numbers(values, name, 3 * element,
+                       (double[]){spec->width, spec->height, spec->shape == SHAPE_VOLUME ? spec->layers : 1},
+                       3);
+}
+
+static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *input, Texture *media) {
+  static const Wrap WRAPS[] = {
+      [EDGE_CLAMP] = WRAP_CLAMP, [EDGE_REPEAT] = WRAP_REPEAT, [EDGE_MIRROR] = WRAP_MIRROR};
+  const ProgramInput *sampler = compiled_uniform(&pass_shader->compiled, input->sampler);
+  Texture *texture = scripts_texture(run, input->sampler);
+  if (!texture && (sampler || input->size_uniform)) {
+    Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
+                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
+                         WRAPS[input->edge]};
+    if (input->feed == FEED_TARGET)
+      texture = run->history->targets.items[input->target].front;
+    else if (input->feed == FEED_KEYBOARD)
+      texture = feeds_keyboard();
+    else
+      texture = image_for(run, input, media, sampler ? sampler->type->shape : SHAPE_FLAT, &sampling);
+    uniforms_put_textures(&pass_shader->values, input->sampler, 0, &texture, 1);
+    uniforms_find(&pass_shader->values, input->sampler)->sampling = sampling;
+  }
+  if (texture && input->size_uniform && !uniforms_find(&run->values, input->size_uniform))
+    feed_size(&pass_shader->values, input->size_uniform, texture);
+}
+
+static bool reads_target(const EffectPass *pass, int target) {
+  ARRAY_EACH (input, pass->inputs)
+    if (input->feed == FEED_TARGET && input->target == target) return true;
+  return false;
+}
+
+// Whether some pass reads what this one drew in the last frame.
+static bool feeds_back(const EffectSpec *spec, const EffectPass *pass) {
+  for (const EffectPass *reader = spec->passes.items; reader <= pass; reader++)
+    if (reads_target(reader, pass->target)) return true;
+  return false;
+}
+
+bool effect_has_feedback(const Shader *shader) {
+  ARRAY_EACH (pass, shader->effect->spec.passes)
+    if (feeds_back(&shader->effect->spec, pass)) return true;
+  return false;
+}
+
+// A filter works on the target's stored values, and a float canvas may hold anything. A picture made from
+// nothing has straight alpha, which an opaque screen has no use for.
+static void choose_output_blend(const Run *run, BlendMode scripts_mode) {
+  ChannelType channel = format_layout(run->output->spec.format).type;
+  if (run->output == screen_canvas() && !screen_spec()->transparent)
+    state_set_blend(BLEND_KEEP_ALPHA);
+  else if (!run->picture_slot && channel < CHANNEL_HALF && scripts_mode != BLEND_NONE)
+    state_set_blend(BLEND_COVER);
+}
+
+static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
+  Pass before = state.setup.pass;
+  state_set_canvas(canvas);
+  state_set_projection(&MATRIX_IDENTITY);
+  state_set_blend(BLEND_NONE);
+  Setup *setup = state_edit();
+  OBJECT_ASSIGN(setup->pass.shader, pass_shader);
+  OBJECT_ASSIGN(setup->texture, NULL);
+  setup->outline = false;
+  setup->pass.pipeline.cull = CULL_OFF;
+  for (int i = 0; i < 4; i++) state.color[i] = 1;
+  if (canvas != run->output) return;
+  setup->pass.pipeline.has_scissor = before.pipeline.has_scissor;
+  setup->pass.pipeline.scissor = before.pipeline.scissor;
+  choose_output_blend(run, before.blend_mode);
+}
+
+static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
+  if (pass->draws_scene && run->use->draw_scene) {
+    if (canvas != run->output) target_clear(canvas, (float[]){0, 0, 0, !screen_spec()->transparent}, NULL);
+    state_set_blend(BLEND_ALPHA);
+    run->use->draw_scene();
+    return;
+  }
+  MeshDraw draw = mesh_default_draw(quad);
+  for (pass_info.face = 0; pass_info.face < (canvas->spec.shape == SHAPE_CUBE ? 6 : 1); pass_info.face++) {
+    if (canvas->spec.shape == SHAPE_CUBE) target_select_face(canvas, pass_info.face);
+    draw_mesh(quad, &draw);
+  }
+}
+
+// The pass's shader holds this use's values and inputs for as long as it draws.
+static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader, Error *error) {
+  UniformSet own_values = pass_shader->values;
+  pass_shader->values = (UniformSet){0};
+  uniforms_assign(&pass_shader->values, &run->values);
+  for (size_t i = 0; i < pass->inputs.count; i++)
+    feed_input(run, pass_shader, &pass->inputs.items[i], run->media[i]);
+  shader_values_changed(pass_shader);
+
+  HistoryTarget *target = pass->target == EFFECT_OUTPUT ? NULL : &run->history->targets.items[pass->target];
+  bool ready =
+      (!target || !reads_target(pass, pass->target) || history_flip(target, error)) && state_push(error);
+  if (ready) {
+    Texture *canvas = target ? target->front : run->output;
+    begin_pass(run, pass_shader, canvas);
+    draw_pass(run, pass, canvas);
+    batch_flush();
+    state_pop(error);
+  }
+  uniforms_free(&pass_shader->values);
+  pass_shader->values = own_values;
+  shader_values_changed(pass_shader);
+  return ready;
+}
+
+static bool run_passes(Run *run, Error *error) {
+  const Effect *effect = run->shader->effect;
+  // Drawing a paused frame again must not step its feedback.
+  bool repeats = frame_info.repeats && run->history->frames > 0;
+  int frame = effect_has_feedback(run->shader) ? run->history->frames - repeats : frame_info.frame;
+  run->history->frames += !repeats;
+  run->media = effect->media.items;
+  bool good = true;
+  for (size_t i = 0; good && i < effect->spec.passes.count; i++) {
+    const EffectPass *pass = &effect->spec.passes.items[i];
+    pass_info = (PassInfo){run->output, frame, (int)i, 0};
+    if (!repeats || !feeds_back(&effect->spec, pass))
+      good = run_pass(run, pass, i < effect->earlier.count ? effect->earlier.items[i] : run->shader, error);
+    if (pass->inputs.count) run->media += pass->inputs.count;
+  }
+  pass_info = (PassInfo){0};
+  return good;
+}
+
+static bool uniform_value(void *context, const char *name, double *value) {
+  const Run *run = context;
+  const Uniform *uniform = uniforms_find(&run->values, name);
+  if (!uniform) uniform = uniforms_find(&run->shader->overrides, name);
+  if (!uniform) uniform = uniforms_find(&run->shader->compiled.defaults, name);
+  *value = uniform && uniform->numbers.count ? uniform->numbers.items[0] : 0;
+  return uniform != NULL;
+}
+
+bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
+  batch_flush();
+  const EffectSpec *spec = &shader->effect->spec;
+  History stateless = {0};
+  Run run = {.shader = shader, .use = use, .output = state.setup.pass.canvas};
+  run.history = spec->targets.count ? history_for_use(&shader->histories, run.output) : &stateless;
+  uniforms_assign(&run.values, &shader->values);
+  if (use->uniforms)
+    ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
+  if (use->filters_target) run.picture_slot = find_picture_slot(&run);
+  bool good = make_quad(error) &&
+              history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
+              run_passes(&run, error);
+  uniforms_free(&run.values);
+  return good;
+}

@@ -1,0 +1,18 @@
+// The one pass runner: covers the current target with a shader of any dialect.
+#pragma once
+
+#include "draw/shader.h"
+
+typedef struct {
+  const UniformSet *uniforms; // for this use alone; may be NULL
+  bool filters_target;        // its first image input reads the target's picture so far
+  Texture *const *images;     // for slots 1, 2...
+  size_t image_count;
+  void (*draw_scene)(void); // sets a camera and draws; NULL where there is no model
+} EffectUse;
+
+// Leaves the drawing state as it was.
+bool effect_run(Shader *shader, const EffectUse *use, Error *error);
+// Whether a frame depends on those before it.
+bool effect_has_feedback(const Shader *shader);
+void effect_close(void);

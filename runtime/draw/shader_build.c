@@ -1,0 +1,126 @@
+#include "draw/shader_build.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "draw/feeds.h"
+#include "media/dialect.h"
+
+static const GlslOptions NO_OPTIONS = {0};
+static const GlslOptions *user_options = &NO_OPTIONS;
+static const char *chosen_dialect;
+
+void shader_build_configure(const GlslOptions *options, const char *dialect) {
+  user_options = options;
+  chosen_dialect = dialect;
+}
+
+static bool read_stage(GlslSource **source, const StageSpec *stage, Watch *watch, Error *error) {
+  if (!stage->path) return true;
+  *source = glsl_new(user_options);
+  return stage->text ? glsl_add_text(*source, stage->text, stage->path, stage->line, watch, error)
+                     : glsl_add_file(*source, stage->path, watch, error);
+}
+
+// A script that gives its own vertex shader gets just what it wrote.
+static bool describe_stages(EffectSpec *spec, const StageSpec stages[2], Watch *watch, Error *error) {
+  ARRAY_PUSH(spec->passes, (EffectPass){.target = EFFECT_OUTPUT});
+  EffectPass *pass = spec->passes.items;
+  if (!read_stage(&pass->vertex, &stages[GLSL_VERTEX], watch, error) ||
+      !read_stage(&pass->fragment, &stages[GLSL_FRAGMENT], watch, error))
+    return false;
+  if (pass->fragment) dialect_add_image_inputs(pass);
+  return true;
+}
+
+static bool compiles(const EffectPass *pass, Error *error) {
+  Compiled compiled;
+  if (!compile_pass(&compiled, pass, "", error)) return false;
+  compiled_free(&compiled);
+  return true;
+}
+
+static bool describe_dialect(EffectSpec *spec, const StageSpec stages[2], unsigned flags, Watch *watch,
+                             Error *error) {
+  const StageSpec *fragment = &stages[GLSL_FRAGMENT];
+  Blob file = {0};
+  if (!fragment->text && !watch_read(watch, fragment->path, EFFECT_MAX_FILE_BYTES, &file, error))
+    return false;
+  if (file.bytes && strlen(file.bytes) + 1 < file.size) {
+    free(file.bytes);
+    return error_at(error, fragment->path, 0, "this is not a shader in UTF-8: it holds zero bytes");
+  }
+  DialectRequest request = {.path = fragment->path,
+                            .text = string_skip_bom(fragment->text ? fragment->text : file.bytes),
+                            .first_line = fragment->text ? fragment->line : 1,
+                            .is_file = !fragment->text,
+                            .stands_alone = flags & SHADER_STANDS_ALONE,
+                            .vertex_path = stages[GLSL_VERTEX].path,
+                            .has_model = flags & SHADER_HAS_MODEL,
+                            .model_has_uvs = flags & SHADER_MODEL_HAS_UVS,
+                            .model_has_colors = flags & SHADER_MODEL_HAS_COLORS,
+                            .options = user_options,
+                            .watch = watch,
+                            .compiles = compiles};
+  bool described = dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
+  free(file.bytes);
+  return described;
+}
+
+static void add_parameters(Compiled *compiled, const EffectSpec *spec) {
+  compiled->host_uniforms = spec->uniforms;
+  ARRAY_EACH (parameter, spec->parameters)
+    if (parameter->count)
+      uniforms_put_numbers(&compiled->defaults, parameter->name, 0, parameter->defaults,
+                           (size_t)parameter->count);
+}
+
+// Only the description is needed from here on.
+static void drop_sources(EffectPass *pass) {
+  if (pass->vertex) glsl_free(pass->vertex);
+  if (pass->fragment) glsl_free(pass->fragment);
+  pass->vertex = pass->fragment = NULL;
+}
+
+// Takes over the description.
+static Shader *compile_effect(EffectSpec *spec, const char *defines, Watch *watch, Error *error) {
+  Effect *effect = memory_new(1, sizeof *effect);
+  effect->spec = *spec;
+  uint64_t hash = 0;
+  ARRAY_EACH (pass, effect->spec.passes) {
+    Compiled compiled;
+    if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, defines, error)) break;
+    drop_sources(pass);
+    add_parameters(&compiled, spec);
+    compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
+    if (pass == &ARRAY_LAST(effect->spec.passes)) return shader_new(&compiled, effect);
+    ARRAY_PUSH(effect->earlier, shader_new(&compiled, NULL));
+  }
+  effect_free(effect);
+  return NULL;
+}
+
+// "toy.json<part>Buffer A" becomes the file, and a word in the message.
+static void name_the_part(Error *error) {
+  char *part = strchr(error->file, EFFECT_PART[0]);
+  if (part) {
+    *part = '\0';
+    error_at(error, error->file, error->line, "in %s: %s", part + 1, error->message);
+  }
+  for (char *mark = error->message; (mark = strchr(mark, EFFECT_PART[0]));) *mark = ' ';
+}
+
+Shader *shader_build(const StageSpec stages[2], unsigned flags, Watch *watch, Error *error) {
+  EffectSpec spec = {0};
+  bool has_dialect = stages[GLSL_FRAGMENT].path && (!stages[GLSL_VERTEX].path || flags & SHADER_STANDS_ALONE);
+  bool described = has_dialect ? describe_dialect(&spec, stages, flags, watch, error)
+                               : describe_stages(&spec, stages, watch, error);
+  if (!described) effect_spec_free(&spec);
+  Shader *shader = described ? compile_effect(&spec, "", watch, error) : NULL;
+  if (!shader) name_the_part(error);
+  return shader;
+}
+
+Shader *shader_build_standard(const char *defines, Error *error) {
+  Compiled compiled;
+  return compile_pass(&compiled, &(EffectPass){0}, defines, error) ? shader_new(&compiled, NULL) : NULL;
+}

@@ -1,0 +1,20 @@
+// Making a shader from files or texts, in whatever dialect they are.
+#pragma once
+
+#include "draw/shader.h"
+
+// One stage: a file, or `text` that starts at `line` of the file `path`. All zeros is an absent stage.
+typedef struct {
+  const char *path, *text;
+  int line;
+} StageSpec;
+
+// How a shader that is named on the command line differs from a script's.
+enum { SHADER_STANDS_ALONE = 1, SHADER_HAS_MODEL = 2, SHADER_MODEL_HAS_UVS = 4, SHADER_MODEL_HAS_COLORS = 8 };
+
+// Both must outlive every build. `dialect` is NULL to detect it, and binds only a shader that stands alone.
+void shader_build_configure(const GlslOptions *options, const char *dialect);
+
+// `stages` is indexed by GlslStage. The caller owns both references.
+Shader *shader_build(const StageSpec stages[2], unsigned flags, Watch *watch, Error *error);
+Shader *shader_build_standard(const char *defines, Error *error);
