@@ -314,6 +314,9 @@ local Texture = {}
 ---| "rg32f"
 ---| "rgba32f"
 
+---A shader, a path, or the name of a [built-in effect](effects.md), which has no dot or slash.
+---@alias luster.Effect luster.Shader|string
+
 ---A program for `gfx.shader`, and the values of its uniforms.
 ---@class luster.Shader
 local Shader = {}
@@ -963,6 +966,12 @@ function gfx.load_shader(vertex_path, fragment_path) end
 ---@param sources luster.ShaderSources
 ---@return luster.Shader shader
 function gfx.new_shader(sources) end
+
+---Covers the current target with a shader of [any dialect](shaders.md), passes and all. The first image input that the
+---sketch has not set reads the target's picture so far. `uniforms` hold for this call alone.
+---@param effect luster.Effect
+---@param uniforms? luster.Uniforms
+function gfx.effect(effect, uniforms) end
 
 ---Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
 ---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
