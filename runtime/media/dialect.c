@@ -8,7 +8,7 @@
 static const Dialect *const DIALECTS[] = {
     // ISF
 
-    // Shadertoy
+    &SHADERTOY_DIALECT,
 
     // Transitions
 
@@ -92,6 +92,16 @@ bool dialect_declares_uniform(const char *text, const char *name) {
   for (Word word = {text, text}; next_word(&word);) {
     declaring = is(word, "uniform") || (declaring && !is(word, ";"));
     if (declaring && is(word, name)) return true;
+  }
+  return false;
+}
+
+bool dialect_declares_name(const char *text, const char *name) {
+  Word before = {" ", " "};
+  for (Word word = {text, text}; next_word(&word); before = word) {
+    bool is_type = is(before, "float") || is(before, "int") || string_starts_with(before.start, "vec") ||
+                   string_starts_with(before.start, "sampler");
+    if (is_type && is(word, name)) return true;
   }
   return false;
 }

@@ -38,6 +38,12 @@ bool glsl_add_text(GlslSource *source, const char *text, const char *file, int f
 // Whether the identifier appears outside comments, be it in a branch that `#if` leaves out.
 bool glsl_mentions(const GlslSource *source, const char *identifier);
 
+// Whether the text declares a variable, function or struct of this name outside any function.
+bool glsl_declares(GlslSource *source, const char *name);
+// Drops the directives with these names, parted by spaces, from text added later. `names` must outlive the
+// source.
+void glsl_ignore_directives(GlslSource *source, const char *names);
+
 // A uniform that the text declares, whether or not the driver keeps it.
 typedef struct {
   const char *name, *type, *file;

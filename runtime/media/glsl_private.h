@@ -80,7 +80,8 @@ typedef struct {
 
 struct GlslSource {
   const GlslOptions *options;
-  Word **words; // a hash table
+  const char *ignored_directives; // may be NULL
+  Word **words;                   // a hash table
   size_t word_count, word_slots;
   size_t bytes_read, includes_read;
   Tokens tokens; // without the branches that are sure to be left out

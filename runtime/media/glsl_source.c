@@ -200,6 +200,7 @@ static bool read_directive(Reader *reader, const Token *line, size_t count) {
     return glsl_read_conditional(source, line, count, reader->error);
   // #line is dropped: errors name the place in the file that the user has open.
   if (count == 1 || glsl_is_skipping(source) || token_is(line + 1, "line")) return true;
+  if (source->ignored_directives && glsl_listed(source->ignored_directives, name)) return true;
   bool pragma = count > 2 && token_is(line + 1, "pragma");
   if (token_is(line + 1 + pragma, "include"))
     return read_include(reader, line + 2 + pragma, count - 2 - pragma, line->place);
@@ -313,3 +314,15 @@ bool glsl_mentions(const GlslSource *source, const char *identifier) {
   const Word *word = glsl_find_word(source, identifier);
   return word && word->mentioned;
 }
+
+bool glsl_declares(GlslSource *source, const char *name) {
+  Declarations declarations = glsl_scan(source);
+  bool found = false;
+  ARRAY_EACH (declaration, declarations)
+    found |= declaration->kind != DECLARES_PARAMETER && declaration->name && !declaration->name->depth &&
+             token_is(declaration->name, name);
+  ARRAY_FREE(declarations);
+  return found;
+}
+
+void glsl_ignore_directives(GlslSource *source, const char *names) { source->ignored_directives = names; }

@@ -1,0 +1,200 @@
+// Finds the media that a Shadertoy shader names, or chooses stand-ins for them.
+#include "media/shadertoy.h"
+
+#include "base/path.h"
+#include "media/image.h"
+
+#include <math.h>
+
+enum { MAX_CUBE_SIDE = 4096, MAX_VOLUME_SIDE = 256, VOLUME_HEADER = 20, MAX_LISTED = 1000 };
+
+// The site's stock textures that shaders use as something other than a material, by how their names begin.
+static const struct {
+  const char *name;
+  StandIn stand_in;
+  int side; // for noise, whose lookups assume a size
+} STOCK[] = {
+    {"f735bee5b64e", STAND_IN_NOISE, 256}, {"0c7bf5fe9462", STAND_IN_NOISE, 256},
+    {"cb49c003b454", STAND_IN_NOISE, 256}, {"3083c722c0c7", STAND_IN_NOISE, 64},
+    {"0a40562379b6", STAND_IN_NOISE, 64},  {"85a6d68622b3", STAND_IN_NOISE, 8},
+    {"8de3a3924cb9", STAND_IN_PICTURE, 0}, {"cbcbb5a6cfb5", STAND_IN_OTHER_PICTURE, 0},
+};
+
+static int slot_for(Toy *toy, const char *name) {
+  for (size_t i = 0; i < toy->slots.count; i++)
+    if (strcmp(toy->slots.items[i], name) == 0) return (int)i + 1;
+  ARRAY_PUSH(toy->slots, string_copy(name));
+  return (int)toy->slots.count;
+}
+
+static void note_missing(Toy *toy, const char *path) {
+  const char *name = path_name(path);
+  if (toy->missing.length > MAX_LISTED || (toy->missing.length && strstr(toy->missing.chars, name))) return;
+  text_addf(&toy->missing, "%s%s", toy->missing.length ? ", " : "", name);
+}
+
+static bool is_at_hand(const Toy *toy, const char *path) {
+  if (path_is_file(path)) return true;
+  if (toy->request->watch) watch_missing(toy->request->watch, path, IMAGE_MAX_FILE_BYTES);
+  return false;
+}
+
+// Shaders that have the site flip its noise look for the second slice at (37, -17).
+static Texels make_noise(int side, bool flipped) {
+  Texels whole = stand_in_make(STAND_IN_NOISE);
+  Texels part = {TEXELS_FLAT, side, side, 1, memory_new((size_t)side * side, 4)};
+  for (size_t y = 0; y < (size_t)side; y++)
+    memcpy(part.bytes + (flipped ? side - 1 - y : y) * side * 4, whole.bytes + y * whole.width * 4,
+           (size_t)side * 4);
+  free(whole.bytes);
+  return part;
+}
+
+static void choose_stand_in(EffectInput *input, MediaKind kind, const char *name) {
+  bool is_stock = strspn(name, "0123456789abcdef") == 64;
+  input->stand_in = kind == MEDIA_TEXTURE && is_stock ? STAND_IN_PATTERN : STAND_IN_PICTURE;
+  for (size_t i = 0; i < COUNT_OF(STOCK); i++) {
+    if (!string_starts_with(name, STOCK[i].name)) continue;
+    input->stand_in = STOCK[i].stand_in;
+    if (STOCK[i].side) input->texels = make_noise(STOCK[i].side, !input->top_row_first);
+  }
+  input->takes_picture = input->stand_in != STAND_IN_NOISE;
+}
+
+static uint8_t byte_at(const Image *image, size_t index) {
+  if (image->depth == IMAGE_UINT8) return ((const uint8_t *)image->pixels)[index];
+  if (image->depth == IMAGE_UINT16) return ((const uint16_t *)image->pixels)[index] >> 8;
+  return (uint8_t)lrintf(255 * fminf(fmaxf(((const float *)image->pixels)[index], 0), 1));
+}
+
+static bool read_face(Toy *toy, EffectInput *input, const char *path, int face) {
+  Blob blob;
+  Image image;
+  if (!watch_read(toy->request->watch, path, IMAGE_MAX_FILE_BYTES, &blob, toy->error)) return false;
+  bool done = image_decode(&image, blob.bytes, blob.size, path, MAX_CUBE_SIDE, toy->error);
+  free(blob.bytes);
+  if (!done) return false;
+  Texels *cube = &input->texels;
+  size_t size = (size_t)image.width * image.width * 4;
+  if (!cube->bytes) *cube = (Texels){TEXELS_CUBE, image.width, image.width, 6, memory_new(size, 6)};
+  done = image.width == cube->width && image.height == cube->width;
+  if (!input->top_row_first) {
+    image_flip(&image);
+    if (face / 2 == 1) face ^= 1; // upside down, the top and bottom change places
+  }
+  for (size_t i = 0; done && i < size; i++) cube->bytes[face * size + i] = byte_at(&image, i);
+  free(image.pixels);
+  return done || error_at(toy->error, path, 0, "the faces of a cube map must be squares of one size");
+}
+
+// The extension puts a face's name in place of {}, and the site numbers the faces after the first.
+static char *face_path(const char *path, int naming, int face) {
+  static const char *const names[][6] = {{"e", "w", "u", "d", "n", "s"},
+                                         {"east", "west", "up", "down", "north", "south"},
+                                         {"px", "nx", "py", "ny", "pz", "nz"},
+                                         {"posx", "negx", "posy", "negy", "posz", "negz"}};
+  const char *gap = strstr(path, "{}"), *dot = strrchr(path_name(path), '.');
+  if (gap) return string_format("%.*s%s%s", (int)(gap - path), path, names[naming][face], gap + 2);
+  return face && dot ? string_format("%.*s_%d%s", (int)(dot - path), path, face, dot) : string_copy(path);
+}
+
+static bool read_cube(Toy *toy, EffectInput *input, const char *path) {
+  bool done = true;
+  for (int naming = 0; done && naming < 4 && !input->texels.bytes; naming++) {
+    char *faces[6];
+    bool is_whole = true;
+    for (int face = 0; face < 6; face++) {
+      faces[face] = face_path(path, naming, face);
+      is_whole = is_whole && is_at_hand(toy, faces[face]);
+    }
+    for (int face = 0; face < 6; face++) {
+      done = done && (!is_whole || read_face(toy, input, faces[face], face));
+      free(faces[face]);
+    }
+  }
+  return done;
+}
+
+// "BIN", a spare byte, three 32-bit sizes, the count of channels, a layout byte and a 16-bit format.
+static bool decode_volume(const Blob *blob, Texels *volume) {
+  const uint8_t *bytes = (const uint8_t *)blob->bytes;
+  if (blob->size < VOLUME_HEADER || memcmp(bytes, "BIN", 3) != 0) return false;
+  size_t channels = bytes[16], count = 1;
+  int sides[3];
+  for (int i = 0; i < 3; i++) {
+    const uint8_t *side = bytes + 4 + 4 * i;
+    sides[i] = side[0] | side[1] << 8;
+    if (!sides[i] || sides[i] > MAX_VOLUME_SIDE || side[2] || side[3]) return false;
+    count *= (size_t)sides[i];
+  }
+  if (channels < 1 || channels > 4 || blob->size - VOLUME_HEADER != count * channels) return false;
+  *volume = (Texels){TEXELS_VOLUME, sides[0], sides[1], sides[2], memory_new(count, 4)};
+  for (size_t i = 0; i < count; i++) {
+    volume->bytes[i * 4 + 3] = 255;
+    memcpy(volume->bytes + i * 4, bytes + VOLUME_HEADER + i * channels, channels);
+  }
+  return true;
+}
+
+static bool read_volume(Toy *toy, EffectInput *input, const char *path) {
+  if (!is_at_hand(toy, path)) return true;
+  Blob blob;
+  size_t limit = VOLUME_HEADER + (size_t)4 * MAX_VOLUME_SIDE * MAX_VOLUME_SIDE * MAX_VOLUME_SIDE;
+  if (!watch_read(toy->request->watch, path, limit, &blob, toy->error)) return false;
+  bool done = decode_volume(&blob, &input->texels);
+  free(blob.bytes);
+  return done ||
+         error_at(toy->error, path, 0, "not an 8-bit Shadertoy volume with sides up to %d", MAX_VOLUME_SIDE);
+}
+
+bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *path) {
+  EffectInput *input = &channel->input;
+  if (kind == MEDIA_TEXTURE && is_at_hand(toy, path)) {
+    input->path = string_copy(path);
+    return true;
+  }
+  if (kind == MEDIA_CUBE || kind == MEDIA_VOLUME) {
+    channel->shape = kind == MEDIA_CUBE ? TEXELS_CUBE : TEXELS_VOLUME;
+    input->stand_in = kind == MEDIA_CUBE ? STAND_IN_SKY : STAND_IN_VOLUME;
+    if (!(kind == MEDIA_CUBE ? read_cube : read_volume)(toy, input, path)) return false;
+    if (input->texels.bytes) return true;
+  } else if (kind == MEDIA_SOUND) {
+    input->stand_in = STAND_IN_SILENCE;
+  } else {
+    choose_stand_in(input, kind, path_name(path));
+    if (input->takes_picture) input->slot = slot_for(toy, path);
+  }
+  note_missing(toy, path);
+  return true;
+}
+
+// Whether a clue follows the sampler before its statement ends, ignoring case.
+static bool is_read_with(const char *text, const char *sampler, const char *clue) {
+  enum { REACH = 100 };
+  for (const char *at = text; (at = strstr(at, sampler)); at++) {
+    char *rest = string_slice(at, strnlen(at, REACH));
+    rest[strcspn(rest, ";\n")] = '\0';
+    bool found = strcasestr(rest, clue) != NULL;
+    free(rest);
+    if (found) return true;
+  }
+  return false;
+}
+
+void toy_wire_open_channel(Toy *toy, ToyChannel *channel, const char *sampler, const char *text) {
+  EffectInput *input = &channel->input;
+  *input = (EffectInput){.filter = SAMPLE_MIPMAP, .edge = EDGE_REPEAT};
+  if (channel->shape != TEXELS_FLAT) {
+    input->stand_in = channel->shape == TEXELS_CUBE ? STAND_IN_SKY : STAND_IN_VOLUME;
+  } else if (is_read_with(text, sampler, "ivec2(key") || is_read_with(text, sampler, "ivec2( key")) {
+    *input = (EffectInput){.feed = FEED_KEYBOARD, .filter = SAMPLE_NEAREST};
+  } else {
+    input->slot = slot_for(toy, sampler);
+    input->takes_picture = true;
+    input->stand_in = input->slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+    if (is_read_with(text, sampler, "256."))
+      input->stand_in = STAND_IN_NOISE;
+    else if (!toy->request->stands_alone)
+      input->filter = SAMPLE_AS_IT_IS;
+  }
+}
