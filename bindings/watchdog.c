@@ -99,16 +99,27 @@ lua_State *watchdog_follow(lua_State *thread) {
   return last;
 }
 
+// `coroutine.wrap` wipes the status of a thread that fails, so that is noted in the thread's spare bytes.
+static bool *crashed_in_wrap(lua_State *thread) { return lua_getextraspace(thread); }
+
+bool watchdog_saw_crash(lua_State *thread) {
+  return lua_status(thread) > LUA_YIELD || *crashed_in_wrap(thread);
+}
+
 // Calls upvalue 1, which runs the thread at `anchor`, with the hook following it there and back.
 static int call_following(lua_State *L, int anchor) {
   lua_State *caller = running;
   lua_pushvalue(L, anchor); // keeps the thread alive while the timer may reach for it
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_rotate(L, 1, 2);
-  if (caller) watchdog_follow(lua_tothread(L, 1));
+  lua_State *thread = lua_tothread(L, 1);
+  bool was_alive = lua_status(thread) == LUA_YIELD || lua_gettop(thread) > 0;
+  if (caller) watchdog_follow(thread);
   int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
   watchdog_follow(caller);
-  return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
+  if (status == LUA_OK) return lua_gettop(L) - 1;
+  *crashed_in_wrap(thread) |= was_alive && thread != L;
+  return lua_error(L);
 }
 
 static int guarded_resume(lua_State *L) {
@@ -187,6 +198,7 @@ static int guarded_rep(lua_State *L) {
 }
 
 void watchdog_guard_libraries(lua_State *L) {
+  *crashed_in_wrap(L) = false; // each new thread starts with a copy
   library_wrap(L, "coroutine", "resume", guarded_resume);
   library_wrap(L, "coroutine", "close", guarded_resume);
   library_wrap(L, "coroutine", "wrap", guarded_wrap);

@@ -20,5 +20,7 @@ _Noreturn void watchdog_unwind(lua_State *L);
 bool watchdog_unwound(void);
 // The coroutine that is running now, or NULL.
 lua_State *watchdog_running(void);
+// Whether an error ended the coroutine.
+bool watchdog_saw_crash(lua_State *thread);
 // Makes another one the running one, or none, and returns the last.
 lua_State *watchdog_follow(lua_State *thread);

@@ -298,6 +298,7 @@ def test_saves_good_and_broken_leave_nothing_behind(live):
     session.step()
     objects = session.eval("gfx.stats().objects")
     for size in range(2, 32):
-        session.save("main.lua", text.format(size=size, top="oops()" * (size % 3 == 0), frame="oops()" * (size % 3 == 2)))
+        top, frame = "oops()" * (size % 3 == 0), "oops()" * (size % 3 == 2)
+        session.save("main.lua", text.format(size=size, top=top, frame=frame))
         session.step()
         assert session.eval("gfx.stats().objects") == objects

@@ -65,6 +65,17 @@ CORNERS = {
         local current = <<a|b>>
         function update() current.n = current.n + 1 end
         function report() return a.n .. " " .. b.n end"""),
+    "equal tables keep their own state when their list is reordered": ("6 6 true", """
+        local a, b, order = {n = 0}, {n = 0}
+        c, d = {n = 0}, {n = 0}
+        order = {<<a, b, c, d|b, a, d, c>>}
+        function update() a.n, c.n = a.n + 1, c.n + 1 end
+        function report() return b and a.n .. " " .. c.n .. " " .. tostring(order[1] == b) end"""),
+    "items keep their own state when a variable picks another": ("3 3", """
+        local items = {{n = 0}, {n = 0}}
+        local picked = items[<<1|2>>]
+        function update() picked.n = picked.n + 1 end
+        function report() return items[1].n .. " " .. items[2].n end"""),
     "editing the scene that was left does not touch the one in use": ("new level", """
         local title, level = {text = <<"old"|"new">>}, {text = "level"}
         local scene = title
@@ -223,6 +234,67 @@ def test_an_undone_save_is_no_base_for_the_next(live):
         function update() x = x + speed; <<|error("no")|>> end
         function report() return x end""", saves=2)
     assert session.eval("report()") == str(6 + 15)
+
+
+def test_an_undone_save_takes_its_functions_back_from_coroutines(live):
+    session = run_edits(live, """
+        local function step() return <<1|100>> end
+        total = 0
+        function update()
+          <<|error("no")>>
+          worker = worker or coroutine.wrap(function(f) while true do total = total + f(); coroutine.yield() end end)
+          worker(step)
+        end""")
+    assert session.eval("total") == "6"
+
+
+def test_an_undone_save_gives_back_what_it_released(live):
+    session = run_edits(live, """
+        local canvas = gfx.new_canvas(8, 8)
+        function draw() <<|canvas:release(); error("no")>>; width, frame = canvas:get_size(), app.frame end""")
+    assert session.eval("width .. ' ' .. frame") == "8 5"
+
+
+@pytest.mark.parametrize("make, resume", [("wrap", "script()"), ("create", "assert(coroutine.resume(script))")])
+def test_a_coroutine_that_an_error_ended_starts_over(live, make, resume):
+    session = run_edits(live, f"""
+        count = 0
+        local function step() count = count + <<1|oops|10>> end
+        local script = coroutine.{make}(function() while true do step(); coroutine.yield() end end)
+        function update() {resume} end""", saves=2)
+    assert session.errors() == [] and session.eval("count") == "33"
+
+
+def test_a_coroutine_that_has_finished_stays_so(live):
+    session = run_edits(live, """
+        count = 0
+        local intro = coroutine.wrap(function() count = count + 1 end)
+        function update() pcall(intro) end -- <<a|b>>""")
+    assert session.eval("count") == "1"
+
+
+def test_a_loaded_file_is_not_confused_with_the_one_that_took_its_variable(live):
+    session = run_edits(live, """
+        local current = gfx.load_shader("a.lua")
+        <<|first = gfx.load_shader("a.lua")>>
+        function update() if app.frame == 0 then current = gfx.load_shader("b.lua") end end
+        function report() return first ~= current and first == gfx.load_shader("a.lua") end""", a=TINT, b=TINT)
+    assert session.eval("report()") == "true"
+
+
+def test_a_broken_late_module_keeps_its_state_through_saves_of_other_files(live):
+    session = run_edits(live, """
+        function update() late = late or require("late"); late.tick() end -- <<a|a|b|b>>""", saves=3, late="""
+        local count = 0
+        return {tick = function() count = count + <<1|+|+|10>>; total = count end}""")
+    assert session.log.count("undone") == 2 and session.eval("total") == "39"
+
+
+def test_a_late_module_runs_once_a_save_however_often_it_was_required(live):
+    session = run_edits(live, """
+        function update() package.loaded.late = nil; world = {}; require("late") end -- <<a|b>>""",
+                        late="if not world then io.stderr:write('early\\n'); error() end")
+    assert session.log.count("early") == 1
 
 
 def test_an_undone_save_takes_nothing_from_the_random_stream(live):

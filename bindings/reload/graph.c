@@ -24,6 +24,11 @@ void graph_free(Graph *graph) {
   free(graph);
 }
 
+int *graph_new_indices(const Graph *graph) {
+  size_t count = graph->nodes.count;
+  return memset(memory_resize(NULL, count, sizeof(int)), 0xFF, count * sizeof(int));
+}
+
 static void anchor(const Graph *graph, int node, int index) {
   index = lua_absindex(graph->L, index);
   lua_rawgeti(graph->L, LUA_REGISTRYINDEX, graph->anchors);
@@ -263,7 +268,10 @@ void graph_set_field(Graph *graph, int node, Field field) {
     graph->fields.count += count;
   }
   ARRAY_PUSH(graph->fields, field);
-  sort_fields(graph->fields.items + table->first, count + 1);
+  Field *fields = graph->fields.items + table->first;
+  for (; count > 0 && compare_keys(&fields[count - 1], &field) > 0; count--)
+    fields[count] = fields[count - 1];
+  fields[count] = field;
 }
 
 void graph_rebind(Graph *graph, int node) {

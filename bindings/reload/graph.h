@@ -64,6 +64,9 @@ void graph_set_field(Graph *graph, int node, Field field);
 // Pops an object that from now on stands in the node's place.
 void graph_rebind(Graph *graph, int node);
 
+// An index for each node, all -1. The caller frees it.
+int *graph_new_indices(const Graph *graph);
+
 // -1 for an object that is not in the graph.
 static inline int graph_find(const Graph *graph, const void *id) {
   return map_get(&graph->by_id, (uintptr_t)id);

@@ -75,9 +75,14 @@ static void end_host_work(lua_State *L, lua_State *running, bool was_collecting)
 
 static void remember(lua_State *L, const char *name) {
   late_push_names(L);
-  lua_pushstring(L, name);
-  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-  lua_pop(L, 1);
+  int names = lua_gettop(L);
+  if (lua_getfield(L, names, name) == LUA_TNIL) { // the list is also a set
+    lua_pushboolean(L, true);
+    lua_setfield(L, names, name);
+    lua_pushstring(L, name);
+    lua_rawseti(L, names, (lua_Integer)lua_rawlen(L, names) + 1);
+  }
+  lua_pop(L, 2);
 }
 
 int late_require(lua_State *L, lua_CFunction load) {

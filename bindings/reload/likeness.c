@@ -73,7 +73,7 @@ static uint64_t node_signature(const Graph *graph, int node, int depth, uint64_t
 }
 // NOLINTEND(misc-no-recursion)
 
-uint64_t signature(const Graph *graph, int node, uint64_t **memo) {
+uint64_t signature(const Graph *graph, Value value, uint64_t **memo) {
   if (!*memo) *memo = memory_new(graph->nodes.count, SIGNATURE_DEPTH * sizeof **memo);
-  return node_signature(graph, node, SIGNATURE_DEPTH - 1, *memo);
+  return value_signature(graph, value, SIGNATURE_DEPTH, *memo);
 }

@@ -62,8 +62,9 @@ static const Candidate *heap_pop(Matcher *matcher) {
   return &matcher->candidates.items[best.candidate];
 }
 
-// In a list whose length has changed, a position says little, and contents not much more.
-typedef enum { SAME_PLACE, SAME_CONTENTS, SAME_POSITION } Evidence;
+// A name says a little more than an index. In a list whose length has changed, a position says little, and
+// contents not much more.
+typedef enum { SAME_PLACE, SAME_INDEX, SAME_CONTENTS, SAME_POSITION } Evidence;
 
 // One place holds `old` in the last run and `fresh` in the new. That settles it unless either is shared; then
 // pairs wait their turn, by how alike they are and how many of their places agree.
@@ -82,33 +83,37 @@ static void propose(Matcher *matcher, Value old, Value fresh, Evidence evidence)
     ARRAY_PUSH(matcher->candidates, (Candidate){old.node, fresh.node, 0, alike});
   }
   Candidate *candidate = &matcher->candidates.items[*index];
-  if (evidence != SAME_PLACE) {
+  if (evidence >= SAME_CONTENTS) {
     heap_push(matcher, (Ranked){candidate->likeness - (evidence == SAME_CONTENTS ? 2 : 3), *index});
     return;
   }
   int votes = ++candidate->votes, places = old_places < fresh_places ? old_places : fresh_places;
+  float support = ((float)votes - (evidence == SAME_INDEX ? 0.25F : 0)) / (float)places;
   if ((votes & (votes - 1)) == 0 || votes == places)
-    heap_push(matcher, (Ranked){1.5F * candidate->likeness + (float)votes / (float)places, *index});
+    heap_push(matcher, (Ranked){1.5F * candidate->likeness + support, *index});
 }
 
 typedef struct {
   uint64_t signature;
-  int node, position;
+  uint64_t tiebreak; // among equals: an item's position, or what a key leads to
+  int node;
 } Signed;
 
 typedef ARRAY(Signed) SignedList;
 
 static int compare_signed(const void *left, const void *right) {
   const Signed *a = left, *b = right;
-  return a->signature != b->signature ? (a->signature < b->signature ? -1 : 1) : a->position - b->position;
+  if (a->signature != b->signature) return a->signature < b->signature ? -1 : 1;
+  return (a->tiebreak > b->tiebreak) - (a->tiebreak < b->tiebreak);
 }
 
 static SignedList sign(const Graph *graph, const int *twins, List fields, bool keys, uint64_t **memo) {
   SignedList list = {0};
   for (int i = 0; i < fields.count; i++) {
     Value value = keys ? fields.items[i].key : fields.items[i].value;
-    if (value.form == IS_OBJECT && twins[value.node] < 0)
-      ARRAY_PUSH(list, (Signed){signature(graph, value.node, memo), value.node, i});
+    if (value.form != IS_OBJECT || twins[value.node] >= 0) continue;
+    uint64_t tiebreak = keys ? signature(graph, fields.items[i].value, memo) : (uint64_t)i;
+    ARRAY_PUSH(list, (Signed){signature(graph, value, memo), tiebreak, value.node});
   }
   if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_signed);
   return list;
@@ -131,13 +136,13 @@ static void pair_by_contents(Matcher *matcher, List old_fields, List fresh_field
   ARRAY_FREE(fresh);
 }
 
-static void propose_fields(Matcher *matcher, int fresh, bool object_keys, List shifted) {
+static void propose_fields(Matcher *matcher, int fresh, bool object_keys, Evidence of_items) {
   const Match *match = &matcher->match;
+  List list = graph_list(match->fresh, fresh);
   EACH_FIELD (field, match->fresh, fresh) {
     if (field->value.form != IS_OBJECT || (field->key.form == IS_OBJECT) != object_keys) continue;
     const Field *twin = match_old_field(match, fresh, field);
-    if (twin)
-      propose(matcher, twin->value, field->value, list_holds(shifted, field) ? SAME_POSITION : SAME_PLACE);
+    if (twin) propose(matcher, twin->value, field->value, list_holds(list, field) ? of_items : SAME_PLACE);
   }
 }
 
@@ -158,7 +163,7 @@ static void explore(Matcher *matcher, int fresh) {
   }
   List old_list = graph_list(match->old, old), fresh_list = graph_list(match->fresh, fresh);
   if (old_list.count != fresh_list.count) pair_by_contents(matcher, old_list, fresh_list, false);
-  propose_fields(matcher, fresh, false, old_list.count != fresh_list.count ? fresh_list : (List){0});
+  propose_fields(matcher, fresh, false, old_list.count != fresh_list.count ? SAME_POSITION : SAME_INDEX);
   if (before->metatable >= 0 && after->metatable >= 0)
     propose(matcher, object_value(before->metatable), object_value(after->metatable), SAME_PLACE);
   if (after->count && graph_fields(match->fresh, fresh)[after->count - 1].key.form == IS_OBJECT)
@@ -171,7 +176,7 @@ static void explore_object_keys(Matcher *matcher, int fresh) {
   int old = match->old_of[fresh];
   pair_by_contents(matcher, (List){graph_fields(match->old, old), old_node(matcher, old)->count},
                    (List){graph_fields(match->fresh, fresh), fresh_node(matcher, fresh)->count}, true);
-  propose_fields(matcher, fresh, true, (List){0});
+  propose_fields(matcher, fresh, true, SAME_INDEX);
 }
 
 enum { REPEATED = INT32_MAX };
@@ -204,13 +209,9 @@ static void pair_certainties(Matcher *matcher) {
   map_free(&fresh_cells);
 }
 
-static int *no_twins(const Graph *graph) {
-  return memset(memory_resize(NULL, graph->nodes.count, sizeof(int)), 0xFF, graph->nodes.count * sizeof(int));
-}
-
 Match match_graphs(Graph *old, Graph *fresh) {
   Matcher matcher = {
-      .match = {.old = old, .fresh = fresh, .old_of = no_twins(fresh), .fresh_of = no_twins(old)}};
+      .match = {old, fresh, .old_of = graph_new_indices(fresh), .fresh_of = graph_new_indices(old)}};
   pair_certainties(&matcher);
   while (matcher.unexplored.count || matcher.heap.count || matcher.with_object_keys.count) {
     if (matcher.unexplored.count) {

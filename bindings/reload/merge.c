@@ -21,12 +21,6 @@ typedef struct {
   int *successor; // a node of `source` for each node of `graph`, or -1
 } Exchange;
 
-static Exchange exchange_new(const Graph *graph, const Graph *source) {
-  int *none =
-      memset(memory_resize(NULL, graph->nodes.count, sizeof(int)), 0xFF, graph->nodes.count * sizeof(int));
-  return (Exchange){graph, source, none};
-}
-
 static bool gives_way(const Exchange *exchange, Value value) {
   return value.node >= 0 && exchange->successor[value.node] >= 0;
 }
@@ -60,16 +54,19 @@ static void exchange_within(const Exchange *exchange, int node, bool spare_loops
 }
 
 // Wherever the running sketch stores a function, or something that starts over, it gets the new one.
-static void replace_everywhere(const Plan *plan) {
+static Map replace_everywhere(const Plan *plan) {
   const Graph *running = plan->snapshot->graph, *fresh = plan->match->fresh;
-  Exchange exchange = exchange_new(running, fresh);
+  Exchange exchange = {running, fresh, graph_new_indices(running)};
+  Map predecessors = {0};
   for (int i = 0; i < (int)fresh->nodes.count; i++) {
     const Verdict *verdict = &plan->verdicts[i];
-    if (verdict->fate == FATE_REPLACES && verdict->running == verdict->own)
-      exchange.successor[verdict->own] = i;
+    if (verdict->fate != FATE_REPLACES || verdict->running != verdict->own) continue;
+    exchange.successor[verdict->own] = i;
+    *map_slot(&predecessors, (uintptr_t)fresh->nodes.items[i].id) = verdict->own;
   }
   for (int i = 0; i < (int)running->nodes.count; i++) exchange_within(&exchange, i, true);
   free(exchange.successor);
+  return predecessors;
 }
 
 static void join_upvalues(const Plan *plan, int function) {
@@ -87,7 +84,7 @@ static void join_upvalues(const Plan *plan, int function) {
 // The new run's own objects must point at the running ones, not at those that are being thrown away.
 static void connect_newcomers(const Plan *plan) {
   const Graph *fresh = plan->match->fresh;
-  Exchange exchange = exchange_new(fresh, plan->snapshot->graph);
+  Exchange exchange = {fresh, plan->snapshot->graph, graph_new_indices(fresh)};
   ARRAY_EACH (node, plan->order)
     if (is_kept(plan, *node)) exchange.successor[*node] = plan->verdicts[*node].running;
   for (int i = 0; i < (int)fresh->nodes.count; i++) {
@@ -165,8 +162,8 @@ static void become_base(const Plan *plan, int node) {
   graph_rebind(fresh, node);
 }
 
-void merge_apply(const Plan *plan, Names *started_over) {
-  replace_everywhere(plan);
+Map merge_apply(const Plan *plan, Names *started_over) {
+  Map predecessors = replace_everywhere(plan);
   connect_newcomers(plan);
   ARRAY_EACH (node, plan->order) {
     NodeKind kind = plan->match->fresh->nodes.items[*node].kind;
@@ -177,4 +174,23 @@ void merge_apply(const Plan *plan, Names *started_over) {
   }
   ARRAY_EACH (node, plan->order)
     if (is_kept(plan, *node)) become_base(plan, *node);
+  return predecessors;
+}
+
+void merge_undo(const Snapshot *snapshot, const Map *predecessors) {
+  snapshot_restore(snapshot);
+  const Graph *before = snapshot->graph;
+  Graph *now = graph_new(before->L, false);
+  for (int i = 0; i < (int)before->nodes.count; i++) {
+    if (before->nodes.items[i].kind != NODE_THREAD) continue;
+    access_push_node(before, i);
+    graph_take(now, false);
+  }
+  graph_scan(now);
+  Exchange exchange = {now, before, graph_new_indices(now)};
+  for (size_t i = 0; i < now->nodes.count; i++)
+    exchange.successor[i] = map_get(predecessors, (uintptr_t)now->nodes.items[i].id);
+  for (int i = 0; i < (int)now->nodes.count; i++) exchange_within(&exchange, i, true);
+  free(exchange.successor);
+  graph_free(now);
 }

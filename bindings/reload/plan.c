@@ -1,14 +1,26 @@
 #include "plan.h"
 
+#include "../watchdog.h"
 #include "access.h"
 
 static const Node *fresh_node(const Plan *plan, int index) { return &plan->match->fresh->nodes.items[index]; }
 
-static bool differs(const Match *match, int fresh) {
+static bool has_crashed(const Graph *graph, int node) {
+  if (graph->nodes.items[node].kind != NODE_THREAD) return false;
+  access_push_node(graph, node);
+  bool crashed = watchdog_saw_crash(lua_tothread(graph->L, -1));
+  lua_pop(graph->L, 1);
+  return crashed;
+}
+
+static bool differs(const Plan *plan, int fresh) {
+  const Match *match = plan->match;
   int old = match->old_of[fresh];
   const Node *before = &match->old->nodes.items[old], *after = &match->fresh->nodes.items[fresh];
   if (fresh < ENVIRONMENT_NODES || before->id == after->id) return false;
   if (before->recipe != after->recipe) return true;
+  // Kept, a coroutine that an error has ended would fail every save, even the one that mends it.
+  if (plan->at_home[old] && has_crashed(match->old, old) && !has_crashed(match->fresh, fresh)) return true;
   List old_list = graph_list(match->old, old), list = graph_list(match->fresh, fresh);
   if (old_list.count != list.count) return true;
   for (int i = 0; i < list.count; i++)
@@ -35,7 +47,7 @@ static void find_differences(Plan *plan) {
   int count = (int)plan->match->fresh->nodes.count;
   bool spreading = false;
   for (int i = 0; i < count; i++) {
-    plan->verdicts[i].differs = plan->match->old_of[i] >= 0 && differs(plan->match, i);
+    plan->verdicts[i].differs = plan->match->old_of[i] >= 0 && differs(plan, i);
     spreading |= plan->verdicts[i].differs;
   }
   // Items mostly follow their list, but shared ones may lie on either side; so the sweeps alternate.
@@ -89,6 +101,7 @@ static void follow_variable(Plan *plan, int holder, const Field *old_field, int 
   Verdict *verdict = &plan->verdicts[fresh];
   const Node *twin = &old->nodes.items[old_field->value.node];
   if (twin->kind == NODE_FUNCTION || verdict->running != verdict->own || fresh < ENVIRONMENT_NODES) return;
+  if (twin->id == fresh_node(plan, fresh)->id) return; // a loaded file is itself, wherever it is held
   if (twin->references > 1 && plan->at_home[old_field->value.node]) return;
   access_push(old, old_field->key);
   const void *id = held_now(running, plan->verdicts[holder].running);
@@ -139,8 +152,8 @@ Plan plan_merge(const Match *match, const Snapshot *snapshot) {
     bool is_new_code = old >= 0 && fresh_node(&plan, (int)i)->kind == NODE_FUNCTION;
     plan.verdicts[i] = (Verdict){is_new_code ? FATE_REPLACES : FATE_NEW, false, own, own, -1, NULL};
   }
-  find_differences(&plan);
   find_those_at_home(&plan);
+  find_differences(&plan);
   reach_everything(&plan);
   return plan;
 }

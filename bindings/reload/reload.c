@@ -25,6 +25,7 @@ static Base base;
 static struct {
   Base former;
   Snapshot snapshot; // has no graph unless a save is on trial
+  Map predecessors;
   DisplaySettings display;
   RandomState random;
   char *saved;
@@ -45,7 +46,7 @@ bool reload_start(lua_State *L, Fault *fault) {
   reload_close(L);
   shader_values_set_aside();
   shader_values_settle(false);
-  bool good = top_level_run(L, true, "", fault);
+  bool good = top_level_run(L, true, fault);
   if (!good || app.options->command != COMMAND_RUN) return good;
   shader_values_adopt();
   set_base(record_base(L));
@@ -62,7 +63,7 @@ static void merge(Base fresh) {
   Plan plan = plan_merge(&match, &trial.snapshot);
   Names names = {0};
   shader_values_merge(&plan);
-  merge_apply(&plan, &names);
+  trial.predecessors = merge_apply(&plan, &names);
   text_add(&trial.started_over, "");
   names_finish(&names, &trial.started_over);
   plan_free(&plan);
@@ -97,7 +98,7 @@ bool reload_try(lua_State *L, const char *saved, Fault *fault) {
   shader_values_set_aside();
 
   environment_push_current(L);
-  bool good = top_level_run(L, false, saved, fault);
+  bool good = top_level_run(L, false, fault);
   Base fresh = good ? record_base(L) : (Base){0};
   environment_enter(L, -1);
   lua_pop(L, 1);
@@ -114,9 +115,10 @@ bool reload_try(lua_State *L, const char *saved, Fault *fault) {
 void reload_settle(lua_State *L, bool keep) {
   if (!reload_on_trial()) return;
   double start = clock_now();
-  if (!keep) snapshot_restore(&trial.snapshot);
+  if (!keep) merge_undo(&trial.snapshot, &trial.predecessors);
   graph_free(keep ? trial.former.graph : base.graph);
-  graph_free(trial.snapshot.graph);
+  snapshot_free(&trial.snapshot);
+  map_free(&trial.predecessors);
   if (!keep) set_base(trial.former);
   finish(L, keep);
   if (keep) {

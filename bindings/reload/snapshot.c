@@ -15,7 +15,7 @@ Graph *snapshot_environment(lua_State *L, bool comparable) {
 
 Snapshot snapshot_take(const Graph *base) {
   Graph *graph = snapshot_environment(base->L, false);
-  Snapshot snapshot = {graph, graph->nodes.count};
+  Snapshot snapshot = {.graph = graph, .reachable = graph->nodes.count};
   for (int i = 0; i < (int)base->nodes.count; i++) {
     const Node *node = &base->nodes.items[i];
     if (node->kind == NODE_PLAIN || graph_find(graph, node->id) >= 0) continue;
@@ -23,7 +23,17 @@ Snapshot snapshot_take(const Graph *base) {
     graph_take(graph, false);
   }
   graph_scan(graph);
+  ARRAY_EACH (node, graph->nodes) {
+    Handle *box = node->kind == NODE_BOX ? (Handle *)node->id : NULL;
+    if (box) ARRAY_PUSH(snapshot.boxes, (BoxContents){box, object_retain(box->object)});
+  }
   return snapshot;
+}
+
+void snapshot_free(Snapshot *snapshot) {
+  ARRAY_EACH (contents, snapshot->boxes) object_drop(contents->object);
+  ARRAY_FREE(snapshot->boxes);
+  graph_free(snapshot->graph);
 }
 
 static void empty_table(const Graph *graph, int node) {
@@ -38,6 +48,7 @@ static void empty_table(const Graph *graph, int node) {
 
 void snapshot_restore(const Snapshot *snapshot) {
   const Graph *graph = snapshot->graph;
+  ARRAY_EACH (contents, snapshot->boxes) OBJECT_ASSIGN(contents->box->object, contents->object);
   for (int i = 0; i < (int)graph->nodes.count; i++) {
     const Node *node = &graph->nodes.items[i];
     if (node->kind == NODE_FUNCTION || node->kind == NODE_THREAD) continue;

@@ -28,16 +28,16 @@ static int require_again(lua_State *L) {
   return 0;
 }
 
-// One that cannot run before the first frame is left for the sketch to require anew, unless it is the very
-// file that was saved: then the fault is news.
-static bool run_late_modules(lua_State *L, const char *saved, Fault *fault) {
+// One that cannot run before the first frame is left for the sketch to require anew, unless the fault lies in
+// a file that has been saved since the last good run: then it is news.
+static bool run_late_modules(lua_State *L, Fault *fault) {
   bool good = true;
   late_push_names(L);
   for (lua_Integer i = 1; good && i <= (lua_Integer)lua_rawlen(L, -1); i++) {
     lua_rawgeti(L, -1, i);
     Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, lua_tostring(L, -1)));
     good = interpreter_call(L, require_again, 1, 0, fault) ||
-           (fault->error.message[0] && strcmp(fault->error.file, saved) != 0);
+           (fault->error.message[0] && !watch_saved_since_prune(sources_watch(), fault->error.file));
     standard_leave_top_level(&moment, true);
   }
   lua_pop(L, 1);
@@ -73,7 +73,7 @@ static void warn_of_uncalled_setup(lua_State *L) {
   lua_pop(L, 2);
 }
 
-bool top_level_run(lua_State *L, bool first, const char *saved, Fault *fault) {
+bool top_level_run(lua_State *L, bool first, Fault *fault) {
   environment_push_new(L);
   environment_enter(L, -1);
   lua_pop(L, 1);
@@ -83,7 +83,7 @@ bool top_level_run(lua_State *L, bool first, const char *saved, Fault *fault) {
   screen_canvas()->object.recipe = 0;
   app_library_begin_top_level();
   objects_set_recording(true);
-  bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, saved, fault));
+  bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, fault));
   screen_end(false);
   objects_set_recording(false);
   standard_leave_top_level(&moment, !first);

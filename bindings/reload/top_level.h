@@ -6,6 +6,5 @@
 #include <lua.h>
 
 // Runs it in a new environment, which stays current even if it fails. A run that is not the `first` leaves
-// the running random stream alone, and goes on to the modules that were required late; `saved` is the file
-// whose save it follows.
-bool top_level_run(lua_State *L, bool first, const char *saved, Fault *fault);
+// the running random stream alone, and goes on to the modules that were required late.
+bool top_level_run(lua_State *L, bool first, Fault *fault);

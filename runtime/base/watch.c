@@ -16,7 +16,7 @@ struct WatchedFile {
   bool stamp_trusted; // a later write cannot share it
   uint64_t hash;      // of the contents in use; 0 when there are none
   uint64_t candidate; // contents seen once, where no lease vouches for them
-  bool saved, needed;
+  bool saved, saved_since_prune, needed;
 };
 
 typedef enum { UNCHANGED, UNSETTLED, SAVED } Verdict;
@@ -48,10 +48,16 @@ static FileState read_stamped(WatchedFile *file, Blob *blob, uint64_t *hash, Err
   return state;
 }
 
-static WatchedFile *find_or_add(Watch *watch, const char *path) {
+static WatchedFile *find(const Watch *watch, const char *path) {
   ARRAY_EACH (file, *watch)
     if (strcmp((*file)->path, path) == 0) return *file;
-  WatchedFile *file = memory_new(1, sizeof *file);
+  return NULL;
+}
+
+static WatchedFile *find_or_add(Watch *watch, const char *path) {
+  WatchedFile *file = find(watch, path);
+  if (file) return file;
+  file = memory_new(1, sizeof *file);
   file->path = string_copy(path);
   ARRAY_PUSH(*watch, file);
   return file;
@@ -119,6 +125,7 @@ bool watch_changed(Watch *watch) {
       watch->items[i] = watch->items[0];
       watch->items[0] = file;
     }
+    file->saved_since_prune |= file->saved;
     file->saved = file->needed = false;
   }
   return true;
@@ -133,10 +140,16 @@ static void free_file(WatchedFile *file) {
 
 void watch_prune(Watch *watch) {
   for (size_t i = watch->count; i-- > 0;) {
+    watch->items[i]->saved_since_prune = false;
     if (watch->items[i]->needed) continue;
     free_file(watch->items[i]);
     ARRAY_REMOVE(*watch, i);
   }
+}
+
+bool watch_saved_since_prune(const Watch *watch, const char *path) {
+  const WatchedFile *file = find(watch, path);
+  return file && file->saved_since_prune;
 }
 
 void watch_free(Watch *watch) {

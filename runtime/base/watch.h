@@ -21,4 +21,5 @@ bool watch_changed(Watch *watch);
 const char *watch_last_saved(const Watch *watch);
 // Stops watching the files that have not been read since watch_changed last returned true.
 void watch_prune(Watch *watch);
+bool watch_saved_since_prune(const Watch *watch, const char *path);
 void watch_free(Watch *watch);
