@@ -6,11 +6,11 @@
 #include <ctype.h>
 
 static const Dialect *const DIALECTS[] = {
-    // ISF
+    &ISF_DIALECT,
 
     &SHADERTOY_DIALECT,
 
-    // Transitions
+    &TRANSITION_DIALECT,
 
     // Sandbox and glslViewer
 

@@ -1,0 +1,273 @@
+// The Interactive Shader Format, versions 1 and 2.
+#include "base/log.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "media/dialect.h"
+#include "media/isf_header.h"
+
+#include <math.h>
+
+// Only a transition gets the first.
+static const HostUniform UNIFORMS[] = {
+    {"progress", HOST_PROGRESS},
+    {"TIME", HOST_TIME},
+    {"TIMEDELTA", HOST_DELTA},
+    {"DATE", HOST_DATE},
+    {"FRAMEINDEX", HOST_FRAME},
+    {"RENDERSIZE", HOST_RESOLUTION},
+    {NULL, 0},
+};
+
+static const char DECLARATIONS[] = "uniform float TIME, TIMEDELTA;\n"
+                                   "uniform vec4 DATE;\n"
+                                   "uniform int FRAMEINDEX;\n"
+                                   "uniform vec2 RENDERSIZE;\n"
+                                   "varying vec2 isf_FragNormCoord;\n"
+                                   "#define isf_FragCoord (isf_FragNormCoord * RENDERSIZE)\n"
+                                   "#define vv_FragNormCoord isf_FragNormCoord\n"
+                                   "#define vv_FragCoord isf_FragCoord\n";
+
+static const char VERTEX_START[] =
+    "void isf_vertShaderInit() { gl_Position = u_mvp * a_position; isf_FragNormCoord = a_uv; }\n"
+    "#define vv_vertShaderInit isf_vertShaderInit\n";
+
+// A third argument is a mipmap bias, which shaders converted from Shadertoy pass.
+static const struct {
+  const char *name, *parameters, *type, *value;
+} FUNCTIONS[] = {
+    {"IMG_SIZE", "", "vec2", "vec2(textureSize(luster_image, 0))"},
+    {"IMG_THIS_PIXEL", "", "vec4", "texture2D(luster_image, isf_FragNormCoord)"},
+    {"IMG_THIS_NORM_PIXEL", "", "vec4", "texture2D(luster_image, isf_FragNormCoord)"},
+    {"IMG_NORM_PIXEL", ", vec2 luster_at", "vec4", "texture2D(luster_image, luster_at)"},
+    {"IMG_NORM_PIXEL", ", vec2 luster_at, float luster_bias", "vec4", "texture2D(luster_image, luster_at)"},
+    {"IMG_PIXEL", ", vec2 luster_at", "vec4",
+     "texture2D(luster_image, luster_at / vec2(textureSize(luster_image, 0)))"},
+    {"IMG_PIXEL", ", vec2 luster_at, float luster_bias", "vec4", "IMG_PIXEL(luster_image, luster_at)"},
+};
+
+// In the order of IsfType.
+static const char *const GLSL_TYPES[] = {"bool", "bool",      "int",         "float",     "vec2",
+                                         "vec4", "sampler2D", "samplerCube", "sampler2D", "sampler2D"};
+
+typedef struct {
+  const DialectRequest *request;
+  IsfHeader header;
+  char *vertex_path; // NULL for none
+  Blob vertex;
+} Shader;
+
+// Other tools also lead a shader with JSON, and a port from ISF may keep its header.
+static bool detect(const DialectRequest *request) {
+  static const char *const keys[] = {"\"ISFVSN\"", "\"INPUTS\"", "\"CATEGORIES\"", "\"CREDIT\""};
+  static const char *const names[] = {"RENDERSIZE",      "PASSINDEX",           "TIME",
+                                      "FRAMEINDEX",      "IMG_NORM_PIXEL",      "IMG_PIXEL",
+                                      "IMG_THIS_PIXEL",  "IMG_THIS_NORM_PIXEL", "isf_FragNormCoord",
+                                      "vv_FragNormCoord"};
+  size_t length;
+  const char *text = request->text, *json = isf_header_find(text, &length);
+  if (!json || dialect_declares_uniform(text, "TIME") || dialect_declares_uniform(text, "RENDERSIZE"))
+    return false;
+  if (dialect_defines_function(text, "mainImage") && !dialect_defines_function(text, "main")) return false;
+  for (size_t i = 0; i < COUNT_OF(keys); i++)
+    if (memmem(json, length, keys[i], strlen(keys[i]))) return true;
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (dialect_mentions(text, names[i])) return true;
+  return false;
+}
+
+static void declare_image(Text *text, const char *name) {
+  text_addf(text, "uniform sampler2D %s;\n", name);
+  text_addf(text, "#define _%s_imgSize vec2(textureSize(%s, 0))\n", name, name);
+  text_addf(text, "#define _%s_imgRect vec4(0, 0, textureSize(%s, 0))\n", name, name);
+  text_addf(text, "#define _%s_flip false\n", name);
+}
+
+static void declare_inputs(Text *text, const IsfHeader *header) {
+  ARRAY_EACH (input, header->inputs) {
+    if (input->type >= ISF_IMAGE && input->type != ISF_CUBE)
+      declare_image(text, input->parameter.name);
+    else
+      text_addf(text, "uniform %s %s;\n", GLSL_TYPES[input->type], input->parameter.name);
+  }
+  ARRAY_EACH (buffer, header->buffers) declare_image(text, buffer->target.name);
+}
+
+// Only those in use, since GLSL ES 1.00, which some shaders need, lacks textureSize.
+static void define_functions(Text *text, const char *code) {
+  bool includes = dialect_mentions(code, "include");
+  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
+    if (includes || dialect_mentions(code, FUNCTIONS[i].name))
+      text_addf(text, "%s %s(sampler2D luster_image%s) { return %s; }\n", FUNCTIONS[i].type,
+                FUNCTIONS[i].name, FUNCTIONS[i].parameters, FUNCTIONS[i].value);
+}
+
+static bool add_prelude(GlslSource *source, const Shader *shader, const char *code, int pass, Error *error) {
+  Text text = {0};
+  text_add(&text, DECLARATIONS);
+  // The driver can drop the other passes' code. As a constant, it would make `a[PASSINDEX - 1]` an error.
+  text_addf(&text, "int PASSINDEX = %d;\n", pass);
+  declare_inputs(&text, &shader->header);
+  define_functions(&text, code);
+  bool added = glsl_add_text(source, text.chars, NULL, 1, NULL, error);
+  free(text.chars);
+  return added;
+}
+
+static bool add_vertex_stage(EffectPass *pass, const Shader *shader, int index, Error *error) {
+  const char *code =
+      shader->vertex_path ? string_skip_bom(shader->vertex.bytes) : "void main() { isf_vertShaderInit(); }\n";
+  pass->vertex = glsl_new(shader->request->options);
+  return add_prelude(pass->vertex, shader, code, index, error) &&
+         glsl_add_text(pass->vertex, VERTEX_START, NULL, 1, NULL, error) &&
+         glsl_add_text(pass->vertex, code, shader->vertex_path, 1, shader->request->watch, error);
+}
+
+static char *find_vertex_file(const DialectRequest *request) {
+  static const char *const extensions[] = {"vs", "VS", "vert"};
+  if (request->vertex_path) return string_copy(request->vertex_path);
+  const char *extension = path_extension(request->path);
+  for (size_t i = 0; request->is_file && *extension && i < COUNT_OF(extensions); i++) {
+    char *path = string_format("%.*s%s", (int)(extension - request->path), request->path, extensions[i]);
+    if (path_is_file(path) && strcmp(path, request->path) != 0) return path;
+    if (request->watch && i == 0) watch_missing(request->watch, path, GLSL_MAX_BYTES);
+    free(path);
+  }
+  return NULL;
+}
+
+static Texels plain_texels(int width, uint8_t level, uint8_t alpha) {
+  Texels texels = {TEXELS_FLAT, width, 1, 1, memory_new(width, 4)};
+  for (int i = 0; i < width * 4; i++) texels.bytes[i] = i % 4 == 3 ? alpha : level;
+  return texels;
+}
+
+static Texels silence(const IsfInput *input) {
+  enum { USUAL_SAMPLES = 512, MAX_SAMPLES = 4096 };
+  double wanted = input->parameter.maximum[0];
+  return plain_texels(wanted >= 1 ? (int)fmin(wanted, MAX_SAMPLES) : USUAL_SAMPLES,
+                      input->type == ISF_AUDIO ? 128 : 0, 255);
+}
+
+// NULL, after a warning, for a file that is not there.
+static char *find_import(const Shader *shader, const IsfInput *input) {
+  const DialectRequest *request = shader->request;
+  char *folder = path_folder(request->path), *path = path_join(folder, input->path);
+  free(folder);
+  if (path_is_file(path)) return path;
+  if (request->watch) watch_missing(request->watch, path, EFFECT_MAX_FILE_BYTES);
+  log_warning(request->path, shader->header.line, "'%s' is missing, so %s shows noise", input->path,
+              input->parameter.name);
+  free(path);
+  return NULL;
+}
+
+static bool is_users_image(const IsfInput *input) {
+  return input && input->type == ISF_IMAGE && !input->is_imported;
+}
+
+// The names that ISF gives a meaning come first, wherever the header lists them.
+static int rank_of(const IsfInput *input) {
+  static const char *const leading[] = {"inputImage", "startImage", "endImage"};
+  size_t rank = 0;
+  while (rank < COUNT_OF(leading) && strcmp(leading[rank], input->parameter.name) != 0) rank++;
+  return (int)rank;
+}
+
+static int slot_of(const IsfHeader *header, const IsfInput *input) {
+  int slot = 1, rank = rank_of(input);
+  ARRAY_EACH (other, header->inputs)
+    slot += is_users_image(other) && (rank_of(other) < rank || (rank_of(other) == rank && other < input));
+  return slot;
+}
+
+static EffectInput describe_sampler(const Shader *shader, const IsfInput *input) {
+  EffectInput sampler = {.sampler = string_copy(input->parameter.name), .filter = SAMPLE_LINEAR};
+  if (input->type == ISF_CUBE) {
+    sampler.stand_in = STAND_IN_SKY;
+    if (input->is_imported)
+      log_warning(shader->request->path, shader->header.line,
+                  "imported cube maps are not loaded, so %s shows a generated sky", sampler.sampler);
+  } else if (input->is_imported) {
+    sampler.path = find_import(shader, input);
+    sampler.stand_in = STAND_IN_NOISE;
+  } else if (input->type == ISF_IMAGE) {
+    sampler.slot = slot_of(&shader->header, input);
+    sampler.takes_picture = true;
+    sampler.stand_in = sampler.slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+  } else {
+    sampler.texels = silence(input);
+  }
+  return sampler;
+}
+
+// A buffer that is not persistent is empty until a pass of the same frame has filled it.
+static EffectInput describe_buffer(const IsfHeader *header, int buffer, int pass) {
+  EffectInput sampler = {.sampler = string_copy(header->buffers.items[buffer].target.name),
+                         .filter = SAMPLE_LINEAR};
+  bool filled = header->buffers.items[buffer].persistent;
+  for (int earlier = 0; earlier < pass; earlier++) filled |= header->passes.items[earlier] == buffer;
+  if (filled) {
+    sampler.feed = FEED_TARGET;
+    sampler.target = buffer;
+  } else {
+    sampler.texels = plain_texels(1, 0, 0);
+  }
+  return sampler;
+}
+
+static bool add_pass(EffectSpec *spec, const Shader *shader, int index, Error *error) {
+  const IsfHeader *header = &shader->header;
+  EffectPass *pass = effect_add_pass(spec, header->passes.items[index], shader->request->options);
+  ARRAY_EACH (input, header->inputs)
+    if (input->type >= ISF_IMAGE) ARRAY_PUSH(pass->inputs, describe_sampler(shader, input));
+  for (int buffer = 0; buffer < (int)header->buffers.count; buffer++)
+    ARRAY_PUSH(pass->inputs, describe_buffer(header, buffer, index));
+  return add_prelude(pass->fragment, shader, shader->request->text, index, error) &&
+         dialect_add_text(pass->fragment, shader->request, error) &&
+         add_vertex_stage(pass, shader, index, error);
+}
+
+static bool add_passes(EffectSpec *spec, Shader *shader, Error *error) {
+  shader->vertex_path = find_vertex_file(shader->request);
+  if (shader->vertex_path &&
+      !watch_read(shader->request->watch, shader->vertex_path, GLSL_MAX_BYTES, &shader->vertex, error))
+    return false;
+  int last = (int)shader->header.passes.count - 1;
+  for (int index = 0; index <= last; index++) {
+    bool is_lost = index < last && shader->header.passes.items[index] == EFFECT_OUTPUT;
+    if (!is_lost && !add_pass(spec, shader, index, error)) return false;
+  }
+  int shown = shader->header.passes.items[last];
+  if (shown != EFFECT_OUTPUT) effect_add_showing_pass(spec, shown, false);
+  return true;
+}
+
+static bool is_transition(const IsfHeader *header) {
+  const IsfInput *progress = isf_header_input(header, "progress");
+  return progress && progress->type == ISF_FLOAT && is_users_image(isf_header_input(header, "startImage")) &&
+         is_users_image(isf_header_input(header, "endImage"));
+}
+
+// Its default would hold the sweep still.
+static void drop_progress_parameter(EffectSpec *spec) {
+  size_t index = 0;
+  while (strcmp(spec->parameters.items[index].name, "progress") != 0) index++;
+  free(spec->parameters.items[index].name);
+  ARRAY_REMOVE(spec->parameters, index);
+}
+
+static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {
+  Shader shader = {.request = request};
+  bool described =
+      isf_header_read(&shader.header, request->text, request->path, request->first_line, error) &&
+      add_passes(spec, &shader, error);
+  bool sweeps = is_transition(&shader.header);
+  spec->uniforms = sweeps ? UNIFORMS : UNIFORMS + 1;
+  isf_header_hand_over(&shader.header, spec);
+  if (sweeps) drop_progress_parameter(spec);
+  free(shader.vertex_path);
+  free(shader.vertex.bytes);
+  return described;
+}
+
+const Dialect ISF_DIALECT = {"isf", detect, describe};
