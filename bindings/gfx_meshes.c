@@ -1,3 +1,4 @@
+#include "base/log.h"
 #include "box.h"
 #include "draw/model.h"
 #include "library.h"
@@ -81,6 +82,8 @@ static int l_new_mesh(lua_State *L) {
     FloatList list = read_attribute(L, -1, name);
     if (list.count != (size_t)vertex_count)
       raise_message(L, "attribute '%s' changed while it was read", name);
+    if (list.width == 1 && list.count > 0 && strcmp(name, "a_position") == 0)
+      log_warning(NULL, 0, "a_position is a flat list, so each number is a vertex; write points as { {x, y}, ... }");
     if (!mesh_add_attribute(box->object, name, list.width, list.values, &error)) raise_error(L, &error);
   }
   if (options.indices) add_indices(L, options.indices, box->object);

@@ -1,5 +1,6 @@
 import pytest
 
+import strict_glsl
 from harness import Session, write
 
 
@@ -17,3 +18,12 @@ def live(tmp_path):
     yield start
     for session in sessions:
         session.close()
+
+
+@pytest.fixture(autouse=True)
+def strict_shaders(tmp_path_factory, monkeypatch):
+    """Every shader that any test gets past the driver must also satisfy glslang. Yields the captures' folder."""
+    folder = tmp_path_factory.mktemp("glsl")
+    monkeypatch.setenv("MESA_SHADER_CAPTURE_PATH", str(folder))
+    yield folder
+    assert strict_glsl.complaints(folder) == ""

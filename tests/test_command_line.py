@@ -67,8 +67,11 @@ def test_help_and_the_page_name_the_same_options():
 @pytest.mark.parametrize("arguments, message", [
     ("", "name a sketch"),
     ("render -o a.png", "name a sketch"),
-    ("main.lua main.lua", "a sketch runs alone"),
-    ("notes.txt", "not a Lua sketch"),
+    ("main.lua main.lua", "one sketch runs at a time"),
+    ("photo.png", "not a Lua sketch"),
+    ("main.lua photo.png", "a sketch runs alone"),
+    ("a.frag --dialect hlsl", "unknown dialect"),
+    ("a.frag --set speed", "NAME=VALUE"),
     ("main.lua --szie 8x8", "did you mean '--size'"),
     ("main.lua -z", "unknown option '-z'"),
     ("main.lua --size", "--size needs a value"),

@@ -65,7 +65,9 @@ static void lay_out_excerpt(Card *card, const Fault *fault) {
     char number[16];
     int digits = snprintf(number, sizeof number, "%4d", excerpt->first_line + i);
     put(card, 0, number, (size_t)digits, guilty ? ACCENT : FAINT);
-    put(card, 7, excerpt->lines[i], fitting(excerpt->lines[i], card->columns - 7), guilty ? BRIGHT : CODE);
+    size_t shown = fitting(excerpt->lines[i], card->columns - 8);
+    put(card, 7, excerpt->lines[i], shown, guilty ? BRIGHT : CODE);
+    if (excerpt->lines[i][shown]) put(card, card->columns - 1, "…", strlen("…"), FAINT);
     card->y += card->row;
   }
 }

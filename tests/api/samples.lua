@@ -51,6 +51,7 @@ local BY_TYPE = {
 -- For where not every value of the type will do. The key is a parameter or option, after its call's path if need be.
 local BY_NAME = {
   path = { "picture.png" },
+  effect = { "shader.frag" },
   vertex = { VERTEX },
   fragment = { FRAGMENT },
   vertex_path = { "shader.vert" },
