@@ -12,7 +12,8 @@ static const Dialect *const DIALECTS[] = {
 
     &TRANSITION_DIALECT,
 
-    // Sandbox and glslViewer
+    &SANDBOX_DIALECT,
+    &VIEWER_DIALECT,
 
     &LUSTER_DIALECT,
 };

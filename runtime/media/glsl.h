@@ -37,6 +37,8 @@ bool glsl_add_text(GlslSource *source, const char *text, const char *file, int f
 
 // Whether the identifier appears outside comments, be it in a branch that `#if` leaves out.
 bool glsl_mentions(const GlslSource *source, const char *identifier);
+// Whether an `#if` or one of its kin names the macro, and the text itself never defines it.
+bool glsl_tests_macro(const GlslSource *source, const char *name);
 
 // Whether the text declares a variable, function or struct of this name outside any function.
 bool glsl_declares(GlslSource *source, const char *name);
@@ -59,6 +61,10 @@ typedef struct {
 // The list belongs to the source, and lasts until the next call. It leaves out the members of uniform blocks,
 // branches that `#if` leaves out and the built-ins that glsl_emit declares.
 const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count);
+
+// The type of the `varying` or `in` variable that the text declares with this name, or NULL. It belongs to
+// the source.
+const char *glsl_input_type(GlslSource *source, const char *name);
 
 typedef struct {
   int number;

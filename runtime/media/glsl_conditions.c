@@ -102,6 +102,7 @@ static void enter_branch(GlslSource *source, Conditional conditional, const Toke
 }
 
 bool glsl_read_conditional(GlslSource *source, const Token *line, size_t count, Error *error) {
+  for (size_t i = 2; i < count; i++) line[i].word->tested = true;
   if (string_starts_with(line[1].word->text, "if")) {
     bool skipped = glsl_is_skipping(source);
     Conditional opened = {.taken = skipped ? TRUTH_YES : TRUTH_NO,
@@ -122,4 +123,9 @@ bool glsl_read_conditional(GlslSource *source, const Token *line, size_t count, 
   else if (!left.skipped)
     glsl_keep_tokens(source, line, 2);
   return true;
+}
+
+bool glsl_tests_macro(const GlslSource *source, const char *name) {
+  const Word *word = glsl_find_word(source, name);
+  return word && word->tested && !word->macro.changes;
 }

@@ -35,6 +35,7 @@ typedef struct {
   const char *text;
   WordRole role;
   bool mentioned; // anywhere outside comments
+  bool tested;    // by a conditional directive
   Macro macro;
   struct WordUse {
     bool used, declared, is_variable, is_function;

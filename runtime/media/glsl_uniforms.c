@@ -1,4 +1,4 @@
-// Lists a source's uniforms, with the defaults and ranges that their comments give.
+// Lists a source's inputs and uniforms, with the defaults and ranges that comments give.
 #include "media/glsl_private.h"
 
 #include <ctype.h>
@@ -156,4 +156,16 @@ const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count) {
   ARRAY_FREE(declarations);
   *count = source->uniforms.count;
   return source->uniforms.items;
+}
+
+const char *glsl_input_type(GlslSource *source, const char *name) {
+  if (!glsl_mentions(source, name)) return NULL;
+  Declarations declarations = glsl_scan(source);
+  const char *type = NULL;
+  ARRAY_EACH (input, declarations)
+    if (input->kind == DECLARES_VARIABLE && token_is(input->name, name) &&
+        (input->storage == STORAGE_VARYING || input->storage == STORAGE_IN))
+      type = glsl_resolve(source, input->type->word)->text;
+  ARRAY_FREE(declarations);
+  return type;
 }

@@ -1,0 +1,33 @@
+#include "media/dialect_shared.h"
+
+#include "base/embedded.h"
+#include "base/text.h"
+
+bool dialect_mentions_any(const char *text, const char *const *names) {
+  while (*names && !dialect_mentions(text, *names)) names++;
+  return *names != NULL;
+}
+
+bool dialect_is_lusters(const char *text) {
+  static const char *const NAMES[] = {"v_uv",         "a_uv",      "u_mvp",           "u_view",
+                                      "u_projection", "u_texture", "u_normal_matrix", NULL};
+  return dialect_mentions_any(text, NAMES);
+}
+
+bool dialect_add_shared_vertex(EffectPass *pass, const GlslOptions *options, Error *error) {
+  static const struct {
+    const char *name, *type;
+  } VARYINGS[] = {{"v_uv", "vec2"},     {"v_texcoord", "vec2"}, {"v_color", "vec4"},
+                  {"v_normal", "vec3"}, {"v_position", "vec3"}, {"surfacePosition", NULL}};
+  Text text = {0};
+  for (size_t i = 0; i < COUNT_OF(VARYINGS); i++) {
+    const char *declared = glsl_input_type(pass->fragment, VARYINGS[i].name);
+    const char *type = declared && string_starts_with(declared, "vec") ? declared : VARYINGS[i].type;
+    if (type) text_addf(&text, "#define " GLSL_RESERVED_PREFIX "type_%s %s\n", VARYINGS[i].name, type);
+  }
+  text_add(&text, embedded_find("shaders/builtin/viewer.vert")->bytes);
+  pass->vertex = glsl_new(options);
+  bool done = glsl_add_text(pass->vertex, text.chars, NULL, 1, NULL, error);
+  free(text.chars);
+  return done;
+}

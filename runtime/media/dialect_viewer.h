@@ -1,0 +1,8 @@
+// The part of the glslViewer adapter that says what a pass's uniforms read.
+#pragma once
+
+#include "media/dialect.h"
+
+// Each target is named for the sampler that reads it. Gives every pass its inputs, the targets their sizes,
+// and the scene's uniforms their defaults.
+void viewer_connect_uniforms(EffectSpec *spec, const DialectRequest *request);
