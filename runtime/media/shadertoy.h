@@ -61,6 +61,8 @@ typedef enum { MEDIA_TEXTURE, MEDIA_MOVIE, MEDIA_SOUND, MEDIA_CUBE, MEDIA_VOLUME
 
 // Wires the channel to the file at `path`, else to a stand-in. Fails on a file that is there but broken.
 bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *path);
+// Sets the stand-in, or the texels, that best replace the texture with this file name.
+void toy_choose_stand_in(EffectInput *input, const char *name);
 // Wires a channel of a loose file that says nothing about it, from its shape and from how `text` uses it.
 void toy_wire_open_channel(Toy *toy, ToyChannel *channel, const char *sampler, const char *text);
 

@@ -8,18 +8,6 @@
 
 enum { MAX_CUBE_SIDE = 4096, MAX_VOLUME_SIDE = 256, VOLUME_HEADER = 20, MAX_LISTED = 1000 };
 
-// The site's stock textures that shaders use as something other than a material, by how their names begin.
-static const struct {
-  const char *name;
-  StandIn stand_in;
-  int side; // for noise, whose lookups assume a size
-} STOCK[] = {
-    {"f735bee5b64e", STAND_IN_NOISE, 256}, {"0c7bf5fe9462", STAND_IN_NOISE, 256},
-    {"cb49c003b454", STAND_IN_NOISE, 256}, {"3083c722c0c7", STAND_IN_NOISE, 64},
-    {"0a40562379b6", STAND_IN_NOISE, 64},  {"85a6d68622b3", STAND_IN_NOISE, 8},
-    {"8de3a3924cb9", STAND_IN_PICTURE, 0}, {"cbcbb5a6cfb5", STAND_IN_OTHER_PICTURE, 0},
-};
-
 static int slot_for(Toy *toy, const char *name) {
   for (size_t i = 0; i < toy->slots.count; i++)
     if (strcmp(toy->slots.items[i], name) == 0) return (int)i + 1;
@@ -37,28 +25,6 @@ static bool is_at_hand(const Toy *toy, const char *path) {
   if (path_is_file(path)) return true;
   if (toy->request->watch) watch_missing(toy->request->watch, path, IMAGE_MAX_FILE_BYTES);
   return false;
-}
-
-// Shaders that have the site flip its noise look for the second slice at (37, -17).
-static Texels make_noise(int side, bool flipped) {
-  Texels whole = stand_in_make(STAND_IN_NOISE);
-  Texels part = {TEXELS_FLAT, side, side, 1, memory_new((size_t)side * side, 4)};
-  for (size_t y = 0; y < (size_t)side; y++)
-    memcpy(part.bytes + (flipped ? side - 1 - y : y) * side * 4, whole.bytes + y * whole.width * 4,
-           (size_t)side * 4);
-  free(whole.bytes);
-  return part;
-}
-
-static void choose_stand_in(EffectInput *input, MediaKind kind, const char *name) {
-  bool is_stock = strspn(name, "0123456789abcdef") == 64;
-  input->stand_in = kind == MEDIA_TEXTURE && is_stock ? STAND_IN_PATTERN : STAND_IN_PICTURE;
-  for (size_t i = 0; i < COUNT_OF(STOCK); i++) {
-    if (!string_starts_with(name, STOCK[i].name)) continue;
-    input->stand_in = STOCK[i].stand_in;
-    if (STOCK[i].side) input->texels = make_noise(STOCK[i].side, !input->top_row_first);
-  }
-  input->takes_picture = input->stand_in != STAND_IN_NOISE;
 }
 
 static uint8_t byte_at(const Image *image, size_t index) {
@@ -161,7 +127,9 @@ bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *p
   } else if (kind == MEDIA_SOUND) {
     input->stand_in = STAND_IN_SILENCE;
   } else {
-    choose_stand_in(input, kind, path_name(path));
+    input->stand_in = STAND_IN_PICTURE;
+    if (kind == MEDIA_TEXTURE) toy_choose_stand_in(input, path_name(path));
+    input->takes_picture = !input->texels.bytes;
     if (input->takes_picture) input->slot = slot_for(toy, path);
   }
   note_missing(toy, path);

@@ -18,7 +18,8 @@ static const struct {
     {"iMouse", "uniform vec4 iMouse;"},
     {"iDate", "uniform vec4 iDate;"},
     {"iSampleRate", "const float iSampleRate = 44100.0;"},
-    {"iChannelTime", "uniform float iChannelTime[4];"},
+    {"iChannelTime", "#define iChannelTime float[4](" OURS "time, " OURS "time, " OURS "time, " OURS
+                     "time)\nuniform float " OURS "time;"},
     {"iChannelResolution", "uniform vec3 iChannelResolution[10];"},
     {"iViewMatrix", "const mat4 iViewMatrix = mat4(1.0);"},
     {"iMouseButton", "#define iMouseButton vec4(iMouse[2] > 0.0, 0.0, 0.0, 0.0)"},
@@ -86,14 +87,22 @@ static bool needs(const Wrapping *wrapping, const char *name) {
   return !glsl_mentions(wrapping->alone, name) || !glsl_declares(wrapping->alone, name);
 }
 
+// Unlike a variable, a macro cannot be hidden by a local name.
+static bool needs_macro(const Wrapping *wrapping, const char *name) {
+  const char *texts[] = {wrapping->pass->common.text, wrapping->pass->code.text};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    if (texts[i] && (dialect_declares_name(texts[i], name) || toy_has_directive(texts[i], "define", name)))
+      return false;
+  return glsl_mentions(wrapping->alone, name) && needs(wrapping, name);
+}
+
 static char *make_header(const Wrapping *wrapping) {
   const ToyPass *pass = wrapping->pass;
   Text header = {0};
   text_add(&header, pass->declarations ? pass->declarations : "");
   for (size_t i = 0; i < COUNT_OF(HOST_NAMES); i++) {
-    bool is_macro = *HOST_NAMES[i].declaration == '#';
-    if (needs(wrapping, HOST_NAMES[i].name) &&
-        !(is_macro && (!pass->is_loose || toy_has_directive(pass->code.text, "define", HOST_NAMES[i].name))))
+    const char *name = HOST_NAMES[i].name;
+    if (*HOST_NAMES[i].declaration == '#' ? needs_macro(wrapping, name) : needs(wrapping, name))
       text_addf(&header, "%s\n", HOST_NAMES[i].declaration);
   }
   for (int i = 0; i < TOY_CHANNELS; i++)
