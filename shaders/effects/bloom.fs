@@ -1,0 +1,88 @@
+/*{
+  "ISFVSN": "2",
+  "DESCRIPTION": "Bright parts glow.",
+  "INPUTS": [
+    {"NAME": "inputImage", "TYPE": "image"},
+    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 4},
+    {"NAME": "intensity", "TYPE": "float", "DEFAULT": 1.0, "MIN": 0, "MAX": 4},
+    {"NAME": "spread", "TYPE": "float", "DEFAULT": 0.65, "MIN": 0, "MAX": 1}
+  ],
+  "PASSES": [
+    {"TARGET": "bright", "FLOAT": true, "WIDTH": "ceil($WIDTH/4)", "HEIGHT": "ceil($HEIGHT/4)"},
+    {"TARGET": "down1", "FLOAT": true,
+     "WIDTH": "200*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "200*sqrt($HEIGHT/$WIDTH)"},
+    {"TARGET": "down2", "FLOAT": true,
+     "WIDTH": "80*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "80*sqrt($HEIGHT/$WIDTH)"},
+    {"TARGET": "down3", "FLOAT": true,
+     "WIDTH": "36*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "36*sqrt($HEIGHT/$WIDTH)"},
+    {"TARGET": "down4", "FLOAT": true,
+     "WIDTH": "16*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "16*sqrt($HEIGHT/$WIDTH)"},
+    {"TARGET": "up3", "FLOAT": true,
+     "WIDTH": "36*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "36*sqrt($HEIGHT/$WIDTH)"},
+    {"TARGET": "up2", "FLOAT": true,
+     "WIDTH": "80*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "80*sqrt($HEIGHT/$WIDTH)"},
+    {"TARGET": "up1", "FLOAT": true,
+     "WIDTH": "200*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "200*sqrt($HEIGHT/$WIDTH)"},
+    {}
+  ]
+}*/
+
+// The levels have a fixed area, so the glow is the same at any resolution.
+
+float peakOf(vec3 light) { return max(light.r, max(light.g, light.b)); }
+
+// Fades in around the threshold, since a hard cut would flicker.
+vec3 excess(vec2 at) {
+  vec3 light = clamp(IMG_NORM_PIXEL(inputImage, at).rgb, 0.0, 60000.0);
+  float peak = peakOf(light), knee = 0.25 * threshold + 1e-4;
+  float eased = clamp(peak - threshold + knee, 0.0, 2.0 * knee);
+  return light * max(peak - threshold, eased * eased / (4.0 * knee)) / max(peak, 1e-4);
+}
+
+vec3 brightParts() {
+  vec2 at = isf_FragNormCoord, reach = 0.25 / RENDERSIZE, across = vec2(reach.x, -reach.y);
+  return 0.25 * (excess(at - reach) + excess(at + reach) + excess(at - across) + excess(at + across));
+}
+
+// A 4 by 4 binomial filter, in the pixels of the coarser of the level and this pass.
+vec3 soften(sampler2D level) {
+  vec2 spacing = 0.8 / min(RENDERSIZE, IMG_SIZE(level));
+  vec3 sum = vec3(0.0);
+  for (int tap = 0; tap < 16; tap++) {
+    vec2 offset = vec2(tap % 4, tap / 4) - 1.5, weight = 4.0 - 2.0 * abs(offset);
+    sum += weight.x * weight.y * IMG_NORM_PIXEL(level, isf_FragNormCoord + offset * spacing).rgb;
+  }
+  return sum / 64.0;
+}
+
+vec3 widen(sampler2D level, sampler2D wider) {
+  return mix(IMG_THIS_PIXEL(level).rgb, soften(wider), spread);
+}
+
+vec4 addGlow() {
+  vec4 color = IMG_THIS_PIXEL(inputImage);
+  // What is already bright takes less of it, and so keeps its colour and shading.
+  float room = 1.0 - 0.85 * clamp(peakOf(color.rgb), 0.0, 1.0);
+  vec3 glow = 4.0 * intensity * room * IMG_THIS_PIXEL(up1).rgb;
+  float cover = min(peakOf(glow), 1.0);
+  return color + vec4(glow, cover * max(1.0 - color.a, 0.0));
+}
+
+void main() {
+  if (PASSINDEX == 0) gl_FragColor.rgb = brightParts();
+  else if (PASSINDEX == 1) gl_FragColor.rgb = soften(bright);
+  else if (PASSINDEX == 2) gl_FragColor.rgb = soften(down1);
+  else if (PASSINDEX == 3) gl_FragColor.rgb = soften(down2);
+  else if (PASSINDEX == 4) gl_FragColor.rgb = soften(down3);
+  else if (PASSINDEX == 5) gl_FragColor.rgb = widen(down3, down4);
+  else if (PASSINDEX == 6) gl_FragColor.rgb = widen(down2, up3);
+  else if (PASSINDEX == 7) gl_FragColor.rgb = widen(down1, up2);
+  else gl_FragColor = addGlow();
+}
