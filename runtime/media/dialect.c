@@ -8,9 +8,9 @@
 static const Dialect *const DIALECTS[] = {
     &ISF_DIALECT,
 
-    &SHADERTOY_DIALECT,
-
     &TRANSITION_DIALECT,
+
+    &SHADERTOY_DIALECT,
 
     &SANDBOX_DIALECT,
     &VIEWER_DIALECT,

@@ -45,6 +45,8 @@ static const struct {
     {"IMG_PIXEL", ", vec2 luster_at, float luster_bias", "vec4", "IMG_PIXEL(luster_image, luster_at)"},
 };
 
+static const char *const MAIN_IMAGES[] = {"inputImage", "startImage", "endImage"};
+
 // In the order of IsfType.
 static const char *const GLSL_TYPES[] = {"bool", "bool",      "int",         "float",     "vec2",
                                          "vec4", "sampler2D", "samplerCube", "sampler2D", "sampler2D"};
@@ -54,6 +56,7 @@ typedef struct {
   IsfHeader header;
   char *vertex_path; // NULL for none
   Blob vertex;
+  ARRAY(const IsfInput *) fitted; // each is first stretched into a target that follows the header's own
 } Shader;
 
 // Other tools also lead a shader with JSON, and a port from ISF may keep its header.
@@ -167,9 +170,8 @@ static bool is_users_image(const IsfInput *input) {
 
 // The names that ISF gives a meaning come first, wherever the header lists them.
 static int rank_of(const IsfInput *input) {
-  static const char *const leading[] = {"inputImage", "startImage", "endImage"};
   size_t rank = 0;
-  while (rank < COUNT_OF(leading) && strcmp(leading[rank], input->parameter.name) != 0) rank++;
+  while (rank < COUNT_OF(MAIN_IMAGES) && strcmp(MAIN_IMAGES[rank], input->parameter.name) != 0) rank++;
   return (int)rank;
 }
 
@@ -200,26 +202,62 @@ static EffectInput describe_sampler(const Shader *shader, const IsfInput *input)
   return sampler;
 }
 
+// ISF hosts run a filter at the size of its image, and many filters count on the two having the same pixels.
+static bool assumes_image_fits(const Shader *shader) {
+  const char *code = shader->request->text;
+  return dialect_mentions(code, "IMG_PIXEL") && !dialect_mentions(code, "IMG_SIZE") &&
+         (dialect_mentions(code, "gl_FragCoord") || dialect_mentions(code, "RENDERSIZE") ||
+          shader->vertex_path);
+}
+
+static bool add_fitting_pass(EffectSpec *spec, Shader *shader, const IsfInput *input, Error *error) {
+  EffectPass *pass = effect_add_pass(spec, (int)(shader->header.buffers.count + shader->fitted.count),
+                                     shader->request->options);
+  ARRAY_PUSH(shader->fitted, input);
+  ARRAY_PUSH(pass->inputs, describe_sampler(shader, input));
+  const char *name = input->parameter.name;
+  char *text = string_format("uniform sampler2D %s;\nvoid main() { gl_FragColor = texture2D(%s, v_uv); }\n",
+                             name, name);
+  bool added = glsl_add_text(pass->fragment, text, NULL, 1, NULL, error);
+  free(text);
+  return added;
+}
+
+static bool add_fitting_passes(EffectSpec *spec, Shader *shader, Error *error) {
+  if (!shader->request->stands_alone || !assumes_image_fits(shader)) return true;
+  for (size_t i = 0; i < COUNT_OF(MAIN_IMAGES); i++) {
+    const IsfInput *input = isf_header_input(&shader->header, MAIN_IMAGES[i]);
+    if (is_users_image(input) && !add_fitting_pass(spec, shader, input, error)) return false;
+  }
+  return true;
+}
+
+static EffectInput read_target(const char *sampler, size_t target) {
+  return (EffectInput){
+      .sampler = string_copy(sampler), .feed = FEED_TARGET, .target = (int)target, .filter = SAMPLE_LINEAR};
+}
+
+static EffectInput describe_input(const Shader *shader, const IsfInput *input) {
+  for (size_t i = 0; i < shader->fitted.count; i++)
+    if (shader->fitted.items[i] == input)
+      return read_target(input->parameter.name, shader->header.buffers.count + i);
+  return describe_sampler(shader, input);
+}
+
 // A buffer that is not persistent is empty until a pass of the same frame has filled it.
 static EffectInput describe_buffer(const IsfHeader *header, int buffer, int pass) {
-  EffectInput sampler = {.sampler = string_copy(header->buffers.items[buffer].target.name),
-                         .filter = SAMPLE_LINEAR};
+  const char *name = header->buffers.items[buffer].target.name;
   bool filled = header->buffers.items[buffer].persistent;
   for (int earlier = 0; earlier < pass; earlier++) filled |= header->passes.items[earlier] == buffer;
-  if (filled) {
-    sampler.feed = FEED_TARGET;
-    sampler.target = buffer;
-  } else {
-    sampler.texels = plain_texels(1, 0, 0);
-  }
-  return sampler;
+  if (filled) return read_target(name, buffer);
+  return (EffectInput){.sampler = string_copy(name), .texels = plain_texels(1, 0, 0)};
 }
 
 static bool add_pass(EffectSpec *spec, const Shader *shader, int index, Error *error) {
   const IsfHeader *header = &shader->header;
   EffectPass *pass = effect_add_pass(spec, header->passes.items[index], shader->request->options);
   ARRAY_EACH (input, header->inputs)
-    if (input->type >= ISF_IMAGE) ARRAY_PUSH(pass->inputs, describe_sampler(shader, input));
+    if (input->type >= ISF_IMAGE) ARRAY_PUSH(pass->inputs, describe_input(shader, input));
   for (int buffer = 0; buffer < (int)header->buffers.count; buffer++)
     ARRAY_PUSH(pass->inputs, describe_buffer(header, buffer, index));
   return add_prelude(pass->fragment, shader, shader->request->text, index, error) &&
@@ -232,6 +270,7 @@ static bool add_passes(EffectSpec *spec, Shader *shader, Error *error) {
   if (shader->vertex_path &&
       !watch_read(shader->request->watch, shader->vertex_path, GLSL_MAX_BYTES, &shader->vertex, error))
     return false;
+  if (!add_fitting_passes(spec, shader, error)) return false;
   int last = (int)shader->header.passes.count - 1;
   for (int index = 0; index <= last; index++) {
     bool is_lost = index < last && shader->header.passes.items[index] == EFFECT_OUTPUT;
@@ -264,6 +303,10 @@ static bool describe(const DialectRequest *request, EffectSpec *spec, Error *err
   bool sweeps = is_transition(&shader.header);
   spec->uniforms = sweeps ? UNIFORMS : UNIFORMS + 1;
   isf_header_hand_over(&shader.header, spec);
+  for (size_t i = 0; i < shader.fitted.count; i++)
+    ARRAY_PUSH(spec->targets,
+               (EffectTarget){.name = string_format("fitted %zu", i), .precision = PRECISION_HALF});
+  ARRAY_FREE(shader.fitted);
   if (sweeps) drop_progress_parameter(spec);
   free(shader.vertex_path);
   free(shader.vertex.bytes);

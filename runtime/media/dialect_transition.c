@@ -10,12 +10,18 @@ static const char PRELUDE[] = "uniform sampler2D from, to;\n"
 
 static const char ENTRY[] = "void main() { gl_FragColor = transition(v_uv); }\n";
 
+static bool expects_host_to_define(const char *text, const char *function) {
+  return dialect_mentions(text, function) && !dialect_defines_function(text, function);
+}
+
+// A shader of another dialect may have a function of this name, be it inside Shadertoy's JSON.
 static bool detect(const DialectRequest *request) {
   const char *text = request->text;
-  // A plain shader may have a function of this name, and get its `main` from an include.
-  return dialect_defines_function(text, "transition") && !dialect_defines_function(text, "main") &&
-         (dialect_mentions(text, "getFromColor") || dialect_mentions(text, "getToColor") ||
-          !dialect_mentions(text, "include"));
+  if (strchr("{[", text[strspn(text, " \t\r\n")])) return false;
+  if (!dialect_defines_function(text, "transition") || dialect_defines_function(text, "main")) return false;
+  bool may_have_other_entry = dialect_mentions(text, "mainImage") || dialect_mentions(text, "include");
+  return !may_have_other_entry || expects_host_to_define(text, "getFromColor") ||
+         expects_host_to_define(text, "getToColor");
 }
 
 static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {

@@ -8,13 +8,15 @@
     {"NAME": "spread", "TYPE": "float", "DEFAULT": 0.65, "MIN": 0, "MAX": 1}
   ],
   "PASSES": [
-    {"TARGET": "bright", "FLOAT": true, "WIDTH": "ceil($WIDTH/4)", "HEIGHT": "ceil($HEIGHT/4)"},
+    {"TARGET": "bright", "FLOAT": true,
+     "WIDTH": "max($WIDTH/4, 240*sqrt($WIDTH/$HEIGHT))",
+     "HEIGHT": "max($HEIGHT/4, 240*sqrt($HEIGHT/$WIDTH))"},
     {"TARGET": "down1", "FLOAT": true,
-     "WIDTH": "200*sqrt($WIDTH/$HEIGHT)",
-     "HEIGHT": "200*sqrt($HEIGHT/$WIDTH)"},
+     "WIDTH": "180*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "180*sqrt($HEIGHT/$WIDTH)"},
     {"TARGET": "down2", "FLOAT": true,
-     "WIDTH": "80*sqrt($WIDTH/$HEIGHT)",
-     "HEIGHT": "80*sqrt($HEIGHT/$WIDTH)"},
+     "WIDTH": "76*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "76*sqrt($HEIGHT/$WIDTH)"},
     {"TARGET": "down3", "FLOAT": true,
      "WIDTH": "36*sqrt($WIDTH/$HEIGHT)",
      "HEIGHT": "36*sqrt($HEIGHT/$WIDTH)"},
@@ -25,11 +27,11 @@
      "WIDTH": "36*sqrt($WIDTH/$HEIGHT)",
      "HEIGHT": "36*sqrt($HEIGHT/$WIDTH)"},
     {"TARGET": "up2", "FLOAT": true,
-     "WIDTH": "80*sqrt($WIDTH/$HEIGHT)",
-     "HEIGHT": "80*sqrt($HEIGHT/$WIDTH)"},
+     "WIDTH": "76*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "76*sqrt($HEIGHT/$WIDTH)"},
     {"TARGET": "up1", "FLOAT": true,
-     "WIDTH": "200*sqrt($WIDTH/$HEIGHT)",
-     "HEIGHT": "200*sqrt($HEIGHT/$WIDTH)"},
+     "WIDTH": "180*sqrt($WIDTH/$HEIGHT)",
+     "HEIGHT": "180*sqrt($HEIGHT/$WIDTH)"},
     {}
   ]
 }*/

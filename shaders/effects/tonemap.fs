@@ -15,7 +15,7 @@ const float KNEE = 0.7;
 void main() {
   vec4 color = IMG_THIS_PIXEL(inputImage);
   float alpha = clamp(color.a, 0.0, 1.0), cover = alpha > 0.0 ? alpha : 1.0;
-  vec3 light = clamp(color.rgb / cover * exposure, 1e-12, 60000.0);
+  vec3 light = clamp(color.rgb / cover * exposure, 1e-30, 60000.0);
   light = 0.5 * pow(2.0 * pow(light, vec3(1.0 / gamma)), vec3(contrast));
   // As on film, a channel that overflows spills into the others, so that a pure colour also burns to white.
   light += 0.06 * max(max(light.r, max(light.g, light.b)) - 1.0, 0.0);

@@ -31,12 +31,14 @@ static void check_spec(const EffectSpec *spec) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static const GlslOptions options = {0};
-  char *json = string_slice((const char *)bytes, size), *text = string_format("/*%s*/ void main() {}", json);
+  char *json = string_slice((const char *)bytes, size),
+       *text = string_format("/*%s*/ IMG_PIXEL RENDERSIZE", json);
   Error error = {0};
   double result;
   if (size_expression_evaluate(json, any_variable, NULL, &result, &error)) require(isfinite(result));
 
-  DialectRequest request = {.path = "fuzzed.fs", .text = text, .first_line = 1, .options = &options};
+  DialectRequest request = {
+      .path = "fuzzed.fs", .text = text, .first_line = 1, .stands_alone = true, .options = &options};
   EffectSpec spec = {0};
   error = (Error){0};
   ISF_DIALECT.detect(&request);
