@@ -91,10 +91,43 @@ READER(read_view_normal_matrix) {
   matrix_for_normals(value, &modelview);
 }
 
-READER(read_camera) {
-  Matrix inverse;
-  if (matrix_invert(&inverse, &draw->pass->view)) memcpy(value, inverse.m + 12, 4 * sizeof *value);
+static const Matrix *scene_view(const DrawInputs *draw) {
+  return pass_info.follows_scene ? &pass_info.view : &draw->pass->view;
 }
+
+static const Matrix *scene_projection(const DrawInputs *draw) {
+  return pass_info.follows_scene ? &pass_info.projection : &draw->pass->projection;
+}
+
+static void put_inverse(const Matrix *matrix, float value[16]) {
+  Matrix inverse;
+  if (matrix_invert(&inverse, matrix)) memcpy(value, &inverse, sizeof inverse);
+}
+
+READER(read_scene_view) { memcpy(value, scene_view(draw), sizeof(Matrix)); }
+READER(read_scene_projection) { memcpy(value, scene_projection(draw), sizeof(Matrix)); }
+READER(read_inverse_view) { put_inverse(scene_view(draw), value); }
+READER(read_inverse_projection) { put_inverse(scene_projection(draw), value); }
+
+READER(read_camera) {
+  float inverse[16] = {0};
+  read_inverse_view(draw, inverse);
+  memcpy(value, inverse + 12, 4 * sizeof *value);
+}
+
+READER(read_camera_distance) {
+  const float *view = scene_view(draw)->m;
+  value[0] = hypotf(hypotf(view[12], view[13]), view[14]);
+}
+
+// How far in front of the camera a normalised depth lies.
+static float distance_at(const DrawInputs *draw, float depth) {
+  const float *m = scene_projection(draw)->m;
+  return (m[14] - depth * m[15]) / (m[10] - depth * m[11]);
+}
+
+READER(read_near) { value[0] = distance_at(draw, -1); }
+READER(read_far) { value[0] = distance_at(draw, 1); }
 
 READER(read_mvp) {
   Matrix product;
@@ -154,11 +187,16 @@ static const Builtin HOST_VALUES[HOST_VALUE_COUNT] = {
     [HOST_PASS_INDEX] = {.read = read_pass_index},
     [HOST_FACE_BASIS] = {NULL, read_face_basis, 3, false},
     [HOST_MODEL] = {NULL, read_model, 4, true},
-    [HOST_VIEW] = {NULL, read_view, 4, false},
-    [HOST_PROJECTION] = {NULL, read_projection, 4, false},
+    [HOST_VIEW] = {NULL, read_scene_view, 4, false},
+    [HOST_PROJECTION] = {NULL, read_scene_projection, 4, false},
     [HOST_MVP] = {NULL, read_mvp, 4, true},
     [HOST_VIEW_NORMAL_MATRIX] = {NULL, read_view_normal_matrix, 3, true},
     [HOST_CAMERA] = {.read = read_camera},
+    [HOST_CAMERA_DISTANCE] = {.read = read_camera_distance},
+    [HOST_NEAR] = {.read = read_near},
+    [HOST_FAR] = {.read = read_far},
+    [HOST_INVERSE_VIEW] = {NULL, read_inverse_view, 4, false},
+    [HOST_INVERSE_PROJECTION] = {NULL, read_inverse_projection, 4, false},
 };
 
 const Builtin *builtin_find(const char *name, const HostUniform *dialect) {

@@ -22,6 +22,8 @@ extern FrameInfo frame_info;
 typedef struct {
   const Texture *output;
   int frame, index, face;
+  bool follows_scene; // an earlier pass drew it, with these two
+  Matrix view, projection;
 } PassInfo;
 
 extern PassInfo pass_info;

@@ -75,7 +75,8 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
                          input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
                          WRAPS[input->edge]};
-    if (input->feed == FEED_TARGET)
+    bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
+    if (input->feed == FEED_TARGET && !user_named_one)
       texture = run->history->targets.items[input->target].front;
     else if (input->feed == FEED_KEYBOARD)
       texture = feeds_keyboard();
@@ -136,9 +137,13 @@ static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
 
 static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
   if (pass->draws_scene && run->use->draw_scene) {
-    if (canvas != run->output) target_clear(canvas, (float[]){0, 0, 0, !screen_spec()->transparent}, NULL);
-    state_set_blend(BLEND_ALPHA);
+    bool opaque = !pass->holds_data && !screen_spec()->transparent;
+    if (canvas != run->output) target_clear(canvas, (float[]){0, 0, 0, opaque}, NULL);
+    state_set_blend(pass->holds_data ? BLEND_NONE : BLEND_ALPHA);
     run->use->draw_scene();
+    pass_info.follows_scene = true;
+    pass_info.view = state.setup.pass.view;
+    pass_info.projection = state.setup.pass.projection;
     return;
   }
   MeshDraw draw = mesh_default_draw(quad);
@@ -180,10 +185,11 @@ static bool run_passes(Run *run, Error *error) {
   int frame = effect_has_feedback(run->shader) ? run->history->frames - repeats : frame_info.frame;
   run->history->frames += !repeats;
   run->media = effect->media.items;
+  pass_info = (PassInfo){.output = run->output, .frame = frame};
   bool good = true;
   for (size_t i = 0; good && i < effect->spec.passes.count; i++) {
     const EffectPass *pass = &effect->spec.passes.items[i];
-    pass_info = (PassInfo){run->output, frame, (int)i, 0};
+    pass_info.index = (int)i;
     if (!repeats || !feeds_back(&effect->spec, pass))
       good = run_pass(run, pass, i < effect->earlier.count ? effect->earlier.items[i] : run->shader, error);
     if (pass->inputs.count) run->media += pass->inputs.count;

@@ -7,12 +7,19 @@
 
 #include <stdio.h>
 
+// With no scene there is no camera, and these first ones get defaults instead.
+enum { CAMERA_UNIFORMS = 4 };
+
 static const HostUniform UNIFORMS[] = {
+    {"u_camera", HOST_CAMERA},
+    {"u_cameraDistance", HOST_CAMERA_DISTANCE},
+    {"u_cameraNearClip", HOST_NEAR},
+    {"u_cameraFarClip", HOST_FAR},
     SHARED_HOST_UNIFORMS,
     {"u_frame", HOST_FRAME},
     {"u_date", HOST_DATE_FROM_ZERO},
-    {"u_mouse", HOST_MOUSE},
-    {"u_camera", HOST_CAMERA},
+    {"u_inverseViewMatrix", HOST_INVERSE_VIEW},
+    {"u_inverseProjectionMatrix", HOST_INVERSE_PROJECTION},
     {"u_modelMatrix", HOST_MODEL},
     {"u_viewMatrix", HOST_VIEW},
     {"u_projectionMatrix", HOST_PROJECTION},
@@ -29,11 +36,9 @@ typedef struct {
 } BufferKind;
 
 static const BufferKind BUFFERS[] = {
-    {"BUFFER_", "u_buffer", false, NULL},
-    {"DOUBLE_BUFFER_", "u_doubleBuffer", false, NULL},
-    {"PYRAMID_", "u_pyramid", false, "Poisson fill"},
+    {"SCENE_BUFFER_", "u_sceneBuffer", true, NULL},    {"BUFFER_", "u_buffer", false, NULL},
+    {"DOUBLE_BUFFER_", "u_doubleBuffer", false, NULL}, {"PYRAMID_", "u_pyramid", false, "Poisson fill"},
     {"FLOOD_", "u_flood", false, "jump flood"},
-    {"SCENE_BUFFER_", "u_sceneBuffer", true, NULL},
 };
 
 // Pictures of the scene that glslViewer draws with shaders of its own.
@@ -56,40 +61,50 @@ static bool has_passes(const char *text) {
   return dialect_mentions(text, "POSTPROCESSING") && strstr(text, "u_scene");
 }
 
-static bool has_viewer_names(const char *text, bool stands_alone) {
-  static const char *const OWN[] = {"v_texcoord",
-                                    "a_texcoord",
-                                    "u_tex0",
-                                    "u_tex0Resolution",
-                                    "u_tex1Resolution",
-                                    "u_date",
-                                    "u_modelMatrix",
-                                    "u_viewMatrix",
-                                    "u_projectionMatrix",
-                                    "u_modelViewProjectionMatrix",
-                                    "u_normalMatrix",
-                                    "GLSLVIEWER",
-                                    "MODEL_VERTEX_NORMAL",
-                                    "MODEL_VERTEX_TEXCOORD",
-                                    "MODEL_VERTEX_COLOR",
-                                    NULL};
-  // A script's own shader may have these too. Without a script, nothing else would give them a value.
-  static const char *const EVERYDAY[] = {"u_light",        "u_camera",       "u_tex1",
-                                         "u_cubeMap",      "u_pixelDensity", "v_position",
-                                         "PLATFORM_LINUX", "BACKGROUND",     NULL};
-  return dialect_mentions_any(text, OWN) || strstr(text, "lygia/") ||
-         (stands_alone && (dialect_mentions_any(text, EVERYDAY) || strstr(text, "Resolution")));
+// Luster's own v_position is a vec3.
+static bool has_vec4_position(const char *text) {
+  for (const char *at = text; (at = strstr(at, "vec4")); at++)
+    if (string_starts_with(at + 4 + strspn(at + 4, " \t"), "v_position;")) return true;
+  return false;
+}
+
+static bool has_viewer_names(const char *text) {
+  static const char *const NAMES[] = {"v_texcoord",
+                                      "a_texcoord",
+                                      "u_tex0",
+                                      "u_tex1Resolution",
+                                      "u_date",
+                                      "u_modelMatrix",
+                                      "u_viewMatrix",
+                                      "u_projectionMatrix",
+                                      "u_modelViewProjectionMatrix",
+                                      "u_normalMatrix",
+                                      "GLSLVIEWER",
+                                      "PLATFORM_LINUX",
+                                      "MODEL_VERTEX_NORMAL",
+                                      "MODEL_VERTEX_TEXCOORD",
+                                      "MODEL_VERTEX_COLOR",
+                                      NULL};
+  return dialect_mentions_any(text, NAMES) || strstr(text, "lygia/") || has_vec4_position(text);
+}
+
+// A script's own shader may have these too. Without a script, nothing else would give them a value.
+static bool has_everyday_names(const DialectRequest *request) {
+  static const char *const NAMES[] = {"u_light", "u_camera", "u_tex1", "u_cubeMap", "u_pixelDensity", NULL};
+  return dialect_mentions_any(request->text, NAMES) || strstr(request->text, "Resolution") ||
+         (request->has_model && dialect_mentions(request->text, "BACKGROUND"));
 }
 
 static bool detect(const DialectRequest *request) {
-  if (has_passes(request->text) || dialect_mentions(request->text, "u_tex0Resolution")) return true;
+  const char *text = request->text;
+  if (has_passes(text) || dialect_mentions(text, "u_tex0Resolution")) return true;
   Blob vertex = {0};
   Error unused; // a file that cannot be read is reported by whichever dialect goes on to load it
   if (request->vertex_path) file_read(request->vertex_path, GLSL_MAX_BYTES, &vertex, &unused);
   const char *vertex_text = vertex.bytes ? vertex.bytes : "";
-  bool found =
-      !dialect_is_lusters(request->text) && !dialect_is_lusters(vertex_text) &&
-      (has_viewer_names(request->text, request->stands_alone) || has_viewer_names(vertex_text, false));
+  bool found = !dialect_is_lusters(text) && !dialect_is_lusters(vertex_text) &&
+               (has_viewer_names(text) || has_viewer_names(vertex_text) ||
+                (request->stands_alone && has_everyday_names(request)));
   free(vertex.bytes);
   return found;
 }
@@ -138,6 +153,7 @@ static bool add_pass(const Builder *builder, PassPlan plan) {
   EffectPass *pass =
       effect_add_pass(spec, plan.target ? (int)spec->targets.count : EFFECT_OUTPUT, request->options);
   pass->draws_scene = plan.draws_scene;
+  pass->holds_data = plan.target && strcmp(plan.target, "u_scene") != 0;
   if (plan.target)
     ARRAY_PUSH(spec->targets, (EffectTarget){.name = string_copy(plan.target), .precision = PRECISION_FLOAT});
   char *defines = definitions(request, plan.macro, plan.draws_scene);
@@ -200,15 +216,15 @@ static bool add_scene(const Builder *builder, const char *target) {
 }
 
 static bool add_passes(const Builder *builder) {
+  if (!add_scene_pictures(builder)) return false;
   for (size_t i = 0; i < COUNT_OF(BUFFERS); i++)
     if (!add_buffers(builder, &BUFFERS[i])) return false;
   if (!glsl_tests_macro(builder->plain, "POSTPROCESSING")) return add_scene(builder, NULL);
-  return add_scene_pictures(builder) && add_scene(builder, "u_scene") &&
-         add_pass(builder, (PassPlan){.macro = "POSTPROCESSING"});
+  return add_scene(builder, "u_scene") && add_pass(builder, (PassPlan){.macro = "POSTPROCESSING"});
 }
 
 static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {
-  spec->uniforms = UNIFORMS;
+  spec->uniforms = UNIFORMS + (viewer_has_camera(request) ? 0 : CAMERA_UNIFORMS);
   GlslSource *plain = glsl_new(request->options);
   Builder builder = {request, spec, error, plain};
   char *defines = definitions(request, NULL, true);

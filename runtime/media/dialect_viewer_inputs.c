@@ -8,20 +8,29 @@
 
 static const char DIGITS[] = "0123456789";
 
-// What glslViewer starts with, for a model that fits in a sphere of radius 1.
+// For a scene that fits in a sphere of radius 1.
 static const struct {
   const char *name;
   int count;
+  bool is_cameras;
   double values[3];
 } DEFAULTS[] = {
-    {"u_light", 3, {0, 10, 10}}, {"u_lightColor", 3, {1, 1, 1}},   {"u_lightIntensity", 1, {1}},
-    {"u_lightFalloff", 1, {-1}}, {"u_iblLuminance", 1, {0.78125}}, {"u_pixelDensity", 1, {1}},
-    {"u_area", 1, {1}},
+    {"u_light", 3, false, {0, 10, 10}},
+    {"u_lightColor", 3, false, {1, 1, 1}},
+    {"u_lightIntensity", 1, false, {1}},
+    {"u_lightFalloff", 1, false, {-1}},
+    {"u_iblLuminance", 1, false, {0.78125}},
+    {"u_pixelDensity", 1, false, {1}},
+    {"u_area", 1, false, {1}},
+    {"u_camera", 3, true, {0, 3, 4}},
+    {"u_cameraDistance", 1, true, {5}},
+    {"u_cameraNearClip", 1, true, {0.01}},
+    {"u_cameraFarClip", 1, true, {1000}},
 };
 
 typedef struct {
   EffectSpec *spec;
-  bool stands_alone;
+  const DialectRequest *request;
   Map slots; // of the images, by the hash of their names
   int last_slot;
   bool has_default[COUNT_OF(DEFAULTS)];
@@ -30,6 +39,7 @@ typedef struct {
 static void add_default(Wiring *wiring, const GlslUniform *uniform) {
   for (size_t i = 0; i < COUNT_OF(DEFAULTS); i++) {
     if (wiring->has_default[i] || strcmp(DEFAULTS[i].name, uniform->name) != 0) continue;
+    if (DEFAULTS[i].is_cameras && viewer_has_camera(wiring->request)) continue;
     int count = string_starts_with(uniform->type, "vec") ? uniform->type[3] - '0' : 1;
     if (uniform->default_count || uniform->is_array || count != DEFAULTS[i].count) continue;
     EffectParameter parameter = {.name = string_copy(uniform->name), .count = count};
@@ -85,7 +95,7 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
   input.slot = slot_for(wiring, sampler->name);
   input.takes_picture = true;
   input.stand_in = input.slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
-  if (!wiring->stands_alone) input.filter = SAMPLE_AS_IT_IS;
+  if (!wiring->request->stands_alone) input.filter = SAMPLE_AS_IT_IS;
   return input;
 }
 
@@ -119,8 +129,7 @@ static int last_numbered_slot(const EffectSpec *spec) {
 }
 
 void viewer_connect_uniforms(EffectSpec *spec, const DialectRequest *request) {
-  Wiring wiring = {
-      .spec = spec, .stands_alone = request->stands_alone, .last_slot = last_numbered_slot(spec)};
+  Wiring wiring = {.spec = spec, .request = request, .last_slot = last_numbered_slot(spec)};
   ARRAY_EACH (pass, spec->passes) {
     connect_pass(&wiring, pass, pass->fragment);
     connect_pass(&wiring, pass, pass->vertex);

@@ -29,11 +29,16 @@ typedef enum {
   HOST_PASS_INDEX,
   HOST_FACE_BASIS, // a mat3; in a cube pass, HOST_FACE_BASIS * vec3(2 * uv - 1, 1) is the direction
   HOST_MODEL,
-  HOST_VIEW,
+  HOST_VIEW, // once the scene is drawn, its camera holds for the passes that follow
   HOST_PROJECTION,
   HOST_MVP,
   HOST_VIEW_NORMAL_MATRIX, // for normals in view space
   HOST_CAMERA,             // its position
+  HOST_CAMERA_DISTANCE,    // from the origin
+  HOST_NEAR,
+  HOST_FAR,
+  HOST_INVERSE_VIEW,
+  HOST_INVERSE_PROJECTION,
   HOST_VALUE_COUNT,
 } HostValue;
 
@@ -55,7 +60,7 @@ typedef struct {
 
 typedef enum {
   FEED_IMAGE,    // a picture: the user's, else `path`, else `pixels`, else the stand-in
-  FEED_TARGET,   // `target`
+  FEED_TARGET,   // `target`, unless the user names an image for its slot
   FEED_KEYBOARD, // 256x3: held, pressed and toggled, by JavaScript key code
 } Feed;
 
@@ -88,6 +93,7 @@ typedef struct {
   GlslSource *fragment;
   int target;       // EFFECT_OUTPUT for the last pass, and for no other
   bool draws_scene; // draws the user's model, if there is one, with a camera and depth, in place of the quad
+  bool holds_data;  // the scene is drawn unblended, over zeros
   ARRAY(EffectInput) inputs;
 } EffectPass;
 
