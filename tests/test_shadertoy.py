@@ -99,7 +99,8 @@ def test_host_values(shown, color):
     image(".1, .2, .3, 1", "#define mainImage one(out vec4, vec2); "
                            "void mainImage(out vec4 o, vec2 p) { one(o, p); o *= 2.; } void one"),
     "\ufeff" + image(".2, shade, .6, 1", "#iUniform float shade = .4").replace("\n", "\r\n"),
-], ids=range(13))
+    image("-SIGNED(-.2), NEGATED(-.4), .6, 1", "#define SIGNED(a) a\n#define NEGATED(a) -a"),
+], ids=range(14))
 def test_files_that_bring_their_own_parts(shown, text):
     assert near(corner(shown(text)), BLUE)
 
@@ -205,6 +206,12 @@ def test_a_folder_of_tabs_is_wired_by_name(shown):
     assert near(corner(picture), BLUE) and picture.info["log"].count("warning") == 1
 
 
+def test_an_image_tab_with_one_channel_shows_the_last_buffer(shown):
+    picture = shown({"Image.glsl": image("texture(iChannel0, p)"), "Buffer A.glsl": image(".1, .2, .3, 1"),
+                     "Buffer B.glsl": image("texture(iChannel0, p) * 2.")})
+    assert near(corner(picture), BLUE)
+
+
 @pytest.mark.parametrize("save", [from_api, from_site])
 def test_buffers_run_in_order_with_common_and_keep_alpha(shown, save):
     read = "texelFetch(iChannel1, ivec2(p), 0).a"
@@ -266,6 +273,15 @@ def test_missing_media_get_stand_ins_and_one_warning(shown):
                                             link("volume", 2, src="/media/a/fog.bin"), link("webcam", 3)))})
     assert near(corner(picture), (0, 128, 160), 0)
     assert picture.info["log"].count("warning") == 1 and "song.mp3, sky.jpg, fog.bin" in picture.info["log"]
+
+
+@pytest.mark.parametrize("kind, at", [("texture", "vec2(.3, .5 + .4 * {})"), ("cubemap", "vec3(1, .5 * {}, .2)"),
+                                      ("cubemap", "vec3(.3, {}, .2)")])
+def test_stand_ins_follow_vflip(shown, kind, at):
+    code = image(f"p.x < 4. ? texture(iChannel0, {at.format(1.0)}) : texture(iChannel0, {at.format(-1.0)})")
+    flipped, plain = (shown({"a.json": from_api(tab("image", code, link(kind, vflip=vflip, filter="linear")))})
+                      for vflip in ("true", "false"))
+    assert near(corner(flipped), plain.getpixel((7, 0))) and not near(corner(flipped), corner(plain), 20)
 
 
 @pytest.mark.parametrize("vflip, rise", [("false", 17), ("true", 239)])

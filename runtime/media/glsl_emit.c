@@ -150,7 +150,10 @@ static void write_precisions(Writer *writer, const Rewrite *rewrite) {
 
 static void write_token(Writer *writer, const Rewrite *rewrite, const Token *token) {
   const Edit *edit = edit_of(rewrite, token);
-  if (token->spaced && writer->text.chars[writer->text.length - 1] != '\n') text_add(&writer->text, " ");
+  char last = writer->text.chars[writer->text.length - 1];
+  // Mesa joins the sign in `-MACRO` to one that the macro begins with, and reads `--`.
+  bool may_join = (last == '-' || last == '+') && token_is_identifier(token);
+  if ((token->spaced && last != '\n') || may_join) text_add(&writer->text, " ");
   if (edit->before) text_add(&writer->text, edit->before);
   text_add(&writer->text, spelling_of(rewrite, token));
   if (edit->after) text_add(&writer->text, edit->after);

@@ -130,15 +130,28 @@ static bool wire_directive(Graph *graph, ToyPass *pass, const ToyDirectives *dir
   return done;
 }
 
-// The site's tabs do not record their wiring. The commonest has iChannel0 on Buffer A, and so on.
+// The site's tabs do not record their wiring. The commonest has iChannel0 on Buffer A, and so on, except that
+// an Image pass with only iChannel0 shows the last buffer.
+static const char *guess_tab(const Graph *graph, const ToyPass *pass, int index) {
+  static const char *const samplers[] = {"iChannel0", "iChannel1", "iChannel2", "iChannel3"};
+  if (!dialect_mentions(pass->code.text, samplers[index])) return NULL;
+  bool shows_last = tab_of(path_name(pass->code.file)) == TAB_IMAGE;
+  const char *last = graph->tabs[0];
+  for (int i = 1; i < TOY_SITE_CHANNELS; i++) {
+    shows_last = shows_last && !dialect_mentions(pass->code.text, samplers[i]);
+    if (graph->tabs[i]) last = graph->tabs[i];
+  }
+  return shows_last ? last : graph->tabs[index];
+}
+
 static bool wire_tab(Graph *graph, ToyPass *pass, int index) {
-  char sampler[] = "iChannel0";
-  sampler[strlen("iChannel")] += index;
-  if (!graph->tabs[index] || !dialect_mentions(pass->code.text, sampler)) return true;
+  const char *path = guess_tab(graph, pass, index);
+  if (!path) return true;
   log_warning(graph->toy->request->path, 0,
-              "with no #iChannel lines, iChannel0 to 3 are taken to be the files of buffers A to D");
+              "which channel reads which buffer is a guess: say so with lines like #iChannel0 "
+              "\"file://Buffer A.glsl\"");
   pass->channels[index] = (ToyChannel){.state = CHANNEL_GUESSED, .input.filter = SAMPLE_LINEAR};
-  return wire_pass(graph, pass->channels + index, graph->tabs[index]);
+  return wire_pass(graph, pass->channels + index, path);
 }
 
 static bool wire_and_add(Graph *graph, ToyPass *pass, const ToyDirectives *directives) {

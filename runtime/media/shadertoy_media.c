@@ -33,6 +33,20 @@ static uint8_t byte_at(const Image *image, size_t index) {
   return (uint8_t)lrintf(255 * fminf(fmaxf(((const float *)image->pixels)[index], 0), 1));
 }
 
+// Frees `upright`.
+static Texels upside_down(Texels upright) {
+  size_t size = (size_t)upright.width * upright.height * 4;
+  Texels flipped = upright;
+  flipped.bytes = memory_new(size, upright.layers);
+  for (int layer = 0; layer < upright.layers; layer++) {
+    int from = layer / 2 == 1 ? layer ^ 1 : layer; // a cube's top and bottom change places
+    memcpy(flipped.bytes + layer * size, upright.bytes + from * size, size);
+    image_flip(&(Image){upright.width, upright.height, IMAGE_UINT8, flipped.bytes + layer * size});
+  }
+  free(upright.bytes);
+  return flipped;
+}
+
 static bool read_face(Toy *toy, EffectInput *input, const char *path, int face) {
   Blob blob;
   Image image;
@@ -44,10 +58,6 @@ static bool read_face(Toy *toy, EffectInput *input, const char *path, int face) 
   size_t size = (size_t)image.width * image.width * 4;
   if (!cube->bytes) *cube = (Texels){TEXELS_CUBE, image.width, image.width, 6, memory_new(size, 6)};
   done = image.width == cube->width && image.height == cube->width;
-  if (!input->top_row_first) {
-    image_flip(&image);
-    if (face / 2 == 1) face ^= 1; // upside down, the top and bottom change places
-  }
   for (size_t i = 0; done && i < size; i++) cube->bytes[face * size + i] = byte_at(&image, i);
   free(image.pixels);
   return done || error_at(toy->error, path, 0, "the faces of a cube map must be squares of one size");
@@ -123,7 +133,10 @@ bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *p
     channel->shape = kind == MEDIA_CUBE ? TEXELS_CUBE : TEXELS_VOLUME;
     input->stand_in = kind == MEDIA_CUBE ? STAND_IN_SKY : STAND_IN_VOLUME;
     if (!(kind == MEDIA_CUBE ? read_cube : read_volume)(toy, input, path)) return false;
-    if (input->texels.bytes) return true;
+    bool found = input->texels.bytes != NULL;
+    if (kind == MEDIA_CUBE && !input->top_row_first)
+      input->texels = upside_down(found ? input->texels : stand_in_make(STAND_IN_SKY));
+    if (found) return true;
   } else if (kind == MEDIA_SOUND) {
     input->stand_in = STAND_IN_SILENCE;
   } else {
@@ -131,6 +144,8 @@ bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *p
     if (kind == MEDIA_TEXTURE) toy_choose_stand_in(input, path_name(path));
     input->takes_picture = !input->texels.bytes;
     if (input->takes_picture) input->slot = slot_for(toy, path);
+    if (input->takes_picture && input->top_row_first)
+      input->texels = upside_down(stand_in_make(input->stand_in));
   }
   note_missing(toy, path);
   return true;

@@ -72,7 +72,7 @@ vec3 surroundings(vec3 from, vec3 ray) {
   vec3 p = from + ray * travelled;
   float rings = smoothstep(-0.2, 0.2, sin(7.0 * length(p.xz)) * exp(-0.12 * travelled));
   vec3 light = vec3(0.2, 0.3, 0.55) + vec3(1.4, 0.9, 0.55) * sunlight(p);
-  vec3 color = mix(vec3(0.05, 0.07, 0.1), vec3(0.1, 0.12, 0.15), rings) * light;
+  vec3 color = mix(vec3(0.012, 0.025, 0.05), vec3(0.04, 0.06, 0.1), rings) * light;
   return mix(sky(reflect(ray, vec3(0.0, 1.0, 0.0))), color, exp(-0.002 * travelled * travelled));
 }
 
@@ -81,7 +81,7 @@ vec3 shade(vec3 p, vec3 ray) {
   vec3 mirrored = surroundings(p, reflect(ray, normal));
   float facing = max(-dot(ray, normal), 0.0);
   float diffuse = max(dot(normal, SUN), 0.0);
-  if (ring(p) < drops(p)) return vec3(1.0, 0.65, 0.22) * (mirrored + 0.15 + 0.7 * diffuse);
+  if (ring(p) < drops(p)) return vec3(1.0, 0.55, 0.14) * (1.4 * mirrored + 0.04 + 0.3 * diffuse);
   vec3 pearl = 0.45 + 0.4 * cos(4.5 * facing + vec3(0.0, 1.3, 2.2));
   return pearl * (0.25 + 0.15 * normal.y + diffuse) + mirrored * (0.2 + 0.8 * pow(1.0 - facing, 3.0));
 }
