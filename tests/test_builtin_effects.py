@@ -51,6 +51,10 @@ def test_bloom_looks_the_same_at_twice_the_size(drawn):
     assert np.allclose(drawn(SPOT, "bloom", size="256x256")[:, 140:], large[:, 140:], atol=0.03)
 
 
+def test_bloom_on_a_very_thin_picture(drawn):
+    assert drawn(RIGHT_HALF, "bloom", size="8000x1")[0, 3990, 0] > 0.1
+
+
 def test_bloom_keeps_values_over_one_and_gives_its_glow_cover(on_float_canvas):
     pixel = on_float_canvas("gfx.color(8, 0, 0) gfx.rect(28, 28, 8, 8) gfx.effect('bloom', { threshold = 2 })")
     assert pixel(32, 32)[0] > 8 and pixel(42, 32)[3] > 0.05
