@@ -60,6 +60,12 @@ def test_bloom_keeps_values_over_one_and_gives_its_glow_cover(on_float_canvas):
     assert pixel(32, 32)[0] > 8 and pixel(42, 32)[3] > 0.05
 
 
+def test_bloom_leaves_no_dark_rim_on_a_very_bright_shape(on_float_canvas):
+    pixel = on_float_canvas("gfx.color(6) gfx.rect(32, 0, 32, 64) gfx.color(1) gfx.rect(31, 0, 1, 64) "
+                            "gfx.effect('bloom')")
+    assert all(np.diff([pixel(x, 32)[0] for x in range(28, 34)]) > 0)
+
+
 @pytest.mark.parametrize("radius", [1, 2.9, 6, 13])
 def test_blur_has_the_stated_deviation_both_ways(drawn, radius):
     picture = drawn("gfx.rect(64, 64, 64, 64)", "blur", f"radius = {radius}", size="128x128")[..., 0]

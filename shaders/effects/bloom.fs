@@ -70,9 +70,11 @@ vec3 widen(sampler2D level, sampler2D wider) {
 
 vec4 addGlow() {
   vec4 color = IMG_THIS_PIXEL(inputImage);
+  vec3 glow = IMG_THIS_PIXEL(up1).rgb;
+  // A faint glow is lifted most, so that one setting suits both the screen and a float canvas.
+  glow *= intensity * (0.5 + 4.0 / (1.0 + 2.0 * peakOf(glow)));
   // What is already bright takes less of it, and so keeps its colour and shading.
-  float room = 1.0 - 0.85 * clamp(peakOf(color.rgb), 0.0, 1.0);
-  vec3 glow = 4.0 * intensity * room * IMG_THIS_PIXEL(up1).rgb;
+  glow *= 1.0 - 0.8 * clamp(peakOf(color.rgb), 0.0, 1.0) / max(peakOf(glow), 1.0);
   float cover = min(peakOf(glow), 1.0);
   return color + vec4(glow, cover * max(1.0 - color.a, 0.0));
 }
