@@ -152,6 +152,12 @@ def test_a_vertex_shader_moves_the_model(show, matrix):
     assert near(picture.getpixel((32, 10)), (51, 153, 102)) and near(picture.getpixel(MIDDLE), (0, 0, 0))
 
 
+def test_the_shadow_map_leaves_the_model_lit(show):
+    text = shader("uniform sampler2D u_lightShadowMap; varying vec4 v_lightCoord; varying vec4 v_position;",
+                  "vec3(0.4) * step(v_lightCoord.z / v_lightCoord.w, texture2D(LIGHT_SHADOWMAP, v_lightCoord.xy).r)")
+    assert near(show(text, "m.obj", m_obj=SQUARE).getpixel(MIDDLE), (102, 102, 102))
+
+
 def test_the_background_lies_behind_the_model(show):
     picture = show(shader("", "0.8, 0.4, 0.2", BACKGROUND="0.2, 0.4, 0.6, 1.0"), "m.obj", m_obj=SQUARE)
     assert near(picture.getpixel(MIDDLE), (204, 102, 51)) and near(picture.getpixel(CORNER), (51, 102, 153))

@@ -17,8 +17,9 @@ bool dialect_is_lusters(const char *text) {
 bool dialect_add_shared_vertex(EffectPass *pass, const GlslOptions *options, Error *error) {
   static const struct {
     const char *name, *type;
-  } VARYINGS[] = {{"v_uv", "vec2"},     {"v_texcoord", "vec2"}, {"v_color", "vec4"},
-                  {"v_normal", "vec3"}, {"v_position", "vec3"}, {"surfacePosition", NULL}};
+  } VARYINGS[] = {{"v_uv", "vec2"},         {"v_texcoord", "vec2"}, {"v_color", "vec4"},
+                  {"v_normal", "vec3"},     {"v_position", "vec3"}, {"v_lightCoord", NULL},
+                  {"surfacePosition", NULL}};
   Text text = {0};
   for (size_t i = 0; i < COUNT_OF(VARYINGS); i++) {
     const char *declared = glsl_input_type(pass->fragment, VARYINGS[i].name);

@@ -127,6 +127,10 @@ static char *definitions(const DialectRequest *request, const char *macro, bool 
   define(&text, "GLSLVIEWER", "300");
   define(&text, "PLATFORM_LINUX", "");
   if (macro) define(&text, macro, "");
+  if (request->has_model) {
+    define(&text, "LIGHT_SHADOWMAP", "u_lightShadowMap");
+    define(&text, "LIGHT_SHADOWMAP_SIZE", "2048.0");
+  }
   if (draws_model) define(&text, "MODEL_VERTEX_NORMAL", "v_normal");
   if (draws_model && request->model_has_colors) define(&text, "MODEL_VERTEX_COLOR", "v_color");
   if (draws_model ? request->model_has_uvs : draws_scene)

@@ -92,6 +92,10 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
     if (!string_starts_with(target->name, "u_scene")) read_size(sampler->comment, target);
     return input;
   }
+  if (strcmp(sampler->name, "u_lightShadowMap") == 0) { // everything is as far as can be, so casts no shadow
+    input.texels = (Texels){TEXELS_FLAT, 1, 1, 1, memory_copy((uint8_t[]){255, 255, 255, 255}, 4)};
+    return input;
+  }
   input.slot = slot_for(wiring, sampler->name);
   input.takes_picture = true;
   input.stand_in = input.slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;

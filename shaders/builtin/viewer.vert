@@ -17,6 +17,9 @@ varying luster_type_v_texcoord v_texcoord;
 varying luster_type_v_color v_color;
 varying luster_type_v_normal v_normal;
 varying luster_type_v_position v_position;
+#ifdef luster_type_v_lightCoord
+varying luster_type_v_lightCoord v_lightCoord;
+#endif
 #ifdef luster_type_surfacePosition
 varying luster_type_surfacePosition surfacePosition;
 #endif
@@ -27,6 +30,9 @@ void main() {
   v_color = luster_type_v_color(a_color * luster_color);
   v_normal = luster_type_v_normal(vec4(normalize(luster_normal_matrix * a_normal), 0.0));
   v_position = luster_type_v_position(luster_model * a_position);
+#ifdef luster_type_v_lightCoord
+  v_lightCoord = luster_type_v_lightCoord(vec4(0.5, 0.5, 0.0, 1.0)); // in front of any shadow
+#endif
 #ifdef luster_type_surfacePosition
   surfacePosition = luster_type_surfacePosition(vec4((a_uv - 0.5) * luster_surface_size, 0.0, 1.0));
 #endif
