@@ -36,6 +36,12 @@ def test_alpha_is_ignored(tmp_path):
     assert near(pixel(tmp_path, text, "--transparent"), (204, 102, 51, 255))
 
 
+def test_a_smoothstep_with_equal_edges_is_a_step(tmp_path):
+    text = HEAD + ("void main() {\n  vec2 step = gl_FragCoord.xy;\n"
+                   "  gl_FragColor = vec4(0.2 + 0.4 * smoothstep(20.0, 20.0, step), 0.4, 1.0);\n}")
+    assert near(pixel(tmp_path, text), (153, 51, 102))
+
+
 def test_a_ported_shadertoy_shader_keeps_its_own_main(tmp_path):
     text = HEAD + ("#define iTime time\n#define iResolution resolution\n"
                    "void mainImage(out vec4 o, in vec2 at) { o = vec4(at / iResolution, iTime, 1.0); }\n"

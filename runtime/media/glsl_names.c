@@ -107,6 +107,14 @@ static bool starts_precision_statement(const GlslSource *source, const Token *to
          token_is_identifier(token + 2) && token_is(token + 3, ";");
 }
 
+// smoothstep(a, a, x) is undefined. GPUs make a step of it, but llvmpipe draws rubbish over the whole
+// picture.
+static bool starts_edgeless_smoothstep(const GlslSource *source, const Token *token) {
+  return token_is(token, "smoothstep") && glsl_undeclared(source, "smoothstep") && ahead(source, token, 5) &&
+         token_is(token + 1, "(") && token[2].word == token[4].word && token_is(token + 3, ",") &&
+         token_is(token + 5, ",");
+}
+
 static const char *choose_spelling(const GlslSource *source, const Token *token) {
   const Word *word = token->word;
   const Token *next = ahead(source, token, 1);
@@ -118,11 +126,30 @@ static const char *choose_spelling(const GlslSource *source, const Token *token)
   return is_call ? word->use.as_call : word->use.as_name;
 }
 
+// It comes before the user's text, where `step` may well be a variable.
+static void define_step(Rewrite *rewrite) {
+  static const char *const TYPES[][2] = {{"float", "float"}, {"float", "vec2"}, {"float", "vec3"},
+                                         {"float", "vec4"},  {"vec2", "vec2"},  {"vec3", "vec3"},
+                                         {"vec4", "vec4"}};
+  for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+    text_addf(&rewrite->head,
+              "%s " GLSL_RESERVED_PREFIX
+              "step(%s luster_a, %s luster_x) { return step(luster_a, luster_x); }\n",
+              TYPES[i][1], TYPES[i][0], TYPES[i][1]);
+}
+
 void glsl_apply_names(Rewrite *rewrite) {
+  bool needs_step = false;
   ARRAY_EACH (token, rewrite->source->tokens) {
     Edit *edit = edit_of(rewrite, token);
     if (starts_precision_statement(rewrite->source, token))
       for (int i = 0; i < 4; i++) edit[i].instead = "";
+    if (!edit->instead && starts_edgeless_smoothstep(rewrite->source, token)) {
+      edit->instead = GLSL_RESERVED_PREFIX "step";
+      needs_step = true;
+      edit[2].instead = edit[3].instead = "";
+    }
     if (!edit->instead) edit->instead = choose_spelling(rewrite->source, token);
   }
+  if (needs_step) define_step(rewrite);
 }
