@@ -3,6 +3,7 @@
 #include "args.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "reload/bytecode.h"
 
 static char *main_path, *folder;
 static Watch watch;
@@ -79,6 +80,7 @@ bool sources_load(lua_State *L, const char *path) {
   size_t size;
   const char *text = lua_tolstring(L, -2, &size);
   bool loaded = luaL_loadbufferx(L, text, size, lua_pushfstring(L, "@%s", path), "t") == LUA_OK;
+  if (loaded) bytecode_survey(L);
   lua_replace(L, -4);
   lua_pop(L, 2);
   return loaded;

@@ -72,7 +72,8 @@ def test_half_written_empty_and_missing_files_are_never_run(live):
 
 def test_an_emptied_module_is_not_run_when_another_file_is_saved(live):
     main = "local m = require('m')\nfunction update() seen = m.tick() * {} end"
-    session = live({"main.lua": main.format(1), "m.lua": "local n = 0 return {tick = function() n = n + 1 return n end}"})
+    session = live({"main.lua": main.format(1),
+                    "m.lua": "local n = 0 return {tick = function() n = n + 1 return n end}"})
     session.step()
     write(session.folder, {"m.lua": "", "main.lua": main.format(10)})
     session.step()
@@ -284,7 +285,7 @@ def test_any_error_is_given_its_line_even_under_a_long_path(tmp_path, statement,
 
 @pytest.mark.parametrize("argument, status", [("", 0), ("false", 1), ("7", 7)])
 def test_os_exit_leaves_cleanly_through_any_pcall(tmp_path, argument, status):
-    write(tmp_path, {"main.lua": f"keep = setmetatable({{gfx.new_canvas()}}, {{__gc = function() print('closed') end}})\n"
+    write(tmp_path, {"main.lua": "keep = setmetatable({gfx.new_canvas()}, {__gc = function() print('closed') end})\n"
                                  f"function draw() while true do pcall(os.exit, {argument or 'nil'}) end end"})
     done = run("main.lua", "--headless", "--size", "8x8", cwd=tmp_path, status=status)
     assert (done.stdout, done.stderr) == ("closed\n", "")

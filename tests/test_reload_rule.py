@@ -81,6 +81,22 @@ CORNERS = {
         local scene = title
         function update() scene = level end
         function report() return title.text .. " " .. scene.text end"""),
+    "a renamed closure is new": ("3", """
+        local function counter() local n = 0; return function() n = n + 1; return n end end
+        local <<a|b>> = counter()
+        function update() last = <<a|b>>() end
+        function report() return last end"""),
+    "a file's local is not confused with a function's of the same name": ("6", """
+        local t = 0
+        local function constant(t) return function() return function() return t end end end
+        local one = constant(1)
+        local function <<tick|advance>>() t = t + one()(); last = t end
+        function update() <<tick|advance>>() end
+        function report() return last end"""),
+    "the twin of a kept object is not finalized": ("0", """
+        local closed = 0 -- <<a|b>>
+        local object = setmetatable({}, {__gc = function() closed = closed + 1 end})
+        function report() collectgarbage(); return object and closed end"""),
     "a cycle and a shared table": ("6 true 2", """
         local shared = {n = 0, k = <<1|2>>}
         local a, b = {shared = shared}, {shared = shared}
@@ -226,6 +242,16 @@ def test_editing_and_editing_back_starts_over_twice(live):
         function update() x, y = x + 1, y + 1 end
         function report() return x .. " " .. y end""", saves=2)
     assert session.eval("report()") == "3 9"
+
+
+def test_a_variable_made_to_start_where_it_had_got_to_still_gets_new_code(live):
+    session = run_edits(live, """
+        local state
+        local function play() shown = <<1|1|2>> end
+        local function title() state = play end
+        state = <<title|play|play>>
+        function update() state() end""", saves=2)
+    assert session.eval("shown") == "2"
 
 
 def test_an_undone_save_is_no_base_for_the_next(live):

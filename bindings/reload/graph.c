@@ -5,7 +5,7 @@
 #include "../mat4.h"
 #include "../vector.h"
 #include "base/hash.h"
-#include "fingerprint.h"
+#include "bytecode.h"
 
 Graph *graph_new(lua_State *L, bool comparable) {
   Graph *graph = memory_new(1, sizeof *graph);
@@ -155,7 +155,9 @@ static void scan_function(Graph *graph) {
           (Node){.id = id, .recipe = recipe, .name = name, .metatable = -1, .upvalue = n, .kind = NODE_CELL});
       anchor(graph, cell, -1);
     }
-    graph->nodes.items[cell].references++;
+    Node *captured = &graph->nodes.items[cell];
+    captured->references++;
+    if (graph->comparable && !captured->of_file) captured->of_file = !bytecode_is_private(L, n);
     ARRAY_PUSH(graph->fields, (Field){integer_value(n), object_value(cell)});
   }
 }
@@ -164,9 +166,12 @@ static void scan_function(Graph *graph) {
 static void add_frame_function(Graph *graph, int node, lua_State *thread, int level) {
   lua_xmove(thread, graph->L, 1);
   if (graph->comparable)
-    graph->nodes.items[node].recipe = fingerprint(graph->L, graph->nodes.items[node].recipe);
+    graph->nodes.items[node].recipe = bytecode_fingerprint(graph->L, graph->nodes.items[node].recipe);
   add_numbered(graph, (lua_Integer)level * THREAD_SLOTS);
 }
+
+// Lua finds each frame by walking from the innermost, so the outer ones of a deep recursion are left out.
+enum { MAX_FRAMES = 1000 };
 
 static void scan_thread(Graph *graph, int node) {
   lua_State *thread = lua_tothread(graph->L, -1);
@@ -176,7 +181,8 @@ static void scan_thread(Graph *graph, int node) {
     lua_pushvalue(thread, 1); // it has not started
     add_frame_function(graph, node, thread, 0);
   }
-  for (int level = 0; lua_status(thread) == LUA_YIELD && lua_getstack(thread, level, &frame); level++) {
+  if (lua_status(thread) != LUA_YIELD) return;
+  for (int level = 0; level < MAX_FRAMES && lua_getstack(thread, level, &frame); level++) {
     lua_getinfo(thread, "f", &frame);
     add_frame_function(graph, node, thread, level);
     const char *name;

@@ -42,6 +42,7 @@ typedef struct {
   int references;
   int upvalue; // a cell is this upvalue of the function that stands for it
   NodeKind kind;
+  bool of_file; // a cell that is declared outside every function
 } Node;
 
 typedef struct {

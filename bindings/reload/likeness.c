@@ -2,13 +2,13 @@
 
 #include "access.h"
 #include "base/hash.h"
-#include "fingerprint.h"
+#include "bytecode.h"
 
 enum { SIGNATURE_DEPTH = 4, FIELDS_SAMPLED = 256 };
 
-static uint64_t code_of(const Graph *graph, int node) {
+uint64_t code_of(const Graph *graph, int node) {
   access_push_node(graph, node);
-  uint64_t code = fingerprint(graph->L, 0);
+  uint64_t code = bytecode_fingerprint(graph->L, 0);
   lua_pop(graph->L, 1);
   return code;
 }

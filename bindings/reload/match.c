@@ -184,14 +184,15 @@ enum { REPEATED = INT32_MAX };
 static Map index_cells(const Graph *graph) {
   Map cells = {0};
   for (size_t i = 0; i < graph->nodes.count; i++) {
-    if (graph->nodes.items[i].kind != NODE_CELL) continue;
+    if (!graph->nodes.items[i].of_file) continue;
     int *slot = map_slot(&cells, graph->nodes.items[i].recipe);
     *slot = *slot < 0 ? (int)i : REPEATED;
   }
   return cells;
 }
 
-// What needs no guessing: the environment, objects that both runs share, and locals whose name is their own.
+// What needs no guessing: the environment, objects that both runs share, and a file's locals whose name is
+// their own. A function's locals go by the closures that hold them.
 static void pair_certainties(Matcher *matcher) {
   Match *match = &matcher->match;
   for (int i = 0; i < ENVIRONMENT_NODES; i++) pair(matcher, i, i);
@@ -199,8 +200,7 @@ static void pair_certainties(Matcher *matcher) {
   for (int i = 0; i < (int)match->fresh->nodes.count; i++) {
     const Node *node = fresh_node(matcher, i);
     int old = node->kind == NODE_PLAIN ? -1 : graph_find(match->old, node->id);
-    if (node->kind == NODE_CELL && map_get(&fresh_cells, node->recipe) == i)
-      old = map_get(&old_cells, node->recipe);
+    if (node->of_file && map_get(&fresh_cells, node->recipe) == i) old = map_get(&old_cells, node->recipe);
     if (old < 0 || old == REPEATED) continue;
     pair(matcher, old, i);
     if (node->kind == NODE_CELL && match->old_of[i] == old) ARRAY_PUSH(match->named_cells, i);

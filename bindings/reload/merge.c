@@ -153,8 +153,18 @@ static void write_changed_metatable(const Plan *plan, int node) {
   access_set_metatable(plan->snapshot->graph, plan->verdicts[node].running);
 }
 
+// A twin that is thrown away was never the sketch's, so its finalizer must not run.
+static void disarm_twin(const Plan *plan, int node) {
+  const Graph *fresh = plan->match->fresh;
+  const Node *twin = &fresh->nodes.items[node];
+  if (twin->metatable < 0 || graph_find(plan->snapshot->graph, twin->id) >= 0) return;
+  lua_pushnil(fresh->L);
+  access_set_metatable(fresh, node);
+}
+
 static void become_base(const Plan *plan, int node) {
   Graph *fresh = plan->match->fresh;
+  disarm_twin(plan, node);
   if (fresh->nodes.items[node].kind == NODE_CELL)
     access_push_node(fresh, node); // its function has been joined to the running cell
   else

@@ -2,6 +2,7 @@
 
 #include "../environment.h"
 #include "access.h"
+#include "base/hash.h"
 
 enum { MAX_SHOWN = 12, MAX_STEPS = 6 };
 
@@ -38,8 +39,24 @@ static char *name_of(const Plan *plan, int holder, const Field *field) {
   return prepend(name, "", "..");
 }
 
+// Equal for places that have the same name, and much cheaper.
+static uint64_t hash_place(const Plan *plan, int holder, const Field *field) {
+  uint64_t steps[MAX_STEPS + 1] = {0};
+  for (int step = 0; step < MAX_STEPS && holder >= 0; step++) {
+    steps[step] = field && field->key.form == IS_PLAIN ? field->key.bits : field != NULL;
+    steps[MAX_STEPS] = plan->match->fresh->nodes.items[holder].recipe;
+    if (plan->match->fresh->nodes.items[holder].kind == NODE_CELL) break;
+    field = plan->verdicts[holder].place;
+    holder = plan->verdicts[holder].holder;
+  }
+  return hash_bytes(0, steps, sizeof steps) | 1;
+}
+
 void names_add(Names *names, const Plan *plan, int holder, const Field *field) {
   if (names->more) return;
+  int *seen = map_slot(&names->seen, hash_place(plan, holder, field));
+  if (*seen > 0) return;
+  *seen = 1;
   char *name = name_of(plan, holder, field);
   bool known = false;
   ARRAY_EACH (shown, names->shown) known |= strcmp(*shown, name) == 0;
@@ -62,4 +79,5 @@ void names_finish(Names *names, Text *line) {
   }
   if (names->more) text_add(line, " and more");
   ARRAY_FREE(names->shown);
+  map_free(&names->seen);
 }

@@ -8,6 +8,7 @@
 typedef struct {
   ARRAY(char *) shown;
   bool more;
+  Map seen; // the places that have been named, which a long list repeats
 } Names;
 
 // Adds a field of a kept node, written as the script would reach it.

@@ -2,6 +2,7 @@
 
 #include "../watchdog.h"
 #include "access.h"
+#include "likeness.h"
 
 static const Node *fresh_node(const Plan *plan, int index) { return &plan->match->fresh->nodes.items[index]; }
 
@@ -94,19 +95,29 @@ static void reach(Plan *plan, int fresh, int holder, const Field *place) {
   ARRAY_PUSH(plan->order, fresh);
 }
 
+// When a variable is made to start on the function that it had been switched to, the one that it used to
+// start on may be gone, and with it the only name of the other. Then the code tells.
+static bool is_earlier_self(const Match *match, int old, int fresh) {
+  return old >= 0 && match->fresh_of[old] < 0 && code_of(match->old, old) == code_of(match->fresh, fresh);
+}
+
 // A variable may hold another object by now. That one stands in, unless the variable has merely been switched
 // between objects that have places of their own.
 static void follow_variable(Plan *plan, int holder, const Field *old_field, int fresh) {
   const Graph *old = plan->match->old, *running = plan->snapshot->graph;
   Verdict *verdict = &plan->verdicts[fresh];
   const Node *twin = &old->nodes.items[old_field->value.node];
-  if (twin->kind == NODE_FUNCTION || verdict->running != verdict->own || fresh < ENVIRONMENT_NODES) return;
+  if (verdict->running != verdict->own || fresh < ENVIRONMENT_NODES) return;
   if (twin->id == fresh_node(plan, fresh)->id) return; // a loaded file is itself, wherever it is held
   if (twin->references > 1 && plan->at_home[old_field->value.node]) return;
   access_push(old, old_field->key);
   const void *id = held_now(running, plan->verdicts[holder].running);
   int held = graph_find(running, id), held_in_base = graph_find(old, id);
   if (!id || held < 0 || running->nodes.items[held].kind != twin->kind) return;
+  if (twin->kind == NODE_FUNCTION) {
+    if (is_earlier_self(plan->match, held_in_base, fresh)) verdict->own = verdict->running = held;
+    return;
+  }
   if (held_in_base < 0 || (held_in_base >= ENVIRONMENT_NODES && !plan->at_home[held_in_base]))
     verdict->running = held;
 }

@@ -7,6 +7,7 @@
 #include "app/app.h"
 #include "app/display.h"
 #include "base/log.h"
+#include "bytecode.h"
 #include "draw/screen.h"
 #include "late.h"
 #include "merge.h"
@@ -135,4 +136,5 @@ void reload_close(lua_State *L) {
   reload_settle(L, true);
   graph_free(base.graph);
   set_base((Base){0});
+  bytecode_forget_surveys();
 }

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "bytecode.h"
 #include "draw/builtins.h"
 #include "draw/screen.h"
 #include "late.h"
@@ -74,6 +75,7 @@ static void warn_of_uncalled_setup(lua_State *L) {
 }
 
 bool top_level_run(lua_State *L, bool first, Fault *fault) {
+  bytecode_forget_surveys();
   environment_push_new(L);
   environment_enter(L, -1);
   lua_pop(L, 1);
