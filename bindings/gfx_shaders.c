@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "box.h"
+#include "draw/compute.h"
 #include "draw/effect.h"
 #include "draw/load.h"
 #include "library.h"
@@ -29,7 +30,7 @@ static void place_stage(lua_State *L, StageSpec *stage, int index, const Error *
   stage->path = place->file;
 }
 
-static void place_error(lua_State *L, const StageSpec stages[2], const Error *call, Error *error) {
+static void place_error(lua_State *L, const StageSpec stages[3], const Error *call, Error *error) {
   if (error->line == 0 && strcmp(error->file, call->file) == 0) error->line = call->line;
   if (error->line < UNPLACED_LINES) return;
   int number = error->line % UNPLACED_LINES;
@@ -48,15 +49,17 @@ static int l_new_shader(lua_State *L) {
   static const Option OPTIONS[] = {
       {"vertex", OPTION_STRING, offsetof(StageSpec, text), NULL, 0, 0},
       {"fragment", OPTION_STRING, sizeof(StageSpec) + offsetof(StageSpec, text), NULL, 0, 0},
+      {"compute", OPTION_STRING, 2 * sizeof(StageSpec) + offsetof(StageSpec, text), NULL, 0, 0},
       {0}};
   args_at_most(L, 1);
-  StageSpec stages[2] = {{0}};
+  StageSpec stages[3] = {{0}};
   if (!arg_options(L, 1, OPTIONS, stages))
-    raise_argument(L, 1, "a table with 'vertex', 'fragment' or both expected");
-  Error call = {0}, places[2], error;
+    raise_argument(L, 1, "a table with 'vertex', 'fragment' or 'compute' expected");
+  if (stages[GLSL_COMPUTE].text && (stages[GLSL_VERTEX].text || stages[GLSL_FRAGMENT].text)) raise_argument(L, 1, "option 'compute' must stand alone");
+  Error call = {0}, places[3], error;
   log_locate(&call);
   if (!call.file[0]) error_at(&call, sources_main_path(), 0, "%s", "");
-  for (int i = 0; i < 2; i++) place_stage(L, &stages[i], i, &call, &places[i]);
+  for (int i = 0; i < 3; i++) place_stage(L, &stages[i], i, &call, &places[i]);
   Handle *box = box_push(L, &SHADER_TYPE);
   stopwatch_excuse();
   box->object = shader_build(stages, 0, sources_watch(), &error);
@@ -73,6 +76,16 @@ static int l_set(lua_State *L) {
   } else {
     arg_uniform(L, shader, &shader->values, arg_string(L, 2), 3, lua_gettop(L) - 2);
   }
+  return 0;
+}
+
+static int l_dispatch(lua_State *L) {
+  args_at_most(L, 4);
+  Shader *shader = arg_object(L, 1, &SHADER_TYPE);
+  int groups[3];
+  for (int i = 0; i < 3; i++) groups[i] = i > 0 && lua_isnoneornil(L, i + 2) ? 1 : arg_int(L, i + 2, 0, INT32_MAX);
+  Error error;
+  if (!compute_dispatch(shader, groups, &error)) raise_error(L, &error);
   return 0;
 }
 
@@ -109,5 +122,5 @@ void gfx_open_shaders(lua_State *L) {
   library_add(
       L, "gfx",
       (luaL_Reg[]){{"load_shader", l_load_shader}, {"new_shader", l_new_shader}, {"effect", l_effect}, {0}});
-  box_define(L, &SHADER_TYPE, (luaL_Reg[]){{"set", l_set}, {0}});
+  box_define(L, &SHADER_TYPE, (luaL_Reg[]){{"set", l_set}, {"dispatch", l_dispatch}, {0}});
 }

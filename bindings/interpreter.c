@@ -60,7 +60,7 @@ static void open_libraries(lua_State *L) {
                                                  gfx_open_drawing,
                                                  gfx_open_textures,
                                                  gfx_open_shaders,
-                                                 gfx_open_meshes,
+                                                 gfx_open_meshes, gfx_open_buffers, gfx_open_particles,
                                                  environment_keep_template};
   for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
 }

@@ -24,3 +24,5 @@ void gfx_open_drawing(lua_State *L);
 void gfx_open_textures(lua_State *L);
 void gfx_open_shaders(lua_State *L);
 void gfx_open_meshes(lua_State *L);
+void gfx_open_buffers(lua_State *L);
+void gfx_open_particles(lua_State *L);

@@ -2,23 +2,29 @@
 
 #include "box.h"
 #include "draw/shader_set.h"
+#include "gpu/buffer.h"
 #include "lists.h"
 #include "mat4.h"
 
-static bool read_textures(lua_State *L, int index, size_t count, GivenValue *given, Error *error) {
-  Texture **textures = lists_scratch(count, sizeof(Texture *));
+static const Handle *resource_box(lua_State *L) {
+  const Handle *texture = value_to_tagged(L, -1, &TEXTURE_TYPE);
+  return texture ? texture : value_to_tagged(L, -1, &BUFFER_TYPE);
+}
+
+static bool read_resources(lua_State *L, int index, size_t count, GivenValue *given, Error *error) {
+  void **resources = lists_scratch(count, sizeof(void *));
   for (size_t i = 0; i < count; i++) {
     if (lua_istable(L, index))
       lua_rawgeti(L, index, (lua_Integer)i + 1);
     else
       lua_pushvalue(L, index + (int)i);
-    const Handle *box = value_to_tagged(L, -1, &TEXTURE_TYPE);
+    const Handle *box = resource_box(L);
     lua_pop(L, 1);
     if (!box || !box->object)
-      return error_set(error, box ? "texture %zu has been released" : "value %zu is not a texture", i + 1);
-    textures[i] = box->object;
+      return error_set(error, box ? "value %zu has been released" : "value %zu is not a texture or buffer", i + 1);
+    resources[i] = box->object;
   }
-  *given = (GivenValue){GIVEN_TEXTURES, count, NULL, textures};
+  *given = (GivenValue){GIVEN_RESOURCES, count, NULL, resources};
   return true;
 }
 
@@ -57,10 +63,10 @@ static bool read_value(lua_State *L, int index, size_t count, GivenValue *given,
       lua_rawgeti(L, index, (lua_Integer)i + 1);
     else
       lua_pushvalue(L, index + (int)i);
-    bool is_texture = i == 0 && value_to_tagged(L, -1, &TEXTURE_TYPE);
-    int found = is_texture ? 0 : read_plain(L, &given->kind, numbers + given->count, error);
+    bool is_resource = i == 0 && resource_box(L);
+    int found = is_resource ? 0 : read_plain(L, &given->kind, numbers + given->count, error);
     lua_pop(L, 1);
-    if (is_texture) return read_textures(L, index, count, given, error);
+    if (is_resource) return read_resources(L, index, count, given, error);
     if (found < 1) return false;
     given->count += (size_t)found;
   }

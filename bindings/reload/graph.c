@@ -42,7 +42,7 @@ static void classify_userdata(lua_State *L, Node *node) {
   const Vector *vector = vector_test(L, -1);
   const Matrix *matrix = mat4_test(L, -1);
   node->kind = box ? NODE_BOX : NODE_USERDATA;
-  if (box && box->object) node->recipe = hash_string(((Object *)box->object)->recipe, box->type->name);
+  if (box && box->object) node->recipe = hash_string(object_recipe(box->object), box->type->name);
   if (vector) node->recipe = hash_bytes(0, vector->values, (size_t)vector->size * sizeof(double));
   if (matrix) node->recipe = hash_bytes(1, matrix, sizeof *matrix);
   // Nothing tells whether two files were opened alike.

@@ -56,26 +56,26 @@ static const Succession *succession_of(const Successions *all, const void *fresh
   return NULL;
 }
 
-// A texture that only the uniform holds has no twin, and goes by its recipe.
-static bool same_texture(const Successions *all, const Texture *old, const Texture *fresh) {
+// A texture or buffer that only the uniform holds has no twin, and goes by its recipe.
+static bool same_resource(const Successions *all, const Object *old, const Object *fresh) {
   const Succession *one = succession_of(all, fresh);
   if (one) return one->kept && one->own == old;
-  return old == fresh || (old && fresh && old->object.recipe == fresh->object.recipe);
+  return old == fresh || (old && fresh && old->recipe == fresh->recipe);
 }
 
 static bool same_start(const Successions *all, const Uniform *old, const Uniform *fresh) {
-  if (!old || old->textures.count != fresh->textures.count) return false;
-  for (size_t i = 0; i < fresh->textures.count; i++)
-    if (!same_texture(all, old->textures.items[i], fresh->textures.items[i])) return false;
-  return fresh->textures.count || uniform_hash(old) == uniform_hash(fresh);
+  if (!old || old->resources.count != fresh->resources.count) return false;
+  for (size_t i = 0; i < fresh->resources.count; i++)
+    if (!same_resource(all, old->resources.items[i], fresh->resources.items[i])) return false;
+  return fresh->resources.count || uniform_hash(old) == uniform_hash(fresh);
 }
 
 static void point_at_survivors(const Successions *all, const UniformSet *set) {
   ARRAY_EACH (uniform, *set)
-    ARRAY_EACH (texture, uniform->textures)
+    ARRAY_EACH (resource, uniform->resources)
       ARRAY_EACH (one, *all) {
-        if (*texture != (one->kept ? one->fresh : one->running)) continue;
-        OBJECT_ASSIGN(*texture, one->kept ? one->running : one->fresh);
+        if (*resource != (one->kept ? one->fresh : one->running)) continue;
+        OBJECT_ASSIGN(*resource, one->kept ? one->running : one->fresh);
         break;
       }
 }
@@ -118,6 +118,9 @@ void shader_values_merge(const Plan *plan) {
       merge_into(one && one->kept ? one->running : shader, &shader->values,
                  aside_of(one ? one->running : shader), &all);
   }
+  // A new mesh may have been made from a buffer that is not needed after all.
+  ARRAY_EACH (one, all)
+    if (one->kept && one->fresh != one->running && ((Object *)one->fresh)->references > 1) objects_replace_part(one->fresh, one->running);
   ARRAY_FREE(all);
 }
 

@@ -94,7 +94,7 @@ static void draw_scene(void) {
   Orbit orbit = framing(&viewer.model->contents);
   Error error;
   if (orbit_apply(&orbit, &viewer.motion, &error))
-    draw_model(viewer.model, 0, mesh_length(viewer.model->contents.mesh));
+    draw_model(viewer.model, 0, mesh_length(viewer.model->contents.mesh), 1);
   else
     log_warning(app.options->inputs.model, 0, "it cannot be framed: %s", error.message);
 }

@@ -48,6 +48,28 @@ void *objects_next(const ObjectType *type, const void *after) {
   return object;
 }
 
+static void **part_of(const Object *object, size_t index) {
+  return object->type->part ? object->type->part((void *)object, index) : NULL;
+}
+
+// A sum, since a script's attributes arrive in no fixed order.
+uint64_t object_recipe(const void *object) {
+  uint64_t recipe = ((const Object *)object)->recipe;
+  void **part;
+  for (size_t i = 0; (part = part_of(object, i)); i++)
+    if (*part) recipe += hash_bytes(0, &((const Object *)*part)->recipe, sizeof recipe);
+  return recipe;
+}
+
+void objects_replace_part(const void *from, void *to) {
+  void **part;
+  object_retain((void *)from); // so that the list does not change under the loop
+  for (Object *object = newest; object; object = object->next)
+    for (size_t i = 0; (part = part_of(object, i)); i++)
+      if (*part == from) OBJECT_ASSIGN(*part, to);
+  object_drop((void *)from);
+}
+
 void objects_set_recording(bool on) { recording = on; }
 
 bool objects_recording(void) { return recording; }
@@ -57,6 +79,6 @@ void object_record(void *object, const void *bytes, size_t size) {
 }
 
 void object_record_use(void *object, const void *ingredient) {
-  uint64_t recipe = ingredient ? ((const Object *)ingredient)->recipe : 0;
+  uint64_t recipe = ingredient && recording ? object_recipe(ingredient) : 0;
   object_record(object, &recipe, sizeof recipe);
 }

@@ -8,6 +8,8 @@
 typedef struct {
   const char *name;
   void (*destroy)(void *object); // frees what the object holds, but not the object
+  // Where it holds each object that a script made it from, and NULL past the last. May be NULL itself.
+  void **(*part)(void *object, size_t index);
 } ObjectType;
 
 // The first member of every object.
@@ -30,6 +32,11 @@ void objects_collect(void);
 size_t objects_alive(void);
 // The next live object of a type; start from NULL.
 void *objects_next(const ObjectType *type, const void *after);
+
+// The recipe, with those that its parts have now.
+uint64_t object_recipe(const void *object);
+// Makes every object that has `from` as a part hold `to` instead.
+void objects_replace_part(const void *from, void *to);
 
 void objects_set_recording(bool on);
 bool objects_recording(void);

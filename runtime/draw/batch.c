@@ -33,7 +33,7 @@ static bool find_stream(void *geometry, const ProgramInput *attribute, VertexStr
                 {"a_color", 4, offsetof(BatchVertex, color)}};
   for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
     if (strcmp(FIELDS[i].name, attribute->name) != 0) continue;
-    *stream = (VertexStream){geometry, FIELDS[i].components, sizeof(BatchVertex), FIELDS[i].offset};
+    *stream = (VertexStream){geometry, FIELDS[i].components, sizeof(BatchVertex), FIELDS[i].offset, false};
     return attribute->type->kind == VALUE_FLOAT;
   }
   return false;
@@ -47,11 +47,11 @@ static void upload(Buffer **buffer, const void *bytes, size_t size) {
 
 void batch_flush(void) {
   if (batch.vertices.count == 0) return;
-  DrawRange range = {batch.primitive, NULL, 0, (int)batch.vertices.count};
+  DrawRange range = {batch.primitive, NULL, 0, (int)batch.vertices.count, 1};
   upload(&batch.vertex_buffer, batch.vertices.items, batch.vertices.count * sizeof(BatchVertex));
   if (batch.primitive == PRIMITIVE_TRIANGLES) {
     upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
-    range = (DrawRange){batch.primitive, batch.index_buffer, 0, (int)batch.indices.count};
+    range = (DrawRange){batch.primitive, batch.index_buffer, 0, (int)batch.indices.count, 1};
   }
   batch.vertices.count = batch.indices.count = 0;
   submit(&(Submission){.pass = &batch.pass,
@@ -93,8 +93,8 @@ static void start(Primitive primitive, Texture *texture) {
   batch.texture = object_retain(texture);
   batch.primitive = primitive;
   batch.point_size = state.setup.point_size;
-  batch.alone = !model_is_affine() || texture == pass->canvas ||
-                (pass->shader && (pass->shader->draws_alone || shader_samples(pass->shader, pass->canvas)));
+  batch.alone = !model_is_affine() || pass_draws_into(pass, texture) ||
+                (pass->shader && (pass->shader->draws_alone || shader_reads_targets(pass->shader, pass)));
   batch.model = state.model;
   memcpy(batch.color, state.color, sizeof batch.color);
 }

@@ -67,16 +67,35 @@ static bool fragment_sees_each_draw(const GlslSource *source) {
   return false;
 }
 
-static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *const sources[3]) {
-  ARRAY_EACH (input, compiled->program->uniforms) restore_name(input);
+static void describe_inputs(Compiled *compiled, GlslSource *const sources[3]) {
+  ARRAY_EACH (input, compiled->program->uniforms) {
+    restore_name(input);
+    if (input->type->kind == VALUE_STORAGE) ARRAY_PUSH(compiled->declared, string_copy(input->name));
+  }
   ARRAY_EACH (input, compiled->program->attributes) restore_name(input);
-  note_declarations(compiled, sources[GLSL_VERTEX]);
-  note_declarations(compiled, sources[GLSL_FRAGMENT]);
+  for (int i = 0; i < 3; i++)
+    if (sources[i]) note_declarations(compiled, sources[i]);
   ARRAY_PUSH(compiled->declared, NULL);
+}
+
+static bool compile_compute(Compiled *compiled, GlslSource *source, Error *error) {
+  GlslSource *sources[3] = {[GLSL_COMPUTE] = source};
+  if (!gpu_limits()->max_work_groups[0])
+    return error_set(error, "compute shaders need OpenGL 4.3, and %s offers %d.%d; gfx.supports(\"compute\") tells which",
+                     gpu_limits()->renderer, gpu_limits()->version / 100, gpu_limits()->version / 10 % 10);
+  if (!link_any_version(compiled, sources, GLSL_COMPUTE, error)) return false;
+  describe_inputs(compiled, sources);
+  compiled->is_compute = true;
+  return true;
+}
+
+static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *const sources[3]) {
+  describe_inputs(compiled, sources);
   compiled->sees_each_draw =
       pass->vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
   compiled->own_fragment = pass->fragment != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
+  compiled->expects_points = compiled->sets_point_size || glsl_mentions(sources[GLSL_FRAGMENT], "gl_PointCoord");
   compiled->applies_color = !pass->vertex || glsl_mentions(sources[GLSL_VERTEX], "u_color");
 }
 
@@ -89,6 +108,7 @@ static const char *defines_to_follow(const GlslSource *vertex) {
 
 bool compile_pass(Compiled *compiled, const EffectPass *pass, const char *defines, Error *error) {
   *compiled = (Compiled){0};
+  if (pass->compute) return compile_compute(compiled, pass->compute, error);
   GlslSource *sources[3] = {pass->vertex, pass->fragment};
   if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage("shaders/builtin/standard.vert", "");
   if (!pass->fragment)

@@ -23,7 +23,7 @@ static bool make_quad(Error *error) {
   quad = mesh_new(PRIMITIVE_TRIANGLE_STRIP, 4);
   bool made = mesh_add_attribute(quad, "a_position", 2, (float[]){-1, -1, 1, -1, -1, 1, 1, 1}, error) &&
               mesh_add_attribute(quad, "a_uv", 2, (float[]){0, 0, 1, 0, 0, 1, 1, 1}, error);
-  quad->object.recipe = 0; // the same whether or not it was made while recording
+  mesh_set_recipe(quad, 0);
   if (!made) effect_close();
   return made;
 }
@@ -32,7 +32,8 @@ void effect_close(void) { OBJECT_ASSIGN(quad, NULL); }
 
 static Texture *scripts_texture(const Run *run, const char *sampler) {
   const Uniform *value = uniforms_find(&run->values, sampler);
-  return value && value->textures.count ? value->textures.items[0] : NULL;
+  Object *first = value && value->resources.count ? value->resources.items[0] : NULL;
+  return first && first->type == &TEXTURE_TYPE ? (Texture *)first : NULL;
 }
 
 static int find_picture_slot(const Run *run) {
@@ -74,7 +75,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
   if (!texture && (sampler || input->size_uniform)) {
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
                          input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
-                         WRAPS[input->edge]};
+                         WRAPS[input->edge], false};
     bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
     if (input->feed == FEED_TARGET && !user_named_one)
       texture = run->history->targets.items[input->target].front;
@@ -82,7 +83,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
       texture = feeds_keyboard();
     else
       texture = image_for(run, input, media, sampler ? sampler->type->shape : SHAPE_FLAT, &sampling);
-    uniforms_put_textures(&pass_shader->values, input->sampler, 0, &texture, 1);
+    uniforms_put_resources(&pass_shader->values, input->sampler, 0, (void *[]){texture}, 1);
     uniforms_find(&pass_shader->values, input->sampler)->sampling = sampling;
   }
   if (texture && input->size_uniform && !uniforms_find(&run->values, input->size_uniform))
@@ -208,6 +209,7 @@ static bool uniform_value(void *context, const char *name, double *value) {
 }
 
 bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
+  if (shader->compiled.is_compute) return error_set(error, "a compute shader cannot draw; dispatch it instead");
   batch_flush();
   const EffectSpec *spec = &shader->effect->spec;
   History stateless = {0};

@@ -56,7 +56,7 @@ Texture *load_needed_texture(const char *path, TextureOptions options, Watch *wa
 }
 
 static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
-  return shader_build((StageSpec[]){{.path = request->paths[0]}, {.path = request->paths[1]}}, request->flags,
+  return shader_build((StageSpec[3]){{.path = request->paths[0]}, {.path = request->paths[1]}}, request->flags,
                       watch, error);
 }
 
@@ -87,7 +87,7 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
   char *name = string_format(EFFECTS_FOLDER "%s.fs", request->paths[0]);
   const EmbeddedFile *file = embedded_find(name);
   free(name);
-  return shader_build((StageSpec[]){{0}, {file->name, file->bytes, 1}}, 0, watch, error);
+  return shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, 0, watch, error);
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {

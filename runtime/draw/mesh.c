@@ -5,20 +5,22 @@
 #include "draw/batch.h"
 #include "draw/submit.h"
 
-#include <math.h>
-
 static void destroy(void *object) {
   Mesh *mesh = object;
   ARRAY_EACH (attribute, mesh->attributes) {
     free(attribute->name);
-    object_drop(attribute->floats);
-    object_drop(attribute->integers);
+    object_drop(attribute->buffer);
   }
   ARRAY_FREE(mesh->attributes);
   object_drop(mesh->indices);
 }
 
-const ObjectType MESH_TYPE = {"mesh", destroy};
+static void **part(void *object, size_t index) {
+  Mesh *mesh = object;
+  return index < mesh->attributes.count ? (void **)&mesh->attributes.items[index].buffer : NULL;
+}
+
+const ObjectType MESH_TYPE = {"mesh", destroy, part};
 
 Mesh *mesh_new(Primitive primitive, int vertex_count) {
   Mesh *mesh = object_new(&MESH_TYPE, sizeof *mesh);
@@ -29,27 +31,31 @@ Mesh *mesh_new(Primitive primitive, int vertex_count) {
 }
 
 // A sum, since a script's attributes arrive in no fixed order.
-static void record_part(Mesh *mesh, const char *name, const void *bytes, size_t size) {
-  if (objects_recording()) mesh->object.recipe += hash_bytes(hash_string(0, name), bytes, size);
+void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_instance) {
+  ARRAY_PUSH(mesh->attributes, (MeshAttribute){string_copy(name), object_retain(buffer), per_instance});
+  mesh->object.recipe += hash_string(buffer->object.recipe + per_instance, name);
 }
 
 bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error) {
-  size_t size = (size_t)mesh->vertex_count * (size_t)components * sizeof *values;
-  Buffer *buffer = buffer_new(values, size, error);
-  if (!buffer) return false;
-  ARRAY_PUSH(mesh->attributes, (MeshAttribute){string_copy(name), components, buffer, NULL});
-  record_part(mesh, name, values, size);
-  return true;
+  Buffer *buffer = buffer_new((BufferShape){SCALAR_FLOAT, components, mesh->vertex_count, components}, values, error);
+  if (buffer) mesh_add_buffer(mesh, name, buffer, false);
+  object_drop(buffer);
+  return buffer != NULL;
 }
 
 bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, int count, Error *error) {
-  Buffer *buffer = buffer_new(indices, (size_t)count * sizeof *indices, error);
+  Buffer *buffer = buffer_new((BufferShape){SCALAR_UINT, 1, count, 1}, indices, error);
   if (!buffer) return false;
   object_drop(mesh->indices);
   mesh->indices = buffer;
   mesh->index_count = count;
-  record_part(mesh, "", indices, buffer->size);
+  object_record_use(mesh, buffer);
   return true;
+}
+
+void mesh_set_recipe(Mesh *mesh, uint64_t recipe) {
+  mesh->object.recipe = recipe;
+  ARRAY_EACH (attribute, mesh->attributes) attribute->buffer->object.recipe = 0;
 }
 
 MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {
@@ -58,12 +64,11 @@ MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {
   return NULL;
 }
 
-void mesh_update(Mesh *mesh, MeshAttribute *attribute, int first, int count, const float *values) {
-  size_t stride = (size_t)attribute->components * sizeof *values;
-  buffer_write(attribute->floats, (size_t)first * stride, values, (size_t)count * stride);
-  OBJECT_ASSIGN(attribute->integers, NULL);
-  object_record(mesh, &first, sizeof first);
-  record_part(mesh, attribute->name, values, (size_t)count * stride);
+const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh) {
+  const MeshAttribute *shortest = NULL;
+  ARRAY_EACH (attribute, mesh->attributes)
+    if (attribute->per_instance && (!shortest || attribute->buffer->shape.count < shortest->buffer->shape.count)) shortest = attribute;
+  return shortest;
 }
 
 int mesh_length(const Mesh *mesh) { return mesh->indices ? mesh->index_count : mesh->vertex_count; }
@@ -74,51 +79,36 @@ int mesh_triangle_count(const Mesh *mesh) {
   return mesh->primitive < PRIMITIVE_LINES && length > 2 ? length - 2 : 0;
 }
 
-static float *read_back(const MeshAttribute *attribute) {
-  float *values = memory_new(attribute->floats->size, 1);
-  buffer_read(attribute->floats, 0, values, attribute->floats->size);
-  return values;
-}
-
 void mesh_bounds(const Mesh *mesh, double least[3], double most[3]) {
   for (int axis = 0; axis < 3; axis++) least[axis] = most[axis] = 0;
   const MeshAttribute *position = mesh_find(mesh, "a_position");
   if (!position) return;
-  float *values = read_back(position);
-  const float *point = values;
-  for (int i = 0; i < mesh->vertex_count; i++, point += position->components) {
-    for (int axis = 0; axis < 3 && axis < position->components; axis++) {
-      least[axis] = i ? fmin(least[axis], point[axis]) : point[axis];
-      most[axis] = i ? fmax(most[axis], point[axis]) : point[axis];
+  BufferShape shape = position->buffer->shape;
+  uint32_t *numbers = memory_new(position->buffer->size, 1);
+  buffer_read(position->buffer, 0, shape.count, numbers);
+  const uint32_t *point = numbers;
+  for (int i = 0; i < shape.count; i++, point += shape.components) {
+    for (int axis = 0; axis < 3 && axis < shape.components; axis++) {
+      double value = scalar_unpack(shape.scalar, point[axis]);
+      if (i == 0 || value < least[axis]) least[axis] = value;
+      if (i == 0 || value > most[axis]) most[axis] = value;
     }
   }
-  free(values);
-}
-
-static Buffer *as_integers(MeshAttribute *attribute) {
-  if (attribute->integers) return attribute->integers;
-  float *values = read_back(attribute);
-  for (size_t i = 0; i < attribute->floats->size / sizeof *values; i++) {
-    uint32_t bits = (uint32_t)(int64_t)fmin(fmax(values[i], INT32_MIN), UINT32_MAX);
-    memcpy(&values[i], &bits, sizeof bits);
-  }
-  Error ignored;
-  attribute->integers = buffer_new(values, attribute->floats->size, &ignored);
-  free(values);
-  return attribute->integers;
+  free(numbers);
 }
 
 static bool find_stream(void *geometry, const ProgramInput *input, VertexStream *stream) {
-  MeshAttribute *attribute = mesh_find(geometry, input->name);
+  const MeshAttribute *attribute = mesh_find(geometry, input->name);
   if (!attribute) return false;
-  bool whole = input->type->kind == VALUE_INT || input->type->kind == VALUE_UINT;
-  *stream = (VertexStream){whole ? as_integers(attribute) : attribute->floats, attribute->components,
-                           attribute->components * (int)sizeof(float), 0};
+  ValueKind kind = input->type->kind;
+  Scalar scalar = kind == VALUE_INT ? SCALAR_INT : kind == VALUE_UINT ? SCALAR_UINT : SCALAR_FLOAT;
+  BufferShape shape = attribute->buffer->shape;
+  *stream = (VertexStream){buffer_as(attribute->buffer, scalar), shape.components, shape.stride * (int)sizeof(float), 0, attribute->per_instance};
   return stream->buffer != NULL;
 }
 
 MeshDraw mesh_default_draw(const Mesh *mesh) {
-  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh)};
+  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh), 1};
 }
 
 void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
@@ -133,7 +123,7 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
                        .point_size = setup->point_size,
                        .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh_find(mesh, "a_normal"),
                        .wire = setup->outline,
-                       .range = {mesh->primitive, mesh->indices, draw->first, draw->count},
+                       .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances},
                        .find_stream = find_stream,
                        .geometry = mesh});
 }

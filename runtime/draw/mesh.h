@@ -8,9 +8,8 @@ enum { MESH_MAX_VERTICES = 1 << 26, MESH_MAX_ATTRIBUTES = 16 };
 
 typedef struct {
   char *name;
-  int components;
-  Buffer *floats;
-  Buffer *integers; // made when a shader declares the attribute as one
+  Buffer *buffer;
+  bool per_instance;
 } MeshAttribute;
 
 typedef struct {
@@ -27,14 +26,18 @@ extern const ObjectType MESH_TYPE;
 Mesh *mesh_new(Primitive primitive, int vertex_count);
 // `values` holds `components` numbers for each vertex.
 bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error);
+// The mesh takes a reference. The buffer has an item for each vertex, unless it is `per_instance`.
+void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_instance);
 // Every index must be below the vertex count.
 bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, int count, Error *error);
 MeshAttribute *mesh_find(const Mesh *mesh, const char *name);
-// The vertices must exist.
-void mesh_update(Mesh *mesh, MeshAttribute *attribute, int first, int count, const float *values);
+// For a mesh of Luster's own, which must be the same whether or not it was made while recording.
+void mesh_set_recipe(Mesh *mesh, uint64_t recipe);
 
 // How many indices, or vertices where it has none.
 int mesh_length(const Mesh *mesh);
+// The attribute that limits the number of instances, or NULL.
+const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh);
 int mesh_triangle_count(const Mesh *mesh);
 // Of a_position; zeros where there is none.
 void mesh_bounds(const Mesh *mesh, double least[3], double most[3]);
@@ -44,6 +47,7 @@ typedef struct {
   const float *color;
   Texture *texture;
   int first, count; // inside mesh_length
+  int instances;
 } MeshDraw;
 
 // The whole mesh, with the current state.

@@ -11,7 +11,7 @@ static void destroy(void *object) {
   ARRAY_FREE(contents->runs);
 }
 
-const ObjectType MODEL_TYPE = {"model", destroy};
+const ObjectType MODEL_TYPE = {"model", destroy, NULL};
 
 static Texture *material_texture(const char *path, Watch *watch) {
   if (!path) return NULL;
@@ -68,7 +68,7 @@ Model *load_model(const char *path, Error *error) {
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {path}}, error);
 }
 
-void draw_model(const Model *model, int first, int count) {
+void draw_model(const Model *model, int first, int count, int instances) {
   ARRAY_EACH (run, model->contents.runs) {
     float color[4];
     for (int i = 0; i < 4; i++) color[i] = state.color[i] * run->color[i];
@@ -76,6 +76,6 @@ void draw_model(const Model *model, int first, int count) {
     int end = run->first + run->count < first + count ? run->first + run->count : first + count;
     Texture *texture = state.setup.texture ? state.setup.texture : run->texture;
     if (start < end)
-      draw_mesh(model->contents.mesh, &(MeshDraw){&state.model, color, texture, start, end - start});
+      draw_mesh(model->contents.mesh, &(MeshDraw){&state.model, color, texture, start, end - start, instances});
   }
 }

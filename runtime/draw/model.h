@@ -25,4 +25,4 @@ extern const ObjectType MODEL_TYPE;
 // The asset cache owns the reference.
 Model *load_model(const char *path, Error *error);
 // The range counts indices. A texture in the drawing state replaces the materials' own.
-void draw_model(const Model *model, int first, int count);
+void draw_model(const Model *model, int first, int count, int instances);

@@ -55,6 +55,7 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
 void pixels_get(Texture *texture, int x, int y, float color[4]) {
   batch_flush();
   texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
+  if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
 }
 
 void pixels_capture(Texture *texture, Rect area, int x, int y) {
@@ -68,16 +69,20 @@ void pixels_capture(Texture *texture, Rect area, int x, int y) {
   object_record(texture, (Rect[]){area, destination}, 2 * sizeof(Rect));
 }
 
-void pixels_clear(const float color[4]) {
-  batch_flush();
+static void clear_output(Texture *canvas, const float color[4]) {
   const Pass *pass = &state.setup.pass;
   float alpha = pass->blend_mode == BLEND_NONE ? 1 : color[3];
   float stored[4] = {color[0] * alpha, color[1] * alpha, color[2] * alpha, color[3]};
   const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
-  target_clear(pass->canvas, stored, scissor);
-  pass->canvas->holds_light &= scissor != NULL;
-  object_record(pass->canvas, stored, sizeof stored);
-  if (scissor) object_record(pass->canvas, scissor, sizeof *scissor);
+  target_clear(canvas, stored, scissor);
+  canvas->holds_light &= scissor != NULL;
+  object_record(canvas, stored, sizeof stored);
+  if (scissor) object_record(canvas, scissor, sizeof *scissor);
+}
+
+void pixels_clear(const float color[4]) {
+  batch_flush();
+  for (int i = pass_output_count(&state.setup.pass); i-- > 0;) clear_output(state.setup.pass.canvases[i], color);
 }
 
 static float from_srgb(float value) {

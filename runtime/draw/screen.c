@@ -5,6 +5,7 @@
 #include "draw/batch.h"
 #include "draw/effect.h"
 #include "draw/feeds.h"
+#include "draw/particle_drawing.h"
 #include "draw/pixels.h"
 #include "draw/solids.h"
 #include "draw/stroke.h"
@@ -92,6 +93,7 @@ void screen_close(void) {
   assets_close();
   effect_close();
   feeds_close();
+  particle_drawing_close();
   solids_close();
   stroke_close();
   text_close();

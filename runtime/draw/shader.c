@@ -1,7 +1,11 @@
 #include "draw/shader.h"
 
 #include "draw/settings.h"
+#include "gpu/command.h"
 #include "gpu/target.h"
+#include "platform/stopwatch.h"
+
+enum { COMPILING_USES = 4 };
 
 void effect_free(Effect *effect) {
   if (!effect) return;
@@ -25,18 +29,34 @@ static void destroy(void *object) {
   ARRAY_FREE(shader->slots);
 }
 
-const ObjectType SHADER_TYPE = {"shader", destroy};
+const ObjectType SHADER_TYPE = {"shader", destroy, NULL};
+
+const char *shader_resource_misfit(const ProgramInput *input, const void *resource) {
+  ValueKind kind = input->type->kind;
+  if (((const Object *)resource)->type == &BUFFER_TYPE) {
+    if (kind != VALUE_STORAGE) return "a buffer";
+    return ((const Buffer *)resource)->size < input->least_bytes ? "a buffer that is too small for it" : NULL;
+  }
+  const TextureSpec *spec = &((const Texture *)resource)->spec;
+  if (kind != VALUE_SAMPLER && kind != VALUE_IMAGE) return "a texture";
+  if (spec->shape != input->type->shape) return spec->shape == SHAPE_CUBE ? "a cube map" : "a flat texture";
+  if (input->type->compares && !spec->is_depth) return "a texture that is not a canvas's depth";
+  bool can_be_image = !spec->srgb && !spec->is_depth && spec->format != FORMAT_RGB8;
+  return kind == VALUE_IMAGE && !can_be_image ? "an sRGB, rgb8 or depth texture" : NULL;
+}
 
 // A value set for an earlier program may not suit this one.
 static const Uniform *find_fitting(const UniformSet *set, const ProgramInput *input) {
   const Uniform *value = uniforms_find(set, input->name);
   if (!value) return NULL;
-  if (input->type->kind == VALUE_SAMPLER) return value->textures.count ? value : NULL;
+  ARRAY_EACH (resource, value->resources)
+    if (*resource && shader_resource_misfit(input, *resource)) return NULL;
+  if (value_type_is_resource(input->type)) return value->resources.count ? value : NULL;
   return value->numbers.count >= (size_t)value_type_size(input->type) ? value : NULL;
 }
 
 void shader_values_changed(Shader *shader) {
-  shader->draws_alone = shader->compiled.sees_each_draw;
+  shader->draws_alone = shader->compiled.sees_each_draw || shader->has_storage;
   ARRAY_EACH (slot, shader->slots) {
     slot->value = find_fitting(&shader->values, slot->input);
     if (!slot->value) slot->value = find_fitting(&shader->overrides, slot->input);
@@ -66,10 +86,12 @@ static const Builtin *builtin_for(const Shader *shader, const ProgramInput *unif
 
 static void make_slots(Shader *shader) {
   shader->slots.count = 0;
+  shader->has_storage = false;
   uniforms_free(&shader->overrides);
   ARRAY_EACH (value, shader->compiled.defaults) add_override(shader, value->name, (int)value->numbers.count);
   ARRAY_EACH (input, shader->compiled.program->uniforms) {
     ARRAY_PUSH(shader->slots, (ShaderSlot){.input = input, .builtin = builtin_for(shader, input)});
+    shader->has_storage |= input->type->kind == VALUE_IMAGE || input->type->kind == VALUE_STORAGE;
     if (input->type->kind < VALUE_SAMPLER) add_override(shader, input->name, value_type_size(input->type));
   }
   shader->object.recipe = shader->compiled.hash;
@@ -102,17 +124,63 @@ const ProgramInput *shader_uniform(const Shader *shader, const char *name) {
 }
 
 static Texture *slot_texture(const ShaderSlot *slot, size_t element, const DrawInputs *draw) {
-  if (slot->value) return element < slot->value->textures.count ? slot->value->textures.items[element] : NULL;
+  if (slot->value) return element < slot->value->resources.count ? slot->value->resources.items[element] : NULL;
   return slot->builtin ? draw->texture : NULL;
 }
 
 static void bind_textures(const ShaderSlot *slot, const DrawInputs *draw) {
   Texture *canvas = draw->pass->canvas;
+  Sampling sampling = slot->value ? slot->value->sampling : (Sampling){0};
+  if (slot->input->type->compares) sampling = (Sampling){.overrides = true, .compares = true};
   for (int i = 0; i < slot->input->length; i++) {
     Texture *texture = slot_texture(slot, (size_t)i, draw);
-    if (texture != canvas) object_record_use(canvas, texture);
-    texture_bind(texture == canvas ? target_snapshot(canvas) : texture, slot->input->unit + i,
-                 slot->input->type->shape, slot->value ? slot->value->sampling : (Sampling){0});
+    bool is_output = pass_draws_into(draw->pass, texture) && !texture->depth_of;
+    if (!is_output) object_record_use(canvas, texture);
+    texture_bind(is_output ? target_snapshot(texture) : texture, slot->input->unit + i,
+                 slot->input->type->shape, sampling);
+  }
+}
+
+static void bind_storage(const ShaderSlot *slot) {
+  for (int i = 0; i < slot->input->length; i++) {
+    if (slot->input->type->kind == VALUE_IMAGE)
+      texture_bind_image(slot->value->resources.items[i], slot->input->unit + i);
+    else
+      buffer_bind_storage(slot->value->resources.items[i], slot->input->unit);
+  }
+}
+
+static bool is_storage(const ShaderSlot *slot) { return slot->input->type->kind == VALUE_IMAGE || slot->input->type->kind == VALUE_STORAGE; }
+
+bool shader_check_storage(const Shader *shader, Error *error) {
+  for (const ShaderSlot *slot = shader->slots.items; shader->has_storage && slot < shader->slots.items + shader->slots.count; slot++) {
+    for (size_t i = 0; is_storage(slot) && i < (size_t)slot->input->length; i++)
+      if (!slot->value || i >= slot->value->resources.count || !slot->value->resources.items[i])
+        return error_set(error, "the shader's %s '%s' has not been set", slot->input->type->name, slot->input->name);
+  }
+  return true;
+}
+
+// A driver may leave most of a compile until a program's first uses.
+void shader_begin_work(const Shader *shader) {
+  if (shader->compiled.draws < COMPILING_USES) stopwatch_excuse();
+}
+
+void shader_end_work(Shader *shader) {
+  if (shader->compiled.draws < COMPILING_USES) {
+    stopwatch_resume(true);
+    shader->compiled.draws++;
+  }
+  if (!shader->has_storage) return;
+  command_barrier();
+  ARRAY_EACH (slot, shader->slots) {
+    for (int i = 0; is_storage(slot) && i < slot->input->length; i++) {
+      void *written = slot->value->resources.items[i];
+      if (slot->input->type->kind == VALUE_IMAGE)
+        target_texture_changed(written, texture_rect(written));
+      else
+        buffer_changed(written);
+    }
   }
 }
 
@@ -142,6 +210,8 @@ void shader_use(Shader *shader, const DrawInputs *draw) {
   ARRAY_EACH (slot, shader->slots) {
     if (slot->input->type->kind == VALUE_SAMPLER)
       bind_textures(slot, draw);
+    else if (is_storage(slot))
+      bind_storage(slot);
     else if (slot->value)
       send_value(slot);
     else if (slot->builtin || slot->sent_version)
@@ -149,9 +219,9 @@ void shader_use(Shader *shader, const DrawInputs *draw) {
   }
 }
 
-bool shader_samples(const Shader *shader, const Texture *texture) {
-  ARRAY_EACH (value, shader->values)
-    ARRAY_EACH (sampled, value->textures)
-      if (*sampled == texture) return true;
+bool shader_reads_targets(const Shader *shader, const Pass *pass) {
+  ARRAY_EACH (slot, shader->slots)
+    for (size_t i = 0; slot->value && slot->input->type->kind == VALUE_SAMPLER && i < slot->value->resources.count; i++)
+      if (pass_draws_into(pass, slot->value->resources.items[i])) return true;
   return false;
 }

@@ -33,7 +33,7 @@ struct Shader {
   UniformSet values;
   UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
-  bool draws_alone;
+  bool draws_alone, has_storage;
 };
 
 extern const ObjectType SHADER_TYPE;
@@ -47,7 +47,14 @@ void shader_values_changed(Shader *shader);
 
 // The uniform of that name in any pass that uses it, or NULL.
 const ProgramInput *shader_uniform(const Shader *shader, const char *name);
-// Whether the texture is among its values.
-bool shader_samples(const Shader *shader, const Texture *texture);
+// What is wrong with a texture or buffer for a uniform, as in "was given ...", or NULL.
+const char *shader_resource_misfit(const ProgramInput *input, const void *resource);
+// Whether it samples something that the pass draws into.
+bool shader_reads_targets(const Shader *shader, const Pass *pass);
+// Every image and storage block must have been set before the shader is used.
+bool shader_check_storage(const Shader *shader, Error *error);
 // Makes the program current, with every uniform and texture in place.
 void shader_use(Shader *shader, const DrawInputs *draw);
+// These bracket the draw or dispatch that follows.
+void shader_begin_work(const Shader *shader);
+void shader_end_work(Shader *shader);

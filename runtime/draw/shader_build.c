@@ -1,6 +1,7 @@
 #include "draw/shader_build.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "draw/feeds.h"
 #include "media/dialect.h"
@@ -22,7 +23,7 @@ static bool read_stage(GlslSource **source, const StageSpec *stage, Watch *watch
 }
 
 // A script that gives its own vertex shader gets just what it wrote.
-static bool describe_stages(EffectSpec *spec, const StageSpec stages[2], Watch *watch, Error *error) {
+static bool describe_stages(EffectSpec *spec, const StageSpec stages[3], Watch *watch, Error *error) {
   ARRAY_PUSH(spec->passes, (EffectPass){.target = EFFECT_OUTPUT});
   EffectPass *pass = spec->passes.items;
   if (!read_stage(&pass->vertex, &stages[GLSL_VERTEX], watch, error) ||
@@ -32,6 +33,14 @@ static bool describe_stages(EffectSpec *spec, const StageSpec stages[2], Watch *
   return true;
 }
 
+// Without the layout, a driver would space out an array of floats as it likes.
+static bool describe_compute(EffectSpec *spec, const StageSpec *stage, Watch *watch, Error *error) {
+  GlslSource *source = glsl_new(user_options);
+  ARRAY_PUSH(spec->passes, (EffectPass){.compute = source, .target = EFFECT_OUTPUT});
+  return glsl_add_text(source, "layout(std430) buffer;\n", NULL, 1, NULL, error) &&
+         glsl_add_text(source, stage->text, stage->path, stage->line, watch, error);
+}
+
 static bool compiles(const EffectPass *pass, Error *error) {
   Compiled compiled;
   if (!compile_pass(&compiled, pass, "", error)) return false;
@@ -39,7 +48,7 @@ static bool compiles(const EffectPass *pass, Error *error) {
   return true;
 }
 
-static bool describe_dialect(EffectSpec *spec, const StageSpec stages[2], unsigned flags, Watch *watch,
+static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsigned flags, Watch *watch,
                              Error *error) {
   const StageSpec *fragment = &stages[GLSL_FRAGMENT];
   Blob file = {0};
@@ -61,7 +70,8 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[2], unsign
                             .options = user_options,
                             .watch = watch,
                             .compiles = compiles};
-  bool described = dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
+  bool is_compute = path_has_extension(request.path, "comp") || dialect_mentions(request.text, "local_size_x");
+  bool described = is_compute ? describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line}, watch, error) : dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
   free(file.bytes);
   return described;
 }
@@ -78,7 +88,8 @@ static void add_parameters(Compiled *compiled, const EffectSpec *spec) {
 static void drop_sources(EffectPass *pass) {
   if (pass->vertex) glsl_free(pass->vertex);
   if (pass->fragment) glsl_free(pass->fragment);
-  pass->vertex = pass->fragment = NULL;
+  if (pass->compute) glsl_free(pass->compute);
+  pass->vertex = pass->fragment = pass->compute = NULL;
 }
 
 // Takes over the description.
@@ -109,14 +120,15 @@ static void name_the_part(Error *error) {
   for (char *mark = error->message; (mark = strchr(mark, EFFECT_PART[0]));) *mark = ' ';
 }
 
-Shader *shader_build(const StageSpec stages[2], unsigned flags, Watch *watch, Error *error) {
+Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error) {
   EffectSpec spec = {0};
   bool has_dialect = stages[GLSL_FRAGMENT].path && (!stages[GLSL_VERTEX].path || flags & SHADER_STANDS_ALONE);
-  bool described = has_dialect ? describe_dialect(&spec, stages, flags, watch, error)
+  bool described = stages[GLSL_COMPUTE].path ? describe_compute(&spec, &stages[GLSL_COMPUTE], watch, error) : has_dialect ? describe_dialect(&spec, stages, flags, watch, error)
                                : describe_stages(&spec, stages, watch, error);
   if (!described) effect_spec_free(&spec);
   Shader *shader = described ? compile_effect(&spec, "", watch, error) : NULL;
   if (!shader) name_the_part(error);
+  if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
   return shader;
 }
 

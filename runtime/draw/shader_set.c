@@ -48,21 +48,21 @@ static bool check_whole(const ProgramInput *input, GivenValue given, Error *erro
 static bool check_type(const ProgramInput *input, GivenValue given, Error *error) {
   ValueKind kind = input->type->kind;
   size_t size = (size_t)value_type_size(input->type);
+  for (size_t i = 0; given.kind == GIVEN_RESOURCES && i < given.count; i++) {
+    const char *misfit = shader_resource_misfit(input, given.resources[i]);
+    if (misfit) return error_set(error, "uniform '%s' is %s %s, but was given %s", input->name, kind == VALUE_IMAGE ? "an" : "a", input->type->name, misfit);
+  }
   bool fits = given.count > 0 && (input->is_array ? given.count % size == 0 : given.count == size);
-  if (!fits || kind == VALUE_UNSUPPORTED || (kind == VALUE_SAMPLER) != (given.kind == GIVEN_TEXTURES) ||
+  if (!fits || kind == VALUE_UNSUPPORTED || value_type_is_resource(input->type) != (given.kind == GIVEN_RESOURCES) ||
       (given.kind == GIVEN_BOOLEANS && kind == VALUE_FLOAT))
     return reject(input, given, error);
-  for (size_t i = 0; kind == VALUE_SAMPLER && i < given.count; i++)
-    if (given.textures[i]->spec.shape != input->type->shape)
-      return error_set(error, "uniform '%s' is a %s, but was given %s", input->name, input->type->name,
-                       given.textures[i]->spec.shape == SHAPE_CUBE ? "a cube map" : "a flat texture");
   return (kind != VALUE_INT && kind != VALUE_UINT) || check_whole(input, given, error);
 }
 
 static void store(Shader *shader, UniformSet *set, const char *name, size_t first, GivenValue given) {
   batch_flush();
-  if (given.kind == GIVEN_TEXTURES)
-    uniforms_put_textures(set, name, first, given.textures, given.count);
+  if (given.kind == GIVEN_RESOURCES)
+    uniforms_put_resources(set, name, first, given.resources, given.count);
   else
     uniforms_put_numbers(set, name, first, given.numbers, given.count);
   shader_values_changed(shader);

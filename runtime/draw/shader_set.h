@@ -3,13 +3,13 @@
 
 #include "draw/shader.h"
 
-typedef enum { GIVEN_NUMBERS, GIVEN_BOOLEANS, GIVEN_COLORS, GIVEN_TEXTURES } GivenKind;
+typedef enum { GIVEN_NUMBERS, GIVEN_BOOLEANS, GIVEN_COLORS, GIVEN_RESOURCES } GivenKind;
 
 typedef struct {
   GivenKind kind;
   size_t count;
   const double *numbers;
-  Texture *const *textures;
+  void *const *resources;
 } GivenValue;
 
 // `name` may pick an array's element, as in "weights[2]". Only a wrong type fails.

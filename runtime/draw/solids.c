@@ -111,7 +111,7 @@ static Mesh *build(Solid solid, float a, float b, Error *error) {
                mesh_add_attribute(mesh, "a_normal", 3, surface.normals.items, error) &&
                mesh_add_attribute(mesh, "a_uv", 2, surface.uvs.items, error) &&
                mesh_set_indices(mesh, surface.indices.items, (int)surface.indices.count, error);
-  mesh->object.recipe = solid; // the same whether or not it was built while recording
+  mesh_set_recipe(mesh, solid);
   ARRAY_FREE(surface.positions);
   ARRAY_FREE(surface.normals);
   ARRAY_FREE(surface.uvs);

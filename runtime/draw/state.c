@@ -1,5 +1,7 @@
 #include "draw/state.h"
 
+#include "gpu/device.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -21,13 +23,46 @@ static Level levels[STATE_MAX_DEPTH];
 static Setup saved_setups[STATE_MAX_DEPTH];
 static int depth;
 
+int pass_output_count(const Pass *pass) {
+  int count = 0;
+  while (count < TARGET_MAX_OUTPUTS && pass->canvases[count]) count++;
+  return count;
+}
+
+bool pass_draws_into(const Pass *pass, const Texture *texture) {
+  if (texture && texture->depth_of) texture = texture->depth_of;
+  for (int i = 0; i < TARGET_MAX_OUTPUTS && pass->canvases[i]; i++)
+    if (pass->canvases[i] == texture) return true;
+  return false;
+}
+
+static Rect overlap(Rect a, Rect b) {
+  int left = a.x > b.x ? a.x : b.x, right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+  int bottom = a.y > b.y ? a.y : b.y, top = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+  return (Rect){left, bottom, right > left ? right - left : 0, top > bottom ? top - bottom : 0};
+}
+
+void pass_widen_for_points(Pass *pass, float point_size) {
+  Pipeline *pipeline = &pass->pipeline;
+  Rect inner = pipeline->viewport;
+  int margin = point_size > 0 ? (int)(point_size / 2) + 1 : 1;
+  Rect outer = {inner.x - margin, inner.y - margin, inner.width + 2 * margin, inner.height + 2 * margin};
+  if (outer.width > gpu_limits()->max_texture_size || outer.height > gpu_limits()->max_texture_size) return;
+  pipeline->scissor = pipeline->has_scissor ? overlap(pipeline->scissor, inner) : inner;
+  pipeline->has_scissor = true;
+  pipeline->viewport = outer;
+  Matrix shrink = MATRIX_IDENTITY;
+  matrix_scale(&shrink, (float)inner.width / (float)outer.width, (float)inner.height / (float)outer.height, 1);
+  matrix_multiply(&pass->projection, &shrink, &pass->projection);
+}
+
 void pass_retain(const Pass *pass) {
-  object_retain(pass->canvas);
+  for (int i = pass_output_count(pass); i-- > 0;) object_retain(pass->canvases[i]);
   object_retain(pass->shader);
 }
 
 void pass_drop(const Pass *pass) {
-  object_drop(pass->canvas);
+  for (int i = pass_output_count(pass); i-- > 0;) object_drop(pass->canvases[i]);
   object_drop(pass->shader);
 }
 
@@ -101,10 +136,18 @@ void state_set_blend(BlendMode mode) {
 void state_set_canvas(Texture *canvas) {
   Pass *pass = &state_edit()->pass;
   OBJECT_ASSIGN(pass->canvas, canvas);
+  for (int i = 1; i < TARGET_MAX_OUTPUTS; i++) OBJECT_ASSIGN(pass->canvases[i], NULL);
   pass->pipeline.viewport = texture_rect(canvas);
   pass->pipeline.has_scissor = false;
   pass->pipeline.srgb = canvas->spec.srgb;
   state_use_2d();
+}
+
+void state_add_canvas(Texture *canvas) {
+  Pass *pass = &state_edit()->pass;
+  int count = pass_output_count(pass);
+  pass->canvases[count] = object_retain(canvas);
+  pass->pipeline.srgb |= canvas->spec.srgb;
 }
 
 void state_use_2d(void) {

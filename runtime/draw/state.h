@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "draw/blend.h"
+#include "gpu/target.h"
 
 enum { STATE_MAX_DEPTH = 1024 };
 
@@ -18,7 +19,10 @@ typedef struct {
 
 // What draws must share to be batched.
 typedef struct {
-  Texture *canvas;
+  union {
+    Texture *canvas;
+    Texture *canvases[TARGET_MAX_OUTPUTS]; // NULL past the last
+  };
   Shader *shader; // NULL for the built-in one
   Matrix view, projection;
   Pipeline pipeline;
@@ -57,6 +61,8 @@ void state_set_projection(const Matrix *projection);
 void state_set_blend(BlendMode mode);
 // Also resets the viewport and scissor, and goes back to 2D.
 void state_set_canvas(Texture *canvas);
+// Adds another output, after state_set_canvas.
+void state_add_canvas(Texture *canvas);
 // Pixel projection for the current target, identity view and model, no depth test.
 void state_use_2d(void);
 
@@ -72,5 +78,10 @@ static inline bool state_y_is_up(void) { return state.setup.pass.projection.m[5]
 // Roughly how many pixels one unit of model space covers at a point.
 float state_pixels_per_unit(float x, float y);
 
+int pass_output_count(const Pass *pass);
+// Whether the texture is one of the outputs, or the depth of one.
+bool pass_draws_into(const Pass *pass, const Texture *texture);
+// OpenGL drops a point whose centre is outside the viewport. This gives the same picture with room round it.
+void pass_widen_for_points(Pass *pass, float point_size);
 void pass_retain(const Pass *pass);
 void pass_drop(const Pass *pass);

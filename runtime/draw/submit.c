@@ -3,9 +3,6 @@
 #include "base/log.h"
 #include "draw/shader_build.h"
 #include "gpu/target.h"
-#include "platform/stopwatch.h"
-
-enum { COMPILING_DRAWS = 4 };
 
 DrawCounts draw_counts;
 
@@ -65,7 +62,7 @@ static void record(const Submission *submission, const Shader *shader, const Pip
   Texture *canvas = pass->canvas;
   uint64_t values = 0;
   ARRAY_EACH (value, shader->values) values += uniform_hash(value);
-  int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
+  int range[] = {submission->range.primitive, submission->range.first, submission->range.count, submission->range.instances,
                  pass->blend_mode};
   object_record_use(canvas, shader);
   object_record(canvas, &values, sizeof values);
@@ -78,20 +75,33 @@ static void record(const Submission *submission, const Shader *shader, const Pip
   object_record(canvas, submission->color, 4 * sizeof *submission->color);
 }
 
-// A driver may leave most of a compile until a program's first draws.
-static void issue(Shader *shader, const DrawRange *range) {
-  bool may_compile = shader->compiled.draws < COMPILING_DRAWS;
-  if (may_compile) stopwatch_excuse();
-  command_draw(range);
-  if (may_compile) stopwatch_resume(true);
-  shader->compiled.draws += may_compile;
+static bool can_draw_with(const Shader *shader) {
+  Error error;
+  if (shader->compiled.is_compute)
+    error_set(&error, "a compute shader cannot draw");
+  else if (shader_check_storage(shader, &error))
+    return true;
+  log_warning(NULL, 0, "nothing is drawn: %s", error.message);
+  return false;
+}
+
+// The built-in fragment shader has one output, and would leave the rest undefined.
+static void bind_outputs(const Pass *pass, const Shader *shader) {
+  bool needs_depth = pass->pipeline.depth_test != DEPTH_OFF;
+  if (!pass->canvases[1] || !shader->compiled.own_fragment) {
+    target_bind_for_drawing(pass->canvas, needs_depth);
+    return;
+  }
+  int count = pass_output_count(pass);
+  target_bind_several(pass->canvases, count, needs_depth);
+  for (int i = 1; i < count; i++) object_record_use(pass->canvases[i], pass->canvas);
 }
 
 void submit(const Submission *submission) {
   const Pass *pass = submission->pass;
   bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
   Shader *shader = pass->shader ? pass->shader : standard_shader(submission->texture, lit);
-  if (!shader || submission->range.count == 0) return;
+  if (!shader || submission->range.count == 0 || !can_draw_with(shader)) return;
 
   DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
   draw.texture_premultiplied = !shader->compiled.own_fragment && draw.texture && draw.texture->premultiplied;
@@ -102,13 +112,15 @@ void submit(const Submission *submission) {
 
   shader_use(shader, &draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled);
-  target_bind_for_drawing(pass->canvas, pipeline.depth_test != DEPTH_OFF);
+  bind_outputs(pass, shader);
   pipeline_apply(&pipeline);
-  issue(shader, &submission->range);
+  shader_begin_work(shader);
+  command_draw(&submission->range);
+  shader_end_work(shader);
 
   pass->canvas->holds_light |= pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light);
   draw_counts.draw_calls++;
-  draw_counts.vertices += (size_t)submission->range.count;
+  draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
 }
 
 void submit_close(void) {

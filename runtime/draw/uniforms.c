@@ -33,30 +33,30 @@ static Uniform *edit(UniformSet *set, const char *name) {
   return uniform;
 }
 
-static void drop_textures(Uniform *uniform) {
-  ARRAY_EACH (texture, uniform->textures) object_drop(*texture);
-  ARRAY_FREE(uniform->textures);
+static void drop_resources(Uniform *uniform) {
+  ARRAY_EACH (resource, uniform->resources) object_drop(*resource);
+  ARRAY_FREE(uniform->resources);
 }
 
 void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const double *numbers,
                           size_t count) {
   Uniform *uniform = edit(set, name);
-  drop_textures(uniform);
+  drop_resources(uniform);
   while (uniform->numbers.count < first + count) ARRAY_PUSH(uniform->numbers, 0);
   if (count) memcpy(uniform->numbers.items + first, numbers, count * sizeof *numbers);
 }
 
-void uniforms_put_textures(UniformSet *set, const char *name, size_t first, Texture *const *textures,
+void uniforms_put_resources(UniformSet *set, const char *name, size_t first, void *const *resources,
                            size_t count) {
   Uniform *uniform = edit(set, name);
   ARRAY_FREE(uniform->numbers);
-  while (uniform->textures.count < first + count) ARRAY_PUSH(uniform->textures, NULL);
-  for (size_t i = 0; i < count; i++) OBJECT_ASSIGN(uniform->textures.items[first + i], textures[i]);
+  while (uniform->resources.count < first + count) ARRAY_PUSH(uniform->resources, NULL);
+  for (size_t i = 0; i < count; i++) OBJECT_ASSIGN(uniform->resources.items[first + i], resources[i]);
 }
 
 void uniforms_put(UniformSet *set, const Uniform *uniform) {
-  if (uniform->textures.count)
-    uniforms_put_textures(set, uniform->name, 0, uniform->textures.items, uniform->textures.count);
+  if (uniform->resources.count)
+    uniforms_put_resources(set, uniform->name, 0, uniform->resources.items, uniform->resources.count);
   else
     uniforms_put_numbers(set, uniform->name, 0, uniform->numbers.items, uniform->numbers.count);
 }
@@ -70,7 +70,7 @@ void uniforms_free(UniformSet *set) {
   ARRAY_EACH (uniform, *set) {
     free(uniform->name);
     ARRAY_FREE(uniform->numbers);
-    drop_textures(uniform);
+    drop_resources(uniform);
   }
   ARRAY_FREE(*set);
 }
@@ -78,7 +78,7 @@ void uniforms_free(UniformSet *set) {
 uint64_t uniform_hash(const Uniform *uniform) {
   uint64_t hash = hash_string(0, uniform->name);
   hash = hash_bytes(hash, uniform->numbers.items, uniform->numbers.count * sizeof(double));
-  ARRAY_EACH (texture, uniform->textures)
-    if (*texture) hash = hash_bytes(hash, &(*texture)->object.recipe, sizeof(uint64_t));
+  ARRAY_EACH (resource, uniform->resources)
+    if (*resource) hash = hash_bytes(hash, &((const Object *)*resource)->recipe, sizeof(uint64_t));
   return hash;
 }

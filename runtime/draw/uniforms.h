@@ -7,7 +7,7 @@
 typedef struct {
   char *name;
   ARRAY(double) numbers;
-  ARRAY(Texture *) textures; // holds a reference to each; an element may be NULL
+  ARRAY(void *) resources; // textures or buffers: holds a reference to each; an element may be NULL
   Sampling sampling;
   unsigned long version; // differs after every change, and between values
 } Uniform;
@@ -24,7 +24,7 @@ Uniform *uniforms_find(const UniformSet *set, const char *name);
 // Both write from element `first` on, and pad up to it with zeros.
 void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const double *numbers,
                           size_t count);
-void uniforms_put_textures(UniformSet *set, const char *name, size_t first, Texture *const *textures,
+void uniforms_put_resources(UniformSet *set, const char *name, size_t first, void *const *resources,
                            size_t count);
 // These two copy, from another set.
 void uniforms_put(UniformSet *set, const Uniform *uniform);

@@ -1,18 +1,21 @@
 #include "gpu/buffer.h"
 
+#include "base/memory.h"
 #include "gpu/command.h"
 #include "gpu/device.h"
 
 #include <glad/gl.h>
+#include <math.h>
 
 static void destroy(void *object) {
   Buffer *buffer = object;
   commands_forget_buffer(buffer);
   glDeleteBuffers(1, &buffer->name);
   gpu_memory_charge(&buffer->size, 0);
+  object_drop(buffer->converted);
 }
 
-static const ObjectType BUFFER_TYPE = {"buffer", destroy};
+const ObjectType BUFFER_TYPE = {"buffer", destroy, NULL};
 
 // This binding point is no part of the drawing state.
 static GLenum bind(const Buffer *buffer) {
@@ -31,23 +34,85 @@ Buffer *buffer_new_stream(void) {
   return buffer;
 }
 
-Buffer *buffer_new(const void *bytes, size_t size, Error *error) {
+void buffer_stream(Buffer *buffer, const void *bytes, size_t size) { allocate(buffer, bytes, size, GL_STREAM_DRAW); }
+
+static size_t bytes_of(int items, int numbers_each) { return (size_t)items * (size_t)numbers_each * sizeof(uint32_t); }
+
+static void copy_items(char *to, int to_stride, const char *from, int from_stride, int count, int components) {
+  for (int i = 0; i < count; i++) memcpy(to + bytes_of(i, to_stride), from + bytes_of(i, from_stride), bytes_of(1, components));
+}
+
+// NULL where the items can be sent as they are.
+static void *padded(BufferShape shape, int count, const void *items) {
+  if (items && shape.stride == shape.components) return NULL;
+  void *copy = memory_new(bytes_of(count, shape.stride), 1);
+  if (items) copy_items(copy, shape.stride, items, shape.components, count, shape.components);
+  return copy;
+}
+
+Buffer *buffer_new(BufferShape shape, const void *items, Error *error) {
+  size_t size = bytes_of(shape.count, shape.stride);
   if (!gpu_memory_admit(size, error)) return NULL;
   Buffer *buffer = buffer_new_stream();
-  allocate(buffer, bytes, size, GL_STATIC_DRAW);
+  buffer->shape = shape;
+  void *copy = padded(shape, shape.count, items);
+  allocate(buffer, copy ? copy : items, size, GL_STATIC_DRAW);
+  free(copy);
+  object_record(buffer, &shape, sizeof shape);
+  if (items) object_record(buffer, items, bytes_of(shape.count, shape.components));
   if (gpu_check(error)) return buffer;
   object_drop(buffer);
   return NULL;
 }
 
-void buffer_stream(Buffer *buffer, const void *bytes, size_t size) {
-  allocate(buffer, bytes, size, GL_STREAM_DRAW);
+void buffer_changed(Buffer *buffer) {
+  buffer->version++;
+  OBJECT_ASSIGN(buffer->converted, NULL);
 }
 
-void buffer_write(Buffer *buffer, size_t offset, const void *bytes, size_t size) {
-  glBufferSubData(bind(buffer), (GLintptr)offset, (GLsizeiptr)size, bytes);
+void buffer_write(Buffer *buffer, int first, int count, const void *items) {
+  BufferShape shape = buffer->shape;
+  void *copy = padded(shape, count, items);
+  glBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride), (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
+  free(copy);
+  buffer_changed(buffer);
+  object_record(buffer, &first, sizeof first);
+  object_record(buffer, items, bytes_of(count, shape.components));
 }
 
-void buffer_read(const Buffer *buffer, size_t offset, void *bytes, size_t size) {
-  glGetBufferSubData(bind(buffer), (GLintptr)offset, (GLsizeiptr)size, bytes);
+void buffer_read(const Buffer *buffer, int first, int count, void *items) {
+  BufferShape shape = buffer->shape;
+  void *copy = shape.stride == shape.components ? NULL : padded(shape, count, NULL);
+  glGetBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride), (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
+  if (copy) copy_items(items, shape.components, copy, shape.stride, count, shape.components);
+  free(copy);
 }
+
+uint32_t scalar_pack(Scalar scalar, double number) {
+  if (scalar == SCALAR_INT) return (uint32_t)(int32_t)fmin(fmax(number, INT32_MIN), INT32_MAX);
+  if (scalar == SCALAR_UINT) return (uint32_t)fmin(fmax(number, 0), UINT32_MAX);
+  return (union { float real; uint32_t bits; }){(float)number}.bits;
+}
+
+double scalar_unpack(Scalar scalar, uint32_t bits) {
+  if (scalar == SCALAR_FLOAT) return (union { uint32_t bits; float real; }){bits}.real;
+  return scalar == SCALAR_INT ? (double)(int32_t)bits : (double)bits;
+}
+
+Buffer *buffer_as(Buffer *buffer, Scalar scalar) {
+  BufferShape shape = buffer->shape;
+  if (shape.scalar == scalar) return buffer;
+  if (buffer->converted && buffer->converted->shape.scalar == scalar) return buffer->converted;
+  size_t count = (size_t)shape.count * (size_t)shape.components;
+  uint32_t *numbers = memory_new(count, sizeof *numbers);
+  buffer_read(buffer, 0, shape.count, numbers);
+  for (size_t i = 0; i < count; i++) numbers[i] = scalar_pack(scalar, scalar_unpack(shape.scalar, numbers[i]));
+  shape.scalar = scalar;
+  Error ignored;
+  object_drop(buffer->converted);
+  buffer->converted = buffer_new(shape, numbers, &ignored);
+  free(numbers);
+  return buffer->converted;
+}
+
+void buffer_bind_storage(const Buffer *buffer, int binding) { glBindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name); }

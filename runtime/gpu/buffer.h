@@ -1,21 +1,45 @@
-// Blocks of GPU memory for vertices and indices.
+// Blocks of GPU memory for vertices, indices and compute shaders.
 #pragma once
 
 #include "base/error.h"
 #include "base/object.h"
 
+typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT } Scalar;
+
+// A list of items, each of which is `components` four-byte numbers.
 typedef struct {
+  Scalar scalar;
+  int components, count;
+  int stride; // in numbers; more than `components` where items are padded
+} BufferShape;
+
+typedef struct Buffer {
   Object object;
   unsigned name;
   size_t size;
+  BufferShape shape;
+  unsigned version;         // changes with the contents
+  struct Buffer *converted; // the same numbers as another scalar
 } Buffer;
 
-// The caller owns the reference.
-Buffer *buffer_new(const void *bytes, size_t size, Error *error);
-// An empty buffer for buffer_stream.
+extern const ObjectType BUFFER_TYPE;
+
+// `items` has no padding, and is NULL for zeros. The caller owns the reference.
+Buffer *buffer_new(BufferShape shape, const void *items, Error *error);
+// Both count in items, which must lie inside the buffer, and have no padding in memory.
+void buffer_write(Buffer *buffer, int first, int count, const void *items);
+void buffer_read(const Buffer *buffer, int first, int count, void *items);
+// Follows a write by a shader.
+void buffer_changed(Buffer *buffer);
+// The buffer itself, or a copy that it owns; NULL if there is no memory for one.
+Buffer *buffer_as(Buffer *buffer, Scalar scalar);
+void buffer_bind_storage(const Buffer *buffer, int binding);
+
+// A shapeless buffer for buffer_stream.
 Buffer *buffer_new_stream(void);
 // Replaces the contents without waiting for the draws that use them.
 void buffer_stream(Buffer *buffer, const void *bytes, size_t size);
-// The range must lie inside the buffer.
-void buffer_write(Buffer *buffer, size_t offset, const void *bytes, size_t size);
-void buffer_read(const Buffer *buffer, size_t offset, void *bytes, size_t size);
+
+// Between a number and the four bytes that hold it. One out of an integer's range is clamped.
+uint32_t scalar_pack(Scalar scalar, double number);
+double scalar_unpack(Scalar scalar, uint32_t bits);

@@ -44,6 +44,8 @@ static void feed_location(GLuint location, ValueKind kind, VertexStream stream) 
   if (location >= MAX_LOCATIONS) return;
   VertexStream *last = &bound.streams[location];
   bound.fed |= 1U << location;
+  if (last->per_instance != stream.per_instance) glVertexAttribDivisor(location, stream.per_instance);
+  last->per_instance = stream.per_instance;
   if (last->buffer == stream.buffer && last->components == stream.components &&
       last->stride == stream.stride && last->offset == stream.offset && bound.kinds[location] == kind)
     return;
@@ -99,11 +101,15 @@ static void enable_fed_locations(void) {
 void command_draw(const DrawRange *range) {
   enable_fed_locations();
   if (!range->indices) {
-    glDrawArrays(MODES[range->primitive], range->first, range->count);
+    glDrawArraysInstanced(MODES[range->primitive], range->first, range->count, range->instances);
     return;
   }
   if (bound.indices != range->indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, range->indices->name);
   bound.indices = range->indices;
-  glDrawElements(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
-                 as_pointer((size_t)range->first * sizeof(GLuint)));
+  glDrawElementsInstanced(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
+                 as_pointer((size_t)range->first * sizeof(GLuint)), range->instances);
 }
+
+void command_dispatch(const int groups[3]) { glDispatchCompute((GLuint)groups[0], (GLuint)groups[1], (GLuint)groups[2]); }
+
+void command_barrier(void) { glMemoryBarrier(GL_ALL_BARRIER_BITS); }

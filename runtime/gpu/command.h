@@ -21,12 +21,13 @@ extern const char *const PRIMITIVE_NAMES[];
 typedef struct {
   const Buffer *buffer;
   int components, stride, offset; // the last two in bytes
+  bool per_instance;
 } VertexStream;
 
 typedef struct {
   Primitive primitive;
   const Buffer *indices; // 32-bit, or NULL
-  int first, count;
+  int first, count, instances;
 } DrawRange;
 
 void commands_open(void);
@@ -38,3 +39,6 @@ void command_feed(const ProgramInput *attribute, VertexStream stream);
 // A matrix gets the identity in place of `value`, and an integer zero.
 void command_feed_constant(const ProgramInput *attribute, const float value[4]);
 void command_draw(const DrawRange *range);
+void command_dispatch(const int groups[3]);
+// Makes what shaders have written to buffers and images visible to everything that follows.
+void command_barrier(void);

@@ -18,7 +18,8 @@ static int integer(GLenum name) {
 static int lesser(int a, int b) { return a < b ? a : b; }
 
 static void read_limits(int version) {
-  GLfloat line_widths[2] = {1, 1};
+  GLfloat line_widths[2] = {1, 1}, point_sizes[2] = {1, 1};
+  glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
   glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
   int number = GLAD_VERSION_MAJOR(version) * 100 + GLAD_VERSION_MINOR(version) * 10;
   limits = (GpuLimits){
@@ -30,7 +31,9 @@ static void read_limits(int version) {
       .max_outputs = integer(GL_MAX_DRAW_BUFFERS),
       .texture_units = integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
       .max_line_width = line_widths[1],
+      .max_point_size = point_sizes[1] < 255 ? point_sizes[1] : 255, // so that drivers agree
   };
+  for (GLuint i = 0; GLAD_GL_VERSION_4_3 && i < 3; i++) glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &limits.max_work_groups[i]);
 }
 
 bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {

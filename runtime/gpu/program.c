@@ -7,37 +7,40 @@
 #include <stdint.h>
 
 static const ValueType TYPES[] = {
-    {"float", GL_FLOAT, VALUE_FLOAT, 1, 1, SHAPE_FLAT},
-    {"vec2", GL_FLOAT_VEC2, VALUE_FLOAT, 2, 1, SHAPE_FLAT},
-    {"vec3", GL_FLOAT_VEC3, VALUE_FLOAT, 3, 1, SHAPE_FLAT},
-    {"vec4", GL_FLOAT_VEC4, VALUE_FLOAT, 4, 1, SHAPE_FLAT},
-    {"int", GL_INT, VALUE_INT, 1, 1, SHAPE_FLAT},
-    {"ivec2", GL_INT_VEC2, VALUE_INT, 2, 1, SHAPE_FLAT},
-    {"ivec3", GL_INT_VEC3, VALUE_INT, 3, 1, SHAPE_FLAT},
-    {"ivec4", GL_INT_VEC4, VALUE_INT, 4, 1, SHAPE_FLAT},
-    {"uint", GL_UNSIGNED_INT, VALUE_UINT, 1, 1, SHAPE_FLAT},
-    {"uvec2", GL_UNSIGNED_INT_VEC2, VALUE_UINT, 2, 1, SHAPE_FLAT},
-    {"uvec3", GL_UNSIGNED_INT_VEC3, VALUE_UINT, 3, 1, SHAPE_FLAT},
-    {"uvec4", GL_UNSIGNED_INT_VEC4, VALUE_UINT, 4, 1, SHAPE_FLAT},
-    {"bool", GL_BOOL, VALUE_BOOL, 1, 1, SHAPE_FLAT},
-    {"bvec2", GL_BOOL_VEC2, VALUE_BOOL, 2, 1, SHAPE_FLAT},
-    {"bvec3", GL_BOOL_VEC3, VALUE_BOOL, 3, 1, SHAPE_FLAT},
-    {"bvec4", GL_BOOL_VEC4, VALUE_BOOL, 4, 1, SHAPE_FLAT},
-    {"mat2", GL_FLOAT_MAT2, VALUE_FLOAT, 2, 2, SHAPE_FLAT},
-    {"mat3", GL_FLOAT_MAT3, VALUE_FLOAT, 3, 3, SHAPE_FLAT},
-    {"mat4", GL_FLOAT_MAT4, VALUE_FLOAT, 4, 4, SHAPE_FLAT},
-    {"mat2x3", GL_FLOAT_MAT2x3, VALUE_FLOAT, 3, 2, SHAPE_FLAT},
-    {"mat2x4", GL_FLOAT_MAT2x4, VALUE_FLOAT, 4, 2, SHAPE_FLAT},
-    {"mat3x2", GL_FLOAT_MAT3x2, VALUE_FLOAT, 2, 3, SHAPE_FLAT},
-    {"mat3x4", GL_FLOAT_MAT3x4, VALUE_FLOAT, 4, 3, SHAPE_FLAT},
-    {"mat4x2", GL_FLOAT_MAT4x2, VALUE_FLOAT, 2, 4, SHAPE_FLAT},
-    {"mat4x3", GL_FLOAT_MAT4x3, VALUE_FLOAT, 3, 4, SHAPE_FLAT},
-    {"sampler2D", GL_SAMPLER_2D, VALUE_SAMPLER, 1, 1, SHAPE_FLAT},
-    {"samplerCube", GL_SAMPLER_CUBE, VALUE_SAMPLER, 1, 1, SHAPE_CUBE},
-    {"sampler3D", GL_SAMPLER_3D, VALUE_SAMPLER, 1, 1, SHAPE_VOLUME},
+    {"float", GL_FLOAT, VALUE_FLOAT, 1, 1, SHAPE_FLAT, false},
+    {"vec2", GL_FLOAT_VEC2, VALUE_FLOAT, 2, 1, SHAPE_FLAT, false},
+    {"vec3", GL_FLOAT_VEC3, VALUE_FLOAT, 3, 1, SHAPE_FLAT, false},
+    {"vec4", GL_FLOAT_VEC4, VALUE_FLOAT, 4, 1, SHAPE_FLAT, false},
+    {"int", GL_INT, VALUE_INT, 1, 1, SHAPE_FLAT, false},
+    {"ivec2", GL_INT_VEC2, VALUE_INT, 2, 1, SHAPE_FLAT, false},
+    {"ivec3", GL_INT_VEC3, VALUE_INT, 3, 1, SHAPE_FLAT, false},
+    {"ivec4", GL_INT_VEC4, VALUE_INT, 4, 1, SHAPE_FLAT, false},
+    {"uint", GL_UNSIGNED_INT, VALUE_UINT, 1, 1, SHAPE_FLAT, false},
+    {"uvec2", GL_UNSIGNED_INT_VEC2, VALUE_UINT, 2, 1, SHAPE_FLAT, false},
+    {"uvec3", GL_UNSIGNED_INT_VEC3, VALUE_UINT, 3, 1, SHAPE_FLAT, false},
+    {"uvec4", GL_UNSIGNED_INT_VEC4, VALUE_UINT, 4, 1, SHAPE_FLAT, false},
+    {"bool", GL_BOOL, VALUE_BOOL, 1, 1, SHAPE_FLAT, false},
+    {"bvec2", GL_BOOL_VEC2, VALUE_BOOL, 2, 1, SHAPE_FLAT, false},
+    {"bvec3", GL_BOOL_VEC3, VALUE_BOOL, 3, 1, SHAPE_FLAT, false},
+    {"bvec4", GL_BOOL_VEC4, VALUE_BOOL, 4, 1, SHAPE_FLAT, false},
+    {"mat2", GL_FLOAT_MAT2, VALUE_FLOAT, 2, 2, SHAPE_FLAT, false},
+    {"mat3", GL_FLOAT_MAT3, VALUE_FLOAT, 3, 3, SHAPE_FLAT, false},
+    {"mat4", GL_FLOAT_MAT4, VALUE_FLOAT, 4, 4, SHAPE_FLAT, false},
+    {"mat2x3", GL_FLOAT_MAT2x3, VALUE_FLOAT, 3, 2, SHAPE_FLAT, false},
+    {"mat2x4", GL_FLOAT_MAT2x4, VALUE_FLOAT, 4, 2, SHAPE_FLAT, false},
+    {"mat3x2", GL_FLOAT_MAT3x2, VALUE_FLOAT, 2, 3, SHAPE_FLAT, false},
+    {"mat3x4", GL_FLOAT_MAT3x4, VALUE_FLOAT, 4, 3, SHAPE_FLAT, false},
+    {"mat4x2", GL_FLOAT_MAT4x2, VALUE_FLOAT, 2, 4, SHAPE_FLAT, false},
+    {"mat4x3", GL_FLOAT_MAT4x3, VALUE_FLOAT, 3, 4, SHAPE_FLAT, false},
+    {"sampler2D", GL_SAMPLER_2D, VALUE_SAMPLER, 1, 1, SHAPE_FLAT, false},
+    {"samplerCube", GL_SAMPLER_CUBE, VALUE_SAMPLER, 1, 1, SHAPE_CUBE, false},
+    {"sampler3D", GL_SAMPLER_3D, VALUE_SAMPLER, 1, 1, SHAPE_VOLUME, false},
+{"sampler2DShadow", GL_SAMPLER_2D_SHADOW, VALUE_SAMPLER, 1, 1, SHAPE_FLAT, true},
+{"image2D", GL_IMAGE_2D, VALUE_IMAGE, 1, 1, SHAPE_FLAT, false},
+{"storage block", GL_SHADER_STORAGE_BLOCK, VALUE_STORAGE, 1, 1, SHAPE_FLAT, false},
 };
 
-static const ValueType UNSUPPORTED = {"type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT};
+static const ValueType UNSUPPORTED = {"type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
 
 static GLuint in_use;
 
@@ -63,8 +66,7 @@ static ProgramInput describe(const char *name, GLenum type, GLint length, GLint 
                         find_type(type),
                         location,
                         length,
-                        is_array || length > 1,
-                        0};
+                        is_array || length > 1, 0, 0};
 }
 
 static void assign_units(ProgramInput *uniform, int *next_unit) {
@@ -75,11 +77,23 @@ static void assign_units(ProgramInput *uniform, int *next_unit) {
   free(units);
 }
 
+static void reflect_storage(Program *program) {
+  GLint count = 0, bytes;
+  char name[1100];
+  if (GLAD_GL_VERSION_4_3) glGetProgramInterfaceiv(program->name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    glGetProgramResourceName(program->name, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL, name);
+    glGetProgramResourceiv(program->name, GL_SHADER_STORAGE_BLOCK, i, 1, (GLenum[]){GL_BUFFER_DATA_SIZE}, 1, NULL, &bytes);
+    glShaderStorageBlockBinding(program->name, i, i);
+    ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_SHADER_STORAGE_BLOCK), -1, 1, false, (int)i, (size_t)bytes});
+  }
+}
+
 static void reflect(Program *program) {
   GLint count = 0, length;
   GLenum type;
   char name[1100];
-  int next_unit = 0;
+  int next_unit = 0, next_image = 0;
   program_use(program);
   glGetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
   for (GLuint i = 0; i < (GLuint)count; i++) {
@@ -88,7 +102,9 @@ static void reflect(Program *program) {
     if (location < 0) continue;
     ARRAY_PUSH(program->uniforms, describe(name, type, length, location));
     if (takes_texture_unit(type)) assign_units(&ARRAY_LAST(program->uniforms), &next_unit);
+    if (type == GL_IMAGE_2D) assign_units(&ARRAY_LAST(program->uniforms), &next_image);
   }
+  reflect_storage(program);
   glGetProgramiv(program->name, GL_ACTIVE_ATTRIBUTES, &count);
   for (GLuint i = 0; i < (GLuint)count; i++) {
     glGetActiveAttrib(program->name, i, sizeof name, NULL, &length, &type, name);

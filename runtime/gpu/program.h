@@ -8,7 +8,7 @@
 
 enum { PROGRAM_STAGES = 3 }; // vertex, fragment, compute
 
-typedef enum { VALUE_FLOAT, VALUE_INT, VALUE_UINT, VALUE_BOOL, VALUE_SAMPLER, VALUE_UNSUPPORTED } ValueKind;
+typedef enum { VALUE_FLOAT, VALUE_INT, VALUE_UINT, VALUE_BOOL, VALUE_SAMPLER, VALUE_IMAGE, VALUE_STORAGE, VALUE_UNSUPPORTED } ValueKind;
 
 typedef struct {
   const char *name; // as in GLSL
@@ -16,6 +16,7 @@ typedef struct {
   ValueKind kind;
   int rows, columns;  // a vector has one column
   TextureShape shape; // a sampler's
+  bool compares; // a shadow sampler
 } ValueType;
 
 // A uniform or an attribute.
@@ -24,7 +25,8 @@ typedef struct {
   const ValueType *type;
   int location, length;
   bool is_array;
-  int unit; // a sampler's first texture unit
+  int unit; // a sampler's or an image's first unit, or a storage block's binding
+  size_t least_bytes; // a storage block's
 } ProgramInput;
 
 typedef struct {
@@ -43,5 +45,7 @@ void program_free(Program *program);
 void program_use(const Program *program);
 // Sets the first `length` elements of a uniform of the program in use.
 void program_set(const ProgramInput *uniform, const double *values, int length);
+
+static inline bool value_type_is_resource(const ValueType *type) { return type->kind >= VALUE_SAMPLER && type->kind <= VALUE_STORAGE; }
 
 static inline int value_type_size(const ValueType *type) { return type->rows * type->columns; }

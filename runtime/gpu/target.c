@@ -4,8 +4,16 @@
 #include "gpu/pipeline.h"
 
 #include <glad/gl.h>
+#include <string.h>
 
 static GLuint drawing_into;
+static unsigned long draws;
+
+// One framebuffer serves every draw into several canvases.
+static struct {
+  GLuint framebuffer;
+  GLuint attached[TARGET_MAX_OUTPUTS + 1]; // colours, then depth
+} several;
 
 static void bind_draw(GLuint framebuffer) {
   if (framebuffer != drawing_into) glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
@@ -23,7 +31,14 @@ static GLuint texture_framebuffer(Texture *texture) {
   if (storage->framebuffer) return storage->framebuffer;
   glGenFramebuffers(1, &storage->framebuffer);
   bind_draw(storage->framebuffer);
-  attach_face(texture, 0);
+  if (!texture->spec.is_depth) {
+    attach_face(texture, 0);
+    return storage->framebuffer;
+  }
+  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, storage->texture, 0);
+  glDrawBuffer(GL_NONE);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, storage->framebuffer);
+  glReadBuffer(GL_NONE);
   return storage->framebuffer;
 }
 
@@ -68,7 +83,14 @@ bool target_create(Texture *texture, Error *error) {
   return true;
 }
 
+static void forget_several(void) {
+  if (drawing_into == several.framebuffer) bind_draw(0);
+  glDeleteFramebuffers(1, &several.framebuffer);
+  memset(&several, 0, sizeof several);
+}
+
 void target_destroy(Texture *texture) {
+  if (several.framebuffer && texture->spec.is_canvas) forget_several();
   TextureStorage *storage = &texture->storage;
   if (drawing_into == storage->framebuffer || drawing_into == storage->sample_framebuffer) bind_draw(0);
   glDeleteFramebuffers(2, (GLuint[]){storage->framebuffer, storage->sample_framebuffer});
@@ -84,11 +106,47 @@ static void add_depth(Texture *canvas) {
   target_clear(canvas, NULL, NULL);
 }
 
+static void note_drawing(Texture *canvas) {
+  canvas->storage.unresolved = canvas->spec.samples > 1;
+  canvas->storage.stale_mipmaps = true;
+  canvas->version = ++draws;
+}
+
 void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
   bind_draw(drawing_framebuffer(canvas));
   if (needs_depth && !canvas->storage.depth_buffer && !canvas->spec.refuses_depth) add_depth(canvas);
-  canvas->storage.unresolved = canvas->spec.samples > 1;
-  canvas->storage.stale_mipmaps = true;
+  note_drawing(canvas);
+}
+
+static void attach_several(Texture *const *canvases, int count) {
+  GLenum outputs[TARGET_MAX_OUTPUTS];
+  glGenFramebuffers(1, &several.framebuffer);
+  bind_draw(several.framebuffer);
+  for (int i = 0; i < count; i++) {
+    const TextureStorage *storage = &canvases[i]->storage;
+    outputs[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+    if (storage->sample_buffer)
+      glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, outputs[i], GL_RENDERBUFFER, storage->sample_buffer);
+    else
+      glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, outputs[i], GL_TEXTURE_2D, storage->texture, 0);
+  }
+  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, canvases[0]->storage.depth_buffer);
+  glDrawBuffers(count, outputs);
+}
+
+void target_bind_several(Texture *const *canvases, int count, bool needs_depth) {
+  if (needs_depth && !canvases[0]->storage.depth_buffer) target_bind_for_drawing(canvases[0], true);
+  GLuint wanted[TARGET_MAX_OUTPUTS + 1] = {[TARGET_MAX_OUTPUTS] = canvases[0]->storage.depth_buffer};
+  for (int i = 0; i < count; i++) {
+    wanted[i] = canvases[i]->storage.texture;
+    note_drawing(canvases[i]);
+  }
+  if (memcmp(wanted, several.attached, sizeof wanted) != 0) {
+    forget_several();
+    attach_several(canvases, count);
+    memcpy(several.attached, wanted, sizeof wanted);
+  }
+  bind_draw(several.framebuffer);
 }
 
 static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
@@ -100,7 +158,43 @@ static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
                     GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
+static Texture *new_depth(const Texture *canvas, Error *error) {
+  TextureSpec spec = {.width = canvas->spec.width, .height = canvas->spec.height, .format = FORMAT_R32F, .filter = FILTER_NEAREST, .is_depth = true};
+  return texture_new(&spec, NULL, format_layout(spec.format), error);
+}
+
+Texture *target_depth_of(Texture *canvas, Error *error) {
+  for (Texture *depth = NULL; (depth = objects_next(&TEXTURE_TYPE, depth));)
+    if (depth->depth_of == canvas) return object_retain(depth);
+  Texture *depth = new_depth(canvas, error);
+  if (!depth) return NULL;
+  depth->depth_of = object_retain(canvas);
+  depth->density = canvas->density;
+  return depth;
+}
+
+// A copy, so that it works through multisampling, and while the canvas is being drawn into.
+static void copy_depth(Texture *depth) {
+  Texture *canvas = depth->depth_of;
+  Error ignored;
+  bool resized = depth->spec.width != canvas->spec.width || depth->spec.height != canvas->spec.height;
+  if (!resized && depth->version == canvas->version) return;
+  Texture *fresh = resized ? new_depth(canvas, &ignored) : NULL;
+  if (resized && !fresh) return;
+  if (fresh) texture_swap(depth, fresh);
+  object_drop(fresh);
+  if (!canvas->storage.depth_buffer) target_bind_for_drawing(canvas, true);
+  GLuint from = drawing_framebuffer(canvas);
+  bind_draw(texture_framebuffer(depth));
+  pipeline_prepare_transfer(NULL, false);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+  GLint width = canvas->spec.width, height = canvas->spec.height;
+  glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+  depth->version = canvas->version;
+}
+
 void target_resolve(Texture *texture) {
+  if (texture->depth_of) copy_depth(texture);
   if (!texture->storage.unresolved) return;
   Rect whole = texture_rect(texture);
   blit(texture->storage.sample_framebuffer, whole, texture_framebuffer(texture), whole);

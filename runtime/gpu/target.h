@@ -3,6 +3,8 @@
 
 #include "gpu/texture.h"
 
+enum { TARGET_MAX_OUTPUTS = 8 }; // as OpenGL 3.3 promises
+
 // Makes a new texture's framebuffers and zeroes it.
 bool target_create(Texture *texture, Error *error);
 void target_destroy(Texture *texture);
@@ -10,8 +12,12 @@ void target_destroy(Texture *texture);
 // Chooses the face of a cube map that is drawn into and read.
 void target_select_face(Texture *cube, int face);
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
+// Different canvases with one size and number of samples. The depth is the first one's.
+void target_bind_several(Texture *const *canvases, int count, bool needs_depth);
 void target_bind_for_reading(Texture *texture);
-// Brings a multisampled canvas's texture up to date.
+// A texture that shows the depth of a canvas that may have one. The caller owns the reference.
+Texture *target_depth_of(Texture *canvas, Error *error);
+// Brings a multisampled canvas's texture, or a depth texture, up to date.
 void target_resolve(Texture *texture);
 // Follows a direct write to the texture, so that samples and mipmaps agree with it.
 void target_texture_changed(Texture *texture, Rect rect);

@@ -16,13 +16,16 @@ static void destroy(void *object) {
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
   object_drop(texture->was);
+  object_drop(texture->depth_of);
 }
 
-const ObjectType TEXTURE_TYPE = {"texture", destroy};
+static void **part(void *object, size_t index) { return index == 0 ? (void **)&((Texture *)object)->depth_of : NULL; }
+
+const ObjectType TEXTURE_TYPE = {"texture", destroy, part};
 
 enum { MAX_UNITS = 256 };
 
-static GLuint samplers[2][2][3], bound_samplers[MAX_UNITS];
+static GLuint samplers[2][2][2][3], bound_samplers[MAX_UNITS];
 
 static GLenum bind(const Texture *texture, int unit, TextureShape shape) {
   GLenum kind = (GLenum[]){GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D}[shape];
@@ -46,13 +49,14 @@ static void set_sampling(PFNGLSAMPLERPARAMETERIPROC set, GLuint subject, Samplin
   set(subject, GL_TEXTURE_WRAP_S, edge);
   set(subject, GL_TEXTURE_WRAP_T, edge);
   set(subject, GL_TEXTURE_WRAP_R, edge);
+  if (sampling.compares) set(subject, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap) {
   texture->spec.filter = filter;
   texture->spec.wrap = wrap;
   set_sampling(glTexParameteri, bind_for_editing(texture),
-               (Sampling){true, texture->spec.mipmaps, filter, wrap});
+               (Sampling){true, texture->spec.mipmaps, filter, wrap, false});
 }
 
 static size_t layer_count(const TextureSpec *spec) {
@@ -79,8 +83,8 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   const TextureSpec *spec = &texture->spec;
   glGenTextures(1, &texture->storage.texture);
   texture_set_sampling(texture, spec->filter, spec->wrap);
-  GLint format = (GLint)format_gl(spec->format, spec->srgb);
-  GLenum channels = layout_gl_channels(layout), type = layout_gl_type(layout);
+  GLint format = (GLint)(spec->is_depth ? GL_DEPTH_COMPONENT24 : format_gl(spec->format, spec->srgb));
+  GLenum channels = spec->is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout), type = layout_gl_type(layout);
   size_t face_bytes = (size_t)spec->width * (size_t)spec->height * layout_pixel_bytes(layout);
   if (spec->shape == SHAPE_VOLUME)
     glTexImage3D(GL_TEXTURE_3D, 0, format, spec->width, spec->height, spec->layers, 0, channels, type,
@@ -90,6 +94,7 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
                  spec->width, spec->height, 0, channels, type, pixels ? pixels + face * face_bytes : NULL);
   if (spec->is_mask)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_RED});
+  if (spec->is_depth) glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
   if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
   texture->storage.stale_mipmaps = !spec->mipmaps;
   gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
@@ -142,12 +147,12 @@ void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout 
 
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
   target_bind_for_reading(texture);
-  glReadPixels(rect.x, rect.y, rect.width, rect.height, layout_gl_channels(layout), layout_gl_type(layout),
+  glReadPixels(rect.x, rect.y, rect.width, rect.height, texture->spec.is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout), layout_gl_type(layout),
                pixels);
 }
 
 static void bind_sampler(int unit, Sampling sampling) {
-  GLuint *sampler = &samplers[sampling.mipmaps][sampling.filter][sampling.wrap];
+  GLuint *sampler = &samplers[sampling.compares][sampling.mipmaps][sampling.filter][sampling.wrap];
   if (sampling.overrides && !*sampler) {
     glGenSamplers(1, sampler);
     set_sampling(glSamplerParameteri, *sampler, sampling);
@@ -159,7 +164,8 @@ static void bind_sampler(int unit, Sampling sampling) {
 }
 
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling) {
-  if (texture && texture->spec.shape != shape) texture = NULL;
+  if (texture && (texture->spec.shape != shape || (sampling.compares && !texture->spec.is_depth))) texture = NULL;
+  if (texture && texture->spec.is_depth) sampling.mipmaps = false;
   if (texture) target_resolve(texture);
   GLenum kind = bind(texture, unit, shape);
   bind_sampler(unit, sampling);
@@ -168,8 +174,13 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
   texture->storage.stale_mipmaps = false;
 }
 
+void texture_bind_image(Texture *texture, int unit) {
+  target_resolve(texture);
+  glBindImageTexture((GLuint)unit, texture->storage.texture, 0, GL_FALSE, 0, GL_READ_WRITE, format_gl(texture->spec.format, false));
+}
+
 void textures_close(void) {
-  glDeleteSamplers(sizeof samplers / sizeof(GLuint), **samplers);
+  glDeleteSamplers(sizeof samplers / sizeof(GLuint), ***samplers);
   memset(samplers, 0, sizeof samplers);
   memset(bound_samplers, 0, sizeof bound_samplers);
 }

@@ -21,6 +21,7 @@ typedef struct {
   bool overrides, mipmaps;
   Filter filter;
   Wrap wrap;
+  bool compares; // for a shadow sampler
 } Sampling;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
   bool mipmaps, srgb;
   bool is_mask;       // its one channel is the alpha of white
   bool is_canvas;     // and so premultiplied
+  bool is_depth; // its one channel is depth, and reads as grey
   bool refuses_depth; // else a canvas gets a depth buffer when a draw first needs one
 } TextureSpec;
 
@@ -54,6 +56,8 @@ typedef struct Texture {
   bool premultiplied;  // true of a canvas, and of what is captured from one
   bool holds_light;    // additive drawing has left colour that alpha does not cover
   struct Texture *was; // a copy to sample while this is the target
+  struct Texture *depth_of; // the canvas whose depth this shows
+  unsigned long version; // a canvas's changes with each draw; its depth's is the one last copied
 } Texture;
 
 extern const ObjectType TEXTURE_TYPE;
@@ -63,11 +67,13 @@ Texture *texture_new(const TextureSpec *spec, const void *pixels, PixelLayout la
 // Exchanges the two textures' pictures, sizes and settings.
 void texture_swap(Texture *a, Texture *b);
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
-// The rectangle must lie inside the texture.
+// The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);
 // For a sampler of that shape. NULL, or a texture of another shape, reads as black.
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling);
+// For an image2D, which takes neither sRGB nor three channels.
+void texture_bind_image(Texture *texture, int unit);
 void textures_close(void);
 
 static inline Rect texture_rect(const Texture *texture) {

@@ -5,6 +5,7 @@
 static void free_pass(EffectPass *pass) {
   if (pass->vertex) glsl_free(pass->vertex);
   if (pass->fragment) glsl_free(pass->fragment);
+  if (pass->compute) glsl_free(pass->compute);
   ARRAY_EACH (input, pass->inputs) {
     free(input->sampler);
     free(input->size_uniform);

@@ -1,0 +1,224 @@
+#include "draw/particle_drawing.h"
+
+#include "base/embedded.h"
+#include "base/log.h"
+#include "draw/batch.h"
+#include "draw/shader_build.h"
+#include "draw/submit.h"
+#include "gpu/device.h"
+
+#include <math.h>
+
+enum { CHUNK = 2048, DOT_SIDE = 64 };
+
+static Shader *sprite_shader;
+static Texture *dot;
+
+// One draw's particles, and how they meet the screen.
+typedef struct {
+  Particles *particles;
+  const Float4 *places;
+  size_t count;
+  Texture *texture;
+  Matrix mvp;
+  float pixels_per_unit; // at w = 1
+} Cloud;
+
+static Texture *dot_texture(void) {
+  if (dot) return dot;
+  uint8_t coverage[DOT_SIDE][DOT_SIDE];
+  for (int y = 0; y < DOT_SIDE; y++) {
+    for (int x = 0; x < DOT_SIDE; x++) {
+      double inside = DOT_SIDE / 2.0 - hypot(x + 0.5 - DOT_SIDE / 2.0, y + 0.5 - DOT_SIDE / 2.0);
+      coverage[y][x] = (uint8_t)(255 * fmin(fmax(inside / 3, 0), 1));
+    }
+  }
+  Error ignored;
+  TextureSpec spec = {.width = DOT_SIDE, .height = DOT_SIDE, .format = FORMAT_R8, .is_mask = true, .mipmaps = true};
+  return dot = texture_new(&spec, coverage, format_layout(FORMAT_R8), &ignored);
+}
+
+static void ramp(const float *stops, int count, size_t width, float share, float *value) {
+  float at = share * (float)(count - 1);
+  size_t low = (size_t)at, high = (int)low + 1 < count ? low + 1 : low;
+  for (size_t i = 0; i < width; i++) value[i] = stops[low * width + i] + (stops[high * width + i] - stops[low * width + i]) * (at - (float)low);
+}
+
+typedef struct {
+  float position[3], age, color[4], size;
+} Sprite;
+
+static Sprite sprite_at(const Emitter *emitter, Float4 place, const float tint[4]) {
+  Sprite sprite = {.position = {place[0], place[1], place[2]}, .age = place[3]};
+  ramp(emitter->sizes, emitter->size_stops, 1, place[3], &sprite.size);
+  ramp((const float *)emitter->colors, emitter->color_stops, 4, place[3], sprite.color);
+  for (int i = 0; i < 4; i++) sprite.color[i] *= tint[i];
+  return sprite;
+}
+
+static float depth_of(const Cloud *cloud, Float4 place) {
+  const float *m = cloud->mvp.m;
+  return m[3] * place[0] + m[7] * place[1] + m[11] * place[2] + m[15];
+}
+
+// Half a unit across the screen and up it, in model space.
+static bool find_screen_axes(const Cloud *cloud, float right[3], float up[3]) {
+  Matrix inverse;
+  if (!matrix_invert(&inverse, &cloud->mvp)) return false;
+  const Rect *viewport = &state.setup.pass.pipeline.viewport;
+  for (int i = 0; i < 3; i++) {
+    right[i] = inverse.m[i] * cloud->pixels_per_unit / (float)viewport->width;
+    up[i] = inverse.m[4 + i] * cloud->pixels_per_unit / (float)viewport->height;
+  }
+  return true;
+}
+
+static void add_quads(const Cloud *cloud, const Float4 *places, size_t count, const float right[3], const float up[3]) {
+  BatchRoom room = batch_triangles(cloud->texture, 4 * count, 2 * count);
+  const float *tint = room.color;
+  for (uint32_t i = 0; i < count; i++) {
+    Sprite sprite = sprite_at(&cloud->particles->emitter, places[i], tint);
+    room.color = sprite.color;
+    for (int corner = 0; corner < 4; corner++) {
+      float u = (float)(corner & 1), v = (float)(corner >> 1), p[3];
+      for (int k = 0; k < 3; k++) p[k] = sprite.position[k] + sprite.size * (right[k] * (2 * u - 1) + up[k] * (2 * v - 1));
+      batch_vertex(&room, p[0], p[1], p[2], u, v);
+    }
+    batch_triangle(&room, 4 * i, 4 * i + 1, 4 * i + 3);
+    batch_triangle(&room, 4 * i, 4 * i + 3, 4 * i + 2);
+  }
+}
+
+// Draws those that lie in front of the eye and nearer than `farthest`, as any shader sees an image.
+static void draw_quads(const Cloud *cloud, float farthest) {
+  float right[3], up[3];
+  if (!find_screen_axes(cloud, right, up)) return;
+  static Float4 chosen[CHUNK];
+  size_t count = 0;
+  for (size_t i = 0; i < cloud->count; i++) {
+    float depth = depth_of(cloud, cloud->places[i]);
+    if (depth > 0 && depth < farthest) chosen[count++] = cloud->places[i];
+    if (count < CHUNK && (count == 0 || i + 1 < cloud->count)) continue;
+    add_quads(cloud, chosen, count, right, up);
+    count = 0;
+  }
+}
+
+typedef struct {
+  const char *name;
+  int components, offset;
+} Field;
+
+typedef struct {
+  Buffer *buffer;
+  const Field *fields; // ended by a NULL name
+  int stride;
+} Layout;
+
+static bool find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream) {
+  const Layout *layout = geometry;
+  const Field *field = layout->fields;
+  while (field->name && strcmp(field->name, attribute->name) != 0) field++;
+  *stream = (VertexStream){layout->buffer, field->components, layout->stride, field->offset, false};
+  return field->name && attribute->type->kind == VALUE_FLOAT;
+}
+
+static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count, Layout layout) {
+  Particles *particles = cloud->particles;
+  if (!particles->stream) particles->stream = buffer_new_stream();
+  layout.buffer = particles->stream;
+  buffer_stream(layout.buffer, vertices, count * (size_t)layout.stride);
+  submit(&(Submission){.pass = pass,
+                       .model = &state.model,
+                       .color = state.color,
+                       .texture = cloud->texture,
+                       .line_width = 1,
+                       .point_size = particles->emitter.sizes[0] * cloud->pixels_per_unit / pass->canvas->density,
+                       .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1},
+                       .find_stream = find_stream,
+                       .geometry = &layout});
+}
+
+// For a sketch's shader that is written for points.
+static void draw_own_points(const Cloud *cloud, const Shader *shader) {
+  static const Field FIELDS[] = {{"a_position", 3, offsetof(Sprite, position)}, {"a_age", 1, offsetof(Sprite, age)},
+                                 {"a_color", 4, offsetof(Sprite, color)}, {"a_size", 1, offsetof(Sprite, size)}, {0}};
+  static const float WHITE[4] = {1, 1, 1, 1};
+  Sprite *sprites = memory_resize(NULL, cloud->count, sizeof *sprites);
+  for (size_t i = 0; i < cloud->count; i++)
+    sprites[i] = sprite_at(&cloud->particles->emitter, cloud->places[i], shader->compiled.applies_color ? WHITE : state.color);
+  submit_points(cloud, &state.setup.pass, sprites, cloud->count, (Layout){NULL, FIELDS, sizeof *sprites});
+  free(sprites);
+}
+
+static bool make_sprite_shader(void) {
+  if (sprite_shader) return true;
+  const EmbeddedFile *vertex = embedded_find("shaders/builtin/particles.vert"), *fragment = embedded_find("shaders/builtin/particles.frag");
+  Error error;
+  sprite_shader = shader_build((StageSpec[3]){{vertex->name, vertex->bytes, 1}, {fragment->name, fragment->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, &error);
+  if (!sprite_shader) log_warning(NULL, 0, "the driver refused the particle shader: %s", error.message);
+  return sprite_shader != NULL;
+}
+
+static void set_floats(const char *name, const float *values, size_t count) {
+  double numbers[4 * PARTICLES_MAX_STOPS];
+  for (size_t i = 0; i < count; i++) numbers[i] = values[i];
+  uniforms_put_numbers(&sprite_shader->values, name, 0, numbers, count);
+}
+
+static void draw_sprites(const Cloud *cloud) {
+  static const Field FIELDS[] = {{"a_position", 4, 0}, {0}};
+  const Emitter *emitter = &cloud->particles->emitter;
+  float largest = 0, limit = gpu_limits()->max_point_size;
+  for (int i = 0; i < emitter->size_stops; i++) largest = fmaxf(largest, emitter->sizes[i] * cloud->pixels_per_unit);
+  const float *m = cloud->mvp.m;
+  bool is_flat = m[3] == 0 && m[7] == 0 && m[11] == 0;
+  float nearest = fmaxf(largest / limit, 1e-30F);
+
+  set_floats("colors", (const float *)emitter->colors, 4 * (size_t)emitter->color_stops);
+  set_floats("sizes", emitter->sizes, (size_t)emitter->size_stops);
+  set_floats("last_stops", (float[]){(float)(emitter->color_stops - 1), (float)(emitter->size_stops - 1)}, 2);
+  set_floats("pixels_per_unit", &cloud->pixels_per_unit, 1);
+  set_floats("nearest", &nearest, 1);
+  shader_values_changed(sprite_shader);
+  Pass pass = state.setup.pass;
+  pass.shader = sprite_shader;
+  pass_widen_for_points(&pass, is_flat ? fminf(largest / m[15], limit) : limit);
+  submit_points(cloud, &pass, cloud->places, cloud->count, (Layout){NULL, FIELDS, sizeof(Float4)});
+  if (!is_flat || m[15] < nearest) draw_quads(cloud, nearest);
+}
+
+// A size follows the model matrix's scale, but not its rotation.
+static float pixels_per_unit(void) {
+  const Pass *pass = &state.setup.pass;
+  Matrix modelview;
+  matrix_multiply(&modelview, &pass->view, &state.model);
+  const float *m = modelview.m;
+  float scale = fmaxf(hypotf(hypotf(m[0], m[1]), m[2]), hypotf(hypotf(m[4], m[5]), m[6]));
+  return scale * fabsf(pass->projection.m[5]) * (float)pass->pipeline.viewport.height / 2;
+}
+
+void draw_particles(Particles *particles, int first, int count) {
+  if (count == 0) return;
+  batch_flush();
+  Cloud cloud = {particles, particles->places.items + first, (size_t)count, particles->texture, {{0}}, pixels_per_unit()};
+  if (!cloud.texture) cloud.texture = state.setup.texture ? state.setup.texture : dot_texture();
+  matrix_multiply(&cloud.mvp, &state.setup.view_projection, &state.model);
+  object_record_use(state.setup.pass.canvas, particles);
+  // Sprites overlap in no particular order, so their see-through corners must not hide one another.
+  bool wrote_depth = state.setup.pass.pipeline.depth_write;
+  state_edit()->pass.pipeline.depth_write &= state.setup.pass.blend_mode == BLEND_NONE;
+  const Shader *shader = state.setup.pass.shader;
+  if (shader && shader->compiled.expects_points)
+    draw_own_points(&cloud, shader);
+  else if (shader)
+    draw_quads(&cloud, INFINITY);
+  else if (make_sprite_shader())
+    draw_sprites(&cloud);
+  state_edit()->pass.pipeline.depth_write = wrote_depth;
+}
+
+void particle_drawing_close(void) {
+  OBJECT_ASSIGN(sprite_shader, NULL);
+  OBJECT_ASSIGN(dot, NULL);
+}

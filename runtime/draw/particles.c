@@ -1,0 +1,137 @@
+#include "draw/particles.h"
+
+#include "gpu/device.h"
+
+#include <math.h>
+
+enum { BYTES_EACH = 3 * sizeof(Float4) }; // twice here, and once on the GPU
+
+static void destroy(void *object) {
+  Particles *particles = object;
+  ARRAY_FREE(particles->places);
+  ARRAY_FREE(particles->motions);
+  object_drop(particles->texture);
+  object_drop(particles->stream);
+  gpu_memory_charge(&particles->charged, 0);
+}
+
+static void **part(void *object, size_t index) { return index == 0 ? (void **)&((Particles *)object)->texture : NULL; }
+
+const ObjectType PARTICLES_TYPE = {"particles", destroy, part};
+
+Particles *particles_new(uint64_t seed) {
+  Particles *particles = object_new(&PARTICLES_TYPE, sizeof *particles);
+  particles->random = seed;
+  return particles;
+}
+
+bool particles_configure(Particles *particles, const Emitter *emitter, Texture *texture, Error *error) {
+  size_t count = (size_t)emitter->count, held = 2 * sizeof(Float4) * count;
+  if (held > particles->charged && !gpu_memory_admit(BYTES_EACH * count - particles->charged, error)) return false;
+  gpu_memory_charge(&particles->charged, held);
+  particles->emitter = *emitter;
+  OBJECT_ASSIGN(particles->texture, texture);
+  if (particles->places.count > count) particles->places.count = particles->motions.count = count;
+  object_record(particles, emitter, sizeof *emitter);
+  return true;
+}
+
+// From 0 up to 1: the top bits of a linear congruential generator, with Knuth's constants.
+static float chance(Particles *particles) {
+  particles->random = particles->random * 6364136223846793005U + 1442695040888963407U;
+  return (float)(particles->random >> 40) / (1 << 24);
+}
+
+static float between(Particles *particles, const float range[2]) { return range[0] + (range[1] - range[0]) * chance(particles); }
+
+// The direction, and two more that are square to it and to each other.
+typedef struct {
+  Float4 ahead, side, up;
+  float least_cosine;
+} Cone;
+
+static Cone cone_of(const Emitter *emitter) {
+  const float *d = emitter->direction;
+  float flat = hypotf(d[0], d[1]);
+  Float4 side = flat > 0 ? (Float4){-d[1], d[0]} / flat : (Float4){1};
+  Float4 up = {-d[2] * side[1], d[2] * side[0], d[0] * side[1] - d[1] * side[0]};
+  return (Cone){{d[0], d[1], d[2]}, side, up, cosf(fminf(emitter->spread / 2, (float)M_PI))};
+}
+
+// Even over a fan in 2D, and over a cap of the sphere in 3D.
+static Float4 random_direction(Particles *particles, const Cone *cone) {
+  if (particles->emitter.dimensions == 2) {
+    float angle = (chance(particles) - 0.5F) * fminf(particles->emitter.spread, 2 * (float)M_PI);
+    return cone->ahead * cosf(angle) + cone->side * sinf(angle);
+  }
+  float cosine = between(particles, (float[]){cone->least_cosine, 1}), turn = 2 * (float)M_PI * chance(particles);
+  float sine = sqrtf(fmaxf(1 - cosine * cosine, 0));
+  return cone->ahead * cosine + (cone->side * cosf(turn) + cone->up * sinf(turn)) * sine;
+}
+
+// The exact motion under gravity and drag over some time, so that paths do not depend on the frame rate.
+typedef struct {
+  Float4 travel, fall; // place += motion * travel + fall
+  Float4 keep, gain;   // motion = motion * keep + gain
+} Step;
+
+static Step step_over(const Emitter *emitter, double seconds) {
+  double slowing = emitter->drag * seconds;
+  float keep = (float)exp(-slowing), travel = (float)(slowing > 1e-9 ? -expm1(-slowing) / emitter->drag : seconds);
+  float fall = (float)(slowing > 1e-4 ? (slowing + expm1(-slowing)) / pow(emitter->drag, 2) : seconds * seconds / 2);
+  Float4 gravity = {emitter->gravity[0], emitter->gravity[1], emitter->gravity[2]};
+  return (Step){{travel, travel, travel, (float)seconds}, gravity * fall, {keep, keep, keep, 1}, gravity * travel};
+}
+
+static void give_birth(Particles *particles, const Cone *cone, double age) {
+  const Emitter *emitter = &particles->emitter;
+  Float4 place = {0}, motion = random_direction(particles, cone);
+  motion *= between(particles, emitter->speed);
+  motion[3] = 1 / between(particles, emitter->life);
+  for (int i = 0; i < 3; i++) place[i] = emitter->position[i] + (chance(particles) - 0.5F) * emitter->area[i];
+  if (age > 0) {
+    Step step = step_over(emitter, age);
+    place += motion * step.travel + step.fall;
+    motion = motion * step.keep + step.gain;
+  }
+  if (!(place[3] < 1)) return;
+  ARRAY_PUSH(particles->places, place);
+  ARRAY_PUSH(particles->motions, motion);
+}
+
+// The last is `age` old, and each one before it older by `interval`.
+static void emit(Particles *particles, double count, double age, double interval) {
+  size_t births = (size_t)fmin(count, (double)((size_t)particles->emitter.count - particles->places.count));
+  ARRAY_RESERVE(particles->places, births);
+  ARRAY_RESERVE(particles->motions, births);
+  Cone cone = cone_of(&particles->emitter);
+  while (births-- > 0) give_birth(particles, &cone, age + (double)births * interval);
+}
+
+void particles_emit(Particles *particles, int count) {
+  particles->emitter.rate = fmaxf(particles->emitter.rate, 0);
+  emit(particles, count, 0, 0);
+  object_record(particles, &count, sizeof count);
+}
+
+static void move_and_bury(Particles *particles, Step step) {
+  Float4 *places = particles->places.items, *motions = particles->motions.items;
+  size_t alive = 0, count = particles->places.count;
+  for (size_t i = 0; i < count; i++) {
+    Float4 motion = motions[i], place = places[i] + motion * step.travel + step.fall;
+    places[alive] = place;
+    motions[alive] = motion * step.keep + step.gain;
+    alive += place[3] < 1;
+  }
+  particles->places.count = particles->motions.count = alive;
+}
+
+void particles_update(Particles *particles, double seconds) {
+  const Emitter *emitter = &particles->emitter;
+  move_and_bury(particles, step_over(emitter, seconds));
+  double rate = emitter->rate >= 0 ? emitter->rate : 2.0 * emitter->count / (emitter->life[0] + emitter->life[1]);
+  double due = particles->owed + rate * seconds, whole = floor(due + 1e-6); // sixty sixtieths must make one
+  particles->owed = due - whole;
+  if (rate > 0) emit(particles, whole, fmax(particles->owed, 0) / rate, 1 / rate);
+  object_record(particles, &seconds, sizeof seconds);
+}
