@@ -40,5 +40,6 @@ return {
   (require("bindings.api.textures")),
   (require("bindings.api.shaders")),
   (require("bindings.api.geometry")),
+  (require("bindings.api.particles")),
   (require("bindings.api.values")),
 }

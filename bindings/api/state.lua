@@ -19,9 +19,10 @@ save and restore all of it.]],
     doc = "Confines drawing and clearing to this part of the target, whatever the matrices are." },
   { "gfx.texture(texture?: Texture)", doc = "Covers shapes, solids and meshes. A shader sees it as `u_texture`." },
   { "gfx.shader(shader?: Shader)", doc = "Draws with this shader in place of the built-in one." },
-  { "gfx.canvas(canvas?: Texture)", doc = [[
+  { "gfx.canvas(canvas?: Texture)", "gfx.canvas(first: Texture, second: Texture, ...: Texture)", doc = [[
 Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
-`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error.]] },
+`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
+samples take a shader's outputs in order, and share the first one's depth.]] },
   { "gfx.line_width(width in 0..1048576 = 1)", "gfx.point_size(size in 0..1048576 = 1)",
     doc = "In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points." },
   { "gfx.outline(on: boolean = false)", doc = "Strokes flat shapes, and draws solids and meshes as wire." },

@@ -22,6 +22,9 @@ window's, and takes no `pixels`. Sampling a canvas while drawing into it gives w
       .. "dx in -1048576..1048576 = 0, dy in -1048576..1048576 = 0)", doc = [[
 Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
 lies outside either is left out. A canvas cannot capture itself.]] },
+  { "Texture:get_depth() -> depth: Texture", doc = [[
+A canvas's depth, from 0 near to 1 far, as a texture that follows it. It reads as grey, suits a `sampler2DShadow`, and
+cannot be written or saved.]] },
   { "Texture:save(path: string)", doc = "Writes a `.png` or `.hdr` file, with straight alpha." },
   { "Texture:release()", doc = "Frees it without waiting for the collector." },
   { options = "SamplingOptions", doc = "What every texture and canvas takes.",
