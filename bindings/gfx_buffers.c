@@ -8,8 +8,9 @@
 
 static const char *const TYPE_NAMES[] = {"float", "vec2", "vec3", "vec4", "int", "uint", NULL};
 // An array of vec3 has gaps in a shader's storage.
-static const BufferShape SHAPES[] = {{SCALAR_FLOAT, 1, 0, 1}, {SCALAR_FLOAT, 2, 0, 2}, {SCALAR_FLOAT, 3, 0, 4},
-                                     {SCALAR_FLOAT, 4, 0, 4}, {SCALAR_INT, 1, 0, 1},   {SCALAR_UINT, 1, 0, 1}};
+static const BufferShape SHAPES[] = {{SCALAR_FLOAT, 1, 0, 1}, {SCALAR_FLOAT, 2, 0, 2},
+                                     {SCALAR_FLOAT, 3, 0, 4}, {SCALAR_FLOAT, 4, 0, 4},
+                                     {SCALAR_INT, 1, 0, 1},   {SCALAR_UINT, 1, 0, 1}};
 
 static const void *read_list(lua_State *L, int index, BufferShape shape, size_t *count) {
   double *numbers;
@@ -22,7 +23,8 @@ static const void *read_list(lua_State *L, int index, BufferShape shape, size_t 
   for (size_t i = 0; i < *count; i++) {
     packed[i] = scalar_pack(shape.scalar, numbers[i]);
     if (shape.scalar != SCALAR_FLOAT && scalar_unpack(shape.scalar, packed[i]) != numbers[i])
-      raise_argument(L, index, "number %zu is %.14g, which this type of integer cannot hold", i + 1, numbers[i]);
+      raise_argument(L, index, "number %zu is %.14g, which this type of integer cannot hold", i + 1,
+                     numbers[i]);
   }
   return packed;
 }
@@ -32,8 +34,11 @@ static const void *arg_buffer_items(lua_State *L, int index, BufferShape shape, 
   if (!is_packed && !lua_istable(L, index)) raise_type(L, index, "list or packed string");
   size_t given, each = (size_t)shape.components * (is_packed ? sizeof(uint32_t) : 1);
   const void *items = is_packed ? lua_tolstring(L, index, &given) : read_list(L, index, shape, &given);
-  if (given % each) raise_argument(L, index, "each item needs %zu %s, but there are %zu in all", each, is_packed ? "bytes" : "numbers", given);
-  if (given / each > MESH_MAX_VERTICES) raise_argument(L, index, "%zu items are past the limit of %d", given / each, MESH_MAX_VERTICES);
+  if (given % each)
+    raise_argument(L, index, "each item needs %zu %s, but there are %zu in all", each,
+                   is_packed ? "bytes" : "numbers", given);
+  if (given / each > MESH_MAX_VERTICES)
+    raise_argument(L, index, "%zu items are past the limit of %d", given / each, MESH_MAX_VERTICES);
   *count = (int)(given / each);
   return items;
 }
@@ -43,7 +48,8 @@ void arg_buffer_write(lua_State *L, int index, Buffer *buffer) {
   int first = lua_isnoneornil(L, index + 1) ? 0 : arg_int(L, index + 1, 1, buffer->shape.count) - 1, count;
   const void *items = arg_buffer_items(L, index, buffer->shape, &count);
   if (count > buffer->shape.count - first)
-    raise_argument(L, index, "%d items from number %d reach past the last, which is %d", count, first + 1, buffer->shape.count);
+    raise_argument(L, index, "%d items from number %d reach past the last, which is %d", count, first + 1,
+                   buffer->shape.count);
   batch_flush();
   buffer_write(buffer, first, count, items);
 }

@@ -33,21 +33,25 @@ typedef struct {
 static void read_names(lua_State *L, Attributes *attributes) {
   if (!lua_istable(L, 1)) raise_type(L, 1, "table of attributes");
   for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-    if (lua_type(L, -2) != LUA_TSTRING) raise_argument(L, 1, "attributes need names, as in { a_position = { {0, 0}, ... } }");
-    if (attributes->count == MESH_MAX_ATTRIBUTES) raise_argument(L, 1, "a mesh may have at most %d attributes", MESH_MAX_ATTRIBUTES);
+    if (lua_type(L, -2) != LUA_TSTRING)
+      raise_argument(L, 1, "attributes need names, as in { a_position = { {0, 0}, ... } }");
+    if (attributes->count == MESH_MAX_ATTRIBUTES)
+      raise_argument(L, 1, "a mesh may have at most %d attributes", MESH_MAX_ATTRIBUTES);
     attributes->names[attributes->count++] = lua_tostring(L, -2);
   }
   if (attributes->count == 0) raise_argument(L, 1, "a mesh needs an attribute, such as a_position");
 }
 
 static void read_instanced(lua_State *L, int index, Attributes *attributes) {
-  if (!lua_istable(L, index)) raise_argument(L, 2, "option 'instanced': a list of names expected, got %s", value_type_name(L, index));
+  if (!lua_istable(L, index))
+    raise_argument(L, 2, "option 'instanced': a list of names expected, got %s", value_type_name(L, index));
   size_t length = lua_rawlen(L, index), keys = 0;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1), keys++) {
     const char *name = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : luaL_typename(L, -1);
     int position = words_find(attributes->names, name);
     Error error;
-    if (position < 0 && !words_reject(attributes->names, name, "attribute", &error)) raise_argument(L, 2, "option 'instanced': %s", error.message);
+    if (position < 0 && !words_reject(attributes->names, name, "attribute", &error))
+      raise_argument(L, 2, "option 'instanced': %s", error.message);
     attributes->per_instance[position] = true;
   }
   if (keys != length) raise_argument(L, 2, "option 'instanced': a list of names expected");
@@ -58,14 +62,18 @@ static Buffer *read_attribute(lua_State *L, const char *name) {
   const Handle *box = value_to_tagged(L, -1, &BUFFER_TYPE);
   if (box && !box->object) raise_argument(L, 1, "attribute '%s': the buffer has been released", name);
   if (box) return object_retain(box->object);
-  if (!lua_istable(L, -1)) raise_argument(L, 1, "attribute '%s' must be a list or a buffer, not a %s", name, value_type_name(L, -1));
-  if (lua_rawlen(L, -1) > MESH_MAX_VERTICES) raise_argument(L, 1, "a mesh may have at most %d vertices", MESH_MAX_VERTICES);
+  if (!lua_istable(L, -1))
+    raise_argument(L, 1, "attribute '%s' must be a list or a buffer, not a %s", name, value_type_name(L, -1));
+  if (lua_rawlen(L, -1) > MESH_MAX_VERTICES)
+    raise_argument(L, 1, "a mesh may have at most %d vertices", MESH_MAX_VERTICES);
   FloatList list;
   Error error;
   if (!value_to_floats(L, -1, &list, &error)) raise_message(L, "attribute '%s': %s", name, error.message);
   if (list.width == 1 && list.count > 0 && strcmp(name, "a_position") == 0)
-    log_warning(NULL, 0, "a_position is a flat list, so each number is a vertex; write points as { {x, y}, ... }");
-  Buffer *buffer = buffer_new((BufferShape){SCALAR_FLOAT, list.width, (int)list.count, list.width}, list.values, &error);
+    log_warning(NULL, 0,
+                "a_position is a flat list, so each number is a vertex; write points as { {x, y}, ... }");
+  Buffer *buffer =
+      buffer_new((BufferShape){SCALAR_FLOAT, list.width, (int)list.count, list.width}, list.values, &error);
   if (!buffer) raise_error(L, &error);
   return buffer;
 }
@@ -82,7 +90,9 @@ static void add_attributes(lua_State *L, const Attributes *attributes, Mesh *mes
     object_drop(buffer);
     lua_pop(L, 1);
     if (attributes->per_instance[i]) continue;
-    if (first && count != mesh->vertex_count) raise_argument(L, 1, "attribute '%s' has %d items, but '%s' has %d", name, count, first, mesh->vertex_count);
+    if (first && count != mesh->vertex_count)
+      raise_argument(L, 1, "attribute '%s' has %d items, but '%s' has %d", name, count, first,
+                     mesh->vertex_count);
     first = name;
     mesh->vertex_count = count;
   }
@@ -158,7 +168,8 @@ static void arg_range(lua_State *L, int *first, int *count) {
 static int draw_geometry(lua_State *L, Mesh *mesh, const Model *model, const MeshDraw *draw) {
   const MeshAttribute *limit = mesh_shortest_instanced(mesh);
   if (limit && draw->instances > limit->buffer->shape.count)
-    raise_message(L, "%d instances reach past the %d items of '%s'", draw->instances, limit->buffer->shape.count, limit->name);
+    raise_message(L, "%d instances reach past the %d items of '%s'", draw->instances,
+                  limit->buffer->shape.count, limit->name);
   if (model)
     draw_model(model, draw->first, draw->count, draw->instances);
   else
@@ -210,7 +221,11 @@ static int l_bounds(lua_State *L) {
 
 void gfx_open_meshes(lua_State *L) {
   library_add(L, "gfx",
-              (luaL_Reg[]){{"new_mesh", l_new_mesh}, {"load_model", l_load_model}, {"draw", l_draw}, {"draw_instanced", l_draw_instanced}, {0}});
+              (luaL_Reg[]){{"new_mesh", l_new_mesh},
+                           {"load_model", l_load_model},
+                           {"draw", l_draw},
+                           {"draw_instanced", l_draw_instanced},
+                           {0}});
   box_define(
       L, &MESH_TYPE,
       (luaL_Reg[]){{"set", l_mesh_set}, {"triangle_count", l_triangle_count}, {"bounds", l_bounds}, {0}});

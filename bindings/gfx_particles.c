@@ -13,11 +13,19 @@ typedef struct {
   int life, speed, position, area, direction, gravity, size, colors, texture;
 } Choices;
 
-#define VALUE_OPTION(name) {#name, OPTION_VALUE, offsetof(Choices, name), NULL, 0, 0}
+#define VALUE_OPTION(name)                                                                                   \
+  { #name, OPTION_VALUE, offsetof(Choices, name), NULL, 0, 0 }
 
 static const Option OPTIONS[] = {
-    VALUE_OPTION(speed), VALUE_OPTION(direction), VALUE_OPTION(size), VALUE_OPTION(life), VALUE_OPTION(position),
-    VALUE_OPTION(area), VALUE_OPTION(gravity), VALUE_OPTION(colors), VALUE_OPTION(texture),
+    VALUE_OPTION(speed),
+    VALUE_OPTION(direction),
+    VALUE_OPTION(size),
+    VALUE_OPTION(life),
+    VALUE_OPTION(position),
+    VALUE_OPTION(area),
+    VALUE_OPTION(gravity),
+    VALUE_OPTION(colors),
+    VALUE_OPTION(texture),
     {"count", OPTION_INT, offsetof(Choices, emitter.count), NULL, 1, PARTICLES_MAX_COUNT},
     {"rate", OPTION_NUMBER, offsetof(Choices, emitter.rate), NULL, 0, 1e9},
     {"spread", OPTION_NUMBER, offsetof(Choices, emitter.spread), NULL, 0, 6.2832},
@@ -26,8 +34,13 @@ static const Option OPTIONS[] = {
 };
 enum { GAVE_SPEED = 1, GAVE_DIRECTION = 2, GAVE_SIZE = 4 };
 
-static const Emitter DEFAULTS = {.count = 1000, .dimensions = 2, .rate = -1, .life = {2, 2}, .spread = 2 * (float)M_PI,
-                                 .color_stops = 2, .colors = {{1, 1, 1, 1}, {1, 1, 1, 0}}};
+static const Emitter DEFAULTS = {.count = 1000,
+                                 .dimensions = 2,
+                                 .rate = -1,
+                                 .life = {2, 2},
+                                 .spread = 2 * (float)M_PI,
+                                 .color_stops = 2,
+                                 .colors = {{1, 1, 1, 1}, {1, 1, 1, 0}}};
 
 static uint64_t systems_made;
 
@@ -54,7 +67,10 @@ static int read_floats(const Reader *reader, int index, float *values, int fewes
 
 static void read_range(const Reader *reader, int index, const char *option, double least, float range[2]) {
   int count = index ? read_floats(reader, index, range, 1, 2, least) : 2;
-  if (count == 0) reject(reader, option, least > 0 ? "a number above 0, or {min, max}, expected" : "a finite number or {min, max} expected");
+  if (count == 0)
+    reject(reader, option,
+           least > 0 ? "a number above 0, or {min, max}, expected"
+                     : "a finite number or {min, max} expected");
   if (count == 1) range[1] = range[0];
 }
 
@@ -92,7 +108,8 @@ static void read_colors(const Reader *reader, int index) {
   emitter->color_stops = (int)count;
   for (int i = 0; i < (int)count; i++) {
     lua_rawgeti(L, index, i + 1);
-    if (!value_to_color(L, lua_gettop(L), emitter->colors[i], &error)) reject(reader, "colors", error.message);
+    if (!value_to_color(L, lua_gettop(L), emitter->colors[i], &error))
+      reject(reader, "colors", error.message);
     lua_pop(L, 1);
   }
 }
@@ -119,13 +136,17 @@ static void configure(lua_State *L, int argument, Particles *particles, const Em
   read_vector(&reader, choices.gravity, "gravity", emitter->gravity);
   read_direction(&reader, choices.direction);
   if (choices.colors) read_colors(&reader, choices.colors);
-  if (choices.size) emitter->size_stops = read_floats(&reader, choices.size, emitter->sizes, 1, PARTICLES_MAX_STOPS, 0);
-  if (choices.size && !emitter->size_stops) reject(&reader, "size", "a number, or a list of up to 16, none below 0, expected");
+  if (choices.size)
+    emitter->size_stops = read_floats(&reader, choices.size, emitter->sizes, 1, PARTICLES_MAX_STOPS, 0);
+  if (choices.size && !emitter->size_stops)
+    reject(&reader, "size", "a number, or a list of up to 16, none below 0, expected");
   const Handle *box = choices.texture ? value_to_tagged(L, choices.texture, &TEXTURE_TYPE) : NULL;
-  if (choices.texture && !(box && box->object)) reject(&reader, "texture", box ? "it has been released" : "texture expected");
+  if (choices.texture && !(box && box->object))
+    reject(&reader, "texture", box ? "it has been released" : "texture expected");
   fill_scaled_defaults(emitter, chosen);
   Error error;
-  if (!particles_configure(particles, emitter, box ? box->object : particles->texture, &error)) raise_error(L, &error);
+  if (!particles_configure(particles, emitter, box ? box->object : particles->texture, &error))
+    raise_error(L, &error);
   particles->chosen = chosen;
 }
 
@@ -172,5 +193,6 @@ static int l_count(lua_State *L) {
 void gfx_open_particles(lua_State *L) {
   systems_made = 0;
   library_add(L, "gfx", (luaL_Reg[]){{"new_particles", l_new_particles}, {0}});
-  box_define(L, &PARTICLES_TYPE, (luaL_Reg[]){{"set", l_set}, {"emit", l_emit}, {"update", l_update}, {"count", l_count}, {0}});
+  box_define(L, &PARTICLES_TYPE,
+             (luaL_Reg[]){{"set", l_set}, {"emit", l_emit}, {"update", l_update}, {"count", l_count}, {0}});
 }

@@ -55,7 +55,8 @@ static int l_new_shader(lua_State *L) {
   StageSpec stages[3] = {{0}};
   if (!arg_options(L, 1, OPTIONS, stages))
     raise_argument(L, 1, "a table with 'vertex', 'fragment' or 'compute' expected");
-  if (stages[GLSL_COMPUTE].text && (stages[GLSL_VERTEX].text || stages[GLSL_FRAGMENT].text)) raise_argument(L, 1, "option 'compute' must stand alone");
+  if (stages[GLSL_COMPUTE].text && (stages[GLSL_VERTEX].text || stages[GLSL_FRAGMENT].text))
+    raise_argument(L, 1, "option 'compute' must stand alone");
   Error call = {0}, places[3], error;
   log_locate(&call);
   if (!call.file[0]) error_at(&call, sources_main_path(), 0, "%s", "");
@@ -83,7 +84,8 @@ static int l_dispatch(lua_State *L) {
   args_at_most(L, 4);
   Shader *shader = arg_object(L, 1, &SHADER_TYPE);
   int groups[3];
-  for (int i = 0; i < 3; i++) groups[i] = i > 0 && lua_isnoneornil(L, i + 2) ? 1 : arg_int(L, i + 2, 0, INT32_MAX);
+  for (int i = 0; i < 3; i++)
+    groups[i] = i > 0 && lua_isnoneornil(L, i + 2) ? 1 : arg_int(L, i + 2, 0, INT32_MAX);
   Error error;
   if (!compute_dispatch(shader, groups, &error)) raise_error(L, &error);
   return 0;

@@ -107,7 +107,8 @@ static int l_texture(lua_State *L) {
 static int l_shader(lua_State *L) {
   args_at_most(L, 1);
   Shader *shader = arg_object_or_null(L, 1, &SHADER_TYPE);
-  if (shader && shader->compiled.is_compute) raise_argument(L, 1, "a compute shader cannot draw; dispatch it instead");
+  if (shader && shader->compiled.is_compute)
+    raise_argument(L, 1, "a compute shader cannot draw; dispatch it instead");
   Pass *pass = &state_edit()->pass;
   OBJECT_ASSIGN(pass->shader, shader);
   return 0;
@@ -115,17 +116,20 @@ static int l_shader(lua_State *L) {
 
 static Texture *arg_canvas(lua_State *L, int index) {
   Texture *canvas = arg_object(L, index, &TEXTURE_TYPE);
-  if (!canvas->spec.is_canvas) raise_argument(L, index, "this is a plain texture; gfx.new_canvas makes one to draw into");
+  if (!canvas->spec.is_canvas)
+    raise_argument(L, index, "this is a plain texture; gfx.new_canvas makes one to draw into");
   return canvas;
 }
 
 static void check_further_output(lua_State *L, int index) {
   const TextureSpec *first = &arg_canvas(L, 1)->spec, *spec = &arg_canvas(L, index)->spec;
   if (spec->width != first->width || spec->height != first->height || spec->samples != first->samples)
-    raise_argument(L, index, "outputs must match, but this is %dx%d with %d samples and the first %dx%d with %d", spec->width,
-                   spec->height, spec->samples, first->width, first->height, first->samples);
+    raise_argument(L, index,
+                   "outputs must match, but this is %dx%d with %d samples and the first %dx%d with %d",
+                   spec->width, spec->height, spec->samples, first->width, first->height, first->samples);
   for (int earlier = 1; earlier < index; earlier++)
-    if (arg_canvas(L, earlier) == arg_canvas(L, index)) raise_argument(L, index, "this canvas is output %d already", earlier);
+    if (arg_canvas(L, earlier) == arg_canvas(L, index))
+      raise_argument(L, index, "this canvas is output %d already", earlier);
 }
 
 static int l_canvas(lua_State *L) {

@@ -3,6 +3,7 @@
 #include "draw/pixels.h"
 #include "draw/screen.h"
 #include "gpu/device.h"
+#include "gpu/target.h"
 #include "library.h"
 #include "lists.h"
 #include "option_table.h"
@@ -134,9 +135,27 @@ static int l_new_canvas(lua_State *L) {
   return box_finish(L, box, &error);
 }
 
+static Texture *arg_colors(lua_State *L) {
+  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  if (texture->spec.is_depth) raise_argument(L, 1, "a canvas's depth can only be read");
+  return texture;
+}
+
+static int l_get_depth(lua_State *L) {
+  args_at_most(L, 1);
+  const TextureSpec *spec = &((Texture *)arg_object(L, 1, &TEXTURE_TYPE))->spec;
+  if (!spec->is_canvas || spec->refuses_depth)
+    raise_argument(L, 1, "only a canvas has depth, and not with depth = false");
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  Error error;
+  box->object = target_depth_of(arg_object(L, 1, &TEXTURE_TYPE), &error);
+  return box_finish(L, box, &error);
+}
+
 static int l_get_size(lua_State *L) {
   args_at_most(L, 1);
   const Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  if (texture->depth_of) texture = texture->depth_of;
   lua_pushinteger(L, texture->spec.width);
   lua_pushinteger(L, texture->spec.height);
   return 2;
@@ -168,7 +187,7 @@ static int save(lua_State *L, Texture *texture, int path_index) {
   return 0;
 }
 
-static int l_texture_save(lua_State *L) { return save(L, arg_object(L, 1, &TEXTURE_TYPE), 2); }
+static int l_texture_save(lua_State *L) { return save(L, arg_colors(L), 2); }
 
 static int l_save(lua_State *L) { return save(L, state.setup.pass.canvas, 1); }
 
@@ -184,7 +203,7 @@ static int arg_offset(lua_State *L, int index) {
 
 static int l_set_pixels(lua_State *L) {
   args_at_most(L, 6);
-  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  Texture *texture = arg_colors(L);
   const TextureSpec *spec = &texture->spec;
   Rect area = args_given(L) > 2 ? arg_rect(L, 3) : texture_rect(texture);
   if (area.x < 0 || area.y < 0 || area.x + area.width > spec->width || area.y + area.height > spec->height)
@@ -197,7 +216,7 @@ static int l_set_pixels(lua_State *L) {
 
 static int l_capture(lua_State *L) {
   args_at_most(L, 7);
-  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  Texture *texture = arg_colors(L);
   Rect area = args_given(L) > 1 ? arg_rect(L, 2) : texture_rect(state.setup.pass.canvas);
   int x = arg_offset(L, 6), y = arg_offset(L, 7);
   if (texture == state.setup.pass.canvas)
@@ -213,9 +232,13 @@ void gfx_open_textures(lua_State *L) {
                                        {"get_pixel", l_get_pixel},
                                        {"save", l_save},
                                        {0}};
-  static const luaL_Reg METHODS[] = {{"get_size", l_get_size}, {"get_pixel", l_texture_get_pixel},
-                                     {"save", l_texture_save}, {"set_pixels", l_set_pixels},
-                                     {"capture", l_capture},   {0}};
+  static const luaL_Reg METHODS[] = {{"get_size", l_get_size},
+                                     {"get_pixel", l_texture_get_pixel},
+                                     {"save", l_texture_save},
+                                     {"set_pixels", l_set_pixels},
+                                     {"capture", l_capture},
+                                     {"get_depth", l_get_depth},
+                                     {0}};
   library_add(L, "gfx", FUNCTIONS);
   box_define(L, &TEXTURE_TYPE, METHODS);
 }

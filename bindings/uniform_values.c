@@ -21,7 +21,8 @@ static bool read_resources(lua_State *L, int index, size_t count, GivenValue *gi
     const Handle *box = resource_box(L);
     lua_pop(L, 1);
     if (!box || !box->object)
-      return error_set(error, box ? "value %zu has been released" : "value %zu is not a texture or buffer", i + 1);
+      return error_set(error, box ? "value %zu has been released" : "value %zu is not a texture or buffer",
+                       i + 1);
     resources[i] = box->object;
   }
   *given = (GivenValue){GIVEN_RESOURCES, count, NULL, resources};

@@ -325,13 +325,30 @@ local Shader = {}
 ---@class (exact) luster.ShaderSources
 ---@field vertex? string # The vertex stage's text.
 ---@field fragment? string # The fragment stage's text.
+---@field compute? string # A compute shader's text, which stands alone and needs OpenGL 4.3.
 
 ---A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers.
 ---Textures are given their units for you.
----@alias luster.Uniform number|boolean|string|luster.Vector|mat4|luster.Texture|table
+---@alias luster.Uniform number|boolean|string|luster.Vector|mat4|luster.Texture|luster.Buffer|table
 
 ---Values by the names of their uniforms.
 ---@alias luster.Uniforms table<string, luster.Uniform>
+
+---A list of numbers or vectors on the GPU.
+---@class luster.Buffer
+local Buffer = {}
+
+---What each item is.
+---@alias luster.BufferType
+---| "float"
+---| "vec2"
+---| "vec3"
+---| "vec4"
+---| "int"
+---| "uint"
+
+---A flat list, a list of items, or a string of four-byte numbers from `string.pack`.
+---@alias luster.BufferData number[]|number[][]|luster.Vector[]|mat4[]|string
 
 ---Vertices on the GPU.
 ---@class luster.Mesh
@@ -341,9 +358,9 @@ local Mesh = {}
 ---@class luster.Model
 local Model = {}
 
----From 1 to 16 lists of one length, under the names that the vertex shader uses. The built-in shader reads `a_position`,
----`a_uv`, `a_color` and `a_normal`.
----@alias luster.Attributes table<string, luster.VertexData>
+---From 1 to 16 lists or buffers of one length, under the names that the vertex shader uses. The built-in shader reads
+---`a_position`, `a_uv`, `a_color` and `a_normal`.
+---@alias luster.Attributes table<string, luster.VertexData|luster.Buffer>
 
 ---An item for each vertex. All have the same size, from 1 to 16 numbers.
 ---@alias luster.VertexData number[]|number[][]|luster.Vector[]|mat4[]
@@ -352,6 +369,7 @@ local Model = {}
 ---@class (exact) luster.MeshOptions
 ---@field mode? luster.DrawMode # How the vertices are joined. Default: `"triangles"`.
 ---@field indices? integer[]|integer[][] # The order to draw them in, counting from 1. One out of range is an error.
+---@field instanced? string[] # The attributes that have an item for each instance, and not for each vertex.
 
 ---Those of `glDrawArrays`.
 ---@alias luster.DrawMode
@@ -362,6 +380,32 @@ local Model = {}
 ---| "line_strip"
 ---| "line_loop"
 ---| "points"
+
+---An emitter and its particles.
+---@class luster.Particles
+local Particles = {}
+
+---One number, or a list.
+---@alias luster.Numbers number|number[]|luster.Vector
+
+---A vector, or a list of two or three numbers.
+---@alias luster.Place vec2|vec3|number[]
+
+---For `gfx.new_particles` and `Particles:set`.
+---@class (exact) luster.ParticleOptions
+---@field count? number # The most that can be alive; 1000 by default. From 1 to 16777216.
+---@field rate? number # Births a second. By default enough to stay full, until `emit` is first called. From 0 to 1000000000.
+---@field life? luster.Numbers # Seconds, or `{min, max}`; 2 by default.
+---@field position? luster.Place # The middle of the box that they start in; the origin by default.
+---@field area? luster.Place # The full extent of that box; none by default.
+---@field direction? luster.Place|number # Where they head, or an angle in 2D; up by default.
+---@field spread? number # The full angle of the fan or cone round it; every way by default. From 0 to 6.2832.
+---@field speed? luster.Numbers # Units a second, or `{min, max}`; 100 in 2D and 1 in 3D by default.
+---@field gravity? luster.Place # Acceleration; none by default.
+---@field drag? number # Speed falls by a factor of `math.exp(drag)` each second; 0 by default. From 0 to 1000000.
+---@field size? luster.Numbers # Width, or up to 16 to run through over a life; 8 in 2D and 0.05 in 3D by default.
+---@field colors? luster.Color|luster.Color[] # One, or up to 16 to run through; white that fades by default.
+---@field texture? luster.Texture # The picture of each; else `gfx.texture`, else a round dot.
 
 ---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
 ---one set give a vector, as in `v.zyx`.
@@ -696,9 +740,18 @@ function gfx.texture(texture) end
 function gfx.shader(shader) end
 
 ---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
----`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error.
+---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
+---samples take a shader's outputs in order, and share the first one's depth.
 ---@param canvas? luster.Texture
 function gfx.canvas(canvas) end
+
+---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
+---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
+---samples take a shader's outputs in order, and share the first one's depth.
+---@param first luster.Texture
+---@param second luster.Texture
+---@param ... luster.Texture
+function gfx.canvas(first, second, ...) end
 
 ---In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points.
 ---@param width? number # From 0 to 1048576. Default: `1`.
@@ -944,6 +997,11 @@ function Texture:capture() end
 ---@param dy? number # From -1048576 to 1048576. Default: `0`.
 function Texture:capture(sx, sy, w, h, dx, dy) end
 
+---A canvas's depth, from 0 near to 1 far, as a texture that follows it. It reads as grey, suits a `sampler2DShadow`, and
+---cannot be written or saved.
+---@return luster.Texture depth
+function Texture:get_depth() end
+
 ---Writes a `.png` or `.hdr` file, with straight alpha.
 ---@param path string
 function Texture:save(path) end
@@ -951,12 +1009,12 @@ function Texture:save(path) end
 ---Frees it without waiting for the collector.
 function Texture:release() end
 
----Compiles files, and again whenever they or their includes are saved.
+---Compiles files, again whenever they or their includes are saved. One path is a fragment or compute shader.
 ---@param fragment_path string
 ---@return luster.Shader shader
 function gfx.load_shader(fragment_path) end
 
----Compiles files, and again whenever they or their includes are saved.
+---Compiles files, again whenever they or their includes are saved. One path is a fragment or compute shader.
 ---@param vertex_path string
 ---@param fragment_path string
 ---@return luster.Shader shader
@@ -986,6 +1044,13 @@ function Shader:set(name, ...) end
 ---@param values luster.Uniforms
 function Shader:set(values) end
 
+---Runs a compute shader over so many work groups. Whatever follows sees what it wrote. Every storage block and `image2D`
+---must have been set; an image's `layout` must name its texture's format. Blocks are `std430` unless they say otherwise.
+---@param x number # From 0 to 2147483647.
+---@param y? number # From 0 to 2147483647. Default: `1`.
+---@param z? number # From 0 to 2147483647. Default: `1`.
+function Shader:dispatch(x, y, z) end
+
 ---Frees it without waiting for the collector.
 function Shader:release() end
 
@@ -1002,14 +1067,50 @@ function gfx.load_model(path) end
 
 ---Draws all of it, or a range of its indices (of its vertices, if it has none). A range that runs past the end is an
 ---error. `gfx.texture` replaces a model's own textures.
----@param geometry luster.Mesh|luster.Model
+---@param geometry luster.Mesh|luster.Model|luster.Particles
 ---@param first? number # Default: `1`.
 ---@param count? number
 function gfx.draw(geometry, first, count) end
 
----Overwrites an attribute from vertex `first` on. The list may also be flat, and must end within the mesh.
+---Draws it so many times in one call. A vertex shader tells the copies apart by `gl_InstanceID`, or by the mesh's
+---`instanced` attributes, each of which needs an item for every copy.
+---@param geometry luster.Mesh|luster.Model
+---@param count number # From 0 to 67108864.
+function gfx.draw_instanced(geometry, count) end
+
+---Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a storage block by
+---the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.
+---@param type luster.BufferType
+---@param count number # From 1 to 67108864.
+---@return luster.Buffer buffer
+function gfx.new_buffer(type, count) end
+
+---Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a storage block by
+---the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.
+---@param type luster.BufferType
+---@param data luster.BufferData
+---@return luster.Buffer buffer
+function gfx.new_buffer(type, data) end
+
+---Overwrites items from `first` on; they must fit.
+---@param data luster.BufferData
+---@param first? number # Default: `1`.
+function Buffer:set(data, first) end
+
+---All of it as a flat list, waiting for the GPU.
+---@return number[] numbers
+function Buffer:get() end
+
+---Its items.
+---@return integer count
+function Buffer:count() end
+
+---Frees it, once no mesh or shader holds it, without waiting for the collector.
+function Buffer:release() end
+
+---Overwrites an attribute from vertex `first` on. The data must end within the mesh.
 ---@param name string
----@param data luster.VertexData
+---@param data luster.BufferData
 ---@param first? number # Default: `1`.
 function Mesh:set(name, data, first) end
 
@@ -1036,6 +1137,30 @@ function Model:bounds() end
 
 ---Frees it without waiting for the collector.
 function Model:release() end
+
+---A system that runs with no Lua for each particle. Its chances follow `--seed`.
+---@param options? luster.ParticleOptions
+---@return luster.Particles particles
+function gfx.new_particles(options) end
+
+---Starts that many now, or as many as there is room for.
+---@param count number # From 0 to 1000000000.
+function Particles:emit(count) end
+
+---Moves and ages them by so many seconds, and emits at the rate.
+---@param dt number # From 0 to 1000000.
+function Particles:update(dt) end
+
+---Changes the options given. Gravity, drag, size, colours and texture reach the particles already alive.
+---@param options luster.ParticleOptions
+function Particles:set(options) end
+
+---How many are alive.
+---@return integer count
+function Particles:count() end
+
+---Frees it without waiting for the collector.
+function Particles:release() end
 
 ---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
 ---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.

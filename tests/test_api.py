@@ -143,7 +143,7 @@ def test_each_kind_of_difference_is_noticed(project):
 
 
 def test_every_binding_survives_the_sweep(project):
-    assert complaints(project, "sweep") == []
+    assert "\n".join(complaints(project, "sweep")) == ""
 
 
 def test_the_sweep_notices_a_careless_binding(project):

@@ -1,6 +1,6 @@
 ---@type api.Subject
 return {
-  title = "Particles",
+  title = "Particle systems",
   intro = [[
 ```lua
 local sparks = gfx.new_particles{ position = { 640, 500 }, spread = 0.8, speed = { 200, 400 }, gravity = { 0, 300 } }
@@ -22,19 +22,19 @@ particle's colour in `v_color`. One that uses `gl_PointSize` or `gl_PointCoord` 
     doc = "Changes the options given. Gravity, drag, size, colours and texture reach the particles already alive." },
   { "Particles:count() -> count: integer", doc = "How many are alive." },
   { "Particles:release()", doc = "Frees it without waiting for the collector." },
-  { alias = "Numbers", is = "number|number[]", doc = "One number, or a list." },
+  { alias = "Numbers", is = "number|number[]|Vector", doc = "One number, or a list." },
   { alias = "Place", is = "vec2|vec3|number[]", doc = "A vector, or a list of two or three numbers." },
   { options = "ParticleOptions", doc = "For `gfx.new_particles` and `Particles:set`.",
-    { "count in 1..16777216 = 1000", "The most that can be alive" },
+    { "count? in 1..16777216", "The most that can be alive; 1000 by default" },
     { "rate? in 0..1000000000", "Births a second. By default enough to stay full, until `emit` is first called" },
-    { "life: Numbers = 2", "Seconds, or `{min, max}`" },
+    { "life?: Numbers", "Seconds, or `{min, max}`; 2 by default" },
     { "position?: Place", "The middle of the box that they start in; the origin by default" },
     { "area?: Place", "The full extent of that box; none by default" },
     { "direction?: Place|number", "Where they head, or an angle in 2D; up by default" },
     { "spread? in 0..6.2832", "The full angle of the fan or cone round it; every way by default" },
     { "speed?: Numbers", "Units a second, or `{min, max}`; 100 in 2D and 1 in 3D by default" },
     { "gravity?: Place", "Acceleration; none by default" },
-    { "drag in 0..1000000 = 0", "Speed falls by a factor of `math.exp(drag)` each second" },
+    { "drag? in 0..1000000", "Speed falls by a factor of `math.exp(drag)` each second; 0 by default" },
     { "size?: Numbers", "Width, or up to 16 to run through over a life; 8 in 2D and 0.05 in 3D by default" },
     { "colors?: Color|Color[]", "One, or up to 16 to run through; white that fades by default" },
     { "texture?: Texture", "The picture of each; else `gfx.texture`, else a round dot" } },

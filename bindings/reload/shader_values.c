@@ -120,7 +120,8 @@ void shader_values_merge(const Plan *plan) {
   }
   // A new mesh may have been made from a buffer that is not needed after all.
   ARRAY_EACH (one, all)
-    if (one->kept && one->fresh != one->running && ((Object *)one->fresh)->references > 1) objects_replace_part(one->fresh, one->running);
+    if (one->kept && one->fresh != one->running && ((Object *)one->fresh)->references > 1)
+      objects_replace_part(one->fresh, one->running);
   ARRAY_FREE(all);
 }
 

@@ -81,8 +81,9 @@ static void describe_inputs(Compiled *compiled, GlslSource *const sources[3]) {
 static bool compile_compute(Compiled *compiled, GlslSource *source, Error *error) {
   GlslSource *sources[3] = {[GLSL_COMPUTE] = source};
   if (!gpu_limits()->max_work_groups[0])
-    return error_set(error, "compute shaders need OpenGL 4.3, and %s offers %d.%d; gfx.supports(\"compute\") tells which",
-                     gpu_limits()->renderer, gpu_limits()->version / 100, gpu_limits()->version / 10 % 10);
+    return error_set(
+        error, "compute shaders need OpenGL 4.3, and %s offers %d.%d; gfx.supports(\"compute\") tells which",
+        gpu_limits()->renderer, gpu_limits()->version / 100, gpu_limits()->version / 10 % 10);
   if (!link_any_version(compiled, sources, GLSL_COMPUTE, error)) return false;
   describe_inputs(compiled, sources);
   compiled->is_compute = true;
@@ -95,7 +96,8 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
       pass->vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
   compiled->own_fragment = pass->fragment != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
-  compiled->expects_points = compiled->sets_point_size || glsl_mentions(sources[GLSL_FRAGMENT], "gl_PointCoord");
+  compiled->expects_points =
+      compiled->sets_point_size || glsl_mentions(sources[GLSL_FRAGMENT], "gl_PointCoord");
   compiled->applies_color = !pass->vertex || glsl_mentions(sources[GLSL_VERTEX], "u_color");
 }
 

@@ -12,12 +12,12 @@ typedef struct {
   const HostUniform *host_uniforms; // its dialect's; may be NULL
   bool sees_each_draw;              // batching would change what it observes
   bool sets_point_size;             // the vertex shader writes gl_PointSize
-  bool expects_points; // that, or the fragment shader reads gl_PointCoord
+  bool expects_points;              // that, or the fragment shader reads gl_PointCoord
   bool is_compute;
-  bool applies_color;               // the vertex shader multiplies by the drawing colour itself
-  bool own_fragment;                // the fragment shader is not the built-in one
-  uint64_t hash;                    // of the text
-  int draws;                        // counts only the first few
+  bool applies_color; // the vertex shader multiplies by the drawing colour itself
+  bool own_fragment;  // the fragment shader is not the built-in one
+  uint64_t hash;      // of the text
+  int draws;          // counts only the first few
 } Compiled;
 
 // An absent stage is the built-in one, and `defines` go before the built-in fragment shader. The caller calls

@@ -19,15 +19,19 @@ static void record(const Shader *shader, const int groups[3]) {
 }
 
 bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
-  if (!shader->compiled.is_compute) return error_set(error, "this is not a compute shader, so it cannot be dispatched");
+  if (!shader->compiled.is_compute)
+    return error_set(error, "this is not a compute shader, so it cannot be dispatched");
   for (int i = 0; i < 3; i++)
     if (groups[i] > gpu_limits()->max_work_groups[i])
-      return error_set(error, "%d work groups along %c are past this driver's limit of %d", groups[i], "xyz"[i], gpu_limits()->max_work_groups[i]);
+      return error_set(error, "%d work groups along %c are past this driver's limit of %d", groups[i],
+                       "xyz"[i], gpu_limits() -> max_work_groups[i]);
   if (!shader_check_storage(shader, error)) return false;
   batch_flush();
   if (objects_recording()) record(shader, groups);
   Pass pass = state.setup.pass;
-  shader_use(shader, &(DrawInputs){.pass = &pass, .model = &state.model, .color = state.color, .texture = state.setup.texture});
+  shader_use(shader,
+             &(DrawInputs){
+                 .pass = &pass, .model = &state.model, .color = state.color, .texture = state.setup.texture});
   shader_begin_work(shader);
   command_dispatch(groups);
   shader_end_work(shader);

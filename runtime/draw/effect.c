@@ -74,8 +74,8 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
   Texture *texture = scripts_texture(run, input->sampler);
   if (!texture && (sampler || input->size_uniform)) {
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
-                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
-                         WRAPS[input->edge], false};
+                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, WRAPS[input->edge],
+                         false};
     bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
     if (input->feed == FEED_TARGET && !user_named_one)
       texture = run->history->targets.items[input->target].front;
@@ -209,7 +209,8 @@ static bool uniform_value(void *context, const char *name, double *value) {
 }
 
 bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
-  if (shader->compiled.is_compute) return error_set(error, "a compute shader cannot draw; dispatch it instead");
+  if (shader->compiled.is_compute)
+    return error_set(error, "a compute shader cannot draw; dispatch it instead");
   batch_flush();
   const EffectSpec *spec = &shader->effect->spec;
   History stateless = {0};

@@ -56,8 +56,8 @@ Texture *load_needed_texture(const char *path, TextureOptions options, Watch *wa
 }
 
 static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
-  return shader_build((StageSpec[3]){{.path = request->paths[0]}, {.path = request->paths[1]}}, request->flags,
-                      watch, error);
+  return shader_build((StageSpec[3]){{.path = request->paths[0]}, {.path = request->paths[1]}},
+                      request->flags, watch, error);
 }
 
 static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }

@@ -37,7 +37,8 @@ void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_inst
 }
 
 bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error) {
-  Buffer *buffer = buffer_new((BufferShape){SCALAR_FLOAT, components, mesh->vertex_count, components}, values, error);
+  Buffer *buffer =
+      buffer_new((BufferShape){SCALAR_FLOAT, components, mesh->vertex_count, components}, values, error);
   if (buffer) mesh_add_buffer(mesh, name, buffer, false);
   object_drop(buffer);
   return buffer != NULL;
@@ -67,7 +68,9 @@ MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {
 const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh) {
   const MeshAttribute *shortest = NULL;
   ARRAY_EACH (attribute, mesh->attributes)
-    if (attribute->per_instance && (!shortest || attribute->buffer->shape.count < shortest->buffer->shape.count)) shortest = attribute;
+    if (attribute->per_instance &&
+        (!shortest || attribute->buffer->shape.count < shortest->buffer->shape.count))
+      shortest = attribute;
   return shortest;
 }
 
@@ -103,7 +106,8 @@ static bool find_stream(void *geometry, const ProgramInput *input, VertexStream 
   ValueKind kind = input->type->kind;
   Scalar scalar = kind == VALUE_INT ? SCALAR_INT : kind == VALUE_UINT ? SCALAR_UINT : SCALAR_FLOAT;
   BufferShape shape = attribute->buffer->shape;
-  *stream = (VertexStream){buffer_as(attribute->buffer, scalar), shape.components, shape.stride * (int)sizeof(float), 0, attribute->per_instance};
+  *stream = (VertexStream){buffer_as(attribute->buffer, scalar), shape.components,
+                           shape.stride * (int)sizeof(float), 0, attribute->per_instance};
   return stream->buffer != NULL;
 }
 

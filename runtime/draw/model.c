@@ -76,6 +76,7 @@ void draw_model(const Model *model, int first, int count, int instances) {
     int end = run->first + run->count < first + count ? run->first + run->count : first + count;
     Texture *texture = state.setup.texture ? state.setup.texture : run->texture;
     if (start < end)
-      draw_mesh(model->contents.mesh, &(MeshDraw){&state.model, color, texture, start, end - start, instances});
+      draw_mesh(model->contents.mesh,
+                &(MeshDraw){&state.model, color, texture, start, end - start, instances});
   }
 }

@@ -34,14 +34,17 @@ static Texture *dot_texture(void) {
     }
   }
   Error ignored;
-  TextureSpec spec = {.width = DOT_SIDE, .height = DOT_SIDE, .format = FORMAT_R8, .is_mask = true, .mipmaps = true};
+  TextureSpec spec = {
+      .width = DOT_SIDE, .height = DOT_SIDE, .format = FORMAT_R8, .is_mask = true, .mipmaps = true};
   return dot = texture_new(&spec, coverage, format_layout(FORMAT_R8), &ignored);
 }
 
 static void ramp(const float *stops, int count, size_t width, float share, float *value) {
   float at = share * (float)(count - 1);
   size_t low = (size_t)at, high = (int)low + 1 < count ? low + 1 : low;
-  for (size_t i = 0; i < width; i++) value[i] = stops[low * width + i] + (stops[high * width + i] - stops[low * width + i]) * (at - (float)low);
+  for (size_t i = 0; i < width; i++)
+    value[i] =
+        stops[low * width + i] + (stops[high * width + i] - stops[low * width + i]) * (at - (float)low);
 }
 
 typedef struct {
@@ -73,7 +76,8 @@ static bool find_screen_axes(const Cloud *cloud, float right[3], float up[3]) {
   return true;
 }
 
-static void add_quads(const Cloud *cloud, const Float4 *places, size_t count, const float right[3], const float up[3]) {
+static void add_quads(const Cloud *cloud, const Float4 *places, size_t count, const float right[3],
+                      const float up[3]) {
   BatchRoom room = batch_triangles(cloud->texture, 4 * count, 2 * count);
   const float *tint = room.color;
   for (uint32_t i = 0; i < count; i++) {
@@ -81,7 +85,8 @@ static void add_quads(const Cloud *cloud, const Float4 *places, size_t count, co
     room.color = sprite.color;
     for (int corner = 0; corner < 4; corner++) {
       float u = (float)(corner & 1), v = (float)(corner >> 1), p[3];
-      for (int k = 0; k < 3; k++) p[k] = sprite.position[k] + sprite.size * (right[k] * (2 * u - 1) + up[k] * (2 * v - 1));
+      for (int k = 0; k < 3; k++)
+        p[k] = sprite.position[k] + sprite.size * (right[k] * (2 * u - 1) + up[k] * (2 * v - 1));
       batch_vertex(&room, p[0], p[1], p[2], u, v);
     }
     batch_triangle(&room, 4 * i, 4 * i + 1, 4 * i + 3);
@@ -123,7 +128,8 @@ static bool find_stream(void *geometry, const ProgramInput *attribute, VertexStr
   return field->name && attribute->type->kind == VALUE_FLOAT;
 }
 
-static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count, Layout layout) {
+static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count,
+                          Layout layout) {
   Particles *particles = cloud->particles;
   if (!particles->stream) particles->stream = buffer_new_stream();
   layout.buffer = particles->stream;
@@ -133,7 +139,8 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
                        .color = state.color,
                        .texture = cloud->texture,
                        .line_width = 1,
-                       .point_size = particles->emitter.sizes[0] * cloud->pixels_per_unit / pass->canvas->density,
+                       .point_size =
+                           particles->emitter.sizes[0] * cloud->pixels_per_unit / pass->canvas->density,
                        .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1},
                        .find_stream = find_stream,
                        .geometry = &layout});
@@ -141,21 +148,28 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
 
 // For a sketch's shader that is written for points.
 static void draw_own_points(const Cloud *cloud, const Shader *shader) {
-  static const Field FIELDS[] = {{"a_position", 3, offsetof(Sprite, position)}, {"a_age", 1, offsetof(Sprite, age)},
-                                 {"a_color", 4, offsetof(Sprite, color)}, {"a_size", 1, offsetof(Sprite, size)}, {0}};
+  static const Field FIELDS[] = {{"a_position", 3, offsetof(Sprite, position)},
+                                 {"a_age", 1, offsetof(Sprite, age)},
+                                 {"a_color", 4, offsetof(Sprite, color)},
+                                 {"a_size", 1, offsetof(Sprite, size)},
+                                 {0}};
   static const float WHITE[4] = {1, 1, 1, 1};
   Sprite *sprites = memory_resize(NULL, cloud->count, sizeof *sprites);
   for (size_t i = 0; i < cloud->count; i++)
-    sprites[i] = sprite_at(&cloud->particles->emitter, cloud->places[i], shader->compiled.applies_color ? WHITE : state.color);
+    sprites[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
+                           shader->compiled.applies_color ? WHITE : state.color);
   submit_points(cloud, &state.setup.pass, sprites, cloud->count, (Layout){NULL, FIELDS, sizeof *sprites});
   free(sprites);
 }
 
 static bool make_sprite_shader(void) {
   if (sprite_shader) return true;
-  const EmbeddedFile *vertex = embedded_find("shaders/builtin/particles.vert"), *fragment = embedded_find("shaders/builtin/particles.frag");
+  const EmbeddedFile *vertex = embedded_find("shaders/builtin/particles.vert"),
+                     *fragment = embedded_find("shaders/builtin/particles.frag");
   Error error;
-  sprite_shader = shader_build((StageSpec[3]){{vertex->name, vertex->bytes, 1}, {fragment->name, fragment->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, &error);
+  sprite_shader =
+      shader_build((StageSpec[3]){{vertex->name, vertex->bytes, 1}, {fragment->name, fragment->bytes, 1}},
+                   SHADER_IS_BUILT_IN, NULL, &error);
   if (!sprite_shader) log_warning(NULL, 0, "the driver refused the particle shader: %s", error.message);
   return sprite_shader != NULL;
 }
@@ -170,7 +184,8 @@ static void draw_sprites(const Cloud *cloud) {
   static const Field FIELDS[] = {{"a_position", 4, 0}, {0}};
   const Emitter *emitter = &cloud->particles->emitter;
   float largest = 0, limit = gpu_limits()->max_point_size;
-  for (int i = 0; i < emitter->size_stops; i++) largest = fmaxf(largest, emitter->sizes[i] * cloud->pixels_per_unit);
+  for (int i = 0; i < emitter->size_stops; i++)
+    largest = fmaxf(largest, emitter->sizes[i] * cloud->pixels_per_unit);
   const float *m = cloud->mvp.m;
   bool is_flat = m[3] == 0 && m[7] == 0 && m[11] == 0;
   float nearest = fmaxf(largest / limit, 1e-30F);
@@ -201,7 +216,8 @@ static float pixels_per_unit(void) {
 void draw_particles(Particles *particles, int first, int count) {
   if (count == 0) return;
   batch_flush();
-  Cloud cloud = {particles, particles->places.items + first, (size_t)count, particles->texture, {{0}}, pixels_per_unit()};
+  Cloud cloud = {particles,        particles->places.items + first, (size_t)count, particles->texture, {{0}},
+                 pixels_per_unit()};
   if (!cloud.texture) cloud.texture = state.setup.texture ? state.setup.texture : dot_texture();
   matrix_multiply(&cloud.mvp, &state.setup.view_projection, &state.model);
   object_record_use(state.setup.pass.canvas, particles);

@@ -15,7 +15,9 @@ static void destroy(void *object) {
   gpu_memory_charge(&particles->charged, 0);
 }
 
-static void **part(void *object, size_t index) { return index == 0 ? (void **)&((Particles *)object)->texture : NULL; }
+static void **part(void *object, size_t index) {
+  return index == 0 ? (void **)&((Particles *)object)->texture : NULL;
+}
 
 const ObjectType PARTICLES_TYPE = {"particles", destroy, part};
 
@@ -27,7 +29,8 @@ Particles *particles_new(uint64_t seed) {
 
 bool particles_configure(Particles *particles, const Emitter *emitter, Texture *texture, Error *error) {
   size_t count = (size_t)emitter->count, held = 2 * sizeof(Float4) * count;
-  if (held > particles->charged && !gpu_memory_admit(BYTES_EACH * count - particles->charged, error)) return false;
+  if (held > particles->charged && !gpu_memory_admit(BYTES_EACH * count - particles->charged, error))
+    return false;
   gpu_memory_charge(&particles->charged, held);
   particles->emitter = *emitter;
   OBJECT_ASSIGN(particles->texture, texture);
@@ -42,7 +45,9 @@ static float chance(Particles *particles) {
   return (float)(particles->random >> 40) / (1 << 24);
 }
 
-static float between(Particles *particles, const float range[2]) { return range[0] + (range[1] - range[0]) * chance(particles); }
+static float between(Particles *particles, const float range[2]) {
+  return range[0] + (range[1] - range[0]) * chance(particles);
+}
 
 // The direction, and two more that are square to it and to each other.
 typedef struct {
@@ -64,7 +69,8 @@ static Float4 random_direction(Particles *particles, const Cone *cone) {
     float angle = (chance(particles) - 0.5F) * fminf(particles->emitter.spread, 2 * (float)M_PI);
     return cone->ahead * cosf(angle) + cone->side * sinf(angle);
   }
-  float cosine = between(particles, (float[]){cone->least_cosine, 1}), turn = 2 * (float)M_PI * chance(particles);
+  float cosine = between(particles, (float[]){cone->least_cosine, 1}),
+        turn = 2 * (float)M_PI * chance(particles);
   float sine = sqrtf(fmaxf(1 - cosine * cosine, 0));
   return cone->ahead * cosine + (cone->side * cosf(turn) + cone->up * sinf(turn)) * sine;
 }
@@ -77,10 +83,13 @@ typedef struct {
 
 static Step step_over(const Emitter *emitter, double seconds) {
   double slowing = emitter->drag * seconds;
-  float keep = (float)exp(-slowing), travel = (float)(slowing > 1e-9 ? -expm1(-slowing) / emitter->drag : seconds);
-  float fall = (float)(slowing > 1e-4 ? (slowing + expm1(-slowing)) / pow(emitter->drag, 2) : seconds * seconds / 2);
+  float keep = (float)exp(-slowing),
+        travel = (float)(slowing > 1e-9 ? -expm1(-slowing) / emitter->drag : seconds);
+  float fall =
+      (float)(slowing > 1e-4 ? (slowing + expm1(-slowing)) / pow(emitter->drag, 2) : seconds * seconds / 2);
   Float4 gravity = {emitter->gravity[0], emitter->gravity[1], emitter->gravity[2]};
-  return (Step){{travel, travel, travel, (float)seconds}, gravity * fall, {keep, keep, keep, 1}, gravity * travel};
+  return (Step){
+      {travel, travel, travel, (float)seconds}, gravity * fall, {keep, keep, keep, 1}, gravity * travel};
 }
 
 static void give_birth(Particles *particles, const Cone *cone, double age) {
@@ -129,7 +138,8 @@ static void move_and_bury(Particles *particles, Step step) {
 void particles_update(Particles *particles, double seconds) {
   const Emitter *emitter = &particles->emitter;
   move_and_bury(particles, step_over(emitter, seconds));
-  double rate = emitter->rate >= 0 ? emitter->rate : 2.0 * emitter->count / (emitter->life[0] + emitter->life[1]);
+  double rate =
+      emitter->rate >= 0 ? emitter->rate : 2.0 * emitter->count / (emitter->life[0] + emitter->life[1]);
   double due = particles->owed + rate * seconds, whole = floor(due + 1e-6); // sixty sixtieths must make one
   particles->owed = due - whole;
   if (rate > 0) emit(particles, whole, fmax(particles->owed, 0) / rate, 1 / rate);

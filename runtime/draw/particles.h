@@ -24,8 +24,8 @@ typedef float Float4 __attribute__((vector_size(16)));
 typedef struct {
   Object object;
   Emitter emitter;
-  unsigned chosen; // the binding's record of the options given so far
-  Texture *texture; // or NULL
+  unsigned chosen;       // the binding's record of the options given so far
+  Texture *texture;      // or NULL
   ARRAY(Float4) places;  // x, y, z, and the share of its life that has passed; the oldest first
   ARRAY(Float4) motions; // velocity, and the share that passes in a second
   uint64_t random;

@@ -82,7 +82,8 @@ static void clear_output(Texture *canvas, const float color[4]) {
 
 void pixels_clear(const float color[4]) {
   batch_flush();
-  for (int i = pass_output_count(&state.setup.pass); i-- > 0;) clear_output(state.setup.pass.canvases[i], color);
+  for (int i = pass_output_count(&state.setup.pass); i-- > 0;)
+    clear_output(state.setup.pass.canvases[i], color);
 }
 
 static float from_srgb(float value) {

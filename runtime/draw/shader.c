@@ -124,7 +124,8 @@ const ProgramInput *shader_uniform(const Shader *shader, const char *name) {
 }
 
 static Texture *slot_texture(const ShaderSlot *slot, size_t element, const DrawInputs *draw) {
-  if (slot->value) return element < slot->value->resources.count ? slot->value->resources.items[element] : NULL;
+  if (slot->value)
+    return element < slot->value->resources.count ? slot->value->resources.items[element] : NULL;
   return slot->builtin ? draw->texture : NULL;
 }
 
@@ -150,13 +151,17 @@ static void bind_storage(const ShaderSlot *slot) {
   }
 }
 
-static bool is_storage(const ShaderSlot *slot) { return slot->input->type->kind == VALUE_IMAGE || slot->input->type->kind == VALUE_STORAGE; }
+static bool is_storage(const ShaderSlot *slot) {
+  return slot->input->type->kind == VALUE_IMAGE || slot->input->type->kind == VALUE_STORAGE;
+}
 
 bool shader_check_storage(const Shader *shader, Error *error) {
-  for (const ShaderSlot *slot = shader->slots.items; shader->has_storage && slot < shader->slots.items + shader->slots.count; slot++) {
+  for (const ShaderSlot *slot = shader->slots.items;
+       shader->has_storage && slot < shader->slots.items + shader->slots.count; slot++) {
     for (size_t i = 0; is_storage(slot) && i < (size_t)slot->input->length; i++)
       if (!slot->value || i >= slot->value->resources.count || !slot->value->resources.items[i])
-        return error_set(error, "the shader's %s '%s' has not been set", slot->input->type->name, slot->input->name);
+        return error_set(error, "the shader's %s '%s' has not been set", slot->input->type->name,
+                         slot->input->name);
   }
   return true;
 }
@@ -221,7 +226,8 @@ void shader_use(Shader *shader, const DrawInputs *draw) {
 
 bool shader_reads_targets(const Shader *shader, const Pass *pass) {
   ARRAY_EACH (slot, shader->slots)
-    for (size_t i = 0; slot->value && slot->input->type->kind == VALUE_SAMPLER && i < slot->value->resources.count; i++)
+    for (size_t i = 0;
+         slot->value && slot->input->type->kind == VALUE_SAMPLER && i < slot->value->resources.count; i++)
       if (pass_draws_into(pass, slot->value->resources.items[i])) return true;
   return false;
 }

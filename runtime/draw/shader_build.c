@@ -70,8 +70,12 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsign
                             .options = user_options,
                             .watch = watch,
                             .compiles = compiles};
-  bool is_compute = path_has_extension(request.path, "comp") || dialect_mentions(request.text, "local_size_x");
-  bool described = is_compute ? describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line}, watch, error) : dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
+  bool is_compute =
+      path_has_extension(request.path, "comp") || dialect_mentions(request.text, "local_size_x");
+  bool described =
+      is_compute
+          ? describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line}, watch, error)
+          : dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
   free(file.bytes);
   return described;
 }
@@ -123,8 +127,9 @@ static void name_the_part(Error *error) {
 Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error) {
   EffectSpec spec = {0};
   bool has_dialect = stages[GLSL_FRAGMENT].path && (!stages[GLSL_VERTEX].path || flags & SHADER_STANDS_ALONE);
-  bool described = stages[GLSL_COMPUTE].path ? describe_compute(&spec, &stages[GLSL_COMPUTE], watch, error) : has_dialect ? describe_dialect(&spec, stages, flags, watch, error)
-                               : describe_stages(&spec, stages, watch, error);
+  bool described = stages[GLSL_COMPUTE].path ? describe_compute(&spec, &stages[GLSL_COMPUTE], watch, error)
+                   : has_dialect             ? describe_dialect(&spec, stages, flags, watch, error)
+                                             : describe_stages(&spec, stages, watch, error);
   if (!described) effect_spec_free(&spec);
   Shader *shader = described ? compile_effect(&spec, "", watch, error) : NULL;
   if (!shader) name_the_part(error);

@@ -17,6 +17,7 @@ enum { SHADER_IS_BUILT_IN = 16 }; // it accounts for a premultiplied texture
 // Both must outlive every build. `dialect` is NULL to detect it, and binds only a shader that stands alone.
 void shader_build_configure(const GlslOptions *options, const char *dialect);
 
-// `stages` is indexed by GlslStage; a lone fragment stage may turn out to be a compute shader. The caller owns both references.
+// `stages` is indexed by GlslStage; a lone fragment stage may turn out to be a compute shader. The caller
+// owns both references.
 Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error);
 Shader *shader_build_standard(const char *defines, Error *error);

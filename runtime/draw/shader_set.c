@@ -50,10 +50,13 @@ static bool check_type(const ProgramInput *input, GivenValue given, Error *error
   size_t size = (size_t)value_type_size(input->type);
   for (size_t i = 0; given.kind == GIVEN_RESOURCES && i < given.count; i++) {
     const char *misfit = shader_resource_misfit(input, given.resources[i]);
-    if (misfit) return error_set(error, "uniform '%s' is %s %s, but was given %s", input->name, kind == VALUE_IMAGE ? "an" : "a", input->type->name, misfit);
+    if (misfit)
+      return error_set(error, "uniform '%s' is %s %s, but was given %s", input->name,
+                       kind == VALUE_IMAGE ? "an" : "a", input->type->name, misfit);
   }
   bool fits = given.count > 0 && (input->is_array ? given.count % size == 0 : given.count == size);
-  if (!fits || kind == VALUE_UNSUPPORTED || value_type_is_resource(input->type) != (given.kind == GIVEN_RESOURCES) ||
+  if (!fits || kind == VALUE_UNSUPPORTED ||
+      value_type_is_resource(input->type) != (given.kind == GIVEN_RESOURCES) ||
       (given.kind == GIVEN_BOOLEANS && kind == VALUE_FLOAT))
     return reject(input, given, error);
   return (kind != VALUE_INT && kind != VALUE_UINT) || check_whole(input, given, error);

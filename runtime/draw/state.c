@@ -52,7 +52,8 @@ void pass_widen_for_points(Pass *pass, float point_size) {
   pipeline->has_scissor = true;
   pipeline->viewport = outer;
   Matrix shrink = MATRIX_IDENTITY;
-  matrix_scale(&shrink, (float)inner.width / (float)outer.width, (float)inner.height / (float)outer.height, 1);
+  matrix_scale(&shrink, (float)inner.width / (float)outer.width, (float)inner.height / (float)outer.height,
+               1);
   matrix_multiply(&pass->projection, &shrink, &pass->projection);
 }
 

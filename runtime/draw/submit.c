@@ -62,8 +62,8 @@ static void record(const Submission *submission, const Shader *shader, const Pip
   Texture *canvas = pass->canvas;
   uint64_t values = 0;
   ARRAY_EACH (value, shader->values) values += uniform_hash(value);
-  int range[] = {submission->range.primitive, submission->range.first, submission->range.count, submission->range.instances,
-                 pass->blend_mode};
+  int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
+                 submission->range.instances, pass->blend_mode};
   object_record_use(canvas, shader);
   object_record(canvas, &values, sizeof values);
   object_record(canvas, range, sizeof range);

@@ -47,7 +47,7 @@ void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const
 }
 
 void uniforms_put_resources(UniformSet *set, const char *name, size_t first, void *const *resources,
-                           size_t count) {
+                            size_t count) {
   Uniform *uniform = edit(set, name);
   ARRAY_FREE(uniform->numbers);
   while (uniform->resources.count < first + count) ARRAY_PUSH(uniform->resources, NULL);

@@ -25,7 +25,7 @@ Uniform *uniforms_find(const UniformSet *set, const char *name);
 void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const double *numbers,
                           size_t count);
 void uniforms_put_resources(UniformSet *set, const char *name, size_t first, void *const *resources,
-                           size_t count);
+                            size_t count);
 // These two copy, from another set.
 void uniforms_put(UniformSet *set, const Uniform *uniform);
 void uniforms_assign(UniformSet *set, const UniformSet *source);

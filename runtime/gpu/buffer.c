@@ -34,12 +34,18 @@ Buffer *buffer_new_stream(void) {
   return buffer;
 }
 
-void buffer_stream(Buffer *buffer, const void *bytes, size_t size) { allocate(buffer, bytes, size, GL_STREAM_DRAW); }
+void buffer_stream(Buffer *buffer, const void *bytes, size_t size) {
+  allocate(buffer, bytes, size, GL_STREAM_DRAW);
+}
 
-static size_t bytes_of(int items, int numbers_each) { return (size_t)items * (size_t)numbers_each * sizeof(uint32_t); }
+static size_t bytes_of(int items, int numbers_each) {
+  return (size_t)items * (size_t)numbers_each * sizeof(uint32_t);
+}
 
-static void copy_items(char *to, int to_stride, const char *from, int from_stride, int count, int components) {
-  for (int i = 0; i < count; i++) memcpy(to + bytes_of(i, to_stride), from + bytes_of(i, from_stride), bytes_of(1, components));
+static void copy_items(char *to, int to_stride, const char *from, int from_stride, int count,
+                       int components) {
+  for (int i = 0; i < count; i++)
+    memcpy(to + bytes_of(i, to_stride), from + bytes_of(i, from_stride), bytes_of(1, components));
 }
 
 // NULL where the items can be sent as they are.
@@ -73,7 +79,8 @@ void buffer_changed(Buffer *buffer) {
 void buffer_write(Buffer *buffer, int first, int count, const void *items) {
   BufferShape shape = buffer->shape;
   void *copy = padded(shape, count, items);
-  glBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride), (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
+  glBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride),
+                  (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
   free(copy);
   buffer_changed(buffer);
   object_record(buffer, &first, sizeof first);
@@ -83,7 +90,8 @@ void buffer_write(Buffer *buffer, int first, int count, const void *items) {
 void buffer_read(const Buffer *buffer, int first, int count, void *items) {
   BufferShape shape = buffer->shape;
   void *copy = shape.stride == shape.components ? NULL : padded(shape, count, NULL);
-  glGetBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride), (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
+  glGetBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride),
+                     (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
   if (copy) copy_items(items, shape.components, copy, shape.stride, count, shape.components);
   free(copy);
 }
@@ -91,11 +99,20 @@ void buffer_read(const Buffer *buffer, int first, int count, void *items) {
 uint32_t scalar_pack(Scalar scalar, double number) {
   if (scalar == SCALAR_INT) return (uint32_t)(int32_t)fmin(fmax(number, INT32_MIN), INT32_MAX);
   if (scalar == SCALAR_UINT) return (uint32_t)fmin(fmax(number, 0), UINT32_MAX);
-  return (union { float real; uint32_t bits; }){(float)number}.bits;
+  return (union {
+           float real;
+           uint32_t bits;
+         }){(float)number}
+      .bits;
 }
 
 double scalar_unpack(Scalar scalar, uint32_t bits) {
-  if (scalar == SCALAR_FLOAT) return (union { uint32_t bits; float real; }){bits}.real;
+  if (scalar == SCALAR_FLOAT)
+    return (union {
+             uint32_t bits;
+             float real;
+           }){bits}
+        .real;
   return scalar == SCALAR_INT ? (double)(int32_t)bits : (double)bits;
 }
 
@@ -106,7 +123,8 @@ Buffer *buffer_as(Buffer *buffer, Scalar scalar) {
   size_t count = (size_t)shape.count * (size_t)shape.components;
   uint32_t *numbers = memory_new(count, sizeof *numbers);
   buffer_read(buffer, 0, shape.count, numbers);
-  for (size_t i = 0; i < count; i++) numbers[i] = scalar_pack(scalar, scalar_unpack(shape.scalar, numbers[i]));
+  for (size_t i = 0; i < count; i++)
+    numbers[i] = scalar_pack(scalar, scalar_unpack(shape.scalar, numbers[i]));
   shape.scalar = scalar;
   Error ignored;
   object_drop(buffer->converted);
@@ -115,4 +133,6 @@ Buffer *buffer_as(Buffer *buffer, Scalar scalar) {
   return buffer->converted;
 }
 
-void buffer_bind_storage(const Buffer *buffer, int binding) { glBindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name); }
+void buffer_bind_storage(const Buffer *buffer, int binding) {
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name);
+}

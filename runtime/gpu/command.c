@@ -107,9 +107,11 @@ void command_draw(const DrawRange *range) {
   if (bound.indices != range->indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, range->indices->name);
   bound.indices = range->indices;
   glDrawElementsInstanced(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
-                 as_pointer((size_t)range->first * sizeof(GLuint)), range->instances);
+                          as_pointer((size_t)range->first * sizeof(GLuint)), range->instances);
 }
 
-void command_dispatch(const int groups[3]) { glDispatchCompute((GLuint)groups[0], (GLuint)groups[1], (GLuint)groups[2]); }
+void command_dispatch(const int groups[3]) {
+  glDispatchCompute((GLuint)groups[0], (GLuint)groups[1], (GLuint)groups[2]);
+}
 
 void command_barrier(void) { glMemoryBarrier(GL_ALL_BARRIER_BITS); }

@@ -33,7 +33,8 @@ static void read_limits(int version) {
       .max_line_width = line_widths[1],
       .max_point_size = point_sizes[1] < 255 ? point_sizes[1] : 255, // so that drivers agree
   };
-  for (GLuint i = 0; GLAD_GL_VERSION_4_3 && i < 3; i++) glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &limits.max_work_groups[i]);
+  for (GLuint i = 0; GLAD_GL_VERSION_4_3 && i < 3; i++)
+    glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &limits.max_work_groups[i]);
 }
 
 bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {

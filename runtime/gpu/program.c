@@ -35,12 +35,13 @@ static const ValueType TYPES[] = {
     {"sampler2D", GL_SAMPLER_2D, VALUE_SAMPLER, 1, 1, SHAPE_FLAT, false},
     {"samplerCube", GL_SAMPLER_CUBE, VALUE_SAMPLER, 1, 1, SHAPE_CUBE, false},
     {"sampler3D", GL_SAMPLER_3D, VALUE_SAMPLER, 1, 1, SHAPE_VOLUME, false},
-{"sampler2DShadow", GL_SAMPLER_2D_SHADOW, VALUE_SAMPLER, 1, 1, SHAPE_FLAT, true},
-{"image2D", GL_IMAGE_2D, VALUE_IMAGE, 1, 1, SHAPE_FLAT, false},
-{"storage block", GL_SHADER_STORAGE_BLOCK, VALUE_STORAGE, 1, 1, SHAPE_FLAT, false},
+    {"sampler2DShadow", GL_SAMPLER_2D_SHADOW, VALUE_SAMPLER, 1, 1, SHAPE_FLAT, true},
+    {"image2D", GL_IMAGE_2D, VALUE_IMAGE, 1, 1, SHAPE_FLAT, false},
+    {"storage block", GL_SHADER_STORAGE_BLOCK, VALUE_STORAGE, 1, 1, SHAPE_FLAT, false},
 };
 
-static const ValueType UNSUPPORTED = {"type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
+static const ValueType UNSUPPORTED = {
+    "type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
 
 static GLuint in_use;
 
@@ -66,7 +67,9 @@ static ProgramInput describe(const char *name, GLenum type, GLint length, GLint 
                         find_type(type),
                         location,
                         length,
-                        is_array || length > 1, 0, 0};
+                        is_array || length > 1,
+                        0,
+                        0};
 }
 
 static void assign_units(ProgramInput *uniform, int *next_unit) {
@@ -80,12 +83,15 @@ static void assign_units(ProgramInput *uniform, int *next_unit) {
 static void reflect_storage(Program *program) {
   GLint count = 0, bytes;
   char name[1100];
-  if (GLAD_GL_VERSION_4_3) glGetProgramInterfaceiv(program->name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+  if (GLAD_GL_VERSION_4_3)
+    glGetProgramInterfaceiv(program->name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
   for (GLuint i = 0; i < (GLuint)count; i++) {
     glGetProgramResourceName(program->name, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL, name);
-    glGetProgramResourceiv(program->name, GL_SHADER_STORAGE_BLOCK, i, 1, (GLenum[]){GL_BUFFER_DATA_SIZE}, 1, NULL, &bytes);
+    glGetProgramResourceiv(program->name, GL_SHADER_STORAGE_BLOCK, i, 1, (GLenum[]){GL_BUFFER_DATA_SIZE}, 1,
+                           NULL, &bytes);
     glShaderStorageBlockBinding(program->name, i, i);
-    ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_SHADER_STORAGE_BLOCK), -1, 1, false, (int)i, (size_t)bytes});
+    ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_SHADER_STORAGE_BLOCK), -1, 1,
+                                                 false, (int)i, (size_t)bytes});
   }
 }
 

@@ -8,7 +8,16 @@
 
 enum { PROGRAM_STAGES = 3 }; // vertex, fragment, compute
 
-typedef enum { VALUE_FLOAT, VALUE_INT, VALUE_UINT, VALUE_BOOL, VALUE_SAMPLER, VALUE_IMAGE, VALUE_STORAGE, VALUE_UNSUPPORTED } ValueKind;
+typedef enum {
+  VALUE_FLOAT,
+  VALUE_INT,
+  VALUE_UINT,
+  VALUE_BOOL,
+  VALUE_SAMPLER,
+  VALUE_IMAGE,
+  VALUE_STORAGE,
+  VALUE_UNSUPPORTED
+} ValueKind;
 
 typedef struct {
   const char *name; // as in GLSL
@@ -16,7 +25,7 @@ typedef struct {
   ValueKind kind;
   int rows, columns;  // a vector has one column
   TextureShape shape; // a sampler's
-  bool compares; // a shadow sampler
+  bool compares;      // a shadow sampler
 } ValueType;
 
 // A uniform or an attribute.
@@ -25,7 +34,7 @@ typedef struct {
   const ValueType *type;
   int location, length;
   bool is_array;
-  int unit; // a sampler's or an image's first unit, or a storage block's binding
+  int unit;           // a sampler's or an image's first unit, or a storage block's binding
   size_t least_bytes; // a storage block's
 } ProgramInput;
 
@@ -46,6 +55,8 @@ void program_use(const Program *program);
 // Sets the first `length` elements of a uniform of the program in use.
 void program_set(const ProgramInput *uniform, const double *values, int length);
 
-static inline bool value_type_is_resource(const ValueType *type) { return type->kind >= VALUE_SAMPLER && type->kind <= VALUE_STORAGE; }
+static inline bool value_type_is_resource(const ValueType *type) {
+  return type->kind >= VALUE_SAMPLER && type->kind <= VALUE_STORAGE;
+}
 
 static inline int value_type_size(const ValueType *type) { return type->rows * type->columns; }

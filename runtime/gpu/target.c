@@ -130,7 +130,8 @@ static void attach_several(Texture *const *canvases, int count) {
     else
       glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, outputs[i], GL_TEXTURE_2D, storage->texture, 0);
   }
-  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, canvases[0]->storage.depth_buffer);
+  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                            canvases[0]->storage.depth_buffer);
   glDrawBuffers(count, outputs);
 }
 
@@ -159,7 +160,11 @@ static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
 }
 
 static Texture *new_depth(const Texture *canvas, Error *error) {
-  TextureSpec spec = {.width = canvas->spec.width, .height = canvas->spec.height, .format = FORMAT_R32F, .filter = FILTER_NEAREST, .is_depth = true};
+  TextureSpec spec = {.width = canvas->spec.width,
+                      .height = canvas->spec.height,
+                      .format = FORMAT_R32F,
+                      .filter = FILTER_NEAREST,
+                      .is_depth = true};
   return texture_new(&spec, NULL, format_layout(spec.format), error);
 }
 

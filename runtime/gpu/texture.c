@@ -19,7 +19,9 @@ static void destroy(void *object) {
   object_drop(texture->depth_of);
 }
 
-static void **part(void *object, size_t index) { return index == 0 ? (void **)&((Texture *)object)->depth_of : NULL; }
+static void **part(void *object, size_t index) {
+  return index == 0 ? (void **)&((Texture *)object)->depth_of : NULL;
+}
 
 const ObjectType TEXTURE_TYPE = {"texture", destroy, part};
 
@@ -84,7 +86,8 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   glGenTextures(1, &texture->storage.texture);
   texture_set_sampling(texture, spec->filter, spec->wrap);
   GLint format = (GLint)(spec->is_depth ? GL_DEPTH_COMPONENT24 : format_gl(spec->format, spec->srgb));
-  GLenum channels = spec->is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout), type = layout_gl_type(layout);
+  GLenum channels = spec->is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
+         type = layout_gl_type(layout);
   size_t face_bytes = (size_t)spec->width * (size_t)spec->height * layout_pixel_bytes(layout);
   if (spec->shape == SHAPE_VOLUME)
     glTexImage3D(GL_TEXTURE_3D, 0, format, spec->width, spec->height, spec->layers, 0, channels, type,
@@ -94,7 +97,8 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
                  spec->width, spec->height, 0, channels, type, pixels ? pixels + face * face_bytes : NULL);
   if (spec->is_mask)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_RED});
-  if (spec->is_depth) glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
+  if (spec->is_depth)
+    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
   if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
   texture->storage.stale_mipmaps = !spec->mipmaps;
   gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
@@ -147,8 +151,9 @@ void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout 
 
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
   target_bind_for_reading(texture);
-  glReadPixels(rect.x, rect.y, rect.width, rect.height, texture->spec.is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout), layout_gl_type(layout),
-               pixels);
+  glReadPixels(rect.x, rect.y, rect.width, rect.height,
+               texture->spec.is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
+               layout_gl_type(layout), pixels);
 }
 
 static void bind_sampler(int unit, Sampling sampling) {
@@ -164,7 +169,8 @@ static void bind_sampler(int unit, Sampling sampling) {
 }
 
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling) {
-  if (texture && (texture->spec.shape != shape || (sampling.compares && !texture->spec.is_depth))) texture = NULL;
+  if (texture && (texture->spec.shape != shape || (sampling.compares && !texture->spec.is_depth)))
+    texture = NULL;
   if (texture && texture->spec.is_depth) sampling.mipmaps = false;
   if (texture) target_resolve(texture);
   GLenum kind = bind(texture, unit, shape);
@@ -176,7 +182,8 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
 
 void texture_bind_image(Texture *texture, int unit) {
   target_resolve(texture);
-  glBindImageTexture((GLuint)unit, texture->storage.texture, 0, GL_FALSE, 0, GL_READ_WRITE, format_gl(texture->spec.format, false));
+  glBindImageTexture((GLuint)unit, texture->storage.texture, 0, GL_FALSE, 0, GL_READ_WRITE,
+                     format_gl(texture->spec.format, false));
 }
 
 void textures_close(void) {

@@ -35,7 +35,7 @@ typedef struct {
   bool mipmaps, srgb;
   bool is_mask;       // its one channel is the alpha of white
   bool is_canvas;     // and so premultiplied
-  bool is_depth; // its one channel is depth, and reads as grey
+  bool is_depth;      // its one channel is depth, and reads as grey
   bool refuses_depth; // else a canvas gets a depth buffer when a draw first needs one
 } TextureSpec;
 
@@ -51,13 +51,13 @@ typedef struct Texture {
   Object object;
   TextureSpec spec;
   TextureStorage storage;
-  float density;       // pixels in a logical unit
-  float window_scale;  // above 0 for a canvas that follows the window
-  bool premultiplied;  // true of a canvas, and of what is captured from one
-  bool holds_light;    // additive drawing has left colour that alpha does not cover
-  struct Texture *was; // a copy to sample while this is the target
+  float density;            // pixels in a logical unit
+  float window_scale;       // above 0 for a canvas that follows the window
+  bool premultiplied;       // true of a canvas, and of what is captured from one
+  bool holds_light;         // additive drawing has left colour that alpha does not cover
+  struct Texture *was;      // a copy to sample while this is the target
   struct Texture *depth_of; // the canvas whose depth this shows
-  unsigned long version; // a canvas's changes with each draw; its depth's is the one last copied
+  unsigned long version;    // a canvas's changes with each draw; its depth's is the one last copied
 } Texture;
 
 extern const ObjectType TEXTURE_TYPE;

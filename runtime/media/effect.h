@@ -92,7 +92,7 @@ typedef struct {
   GlslSource *vertex; // NULL for the built-in one
   GlslSource *fragment;
   GlslSource *compute; // in place of those two, and never from a dialect
-  int target;       // EFFECT_OUTPUT for the last pass, and for no other
+  int target;          // EFFECT_OUTPUT for the last pass, and for no other
   bool draws_scene; // draws the user's model, if there is one, with a camera and depth, in place of the quad
   bool holds_data;  // the scene is drawn unblended, over zeros
   ARRAY(EffectInput) inputs;

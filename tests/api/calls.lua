@@ -14,6 +14,12 @@ local USES = {
   texture = function(texture) gfx.image(texture, 2, 2, 12, 12) end,
   shader = function(shader) gfx.shader(shader) end,
   mesh = function(mesh) gfx.draw(mesh) end,
+  particles = function(particles)
+    particles:emit(2)
+    particles:update(0.1)
+    gfx.draw(particles)
+  end,
+  buffer = function(buffer) gfx.draw(gfx.new_mesh({ a_position = buffer }), 1, 1) end,
   model = function(model) gfx.draw(model) end,
 }
 

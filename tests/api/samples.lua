@@ -12,6 +12,7 @@ local FRAGMENT = [[
     if (on) discard;
     gl_FragColor = warp * tint * level * float(count) + texture2D(map, path[0] + path[2]);
   }]]
+local COMPUTE = "layout(local_size_x = 1) in; void main() {}"
 local PIXELS = { 0.2, 0.4, 0.6, 1, 0.8, 0.6, 0.4, 1 }
 local CORNERS = { { 0, 0 }, { 9, 0 }, { 0, 9 }, { 9, 9 }, { 9, 1 }, { 1, 9 } }
 
@@ -19,6 +20,12 @@ local MAKERS = {
   Texture = function() return gfx.new_canvas(1, 2, { pixels = PIXELS }) end,
   Shader = function() return gfx.new_shader({ fragment = FRAGMENT }) end,
   Mesh = function() return gfx.new_mesh({ a_position = CORNERS }) end,
+  Buffer = function() return gfx.new_buffer("vec2", 6) end,
+  Particles = function()
+    local particles = gfx.new_particles({ count = 8, position = { 8, 8 } })
+    particles:emit(6)
+    return particles
+  end,
   Model = function() return gfx.load_model("model.obj") end,
 }
 local objects = {}
@@ -43,6 +50,11 @@ local BY_TYPE = {
   Pixels = { PIXELS, { { 1, 0, 0, 1 }, { 0, 1, 0, 1 } }, { vec4(0.5), vec4(1) }, "abcdefgh" },
   Attributes = { { a_position = CORNERS }, { a_position = { vec3(0), vec3(1), vec3(9, 0, 0) }, a_uv = { 1, 2, 3 } },
     { a_position = { mat4(), mat4(2), mat4(3) } } },
+  BufferData = { { 1, 2, 3, 4 }, ("ff"):pack(1, 2) },
+  Numbers = { 2, { 1, 3 } },
+  ["number[]"] = { { 1, 2 } },
+  Place = { vec2(1, 2), vec3(1), { 1, 2 } },
+  ["Color[]"] = { { "#c84", { 0.2, 0.4, 0.6 } } },
   VertexData = { { 1, 2 }, { { 1, 2 }, { 3, 4 } }, { vec2(5) } },
   Viewport = { { 0, 0, 64, 48 }, vec4(0, 0, 64, 48) },
   ShaderSources = { { vertex = VERTEX } },
@@ -51,6 +63,11 @@ local BY_TYPE = {
 -- For where not every value of the type will do. The key is a parameter or option, after its call's path if need be.
 local BY_NAME = {
   path = { "picture.png" },
+  compute = { COMPUTE },
+  instanced = { {} },
+  ["gfx.canvas second"] = { gfx.new_canvas(1, 2) },
+  ["gfx.canvas ..."] = { gfx.new_canvas(1, 2) },
+  ["gfx.new_buffer data"] = { { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 }, ("\0"):rep(48) },
   effect = { "shader.frag" },
   vertex = { VERTEX },
   fragment = { FRAGMENT },
@@ -108,6 +125,7 @@ function samples.arguments(form)
   local arguments = { n = #form.parameters }
   for i, parameter in ipairs(form.parameters) do arguments[i] = samples.of(form.path, parameter, i)[1] end
   if form.kind ~= "function" then arguments.self = samples.of(form.path, { type = form.owner }, 3)[1] end
+  if form.path == "Shader:dispatch" then arguments.self = gfx.new_shader({ compute = COMPUTE }) end
   return arguments
 end
 
@@ -117,7 +135,7 @@ function samples.arguments_with(form, position, value, option)
   if option then
     local options = { [option] = value }
     for name, given in pairs(arguments[position]) do
-      if name ~= option then options[name] = given end
+      if name ~= option and option ~= "compute" then options[name] = given end
     end
     value = options
   end

@@ -139,7 +139,7 @@ do -- wrong types change nothing
   shader:set { v = vec2(1, 2), n = 3 }
   refuses("'v' is a vec2, but was given 3 numbers", "v", 1, 2, 3)
   refuses("'v' is a vec2, but was given 2 booleans", "v", true, false)
-  refuses("'v' is a vec2, but was given 1 texture", "v", floats)
+  refuses("'v' is a vec2, but was given a texture", "v", floats)
   refuses("'t' is a sampler2D", "t", 0)
   refuses("cannot hold 1.5", "n", 1.5)
   refuses("cannot hold -1", "c", -1)
