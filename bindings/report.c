@@ -73,13 +73,13 @@ static void write_trace(lua_State *thread, Fault *fault) {
   Text trace = {0};
   lua_Debug frame, last = {0};
   int frames = 0;
+  bool says_more = false; // than the error's own place
   for (int level = 0; frames < MAX_FRAMES && user_frame(thread, &level, &frame); last = frame) {
-    if (frame.source == last.source && frame.currentline == last.currentline) continue; // recursion
+    if (frames && frame.source == last.source && frame.currentline == last.currentline) continue; // recursion
+    says_more |= frame.currentline != fault->error.line || strcmp(frame.source + 1, fault->error.file) != 0;
     text_addf(&trace, "%sin %s, %s:%d", frames++ ? "\n" : "", frame_name(thread, level, &frame),
               frame.source + 1, frame.currentline);
   }
-  bool says_more = frames > 1 || (frames == 1 && (last.currentline != fault->error.line ||
-                                                  strcmp(last.source + 1, fault->error.file) != 0));
   if (says_more) snprintf(fault->trace, sizeof fault->trace, "%s", trace.chars);
   free(trace.chars);
 }
