@@ -54,7 +54,7 @@ local BY_TYPE = {
   Numbers = { 2, { 1, 3 } },
   ["number[]"] = { { 1, 2 } },
   Place = { vec2(1, 2), vec3(1), { 1, 2 } },
-  ["Color[]"] = { { "#c84", { 0.2, 0.4, 0.6 } } },
+  ["Color|Color[]"] = { "#c84", { "#c84", { 0.2, 0.4, 0.6 } } },
   VertexData = { { 1, 2 }, { { 1, 2 }, { 3, 4 } }, { vec2(5) } },
   Viewport = { { 0, 0, 64, 48 }, vec4(0, 0, 64, 48) },
   ShaderSources = { { vertex = VERTEX } },
