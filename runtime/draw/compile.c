@@ -94,6 +94,7 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
   describe_inputs(compiled, sources);
   compiled->sees_each_draw =
       pass->vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
+  compiled->own_vertex = pass->vertex != NULL;
   compiled->own_fragment = pass->fragment != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
   compiled->expects_points =

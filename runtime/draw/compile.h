@@ -15,6 +15,7 @@ typedef struct {
   bool expects_points;              // that, or the fragment shader reads gl_PointCoord
   bool is_compute;
   bool applies_color; // the vertex shader multiplies by the drawing colour itself
+  bool own_vertex;    // the vertex shader is not the built-in one
   bool own_fragment;  // the fragment shader is not the built-in one
   uint64_t hash;      // of the text
   int draws;          // counts only the first few

@@ -21,9 +21,13 @@ static void add_corner(Outline *outline, float x, float y) {
   point[2] = 0;
 }
 
-// Keeps a curve within about an eighth of a pixel of the true one.
-static int quarter_steps(float x, float y, float radius) {
-  float steps = 1.625F * sqrtf(fabsf(radius) * state_pixels_per_unit(x, y)) + 0.1F;
+// Keeps a curve within about an eighth of a pixel of the true one. So too the outer edge of its stroke, which
+// turns faster at the tips of an ellipse that is `stretch` times as long as it is wide.
+static int quarter_steps(float x, float y, float radius, float stretch) {
+  float pixels = fabsf(radius) * state_pixels_per_unit(x, y);
+  if (state.setup.outline)
+    pixels += state.setup.line_width * state.setup.pass.canvas->density / 2 * stretch * stretch;
+  float steps = 1.625F * sqrtf(pixels) + 0.1F;
   if (steps >= MAX_QUARTER_STEPS) return MAX_QUARTER_STEPS;
   return steps > 2 ? (int)steps : 2;
 }
@@ -70,19 +74,20 @@ void draw_point(float x, float y, float z) {
   batch_vertex(&room, x, y, z, 0.5F, 0.5F);
 }
 
-void draw_image(Texture *texture, Box box, Region region) {
+void draw_quad(Texture *texture, Region edges, Region region) {
   BatchRoom room = batch_triangles(texture, 4, 2);
-  float top = box.y, bottom = box.y + box.height, right = box.x + box.width;
-  if (state_y_is_up()) {
-    top = bottom;
-    bottom = box.y;
-  }
-  batch_vertex(&room, box.x, top, 0, region.left, region.top);
-  batch_vertex(&room, box.x, bottom, 0, region.left, region.bottom);
-  batch_vertex(&room, right, bottom, 0, region.right, region.bottom);
-  batch_vertex(&room, right, top, 0, region.right, region.top);
+  batch_vertex(&room, edges.left, edges.top, 0, region.left, region.top);
+  batch_vertex(&room, edges.left, edges.bottom, 0, region.left, region.bottom);
+  batch_vertex(&room, edges.right, edges.bottom, 0, region.right, region.bottom);
+  batch_vertex(&room, edges.right, edges.top, 0, region.right, region.top);
   batch_triangle(&room, 0, 1, 2);
   batch_triangle(&room, 0, 2, 3);
+}
+
+void draw_image(Texture *texture, Box box, Region region) {
+  float far = box.y + box.height;
+  bool up = state_y_is_up();
+  draw_quad(texture, (Region){box.x, up ? far : box.y, box.x + box.width, up ? box.y : far}, region);
 }
 
 static Box with_positive_size(Box box) {
@@ -97,7 +102,7 @@ void draw_rect(Box box, float radius) {
   }
   box = with_positive_size(box);
   radius = fminf(fmaxf(radius, 0), fminf(box.width, box.height) / 2);
-  int steps = radius > 0 ? quarter_steps(box.x, box.y, radius) : 0;
+  int steps = radius > 0 ? quarter_steps(box.x, box.y, radius, 1) : 0;
   const float *circle = unit_circle(steps ? steps : 1);
   Outline outline;
   outline.count = 0;
@@ -114,7 +119,9 @@ void draw_rect(Box box, float radius) {
 void draw_ellipse(float x, float y, float radius_x, float radius_y) {
   radius_x = fabsf(radius_x);
   radius_y = fabsf(radius_y);
-  int steps = quarter_steps(x, y, radius_x > radius_y ? radius_x : radius_y);
+  float longer = radius_x > radius_y ? radius_x : radius_y,
+        shorter = radius_x > radius_y ? radius_y : radius_x;
+  int steps = quarter_steps(x, y, longer, shorter > 0 ? longer / shorter : 1);
   const float *unit = unit_circle(steps);
   Outline outline;
   outline.count = 0;
@@ -127,7 +134,7 @@ void draw_arc(float x, float y, float radius, float from, float to) {
   float start = fminf(from, to), sweep = fabsf(to - from);
   if (sweep >= 2 * (float)M_PI) draw_ellipse(x, y, radius, radius);
   if (!(sweep > 0 && sweep < 2 * (float)M_PI)) return;
-  int steps = 1 + (int)(sweep / (float)M_PI_2 * (float)quarter_steps(x, y, radius));
+  int steps = 1 + (int)(sweep / (float)M_PI_2 * (float)quarter_steps(x, y, radius, 1));
   Outline outline;
   outline.count = 0;
   add_corner(&outline, x, y);

@@ -15,6 +15,8 @@ typedef struct {
 static const Region WHOLE_TEXTURE = {0, 1, 1, 0};
 
 void draw_point(float x, float y, float z);
+// `edges` are in model space. Quads that are given the same edge meet exactly.
+void draw_quad(Texture *texture, Region edges, Region region);
 void draw_image(Texture *texture, Box box, Region region);
 void draw_rect(Box box, float radius);
 void draw_ellipse(float x, float y, float radius_x, float radius_y);

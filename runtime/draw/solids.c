@@ -5,16 +5,23 @@
 
 #include <math.h>
 
-enum { SLICES = 48, RINGS = 24, CACHE_SIZE = 32 };
+enum { MIN_SLICES = 48, MAX_SLICES = 384, MIN_RINGS = 24, MAX_RINGS = 192, CACHE_SIZE = 32 };
+
+// It has no padding, so that its bytes can be compared.
+typedef struct {
+  Solid solid;
+  float sizes[2];
+  int slices, rings; // round the y axis, and along the outline that is turned about it
+} Design;
 
 typedef struct {
   ARRAY(float) positions, normals, uvs;
   ARRAY(uint32_t) indices;
+  int slices, rings;
 } Surface;
 
 typedef struct {
-  Solid solid;
-  float sizes[2];
+  Design design;
   Mesh *mesh;
 } CachedSolid;
 
@@ -62,24 +69,25 @@ typedef struct {
 
 static void add_lathe(Surface *surface, const Ring *rings, int count) {
   for (const Ring *ring = rings; ring < rings + count; ring++) {
-    for (int slice = 0; slice <= SLICES; slice++) {
-      float angle = 2 * (float)M_PI * (float)(slice % SLICES) / SLICES, x = -sinf(angle), z = -cosf(angle);
+    for (int slice = 0; slice <= surface->slices; slice++) {
+      float angle = 2 * (float)M_PI * (float)(slice % surface->slices) / surface->slices, x = -sinf(angle),
+            z = -cosf(angle);
       uint32_t index = add_vertex(surface, (float[]){ring->radius * x, ring->y, ring->radius * z},
                                   (float[]){ring->normal_radius * x, ring->normal_y, ring->normal_radius * z},
-                                  (float)slice / SLICES, ring->v);
-      if (ring > rings && slice > 0) add_quad(surface, index - SLICES - 2, index - 1);
+                                  (float)slice / surface->slices, ring->v);
+      if (ring > rings && slice > 0) add_quad(surface, index - surface->slices - 2, index - 1);
     }
   }
 }
 
 // A sphere is half a circle turned about its own diameter, and a torus a whole one turned at a distance.
 static void add_turned_circle(Surface *surface, float distance, float radius, float sweep) {
-  Ring rings[RINGS + 1];
-  for (int i = 0; i <= RINGS; i++) {
-    float v = (float)i / RINGS, out = cosf(sweep * (v - 0.5F)), up = sinf(sweep * (v - 0.5F));
+  Ring rings[MAX_RINGS + 1];
+  for (int i = 0; i <= surface->rings; i++) {
+    float v = (float)i / surface->rings, out = cosf(sweep * (v - 0.5F)), up = sinf(sweep * (v - 0.5F));
     rings[i] = (Ring){distance + radius * out, radius * up, out, up, v};
   }
-  add_lathe(surface, rings, RINGS + 1);
+  add_lathe(surface, rings, surface->rings + 1);
 }
 
 static void add_tube(Surface *surface, float radius, float top_radius, float height) {
@@ -103,15 +111,15 @@ static void add_solid(Surface *surface, Solid solid, float a, float b) {
   }
 }
 
-static Mesh *build(Solid solid, float a, float b, Error *error) {
-  Surface surface = {0};
-  add_solid(&surface, solid, a, b);
+static Mesh *build(Design design, Error *error) {
+  Surface surface = {.slices = design.slices, .rings = design.rings};
+  add_solid(&surface, design.solid, design.sizes[0], design.sizes[1]);
   Mesh *mesh = mesh_new(PRIMITIVE_TRIANGLES, (int)surface.uvs.count / 2);
   bool built = mesh_add_attribute(mesh, "a_position", 3, surface.positions.items, error) &&
                mesh_add_attribute(mesh, "a_normal", 3, surface.normals.items, error) &&
                mesh_add_attribute(mesh, "a_uv", 2, surface.uvs.items, error) &&
                mesh_set_indices(mesh, surface.indices.items, (int)surface.indices.count, error);
-  mesh_set_recipe(mesh, solid);
+  mesh_set_recipe(mesh, design.solid);
   ARRAY_FREE(surface.positions);
   ARRAY_FREE(surface.normals);
   ARRAY_FREE(surface.uvs);
@@ -121,12 +129,12 @@ static Mesh *build(Solid solid, float a, float b, Error *error) {
   return NULL;
 }
 
-static Mesh *find_or_build(Solid solid, float a, float b, Error *error) {
+static Mesh *find_or_build(Design design, Error *error) {
   size_t at = 0;
   while (at < CACHE_SIZE &&
-         !(cache[at].mesh && cache[at].solid == solid && cache[at].sizes[0] == a && cache[at].sizes[1] == b))
+         !(cache[at].mesh && memcmp((void *)&cache[at].design, (void *)&design, sizeof design) == 0))
     at++;
-  CachedSolid found = at < CACHE_SIZE ? cache[at] : (CachedSolid){solid, {a, b}, build(solid, a, b, error)};
+  CachedSolid found = at < CACHE_SIZE ? cache[at] : (CachedSolid){design, build(design, error)};
   if (!found.mesh) return NULL;
   if (at == CACHE_SIZE) object_drop(cache[--at].mesh);
   memmove(cache + 1, cache, at * sizeof *cache);
@@ -153,18 +161,37 @@ static Cull far_side(const Matrix *model) {
   return determinant < 0 ? CULL_BACK : CULL_FRONT;
 }
 
+// Keeps a circle within about a fifth of a pixel of the true one.
+static int sides_for(float pixel_radius, int least, int most) {
+  int sides = least;
+  while (sides < most && (float)(sides * sides) < 25 * pixel_radius) sides *= 2;
+  return sides;
+}
+
+// Wire keeps to the coarsest, since its lines are the point.
+static Design design_for(Solid solid, float a, float b) {
+  Design design = {solid, {a, b}, MIN_SLICES, MIN_RINGS};
+  if (solid == SOLID_CUBE || solid == SOLID_PLANE || state.setup.outline) return design;
+  float pixels = state_pixels_per_unit(0, 0), tube = solid == SOLID_TORUS ? fabsf(b) * pixels : 0;
+  design.slices = sides_for(fabsf(a) * pixels + tube, MIN_SLICES, MAX_SLICES);
+  if (solid == SOLID_SPHERE) design.rings = design.slices / 2;
+  if (solid == SOLID_TORUS) design.rings = sides_for(tube, MIN_RINGS, MAX_RINGS);
+  return design;
+}
+
 bool draw_solid(Solid solid, float a, float b, Error *error) {
   Matrix model = state.model;
+  Design design = design_for(solid, a, b);
   object_record(state.setup.pass.canvas, (float[]){a, b}, 2 * sizeof(float));
   // One mesh serves every size, unless the shader can tell a scaled matrix from scaled vertices.
   const Shader *shader = state.setup.pass.shader;
   if (!shader || !shader->draws_alone) {
     bool is_tube = solid == SOLID_CYLINDER || solid == SOLID_CONE;
     matrix_scale(&model, a, is_tube ? b : a, solid == SOLID_PLANE ? b : a);
-    b = solid == SOLID_TORUS ? b / a : 1;
-    a = 1;
+    design.sizes[0] = 1;
+    design.sizes[1] = solid == SOLID_TORUS ? b / a : 1;
   }
-  Mesh *mesh = find_or_build(solid, a, b, error);
+  Mesh *mesh = find_or_build(design, error);
   if (!mesh) return false;
   MeshDraw draw = mesh_default_draw(mesh);
   draw.model = &model;

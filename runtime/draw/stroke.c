@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "draw/batch.h"
+#include "draw/overlap.h"
+#include "draw/shader.h"
 
 #include <math.h>
 
@@ -29,6 +31,9 @@ static struct {
   Matrix mvp;
   float right[3], up[3]; // one pixel in model space, at w = 1
   float half_width, half_viewport[2];
+  bool hides_overlap;
+  float travelled,
+      reach; // pixels along the line: so far, and back to the last piece that it must not overlap
 } pen;
 
 static ARRAY(Segment) segments;
@@ -91,42 +96,79 @@ static float turn_between(const Segment *before, const Segment *after) {
   return before->direction.x * after->direction.y - before->direction.y * after->direction.x;
 }
 
-// Where the two left edges meet, in half widths. False where the corner is too sharp or its sides too short.
+// Where the two left edges meet, in half widths. False where the corner is too sharp.
 static bool find_miter(const Segment *before, const Segment *after, Offset *miter) {
   Offset a = left_of(before), b = left_of(after);
   float closeness = 1 + a.x * b.x + a.y * b.y;
-  if (!before->joins_next || closeness < 2 / (MITER_LIMIT * MITER_LIMIT)) return false;
-  float setback = pen.half_width * fabsf(turn_between(before, after)) / closeness;
-  if (setback > fminf(before->length, after->length)) return false;
+  if (closeness < 2 / (MITER_LIMIT * MITER_LIMIT)) return false;
   *miter = (Offset){(a.x + b.x) / closeness, (a.y + b.y) / closeness};
   return true;
 }
 
-static void add_vertex(BatchRoom *room, const Knot *knot, Offset offset, float side, float u) {
-  float scale = side * pen.half_width * knot->clip[3], point[3];
-  for (int i = 0; i < 3; i++)
-    point[i] = knot->model[i] + scale * (offset.x * pen.right[i] + offset.y * pen.up[i]);
-  batch_vertex(room, point[0], point[1], point[2], u, (1 + side) / 2);
+// Two segments can end on one slanted edge unless it would cross the other end of either.
+static bool find_shared_edge(const Segment *before, const Segment *after, Offset *edge) {
+  Offset miter;
+  if (!before->joins_next || !find_miter(before, after, &miter)) return false;
+  float setback = pen.half_width * fabsf(miter.x * after->direction.x + miter.y * after->direction.y);
+  if (2 * setback > fminf(before->length, after->length)) return false;
+  *edge = miter;
+  return true;
+}
+
+static void add_corner(Piece *piece, const Knot *knot, Offset offset, float side, float u) {
+  PieceCorner *corner = &piece->corners[piece->count++];
+  float w = knot->clip[3], x = side * pen.half_width * offset.x, y = side * pen.half_width * offset.y;
+  *corner = (PieceCorner){
+      .screen = {knot->clip[0] / w * pen.half_viewport[0] + x, knot->clip[1] / w * pen.half_viewport[1] + y},
+      .w = w,
+      .uv = {u, (1 + side) / 2}};
+  for (int i = 0; i < 3; i++) corner->position[i] = knot->model[i] + w * (x * pen.right[i] + y * pen.up[i]);
+}
+
+static void lay_down(Piece *piece, float length) {
+  if (pen.hides_overlap)
+    draw_piece_once(piece, pen.travelled - pen.reach, pen.travelled + length);
+  else
+    draw_piece(piece);
+  pen.travelled += length;
+  piece->count = 0;
+}
+
+// Fills the gap that two square ends leave on the outside of a corner.
+static void add_wedge(Piece *piece, const Segment *before, const Segment *after, float u) {
+  bool turns_left = turn_between(before, after) > 0;
+  float side = turns_left ? -1 : 1;
+  const Knot *knot = &before->ends[1];
+  Offset miter;
+  add_corner(piece, knot, left_of(before), 0, u);
+  add_corner(piece, knot, left_of(turns_left ? before : after), side, u);
+  if (find_miter(before, after, &miter)) add_corner(piece, knot, miter, side, u);
+  add_corner(piece, knot, left_of(turns_left ? after : before), side, u);
 }
 
 // `before` and `after` are NULL at the ends of an open line. u runs from `u` to `u + step`.
 static void draw_segment(const Segment *before, const Segment *segment, const Segment *after, float u,
                          float step) {
   Offset start = left_of(segment), end = start;
-  if (before) find_miter(before, segment, &start);
-  bool bevel = after && !find_miter(segment, after, &end) && segment->joins_next;
-  BatchRoom room = batch_triangles(state.setup.texture, bevel ? 6 : 4, bevel ? 3 : 2);
-  add_vertex(&room, &segment->ends[0], start, 1, u);
-  add_vertex(&room, &segment->ends[0], start, -1, u);
-  add_vertex(&room, &segment->ends[1], end, -1, u + step);
-  add_vertex(&room, &segment->ends[1], end, 1, u + step);
-  batch_triangle(&room, 0, 1, 2);
-  batch_triangle(&room, 0, 2, 3);
-  if (!bevel) return;
-  bool turns_left = turn_between(segment, after) > 0;
-  add_vertex(&room, &segment->ends[1], end, 0, u + step);
-  add_vertex(&room, &segment->ends[1], left_of(after), turns_left ? -1 : 1, u + step);
-  batch_triangle(&room, 4, turns_left ? 2 : 5, turns_left ? 5 : 3);
+  if (before) find_shared_edge(before, segment, &start);
+  bool leaves_gap = after && !find_shared_edge(segment, after, &end) && segment->joins_next;
+  Piece piece;
+  piece.count = 0;
+  add_corner(&piece, &segment->ends[0], start, 1, u);
+  add_corner(&piece, &segment->ends[0], start, -1, u);
+  add_corner(&piece, &segment->ends[1], end, -1, u + step);
+  add_corner(&piece, &segment->ends[1], end, 1, u + step);
+  lay_down(&piece, segment->length);
+  if (!leaves_gap) return;
+  add_wedge(&piece, segment, after, u + step);
+  lay_down(&piece, 0);
+}
+
+// Overlaps are found on screen, which is no guide once a vertex shader moves things.
+static bool must_hide_overlap(void) {
+  const Pass *pass = &state.setup.pass;
+  if (pass->shader) return !pass->shader->compiled.own_vertex;
+  return state.setup.texture || pass->blend_mode != BLEND_ALPHA || state.color[3] != 1;
 }
 
 void draw_stroke(const float *points, size_t count, bool closed) {
@@ -134,6 +176,12 @@ void draw_stroke(const float *points, size_t count, bool closed) {
   segments.count = 0;
   for (size_t i = 0; i + !closed < count; i++) add_segment(points + 3 * i, points + 3 * ((i + 1) % count));
   size_t total = segments.count;
+  pen.hides_overlap = total > 1 && must_hide_overlap();
+  pen.travelled = 0;
+  // An outline is one shape. An open line that comes back across itself passes over itself, as a trail
+  // should.
+  pen.reach = closed && state.setup.pass.pipeline.depth_test == DEPTH_OFF ? INFINITY : 4 * pen.half_width;
+  overlap_forget();
   batch_begin_pieces();
   for (size_t i = 0; i < total; i++) {
     const Segment *before = closed || i > 0 ? &segments.items[(i + total - 1) % total] : NULL;
@@ -143,4 +191,7 @@ void draw_stroke(const float *points, size_t count, bool closed) {
   batch_end_pieces();
 }
 
-void stroke_close(void) { ARRAY_FREE(segments); }
+void stroke_close(void) {
+  ARRAY_FREE(segments);
+  overlap_close();
+}
