@@ -6,13 +6,13 @@
 #include "draw/solids.h"
 #include "draw/stroke.h"
 #include "draw/submit.h"
-#include "draw/text.h"
+#include "gfx_textures.h"
 #include "gpu/device.h"
 #include "library.h"
 #include "lists.h"
 #include "media/triangulate.h"
 
-enum { MAX_LINE_POINTS = 1 << 22, DEFAULT_TEXT_SIZE = 16 };
+enum { MAX_LINE_POINTS = 1 << 22 };
 
 static int l_clear(lua_State *L) {
   const Texture *canvas = state.setup.pass.canvas;
@@ -98,7 +98,7 @@ static int l_polygon(lua_State *L) {
 
 static int l_image(lua_State *L) {
   args_at_most(L, 9);
-  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  Texture *texture = arg_flat_texture(L, 1);
   float width = (float)texture->spec.width, height = (float)texture->spec.height;
   float n[8] = {0, 0, width / texture->density, height / texture->density};
   int count = args_given(L);
@@ -108,32 +108,6 @@ static int l_image(lua_State *L) {
     region = (Region){n[4] / width, 1 - n[5] / height, (n[4] + n[6]) / width, 1 - (n[5] + n[7]) / height};
   draw_image(texture, (Box){n[0], n[1], n[2], n[3]}, region);
   return 0;
-}
-
-static const char *arg_text(lua_State *L, size_t *length) {
-  if (!lua_isstring(L, 1)) raise_type(L, 1, "string");
-  return lua_tolstring(L, 1, length);
-}
-
-static int l_text(lua_State *L) {
-  args_at_most(L, 4);
-  size_t length;
-  const char *chars = arg_text(L, &length);
-  float n[2];
-  arg_floats(L, 2, 2, n);
-  draw_text(FONT_SANS, chars, length, n[0], n[1], (float)arg_number_or(L, 4, DEFAULT_TEXT_SIZE));
-  return 0;
-}
-
-static int l_text_size(lua_State *L) {
-  args_at_most(L, 2);
-  size_t length;
-  const char *chars = arg_text(L, &length);
-  float width, height;
-  text_measure(FONT_SANS, chars, length, (float)arg_number_or(L, 2, DEFAULT_TEXT_SIZE), &width, &height);
-  lua_pushnumber(L, width);
-  lua_pushnumber(L, height);
-  return 2;
 }
 
 // A second size that is not given is `ratio` times the first.
@@ -178,25 +152,12 @@ static int l_supports(lua_State *L) {
 }
 
 void gfx_open_drawing(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"clear", l_clear},
-                                       {"point", l_point},
-                                       {"line", l_line},
-                                       {"rect", l_rect},
-                                       {"circle", l_circle},
-                                       {"ellipse", l_ellipse},
-                                       {"arc", l_arc},
-                                       {"polygon", l_polygon},
-                                       {"image", l_image},
-                                       {"text", l_text},
-                                       {"text_size", l_text_size},
-                                       {"cube", l_cube},
-                                       {"sphere", l_sphere},
-                                       {"plane", l_plane},
-                                       {"cylinder", l_cylinder},
-                                       {"cone", l_cone},
-                                       {"torus", l_torus},
-                                       {"stats", l_stats},
-                                       {"supports", l_supports},
-                                       {0}};
+  static const luaL_Reg FUNCTIONS[] = {
+      {"clear", l_clear},       {"point", l_point},       {"line", l_line},
+      {"rect", l_rect},         {"circle", l_circle},     {"ellipse", l_ellipse},
+      {"arc", l_arc},           {"polygon", l_polygon},   {"image", l_image},
+      {"cube", l_cube},         {"sphere", l_sphere},     {"plane", l_plane},
+      {"cylinder", l_cylinder}, {"cone", l_cone},         {"torus", l_torus},
+      {"stats", l_stats},       {"supports", l_supports}, {0}};
   library_add(L, "gfx", FUNCTIONS);
 }

@@ -1,6 +1,7 @@
 #include "box.h"
 #include "draw/screen.h"
 #include "draw/shader.h"
+#include "gfx_textures.h"
 #include "library.h"
 #include "option_table.h"
 
@@ -98,7 +99,7 @@ static int l_scissor(lua_State *L) {
 
 static int l_texture(lua_State *L) {
   args_at_most(L, 1);
-  Texture *texture = arg_object_or_null(L, 1, &TEXTURE_TYPE);
+  Texture *texture = lua_isnoneornil(L, 1) ? NULL : arg_flat_texture(L, 1);
   Setup *setup = state_edit();
   OBJECT_ASSIGN(setup->texture, texture);
   return 0;

@@ -1,4 +1,7 @@
+#include "gfx_textures.h"
+
 #include "box.h"
+#include "draw/cubemap.h"
 #include "draw/load.h"
 #include "draw/pixels.h"
 #include "draw/screen.h"
@@ -47,6 +50,46 @@ static const Option CANVAS_OPTIONS[] = {
     {"scale", OPTION_NUMBER, offsetof(TextureChoices, scale), NULL, 0.0001, 16},
     {0},
 };
+
+static const Option CUBEMAP_OPTIONS[] = {
+    {"filter", OPTION_WORD, offsetof(TextureOptions, filter), FILTER_NAMES, 0, 0},
+    {"mipmaps", OPTION_BOOLEAN, offsetof(TextureOptions, mipmaps), NULL, 0, 0},
+    {"srgb", OPTION_BOOLEAN, offsetof(TextureOptions, srgb), NULL, 0, 0},
+    {0},
+};
+
+Texture *arg_flat_texture(lua_State *L, int index) {
+  Texture *texture = arg_object(L, index, &TEXTURE_TYPE);
+  if (texture->spec.shape == SHAPE_CUBE)
+    raise_argument(L, index, "this is a cube map, which only a shader's samplerCube can read");
+  return texture;
+}
+
+// The paths are left on the stack, which keeps them alive.
+static void arg_face_paths(lua_State *L, const char *paths[CUBE_FACES]) {
+  if (lua_rawlen(L, 1) != CUBE_FACES)
+    raise_argument(L, 1, "six paths expected (+x, -x, +y, -y, +z, -z), got %zu", (size_t)lua_rawlen(L, 1));
+  for (int face = 0; face < CUBE_FACES; face++) {
+    Error error;
+    lua_rawgeti(L, 1, face + 1);
+    if (!value_to_string(L, -1, &error)) raise_argument(L, 1, "path %d: %s", face + 1, error.message);
+    paths[face] = arg_path(L, lua_gettop(L));
+  }
+}
+
+static int l_load_cubemap(lua_State *L) {
+  args_at_most(L, 2);
+  lua_settop(L, 2);
+  const char *paths[CUBE_FACES] = {0};
+  if (lua_istable(L, 1))
+    arg_face_paths(L, paths);
+  else
+    paths[0] = arg_path(L, 1);
+  TextureOptions options = {0};
+  arg_options(L, 2, CUBEMAP_OPTIONS, &options);
+  Error error;
+  return box_return_cached(L, load_cubemap(paths, options, &error), &error);
+}
 
 static int l_load_texture(lua_State *L) {
   args_at_most(L, 2);
@@ -136,7 +179,7 @@ static int l_new_canvas(lua_State *L) {
 }
 
 static Texture *arg_colors(lua_State *L) {
-  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  Texture *texture = arg_flat_texture(L, 1);
   if (texture->spec.is_depth) raise_argument(L, 1, "a canvas's depth can only be read");
   return texture;
 }
@@ -173,7 +216,7 @@ static int push_pixel(lua_State *L, Texture *texture, int first, double density)
   return 4;
 }
 
-static int l_texture_get_pixel(lua_State *L) { return push_pixel(L, arg_object(L, 1, &TEXTURE_TYPE), 2, 1); }
+static int l_texture_get_pixel(lua_State *L) { return push_pixel(L, arg_flat_texture(L, 1), 2, 1); }
 
 static int l_get_pixel(lua_State *L) {
   return push_pixel(L, state.setup.pass.canvas, 1, state.setup.pass.canvas->density);
@@ -227,6 +270,7 @@ static int l_capture(lua_State *L) {
 
 void gfx_open_textures(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"load_texture", l_load_texture},
+                                       {"load_cubemap", l_load_cubemap},
                                        {"new_texture", l_new_texture},
                                        {"new_canvas", l_new_canvas},
                                        {"get_pixel", l_get_pixel},

@@ -1,6 +1,6 @@
 # Compiling and linking. New sources, shaders, unit tests and fuzzers are found by wildcard.
 
-PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng libutf8proc json-c
+PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz libutf8proc json-c
 TEST_PACKAGES := cmocka gl glu
 
 SOURCES := $(wildcard runtime/*/*.c bindings/*.c bindings/*/*.c)

@@ -129,6 +129,23 @@ input = {}
 ---@alias luster.Feature
 ---| "compute"
 
+---A typeface, which serves every size.
+---@class luster.Font
+local Font = {}
+
+---Each line is aligned by itself.
+---@alias luster.TextAlign
+---| "left"
+---| "center"
+---| "right"
+
+---`baseline` is that of the first line. The others are of the box that `gfx.text_size` measures.
+---@alias luster.TextAnchor
+---| "top"
+---| "middle"
+---| "baseline"
+---| "bottom"
+
 ---| Mode | The target's colour `d`, after drawing `s` with alpha `a` |
 ---|---|---|
 ---| `alpha` | `s * a + d * (1 - a)` |
@@ -231,6 +248,16 @@ input = {}
 ---@field color? luster.Color # What a surface gets when it faces the light. Default: `0.7`.
 ---@field ambient? luster.Color # What every surface gets besides. Default: `0.3`.
 
+---Where `gfx.orbit` stands before the mouse moves it.
+---@class (exact) luster.OrbitOptions
+---@field target? vec3|number[] # The point that it looks at. Default: `vec3(0, 0, 0)`.
+---@field distance? number # From the target. From 1e-06 to 1000000000. Default: `5`.
+---@field yaw? number # Round the y axis, from +z towards +x. From -1000000000 to 1000000000. Default: `0`.
+---@field pitch? number # Above the horizon; it stops just short of either pole. From -1000000000 to 1000000000. Default: `0.35`.
+---@field fov? number # The whole vertical angle. From 0.001 to 3.14. Default: `math.pi / 4`.
+---@field near? number # A hundredth of the distance unless given. From 1e-06 to 1000000000.
+---@field far? number # At least 200 times the distance unless given. From 1e-06 to 1000000000.
+
 ---`modelview` is view * model, and `mvp` is projection * view * model.
 ---@alias luster.MatrixName
 ---| "model"
@@ -263,6 +290,12 @@ local Texture = {}
 ---@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
 ---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
 ---@field flip? boolean # Puts the file's top row at v = 0. Default: `false`.
+
+---For `gfx.load_cubemap`.
+---@class (exact) luster.CubemapOptions
+---@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
+---@field mipmaps? boolean # Keeps smaller copies, for blurred reflections through `textureLod`. Default: `false`.
+---@field srgb? boolean # Shaders read it as linear. HDR files are linear already. Default: `false`.
 
 ---For `gfx.new_texture`.
 ---@class (exact) luster.TextureOptions
@@ -540,19 +573,19 @@ function gfx.point(x, y, z) end
 ---@param position vec2|vec3
 function gfx.point(position) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points.
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
 function gfx.line(x1, y1, x2, y2) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points.
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself.
 ---@param from vec2|vec3
 ---@param to vec2|vec3
 function gfx.line(from, to) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points.
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself.
 ---@param points luster.Points
 function gfx.line(points) end
 
@@ -618,20 +651,6 @@ function gfx.image(texture, x, y, w, h) end
 ---@param sh number
 function gfx.image(texture, x, y, w, h, sx, sy, sw, sh) end
 
----UTF-8 text in the built-in font, with its top left at x, y. `\n` starts a new line.
----@param text string|number
----@param x number
----@param y number
----@param size? number # Default: `16`.
-function gfx.text(text, x, y, size) end
-
----The room that `gfx.text` would take.
----@param text string|number
----@param size? number # Default: `16`.
----@return number width
----@return number height
-function gfx.text_size(text, size) end
-
 ---`size` is the length of an edge.
 ---@param size? number # Default: `1`.
 function gfx.cube(size) end
@@ -681,6 +700,41 @@ function gfx.stats() end
 ---@param feature luster.Feature
 ---@return boolean offered
 function gfx.supports(feature) end
+
+---Draws up to 1 MiB of text in the current font, with its kerning and ligatures. x, y is the top left unless
+---`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line runs
+---the way of its first script: mixed directions are not reordered.
+---@param text string|number
+---@param x number
+---@param y number
+---@param size? number # Default: `16`.
+function gfx.text(text, x, y, size) end
+
+---The room that `gfx.text` would take in the current font.
+---@param text string|number
+---@param size? number # Default: `16`.
+---@return number width
+---@return number height
+function gfx.text_size(text, size) end
+
+---Which point of the text `gfx.text` puts at x, y. It is part of the drawing state.
+---@param horizontal? luster.TextAlign # Default: `"left"`.
+---@param vertical? luster.TextAnchor # Default: `"top"`.
+function gfx.text_align(horizontal, vertical) end
+
+---Reads a TrueType or OpenType font, and again whenever it is saved. A collection gives its first font, and a variable
+---font its default style. Glyphs are drawn in one colour.
+---@param path string
+---@return luster.Font font
+function gfx.load_font(path) end
+
+---Sets the font, or with none the built-in DejaVu Sans, which also supplies any character that a font lacks. It is part of
+---the drawing state.
+---@param font? luster.Font
+function gfx.font(font) end
+
+---Frees it without waiting for the collector.
+function Font:release() end
 
 ---Multiplies whatever is drawn. `alpha` multiplies the colour's own.
 ---@param color? luster.Color # Default: `1`.
@@ -882,6 +936,12 @@ function gfx.frustum(left, right, bottom, top, near, far) end
 ---@param far? number # Default: `1`.
 function gfx.ortho(left, right, bottom, top, near, far) end
 
+---Sets a perspective camera that circles a point, and turns the depth test on. Dragging with the left button turns it,
+---the other buttons pan, and the wheel zooms. What the mouse has done is added to the options and shared by every call.
+---It outlasts a save, and a restart clears it.
+---@param options? luster.OrbitOptions
+function gfx.orbit(options) end
+
 ---Goes back to 2D: the current target's own units, identity view and model matrices, and no depth test. z may run from
 ----10000 to 10000.
 function gfx.screen() end
@@ -935,6 +995,17 @@ function gfx.unproject(point) end
 ---@param options? luster.LoadTextureOptions
 ---@return luster.Texture texture
 function gfx.load_texture(path, options) end
+
+---Reads a cube map, and again whenever one of its files is saved. `Shader:set` gives it to a `samplerCube`; of a texture's
+---other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats.
+---
+---Six paths are square faces of one size and depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL specifies and
+---as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its middle lies
+---towards -z, with +x to the right and +y above.
+---@param path string|string[]
+---@param options? luster.CubemapOptions
+---@return luster.Texture cubemap
+function gfx.load_cubemap(path, options) end
 
 ---A texture of zeros, or of `pixels`. The driver sets the longest side.
 ---@param w number
@@ -1471,3 +1542,11 @@ function mat4.unproject(x, y, depth, modelview, projection, viewport) end
 ---@return number? y
 ---@return number? z
 function mat4.unproject(point, modelview, projection, viewport) end
+
+---Smooth gradient noise from 0 to 1, with features about one unit apart. It does not depend on the random seed, and is
+---the same on every machine. A coordinate that is NaN or beyond 2^62 counts as 0.
+---@param x number
+---@param y? number # Default: `0`.
+---@param z? number # Default: `0`.
+---@return number level
+function math.noise(x, y, z) end

@@ -11,6 +11,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 LUSTER = ROOT / os.environ.get("LUSTER_BUILD", "build") / "luster"
+FONTS = Path(os.environ.get("FONTS", "/usr/share/fonts/truetype/dejavu"))
 # Only a hang takes this long, even under a sanitizer on a busy machine.
 PATIENCE = 60
 # Mesa answers a call that OpenGL forbids with this warning from Luster.

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from harness import ROOT, run, write
+from harness import FONTS, ROOT, run, write
 
 LOCK = "bindings/api/api.lock"
 GENERATED = ["docs/api.md", "share/luster.d.lua", LOCK]
@@ -37,9 +37,11 @@ def generate(folder, *flags):
 
 def known_names():
     plain = subprocess.check_output(["lua5.4", "-e", "for name in pairs(_G) do print(name) end"], text=True).split()
+    members = subprocess.check_output(["lua5.4", "-e", "for name in pairs(math) do print('math.' .. name) end"],
+                                      text=True).split()
     quoted = {name for path in ROOT.glob("bindings/*.c") for name in re.findall(r'"(\w+)"', path.read_text())}
-    lists = [", ".join(map(json.dumps, names)) for names in (plain, quoted)]
-    return "return { globals = { %s }, names = { %s } }" % tuple(lists)
+    lists = [", ".join(map(json.dumps, names)) for names in (plain, members, quoted)]
+    return "return { globals = { %s }, members = { %s }, names = { %s } }" % tuple(lists)
 
 
 def complaints(project, sketch, prelude=""):
@@ -48,10 +50,12 @@ def complaints(project, sketch, prelude=""):
         "main.lua": f"{prelude}\nrequire('tests.api.{sketch}')",
         "known.lua": known_names(),
         "model.obj": "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 4 3\n",
+        "font.ttf": (FONTS / "DejaVuSansMono.ttf").read_bytes(),
         "shader.vert": "attribute vec4 a_position; void main() { gl_Position = a_position; }",
         "shader.frag": "void main() { gl_FragColor = vec4(0.5); }",
     })
     Image.frombytes("RGB", (2, 2), bytes(range(20, 260, 20))).save(project / "picture.png")
+    Image.new("RGB", (4, 2), "teal").save(project / "panorama.png")
     done = run("main.lua", "--headless", "--no-vsync", "--size", "16x16", "--samples", 1, "--timeout", 0,
                "--quit-after", 1000, cwd=project)
     *lines, last = done.stdout.splitlines() or [""]

@@ -33,6 +33,8 @@ OWNERS = {
     "utf8proc.h": "runtime/base/utf8.c",
     "json.h": "runtime/",
     "stb_*.h": "runtime/media/",
+    "freetype/*": "runtime/media/typeface.c",
+    "hb-ft.h": "runtime/media/typeface.c",
     "libexif/*": "runtime/media/",
     "webp/*": "runtime/media/",
     "png.h": "runtime/media/image_save.c",

@@ -9,7 +9,8 @@ Fills the current target, within the scissor, and clears its depth. With no colo
 (or the screen under `--transparent`) turns transparent.]] },
   { "gfx.point(x, y, z = 0)", "gfx.point(position: vec2|vec3)", doc = "A point, as wide as `gfx.point_size`." },
   { "gfx.line(x1, y1, x2, y2)", "gfx.line(from: vec2|vec3, to: vec2|vec3)", "gfx.line(points: Points)",
-    doc = "A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points." },
+    doc = "A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is "
+      .. "even through its joins, and builds up only where it comes back across itself." },
   { "gfx.rect(x, y, w, h, radius = 0)", doc = "A rectangle from the corner at x, y. `radius` rounds its corners." },
   { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = "Each is centred on x, y." },
   { "gfx.arc(x, y, radius, from, to)", doc = [[
@@ -19,9 +20,6 @@ The slice of a circle between two angles, which run from +x towards +y. Under `g
     "gfx.image(texture: Texture, x, y, w, h, sx, sy, sw, sh)", doc = [[
 A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
 top left.]] },
-  { "gfx.text(text: string|number, x, y, size = 16)",
-    doc = "UTF-8 text in the built-in font, with its top left at x, y. `\\n` starts a new line." },
-  { "gfx.text_size(text: string|number, size = 16) -> width, height", doc = "The room that `gfx.text` would take." },
   { "gfx.cube(size = 1)", doc = "`size` is the length of an edge." },
   { "gfx.sphere(radius = 1)", doc = "A ball." },
   { "gfx.plane(width = 1, depth?)", doc = "A level rectangle, along x and z. It is square unless given a depth." },

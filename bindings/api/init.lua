@@ -13,6 +13,7 @@
 ---@field doc string Markdown.
 ---@field heading? string Prose alone, under this title.
 ---@field library? string A global table.
+---@field standard? boolean The library is one of Lua's own, and only what Luster adds is described.
 ---@field class? string A type of object.
 ---@field alias? string A name for the type in `is`.
 ---@field words? string A name for the words in `is`, which spaces divide.
@@ -35,6 +36,7 @@ return {
   (require("bindings.api.app")),
   (require("bindings.api.input")),
   (require("bindings.api.drawing")),
+  (require("bindings.api.text")),
   (require("bindings.api.state")),
   (require("bindings.api.matrices")),
   (require("bindings.api.textures")),
@@ -42,4 +44,5 @@ return {
   (require("bindings.api.geometry")),
   (require("bindings.api.particles")),
   (require("bindings.api.values")),
+  (require("bindings.api.noise")),
 }

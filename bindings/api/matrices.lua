@@ -25,6 +25,10 @@ ratio is the viewport's unless given.]] },
     doc = "Sets the projection as `glFrustum` does, and turns the depth test on." },
   { "gfx.ortho(left, right, bottom, top, near = -1, far = 1)",
     doc = "Sets the projection as `glOrtho` does, and leaves the depth test alone." },
+  { "gfx.orbit(options?: OrbitOptions)", doc = [[
+Sets a perspective camera that circles a point, and turns the depth test on. Dragging with the left button turns it,
+the other buttons pan, and the wheel zooms. What the mouse has done is added to the options and shared by every call.
+It outlasts a save, and a restart clears it.]] },
   { "gfx.screen()", doc = [[
 Goes back to 2D: the current target's own units, identity view and model matrices, and no depth test. z may run from
 -10000 to 10000.]] },
@@ -35,6 +39,14 @@ From model space to the mouse's coordinates, with a depth from 0 at the near pla
 there is no answer.]] },
   { "gfx.unproject(x, y, depth) -> x?, y?, z?", "gfx.unproject(point: vec3) -> x?, y?, z?",
     doc = "The reverse of `gfx.project`. Depths 0 and 1 give the two ends of the ray under the mouse." },
+  { options = "OrbitOptions", doc = "Where `gfx.orbit` stands before the mouse moves it.",
+    { "target: vec3|number[] = vec3(0, 0, 0)", "The point that it looks at" },
+    { "distance in 0.000001..1000000000 = 5", "From the target" },
+    { "yaw in -1000000000..1000000000 = 0", "Round the y axis, from +z towards +x" },
+    { "pitch in -1000000000..1000000000 = 0.35", "Above the horizon; it stops just short of either pole" },
+    { "fov in 0.001..3.14 = math.pi / 4", "The whole vertical angle" },
+    { "near? in 0.000001..1000000000", "A hundredth of the distance unless given" },
+    { "far? in 0.000001..1000000000", "At least 200 times the distance unless given" } },
   { words = "MatrixName", is = "model view projection modelview mvp",
     doc = "`modelview` is view * model, and `mvp` is projection * view * model." },
   { words = "SettableMatrix", is = "model view projection", doc = "The three that are stored." },

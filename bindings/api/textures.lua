@@ -3,6 +3,13 @@ return {
   title = "Textures and canvases",
   { "gfx.load_texture(path: string, options?: LoadTextureOptions) -> texture: Texture",
     doc = "Reads an image file, and again whenever it is saved." },
+  { "gfx.load_cubemap(path: string|string[], options?: CubemapOptions) -> cubemap: Texture", doc = [[
+Reads a cube map, and again whenever one of its files is saved. `Shader:set` gives it to a `samplerCube`; of a texture's
+other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats.
+
+Six paths are square faces of one size and depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL specifies and
+as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its middle lies
+towards -z, with +x to the right and +y above.]] },
   { "gfx.new_texture(w in 1.., h in 1.., options?: TextureOptions) -> texture: Texture",
     doc = "A texture of zeros, or of `pixels`. The driver sets the longest side." },
   { "gfx.new_canvas(options?: CanvasOptions) -> canvas: Texture",
@@ -34,6 +41,10 @@ cannot be written or saved.]] },
     { "srgb: boolean = false", "Stores sRGB, which shaders read and write as linear. The format must be `rgba8`" } },
   { options = "LoadTextureOptions", includes = "SamplingOptions", doc = "For `gfx.load_texture`.",
     { "flip: boolean = false", "Puts the file's top row at v = 0" } },
+  { options = "CubemapOptions", doc = "For `gfx.load_cubemap`.",
+    { 'filter: Filter = "linear"', "How it is read between pixels" },
+    { "mipmaps: boolean = false", "Keeps smaller copies, for blurred reflections through `textureLod`" },
+    { "srgb: boolean = false", "Shaders read it as linear. HDR files are linear already" } },
   { options = "TextureOptions", includes = "SamplingOptions", doc = "For `gfx.new_texture`.",
     { 'format: Format = "rgba8"', "The channels and their precision" },
     { "pixels?: Pixels", "The first picture" } },

@@ -31,7 +31,8 @@ static void use_color(const float color[4]) { memcpy(state.color, color, sizeof 
 static void put(const Card *card, int column, const char *chars, size_t length, const float color[4]) {
   use_color(color);
   if (card->draws)
-    draw_text(FONT_MONO, chars, length, card->left + (float)column * card->advance, card->y, card->size);
+    draw_text(font_monospace(), chars, length, card->left + (float)column * card->advance, card->y,
+              card->size);
 }
 
 // How many bytes of the first line fit in so many columns.
@@ -92,7 +93,7 @@ static void lay_out(Card *card, const Fault *fault, size_t others) {
 
 static void draw_card(const Fault *fault, size_t others, float width, float height) {
   Card card = {.size = roundf(fminf(fmaxf(fminf(width / 56, height / 36), 10), 15))};
-  text_measure(FONT_MONO, "m", 1, card.size, &card.advance, &card.row);
+  text_measure(font_monospace(), "m", 1, card.size, &card.advance, &card.row);
   card.row = roundf(card.size * 1.5F);
   float margin = card.size, padding = card.size * 1.6F;
   card.columns = (int)fminf(fmaxf((width - 2 * (margin + padding)) / card.advance, 12), MAX_COLUMNS);

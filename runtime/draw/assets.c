@@ -8,7 +8,7 @@
 
 typedef struct {
   AssetRequest request;
-  char *paths[2];
+  char *paths[ASSET_MAX_PATHS];
   Object *object; // NULL until it has loaded once
   Watch watch;
   Error *fault;
@@ -21,9 +21,10 @@ static unsigned sweeps;
 static bool same_path(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
 
 static bool same_request(const AssetRequest *a, const AssetRequest *b) {
+  for (int i = 0; i < ASSET_MAX_PATHS; i++)
+    if (!same_path(a->paths[i], b->paths[i])) return false;
   const TextureOptions *x = &a->texture, *y = &b->texture;
-  return a->kind == b->kind && a->flags == b->flags && same_path(a->paths[0], b->paths[0]) &&
-         same_path(a->paths[1], b->paths[1]) && x->filter == y->filter && x->wrap == y->wrap &&
+  return a->kind == b->kind && a->flags == b->flags && x->filter == y->filter && x->wrap == y->wrap &&
          x->mipmaps == y->mipmaps && x->srgb == y->srgb && x->flip == y->flip;
 }
 
@@ -32,7 +33,8 @@ static uint64_t hash_request(const AssetRequest *request) {
   const TextureOptions *options = &request->texture;
   int settings[] = {options->filter, options->wrap, options->mipmaps, options->srgb, options->flip};
   uint64_t hash = hash_bytes(0, settings, sizeof settings);
-  for (int i = 0; i < 2; i++) hash = hash_string(hash, request->paths[i] ? request->paths[i] : "");
+  for (int i = 0; i < ASSET_MAX_PATHS; i++)
+    hash = hash_string(hash, request->paths[i] ? request->paths[i] : "");
   return hash;
 }
 
@@ -61,7 +63,7 @@ static void load(Asset *asset) {
 static Asset *add(const AssetRequest *request) {
   Asset *asset = memory_new(1, sizeof *asset);
   asset->request = *request;
-  for (int i = 0; i < 2; i++)
+  for (int i = 0; i < ASSET_MAX_PATHS; i++)
     asset->request.paths[i] = asset->paths[i] = request->paths[i] ? string_copy(request->paths[i]) : NULL;
   ARRAY_PUSH(assets, asset);
   return asset;
@@ -88,8 +90,7 @@ static void discard(size_t index) {
   object_drop(asset->object);
   watch_free(&asset->watch);
   free(asset->fault);
-  free(asset->paths[0]);
-  free(asset->paths[1]);
+  for (int i = 0; i < ASSET_MAX_PATHS; i++) free(asset->paths[i]);
   free(asset);
 }
 

@@ -5,6 +5,8 @@
 #include "base/watch.h"
 #include "gpu/texture.h"
 
+enum { ASSET_MAX_PATHS = 6 };
+
 typedef struct AssetRequest AssetRequest;
 
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
 
 struct AssetRequest {
   const AssetKind *kind;
-  const char *paths[2]; // either may be NULL
+  const char *paths[ASSET_MAX_PATHS]; // any may be NULL
   TextureOptions texture;
   unsigned flags; // the kind's own
 };

@@ -4,11 +4,11 @@
 #include "base/memory.h"
 #include "draw/batch.h"
 
-enum { SIDE = 2048, SLOTS = 4096, MARGIN = 1 };
+enum { SIDE = 2048, SLOTS = 16384 };
 
 typedef struct {
   uint64_t key; // 0 for a free slot
-  AtlasGlyph glyph;
+  Rect room;    // empty for a tile with no ink
 } Slot;
 
 // Glyphs fill shelves. When there is no room left, the atlas starts again.
@@ -29,23 +29,30 @@ static Rect find_room(int width, int height) {
     atlas.y += atlas.shelf_height;
     atlas.x = atlas.shelf_height = 0;
   }
-  if (atlas.y + height > SIDE || atlas.used >= SLOTS / 2) start_again();
+  if (atlas.y + height > SIDE) start_again();
   Rect room = {atlas.x, atlas.y, width, height};
   atlas.x += width;
   if (height > atlas.shelf_height) atlas.shelf_height = height;
   return room;
 }
 
-static AtlasGlyph render(const Typeface *face, int glyph, float pixels_per_em, GlyphBox ink) {
-  GlyphBox box = {ink.left - MARGIN, ink.top - MARGIN, ink.width + 2 * MARGIN, ink.height + 2 * MARGIN};
-  Rect room = find_room(box.width, box.height);
-  uint8_t *coverage = memory_new((size_t)box.width, (size_t)box.height);
-  typeface_render(face, glyph, pixels_per_em, coverage + (size_t)(MARGIN * box.width + MARGIN), box.width);
-  texture_write(atlas.texture, room, coverage, format_layout(FORMAT_R8));
+static Rect render(Typeface *face, const Tile *tile) {
+  EmBox part = tile->part;
+  for (int axis = 0; axis < 2; axis++) {
+    float margin = ATLAS_MARGIN * (part.most[axis] - part.least[axis]) / (float)tile->texels[axis];
+    part.least[axis] -= margin;
+    part.most[axis] += margin;
+  }
+  int width = tile->texels[0] + 2 * ATLAS_MARGIN, height = tile->texels[1] + 2 * ATLAS_MARGIN;
+  uint8_t *coverage = memory_new((size_t)width, (size_t)height);
+  typeface_render(face, tile->glyph, part, width, height, coverage);
+  Rect room = {0};
+  if (coverage[0] || memcmp(coverage, coverage + 1, (size_t)width * (size_t)height - 1) != 0) {
+    room = find_room(width, height);
+    texture_write(atlas.texture, room, coverage, format_layout(FORMAT_R8));
+  }
   free(coverage);
-  Region region = {(float)room.x / SIDE, (float)room.y / SIDE, (float)(room.x + room.width) / SIDE,
-                   (float)(room.y + room.height) / SIDE};
-  return (AtlasGlyph){atlas.texture, box, region};
+  return room;
 }
 
 static Slot *slot_for(uint64_t key) {
@@ -62,19 +69,20 @@ static bool open_atlas(void) {
   return atlas.texture != NULL;
 }
 
-bool atlas_glyph(const Typeface *face, int glyph, float pixels_per_em, AtlasGlyph *found) {
-  if (!atlas.texture && !open_atlas()) return false;
-  uint64_t key = hash_bytes((uintptr_t)face, (float[]){(float)glyph, pixels_per_em}, 2 * sizeof(float)) | 1;
+Texture *atlas_find(Typeface *face, const Tile *tile, Region *region) {
+  if (!atlas.texture && !open_atlas()) return NULL;
+  uint64_t key = hash_bytes(typeface_facts(face)->serial, tile, sizeof *tile) | 1;
   if (!slot_for(key)->key) {
-    GlyphBox ink = typeface_box(face, glyph, pixels_per_em);
-    if (ink.width < 1 || ink.height < 1 || ink.width > SIDE - 2 * MARGIN || ink.height > SIDE - 2 * MARGIN)
-      return false;
-    AtlasGlyph rendered = render(face, glyph, pixels_per_em, ink);
+    if (atlas.used >= SLOTS / 2) start_again();
+    Rect rendered = render(face, tile);
     *slot_for(key) = (Slot){key, rendered};
     atlas.used++;
   }
-  *found = slot_for(key)->glyph;
-  return true;
+  Rect room = slot_for(key)->room;
+  *region = (Region){(float)(room.x + ATLAS_MARGIN) / SIDE, (float)(room.y + ATLAS_MARGIN) / SIDE,
+                     (float)(room.x + room.width - ATLAS_MARGIN) / SIDE,
+                     (float)(room.y + room.height - ATLAS_MARGIN) / SIDE};
+  return room.width ? atlas.texture : NULL;
 }
 
 void atlas_close(void) {

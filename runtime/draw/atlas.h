@@ -1,17 +1,19 @@
-// One texture holding the glyphs in use, each rendered at the size it is seen at.
+// One texture holding the glyphs in use, or parts of them, each rendered at the size it is seen at.
 #pragma once
 
 #include "draw/shapes.h"
 #include "media/typeface.h"
 
-enum { ATLAS_MAX_PIXELS_PER_EM = 512 };
+// Each tile is surrounded by ATLAS_MARGIN more texels of its glyph.
+enum { ATLAS_MAX_TILE = 256, ATLAS_MARGIN = 3 };
 
+// It has no padding, so that its bytes can be hashed.
 typedef struct {
-  Texture *texture; // the atlas owns it
-  GlyphBox box;
-  Region region;
-} AtlasGlyph;
+  unsigned glyph;
+  EmBox part;
+  int texels[2]; // from 1 to ATLAS_MAX_TILE
+} Tile;
 
-// False for a glyph with no ink. The result is good until the next call.
-bool atlas_glyph(const Typeface *face, int glyph, float pixels_per_em, AtlasGlyph *found);
+// Returns the atlas's own texture, or NULL if there is nothing to draw. `region` is good until the next call.
+Texture *atlas_find(Typeface *face, const Tile *tile, Region *region);
 void atlas_close(void);

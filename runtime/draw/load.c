@@ -3,23 +3,28 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "gpu/device.h"
-#include "media/image.h"
 
 #include <stdio.h>
 
-static Texture *upload_image(Image *image, TextureOptions options, Error *error) {
+TextureSpec image_texture_spec(const Image *image, TextureOptions options, PixelLayout *layout) {
   static const Format FORMATS[] = {
       [IMAGE_UINT8] = FORMAT_RGBA8, [IMAGE_UINT16] = FORMAT_RGBA16, [IMAGE_FLOAT] = FORMAT_RGBA32F};
   bool srgb = options.srgb && image->depth != IMAGE_FLOAT; // floats are linear already
-  TextureSpec spec = {.width = image->width,
-                      .height = image->height,
-                      .format = srgb ? FORMAT_RGBA8 : FORMATS[image->depth],
-                      .filter = options.filter,
-                      .wrap = options.wrap,
-                      .mipmaps = options.mipmaps,
-                      .srgb = srgb};
+  *layout = format_layout(FORMATS[image->depth]);
+  return (TextureSpec){.width = image->width,
+                       .height = image->height,
+                       .format = srgb ? FORMAT_RGBA8 : FORMATS[image->depth],
+                       .filter = options.filter,
+                       .wrap = options.wrap,
+                       .mipmaps = options.mipmaps,
+                       .srgb = srgb};
+}
+
+static Texture *upload_image(Image *image, TextureOptions options, Error *error) {
+  PixelLayout layout;
+  TextureSpec spec = image_texture_spec(image, options, &layout);
   if (!options.flip) image_flip(image);
-  return texture_new(&spec, image->pixels, format_layout(FORMATS[image->depth]), error);
+  return texture_new(&spec, image->pixels, layout, error);
 }
 
 static void *read_texture(const AssetRequest *request, Watch *watch, Error *error) {

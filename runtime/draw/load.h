@@ -3,7 +3,10 @@
 
 #include "draw/assets.h"
 #include "draw/shader_build.h"
+#include "media/image.h"
 
+// How an image of this depth is stored under these options. `layout` is that of its pixels in memory.
+TextureSpec image_texture_spec(const Image *image, TextureOptions options, PixelLayout *layout);
 Texture *load_texture(const char *path, TextureOptions options, Error *error);
 // For an asset that is made with a texture: if that fails, mending it reloads whatever `watch` belongs to.
 Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error);

@@ -70,6 +70,7 @@ void pass_drop(const Pass *pass) {
 static void replace_setup(const Setup *next) {
   pass_drop(&state.setup.pass);
   object_drop(state.setup.texture);
+  object_drop(state.setup.font);
   state.setup = *next;
   state.setup_version++;
 }
@@ -80,6 +81,7 @@ Setup *state_edit(void) {
     saved_setups[depth - 1] = state.setup;
     pass_retain(&state.setup.pass);
     object_retain(state.setup.texture);
+    object_retain(state.setup.font);
   }
   state.setup_version++;
   return &state.setup;

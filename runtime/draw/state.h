@@ -8,6 +8,10 @@
 enum { STATE_MAX_DEPTH = 1024 };
 
 typedef struct Shader Shader;
+typedef struct Font Font;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
+typedef enum { ANCHOR_TOP, ANCHOR_MIDDLE, ANCHOR_BASELINE, ANCHOR_BOTTOM } Anchor;
 
 typedef enum { LIGHT_OFF, LIGHT_FROM_CAMERA, LIGHT_IN_WORLD } LightKind;
 
@@ -35,6 +39,9 @@ typedef struct {
   Pass pass;
   Matrix view_projection;
   Texture *texture;
+  Font *font; // NULL for the built-in one
+  Align text_align;
+  Anchor text_anchor;
   float line_width, point_size; // logical units
   bool outline;
 } Setup;

@@ -1,89 +1,72 @@
 #include "draw/text.h"
 
-#include "base/embedded.h"
-#include "base/utf8.h"
 #include "draw/atlas.h"
 #include "draw/batch.h"
+#include "draw/glyphs.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static Typeface *faces[2];
+enum { SPACES_IN_TAB = 4 };
 
-// Walks through the text, in ems from its top left.
-typedef struct {
-  const Typeface *face;
-  const char *next, *end;
-  int glyph;
-  float x, next_x, baseline;
-} Pen;
+static GlyphRow row;
 
-static Pen pen_at_start(Font font, const char *chars, size_t length) {
-  if (!faces[font])
-    faces[font] = typeface_new(embedded_find(font == FONT_MONO ? "fonts/mono" : "fonts/sans")->bytes);
-  return (Pen){
-      .face = faces[font], .next = chars, .end = chars + length, .baseline = typeface_ascent(faces[font])};
-}
-
-static bool pen_advance(Pen *pen) {
-  while (pen->next < pen->end) {
-    int32_t point = utf8_next(&pen->next, pen->end);
-    if (point == '\n') {
-      pen->baseline += typeface_line_height(pen->face);
-      pen->next_x = 0;
-      pen->glyph = 0;
-    } else if (point == '\t') {
-      float stop = 4 * typeface_advance(pen->face, typeface_glyph(pen->face, ' '));
-      pen->next_x = (floorf(pen->next_x / stop + 0.01F) + 1) * stop;
-    } else if (point != '\r') {
-      int glyph = typeface_glyph(pen->face, point);
-      pen->x = pen->next_x + (pen->glyph ? typeface_kerning(pen->face, pen->glyph, glyph) : 0);
-      pen->next_x = pen->x + typeface_advance(pen->face, glyph);
-      pen->glyph = glyph;
-      return true;
-    }
+// Fills `row`, and returns where the next line starts, or NULL after the last.
+static const char *shape_line(Typeface *face, const char *next, const char *end) {
+  row.glyphs.count = 0;
+  row.width = 0;
+  for (;; next++) {
+    const char *start = next;
+    while (next < end && *next != '\n' && *next != '\t' && *next != '\r') next++;
+    typeface_shape(face, font_typeface(NULL), start, (size_t)(next - start), &row);
+    if (next == end) return NULL;
+    if (*next == '\n') return next + 1;
+    float stop = SPACES_IN_TAB * typeface_facts(face)->space;
+    if (*next == '\t') row.width = (floorf(row.width / stop + 0.01F) + 1) * stop;
   }
-  return false;
 }
 
-// Small whole sizes are rendered exactly; the rest share steps, so that animated text does not fill the
-// atlas.
-static float rendered_size(float pixels) {
-  if (!(pixels < ATLAS_MAX_PIXELS_PER_EM)) return ATLAS_MAX_PIXELS_PER_EM;
-  if (pixels < 96 && fabsf(pixels - roundf(pixels)) < 0.01F) return fmaxf(roundf(pixels), 1);
-  return exp2f(ceilf(4 * log2f(fmaxf(pixels, 1))) / 4);
+static float height_of(const Typeface *face, const char *chars, size_t length) {
+  size_t lines = 1;
+  for (size_t i = 0; i < length; i++) lines += chars[i] == '\n';
+  return (float)lines * typeface_facts(face)->line_height;
 }
 
-void draw_text(Font font, const char *chars, size_t length, float x, float y, float size) {
-  float density = state_pixels_per_unit(x, y), pixels_per_em = rendered_size(fabsf(size) * density);
-  float unit = size / pixels_per_em;
-  bool on_grid = fabsf(unit * density - 1) < 0.001F; // so each texel can land on one pixel
-  if (on_grid) x = roundf(x / unit) * unit, y = roundf(y / unit) * unit;
+// In ems below the anchor. The gap that a font leaves between lines is shared above and below each.
+static float first_baseline(const Typeface *face, float height) {
+  const TypefaceFacts *facts = typeface_facts(face);
+  float below_top = (facts->line_height + facts->ascent - facts->descent) / 2;
+  switch (state.setup.text_anchor) {
+  case ANCHOR_TOP: return below_top;
+  case ANCHOR_MIDDLE: return below_top - height / 2;
+  case ANCHOR_BOTTOM: return below_top - height;
+  default: return 0;
+  }
+}
+
+void draw_text(Typeface *face, const char *chars, size_t length, float x, float y, float size) {
+  static const float SHARE_TO_THE_LEFT[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5F, [ALIGN_RIGHT] = 1};
+  float baseline = first_baseline(face, height_of(face, chars, length));
+  GlyphPlane plane = glyph_plane(x, y, size);
   batch_begin_pieces();
-  for (Pen pen = pen_at_start(font, chars, length); pen_advance(&pen);) {
-    AtlasGlyph glyph;
-    if (!atlas_glyph(pen.face, pen.glyph, pixels_per_em, &glyph)) continue;
-    float left = pen.x * pixels_per_em, baseline = pen.baseline * pixels_per_em;
-    if (on_grid) left = roundf(left), baseline = roundf(baseline);
-    float top = (baseline + (float)glyph.box.top) * unit, height = (float)glyph.box.height * unit;
-    Box box = {x + (left + (float)glyph.box.left) * unit, state_y_is_up() ? y - top - height : y + top,
-               (float)glyph.box.width * unit, height};
-    draw_image(glyph.texture, box, glyph.region);
+  for (const char *next = chars; next;) {
+    next = shape_line(face, next, chars + length);
+    draw_glyph_row(&plane, &row, -row.width * SHARE_TO_THE_LEFT[state.setup.text_align], baseline);
+    baseline += typeface_facts(face)->line_height;
   }
   batch_end_pieces();
 }
 
-void text_measure(Font font, const char *chars, size_t length, float size, float *width, float *height) {
-  Pen pen = pen_at_start(font, chars, length);
+void text_measure(Typeface *face, const char *chars, size_t length, float size, float *width, float *height) {
   *width = 0;
-  while (pen_advance(&pen)) *width = fmaxf(*width, pen.next_x * size);
-  *height = (pen.baseline - typeface_ascent(pen.face) + typeface_line_height(pen.face)) * size;
+  for (const char *next = chars; next;) {
+    next = shape_line(face, next, chars + length);
+    *width = fmaxf(*width, row.width * size);
+  }
+  *height = height_of(face, chars, length) * size;
 }
 
 void text_close(void) {
   atlas_close();
-  for (int i = 0; i < 2; i++) {
-    free(faces[i]);
-    faces[i] = NULL;
-  }
+  fonts_close();
+  ARRAY_FREE(row.glyphs);
 }

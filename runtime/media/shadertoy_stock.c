@@ -1,7 +1,6 @@
 // Stand-ins for the site's stock textures, which shaders read as data as often as they show them.
 #include "media/shadertoy.h"
 
-#include "base/embedded.h"
 #include "media/image.h"
 #include "media/typeface.h"
 
@@ -30,12 +29,18 @@ static Texels make_bayer(int side) {
   return texels;
 }
 
-static void draw_glyph(const Typeface *face, int character, uint8_t coverage[CELL * CELL]) {
-  int glyph = typeface_glyph(face, character);
-  GlyphBox box = typeface_box(face, glyph, EM);
-  int left = box.left + (int)(CELL - EM * typeface_advance(face, glyph)) / 2, top = BASELINE + box.top;
-  if (glyph && left > 0 && top > 0 && left + box.width < CELL && top + box.height < CELL)
-    typeface_render(face, glyph, EM, coverage + top * CELL + left, CELL);
+static void draw_glyph(Typeface *face, int character, uint8_t coverage[CELL * CELL]) {
+  if (character < ' ') return;
+  const char pair[] = {(char)(0xC0 | character >> 6), (char)(0x80 | (character & 0x3F))},
+             single = (char)character;
+  GlyphRow row = {0};
+  typeface_shape(face, NULL, character < 0x80 ? &single : pair, character < 0x80 ? 1 : 2, &row);
+  float left = -floorf((CELL - EM * row.width) / 2) / EM, top = -(float)BASELINE / EM,
+        side = (float)CELL / EM;
+  if (row.glyphs.count && row.glyphs.items[0].glyph)
+    typeface_render(face, row.glyphs.items[0].glyph, (EmBox){{left, top}, {left + side, top + side}}, CELL,
+                    CELL, coverage);
+  ARRAY_FREE(row.glyphs);
 }
 
 // Red is coverage; alpha is the distance to the outline in cells, and green and blue its gradient, about 0.5.
@@ -60,13 +65,13 @@ static void fill_cell(const uint8_t coverage[CELL * CELL], uint8_t *cell) {
 // Latin-1, sixteen characters to a row.
 static Texels make_font(int side) {
   Texels texels = {TEXELS_FLAT, side, side, 1, memory_new((size_t)side * side, 4)};
-  Typeface *face = typeface_new(embedded_find("fonts/mono")->bytes);
+  Typeface *face = typeface_embedded("fonts/mono");
   for (int character = 0; character < CELLS * CELLS; character++) {
     uint8_t coverage[CELL * CELL] = {0};
     draw_glyph(face, character, coverage);
     fill_cell(coverage, texels.bytes + (character / CELLS * side + character % CELLS) * CELL * 4);
   }
-  free(face);
+  typeface_free(face);
   return texels;
 }
 

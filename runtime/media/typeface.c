@@ -1,52 +1,208 @@
 #include "media/typeface.h"
 
-#include "base/memory.h"
+#include "base/embedded.h"
 
-#include <stb_truetype.h>
+#include <freetype/freetype.h>
+#include <freetype/ftoutln.h>
+#include <hb-ft.h>
+#include <math.h>
+
+// Trying every glyph of a Chinese font would take a second. A damaged one past these draws nothing.
+enum { GLYPHS_TRIED = 4096 };
+
+typedef struct {
+  EmBox box;
+  bool known;
+} Ink;
 
 struct Typeface {
-  stbtt_fontinfo info;
+  TypefaceFacts facts;
+  char *owned_bytes;
+  FT_Library library;
+  FT_Face outlines;
+  hb_font_t *shaper;
+  hb_buffer_t *buffer;
   float em; // ems in a font unit
-  int ascent, descent, gap;
+  Ink *inks;
 };
 
-Typeface *typeface_new(const void *bytes) {
+static FT_Outline *load_outline(Typeface *face, unsigned glyph) {
+  if (FT_Load_Glyph(face->outlines, glyph, FT_LOAD_NO_SCALE)) return NULL;
+  return face->outlines->glyph->format == FT_GLYPH_FORMAT_OUTLINE ? &face->outlines->glyph->outline : NULL;
+}
+
+static void read_facts(Typeface *face) {
+  static uint64_t serial;
+  FT_Face font = face->outlines;
+  float em = face->em = 1 / (float)font->units_per_EM;
+  face->facts =
+      (TypefaceFacts){++serial, em * font->ascender, -em * font->descender, em * font->height, 0.25F};
+  hb_codepoint_t space;
+  if (hb_font_get_nominal_glyph(face->shaper, ' ', &space) &&
+      hb_font_get_glyph_h_advance(face->shaper, space) > 0)
+    face->facts.space = em * (float)hb_font_get_glyph_h_advance(face->shaper, space);
+}
+
+// Returns what is wrong, or NULL.
+static const char *open_font(Typeface *face, const char *bytes, size_t size) {
+  FT_Error failure = FT_Init_FreeType(&face->library);
+  if (!failure)
+    failure = FT_New_Memory_Face(face->library, (const FT_Byte *)bytes, (FT_Long)size, 0, &face->outlines);
+  if (failure || !FT_IS_SFNT(face->outlines))
+    return "this is not a TrueType or OpenType font, or it is damaged";
+  if (!FT_IS_SCALABLE(face->outlines) || face->outlines->units_per_EM == 0)
+    return "this font has no outlines: it is a bitmap font, or it is damaged";
+  hb_face_t *tables = hb_ft_face_create(face->outlines, NULL);
+  face->shaper = hb_font_create(tables);
+  hb_face_destroy(tables);
+  face->buffer = hb_buffer_create();
+  face->inks = memory_new((size_t)face->outlines->num_glyphs + 1, sizeof *face->inks);
+  read_facts(face);
+  return NULL;
+}
+
+static uint64_t number_at(Blob file, uint64_t offset) {
+  uint64_t number = 0;
+  for (uint64_t i = offset; i < offset + 4; i++)
+    number = number << 8 | (i < file.size ? (uint8_t)file.bytes[i] : 0);
+  return number;
+}
+
+// FreeType passes over a table that runs off the end of the file, and would give a font with no kerning.
+static bool is_cut_short(Blob file) {
+  uint64_t start = number_at(file, 0) == HB_TAG('t', 't', 'c', 'f') ? number_at(file, 12) : 0;
+  uint64_t kind = number_at(file, start), tables = number_at(file, start + 4) >> 16;
+  if (kind != 0x10000 && kind != HB_TAG('O', 'T', 'T', 'O') && kind != HB_TAG('t', 'r', 'u', 'e'))
+    return false;
+  uint64_t end = start + 12 + 16 * tables;
+  for (uint64_t entry = start + 12; entry < end; entry += 16)
+    if (number_at(file, entry + 8) + number_at(file, entry + 12) > file.size) return true;
+  return end > file.size;
+}
+
+static const char *try_glyphs(Typeface *face) {
+  if (face->outlines->num_charmaps == 0) return "this font is damaged: it maps no characters to its glyphs";
+  for (unsigned glyph = 0; glyph < face->outlines->num_glyphs && glyph < GLYPHS_TRIED; glyph++)
+    if (!load_outline(face, glyph)) return "this font is damaged: a glyph's outline cannot be read";
+  return NULL;
+}
+
+Typeface *typeface_read(Blob file, const char *path, Error *error) {
   Typeface *face = memory_new(1, sizeof *face);
-  stbtt_InitFont(&face->info, bytes, 0);
-  face->em = stbtt_ScaleForMappingEmToPixels(&face->info, 1);
-  stbtt_GetFontVMetrics(&face->info, &face->ascent, &face->descent, &face->gap);
+  face->owned_bytes = file.bytes;
+  const char *fault = is_cut_short(file) ? "this font is cut short: it may be only partly saved"
+                                         : open_font(face, file.bytes, file.size);
+  if (!fault) fault = try_glyphs(face);
+  if (!fault) return face;
+  typeface_free(face);
+  error_at(error, path, 0, "%s", fault);
+  return NULL;
+}
+
+Typeface *typeface_embedded(const char *name) {
+  const EmbeddedFile *file = embedded_find(name);
+  Typeface *face = memory_new(1, sizeof *face);
+  open_font(face, file->bytes, file->size);
   return face;
 }
 
-float typeface_ascent(const Typeface *face) { return face->em * (float)face->ascent; }
-
-float typeface_line_height(const Typeface *face) {
-  return face->em * (float)(face->ascent - face->descent + face->gap);
+void typeface_free(Typeface *face) {
+  if (!face) return;
+  hb_buffer_destroy(face->buffer);
+  hb_font_destroy(face->shaper);
+  FT_Done_FreeType(face->library);
+  free(face->inks);
+  free(face->owned_bytes);
+  free(face);
 }
 
-int typeface_glyph(const Typeface *face, int32_t code_point) {
-  return stbtt_FindGlyphIndex(&face->info, code_point);
+const TypefaceFacts *typeface_facts(const Typeface *face) { return &face->facts; }
+
+typedef struct {
+  const hb_glyph_info_t *glyphs;
+  const hb_glyph_position_t *positions;
+  unsigned count;
+  bool backward;
+} Shaped;
+
+static Shaped shape(Typeface *face, const char *chars, size_t length) {
+  hb_buffer_t *buffer = face->buffer;
+  hb_buffer_clear_contents(buffer);
+  hb_buffer_add_utf8(buffer, chars, (int)length, 0, (int)length);
+  hb_buffer_set_language(buffer, hb_language_from_string("und", -1)); // or the locale would have a say
+  hb_buffer_guess_segment_properties(buffer);
+  hb_feature_t ligatures = {HB_TAG('l', 'i', 'g', 'a'), !FT_IS_FIXED_WIDTH(face->outlines), 0,
+                            HB_FEATURE_GLOBAL_END};
+  hb_shape(face->shaper, buffer, &ligatures, 1);
+  return (Shaped){hb_buffer_get_glyph_infos(buffer, NULL), hb_buffer_get_glyph_positions(buffer, NULL),
+                  hb_buffer_get_length(buffer), HB_DIRECTION_IS_BACKWARD(hb_buffer_get_direction(buffer))};
 }
 
-float typeface_advance(const Typeface *face, int glyph) {
-  int advance;
-  stbtt_GetGlyphHMetrics(&face->info, glyph, &advance, NULL);
-  return face->em * (float)advance;
+// Where the whole clusters from `first` on that each lack a glyph end.
+static unsigned end_of_missing(const Shaped *shaped, unsigned first) {
+  for (;;) {
+    unsigned end = first;
+    bool missing = false;
+    while (end < shaped->count && shaped->glyphs[end].cluster == shaped->glyphs[first].cluster)
+      missing |= shaped->glyphs[end++].codepoint == 0;
+    if (!missing) return first;
+    first = end;
+  }
 }
 
-float typeface_kerning(const Typeface *face, int left_glyph, int right_glyph) {
-  return face->em * (float)stbtt_GetGlyphKernAdvance(&face->info, left_glyph, right_glyph);
+static void place(Typeface *face, const Shaped *shaped, unsigned index, GlyphRow *row) {
+  const hb_glyph_position_t *at = &shaped->positions[index];
+  ARRAY_PUSH(row->glyphs,
+             (PlacedGlyph){face, shaped->glyphs[index].codepoint, row->width + face->em * (float)at->x_offset,
+                           -face->em * (float)at->y_offset});
+  row->width += face->em * (float)at->x_advance;
 }
 
-GlyphBox typeface_box(const Typeface *face, int glyph, float pixels_per_em) {
-  int left, top, right, bottom;
-  float scale = face->em * pixels_per_em;
-  stbtt_GetGlyphBitmapBox(&face->info, glyph, scale, scale, &left, &top, &right, &bottom);
-  return (GlyphBox){left, top, right - left, bottom - top};
+void typeface_shape(Typeface *face, Typeface *fallback, const char *chars, size_t length, GlyphRow *row) {
+  Shaped shaped = shape(face, chars, length);
+  for (unsigned i = 0; i < shaped.count;) {
+    bool starts_cluster = i == 0 || shaped.glyphs[i].cluster != shaped.glyphs[i - 1].cluster;
+    unsigned end = fallback && fallback != face && starts_cluster ? end_of_missing(&shaped, i) : i;
+    if (end == i) {
+      place(face, &shaped, i++, row);
+      continue;
+    }
+    unsigned following = shaped.backward ? i - 1 : end; // in the text's own order
+    size_t from = shaped.glyphs[shaped.backward ? end - 1 : i].cluster;
+    size_t to = following < shaped.count ? shaped.glyphs[following].cluster : length;
+    if (to > from) typeface_shape(fallback, NULL, chars + from, to - from, row);
+    i = end;
+  }
 }
 
-void typeface_render(const Typeface *face, int glyph, float pixels_per_em, uint8_t *coverage, int stride) {
-  GlyphBox box = typeface_box(face, glyph, pixels_per_em);
-  float scale = face->em * pixels_per_em;
-  stbtt_MakeGlyphBitmap(&face->info, coverage, box.width, box.height, stride, scale, scale, glyph);
+EmBox typeface_ink(Typeface *face, unsigned glyph) {
+  if (glyph >= face->outlines->num_glyphs) return (EmBox){0};
+  Ink *ink = &face->inks[glyph];
+  if (ink->known) return ink->box;
+  FT_BBox box = {0};
+  const FT_Outline *outline = load_outline(face, glyph);
+  if (outline) FT_Outline_Get_CBox(outline, &box);
+  float em = face->em;
+  *ink = (Ink){{{em * box.xMin, -em * box.yMax}, {em * box.xMax, -em * box.yMin}}, true};
+  return ink->box;
+}
+
+void typeface_render(Typeface *face, unsigned glyph, EmBox part, int width, int height, uint8_t *coverage) {
+  enum { STEPS_IN_PIXEL = 64 };
+  FT_Outline *outline = load_outline(face, glyph);
+  if (!outline) return;
+  double across = STEPS_IN_PIXEL * width / ((double)part.most[0] - part.least[0]);
+  double up = STEPS_IN_PIXEL * height / ((double)part.most[1] - part.least[1]);
+  for (int i = 0; i < outline->n_points; i++) {
+    FT_Vector *point = &outline->points[i];
+    *point = (FT_Vector){lround(((double)point->x * face->em - part.least[0]) * across),
+                         lround(((double)point->y * face->em + part.most[1]) * up)};
+  }
+  FT_Bitmap bitmap = {.rows = (unsigned)height,
+                      .width = (unsigned)width,
+                      .pitch = width,
+                      .buffer = coverage,
+                      .num_grays = 256,
+                      .pixel_mode = FT_PIXEL_MODE_GRAY};
+  FT_Outline_Get_Bitmap(face->library, outline, &bitmap);
 }

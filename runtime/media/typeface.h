@@ -1,22 +1,47 @@
-// Glyph outlines and metrics of a TrueType font. Lengths are in ems, with y down from the baseline.
+// A TrueType or OpenType font: its metrics, and its glyphs chosen, placed and rendered. Lengths are in ems,
+// with y down from the baseline.
 #pragma once
 
+#include "base/array.h"
+#include "base/file.h"
+
 #include <stdint.h>
+
+enum { TYPEFACE_MAX_FILE_BYTES = 1 << 28, TYPEFACE_MAX_PIXELS_ACROSS = 1 << 16 };
 
 typedef struct Typeface Typeface;
 
 typedef struct {
-  int left, top, width, height; // pixels from the pen
-} GlyphBox;
+  uint64_t serial; // no two typefaces ever share one
+  float ascent, descent, line_height, space;
+} TypefaceFacts;
 
-// The bytes must be a whole font, and outlive the typeface. The caller frees it with free().
-Typeface *typeface_new(const void *bytes);
-float typeface_ascent(const Typeface *face);
-float typeface_line_height(const Typeface *face);
+typedef struct {
+  float least[2], most[2];
+} EmBox;
 
-int typeface_glyph(const Typeface *face, int32_t code_point);
-float typeface_advance(const Typeface *face, int glyph);
-float typeface_kerning(const Typeface *face, int left_glyph, int right_glyph);
-GlyphBox typeface_box(const Typeface *face, int glyph, float pixels_per_em);
-// Writes the box's coverage, top row first.
-void typeface_render(const Typeface *face, int glyph, float pixels_per_em, uint8_t *coverage, int stride);
+typedef struct {
+  Typeface *face;
+  unsigned glyph; // 0 for a character that no font has
+  float x, y;
+} PlacedGlyph;
+
+typedef struct {
+  ARRAY(PlacedGlyph) glyphs;
+  float width;
+} GlyphRow;
+
+// Takes over the file's bytes, even on failure. The caller frees either result with typeface_free.
+Typeface *typeface_read(Blob file, const char *path, Error *error);
+Typeface *typeface_embedded(const char *name);
+void typeface_free(Typeface *face);
+const TypefaceFacts *typeface_facts(const Typeface *face);
+
+// Adds UTF-8 text to the end of the row, with the font's kerning, ligatures and accents. What the font lacks
+// comes from `fallback`, which may be NULL.
+void typeface_shape(Typeface *face, Typeface *fallback, const char *chars, size_t length, GlyphRow *row);
+// Empty for a glyph with no ink.
+EmBox typeface_ink(Typeface *face, unsigned glyph);
+// Adds that part of the glyph to zeroed coverage, top row first. At this scale, the whole glyph should be no
+// more than about TYPEFACE_MAX_PIXELS_ACROSS.
+void typeface_render(Typeface *face, unsigned glyph, EmBox part, int width, int height, uint8_t *coverage);

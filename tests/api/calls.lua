@@ -20,6 +20,7 @@ local USES = {
     gfx.draw(particles)
   end,
   buffer = function(buffer) gfx.draw(gfx.new_mesh({ a_position = buffer }), 1, 1) end,
+  font = function(font) gfx.font(font) gfx.text("Ag", 1, 1, 9) end,
   model = function(model) gfx.draw(model) end,
 }
 

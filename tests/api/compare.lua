@@ -38,7 +38,7 @@ end
 local function compare_globals()
   local described, live, standard = described_members(nil, "function"), {}, set_of(known.globals)
   for _, definition in ipairs(api.definitions) do
-    if definition.kind == "library" then described[definition.name] = true end
+    if definition.kind == "library" and not definition.standard then described[definition.name] = true end
   end
   for name in pairs(_G) do live[name] = not standard[name] or nil end
   compare("globals", described, live)
@@ -67,6 +67,12 @@ end
 
 local function compare_library(name)
   compare(name, described_members(name, "function"), type(_G[name]) == "table" and _G[name] or {})
+end
+
+local function compare_additions(name)
+  local live, plain = {}, set_of(known.members)
+  for member in pairs(_G[name]) do live[member] = not plain[name .. "." .. member] or nil end
+  compare(name, described_members(name, "function"), live)
 end
 
 local PLUMBING = set_of({ "__index", "__newindex", "__name", "__metatable", "__gc", "__tostring" })
@@ -136,9 +142,11 @@ end
 
 compare_globals()
 for _, definition in ipairs(api.definitions) do
-  if definition.kind == "library" or definition.kind == "class" then compare_library(definition.name) end
-  if definition.kind == "library" then compare_fields(definition.name, _G[definition.name], set_of(known.names)) end
-  if definition.kind == "class" then compare_class(definition.name) end
+  local kind = not definition.standard and definition.kind
+  if definition.standard then compare_additions(definition.name) end
+  if kind == "library" or kind == "class" then compare_library(definition.name) end
+  if kind == "library" then compare_fields(definition.name, _G[definition.name], set_of(known.names)) end
+  if kind == "class" then compare_class(definition.name) end
 end
 for _, item in ipairs(api.items) do
   for _, form in ipairs(item.kind ~= "field" and item.path ~= "app.quit" and item.forms or {}) do

@@ -26,6 +26,7 @@ local MAKERS = {
     particles:emit(6)
     return particles
   end,
+  Font = function() return gfx.load_font("font.ttf") end,
   Model = function() return gfx.load_model("model.obj") end,
 }
 local objects = {}
@@ -76,6 +77,10 @@ local BY_NAME = {
   indices = { { 1, 2, 3 }, { { 3, 2, 1 } } },
   direction = { vec3(1, 2, 3), { 3, 2, 1 } },
   ["gfx.load_model path"] = { "model.obj" },
+  ["gfx.load_font path"] = { "font.ttf" },
+  ["gfx.load_cubemap path"] = { "panorama.png",
+    { "picture.png", "picture.png", "picture.png", "picture.png", "picture.png", "picture.png" } },
+  ["gfx.orbit target"] = { vec3(1, 2, 3), { 3, 2, 1 } },
   ["gfx.save path"] = { "saved.png", "saved.hdr" },
   ["Texture:save path"] = { "saved.png", "saved.hdr" },
   ["Texture:set_pixels x"] = { 0 },

@@ -138,7 +138,9 @@ function annotations.render(api)
   local blocks = {}
   for _, definition in ipairs(api.definitions) do
     local define = DEFINE[definition.kind]
-    if define then blocks[#blocks + 1] = comment(definition.doc) .. "\n" .. define(definition, api) end
+    if define and not definition.standard then
+      blocks[#blocks + 1] = comment(definition.doc) .. "\n" .. define(definition, api)
+    end
   end
   for _, item in ipairs(api.items) do
     if has_functions(api, item.path) then

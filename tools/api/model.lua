@@ -11,6 +11,7 @@ local notation = require("tools.api.notation")
 ---@field words string[]
 ---@field members api.Value[] Included ones first.
 ---@field includes? string
+---@field standard? boolean
 
 ---Every form that has one path.
 ---@class api.Item
@@ -69,7 +70,7 @@ local function define(api, entry, kind, name)
   end
   for word in (entry.words and entry.is or ""):gmatch("%S+") do words[#words + 1] = word end
   api.named[name] = { kind = kind, name = name, doc = entry.doc, is = entry.is, words = words, members = members,
-    includes = entry.includes }
+    includes = entry.includes, standard = entry.standard }
   table.insert(api.definitions, api.named[name])
 end
 

@@ -1,0 +1,8 @@
+// Reading a texture argument where a cube map would make no sense.
+#pragma once
+
+#include "gpu/texture.h"
+
+#include <lua.h>
+
+Texture *arg_flat_texture(lua_State *L, int index);

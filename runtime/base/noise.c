@@ -1,0 +1,58 @@
+#include "base/noise.h"
+
+#include <stdint.h>
+
+static const int64_t ONE = 1 << 28;
+
+typedef struct {
+  uint64_t cell;
+  int64_t within, weight;
+} Place;
+
+static int64_t times(int64_t a, int64_t b) { return a * b / ONE; }
+
+// 6t^5 - 15t^4 + 10t^3, whose slope and curvature are 0 at both ends.
+static int64_t ease(int64_t t) { return times(times(times(t, t), t), times(t, 6 * t - 15 * ONE) + 10 * ONE); }
+
+// Both steps in floating point are exact, so neither rounding nor fusing them can matter.
+static Place locate(double coordinate, int64_t shift) {
+  if (!(coordinate > -0x1p62 && coordinate < 0x1p62)) coordinate = 0;
+  int64_t whole = (int64_t)coordinate;
+  int64_t rest = (int64_t)((coordinate - (double)whole) * (double)ONE) + shift + ONE;
+  return (Place){(uint64_t)(whole + rest / ONE), rest % ONE, ease(rest % ONE)};
+}
+
+static uint64_t scramble(uint64_t bits) {
+  for (int round = 0; round < 2; round++) bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15U;
+  return bits;
+}
+
+// A corner slopes towards the middle of one of a cube's twelve edges.
+static int64_t slope(uint64_t hash, const int64_t offset[3]) {
+  uint64_t edge = (hash >> 32) * 12 >> 32;
+  int64_t first = offset[edge / 4], second = offset[(edge / 4 + 1) % 3];
+  return (edge & 1 ? -first : first) + (edge & 2 ? -second : second);
+}
+
+double noise_at(double x, double y, double z) {
+  // Gradient noise is flat at its lattice's corners, which are shifted off the whole numbers that people
+  // pass.
+  const Place places[] = {locate(x, ONE * 37 / 100), locate(y, ONE * 59 / 100), locate(z, ONE * 23 / 100)};
+  int64_t values[8];
+  for (int corner = 0; corner < 8; corner++) {
+    uint64_t hash = 1;
+    int64_t offset[3];
+    for (int axis = 0; axis < 3; axis++) {
+      int beyond = corner >> axis & 1;
+      hash = scramble(hash + places[axis].cell + (uint64_t)beyond);
+      offset[axis] = places[axis].within - beyond * ONE;
+    }
+    values[corner] = slope(hash, offset);
+  }
+  for (int axis = 2; axis >= 0; axis--)
+    for (int i = 0; i < 1 << axis; i++)
+      values[i] += times(values[i + (1 << axis)] - values[i], places[axis].weight);
+  // With these slopes the blend stays within 1.04 of 0.
+  int64_t level = ONE / 2 + values[0] * 12 / 25;
+  return (double)level / (double)ONE;
+}
