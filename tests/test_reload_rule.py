@@ -254,6 +254,21 @@ def test_a_variable_made_to_start_where_it_had_got_to_still_gets_new_code(live):
     assert session.eval("shown") == "2"
 
 
+@pytest.mark.parametrize("template", ["""
+    local x, state = 0, nil
+    local function <<play|game|game>>() x = x + <<1|1|100>> end
+    function update() state = state or <<play|game|game>>; state() end
+    function report() return x end""", """
+    local <<Ball|Orb|Orb>> = {}
+    <<Ball|Orb|Orb>>.__index = <<Ball|Orb|Orb>>
+    function <<Ball|Orb|Orb>>:move() self.x = self.x + <<1|1|100>> end
+    local ball
+    function update() ball = ball or setmetatable({x = 0}, <<Ball|Orb|Orb>>); ball:move() end
+    function report() return ball.x end"""], ids=["function", "class"])
+def test_edits_still_reach_a_function_after_a_rename(live, template):
+    assert run_edits(live, template, saves=2).eval("report()") == "306"
+
+
 def test_an_undone_save_is_no_base_for_the_next(live):
     session = run_edits(live, """
         local x, speed = <<0|100|0>>, <<1|5|5>>

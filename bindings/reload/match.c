@@ -209,6 +209,32 @@ static void pair_certainties(Matcher *matcher) {
   map_free(&fresh_cells);
 }
 
+static Map index_unmatched_functions(const Graph *graph, const int *twins) {
+  Map functions = {0};
+  for (int i = 0; i < (int)graph->nodes.count; i++) {
+    if (graph->nodes.items[i].kind != NODE_FUNCTION || twins[i] >= 0) continue;
+    int *slot = map_slot(&functions, code_of(graph, i) | 1);
+    *slot = *slot < 0 ? i : REPEATED;
+  }
+  return functions;
+}
+
+// A function that was only renamed is still held by whatever the sketch gave it to, and its later edits must
+// reach there. Its locals are not followed, since a renamed variable is new.
+static void pair_renamed_functions(Matcher *matcher) {
+  const Match *match = &matcher->match;
+  Map old = index_unmatched_functions(match->old, match->fresh_of);
+  Map fresh = old.count ? index_unmatched_functions(match->fresh, match->old_of) : (Map){0};
+  for (int i = 0; fresh.count && i < (int)match->fresh->nodes.count; i++) {
+    if (fresh_node(matcher, i)->kind != NODE_FUNCTION || match->old_of[i] >= 0) continue;
+    uint64_t code = code_of(match->fresh, i) | 1;
+    int twin = map_get(&old, code);
+    if (twin >= 0 && twin != REPEATED && map_get(&fresh, code) == i) pair(matcher, twin, i);
+  }
+  map_free(&old);
+  map_free(&fresh);
+}
+
 Match match_graphs(Graph *old, Graph *fresh) {
   Matcher matcher = {
       .match = {old, fresh, .old_of = graph_new_indices(fresh), .fresh_of = graph_new_indices(old)}};
@@ -223,6 +249,7 @@ Match match_graphs(Graph *old, Graph *fresh) {
       explore_object_keys(&matcher, matcher.with_object_keys.items[--matcher.with_object_keys.count]);
     }
   }
+  pair_renamed_functions(&matcher);
   ARRAY_FREE(matcher.unexplored);
   ARRAY_FREE(matcher.with_object_keys);
   ARRAY_FREE(matcher.candidates);

@@ -46,7 +46,9 @@ static bool expects_this_host(const char *text) {
 static bool detect(const DialectRequest *request) {
   const char *text = request->text;
   if (is_json(text)) return true;
-  if (dialect_defines_function(text, "main")) return expects_this_host(text);
+  // A port to GLSL Sandbox keeps Shadertoy's names in branches that it leaves out.
+  if (dialect_defines_function(text, "main"))
+    return !dialect_declares_uniform(text, "resolution") && expects_this_host(text);
   return dialect_mentions(text, "mainImage") || dialect_defines_function(text, "mainSound") ||
          dialect_defines_function(text, "mainCubemap") || expects_this_host(text);
 }

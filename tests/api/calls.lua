@@ -51,7 +51,7 @@ function calls.attempt(form, arguments, observe)
   if done and is_graphical then draw_with(outcome[1] or arguments.self) end
   if observe then observe() end
   repeat until not pcall(gfx.pop)
-  if form.name == "release" then samples.forget(form.owner) end
+  if form.name == "release" or form.path == "Particles:set" then samples.forget(form.owner) end
   if done then return outcome end
   return nil, outcome
 end
