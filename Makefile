@@ -1,4 +1,4 @@
-# make            builds build/luster
+# make            builds build/luster, and build/luster-import which it needs beside it
 # make run        opens the particle demo, or renders it to a PNG where there is no display
 # make test       runs every test; PYTEST_ARGS='-k blend' picks some
 # make sanitize   runs them under AddressSanitizer and UBSan
@@ -36,7 +36,7 @@ endif
 
 step = $(if $(V),,@printf '  %-6s %s\n' $1 $2;)
 
-all: $(BUILD)/luster
+all: $(BUILD)/luster $(BUILD)/luster-import
 
 include mk/build.mk mk/checks.mk
 

@@ -3,7 +3,8 @@
 PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz libutf8proc json-c
 TEST_PACKAGES := cmocka gl glu
 
-SOURCES := $(wildcard runtime/*/*.c bindings/*.c bindings/*/*.c)
+IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
+SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c bindings/*.c bindings/*/*.c))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 # The folders are listed too, so that removing a shader is noticed.
@@ -17,6 +18,9 @@ GLAD := $(GENERATED)/src/gl.c
 SOURCE_OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/main.o,$(OBJECTS))
+IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text media/obj_mesh media/triangulate
+IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) \
+  $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(FUZZ_SOURCES))
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
 FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
@@ -24,7 +28,7 @@ FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
 # Silent, since check-packages explains a missing package better.
 pkg-config = $(shell pkg-config $1 2>/dev/null)
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
-  $(patsubst -I%,-isystem %,$(call pkg-config,--cflags lua5.4 $(PACKAGES)))
+  $(patsubst -I%,-isystem %,$(call pkg-config,--cflags lua5.4 assimp $(PACKAGES)))
 TEST_FLAGS := -Ibindings
 COMPILE = $(CC) $(SOURCE_FLAGS) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
 # A call from Lua into C is a quarter cheaper with Lua linked statically.
@@ -33,7 +37,7 @@ LIBRARIES := -Wl,--as-needed -Wl,-Bstatic $(call pkg-config,--libs lua5.4) -Wl,-
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 .PHONY: check-packages objects unit-tests fuzzers
-objects: $(SOURCE_OBJECTS)
+objects: $(SOURCE_OBJECTS) $(IMPORTER_OBJECTS)
 unit-tests: $(UNIT_TESTS)
 fuzzers: $(FUZZERS)
 
@@ -42,6 +46,10 @@ check-packages:
 
 $(BUILD)/luster: $(OBJECTS)
 	$(call step,link,$@) $(LINK)
+
+# Assimp has a program of its own, so that Luster starts without loading it.
+$(BUILD)/luster-import: $(IMPORTER_OBJECTS)
+	$(call step,link,$@) $(LINK) $(call pkg-config,--libs assimp)
 
 $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
 	$(call step,link,$@) $(LINK) $(call pkg-config,--libs $(TEST_PACKAGES))
@@ -68,4 +76,4 @@ $(GENERATED)/gl.o: $(GLAD)
 $(GENERATED)/embedded.o: $(GENERATED)/embedded.c
 	$(call step,cc,$<) $(COMPILE) -o $@ $<
 
--include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(IMPORTER_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

@@ -387,7 +387,7 @@ local Buffer = {}
 ---@class luster.Mesh
 local Mesh = {}
 
----Triangles from a file, with their materials.
+---Triangles from a file, with their materials; or lines or points, if it has no faces.
 ---@class luster.Model
 local Model = {}
 
@@ -1131,7 +1131,9 @@ function Shader:release() end
 ---@return luster.Mesh mesh
 function gfx.new_mesh(attributes, options) end
 
----Reads an OBJ file with its materials and their textures, and again whenever any of them is saved.
+---Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and again whenever any of its files is
+---saved. A big model reloads in the background, while the old one is still drawn. A missing material or texture is a
+---warning.
 ---@param path string
 ---@return luster.Model model
 function gfx.load_model(path) end
@@ -1197,7 +1199,7 @@ function Mesh:bounds() end
 ---Frees it without waiting for the collector.
 function Mesh:release() end
 
----After faces with more corners are split.
+---After larger faces are split; 0 for lines and points.
 ---@return integer count
 function Model:triangle_count() end
 

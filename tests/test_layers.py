@@ -14,6 +14,7 @@ RANKS = {
     "bindings": 4,
     "runtime/app": 3,
     "runtime/draw": 2,
+    "runtime/import": 2,
     "runtime/gpu": 1,
     "runtime/media": 1,
     "runtime/platform": 1,
@@ -37,6 +38,8 @@ OWNERS = {
     "hb-ft.h": "runtime/media/typeface.c",
     "libexif/*": "runtime/media/",
     "webp/*": "runtime/media/",
+    "assimp/*": "runtime/import/",
+    "malloc.h": "runtime/base/memory.c",
     "png.h": "runtime/media/image_save.c",
 }
 

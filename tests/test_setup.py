@@ -35,12 +35,13 @@ class Machine:
     def __init__(self, home):
         self.home = home
         self.project = home / "my project"
-        for folder in (home / "bin", home / "absent", self.project / "bindings"):
+        for folder in (home / "bin", home / "absent", self.project / "bindings", self.project / "runtime/import"):
             folder.mkdir(parents=True)
         for folder in ("mk", "tools"):
             shutil.copytree(ROOT / folder, self.project / folder)
         shutil.copy(ROOT / "Makefile", self.project)
-        for file in (home / "log", home / "DejaVuSans.ttf", self.project / "bindings/main.c"):
+        for file in (home / "log", home / "DejaVuSans.ttf", self.project / "bindings/main.c",
+                     self.project / "runtime/import/main.c"):
             file.touch()
         for tool in REAL_TOOLS:
             (home / "bin" / tool).symlink_to(shutil.which(tool))
@@ -159,7 +160,7 @@ def test_plain_make_names_a_missing_package_and_installs_nothing(machine):
 def test_plain_make_builds_once_and_runs_nothing(machine):
     assert machine.run("make").returncode == 0
     first = machine.log()
-    assert "-o build/luster" in first[-1]
+    assert all(any(f"-o build/{program} " in line for line in first) for program in ("luster", "luster-import"))
     assert all(line.startswith("cc ") and "-Werror" not in line for line in first)
     assert machine.run("make").returncode == 0
     assert machine.log() == first
@@ -169,8 +170,8 @@ def test_make_run_installs_then_builds_then_renders_without_a_display(machine):
     machine.lacks_packages("libglfw3-dev")
     result = machine.run("make", "run")
     assert (result.returncode, result.stderr) == (0, "")
-    link, run = machine.log()[-2:]
-    assert "-lglfw" in link.split()
+    *steps, run = machine.log()
+    assert "-lglfw" in next(line for line in steps if "-o build/luster " in line).split()
     assert run == "build/luster render scripts/particles.lua --frame 30 -o build/particles.png"
     assert "build/particles.png" in result.stdout.splitlines()[-1]
 

@@ -11,8 +11,10 @@ function draw() gfx.draw(quad) end
 ```]],
   { "gfx.new_mesh(attributes: Attributes, options?: MeshOptions) -> mesh: Mesh",
     doc = "Puts up to 67,108,864 vertices on the GPU." },
-  { "gfx.load_model(path: string) -> model: Model",
-    doc = "Reads an OBJ file with its materials and their textures, and again whenever any of them is saved." },
+  { "gfx.load_model(path: string) -> model: Model", doc = [[
+Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and again whenever any of its files is
+saved. A big model reloads in the background, while the old one is still drawn. A missing material or texture is a
+warning.]] },
   { "gfx.draw(geometry: Mesh|Model|Particles, first in 1.. = 1, count? in 0..)", doc = [[
 Draws all of it, or a range of its indices (of its vertices, if it has none). A range that runs past the end is an
 error. `gfx.texture` replaces a model's own textures.]] },
@@ -38,8 +40,8 @@ the block's name. Items lie as in a `std430` array, so a `vec3` takes the room o
   { "Mesh:bounds() -> least: vec3, most: vec3",
     doc = "Opposite corners of the box round `a_position`, which is read back from the GPU." },
   { "Mesh:release()", doc = "Frees it without waiting for the collector." },
-  { class = "Model", doc = "Triangles from a file, with their materials." },
-  { "Model:triangle_count() -> count: integer", doc = "After faces with more corners are split." },
+  { class = "Model", doc = "Triangles from a file, with their materials; or lines or points, if it has no faces." },
+  { "Model:triangle_count() -> count: integer", doc = "After larger faces are split; 0 for lines and points." },
   { "Model:bounds() -> least: vec3, most: vec3", doc = "Opposite corners of the box round it." },
   { "Model:release()", doc = "Frees it without waiting for the collector." },
   { alias = "Attributes", is = "table<string, VertexData|Buffer>", doc = [[

@@ -6,6 +6,7 @@
 #include "draw/load.h"
 #include "draw/model.h"
 #include "draw/orbit.h"
+#include "draw/pixels.h"
 #include "draw/screen.h"
 #include "draw/settings.h"
 #include "draw/shader_set.h"
@@ -99,6 +100,13 @@ static void draw_scene(void) {
     log_warning(app.options->inputs.model, 0, "it cannot be framed: %s", error.message);
 }
 
+// The backdrop is not black, so that a dark model keeps its outline.
+static void draw_model_alone(void) {
+  if (!app.options->transparent) pixels_clear((float[]){0.13F, 0.14F, 0.17F, 1});
+  state_edit()->point_size = 2;
+  draw_scene();
+}
+
 static bool frame(bool advance) {
   if (viewer.fault.error.message[0]) return false;
   app_begin_drawing();
@@ -111,7 +119,7 @@ static bool frame(bool advance) {
                    .image_count = viewer.images.count,
                    .draw_scene = viewer.model ? draw_scene : NULL};
   bool good = !viewer.shader || effect_run(viewer.shader, &use, &error);
-  if (!viewer.shader && viewer.model) draw_scene();
+  if (!viewer.shader && viewer.model) draw_model_alone();
   screen_end(good);
   if (!good) fail(&error);
   return good;

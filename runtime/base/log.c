@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -10,6 +11,7 @@ enum { MAX_WARNINGS = 200 };
 
 static LogLocator script_locator;
 static ARRAY(uint64_t) warned;
+static pthread_mutex_t warned_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void log_set_locator(LogLocator locator) { script_locator = locator; }
 
@@ -36,8 +38,16 @@ static void print_fault(const Error *fault, const char *severity) {
 
 void log_error(const Error *error) { print_fault(error, "error"); }
 
+static bool record_if_new(uint64_t identity) {
+  pthread_mutex_lock(&warned_lock);
+  bool is_new = warned.count < MAX_WARNINGS;
+  for (size_t i = 0; is_new && i < warned.count; i++) is_new = warned.items[i] != identity;
+  if (is_new) ARRAY_PUSH(warned, identity);
+  pthread_mutex_unlock(&warned_lock);
+  return is_new;
+}
+
 void log_warning(const char *file, int line, const char *format, ...) {
-  if (warned.count >= MAX_WARNINGS) return;
   Error warning;
   error_at(&warning, file ? file : "", line, "%s", "");
   va_list arguments;
@@ -45,12 +55,13 @@ void log_warning(const char *file, int line, const char *format, ...) {
   vsnprintf(warning.message, sizeof warning.message, format, arguments);
   va_end(arguments);
 
-  uint64_t identity = hash_string(hash_string(0, warning.file), warning.message);
-  ARRAY_EACH (seen, warned)
-    if (*seen == identity) return;
-  ARRAY_PUSH(warned, identity);
+  if (!record_if_new(hash_string(hash_string(0, warning.file), warning.message))) return;
   log_locate(&warning);
   print_fault(&warning, "warning");
 }
 
-void log_forget_warnings(void) { ARRAY_FREE(warned); }
+void log_forget_warnings(void) {
+  pthread_mutex_lock(&warned_lock);
+  ARRAY_FREE(warned);
+  pthread_mutex_unlock(&warned_lock);
+}

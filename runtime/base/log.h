@@ -12,7 +12,8 @@ void log_locate(Error *fault);
 
 void log_info(const char *format, ...) PRINTF_LIKE(1);
 void log_error(const Error *error);
-// Prints each distinct warning once. A NULL `file` means the script's current call.
+// Prints each distinct warning once. A NULL `file` means the script's current call; given a file, any thread
+// may call it.
 void log_warning(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
 // Lets every warning be printed again, and frees their record.
 void log_forget_warnings(void);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "platform/clock.h"
 #include "platform/stopwatch.h"
@@ -13,6 +14,11 @@ typedef struct {
   Watch watch;
   Error *fault;
   unsigned last_wanted;
+  // A reload in the background. Until it is finished it has `watch`, `prepared` and `error` to itself.
+  Task *task;
+  void *prepared;
+  Error error;
+  double reload_started_at;
 } Asset;
 
 static ARRAY(Asset *) assets;
@@ -38,10 +44,40 @@ static uint64_t hash_request(const AssetRequest *request) {
   return hash;
 }
 
+static void prepare(void *argument) {
+  Asset *asset = argument;
+  asset->prepared = asset->request.kind->stages->prepare(&asset->request, &asset->watch, &asset->error);
+}
+
+static Object *load_in_stages(Asset *asset, Error *error) {
+  const AssetStages *stages = asset->request.kind->stages;
+  if (asset->task)
+    task_finish(asset->task);
+  else
+    prepare(asset);
+  asset->task = NULL;
+  if (!asset->prepared) {
+    *error = asset->error;
+    return NULL;
+  }
+  Object *fresh = stages->finish(asset->prepared, &asset->request, &asset->watch, error);
+  stages->discard(asset->prepared);
+  return fresh;
+}
+
+static void abandon_reload(Asset *asset) {
+  if (!asset->task) return;
+  task_cancel(asset->task);
+  task_finish(asset->task);
+  if (asset->prepared) asset->request.kind->stages->discard(asset->prepared);
+}
+
 static void load(Asset *asset) {
+  const AssetKind *kind = asset->request.kind;
   Error error;
   stopwatch_excuse();
-  Object *fresh = asset->request.kind->load(&asset->request, &asset->watch, &error);
+  Object *fresh =
+      kind->stages ? load_in_stages(asset, &error) : kind->load(&asset->request, &asset->watch, &error);
   stopwatch_resume(fresh != NULL);
   free(asset->fault);
   asset->fault = NULL;
@@ -87,6 +123,7 @@ void *asset_load(const AssetRequest *request, Error *error) {
 static void discard(size_t index) {
   Asset *asset = assets.items[index];
   ARRAY_REMOVE(assets, index);
+  abandon_reload(asset);
   object_drop(asset->object);
   watch_free(&asset->watch);
   free(asset->fault);
@@ -106,16 +143,28 @@ void asset_forget(const void *object) {
   if (asset_is_cached(object)) discard(index_of(object));
 }
 
+// A save that comes during a reload in the background is noticed once that has ended.
+static bool is_due(Asset *asset) {
+  if (asset->task) return task_is_done(asset->task);
+  if (!watch_changed(&asset->watch)) return false;
+  if (!asset->object) return true;
+  asset->reload_started_at = clock_now();
+  log_forget_warnings();
+  const AssetStages *stages = asset->request.kind->stages;
+  if (!stages || !stages->is_big(asset->object, &asset->request, watch_last_saved(&asset->watch)))
+    return true;
+  asset->task = task_start(prepare, asset);
+  return false;
+}
+
 // One that has never loaded is tried again by whoever asked for it, who also reports its fault.
 static void reload(Asset *asset, const char *saved, void (*report)(const Error *fault)) {
   if (!asset->object) return;
-  double start = clock_now();
-  log_forget_warnings();
   load(asset);
   if (asset->fault)
     report(asset->fault);
   else
-    log_info("%s: reloaded in %.1f ms", saved, (clock_now() - start) * 1000);
+    log_info("%s: reloaded in %.1f ms", saved, (clock_now() - asset->reload_started_at) * 1000);
 }
 
 const char *assets_reload(void (*report)(const Error *fault)) {
@@ -123,7 +172,7 @@ const char *assets_reload(void (*report)(const Error *fault)) {
   bool any = false;
   for (size_t i = 0; i < assets.count; i++) { // loading a model adds its textures
     Asset *asset = assets.items[i];
-    if (!watch_changed(&asset->watch)) continue;
+    if (!is_due(asset)) continue;
     any = true;
     error_at(&saved, watch_last_saved(&asset->watch), 0, "saved");
     reload(asset, saved.file, report);

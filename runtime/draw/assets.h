@@ -9,11 +9,23 @@ enum { ASSET_MAX_PATHS = 6 };
 
 typedef struct AssetRequest AssetRequest;
 
+// A load in two steps, so that a big file can reload in the background while its old contents stay in use.
+typedef struct {
+  // May run on another thread, so it touches no object and calls no OpenGL. Returns NULL on failure.
+  void *(*prepare)(const AssetRequest *request, Watch *watch, Error *error);
+  // Returns a new reference, or NULL.
+  void *(*finish)(void *prepared, const AssetRequest *request, Watch *watch, Error *error);
+  void (*discard)(void *prepared);
+  // Whether the reload that follows a save of the file `saved` would hold up the picture.
+  bool (*is_big)(const void *object, const AssetRequest *request, const char *saved);
+} AssetStages;
+
 typedef struct {
   // Returns a new reference, or NULL.
   void *(*load)(const AssetRequest *request, Watch *watch, Error *error);
   // Moves a fresh load's contents into the object that is in use.
   void (*adopt)(void *object, void *fresh);
+  const AssetStages *stages; // in place of `load`
 } AssetKind;
 
 typedef struct {
@@ -36,7 +48,7 @@ bool asset_is_cached(const void *object);
 void asset_forget(const void *object);
 
 // Reloads what has been saved. A broken save leaves the last good contents, and a fault that stands until it
-// is mended. Returns the path of a file that was saved, or NULL.
+// is mended. Returns the path of a file whose reload has just ended, or NULL.
 const char *assets_reload(void (*report)(const Error *fault));
 // The standing faults, counting from 0; NULL past the last.
 const Error *assets_fault(size_t index);

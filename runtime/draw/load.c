@@ -47,7 +47,7 @@ static void adopt_texture(void *object, void *fresh) {
 }
 
 Texture *load_texture(const char *path, TextureOptions options, Error *error) {
-  static const AssetKind KIND = {read_texture, adopt_texture};
+  static const AssetKind KIND = {.load = read_texture, .adopt = adopt_texture};
   return asset_load(&(AssetRequest){&KIND, {path}, options, 0}, error);
 }
 
@@ -68,7 +68,7 @@ static void *read_shader(const AssetRequest *request, Watch *watch, Error *error
 static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }
 
 Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error) {
-  static const AssetKind KIND = {read_shader, adopt_shader};
+  static const AssetKind KIND = {.load = read_shader, .adopt = adopt_shader};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}, .flags = flags},
                     error);
 }
@@ -96,6 +96,6 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {
-  static const AssetKind KIND = {read_builtin_effect, adopt_shader};
+  static const AssetKind KIND = {.load = read_builtin_effect, .adopt = adopt_shader};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {name}}, error);
 }

@@ -7,6 +7,7 @@ typedef struct {
   int first, count;
   float color[4];
   Texture *texture; // or NULL
+  bool see_through;
 } MaterialRun;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "media/obj.h"
 
 #include "base/log.h"
+#include "base/task.h"
 #include "media/mtl.h"
 #include "media/obj_mesh.h"
 #include "media/triangulate.h"
@@ -233,17 +234,23 @@ static bool read_element(Reader *reader) {
   return true;
 }
 
+static inline bool may_go_on(ObjText *text) {
+  enum { LINES_BETWEEN_CHECKS = 1024 };
+  return text->lines_read % LINES_BETWEEN_CHECKS != 0 || !task_is_cancelled() ||
+         FAIL(text, "the load was cancelled");
+}
+
 static bool read_lines(Reader *reader) {
   ObjText *text = &reader->text;
   while (obj_text_next_line(text))
-    if (!read_definition(reader)) return false;
+    if (!read_definition(reader) || !may_go_on(text)) return false;
   finish_colors(&reader->mesh);
   reader->positions = (List){"vertex", reader->mesh.positions.count, 0};
   reader->uvs = (List){"texture coordinate", reader->mesh.uvs.count, 0};
   reader->normals = (List){"normal", reader->mesh.normals.count, 0};
   obj_text_rewind(text);
   while (obj_text_next_line(text))
-    if (!read_element(reader)) return false;
+    if (!read_element(reader) || !may_go_on(text)) return false;
   return reader->triangle_count > 0 ||
          error_at(text->error, text->path, 0, "the model has no faces ('f' lines), so nothing to draw");
 }

@@ -140,14 +140,22 @@ static const float *flatten(ObjMesh *mesh, const ObjCorner *corners, size_t coun
   return mesh->outline.items;
 }
 
+static inline uint32_t *add_indices(ObjMesh *mesh, uint32_t material, size_t count) {
+  while (material >= mesh->triangles.count) ARRAY_PUSH(mesh->triangles, (ObjIndices){0});
+  ObjIndices *triangles = &mesh->triangles.items[material];
+  ARRAY_RESERVE(*triangles, count);
+  triangles->count += count;
+  return triangles->items + triangles->count - count;
+}
+
+void obj_mesh_add_loose(ObjMesh *mesh, const ObjCorner *corners, size_t count, uint32_t material) {
+  find_vertices(mesh, corners, count, OBJ_FLAT, add_indices(mesh, material, count));
+}
+
 void obj_mesh_add_face(ObjMesh *mesh, const ObjCorner *corners, size_t count, uint32_t smoothing,
                        uint32_t material) {
-  if (material == mesh->triangles.count) ARRAY_PUSH(mesh->triangles, (ObjIndices){0});
-  ObjIndices *triangles = &mesh->triangles.items[material];
   size_t index_count = 3 * (count - 2);
-  ARRAY_RESERVE(*triangles, index_count);
-  uint32_t *indices = triangles->items + triangles->count;
-  triangles->count += index_count;
+  uint32_t *indices = add_indices(mesh, material, index_count);
   if (count == 3) {
     find_vertices(mesh, corners, count, smoothing, indices);
     return;
@@ -169,6 +177,7 @@ static void gather_indices(ObjMesh *mesh, ModelData *model) {
   mesh->triangles.items[0] = (ObjIndices){0};
   for (size_t i = 1; i < model->parts.count; i++) {
     ObjIndices *triangles = &mesh->triangles.items[i];
+    if (!triangles->count) continue;
     memcpy(model->indices + model->parts.items[i].first, triangles->items,
            triangles->count * sizeof(uint32_t));
     ARRAY_FREE(*triangles);

@@ -59,6 +59,8 @@ typedef struct {
 // Takes 3 to TRIANGULATE_MAX_POINTS corners, all in range. Materials are numbered in order of first use.
 void obj_mesh_add_face(ObjMesh *mesh, const ObjCorner *corners, size_t count, uint32_t smoothing,
                        uint32_t material);
+// Adds a line or a point. A mesh holds only faces, only lines or only points.
+void obj_mesh_add_loose(ObjMesh *mesh, const ObjCorner *corners, size_t count, uint32_t material);
 // Fills all of `model` but its materials, with one part for each.
 void obj_mesh_finish(ObjMesh *mesh, ModelData *model);
 void obj_mesh_free(ObjMesh *mesh);

@@ -1,0 +1,49 @@
+#include "base/task.h"
+
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+struct Task {
+  void (*work)(void *argument);
+  void *argument;
+  pthread_t thread;
+  bool has_thread;
+  atomic_bool done, cancelled;
+};
+
+static _Thread_local Task *current;
+
+static void *run(void *argument) {
+  current = argument;
+  current->work(current->argument);
+  current->done = true;
+  current = NULL;
+  return NULL;
+}
+
+Task *task_start(void (*work)(void *argument), void *argument) {
+  Task *task = memory_new(1, sizeof *task);
+  task->work = work;
+  task->argument = argument;
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  task->has_thread = pthread_create(&task->thread, NULL, run, task) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (!task->has_thread) run(task);
+  return task;
+}
+
+bool task_is_done(const Task *task) { return task->done; }
+
+void task_cancel(Task *task) { task->cancelled = true; }
+
+void task_finish(Task *task) {
+  if (task->has_thread) pthread_join(task->thread, NULL);
+  free(task);
+}
+
+bool task_is_cancelled(void) { return current && current->cancelled; }

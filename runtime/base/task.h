@@ -1,0 +1,16 @@
+// A function running on a thread of its own, which receives no signals. Its holder calls task_finish.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Task Task;
+
+// Nothing else may touch what `work` uses until task_finish.
+Task *task_start(void (*work)(void *argument), void *argument);
+bool task_is_done(const Task *task);
+// Asks the work to give up.
+void task_cancel(Task *task);
+// Waits for the work, and frees the task.
+void task_finish(Task *task);
+// For long work to poll: whether the calling thread's task was cancelled. False outside a task.
+bool task_is_cancelled(void);
