@@ -3,9 +3,6 @@
 
 #include "graph.h"
 
-// Identifies a function's code.
-uint64_t code_of(const Graph *graph, int node);
-
 // From 0 to 1, for two nodes of one kind.
 float likeness(const Graph *old, int old_node, const Graph *fresh, int fresh_node);
 
