@@ -32,8 +32,8 @@ Colours, loaded textures and the outputs of shaders have straight alpha. Blendin
 canvas, and drawing or saving the canvas allows for that: half-transparent white is the same whether or not it went
 through one. `get_pixel` gives what is stored. Nothing converts gamma unless a texture or canvas asks for `srgb`.]] },
   { heading = "Objects and batching", doc = [[
-A texture, shader, font, mesh or model is freed once nothing refers to it, or sooner by its `release` method. Using it after
-that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes.
+A texture, shader, font, mesh or model is freed once nothing refers to it, or sooner by its `release` method. Using it
+after that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes.
 
 Shapes are gathered into few draw calls. The picture is always that of drawing them one at a time, in order.]] },
   { alias = "Color", is = "number|string|number[]|Vector|{ r: number, g: number, b: number, a?: number }", doc = [[

@@ -11,7 +11,7 @@ static Typeface *sans, *monospace;
 
 static void destroy(void *font) { typeface_free(((Font *)font)->face); }
 
-const ObjectType FONT_TYPE = {"font", destroy};
+const ObjectType FONT_TYPE = {.name = "font", .destroy = destroy};
 
 static void *read_font(const AssetRequest *request, Watch *watch, Error *error) {
   Blob file;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 // Past these limits some overlap is left in, which keeps the cost of a piece bounded.
-enum { MAX_RIVALS = 640, MAX_FRAGMENTS = 32 };
+enum { MAX_RIVALS = 640, MAX_FRAGMENTS = 128 };
 
 // In pixels. Pieces that share an edge must not count as overlapping.
 static const float TOUCHING = 0.002F;
@@ -115,7 +115,10 @@ static bool boxes_meet(const Rival *a, const Rival *b) {
 
 void draw_piece_once(const Piece *piece, float from, float to) {
   Rival own = rival_of(piece, to);
-  if (own.count < 3) return;
+  if (own.count < 3) { // too thin to have an inside
+    draw_piece(piece);
+    return;
+  }
   Fragments fragments;
   fragments.pieces[0] = *piece;
   fragments.count = 1;

@@ -6,12 +6,16 @@
 
 DrawCounts draw_counts;
 
-static Shader *standard_shaders[2][2];
+static Shader *standard_shaders[3][2];
 static Texture *white;
 
-static Shader *standard_shader(bool textured, bool lit) {
-  static const char *const DEFINES[2][2] = {{"", "#define LIT\n"},
-                                            {"#define TEXTURED\n", "#define TEXTURED\n#define LIT\n"}};
+// The empty part of a glyph's quad must leave no depth, or it would hide its neighbours and what lies behind.
+static Shader *standard_shader(const Texture *texture, const Pipeline *pipeline, bool lit) {
+  static const char *const DEFINES[3][2] = {
+      {"", "#define LIT\n"},
+      {"#define TEXTURED\n", "#define TEXTURED\n#define LIT\n"},
+      {"#define TEXTURED\n#define CUT_OUT\n", "#define TEXTURED\n#define CUT_OUT\n#define LIT\n"}};
+  int textured = !texture ? 0 : texture->spec.is_mask && pipeline->depth_test != DEPTH_OFF ? 2 : 1;
   Shader **shader = &standard_shaders[textured][lit];
   if (*shader) return *shader;
   Error error;
@@ -100,7 +104,7 @@ static void bind_outputs(const Pass *pass, const Shader *shader) {
 void submit(const Submission *submission) {
   const Pass *pass = submission->pass;
   bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
-  Shader *shader = pass->shader ? pass->shader : standard_shader(submission->texture, lit);
+  Shader *shader = pass->shader ? pass->shader : standard_shader(submission->texture, &pass->pipeline, lit);
   if (!shader || submission->range.count == 0 || !can_draw_with(shader)) return;
 
   DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
@@ -124,6 +128,6 @@ void submit(const Submission *submission) {
 }
 
 void submit_close(void) {
-  for (int i = 0; i < 4; i++) OBJECT_ASSIGN(standard_shaders[i / 2][i % 2], NULL);
+  for (int i = 0; i < 6; i++) OBJECT_ASSIGN(standard_shaders[i / 2][i % 2], NULL);
   OBJECT_ASSIGN(white, NULL);
 }

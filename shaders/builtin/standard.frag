@@ -1,4 +1,4 @@
-// The fragment shader in use when a sketch sets none. TEXTURED, LIT and PLAIN_COLOR select its variants.
+// The fragment shader in use when a sketch sets none. TEXTURED, CUT_OUT, LIT and PLAIN_COLOR select its variants.
 #ifdef PLAIN_COLOR
 uniform vec4 luster_color;
 #define TINT luster_color
@@ -33,6 +33,9 @@ void main() {
   vec3 seen = cross(dFdx(v_position), dFdy(v_position)) * luster_handedness;
   vec3 normal = normalize(dot(v_normal, seen) < 0.0 ? -v_normal : v_normal);
   color.rgb *= luster_light_ambient + luster_light_color * max(dot(normal, -luster_light_direction), 0.0);
+#endif
+#ifdef CUT_OUT
+  if (color.a <= 0.0) discard;
 #endif
   gl_FragColor = color;
 }
