@@ -41,7 +41,7 @@ static bool add_face(Image *cube, size_t face, const Image *image, const char *p
   if (image->width != image->height)
     return error_at(error, path, 0, "a cube map's face must be square, but this is %dx%d", image->width,
                     image->height);
-  if (face == 0 && !make_cube(cube, image->width, image->depth, error)) return false;
+  if (!cube->pixels && !make_cube(cube, image->width, image->depth, error)) return false;
   if (image->width != cube->width || image->depth != cube->depth)
     return error_at(
         error, path, 0, "a cube map's faces must be alike, but this is %dx%d %s and the first is %dx%d %s",

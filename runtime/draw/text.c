@@ -58,11 +58,11 @@ void draw_text(Typeface *face, const char *chars, size_t length, float x, float 
 
 void text_measure(Typeface *face, const char *chars, size_t length, float size, float *width, float *height) {
   *width = 0;
+  *height = height_of(face, chars, length) * size;
   for (const char *next = chars; next;) {
     next = shape_line(face, next, chars + length);
     *width = fmaxf(*width, row.width * size);
   }
-  *height = height_of(face, chars, length) * size;
 }
 
 void text_close(void) {
