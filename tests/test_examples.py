@@ -16,10 +16,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageOps
 
-from harness import ROOT, Session, near, open_picture, run
+from harness import ROOT, Session, environment, near, open_picture, render, run
 
 GOLDEN = ROOT / "tests" / "golden"
 NAMES = sorted(path.stem for path in (ROOT / "scripts").glob("*.lua"))
+# The gallery starts with these.
+SHOWPIECES = ["fireworks", "instanced_field", "bloom", "smoke", "flock", "shadows", "kinetic_type"]
 
 # At ten frames a second, a few frames make a visible difference and cost little.
 FPS, FRAME = 10, 4
@@ -100,6 +102,20 @@ def test_example_runs_in_a_tiny_tall_window(name):
     assert len(render_example(name, "9x31", 1).getcolors(9 * 31)) > 1
 
 
+def test_the_flock_shows_a_message_where_there_is_no_compute(tmp_path):
+    old = environment(MESA_GL_VERSION_OVERRIDE="3.3", MESA_GLSL_VERSION_OVERRIDE="330")
+    session = Session(tmp_path, ROOT / "scripts/flock.lua", "--headless", "--size", RENDER_SIZE, env=old)
+    try:
+        session.step()
+        if session.eval('gfx.supports("compute")') == "true":
+            pytest.skip("only Mesa can play an older driver")
+        assert session.log == ""
+        left, top, right, bottom = session.picture().convert("L").point(lambda level: level > 128).getbbox()
+        assert left < 320 < right and 165 < top < bottom < 195
+    finally:
+        session.close()
+
+
 def make_the_readme_edit(script):
     old, new = (line[1:] for line in (ROOT / "README.md").read_bytes().split(b"```diff\n")[1].splitlines()[:2])
     assert script.count(old) == 1
@@ -137,13 +153,15 @@ def test_the_readme_sketch_draws_a_coral_cube(live):
 
 
 def save_readme_pictures():
-    images, columns, width, height, gap = ROOT / "docs" / "images", 3, 560, 315, 6
+    images, columns, width, height, gap = ROOT / "docs" / "images", 4, 448, 252, 6
     render_example("particles", "1280x640", 0).save(images / "particles.jpg", quality=90, subsampling=0)
-    rows = -(-len(NAMES) // columns)
+    size = f"{width * 2}x{height * 2}"
+    tiles = [render_example(name, size, 0) for name in SHOWPIECES + sorted(set(NAMES) - set(SHOWPIECES))]
+    tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
+    rows = -(-len(tiles) // columns)
     sheet = Image.new("RGB", (columns * (width + gap) - gap, rows * (height + gap) - gap))
-    for index, name in enumerate(NAMES):
-        tile = render_example(name, f"{width * 2}x{height * 2}", 0).reduce(2)
-        sheet.paste(tile, (index % columns * (width + gap), index // columns * (height + gap)))
+    for index, tile in enumerate(tiles):
+        sheet.paste(tile.reduce(2), (index % columns * (width + gap), index // columns * (height + gap)))
     sheet.save(images / "gallery.jpg", quality=90, subsampling=0, optimize=True)
 
 

@@ -1,4 +1,4 @@
-"""Writes the examples' textures and model into scripts/assets. Run: /usr/bin/python3 tools/make_assets.py"""
+"""Writes the examples' textures and models into scripts/assets. Run: /usr/bin/python3 tools/make_assets.py"""
 
 import math
 import random
@@ -186,11 +186,30 @@ def save_lighthouse() -> None:
     (ASSETS / "lighthouse.mtl").write_text("\n".join([*materials, "newmtl tower\nKd 1 1 1\nmap_Kd tower.png\n"]))
 
 
+def save_knot(rings: int = 150, sides: int = 12, radius: float = 0.52) -> None:
+    """A tube round a trefoil knot, with u along it and v round it."""
+    t = np.arange(rings) * math.tau / rings
+    path = np.stack([np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -1.1 * np.sin(3 * t)], axis=1)
+    ahead = np.roll(path, -1, axis=0) - np.roll(path, 1, axis=0)
+    across = np.cross(ahead, (0, 0, 1))
+    axes = [axis / np.linalg.norm(axis, axis=1, keepdims=True) for axis in (across, np.cross(ahead, across))]
+    angles = np.arange(sides)[:, None] * math.tau / sides
+    points = path[:, None] + radius * (np.cos(angles) * axes[0][:, None] + np.sin(angles) * axes[1][:, None])
+    lines = ["s 1", *(f"v {x:.3f} {y:.3f} {z:.3f}" for x, y, z in points.reshape(-1, 3))]
+    lines += [f"vt {ring / rings:.4f} {side / sides:.4f}" for ring, side in np.ndindex(rings + 1, sides + 1)]
+    for ring, side in np.ndindex(rings, sides):
+        corners = [(ring, side), (ring, side + 1), (ring + 1, side + 1), (ring + 1, side)]
+        lines.append("f " + " ".join(f"{r % rings * sides + s % sides + 1}/{r * (sides + 1) + s + 1}"
+                                     for r, s in corners))
+    (ASSETS / "knot.obj").write_text("\n".join(lines) + "\n")
+
+
 def main() -> None:
     ASSETS.mkdir(exist_ok=True)
     for picture in (spark, glow, tiles, lantern, sunset, clouds, tower):
         save(f"{picture.__name__}.png", picture())
     save_lighthouse()
+    save_knot()
 
 
 if __name__ == "__main__":
