@@ -45,6 +45,14 @@ static inline double arg_number(lua_State *L, int index) {
 
 static inline float arg_float(lua_State *L, int index) { return (float)arg_number(L, index); }
 
+// The short way through the commonest calls: true if the arguments from `first` on are `fewest` to `most`
+// numbers. Otherwise the caller reads them in full, and so gives the same errors.
+static inline bool args_plain_floats(lua_State *L, int first, int fewest, int most, float *numbers) {
+  int count = lua_gettop(L) - first + 1, is_number = count >= fewest && count <= most;
+  for (int i = 0; is_number && i < count; i++) numbers[i] = (float)lua_tonumberx(L, first + i, &is_number);
+  return is_number;
+}
+
 static inline double arg_number_or(lua_State *L, int index, double fallback) {
   return lua_isnoneornil(L, index) ? fallback : arg_number(L, index);
 }

@@ -97,11 +97,17 @@ static int l_polygon(lua_State *L) {
 }
 
 static int l_image(lua_State *L) {
-  args_at_most(L, 9);
+  int count = args_at_most(L, 9);
   Texture *texture = arg_flat_texture(L, 1);
-  float width = (float)texture->spec.width, height = (float)texture->spec.height;
-  float n[8] = {0, 0, width / texture->density, height / texture->density};
-  int count = args_given(L);
+  float width = (float)texture->spec.width, height = (float)texture->spec.height, n[8];
+  if (count == 3) {
+    float x = arg_float(L, 2), y = arg_float(L, 3);
+    draw_image(texture, (Box){x, y, width / texture->density, height / texture->density}, WHOLE_TEXTURE);
+    return 0;
+  }
+  n[2] = width / texture->density;
+  n[3] = height / texture->density;
+  count = args_given(L);
   arg_floats(L, 2, count <= 3 ? 2 : count <= 5 ? 4 : 8, n);
   Region region = WHOLE_TEXTURE;
   if (count > 5)

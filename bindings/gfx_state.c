@@ -12,7 +12,10 @@ static bool has_no_arguments(lua_State *L) { return args_given(L) == 0; }
 
 static int l_color(lua_State *L) {
   float color[4] = {1, 1, 1, 1};
-  if (!has_no_arguments(L)) arg_color(L, 1, color);
+  if (!args_plain_floats(L, 1, 3, 4, color)) {
+    memcpy(color, (float[]){1, 1, 1, 1}, sizeof color);
+    if (!has_no_arguments(L)) arg_color(L, 1, color);
+  }
   memcpy(state.color, color, sizeof color);
   return 0;
 }

@@ -22,6 +22,11 @@ static bool has_last_point(lua_State *L, int index) {
 }
 
 void mat4_apply_translation(lua_State *L, Matrix *matrix) {
+  float plain[3] = {0};
+  if (args_plain_floats(L, 1, 2, 3, plain)) {
+    matrix_translate(matrix, plain[0], plain[1], plain[2]);
+    return;
+  }
   double offset[3] = {0, 0, 0};
   read_last_point(L, 1, 2, offset);
   matrix_translate(matrix, (float)offset[0], (float)offset[1], (float)offset[2]);
@@ -29,7 +34,7 @@ void mat4_apply_translation(lua_State *L, Matrix *matrix) {
 
 void mat4_apply_rotation(lua_State *L, Matrix *matrix) {
   double angle = arg_number(L, 1), axis[3];
-  if (!has_last_point(L, 2)) {
+  if (lua_gettop(L) == 1 || !has_last_point(L, 2)) {
     matrix_rotate_z(matrix, angle);
     return;
   }

@@ -143,6 +143,7 @@ static int run_code(lua_State *L) {
 
 static bool eval(const char *code, Text *value, Error *error) {
   Fault failure;
+  screen_keep_picture();
   lua_pushstring(lua, code);
   report_callback = "a function";
   bool done = interpreter_call(lua, run_code, 1, 1, &failure);

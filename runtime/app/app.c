@@ -3,6 +3,7 @@
 #include "app/display.h"
 #include "base/log.h"
 #include "draw/assets.h"
+#include "draw/batch.h"
 #include "draw/builtins.h"
 #include "draw/pixels.h"
 #include "draw/screen.h"
@@ -37,6 +38,7 @@ bool app_open(const Options *options, const Client *client, Error *error) {
   static GlslOptions glsl;
   glsl = (GlslOptions){options->include_folders.items, options->macros.items};
   shader_build_configure(&glsl, options->dialect);
+  batch_enable(!options->no_batching);
   gpu_set_memory_cap(options->max_gpu_memory);
   app = (App){.options = options, .client = client};
   if (!display_open(error)) return false;

@@ -136,6 +136,7 @@ READER(read_timeout) { return read_real(parser, 0, 86400, &options->timeout); }
 READER(read_max_memory) { return read_mebibytes(parser, &options->max_memory); }
 READER(read_max_gpu_memory) { return read_mebibytes(parser, &options->max_gpu_memory); }
 READER(read_transparent) { return options->transparent = true; }
+READER(read_no_batching) { return options->no_batching = true; }
 READER(read_no_vsync) { return options->no_vsync = true; }
 READER(read_fullscreen) { return options->fullscreen = true; }
 READER(read_headless) { return options->headless = true; }
@@ -168,6 +169,7 @@ static const Flag FLAGS[] = {
      read_timeout},
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
     {"--max-gpu-memory", 0, ANY, "MIB", "cap on textures and meshes (default 2048)", read_max_gpu_memory},
+    {"--no-batching", 0, ANY, NULL, "draws every call alone, to compare pictures or speed", read_no_batching},
     {"--help", 'h', ANY, NULL, "prints this", read_help},
     {"--version", 0, ANY, NULL, "prints the version", read_version},
     {"--quit-after", 0, LIVE, "N", "leaves after N frames", read_quit_after},

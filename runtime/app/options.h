@@ -22,7 +22,7 @@ typedef struct {
   int quit_after; // 0 for never
   double timeout; // 0 for none
   size_t max_memory, max_gpu_memory;
-  bool transparent, no_vsync, fullscreen, headless, control;
+  bool transparent, no_batching, no_vsync, fullscreen, headless, control;
 } Options;
 
 // A failure is wrong usage. Either way the caller calls options_free.

@@ -1,4 +1,6 @@
-#include "matrix.h"
+#include "base/matrix.h"
+
+#include "base/float4.h"
 
 #include <cglm/cglm.h>
 #include <float.h>
@@ -129,25 +131,39 @@ void matrix_for_normals(float normal[9], const Matrix *matrix) {
 
 void matrix_translate(Matrix *matrix, float x, float y, float z) {
   float *m = matrix->m;
-  for (int row = 0; row < 4; row++) m[12 + row] += m[row] * x + m[4 + row] * y + m[8 + row] * z;
+  float4_store(m + 12, float4_load(m + 12) + (float4_load(m) * x + float4_load(m + 4) * y + float4_load(m + 8) * z));
 }
 
 void matrix_scale(Matrix *matrix, float x, float y, float z) {
   float *m = matrix->m;
-  for (int row = 0; row < 4; row++) {
-    m[row] *= x;
-    m[4 + row] *= y;
-    m[8 + row] *= z;
+  float4_store(m, float4_load(m) * x);
+  float4_store(m + 4, float4_load(m + 4) * y);
+  float4_store(m + 8, float4_load(m + 8) * z);
+}
+
+// Whole quarter turns come off in double precision. Taylor's series then reaches a float's in five terms, at a
+// third of the cost of the C library's.
+static void sine_and_cosine(double angle, float *sine, float *cosine) {
+  if (!(fabs(angle) < 1e8)) {
+    *sine = (float)sin(angle);
+    *cosine = (float)cos(angle);
+    return;
   }
+  int quarters = (int)(angle * M_2_PI + copysign(0.5, angle));
+  double x = angle - quarters * M_PI_2, x2 = x * x, x4 = x2 * x2;
+  float s = (float)(x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880))));
+  float c = (float)(1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800))));
+  float turned[4] = {s, c, -s, -c};
+  *sine = turned[quarters & 3];
+  *cosine = turned[(quarters + 1) & 3];
 }
 
 void matrix_rotate_z(Matrix *matrix, double angle) {
-  float *m = matrix->m, cosine = (float)cos(angle), sine = (float)sin(angle);
-  for (int row = 0; row < 4; row++) {
-    float x = m[row], y = m[4 + row];
-    m[row] = x * cosine + y * sine;
-    m[4 + row] = y * cosine - x * sine;
-  }
+  float *m = matrix->m, sine, cosine;
+  sine_and_cosine(angle, &sine, &cosine);
+  Float4 x = float4_load(m), y = float4_load(m + 4);
+  float4_store(m, x * cosine + y * sine);
+  float4_store(m + 4, y * cosine - x * sine);
 }
 
 bool matrix_rotate(Matrix *matrix, double angle, const double axis[3], Error *error) {

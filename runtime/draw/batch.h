@@ -1,9 +1,11 @@
-// Gathers immediate shapes into few draws, without changing what any of them looks like.
+// Gathers shapes and repeated meshes into few draws, without changing what any of them looks like.
 #pragma once
 
-#include "draw/state.h"
+#include "base/float4.h"
+#include "draw/submit.h"
 
-#include <string.h>
+// Off, every call is drawn alone and in the plainest way.
+void batch_enable(bool on);
 
 typedef struct {
   float position[3], uv[2], color[4];
@@ -11,16 +13,22 @@ typedef struct {
 
 // Room for one shape. It is valid until the next call into this module.
 typedef struct {
-  BatchVertex *vertex; // the next to write
+  Float4 columns[4], color; // the transform, and the colour of the vertices to come
+  BatchVertex *vertex;      // the next to write
   uint32_t *index;
   uint32_t base; // the index of the shape's first vertex
-  const float *transform, *color;
 } BatchRoom;
 
 // Makes room for exactly this many vertices and triangles, to be drawn with the current state and `texture`,
 // which may be NULL.
 BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles);
 BatchRoom batch_point(void);
+// Takes a rectangle that shows all of `texture` if it lands on the screen as a small upright square, which
+// costs far less as a point. `down` runs from its top edge to its bottom one.
+bool batch_square(Texture *texture, float left, float top, float across, float down);
+// Draws with the current pass, now or later. The geometry must be an object.
+void batch_submit(const Submission *submission);
+
 // The triangles between these two are one shape, and the state must not change meanwhile.
 void batch_begin_pieces(void);
 void batch_end_pieces(void);
@@ -29,18 +37,19 @@ void batch_flush(void);
 void batch_close(void);
 
 static inline void batch_vertex(BatchRoom *room, float x, float y, float z, float u, float v) {
-  const float *m = room->transform;
-  BatchVertex vertex = {{m[0] * x + m[4] * y + m[8] * z + m[12], m[1] * x + m[5] * y + m[9] * z + m[13],
-                         m[2] * x + m[6] * y + m[10] * z + m[14]},
-                        {u, v},
-                        {room->color[0], room->color[1], room->color[2], room->color[3]}};
-  *room->vertex++ = vertex;
+  Float4 front = room->columns[0] * x + room->columns[1] * y + room->columns[2] * z + room->columns[3];
+  BatchVertex *vertex = room->vertex++;
+  memcpy(vertex, &front, sizeof front); // its fourth number lands on u
+  vertex->uv[0] = u;
+  vertex->uv[1] = v;
+  float4_store(vertex->color, room->color);
 }
 
 // Corners count from the shape's first vertex.
 static inline void batch_triangle(BatchRoom *room, uint32_t a, uint32_t b, uint32_t c) {
-  room->index[0] = room->base + a;
-  room->index[1] = room->base + b;
-  room->index[2] = room->base + c;
+  uint32_t base = room->base, *index = room->index;
+  index[0] = base + a;
+  index[1] = base + b;
+  index[2] = base + c;
   room->index += 3;
 }

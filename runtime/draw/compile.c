@@ -98,7 +98,7 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
   compiled->own_fragment = pass->fragment != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
   compiled->expects_points =
-      compiled->sets_point_size || glsl_mentions(sources[GLSL_FRAGMENT], "gl_PointCoord");
+      compiled->sets_point_size || (pass->fragment && glsl_mentions(pass->fragment, "gl_PointCoord"));
   compiled->applies_color = !pass->vertex || glsl_mentions(sources[GLSL_VERTEX], "u_color");
 }
 
@@ -109,14 +109,16 @@ static const char *defines_to_follow(const GlslSource *vertex) {
   return DEFINES[glsl_mentions(vertex, "v_uv")][glsl_mentions(vertex, "v_color")];
 }
 
-bool compile_pass(Compiled *compiled, const EffectPass *pass, const char *defines, Error *error) {
+bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error) {
+  static const StandardStages USUAL = {"shaders/builtin/standard.vert", ""};
+  if (!standard) standard = &USUAL;
   *compiled = (Compiled){0};
   if (pass->compute) return compile_compute(compiled, pass->compute, error);
   GlslSource *sources[3] = {pass->vertex, pass->fragment};
-  if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage("shaders/builtin/standard.vert", "");
+  if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage(standard->vertex, "");
   if (!pass->fragment)
     sources[GLSL_FRAGMENT] = standard_stage("shaders/builtin/standard.frag",
-                                            pass->vertex ? defines_to_follow(pass->vertex) : defines);
+                                            pass->vertex ? defines_to_follow(pass->vertex) : standard->defines);
   bool done = link_any_version(compiled, sources, pass->fragment ? GLSL_FRAGMENT : GLSL_VERTEX, error);
   if (done) describe(compiled, pass, sources);
   if (!pass->vertex) glsl_free(sources[GLSL_VERTEX]);

@@ -21,9 +21,13 @@ typedef struct {
   int draws;          // counts only the first few
 } Compiled;
 
-// An absent stage is the built-in one, and `defines` go before the built-in fragment shader. The caller calls
-// compiled_free, unless it fails.
-bool compile_pass(Compiled *compiled, const EffectPass *pass, const char *defines, Error *error);
+typedef struct {
+  const char *vertex;  // an embedded file
+  const char *defines; // for the fragment shader
+} StandardStages;
+
+// An absent stage is a built-in one; `standard` is NULL for the usual ones. The caller calls compiled_free, unless it fails.
+bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error);
 void compiled_free(Compiled *compiled);
 // NULL for a uniform that the program does not use.
 const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name);

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "draw/batch.h"
-#include "draw/submit.h"
 
 static void destroy(void *object) {
   Mesh *mesh = object;
@@ -116,10 +115,9 @@ MeshDraw mesh_default_draw(const Mesh *mesh) {
 }
 
 void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
-  batch_flush();
   const Setup *setup = &state.setup;
-  object_record_use(setup->pass.canvas, mesh);
-  submit(&(Submission){.pass = &setup->pass,
+  if (objects_recording()) object_record_use(setup->pass.canvas, mesh);
+  batch_submit(&(Submission){.pass = &setup->pass,
                        .model = draw->model,
                        .color = draw->color,
                        .texture = draw->texture,

@@ -79,10 +79,11 @@ static bool find_screen_axes(const Cloud *cloud, float right[3], float up[3]) {
 static void add_quads(const Cloud *cloud, const Float4 *places, size_t count, const float right[3],
                       const float up[3]) {
   BatchRoom room = batch_triangles(cloud->texture, 4 * count, 2 * count);
-  const float *tint = room.color;
+  float tint[4];
+  float4_store(tint, room.color);
   for (uint32_t i = 0; i < count; i++) {
     Sprite sprite = sprite_at(&cloud->particles->emitter, places[i], tint);
-    room.color = sprite.color;
+    room.color = float4_load(sprite.color);
     for (int corner = 0; corner < 4; corner++) {
       float u = (float)(corner & 1), v = (float)(corner >> 1), p[3];
       for (int k = 0; k < 3; k++)
@@ -109,31 +110,12 @@ static void draw_quads(const Cloud *cloud, float farthest) {
   }
 }
 
-typedef struct {
-  const char *name;
-  int components, offset;
-} Field;
-
-typedef struct {
-  Buffer *buffer;
-  const Field *fields; // ended by a NULL name
-  int stride;
-} Layout;
-
-static bool find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream) {
-  const Layout *layout = geometry;
-  const Field *field = layout->fields;
-  while (field->name && strcmp(field->name, attribute->name) != 0) field++;
-  *stream = (VertexStream){layout->buffer, field->components, layout->stride, field->offset, false};
-  return field->name && attribute->type->kind == VALUE_FLOAT;
-}
-
 static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count,
-                          Layout layout) {
+                          Interleaved layout) {
   Particles *particles = cloud->particles;
   if (!particles->stream) particles->stream = buffer_new_stream();
   layout.buffer = particles->stream;
-  buffer_stream(layout.buffer, vertices, count * (size_t)layout.stride);
+  buffer_stream(particles->stream, vertices, count * (size_t)layout.stride);
   submit(&(Submission){.pass = pass,
                        .model = &state.model,
                        .color = state.color,
@@ -142,13 +124,13 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
                        .point_size =
                            particles->emitter.sizes[0] * cloud->pixels_per_unit / pass->canvas->density,
                        .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1},
-                       .find_stream = find_stream,
+                       .find_stream = interleaved_find_stream,
                        .geometry = &layout});
 }
 
 // For a sketch's shader that is written for points.
 static void draw_own_points(const Cloud *cloud, const Shader *shader) {
-  static const Field FIELDS[] = {{"a_position", 3, offsetof(Sprite, position)},
+  static const VertexField FIELDS[] = {{"a_position", 3, offsetof(Sprite, position)},
                                  {"a_age", 1, offsetof(Sprite, age)},
                                  {"a_color", 4, offsetof(Sprite, color)},
                                  {"a_size", 1, offsetof(Sprite, size)},
@@ -158,7 +140,7 @@ static void draw_own_points(const Cloud *cloud, const Shader *shader) {
   for (size_t i = 0; i < cloud->count; i++)
     sprites[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
                            shader->compiled.applies_color ? WHITE : state.color);
-  submit_points(cloud, &state.setup.pass, sprites, cloud->count, (Layout){NULL, FIELDS, sizeof *sprites});
+  submit_points(cloud, &state.setup.pass, sprites, cloud->count, (Interleaved){NULL, FIELDS, sizeof *sprites});
   free(sprites);
 }
 
@@ -181,7 +163,7 @@ static void set_floats(const char *name, const float *values, size_t count) {
 }
 
 static void draw_sprites(const Cloud *cloud) {
-  static const Field FIELDS[] = {{"a_position", 4, 0}, {0}};
+  static const VertexField FIELDS[] = {{"a_position", 4, 0}, {0}};
   const Emitter *emitter = &cloud->particles->emitter;
   float largest = 0, limit = gpu_limits()->max_point_size;
   for (int i = 0; i < emitter->size_stops; i++)
@@ -199,7 +181,7 @@ static void draw_sprites(const Cloud *cloud) {
   Pass pass = state.setup.pass;
   pass.shader = sprite_shader;
   pass_widen_for_points(&pass, is_flat ? fminf(largest / m[15], limit) : limit);
-  submit_points(cloud, &pass, cloud->places, cloud->count, (Layout){NULL, FIELDS, sizeof(Float4)});
+  submit_points(cloud, &pass, cloud->places, cloud->count, (Interleaved){NULL, FIELDS, sizeof(Float4)});
   if (!is_flat || m[15] < nearest) draw_quads(cloud, nearest);
 }
 

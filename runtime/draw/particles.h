@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/float4.h"
 #include "gpu/buffer.h"
 #include "gpu/texture.h"
 
@@ -18,8 +19,6 @@ typedef struct {
   int size_stops, color_stops;
   float sizes[PARTICLES_MAX_STOPS], colors[PARTICLES_MAX_STOPS][4];
 } Emitter;
-
-typedef float Float4 __attribute__((vector_size(16)));
 
 typedef struct {
   Object object;

@@ -17,6 +17,8 @@
 
 static ScreenSpec current;
 static Texture *canvas, *picture, *overlay;
+// The last good frame is still on the canvas, and becomes the picture only when that is about to be drawn on.
+static bool picture_is_on_canvas;
 
 static int scaled(int size, float scale) {
   return (int)fmin(fmax(floor(size * (double)scale), 1), INT32_MAX);
@@ -66,11 +68,17 @@ static void resize_followers(void) {
   }
 }
 
+void screen_keep_picture(void) {
+  if (picture_is_on_canvas) target_copy(canvas, texture_rect(canvas), picture, 0, 0);
+  picture_is_on_canvas = false;
+}
+
 bool screen_configure(const ScreenSpec *spec, Error *error) {
   bool same_size =
       spec->width == current.width && spec->height == current.height && spec->density == current.density;
   if (canvas && same_size && spec->samples == current.samples) return true;
   batch_flush();
+  screen_keep_picture();
   Texture *fresh_canvas = new_screen_texture(spec, spec->samples, error);
   Texture *fresh_picture = fresh_canvas ? new_screen_texture(spec, 1, error) : NULL;
   if (!fresh_picture) {
@@ -98,6 +106,7 @@ void screen_close(void) {
   stroke_close();
   text_close();
   submit_close();
+  picture_is_on_canvas = false;
   OBJECT_ASSIGN(canvas, NULL);
   OBJECT_ASSIGN(picture, NULL);
   OBJECT_ASSIGN(overlay, NULL);
@@ -108,10 +117,15 @@ const ScreenSpec *screen_spec(void) { return &current; }
 
 Texture *screen_canvas(void) { return canvas; }
 
-Texture *screen_picture(void) { return picture; }
+Texture *screen_picture(void) { return picture_is_on_canvas ? canvas : picture; }
 
 void screen_begin(bool clear) {
   batch_flush();
+  if (picture_is_on_canvas && clear && canvas->spec.samples == 1) {
+    target_swap_colors(canvas, picture);
+    picture_is_on_canvas = false;
+  }
+  screen_keep_picture();
   state_reset(canvas);
   draw_counts = (DrawCounts){0};
   if (clear)
@@ -124,17 +138,20 @@ void screen_end(bool good) {
   batch_flush();
   state_reset(canvas);
   if (!good) return;
-  target_copy(canvas, texture_rect(canvas), picture, 0, 0);
+  picture_is_on_canvas = true;
+  if (canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
   picture->holds_light = canvas->holds_light;
 }
 
-void screen_show_picture_again(void) { target_copy(picture, texture_rect(picture), canvas, 0, 0); }
+void screen_show_picture_again(void) {
+  if (!picture_is_on_canvas) target_copy(picture, texture_rect(picture), canvas, 0, 0);
+}
 
 Texture *screen_begin_overlay(void) {
   Error ignored;
   if (!overlay) overlay = new_screen_texture(&current, 1, &ignored);
   if (!overlay) return NULL;
-  target_copy(picture, texture_rect(picture), overlay, 0, 0);
+  target_copy(screen_picture(), texture_rect(picture), overlay, 0, 0);
   state_reset(overlay);
   return overlay;
 }

@@ -23,6 +23,8 @@ Texture *screen_picture(void);
 void screen_begin(bool clear);
 // Finishes the frame's draws; a `good` frame becomes the picture.
 void screen_end(bool good);
+// Call it before drawing on the screen outside a frame.
+void screen_keep_picture(void);
 // Wipes out what has been drawn since the last good frame.
 void screen_show_picture_again(void);
 // Starts drawing over a copy of the picture. NULL if there is no memory for one.

@@ -43,7 +43,7 @@ static bool describe_compute(EffectSpec *spec, const StageSpec *stage, Watch *wa
 
 static bool compiles(const EffectPass *pass, Error *error) {
   Compiled compiled;
-  if (!compile_pass(&compiled, pass, "", error)) return false;
+  if (!compile_pass(&compiled, pass, NULL, error)) return false;
   compiled_free(&compiled);
   return true;
 }
@@ -97,13 +97,13 @@ static void drop_sources(EffectPass *pass) {
 }
 
 // Takes over the description.
-static Shader *compile_effect(EffectSpec *spec, const char *defines, Watch *watch, Error *error) {
+static Shader *compile_effect(EffectSpec *spec, Watch *watch, Error *error) {
   Effect *effect = memory_new(1, sizeof *effect);
   effect->spec = *spec;
   uint64_t hash = 0;
   ARRAY_EACH (pass, effect->spec.passes) {
     Compiled compiled;
-    if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, defines, error)) break;
+    if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, NULL, error)) break;
     drop_sources(pass);
     add_parameters(&compiled, spec);
     compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
@@ -131,13 +131,13 @@ Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Er
                    : has_dialect             ? describe_dialect(&spec, stages, flags, watch, error)
                                              : describe_stages(&spec, stages, watch, error);
   if (!described) effect_spec_free(&spec);
-  Shader *shader = described ? compile_effect(&spec, "", watch, error) : NULL;
+  Shader *shader = described ? compile_effect(&spec, watch, error) : NULL;
   if (!shader) name_the_part(error);
   if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
   return shader;
 }
 
-Shader *shader_build_standard(const char *defines, Error *error) {
+Shader *shader_build_standard(const StandardStages *stages, Error *error) {
   Compiled compiled;
-  return compile_pass(&compiled, &(EffectPass){0}, defines, error) ? shader_new(&compiled, NULL) : NULL;
+  return compile_pass(&compiled, &(EffectPass){0}, stages, error) ? shader_new(&compiled, NULL) : NULL;
 }

@@ -1,27 +1,36 @@
 #include "draw/submit.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "draw/shader_build.h"
 #include "gpu/target.h"
 
 DrawCounts draw_counts;
 
-static Shader *standard_shaders[3][2];
+static Shader *standard_shaders[FORM_COUNT][3][2];
 static Texture *white;
 
 // The empty part of a glyph's quad must leave no depth, or it would hide its neighbours and what lies behind.
-static Shader *standard_shader(const Texture *texture, const Pipeline *pipeline, bool lit) {
-  static const char *const DEFINES[3][2] = {
-      {"", "#define LIT\n"},
-      {"#define TEXTURED\n", "#define TEXTURED\n#define LIT\n"},
-      {"#define TEXTURED\n#define CUT_OUT\n", "#define TEXTURED\n#define CUT_OUT\n#define LIT\n"}};
+static Shader *standard_shader(Form form, const Texture *texture, const Pipeline *pipeline, bool lit) {
+  static const char *const TEXTURING[] = {"", "#define TEXTURED\n", "#define TEXTURED\n#define CUT_OUT\n"};
   int textured = !texture ? 0 : texture->spec.is_mask && pipeline->depth_test != DEPTH_OFF ? 2 : 1;
-  Shader **shader = &standard_shaders[textured][lit];
+  static const char *const VERTEX[] = {"shaders/builtin/standard.vert", "shaders/builtin/squares.vert", "shaders/builtin/repeats.vert"};
+  Shader **shader = &standard_shaders[form][textured][lit];
   if (*shader) return *shader;
+  char *defines = string_format("%s%s%s", TEXTURING[textured], lit ? "#define LIT\n" : "", form == FORM_SQUARES ? "#define SQUARES\n" : "");
   Error error;
-  *shader = shader_build_standard(DEFINES[textured][lit], &error);
+  *shader = shader_build_standard(&(StandardStages){VERTEX[form], defines}, &error);
+  free(defines);
   if (!*shader) log_warning(NULL, 0, "the driver refused the built-in shader: %s", error.message);
   return *shader;
+}
+
+bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream) {
+  const Interleaved *vertices = geometry;
+  const VertexField *field = vertices->fields;
+  while (field->name && strcmp(field->name, attribute->name) != 0) field++;
+  *stream = (VertexStream){vertices->buffer, field->components, vertices->stride, field->offset, false};
+  return field->name && attribute->type->kind == VALUE_FLOAT;
 }
 
 static Texture *white_texture(void) {
@@ -104,7 +113,7 @@ static void bind_outputs(const Pass *pass, const Shader *shader) {
 void submit(const Submission *submission) {
   const Pass *pass = submission->pass;
   bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
-  Shader *shader = pass->shader ? pass->shader : standard_shader(submission->texture, &pass->pipeline, lit);
+  Shader *shader = pass->shader ? pass->shader : standard_shader(submission->form, submission->texture, &pass->pipeline, lit);
   if (!shader || submission->range.count == 0 || !can_draw_with(shader)) return;
 
   DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
@@ -128,6 +137,6 @@ void submit(const Submission *submission) {
 }
 
 void submit_close(void) {
-  for (int i = 0; i < 6; i++) OBJECT_ASSIGN(standard_shaders[i / 2][i % 2], NULL);
+  for (int i = 0; i < 6 * FORM_COUNT; i++) OBJECT_ASSIGN(standard_shaders[i / 6][i / 2 % 3][i % 2], NULL);
   OBJECT_ASSIGN(white, NULL);
 }

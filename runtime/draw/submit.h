@@ -4,6 +4,9 @@
 #include "draw/state.h"
 #include "gpu/command.h"
 
+// What the built-in vertex shader is given.
+typedef enum { FORM_PLAIN, FORM_SQUARES, FORM_REPEATS, FORM_COUNT } Form;
+
 typedef struct Submission Submission;
 
 struct Submission {
@@ -13,11 +16,26 @@ struct Submission {
   Texture *texture;             // or NULL
   float line_width, point_size; // logical units
   bool has_normals, wire;
+  Form form;
   DrawRange range;
   // Finds the vertices of an attribute in `geometry`, or returns false.
   bool (*find_stream)(void *geometry, const ProgramInput *attribute, VertexStream *stream);
   void *geometry;
 };
+
+typedef struct {
+  const char *name; // NULL ends a list
+  int components, offset;
+} VertexField;
+
+// Geometry whose vertices are structs of floats in one buffer.
+typedef struct {
+  const Buffer *buffer;
+  const VertexField *fields;
+  int stride;
+} Interleaved;
+
+bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream);
 
 typedef struct {
   size_t draw_calls, vertices;

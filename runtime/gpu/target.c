@@ -247,6 +247,14 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
   target_texture_changed(to, destination);
 }
 
+void target_swap_colors(Texture *a, Texture *b) {
+  GLuint kept = a->storage.texture;
+  a->storage.texture = b->storage.texture;
+  b->storage.texture = kept;
+  target_select_face(b, 0);
+  target_select_face(a, 0);
+}
+
 Texture *target_snapshot(Texture *canvas) {
   if (canvas->spec.samples > 1) return canvas; // draws reach its samples, not its texture
   if (!canvas->was) {

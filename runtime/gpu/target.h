@@ -26,6 +26,8 @@ void target_texture_changed(Texture *texture, Rect rect);
 void target_clear(Texture *canvas, const float color[4], const Rect *scissor);
 // Copies as much of `area` as lies inside both textures to x, y. They must be different textures.
 void target_copy(Texture *from, Rect area, Texture *to, int x, int y);
+// Exchanges the pictures of two canvases with one size and format and no multisampling. Each keeps its depth.
+void target_swap_colors(Texture *a, Texture *b);
 // What a draw into `canvas` must sample in its place; NULL if there is no memory for that.
 Texture *target_snapshot(Texture *canvas);
 // Covers the window with the texture.

@@ -1,4 +1,4 @@
-// The fragment shader in use when a sketch sets none. TEXTURED, CUT_OUT, LIT and PLAIN_COLOR select its variants.
+// The fragment shader in use when a sketch sets none. Macros select its variants.
 #ifdef PLAIN_COLOR
 uniform vec4 luster_color;
 #define TINT luster_color
@@ -6,8 +6,11 @@ uniform vec4 luster_color;
 varying vec4 v_color;
 #define TINT v_color
 #endif
-#ifdef TEXTURED
+#ifdef SQUARES
+#define UV vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)
+#elif defined(TEXTURED)
 varying vec2 v_uv;
+#define UV v_uv
 #endif
 #ifdef LIT
 varying vec3 v_normal;
@@ -26,7 +29,7 @@ void main() {
   vec4 color = TINT;
 #ifdef TEXTURED
   if (luster_texture_premultiplied) color.rgb *= color.a;
-  color *= texture2D(u_texture, v_uv);
+  color *= texture2D(u_texture, UV);
 #endif
 #ifdef LIT
   // Light the side that is seen, however the model is wound.
