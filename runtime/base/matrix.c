@@ -131,7 +131,8 @@ void matrix_for_normals(float normal[9], const Matrix *matrix) {
 
 void matrix_translate(Matrix *matrix, float x, float y, float z) {
   float *m = matrix->m;
-  float4_store(m + 12, float4_load(m + 12) + (float4_load(m) * x + float4_load(m + 4) * y + float4_load(m + 8) * z));
+  float4_store(m + 12,
+               float4_load(m + 12) + (float4_load(m) * x + float4_load(m + 4) * y + float4_load(m + 8) * z));
 }
 
 void matrix_scale(Matrix *matrix, float x, float y, float z) {
@@ -141,8 +142,8 @@ void matrix_scale(Matrix *matrix, float x, float y, float z) {
   float4_store(m + 8, float4_load(m + 8) * z);
 }
 
-// Whole quarter turns come off in double precision. Taylor's series then reaches a float's in five terms, at a
-// third of the cost of the C library's.
+// Whole quarter turns come off in double precision. Taylor's series then reaches a float's in five terms, at
+// a third of the cost of the C library's.
 static void sine_and_cosine(double angle, float *sine, float *cosine) {
   if (!(fabs(angle) < 1e8)) {
     *sine = (float)sin(angle);
@@ -152,7 +153,8 @@ static void sine_and_cosine(double angle, float *sine, float *cosine) {
   int quarters = (int)(angle * M_2_PI + copysign(0.5, angle));
   double x = angle - quarters * M_PI_2, x2 = x * x, x4 = x2 * x2;
   float s = (float)(x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880))));
-  float c = (float)(1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800))));
+  float c =
+      (float)(1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800))));
   float turned[4] = {s, c, -s, -c};
   *sine = turned[quarters & 3];
   *cosine = turned[(quarters + 1) & 3];

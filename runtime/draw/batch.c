@@ -41,13 +41,17 @@ static struct {
 
 void batch_enable(bool on) { disabled = !on; }
 
-#define FIELD(name, Type, member) {name, sizeof((Type){0}.member) / sizeof(float), offsetof(Type, member)}
+#define FIELD(name, Type, member)                                                                            \
+  { name, sizeof(((Type *)0)->member) / sizeof(float), offsetof(Type, member) }
 
-static const VertexField VERTEX_FIELDS[] = {FIELD("a_position", BatchVertex, position), FIELD("a_uv", BatchVertex, uv),
-                                            FIELD("a_color", BatchVertex, color), {0}};
+static const VertexField VERTEX_FIELDS[] = {FIELD("a_position", BatchVertex, position),
+                                            FIELD("a_uv", BatchVertex, uv),
+                                            FIELD("a_color", BatchVertex, color),
+                                            {0}};
 static const VertexField SQUARE_FIELDS[] = {{"a_position", 4, 0}, FIELD("a_color", Square, color), {0}};
 static const VertexField REPEAT_FIELDS[] = {{GLSL_RESERVED_PREFIX "placement", 16, offsetof(Repeat, model)},
-                                            FIELD(GLSL_RESERVED_PREFIX "tint", Repeat, color), {0}};
+                                            FIELD(GLSL_RESERVED_PREFIX "tint", Repeat, color),
+                                            {0}};
 
 static Buffer *upload(Buffer **buffer, const void *bytes, size_t size) {
   if (!*buffer) *buffer = buffer_new_stream();
@@ -57,7 +61,8 @@ static Buffer *upload(Buffer **buffer, const void *bytes, size_t size) {
 }
 
 static Interleaved upload_floats(const VertexField *fields, int stride) {
-  return (Interleaved){upload(&batch.vertex_buffer, batch.floats.items, batch.floats.count * sizeof(float)), fields, stride};
+  return (Interleaved){upload(&batch.vertex_buffer, batch.floats.items, batch.floats.count * sizeof(float)),
+                       fields, stride};
 }
 
 static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeof(float) / item_bytes); }
@@ -84,7 +89,8 @@ static void submit_shapes(Kind kind) {
 }
 
 static bool find_repeat_stream(void *repeats, const ProgramInput *attribute, VertexStream *stream) {
-  if (!interleaved_find_stream(repeats, attribute, stream)) return batch.repeated.find_stream(batch.repeated.geometry, attribute, stream);
+  if (!interleaved_find_stream(repeats, attribute, stream))
+    return batch.repeated.find_stream(batch.repeated.geometry, attribute, stream);
   stream->per_instance = true;
   return true;
 }
@@ -138,7 +144,8 @@ static bool setup_still_fits(void) {
 static inline bool can_join(Kind kind, const Texture *texture) {
   if (batch.kind != kind || batch.texture != texture) return false;
   if (batch.alone) return batch.has_piece && batch.floats.count < MAX_SHAPE_FLOATS;
-  return batch.floats.count < FULL_FLOATS && (batch.setup_version == state.setup_version || setup_still_fits());
+  return batch.floats.count < FULL_FLOATS &&
+         (batch.setup_version == state.setup_version || setup_still_fits());
 }
 
 static bool must_be_alone(const Texture *texture) {
@@ -169,7 +176,8 @@ static inline void *add_floats(size_t bytes) {
 
 static inline BatchRoom make_room(Kind kind, Texture *texture, size_t vertices, size_t indices) {
   bool is_affine = model_is_affine();
-  if (!can_join(kind, texture) || (!is_affine && !batch.alone)) start(kind, texture, !is_affine || must_be_alone(texture));
+  if (!can_join(kind, texture) || (!is_affine && !batch.alone))
+    start(kind, texture, !is_affine || must_be_alone(texture));
   batch.has_piece = batch.in_pieces;
   const float *m = batch.alone ? MATRIX_IDENTITY.m : state.model.m;
   bool is_tinted_later = batch.alone && (!batch.pass.shader || batch.pass.shader->compiled.applies_color);
@@ -191,7 +199,10 @@ BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles) {
 BatchRoom batch_point(void) { return make_room(POINTS, state.setup.texture, 1, 0); }
 
 // Whether x and y map to x and y alone, with no perspective.
-static bool keeps_axes(const float *m) { return m[1] == 0 && m[4] == 0 && m[2] == 0 && m[6] == 0 && m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1; }
+static bool keeps_axes(const float *m) {
+  return m[1] == 0 && m[4] == 0 && m[2] == 0 && m[6] == 0 && m[3] == 0 && m[7] == 0 && m[11] == 0 &&
+         m[15] == 1;
+}
 
 // Pixels in a unit of the world, right and up; zeros where the pass cannot draw squares as points.
 static const float *square_scale(void) {
@@ -202,7 +213,8 @@ static const float *square_scale(void) {
   const Pass *pass = &state.setup.pass;
   const float *m = state.setup.view_projection.m;
   // Drivers place a point's edges among a pixel's samples in ways of their own.
-  bool suits = !disabled && !pass->shader && pass->canvas->spec.samples == 1 && pass->pipeline.cull != CULL_FRONT && keeps_axes(m) &&
+  bool suits = !disabled && !pass->shader && pass->canvas->spec.samples == 1 &&
+               pass->pipeline.cull != CULL_FRONT && keeps_axes(m) &&
                gpu_limits()->max_point_size >= MAX_SQUARE_SIDE;
   scale[0] = suits ? m[0] * (float)pass->pipeline.viewport.width / 2 : 0;
   scale[1] = suits ? m[5] * (float)pass->pipeline.viewport.height / 2 : 0;
@@ -212,7 +224,9 @@ static const float *square_scale(void) {
 bool batch_square(Texture *texture, float left, float top, float across, float down) {
   const float *m = state.model.m;
   // Changing to points and back would cost more than it saves.
-  if ((batch.kind == TRIANGLES && batch.texture == texture && batch.floats.count < FULL_FLOATS) || !keeps_axes(m)) return false;
+  if ((batch.kind == TRIANGLES && batch.texture == texture && batch.floats.count < FULL_FLOATS) ||
+      !keeps_axes(m))
+    return false;
   const float *scale = square_scale();
   float width = across * m[0] * scale[0], height = -down * m[5] * scale[1];
   if (!(width > 0.5F && width < MAX_SQUARE_SIDE + 0.5F)) return false;
@@ -223,19 +237,22 @@ bool batch_square(Texture *texture, float left, float top, float across, float d
     start(SQUARES, texture, false);
   }
   Square *square = add_floats(sizeof *square);
-  *square = (Square){{m[0] * (left + across / 2) + m[12], m[5] * (top + down / 2) + m[13], m[14]}, side,
+  *square = (Square){{m[0] * (left + across / 2) + m[12], m[5] * (top + down / 2) + m[13], m[14]},
+                     side,
                      {state.color[0], state.color[1], state.color[2], state.color[3]}};
   return true;
 }
 
 static bool repeats_last(const Submission *next) {
   const Submission *last = &batch.repeated;
-  return last->geometry == next->geometry && last->range.first == next->range.first && last->range.count == next->range.count &&
-         last->wire == next->wire && last->line_width == next->line_width && last->point_size == next->point_size;
+  return last->geometry == next->geometry && last->range.first == next->range.first &&
+         last->range.count == next->range.count && last->wire == next->wire &&
+         last->line_width == next->line_width && last->point_size == next->point_size;
 }
 
 void batch_submit(const Submission *submission) {
-  if (submission->range.instances != 1 || !can_join(REPEATS, submission->texture) || !repeats_last(submission)) {
+  if (submission->range.instances != 1 || !can_join(REPEATS, submission->texture) ||
+      !repeats_last(submission)) {
     batch_flush();
     if (submission->range.instances != 1 || submission->pass->shader || must_be_alone(submission->texture)) {
       submit(submission);

@@ -117,8 +117,8 @@ bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStag
   GlslSource *sources[3] = {pass->vertex, pass->fragment};
   if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage(standard->vertex, "");
   if (!pass->fragment)
-    sources[GLSL_FRAGMENT] = standard_stage("shaders/builtin/standard.frag",
-                                            pass->vertex ? defines_to_follow(pass->vertex) : standard->defines);
+    sources[GLSL_FRAGMENT] = standard_stage(
+        "shaders/builtin/standard.frag", pass->vertex ? defines_to_follow(pass->vertex) : standard->defines);
   bool done = link_any_version(compiled, sources, pass->fragment ? GLSL_FRAGMENT : GLSL_VERTEX, error);
   if (done) describe(compiled, pass, sources);
   if (!pass->vertex) glsl_free(sources[GLSL_VERTEX]);

@@ -26,7 +26,8 @@ typedef struct {
   const char *defines; // for the fragment shader
 } StandardStages;
 
-// An absent stage is a built-in one; `standard` is NULL for the usual ones. The caller calls compiled_free, unless it fails.
+// An absent stage is a built-in one; `standard` is NULL for the usual ones. The caller calls compiled_free,
+// unless it fails.
 bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error);
 void compiled_free(Compiled *compiled);
 // NULL for a uniform that the program does not use.

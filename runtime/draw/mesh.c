@@ -117,15 +117,16 @@ MeshDraw mesh_default_draw(const Mesh *mesh) {
 void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
   const Setup *setup = &state.setup;
   if (objects_recording()) object_record_use(setup->pass.canvas, mesh);
-  batch_submit(&(Submission){.pass = &setup->pass,
-                       .model = draw->model,
-                       .color = draw->color,
-                       .texture = draw->texture,
-                       .line_width = setup->line_width,
-                       .point_size = setup->point_size,
-                       .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh_find(mesh, "a_normal"),
-                       .wire = setup->outline,
-                       .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances},
-                       .find_stream = find_stream,
-                       .geometry = mesh});
+  batch_submit(
+      &(Submission){.pass = &setup->pass,
+                    .model = draw->model,
+                    .color = draw->color,
+                    .texture = draw->texture,
+                    .line_width = setup->line_width,
+                    .point_size = setup->point_size,
+                    .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh_find(mesh, "a_normal"),
+                    .wire = setup->outline,
+                    .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances},
+                    .find_stream = find_stream,
+                    .geometry = mesh});
 }

@@ -131,16 +131,17 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
 // For a sketch's shader that is written for points.
 static void draw_own_points(const Cloud *cloud, const Shader *shader) {
   static const VertexField FIELDS[] = {{"a_position", 3, offsetof(Sprite, position)},
-                                 {"a_age", 1, offsetof(Sprite, age)},
-                                 {"a_color", 4, offsetof(Sprite, color)},
-                                 {"a_size", 1, offsetof(Sprite, size)},
-                                 {0}};
+                                       {"a_age", 1, offsetof(Sprite, age)},
+                                       {"a_color", 4, offsetof(Sprite, color)},
+                                       {"a_size", 1, offsetof(Sprite, size)},
+                                       {0}};
   static const float WHITE[4] = {1, 1, 1, 1};
   Sprite *sprites = memory_resize(NULL, cloud->count, sizeof *sprites);
   for (size_t i = 0; i < cloud->count; i++)
     sprites[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
                            shader->compiled.applies_color ? WHITE : state.color);
-  submit_points(cloud, &state.setup.pass, sprites, cloud->count, (Interleaved){NULL, FIELDS, sizeof *sprites});
+  submit_points(cloud, &state.setup.pass, sprites, cloud->count,
+                (Interleaved){NULL, FIELDS, sizeof *sprites});
   free(sprites);
 }
 

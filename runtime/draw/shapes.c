@@ -88,7 +88,8 @@ void draw_image(Texture *texture, Box box, Region region) {
   float far = box.y + box.height;
   bool up = state_y_is_up();
   bool is_whole = region.left == 0 && region.top == 1 && region.right == 1 && region.bottom == 0;
-  if (is_whole && batch_square(texture, box.x, up ? far : box.y, box.width, up ? -box.height : box.height)) return;
+  if (is_whole && batch_square(texture, box.x, up ? far : box.y, box.width, up ? -box.height : box.height))
+    return;
   draw_quad(texture, (Region){box.x, up ? far : box.y, box.x + box.width, up ? box.y : far}, region);
 }
 

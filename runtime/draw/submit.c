@@ -14,10 +14,12 @@ static Texture *white;
 static Shader *standard_shader(Form form, const Texture *texture, const Pipeline *pipeline, bool lit) {
   static const char *const TEXTURING[] = {"", "#define TEXTURED\n", "#define TEXTURED\n#define CUT_OUT\n"};
   int textured = !texture ? 0 : texture->spec.is_mask && pipeline->depth_test != DEPTH_OFF ? 2 : 1;
-  static const char *const VERTEX[] = {"shaders/builtin/standard.vert", "shaders/builtin/squares.vert", "shaders/builtin/repeats.vert"};
+  static const char *const VERTEX[] = {"shaders/builtin/standard.vert", "shaders/builtin/squares.vert",
+                                       "shaders/builtin/repeats.vert"};
   Shader **shader = &standard_shaders[form][textured][lit];
   if (*shader) return *shader;
-  char *defines = string_format("%s%s%s", TEXTURING[textured], lit ? "#define LIT\n" : "", form == FORM_SQUARES ? "#define SQUARES\n" : "");
+  char *defines = string_format("%s%s%s", TEXTURING[textured], lit ? "#define LIT\n" : "",
+                                form == FORM_SQUARES ? "#define SQUARES\n" : "");
   Error error;
   *shader = shader_build_standard(&(StandardStages){VERTEX[form], defines}, &error);
   free(defines);
@@ -113,7 +115,9 @@ static void bind_outputs(const Pass *pass, const Shader *shader) {
 void submit(const Submission *submission) {
   const Pass *pass = submission->pass;
   bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
-  Shader *shader = pass->shader ? pass->shader : standard_shader(submission->form, submission->texture, &pass->pipeline, lit);
+  Shader *shader = pass->shader
+                       ? pass->shader
+                       : standard_shader(submission->form, submission->texture, &pass->pipeline, lit);
   if (!shader || submission->range.count == 0 || !can_draw_with(shader)) return;
 
   DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
