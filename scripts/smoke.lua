@@ -11,7 +11,7 @@ local GRID = vec2(128, 72)
 local velocity = gfx.new_canvas(GRID.x, GRID.y, { format = "rg32f" })
 local pressure = gfx.new_canvas(GRID.x, GRID.y, { format = "r32f" })
 local smoke = gfx.new_canvas(GRID.x, GRID.y, { format = "rgba32f", scale = 5 })
-local HEAD_START = 2.2 -- seconds that the first frame runs, so there is smoke from the start
+local HEAD_START = 2.1 -- seconds that the first frame runs, so there is smoke from the start
 local clock = -HEAD_START
 
 local function run(shader, target, uniforms)
@@ -58,11 +58,11 @@ function draw()
 
   local drag = vec2(input.drag()) / cell
   if drag:length() > 0 then
-    blow((vec2(input.mouse()) - corner) / cell, drag * 20, style.teal * math.min(drag:length(), 1))
+    blow((vec2(input.mouse()) - corner) / cell, drag * 20, style.paper * 0.4 * math.min(drag:length(), 1))
   end
   clock = math.max(clock, app.time - HEAD_START)
   while clock < app.time do
-    local step = math.min(app.time - clock, 0.05)
+    local step = math.min(app.time - clock, 0.075)
     simulate(step)
     clock = clock + step
   end
