@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """Renders the shaders in a folder, and reports how many work.
 
     /usr/bin/python3 tools/corpus.py FOLDER --sample 100 --sheet sheet.png -I library

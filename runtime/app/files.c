@@ -6,18 +6,12 @@
 #include <errno.h>
 #include <unistd.h>
 
-static bool has_any_extension(const char *path, const char *const *extensions) {
-  for (; *extensions; extensions++)
-    if (path_has_extension(path, *extensions)) return true;
-  return false;
-}
-
 static const char **place_for(Files *files, const char *path, const char **kind) {
   static const char *const VERTEX[] = {"vert", "vs", "vsh", "vertex", "glslv", NULL};
   static const char *const MODEL[] = {"obj", "gltf", "glb", "ply", "stl", "3ds", NULL};
   if (path_is_folder(path) || path_has_extension(path, "lua")) return *kind = "sketch", &files->sketch;
-  if (has_any_extension(path, VERTEX)) return *kind = "vertex shader", &files->vertex;
-  if (has_any_extension(path, MODEL)) return *kind = "model", &files->model;
+  if (path_has_any_extension(path, VERTEX)) return *kind = "vertex shader", &files->vertex;
+  if (path_has_any_extension(path, MODEL)) return *kind = "model", &files->model;
   return *kind = "shader", &files->fragment;
 }
 

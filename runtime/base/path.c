@@ -28,6 +28,11 @@ bool path_has_extension(const char *path, const char *extension) {
   return strcasecmp(path_extension(path), extension) == 0;
 }
 
+bool path_has_any_extension(const char *path, const char *const *extensions) {
+  while (*extensions && !path_has_extension(path, *extensions)) extensions++;
+  return *extensions != NULL;
+}
+
 bool path_is_file(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);

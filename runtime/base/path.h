@@ -12,5 +12,7 @@ const char *path_name(const char *path);
 const char *path_extension(const char *path);
 // Ignores case.
 bool path_has_extension(const char *path, const char *extension);
+// The list ends with NULL.
+bool path_has_any_extension(const char *path, const char *const *extensions);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);

@@ -60,3 +60,10 @@ bool string_starts_with(const char *string, const char *prefix) {
 const char *string_skip_bom(const char *string) {
   return string_starts_with(string, "\xEF\xBB\xBF") ? string + 3 : string;
 }
+
+int string_count_line_ends(const char *string, size_t length) {
+  int count = 0;
+  for (size_t i = 0; i < length && string[i]; i++)
+    count += string[i] == '\n' || (string[i] == '\r' && string[i + 1] != '\n');
+  return count;
+}

@@ -22,3 +22,5 @@ char *string_format(const char *format, ...) PRINTF_LIKE(1);
 bool string_starts_with(const char *string, const char *prefix);
 // Points past a UTF-8 byte-order mark, if there is one.
 const char *string_skip_bom(const char *string);
+// How many lines end in the first `length` bytes, be it with LF, CRLF or CR.
+int string_count_line_ends(const char *string, size_t length);

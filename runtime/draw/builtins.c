@@ -58,7 +58,6 @@ READER(read_shadertoy_mouse) {
 
 READER(read_frame_rate) { value[0] = frame_info.delta > 0 ? (float)(1 / frame_info.delta) : 0; }
 READER(read_pass_frame) { value[0] = (float)(pass_info.output ? pass_info.frame : frame_info.frame); }
-READER(read_pass_index) { value[0] = (float)pass_info.index; }
 
 READER(read_date) {
   for (int i = 0; i < 4; i++) value[i] = (float)frame_info.date[i];
@@ -180,11 +179,9 @@ static const Builtin HOST_VALUES[HOST_VALUE_COUNT] = {
     [HOST_RESOLUTION] = {.read = read_resolution},
     [HOST_RATIO] = {.read = read_ratio},
     [HOST_SURFACE_SIZE] = {.read = read_ratio},
-    [HOST_MOUSE] = {.read = read_mouse},
     [HOST_MOUSE_UNIT] = {.read = read_unit_mouse},
     [HOST_MOUSE_SHADERTOY] = {.read = read_shadertoy_mouse},
     [HOST_PROGRESS] = {.read = read_progress},
-    [HOST_PASS_INDEX] = {.read = read_pass_index},
     [HOST_FACE_BASIS] = {NULL, read_face_basis, 3, false},
     [HOST_MODEL] = {NULL, read_model, 4, true},
     [HOST_VIEW] = {NULL, read_scene_view, 4, false},

@@ -21,7 +21,7 @@ extern FrameInfo frame_info;
 // The pass of an effect that is being run; all zeros outside one.
 typedef struct {
   const Texture *output;
-  int frame, index, face;
+  int frame, face;
   bool follows_scene; // an earlier pass drew it, with these two
   Matrix view, projection;
 } PassInfo;

@@ -190,7 +190,6 @@ static bool run_passes(Run *run, Error *error) {
   bool good = true;
   for (size_t i = 0; good && i < effect->spec.passes.count; i++) {
     const EffectPass *pass = &effect->spec.passes.items[i];
-    pass_info.index = (int)i;
     if (!repeats || !feeds_back(&effect->spec, pass))
       good = run_pass(run, pass, i < effect->earlier.count ? effect->earlier.items[i] : run->shader, error);
     if (pass->inputs.count) run->media += pass->inputs.count;

@@ -1,6 +1,7 @@
 // The shader dialects: telling them apart, and describing a shader of any of them as an effect.
 #pragma once
 
+#include "media/dialect_scan.h"
 #include "media/effect.h"
 
 typedef struct {
@@ -33,12 +34,7 @@ const char *const *dialect_names(void);
 // `name` is one of those, or NULL to detect it.
 bool dialect_describe(const char *name, const DialectRequest *request, EffectSpec *spec, Error *error);
 
-// For adapters. These four look outside comments, and never fail.
-bool dialect_mentions(const char *text, const char *identifier);
-bool dialect_defines_function(const char *text, const char *name);
-bool dialect_declares_uniform(const char *text, const char *name);
-bool dialect_declares_name(const char *text, const char *name); // right after a type, in any scope
-// Appends the request's own text.
+// For adapters. This appends the request's own text.
 bool dialect_add_text(GlslSource *source, const DialectRequest *request, Error *error);
 // Gives the pass the vertex shader that the request names, if any, after `defines`.
 bool dialect_add_vertex_file(EffectPass *pass, const DialectRequest *request, const char *defines,

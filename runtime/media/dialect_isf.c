@@ -193,9 +193,7 @@ static EffectInput describe_sampler(const Shader *shader, const IsfInput *input)
     sampler.path = find_import(shader, input);
     sampler.stand_in = STAND_IN_NOISE;
   } else if (input->type == ISF_IMAGE) {
-    sampler.slot = slot_of(&shader->header, input);
-    sampler.takes_picture = true;
-    sampler.stand_in = sampler.slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+    effect_open_input(&sampler, slot_of(&shader->header, input));
   } else {
     sampler.texels = silence(input);
   }

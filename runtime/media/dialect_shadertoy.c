@@ -22,11 +22,6 @@ static const HostUniform UNIFORMS[] = {
     {NULL, 0},
 };
 
-static bool is_json(const char *text) {
-  text += strspn(text, " \t\r\n");
-  return *text == '{' || (*text == '[' && text[1] != '[');
-}
-
 // Ports to other hosts keep Shadertoy's names, as macros or variables of their own.
 static bool leaves_to_host(const char *text, const char *name) {
   return dialect_mentions(text, name) && !toy_has_directive(text, "define", name) &&
@@ -45,7 +40,7 @@ static bool expects_this_host(const char *text) {
 
 static bool detect(const DialectRequest *request) {
   const char *text = request->text;
-  if (is_json(text)) return true;
+  if (dialect_is_json(text)) return true;
   // A port to GLSL Sandbox keeps Shadertoy's names in branches that it leaves out.
   if (dialect_defines_function(text, "main"))
     return !dialect_declares_uniform(text, "resolution") && expects_this_host(text);
@@ -56,7 +51,7 @@ static bool detect(const DialectRequest *request) {
 static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {
   Toy toy = {.request = request, .spec = spec, .error = error};
   spec->uniforms = UNIFORMS;
-  bool done = is_json(request->text) ? toy_describe_json(&toy) : toy_describe_loose(&toy);
+  bool done = dialect_is_json(request->text) ? toy_describe_json(&toy) : toy_describe_loose(&toy);
   if (done && toy.missing.length)
     log_warning(request->path, 0, "generated stand-ins replace media that cannot be read here: %s",
                 toy.missing.chars);

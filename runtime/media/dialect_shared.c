@@ -3,11 +3,6 @@
 #include "base/embedded.h"
 #include "base/text.h"
 
-bool dialect_mentions_any(const char *text, const char *const *names) {
-  while (*names && !dialect_mentions(text, *names)) names++;
-  return *names != NULL;
-}
-
 bool dialect_is_lusters(const char *text) {
   static const char *const NAMES[] = {"v_uv",         "a_uv",      "u_mvp",           "u_view",
                                       "u_projection", "u_texture", "u_normal_matrix", NULL};

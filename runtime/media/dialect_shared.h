@@ -7,8 +7,6 @@
 #define SHARED_HOST_UNIFORMS                                                                                 \
   {GLSL_RESERVED_PREFIX "model", HOST_MODEL}, { GLSL_RESERVED_PREFIX "surface_size", HOST_SURFACE_SIZE }
 
-// `names` ends with NULL.
-bool dialect_mentions_any(const char *text, const char *const *names);
 // Whether the text uses a name that only Luster supplies.
 bool dialect_is_lusters(const char *text);
 // Gives the pass a vertex shader that writes the varyings of all three, typed as its fragment shader has

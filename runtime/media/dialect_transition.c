@@ -17,7 +17,7 @@ static bool expects_host_to_define(const char *text, const char *function) {
 // A shader of another dialect may have a function of this name, be it inside Shadertoy's JSON.
 static bool detect(const DialectRequest *request) {
   const char *text = request->text;
-  if (strchr("{[", text[strspn(text, " \t\r\n")])) return false;
+  if (dialect_is_json(text)) return false;
   if (!dialect_defines_function(text, "transition") || dialect_defines_function(text, "main")) return false;
   bool may_have_other_entry = dialect_mentions(text, "mainImage") || dialect_mentions(text, "include");
   return !may_have_other_entry || expects_host_to_define(text, "getFromColor") ||

@@ -96,9 +96,7 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
     input.texels = (Texels){TEXELS_FLAT, 1, 1, 1, memory_copy((uint8_t[]){255, 255, 255, 255}, 4)};
     return input;
   }
-  input.slot = slot_for(wiring, sampler->name);
-  input.takes_picture = true;
-  input.stand_in = input.slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+  effect_open_input(&input, slot_for(wiring, sampler->name));
   if (!wiring->request->stands_alone) input.filter = SAMPLE_AS_IT_IS;
   return input;
 }

@@ -38,6 +38,12 @@ EffectPass *effect_add_pass(EffectSpec *spec, int target, const GlslOptions *opt
   return &ARRAY_LAST(spec->passes);
 }
 
+void effect_open_input(EffectInput *input, int slot) {
+  input->slot = slot;
+  input->takes_picture = true;
+  input->stand_in = slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+}
+
 void effect_add_showing_pass(EffectSpec *spec, int target, bool opaque) {
   static const GlslOptions NO_OPTIONS = {0};
   EffectPass *pass = effect_add_pass(spec, EFFECT_OUTPUT, &NO_OPTIONS);

@@ -22,12 +22,10 @@ typedef enum {
   HOST_RESOLUTION,      // the pass's own target: width, height, 1
   HOST_RATIO,           // its width over its height
   HOST_SURFACE_SIZE,    // that ratio, and 1
-  HOST_MOUSE,           // pixels of the output from the bottom left; 0, 0 until it has moved
   HOST_MOUSE_UNIT,      // 0 to 1; the centre until it has moved
   HOST_MOUSE_SHADERTOY, // as iMouse
   HOST_PROGRESS,        // sweeps from 0 to 1 and back
-  HOST_PASS_INDEX,
-  HOST_FACE_BASIS, // a mat3; in a cube pass, HOST_FACE_BASIS * vec3(2 * uv - 1, 1) is the direction
+  HOST_FACE_BASIS,      // a mat3; in a cube pass, HOST_FACE_BASIS * vec3(2 * uv - 1, 1) is the direction
   HOST_MODEL,
   HOST_VIEW, // once the scene is drawn, its camera holds for the passes that follow
   HOST_PROJECTION,
@@ -121,5 +119,7 @@ typedef struct {
 void effect_spec_free(EffectSpec *spec);
 // Adds an empty pass with a new fragment source. The pointer is good until the next pass is added.
 EffectPass *effect_add_pass(EffectSpec *spec, int target, const GlslOptions *options);
+// Makes the input one that takes the user's image for a slot, or the picture so far, or a test picture.
+void effect_open_input(EffectInput *input, int slot);
 // Adds a last pass that shows a target, for an effect whose picture is also its own feedback.
 void effect_add_showing_pass(EffectSpec *spec, int target, bool opaque);

@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "media/json_text.h"
 #include "media/size_expression.h"
 
 #include <ctype.h>
-#include <json.h>
 #include <math.h>
 #include <strings.h>
 
@@ -40,12 +40,6 @@ const char *isf_header_find(const char *text, size_t *length) {
   }
 }
 
-static int count_line_ends(const char *start, const char *end) {
-  int count = 0;
-  for (const char *at = start; at < end; at++) count += *at == '\n' || (*at == '\r' && at[1] != '\n');
-  return count;
-}
-
 // Places the fault at the header's first, or last, string that reads `word`. json-c keeps no positions.
 static bool locate(const Reader *reader, const char *word, bool last) {
   char *quoted = string_format("\"%s\"", word);
@@ -54,7 +48,7 @@ static bool locate(const Reader *reader, const char *word, bool last) {
        (last || !place) && (at = memmem(at, end - at, quoted, strlen(quoted)));)
     place = at++;
   free(quoted);
-  int line = reader->header->line + (place ? count_line_ends(reader->json, place) : 0);
+  int line = reader->header->line + (place ? string_count_line_ends(reader->json, place - reader->json) : 0);
   return error_at(reader->error, reader->path, line, "%s", reader->error->message);
 }
 
@@ -79,10 +73,6 @@ static json_object *member(json_object *object, const char *key) {
 
 static const char *string_of(json_object *value) {
   return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
-}
-
-static size_t length_of(json_object *list) {
-  return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
 }
 
 // Numbers are also found as booleans and as strings.
@@ -127,10 +117,10 @@ static bool add_input(Reader *reader, const char *key, const char *name, IsfType
 
 static void read_menu(EffectParameter *parameter, json_object *entry) {
   json_object *values = member(entry, "VALUES"), *labels = member(entry, "LABELS");
-  for (size_t i = 0; i < length_of(values); i++) {
+  for (size_t i = 0; i < json_list_length(values); i++) {
     double value = number_of(json_object_array_get_idx(values, i), (double)i);
     const char *label =
-        i < length_of(labels) ? json_object_get_string(json_object_array_get_idx(labels, i)) : NULL;
+        i < json_list_length(labels) ? json_object_get_string(json_object_array_get_idx(labels, i)) : NULL;
     ARRAY_PUSH(parameter->values, value);
     ARRAY_PUSH(parameter->labels, label ? string_copy(label) : string_format("%g", value));
     parameter->control = CONTROL_MENU;
@@ -249,7 +239,7 @@ static bool read_list(Reader *reader, json_object *root, const char *key,
                       bool (*read)(Reader *, json_object *)) {
   json_object *list = member(root, key);
   if (list && !json_object_is_type(list, json_type_array)) return refuse(reader, key, "must be a list");
-  for (size_t i = 0; i < length_of(list); i++)
+  for (size_t i = 0; i < json_list_length(list); i++)
     if (!read(reader, json_object_array_get_idx(list, i))) return false;
   return true;
 }
@@ -257,7 +247,7 @@ static bool read_list(Reader *reader, json_object *root, const char *key,
 // Takes entries keyed by their names, a list of entries that each have a NAME, or a list of names.
 static bool read_named(Reader *reader, json_object *entries,
                        bool (*read)(Reader *, const char *, json_object *)) {
-  for (size_t i = 0; i < length_of(entries); i++) {
+  for (size_t i = 0; i < json_list_length(entries); i++) {
     json_object *entry = json_object_array_get_idx(entries, i), *name = member(entry, "NAME");
     if (!read(reader, string_of(name ? name : entry), entry)) return false;
   }
@@ -268,29 +258,12 @@ static bool read_named(Reader *reader, json_object *entries,
   return true;
 }
 
-// json-c's lenient mode takes trailing commas, comments and line breaks in strings.
-static json_object *parse(const Reader *reader) {
-  json_tokener *tokener = json_tokener_new_ex(ISF_MAX_DEPTH);
-  json_object *root = json_tokener_parse_ex(tokener, reader->json, (int)reader->length);
-  enum json_tokener_error fault = json_tokener_get_error(tokener);
-  int line = reader->header->line +
-             count_line_ends(reader->json, reader->json + json_tokener_get_parse_end(tokener));
-  json_tokener_free(tokener);
-  if (fault == json_tokener_error_depth)
-    error_at(reader->error, reader->path, line, "the ISF header nests deeper than the limit of %d",
-             ISF_MAX_DEPTH);
-  else if (!root)
-    error_at(reader->error, reader->path, line, "the ISF header is not valid JSON: %s",
-             fault == json_tokener_continue ? "the comment ends before it does"
-                                            : json_tokener_error_desc(fault));
-  return root;
-}
-
 static bool read_json(Reader *reader) {
   if (reader->length > ISF_MAX_HEADER_BYTES)
     return error_at(reader->error, reader->path, reader->header->line,
                     "the ISF header is longer than the limit of %d bytes", ISF_MAX_HEADER_BYTES);
-  json_object *root = parse(reader);
+  json_object *root = json_text_parse(reader->json, reader->length, "the ISF header", reader->path,
+                                      reader->header->line, reader->error);
   bool read = root && read_list(reader, root, "INPUTS", read_input) &&
               read_named(reader, member(root, "IMPORTED"), read_import) &&
               read_named(reader, member(root, "PERSISTENT_BUFFERS"), read_persistent_buffer) &&
@@ -302,7 +275,8 @@ static bool read_json(Reader *reader) {
 bool isf_header_read(IsfHeader *header, const char *text, const char *path, int first_line, Error *error) {
   Reader reader = {.header = header, .path = path, .error = error};
   reader.json = isf_header_find(text, &reader.length);
-  *header = (IsfHeader){.line = first_line + (reader.json ? count_line_ends(text, reader.json) : 0)};
+  *header =
+      (IsfHeader){.line = first_line + (reader.json ? string_count_line_ends(text, reader.json - text) : 0)};
   if (reader.json && !read_json(&reader)) return false;
   if (!header->passes.count) ARRAY_PUSH(header->passes, EFFECT_OUTPUT);
   return true;

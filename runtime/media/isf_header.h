@@ -5,7 +5,7 @@
 #include "media/effect.h"
 
 // Input past these is refused.
-enum { ISF_MAX_HEADER_BYTES = 1 << 20, ISF_MAX_DEPTH = 32, ISF_MAX_INPUTS = 1024 };
+enum { ISF_MAX_HEADER_BYTES = 1 << 20, ISF_MAX_INPUTS = 1024 };
 
 typedef enum {
   ISF_EVENT,

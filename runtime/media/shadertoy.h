@@ -6,7 +6,7 @@
 #include "media/dialect.h"
 
 // The site has four channels, and the VS Code extension ten.
-enum { TOY_SITE_CHANNELS = 4, TOY_CHANNELS = 10, TOY_MAX_UNIFORMS = 256, TOY_MAX_JSON_DEPTH = 32 };
+enum { TOY_SITE_CHANNELS = 4, TOY_CHANNELS = 10, TOY_MAX_UNIFORMS = 256 };
 
 // The VS Code extension's, for glsl_ignore_directives.
 #define TOY_DIRECTIVES                                                                                       \
@@ -83,8 +83,5 @@ typedef struct {
 // Adds each #iUniform to the effect's parameters. Either way the caller calls toy_free_directives.
 bool toy_read_directives(Toy *toy, ToyCode code, ToyDirectives *directives);
 void toy_free_directives(ToyDirectives *directives);
-// The text after the next `#` that begins a line outside comments, or NULL. Pass the last result, or the
-// start of a text with `resume` false.
-const char *toy_next_directive(const char *at, bool resume);
 // Whether the text has the directive, followed by `word` unless that is NULL.
 bool toy_has_directive(const char *text, const char *name, const char *word);

@@ -50,25 +50,18 @@ static char *take_quoted(const char **at) {
   return string_slice(start + 1, length);
 }
 
-const char *toy_next_directive(const char *at, bool resume) {
-  for (bool starts_line = !resume; *at;) {
-    if (at[0] == '/' && at[1] == '/') {
-      at += strcspn(at, "\r\n");
-    } else if (at[0] == '/' && at[1] == '*') {
-      for (at += 2; *at && (at[0] != '*' || at[1] != '/');) at++;
-      if (*at) at += 2;
-    } else if (*at == '#' && starts_line) {
-      return at + 1;
-    } else {
-      starts_line = *at == '\n' || *at == '\r' || (starts_line && !isgraph((unsigned char)*at));
-      at++;
-    }
+// The text after the next `#` that begins a line outside comments, or NULL. Pass the last result, or the
+// start of a text with `resume` false.
+static const char *next_directive(const char *at, bool resume) {
+  for (bool starts_line = !resume; *(at = dialect_skip_comments(at)); at++) {
+    if (*at == '#' && starts_line) return at + 1;
+    starts_line = *at == '\n' || *at == '\r' || (starts_line && !isgraph((unsigned char)*at));
   }
   return NULL;
 }
 
 bool toy_has_directive(const char *text, const char *name, const char *word) {
-  for (const char *at = toy_next_directive(text, false); at; at = toy_next_directive(at, true))
+  for (const char *at = next_directive(text, false); at; at = next_directive(at, true))
     if (take(&at, name) && (!word || take(&at, word))) return true;
   return false;
 }
@@ -230,8 +223,9 @@ static bool read_code(Reader *reader, ToyCode code) {
   Error *error = reader->toy->error;
   int line = code.first_line;
   const char *counted = code.text;
-  for (const char *at = toy_next_directive(code.text, false); at; at = toy_next_directive(at, true)) {
-    for (; counted < at; counted++) line += *counted == '\n' || (*counted == '\r' && counted[1] != '\n');
+  for (const char *at = next_directive(code.text, false); at; at = next_directive(at, true)) {
+    line += string_count_line_ends(counted, at - counted);
+    counted = at;
     if (take(&at, "include")) {
       if (!read_include(reader, at, code.file)) return false;
     } else if (!read_directive(reader, at, code.file, line)) {

@@ -4,8 +4,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/words.h"
-
-#include <json.h>
+#include "media/json_text.h"
 
 // In the order in which they run.
 enum { TAB_CUBE = TOY_SITE_CHANNELS, TAB_IMAGE, TAB_COMMON, TAB_SOUND, TAB_COUNT };
@@ -36,12 +35,8 @@ static const char *either_text(json_object *object, const char *api_key, const c
   return text_at(object, member(object, api_key) ? api_key : site_key);
 }
 
-static size_t length_of(json_object *list) {
-  return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
-}
-
 static json_object *first_of(json_object *list) {
-  return length_of(list) ? json_object_array_get_idx(list, 0) : NULL;
+  return json_list_length(list) ? json_object_array_get_idx(list, 0) : NULL;
 }
 
 // The tab that an input or output names, or -1.
@@ -65,7 +60,7 @@ static int buffer_tab(json_object *pass, json_object *const tabs[TAB_COUNT]) {
 
 static bool sort_passes(const Toy *toy, json_object *passes, json_object *tabs[TAB_COUNT]) {
   static const char *const types[] = {"buffer", "cubemap", "image", "common", "sound", NULL};
-  for (size_t i = 0; i < length_of(passes); i++) {
+  for (size_t i = 0; i < json_list_length(passes); i++) {
     json_object *pass = json_object_array_get_idx(passes, i), *code = member(pass, "code");
     const char *type = member(pass, "type") ? text_at(pass, "type") : "image";
     int kind = words_find(types, type);
@@ -127,7 +122,7 @@ static bool read_input(Toy *toy, json_object *input, ToyChannel *channel) {
 }
 
 static bool read_inputs(Toy *toy, json_object *inputs, ToyPass *pass, int tab) {
-  for (size_t i = 0; i < length_of(inputs); i++) {
+  for (size_t i = 0; i < json_list_length(inputs); i++) {
     json_object *input = json_object_array_get_idx(inputs, i);
     const char *number = text_at(input, "channel");
     int index = *number - '0';
@@ -156,9 +151,9 @@ static bool add_tab(Toy *toy, json_object *const tabs[TAB_COUNT], int tab) {
 static bool describe_shader(Toy *toy, json_object *root) {
   const char *path = toy->request->path;
   if (member(root, "shaders")) root = member(root, "shaders");
-  if (length_of(root) > 1)
-    log_warning(path, 0, "this holds %zu shaders, and the first is shown", length_of(root));
-  if (length_of(root)) root = first_of(root);
+  if (json_list_length(root) > 1)
+    log_warning(path, 0, "this holds %zu shaders, and the first is shown", json_list_length(root));
+  if (json_list_length(root)) root = first_of(root);
   if (member(root, "Shader")) root = member(root, "Shader");
   if (member(root, "Error"))
     return error_at(toy->error, path, 0, "this is Shadertoy's refusal, not a shader: %s",
@@ -172,23 +167,11 @@ static bool describe_shader(Toy *toy, json_object *root) {
   return true;
 }
 
-static bool refuse_json(const Toy *toy, json_tokener *tokener) {
-  const DialectRequest *request = toy->request;
-  int line = request->first_line;
-  for (size_t i = 0; i < json_tokener_get_parse_end(tokener) && request->text[i]; i++)
-    line += request->text[i] == '\n';
-  enum json_tokener_error cause = json_tokener_get_error(tokener);
-  if (cause == json_tokener_error_depth)
-    return error_at(toy->error, request->path, line, "the JSON nests too deeply: the limit is %d",
-                    TOY_MAX_JSON_DEPTH);
-  return error_at(toy->error, request->path, line, "invalid JSON: %s", json_tokener_error_desc(cause));
-}
-
 bool toy_describe_json(Toy *toy) {
-  json_tokener *tokener = json_tokener_new_ex(TOY_MAX_JSON_DEPTH);
-  json_object *root = json_tokener_parse_ex(tokener, toy->request->text, -1);
-  bool done = root ? describe_shader(toy, root) : refuse_json(toy, tokener);
+  const DialectRequest *request = toy->request;
+  json_object *root = json_text_parse(request->text, strlen(request->text), "the file", request->path,
+                                      request->first_line, toy->error);
+  bool done = root && describe_shader(toy, root);
   json_object_put(root);
-  json_tokener_free(tokener);
   return done;
 }

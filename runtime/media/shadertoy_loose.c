@@ -79,19 +79,14 @@ static bool wire_pass(Graph *graph, ToyChannel *channel, const char *path) {
   return done;
 }
 
-static bool has_any_extension(const char *path, const char *const *extensions) {
-  while (*extensions && !path_has_extension(path, *extensions)) extensions++;
-  return *extensions != NULL;
-}
-
 static bool wire_path(Graph *graph, ToyChannel *channel, const char *path, bool is_cube, bool is_remote) {
   static const char *const sounds[] = {"mp3", "ogg", "wav", "flac", "m4a", NULL};
   static const char *const movies[] = {"mp4", "webm", "ogv", "mov", NULL};
   Toy *toy = graph->toy;
   if (is_cube && (is_remote || image_is_image_path(path)))
     return toy_wire_media(toy, channel, MEDIA_CUBE, path);
-  if (has_any_extension(path, sounds)) return toy_wire_media(toy, channel, MEDIA_SOUND, path);
-  if (has_any_extension(path, movies)) return toy_wire_media(toy, channel, MEDIA_MOVIE, path);
+  if (path_has_any_extension(path, sounds)) return toy_wire_media(toy, channel, MEDIA_SOUND, path);
+  if (path_has_any_extension(path, movies)) return toy_wire_media(toy, channel, MEDIA_MOVIE, path);
   if (path_has_extension(path, "bin")) return toy_wire_media(toy, channel, MEDIA_VOLUME, path);
   if (is_remote || image_is_image_path(path)) return toy_wire_media(toy, channel, MEDIA_TEXTURE, path);
   return wire_pass(graph, channel, path);

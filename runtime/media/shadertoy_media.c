@@ -172,9 +172,7 @@ void toy_wire_open_channel(Toy *toy, ToyChannel *channel, const char *sampler, c
   } else if (is_read_with(text, sampler, "ivec2(key") || is_read_with(text, sampler, "ivec2( key")) {
     *input = (EffectInput){.feed = FEED_KEYBOARD, .filter = SAMPLE_NEAREST};
   } else {
-    input->slot = slot_for(toy, sampler);
-    input->takes_picture = true;
-    input->stand_in = input->slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+    effect_open_input(input, slot_for(toy, sampler));
     if (is_read_with(text, sampler, "256."))
       input->stand_in = STAND_IN_NOISE;
     else if (!toy->request->stands_alone)

@@ -1,6 +1,7 @@
 // The ISF header reader and size expressions, on known and on generated input.
 #include "base/text.h"
 #include "media/isf_header.h"
+#include "media/json_text.h"
 #include "media/size_expression.h"
 
 #include <math.h>
@@ -201,7 +202,7 @@ static void headers_have_limits(void **state) {
   (void)state;
   Text inputs = {0};
   for (int i = 0; i <= ISF_MAX_INPUTS; i++) text_addf(&inputs, "{\"NAME\":\"p%d\",\"TYPE\":\"bool\"},", i);
-  char *texts[] = {repeated("/*{\"A\":", "[", ISF_MAX_DEPTH + 1, "*/"),
+  char *texts[] = {repeated("/*{\"A\":", "[", JSON_TEXT_MAX_DEPTH + 1, "*/"),
                    repeated("/*{", " ", ISF_MAX_HEADER_BYTES, "}*/"),
                    repeated("/*{\"PASSES\":[", "{},", EFFECT_MAX_PASSES + 1, "]}*/"),
                    repeated("/*{\"INPUTS\":[", inputs.chars, 1, "]}*/")};

@@ -1,0 +1,85 @@
+#include "media/dialect_scan.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool dialect_is_json(const char *text) {
+  text += strspn(text, " \t\r\n");
+  return *text == '{' || (*text == '[' && text[1] != '[');
+}
+
+const char *dialect_skip_comments(const char *at) {
+  while (at[0] == '/' && at[1] == '*') {
+    for (at += 2; *at && (at[0] != '*' || at[1] != '/');) at++;
+    if (*at) at += 2;
+  }
+  return at[0] == '/' && at[1] == '/' ? at + strcspn(at, "\r\n") : at;
+}
+
+// Walks the text word by word, and sign by sign.
+typedef struct {
+  const char *start, *end;
+} Word;
+
+static bool is_word_character(char character) {
+  return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool next_word(Word *word) {
+  const char *at = dialect_skip_comments(word->end);
+  while (*at && !isgraph((unsigned char)*at)) at = dialect_skip_comments(at + 1);
+  *word = (Word){at, at + (*at != '\0')};
+  while (is_word_character(*at) && is_word_character(*word->end)) word->end++;
+  return *at != '\0';
+}
+
+static bool is(Word word, const char *text) {
+  return (size_t)(word.end - word.start) == strlen(text) && string_starts_with(word.start, text);
+}
+
+bool dialect_mentions(const char *text, const char *identifier) {
+  if (!strstr(text, identifier)) return false;
+  for (Word word = {text, text}; next_word(&word);)
+    if (is(word, identifier)) return true;
+  return false;
+}
+
+bool dialect_mentions_any(const char *text, const char *const *names) {
+  while (*names && !dialect_mentions(text, *names)) names++;
+  return *names != NULL;
+}
+
+bool dialect_defines_function(const char *text, const char *name) {
+  int depth = 0;
+  Word before = {" ", " "};
+  for (Word word = {text, text}; next_word(&word); before = word) {
+    depth += is(word, "{") - (depth > 0 && is(word, "}"));
+    Word after = word;
+    bool has_type = is_word_character(*before.start) && !is(before, "return") && !is(before, "else");
+    // Branches of an #if may leave the braces uneven, and only a definition follows these types.
+    bool at_top = depth == 0 || is(before, "void") || is(before, "vec4");
+    if (has_type && at_top && is(word, name) && next_word(&after) && is(after, "(")) return true;
+  }
+  return false;
+}
+
+bool dialect_declares_uniform(const char *text, const char *name) {
+  bool declaring = false;
+  for (Word word = {text, text}; next_word(&word);) {
+    declaring = is(word, "uniform") || (declaring && !is(word, ";"));
+    if (declaring && is(word, name)) return true;
+  }
+  return false;
+}
+
+bool dialect_declares_name(const char *text, const char *name) {
+  Word before = {" ", " "};
+  for (Word word = {text, text}; next_word(&word); before = word) {
+    bool is_type = is(before, "float") || is(before, "int") || string_starts_with(before.start, "vec") ||
+                   string_starts_with(before.start, "sampler");
+    if (is_type && is(word, name)) return true;
+  }
+  return false;
+}

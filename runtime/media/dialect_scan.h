@@ -1,0 +1,15 @@
+// Quick questions about a shader's raw text, asked before its dialect is known. They look outside comments,
+// and follow neither includes nor `#if`.
+#pragma once
+
+#include "base/error.h"
+
+bool dialect_is_json(const char *text);
+// Points past the comments that start here, if any do.
+const char *dialect_skip_comments(const char *at);
+
+bool dialect_mentions(const char *text, const char *identifier);
+bool dialect_mentions_any(const char *text, const char *const *names); // ended by NULL
+bool dialect_defines_function(const char *text, const char *name);
+bool dialect_declares_uniform(const char *text, const char *name);
+bool dialect_declares_name(const char *text, const char *name); // right after a type, in any scope
