@@ -77,6 +77,9 @@ static bool read_value(lua_State *L, int index, size_t count, GivenValue *given,
 void arg_uniform(lua_State *L, Shader *shader, UniformSet *set, const char *name, int index, int count) {
   GivenValue given = {0};
   Error error;
+  const ProgramInput *input = lua_type(L, index) == LUA_TSTRING ? shader_uniform(shader, name) : NULL;
+  if (input && (input->type->rows < 3 || input->type->columns > 1)) // else a string is a colour
+    raise_message(L, "uniform '%s' is of type %s, but was given a string", name, input->type->name);
   if (!read_value(L, index, (size_t)count, &given, &error))
     raise_message(L, "uniform '%s': %s", name, error.message);
   if (!shader_set(shader, set, name, given, &error)) raise_error(L, &error);

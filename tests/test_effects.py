@@ -69,6 +69,44 @@ def test_half_white_through_an_effect_on_a_canvas_is_still_half_white(sketch, dr
     assert near(pixel(session), (128, 128, 128))
 
 
+INVERT = "void main() { vec4 c = texture2D(u_texture, v_uv); gl_FragColor = vec4(1.0 - c.rgb, c.a); }"
+
+
+def filtered(sketch, fragment, drawing, options=""):
+    """Draws on a clear canvas, filters it, and shows it over grey."""
+    return sketch(f"gfx.clear(0.4); gfx.push(); gfx.canvas(c); {drawing}; gfx.effect(s); gfx.pop(); gfx.image(c, 0, 0)",
+                  f"c = gfx.new_canvas(64, 48, {{{options}}}); s = gfx.new_shader{{fragment = '{fragment}'}}")
+
+
+@pytest.mark.parametrize("options", ["", "samples = 4", "format = 'rgba16'"])
+def test_a_filter_on_a_translucent_canvas_works_in_straight_alpha(sketch, options):
+    session = filtered(sketch, INVERT, "gfx.color(1, 0.2, 0, 0.5); gfx.rect(0, 0, 16, 16)", options)
+    assert near(pixel(session), (51, 153, 179)) and near(pixel(session, 30), (102, 102, 102))
+
+
+def test_alpha_above_one_does_not_brighten_a_filters_colour(sketch):
+    session = filtered(sketch, "void main() { gl_FragColor = 2.0 * texture2D(u_texture, v_uv); }", "gfx.clear(0.1)")
+    assert near(pixel(session), (51, 51, 51))
+
+
+@pytest.mark.parametrize("drawing, expected", [
+    ("gfx.blend('add'); gfx.color(0.2, 0, 0); gfx.rect(0, 0, 16, 16)", (102, 102, 153)),
+    ("gfx.blend('none'); gfx.color(0.2, 0, 0, 0); gfx.rect(0, 0, 16, 16)", (102, 102, 153)),
+])
+def test_light_and_unblended_values_are_filtered_as_they_are_stored(sketch, drawing, expected):
+    assert near(pixel(filtered(sketch, SWAP, drawing)), expected)
+
+
+def test_a_filter_that_changes_nothing_gives_every_level_back(tmp_path):
+    write(tmp_path, {"ramp.frag": "void main() { gl_FragColor = vec4(v_uv.xxx, v_uv.y); }",
+                     "same.frag": "void main() { gl_FragColor = texture2D(u_texture, v_uv); }",
+                     "main.lua": "function draw() gfx.effect('ramp.frag'); "
+                                 "if app.frame > 0 then gfx.effect('same.frag') end end"})
+    before, after = (render("main.lua", "--transparent", "--size", "256x256", "--frame", frame, cwd=tmp_path)
+                     for frame in (0, 1))
+    assert before.tobytes() == after.tobytes() and near(before.getpixel((128, 128)), (128, 128, 128, 127))
+
+
 def test_each_use_of_a_feedback_effect_has_its_own_history(sketch):
     session = sketch("""gfx.canvas(c); if app.frame >= 2 then gfx.effect("counter.fs", {rise = 1}) end; gfx.canvas()
         gfx.scissor(0, 0, 32, 48); gfx.effect("counter.fs")

@@ -222,3 +222,27 @@ def test_the_example_moves_and_takes_its_colours():
     assert frame() != frame("--frame", 2)
     red, green, _, _ = frame("--set", "warm=0,1,0,1", "--set", "cool=0,1,0,1").getextrema()
     assert red[1] < 10 and green[1] > 150
+
+
+def test_an_int_input_is_a_long(show):
+    text = isf("gl_FragColor = vec4(steps % 4 == 3, 0, 0, 1);", INPUTS=[{"NAME": "steps", "TYPE": "int", "DEFAULT": 7}])
+    assert is_all(show(text), RED)
+
+
+def test_the_later_of_two_macros_wins(show):
+    assert is_all(show(isf("#define A 0.0\nfloat r = A;\n#define A 1.0\ngl_FragColor = vec4(r, A, 0, 1);")), GREEN)
+
+
+@pytest.mark.parametrize("storage", ["varying", "out"])
+def test_either_stage_may_declare_the_coordinate_itself(show, tmp_path, storage):
+    write(tmp_path, {"a.vs": f"{storage} vec2 isf_FragNormCoord;\nvoid main() {{ isf_vertShaderInit(); }}"})
+    text = isf("gl_FragColor = IMG_THIS_PIXEL(inputImage);", INPUTS=[IMAGE])
+    text = text.replace("void main", "varying vec2 isf_FragNormCoord;\nvoid main")
+    assert corners(show(text, "quarters.png")) == [RED, GREEN, BLUE, WHITE]
+
+
+def test_a_vertex_shader_for_another_host_gets_a_warning(tmp_path):
+    write(tmp_path, {"a.fs": isf("gl_FragColor = vec4(1);"),
+                     "a.vs": "attribute vec4 corner;\nvoid main() { gl_Position = corner; }"})
+    log = run("render", "a.fs", "--size", "8x4", "-o", "out.png", cwd=tmp_path).stderr
+    assert "a.vs: warning: this never calls isf_vertShaderInit()" in log

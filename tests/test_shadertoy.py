@@ -142,7 +142,7 @@ def test_open_channels_turn_out_to_be_cubes_or_volumes(shown, color, expected):
     ({"a.json": from_site(tab("image", image(1)), tab("common", "\n\n"), tab("buffer", image("wrong"), id=258))},
      "a.json:2", "in Buffer B"),
     ({"a.json": '{\n"renderpass": [\n}'}, "a.json:3", "not valid JSON"),
-    ({"a.json": "[ " * 10000}, "a.json:1", "limit is 32"),
+    ({"a.json": "[ " * 10000}, "a.json:1", "limit of 32"),
     ({"a.json": '{"name": "other"}'}, "a.json", "not a Shadertoy shader"),
     ({"a.json": from_api(tab("image", image(1), link("texture", 4)))}, "a.json", "0 to 3"),
     ({"0.glsl": image(1, '#iChannel0 "1.glsl"'), **{f"{n}.glsl": image(1, f'#iChannel0 "{n + 1}.glsl"')

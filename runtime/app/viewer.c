@@ -35,6 +35,18 @@ static unsigned shader_flags(const Model *model) {
          (mesh_find(model->contents.mesh, "a_color") ? SHADER_MODEL_HAS_COLORS : 0);
 }
 
+static void warn_of_unused_inputs(const Files *files) {
+  const Setting *setting;
+  for (size_t i = 0; (setting = settings_at(i)); i++)
+    shader_check_name(viewer.shader, setting->name, files->fragment);
+  if (files->model && !effect_takes_model(viewer.shader))
+    log_warning(files->fragment, 0, "'%s' is ignored: this kind of shader draws no model", files->model);
+  for (size_t i = 0; i < files->images.count; i++)
+    if (!effect_takes_image(viewer.shader, (int)i + 1))
+      log_warning(files->fragment, 0, "'%s' is ignored: the shader has no image input left for it",
+                  files->images.items[i]);
+}
+
 static bool load_files(const Files *files, Error *error) {
   let_go();
   ARRAY_EACH (path, files->images) {
@@ -46,9 +58,7 @@ static bool load_files(const Files *files, Error *error) {
   if (!files->fragment) return true;
   viewer.shader =
       object_retain(load_shader(files->vertex, files->fragment, shader_flags(viewer.model), error));
-  const Setting *setting;
-  for (size_t i = 0; viewer.shader && (setting = settings_at(i)); i++)
-    shader_check_name(viewer.shader, setting->name, files->fragment);
+  if (viewer.shader) warn_of_unused_inputs(files);
   return viewer.shader != NULL;
 }
 

@@ -1,9 +1,11 @@
 #include "draw/effect.h"
 
+#include "base/embedded.h"
 #include "draw/batch.h"
 #include "draw/feeds.h"
 #include "draw/mesh.h"
 #include "draw/screen.h"
+#include "draw/shader_build.h"
 #include "gpu/target.h"
 
 typedef struct {
@@ -12,11 +14,13 @@ typedef struct {
   UniformSet values; // the script's
   History *history;
   Texture *output;
+  Texture *picture;      // the output, or its straight copy
   int picture_slot;      // 0 where nothing reads the picture
   Texture *const *media; // those of the pass being run
 } Run;
 
 static Mesh *quad;
+static Shader *straightener;
 
 static bool make_quad(Error *error) {
   if (quad) return true;
@@ -28,7 +32,10 @@ static bool make_quad(Error *error) {
   return made;
 }
 
-void effect_close(void) { OBJECT_ASSIGN(quad, NULL); }
+void effect_close(void) {
+  OBJECT_ASSIGN(quad, NULL);
+  OBJECT_ASSIGN(straightener, NULL);
+}
 
 static Texture *scripts_texture(const Run *run, const char *sampler) {
   const Uniform *value = uniforms_find(&run->values, sampler);
@@ -51,7 +58,7 @@ static Texture *image_for(const Run *run, const EffectInput *input, Texture *med
   if (shape == SHAPE_FLAT && input->slot > 0) {
     if (input->slot == run->picture_slot) {
       sampling->wrap = WRAP_CLAMP; // else a blur would bleed round the edges
-      return run->output;
+      return run->picture;
     }
     if ((size_t)input->slot <= run->use->image_count) return run->use->images[input->slot - 1];
   }
@@ -109,14 +116,66 @@ bool effect_has_feedback(const Shader *shader) {
   return false;
 }
 
-// A filter works on the target's stored values, and a float canvas may hold anything. A picture made from
-// nothing has straight alpha, which an opaque screen has no use for.
-static void choose_output_blend(const Run *run, BlendMode scripts_mode) {
-  ChannelType channel = format_layout(run->output->spec.format).type;
-  if (run->output == screen_canvas() && !screen_spec()->transparent)
-    state_set_blend(BLEND_KEEP_ALPHA);
-  else if (!run->picture_slot && channel < CHANNEL_HALF && scripts_mode != BLEND_NONE)
-    state_set_blend(BLEND_COVER);
+bool effect_takes_model(const Shader *shader) {
+  ARRAY_EACH (pass, shader->effect->spec.passes)
+    if (pass->draws_scene) return true;
+  return false;
+}
+
+bool effect_takes_image(const Shader *shader, int slot) {
+  ARRAY_EACH (pass, shader->effect->spec.passes)
+    ARRAY_EACH (input, pass->inputs)
+      if (input->slot == slot) return true;
+  return false;
+}
+
+static bool is_opaque_screen(const Texture *canvas) {
+  return canvas == screen_canvas() && !screen_spec()->transparent;
+}
+
+// Shaders are written for straight alpha, but a float canvas may hold anything, light has no straight form,
+// and the built-in effects work on what is stored.
+static bool works_in_straight_alpha(const Run *run, BlendMode scripts_mode) {
+  if (is_opaque_screen(run->output) || scripts_mode == BLEND_NONE ||
+      format_layout(run->output->spec.format).type >= CHANNEL_HALF)
+    return false;
+  return !run->picture_slot || (run->shader->compiled.own_fragment && !run->output->holds_light);
+}
+
+static BlendMode output_blend(const Run *run, BlendMode scripts_mode) {
+  if (is_opaque_screen(run->output)) return BLEND_KEEP_ALPHA;
+  return works_in_straight_alpha(run, scripts_mode) ? BLEND_COVER : BLEND_NONE;
+}
+
+// It has the precision for a filter that changes nothing to give the same picture back.
+static Texture *straight_copy_of(Texture *canvas, Error *error) {
+  TextureSpec spec = {.width = canvas->spec.width,
+                      .height = canvas->spec.height,
+                      .format = canvas->spec.format == FORMAT_RGBA16 ? FORMAT_RGBA32F : FORMAT_RGBA16F,
+                      .mipmaps = canvas->spec.mipmaps,
+                      .is_canvas = true};
+  const TextureSpec *kept = canvas->straight ? &canvas->straight->spec : NULL;
+  if (!kept || kept->width != spec.width || kept->height != spec.height || kept->format != spec.format) {
+    object_drop(canvas->straight);
+    canvas->straight = texture_new(&spec, NULL, format_layout(spec.format), error);
+  }
+  if (canvas->straight) texture_set_sampling(canvas->straight, canvas->spec.filter, canvas->spec.wrap);
+  return canvas->straight;
+}
+
+static bool straighten_picture(Run *run, Error *error) {
+  if (!run->picture_slot || !works_in_straight_alpha(run, state.setup.pass.blend_mode)) return true;
+  if (!straightener) {
+    const EmbeddedFile *file = embedded_find("shaders/builtin/straighten.frag");
+    straightener =
+        shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, error);
+  }
+  run->picture = straightener ? straight_copy_of(run->output, error) : NULL;
+  if (!run->picture || !state_push(error)) return false;
+  state_set_canvas(run->picture);
+  bool done = effect_run(straightener, &(EffectUse){.images = &run->output, .image_count = 1}, error);
+  state_pop(error);
+  return done;
 }
 
 static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
@@ -133,7 +192,7 @@ static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
   if (canvas != run->output) return;
   setup->pass.pipeline.has_scissor = before.pipeline.has_scissor;
   setup->pass.pipeline.scissor = before.pipeline.scissor;
-  choose_output_blend(run, before.blend_mode);
+  state_set_blend(output_blend(run, before.blend_mode));
 }
 
 static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
@@ -214,12 +273,13 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   const EffectSpec *spec = &shader->effect->spec;
   History stateless = {0};
   Run run = {.shader = shader, .use = use, .output = state.setup.pass.canvas};
+  run.picture = run.output;
   run.history = spec->targets.count ? history_for_use(&shader->histories, run.output) : &stateless;
   uniforms_assign(&run.values, &shader->values);
   if (use->uniforms)
     ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
   if (use->filters_target) run.picture_slot = find_picture_slot(&run);
-  bool good = make_quad(error) &&
+  bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
               run_passes(&run, error);
   uniforms_free(&run.values);

@@ -92,7 +92,7 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
   char *name = string_format(EFFECTS_FOLDER "%s.fs", request->paths[0]);
   const EmbeddedFile *file = embedded_find(name);
   free(name);
-  return shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, 0, watch, error);
+  return shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, watch, error);
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {

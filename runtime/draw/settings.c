@@ -4,6 +4,7 @@
 #include "base/color.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "media/image.h"
 
 static ARRAY(Setting) settings;
 
@@ -54,4 +55,44 @@ bool setting_fit(const Setting *setting, int size, double *numbers) {
   for (int i = 0; i < size; i++)
     numbers[i] = count == 1 ? setting->numbers[0] : i < count ? setting->numbers[i] : 1;
   return true;
+}
+
+static bool takes_image_file(const EffectInput *input) {
+  bool is_flat = input->stand_in != STAND_IN_SKY && input->stand_in != STAND_IN_VOLUME;
+  return input->slot > 0 || (input->feed == FEED_IMAGE && is_flat);
+}
+
+// Inputs that share the slot keep it.
+static void leave_slot(EffectSpec *spec, EffectInput *leaver) {
+  int slot = leaver->slot;
+  leaver->slot = 0;
+  ARRAY_EACH (pass, spec->passes)
+    ARRAY_EACH (input, pass->inputs)
+      if (input->slot == slot) return;
+  ARRAY_EACH (pass, spec->passes)
+    ARRAY_EACH (input, pass->inputs) input->slot -= input->slot > slot;
+}
+
+static void name_image(EffectSpec *spec, const Setting *setting) {
+  bool is_image = image_is_image_path(setting->text), is_sampler = false, taken = false;
+  ARRAY_EACH (pass, spec->passes) {
+    ARRAY_EACH (input, pass->inputs) {
+      if (strcmp(input->sampler, setting->name) != 0) continue;
+      is_sampler = true;
+      if (!is_image || !takes_image_file(input)) continue;
+      leave_slot(spec, input);
+      free(input->path);
+      input->path = string_copy(setting->text);
+      input->feed = FEED_IMAGE;
+      taken = true;
+    }
+  }
+  if (is_sampler && !taken)
+    log_warning("luster", 0, "--set %s=%s is ignored: %s", setting->name, setting->text,
+                is_image ? "that input takes no image file" : "it needs an image file");
+}
+
+void settings_name_images(EffectSpec *spec) {
+  ARRAY_EACH (setting, settings)
+    if (settings_find(setting->name) == setting) name_image(spec, setting);
 }

@@ -1,7 +1,7 @@
 // Values from `--set NAME=VALUE`, which override the defaults of uniforms and parameters.
 #pragma once
 
-#include "base/error.h"
+#include "media/effect.h"
 
 #include <stddef.h>
 
@@ -21,3 +21,5 @@ const Setting *settings_at(size_t index);
 void settings_close(void);
 // The value as `size` numbers: one fills them all, and a colour gains or loses its alpha. Warns if it cannot.
 bool setting_fit(const Setting *setting, int size, double *numbers);
+// Gives each image input that a setting names that file, and closes up the slots of the rest.
+void settings_name_images(EffectSpec *spec);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "draw/feeds.h"
+#include "draw/settings.h"
 #include "media/dialect.h"
 
 static const GlslOptions NO_OPTIONS = {0};
@@ -29,6 +30,12 @@ static bool describe_stages(EffectSpec *spec, const StageSpec stages[3], Watch *
   if (!read_stage(&pass->vertex, &stages[GLSL_VERTEX], watch, error) ||
       !read_stage(&pass->fragment, &stages[GLSL_FRAGMENT], watch, error))
     return false;
+  if (pass->vertex && pass->fragment && glsl_mentions(pass->fragment, "gl_Position") &&
+      !glsl_mentions(pass->vertex, "gl_Position"))
+    return error_at(
+        error, stages[GLSL_FRAGMENT].path, 0,
+        "the two shaders seem to be swapped: the fragment shader writes gl_Position, and the vertex "
+        "shader, which comes first, does not");
   if (pass->fragment) dialect_add_image_inputs(pass);
   return true;
 }
@@ -114,14 +121,24 @@ static Shader *compile_effect(EffectSpec *spec, Watch *watch, Error *error) {
   return NULL;
 }
 
-// "toy.json<part>Buffer A" becomes the file, and a word in the message.
-static void name_the_part(Error *error) {
+// "toy.json<part>Buffer A" becomes the file, and a word after the line's number.
+static void name_the_parts(Error *error) {
+  Text message = {0};
   char *part = strchr(error->file, EFFECT_PART[0]);
   if (part) {
     *part = '\0';
-    error_at(error, error->file, error->line, "in %s: %s", part + 1, error->message);
+    text_addf(&message, "in %s: ", part + 1);
   }
-  for (char *mark = error->message; (mark = strchr(mark, EFFECT_PART[0]));) *mark = ' ';
+  const char *rest = error->message;
+  for (const char *mark; (mark = strchr(rest, EFFECT_PART[0]));) {
+    const char *line = mark + strcspn(mark, ":'"), *end = line + strspn(line, ":0123456789");
+    text_addf(&message, "%.*s%.*s in %.*s%s", (int)(mark - rest), rest, (int)(end - line), line,
+              (int)(line - mark - 1), mark + 1, end > line ? ":" : "");
+    rest = end;
+  }
+  text_add(&message, rest);
+  error_at(error, error->file, error->line, "%s", message.chars);
+  free(message.chars);
 }
 
 Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error) {
@@ -131,8 +148,9 @@ Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Er
                    : has_dialect             ? describe_dialect(&spec, stages, flags, watch, error)
                                              : describe_stages(&spec, stages, watch, error);
   if (!described) effect_spec_free(&spec);
+  if (described && !(flags & SHADER_IS_BUILT_IN)) settings_name_images(&spec);
   Shader *shader = described ? compile_effect(&spec, watch, error) : NULL;
-  if (!shader) name_the_part(error);
+  if (!shader) name_the_parts(error);
   if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
   return shader;
 }

@@ -16,6 +16,7 @@ static void destroy(void *object) {
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
   object_drop(texture->was);
+  object_drop(texture->straight);
   object_drop(texture->depth_of);
 }
 

@@ -22,14 +22,10 @@ static const char DECLARATIONS[] = "uniform float TIME, TIMEDELTA;\n"
                                    "uniform vec4 DATE;\n"
                                    "uniform int FRAMEINDEX;\n"
                                    "uniform vec2 RENDERSIZE;\n"
-                                   "varying vec2 isf_FragNormCoord;\n"
                                    "#define isf_FragCoord (isf_FragNormCoord * RENDERSIZE)\n"
                                    "#define vv_FragNormCoord isf_FragNormCoord\n"
-                                   "#define vv_FragCoord isf_FragCoord\n";
-
-static const char VERTEX_START[] =
-    "void isf_vertShaderInit() { gl_Position = u_mvp * a_position; isf_FragNormCoord = a_uv; }\n"
-    "#define vv_vertShaderInit isf_vertShaderInit\n";
+                                   "#define vv_FragCoord isf_FragCoord\n"
+                                   "#define vv_vertShaderInit isf_vertShaderInit\n";
 
 // A third argument is a mipmap bias, which shaders converted from Shadertoy pass.
 static const struct {
@@ -58,6 +54,12 @@ typedef struct {
   Blob vertex;
   ARRAY(const IsfInput *) fitted; // each is first stretched into a target that follows the header's own
 } Shader;
+
+typedef struct {
+  const char *text, *path;
+  int first_line;
+  bool is_vertex;
+} StageCode;
 
 // Other tools also lead a shader with JSON, and a port from ISF may keep its header.
 static bool detect(const DialectRequest *request) {
@@ -96,33 +98,47 @@ static void declare_inputs(Text *text, const IsfHeader *header) {
 }
 
 // Only those in use, since GLSL ES 1.00, which some shaders need, lacks textureSize.
-static void define_functions(Text *text, const char *code) {
+static void add_functions(Text *text, const char *code, bool is_vertex, bool with_bodies) {
   bool includes = dialect_mentions(code, "include");
-  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
-    if (includes || dialect_mentions(code, FUNCTIONS[i].name))
-      text_addf(text, "%s %s(sampler2D luster_image%s) { return %s; }\n", FUNCTIONS[i].type,
-                FUNCTIONS[i].name, FUNCTIONS[i].parameters, FUNCTIONS[i].value);
+  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++) {
+    if (!includes && !dialect_mentions(code, FUNCTIONS[i].name)) continue;
+    text_addf(text, "%s %s(sampler2D luster_image%s)", FUNCTIONS[i].type, FUNCTIONS[i].name,
+              FUNCTIONS[i].parameters);
+    text_addf(text, with_bodies ? " { return %s; }\n" : ";\n", FUNCTIONS[i].value);
+  }
+  if (!is_vertex) return;
+  text_add(text, "void isf_vertShaderInit()");
+  text_add(text, with_bodies ? " { gl_Position = u_mvp * a_position; isf_FragNormCoord = a_uv; }\n" : ";\n");
 }
 
-static bool add_prelude(GlslSource *source, const Shader *shader, const char *code, int pass, Error *error) {
-  Text text = {0};
-  text_add(&text, DECLARATIONS);
+// Where the code declares isf_FragNormCoord itself, the functions that use it have to follow.
+static bool add_stage(GlslSource *source, const Shader *shader, StageCode code, int pass, Error *error) {
+  bool declares = dialect_declares_varying(code.text, "vec2", "isf_FragNormCoord");
+  Text before = {0}, after = {0};
+  text_add(&before, DECLARATIONS);
+  if (!declares) text_add(&before, "varying vec2 isf_FragNormCoord;\n");
   // The driver can drop the other passes' code. As a constant, it would make `a[PASSINDEX - 1]` an error.
-  text_addf(&text, "int PASSINDEX = %d;\n", pass);
-  declare_inputs(&text, &shader->header);
-  define_functions(&text, code);
-  bool added = glsl_add_text(source, text.chars, NULL, 1, NULL, error);
-  free(text.chars);
+  text_addf(&before, "int PASSINDEX = %d;\n", pass);
+  declare_inputs(&before, &shader->header);
+  add_functions(&before, code.text, code.is_vertex, !declares);
+  if (declares) add_functions(&after, code.text, code.is_vertex, true);
+  bool added = glsl_add_text(source, before.chars, NULL, 1, NULL, error) &&
+               glsl_add_text(source, code.text, code.path, code.first_line, shader->request->watch, error) &&
+               (!after.chars || glsl_add_text(source, after.chars, NULL, 1, NULL, error));
+  free(before.chars);
+  free(after.chars);
   return added;
 }
 
 static bool add_vertex_stage(EffectPass *pass, const Shader *shader, int index, Error *error) {
-  const char *code =
+  static const char *const WAYS_TO_PLACE[] = {
+      "isf_vertShaderInit", "vv_vertShaderInit", "a_position", "gl_Vertex", "ftransform", "include", NULL};
+  const char *text =
       shader->vertex_path ? string_skip_bom(shader->vertex.bytes) : "void main() { isf_vertShaderInit(); }\n";
+  if (!dialect_mentions_any(text, WAYS_TO_PLACE))
+    log_warning(shader->vertex_path, 0, "this never calls isf_vertShaderInit(), so it may draw nothing");
   pass->vertex = glsl_new(shader->request->options);
-  return add_prelude(pass->vertex, shader, code, index, error) &&
-         glsl_add_text(pass->vertex, VERTEX_START, NULL, 1, NULL, error) &&
-         glsl_add_text(pass->vertex, code, shader->vertex_path, 1, shader->request->watch, error);
+  return add_stage(pass->vertex, shader, (StageCode){text, shader->vertex_path, 1, true}, index, error);
 }
 
 static char *find_vertex_file(const DialectRequest *request) {
@@ -258,8 +274,8 @@ static bool add_pass(EffectSpec *spec, const Shader *shader, int index, Error *e
     if (input->type >= ISF_IMAGE) ARRAY_PUSH(pass->inputs, describe_input(shader, input));
   for (int buffer = 0; buffer < (int)header->buffers.count; buffer++)
     ARRAY_PUSH(pass->inputs, describe_buffer(header, buffer, index));
-  return add_prelude(pass->fragment, shader, shader->request->text, index, error) &&
-         dialect_add_text(pass->fragment, shader->request, error) &&
+  StageCode code = {shader->request->text, shader->request->path, shader->request->first_line, false};
+  return add_stage(pass->fragment, shader, code, index, error) &&
          add_vertex_stage(pass, shader, index, error);
 }
 

@@ -14,7 +14,7 @@ static const HostUniform UNIFORMS[] = {
 
 static bool detect(const DialectRequest *request) {
   const char *text = request->text;
-  bool lusters = dialect_is_lusters(text);
+  bool lusters = dialect_is_lusters(text) || dialect_mentions(text, "u_texture");
   int signs = 0;
   for (const HostUniform *uniform = UNIFORMS; uniform->name; uniform++)
     signs += dialect_declares_uniform(text, uniform->name);

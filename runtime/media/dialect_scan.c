@@ -1,8 +1,10 @@
 #include "media/dialect_scan.h"
 
 #include "base/text.h"
+#include "base/words.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool dialect_is_json(const char *text) {
@@ -74,6 +76,19 @@ bool dialect_declares_uniform(const char *text, const char *name) {
   return false;
 }
 
+bool dialect_declares_varying(const char *text, const char *type, const char *name) {
+  bool declaring = false, typed = false;
+  int brackets = 0; // a parameter may be `in` or `out` too
+  for (Word word = {text, text}; next_word(&word);) {
+    brackets += is(word, "(") - (brackets > 0 && is(word, ")"));
+    bool starts = !brackets && (is(word, "varying") || is(word, "in") || is(word, "out"));
+    declaring = starts || (declaring && !is(word, ";"));
+    typed = declaring && (typed || is(word, type));
+    if (typed && is(word, name)) return true;
+  }
+  return false;
+}
+
 bool dialect_declares_name(const char *text, const char *name) {
   Word before = {" ", " "};
   for (Word word = {text, text}; next_word(&word); before = word) {
@@ -82,4 +97,22 @@ bool dialect_declares_name(const char *text, const char *name) {
     if (is_type && is(word, name)) return true;
   }
   return false;
+}
+
+bool dialect_reject_entry(const char *text, const char *path, int first_line, Error *error) {
+  static const char *const ENTRIES[] = {"mainImage", "mainCubemap", "main", "transition", NULL};
+  Word before = {" ", " "};
+  for (Word word = {text, text}; next_word(&word); before = word) {
+    Word after = word;
+    if (!(is(before, "void") || is(before, "vec4")) || !next_word(&after) || !is(after, "(")) continue;
+    char *name = string_slice(word.start, word.end - word.start);
+    const char *meant = words_find(ENTRIES, name) < 0 ? words_nearest(ENTRIES, name) : NULL;
+    if (meant)
+      error_at(error, path, first_line + string_count_line_ends(text, word.start - text),
+               "the shader has no entry point: should '%s' be '%s'?", name, meant);
+    free(name);
+    if (meant) return false;
+  }
+  return error_at(error, path, first_line > 1 ? first_line : 0,
+                  "the shader has no entry point: it needs a function called main or mainImage");
 }

@@ -12,4 +12,9 @@ bool dialect_mentions(const char *text, const char *identifier);
 bool dialect_mentions_any(const char *text, const char *const *names); // ended by NULL
 bool dialect_defines_function(const char *text, const char *name);
 bool dialect_declares_uniform(const char *text, const char *name);
+bool dialect_declares_varying(const char *text, const char *type, const char *name);
 bool dialect_declares_name(const char *text, const char *name); // right after a type, in any scope
+
+// Says that the text, which starts at `first_line` of `path`, lacks its entry point, and which function may
+// be meant for it. Returns false.
+bool dialect_reject_entry(const char *text, const char *path, int first_line, Error *error);

@@ -4,9 +4,11 @@
 #include "base/text.h"
 
 bool dialect_is_lusters(const char *text) {
-  static const char *const NAMES[] = {"v_uv",         "a_uv",      "u_mvp",           "u_view",
-                                      "u_projection", "u_texture", "u_normal_matrix", NULL};
-  return dialect_mentions_any(text, NAMES);
+  static const char *const NAMES[] = {"v_uv", "a_uv", "u_mvp", "u_view", "u_projection", "u_normal_matrix",
+                                      NULL};
+  // glslCanvas has a u_texture too, which its files declare.
+  return dialect_mentions_any(text, NAMES) ||
+         (dialect_mentions(text, "u_texture") && !dialect_declares_uniform(text, "u_texture"));
 }
 
 bool dialect_add_shared_vertex(EffectPass *pass, const GlslOptions *options, Error *error) {

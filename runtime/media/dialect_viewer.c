@@ -61,11 +61,10 @@ static bool has_passes(const char *text) {
   return dialect_mentions(text, "POSTPROCESSING") && strstr(text, "u_scene");
 }
 
-// Luster's own v_position is a vec3.
-static bool has_vec4_position(const char *text) {
-  for (const char *at = text; (at = strstr(at, "vec4")); at++)
-    if (string_starts_with(at + 4 + strspn(at + 4, " \t"), "v_position;")) return true;
-  return false;
+// Luster's own v_position and v_normal are vec3s.
+static bool has_vec4_varyings(const char *text) {
+  return dialect_declares_varying(text, "vec4", "v_position") ||
+         dialect_declares_varying(text, "vec4", "v_normal");
 }
 
 static bool has_viewer_names(const char *text) {
@@ -85,7 +84,7 @@ static bool has_viewer_names(const char *text) {
                                       "MODEL_VERTEX_TEXCOORD",
                                       "MODEL_VERTEX_COLOR",
                                       NULL};
-  return dialect_mentions_any(text, NAMES) || strstr(text, "lygia/") || has_vec4_position(text);
+  return dialect_mentions_any(text, NAMES) || strstr(text, "lygia/") || has_vec4_varyings(text);
 }
 
 // A script's own shader may have these too. Without a script, nothing else would give them a value.

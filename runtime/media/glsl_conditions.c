@@ -51,6 +51,12 @@ void glsl_read_definition(GlslSource *source, const Token *line, size_t count) {
   bool defines = token_is(line + 1, "define");
   bool predefined = string_starts_with(name->text, "GL_") && glsl_is_defined(source, name) == TRUTH_YES;
   if ((defines && predefined) || glsl_listed("lowp mediump highp", name->text)) return;
+  // The later of two definitions wins, as it does on lenient drivers.
+  if (defines && name->macro.changes && glsl_is_defined(source, name) != TRUTH_NO) {
+    Token undefine[3] = {line[0], line[1], line[2]};
+    undefine[1].word = glsl_word(source, "undef");
+    glsl_keep_tokens(source, undefine, 3);
+  }
   size_t start = source->tokens.count;
   glsl_keep_tokens(source, line, count);
   name->macro = (Macro){.changes = name->macro.changes + 1,

@@ -48,8 +48,9 @@ static void wrap_main(Rewrite *rewrite) {
   text_append(&rewrite->tail, rewrite->start_of_main.chars, rewrite->start_of_main.length);
   text_add(&rewrite->tail, " " GLSL_RENAMED "main();");
   if (rewrite->colour) // no swizzles, since shaders define `a` and `rgb` as macros
-    text_addf(&rewrite->tail, " if (" GLSL_PREMULTIPLY_UNIFORM ") %s *= vec4(vec3(%s[3]), 1.0);",
-              rewrite->colour, rewrite->colour);
+    text_addf(&rewrite->tail,
+              " if (" GLSL_PREMULTIPLY_UNIFORM " && %s[3] < 1.0) %s *= vec4(vec3(%s[3]), 1.0);",
+              rewrite->colour, rewrite->colour, rewrite->colour);
   text_add(&rewrite->tail, " }\n");
 }
 

@@ -67,6 +67,15 @@ static void add_fault(Text *message, Place place, const char *cause) {
   text_add(message, cause);
 }
 
+// A driver notices a missing brace only at the next function, which may lie in another file.
+static const Token *brace_left_open_elsewhere(const GlslSource *source, Place fault, const char *cause) {
+  if (source->depth <= 0 || !strstr(cause, "syntax error")) return NULL;
+  const Token *open = NULL;
+  ARRAY_EACH (token, source->tokens)
+    if (!token->depth && !token->in_directive && token_is(token, "{")) open = token;
+  return open && open->place.file && open->place.file != fault.file ? open : NULL;
+}
+
 void glsl_explain(const GlslSource *source, const char *log, Error *error) {
   char *entries = glsl_user_name(log), *rest = NULL;
   Text message = {0};
@@ -78,7 +87,9 @@ void glsl_explain(const GlslSource *source, const char *log, Error *error) {
     const char *cause = cause_of(entry, &line);
     if (!cause) continue;
     Place place = place_of(source, line, cause);
-    if (!faults++) first = place;
+    const Token *brace = faults ? NULL : brace_left_open_elsewhere(source, place, cause);
+    if (brace) add_fault(&message, brace->place, "a '}' is missing from the block that opens here");
+    if (!faults++) first = brace ? brace->place : place;
     add_fault(&message, place, cause);
   }
   free(entries);

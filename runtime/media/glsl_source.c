@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/words.h"
 
 #include <inttypes.h>
 
@@ -135,6 +136,19 @@ static const EmbeddedFile *find_in_library(const char *folder, const char *name)
   return file;
 }
 
+static char *describe_missing(const char *name) {
+  static const char LIBRARY[] = "shaders/include/luster/";
+  ARRAY(const char *) names = {0};
+  for (const EmbeddedFile *file = embedded_files; file->name; file++)
+    if (string_starts_with(file->name, LIBRARY)) ARRAY_PUSH(names, path_name(file->name));
+  ARRAY_PUSH(names, NULL);
+  bool may_mean_library = string_starts_with(name, "luster/") || words_find(names.items, name) >= 0;
+  const char *nearest = may_mean_library ? words_nearest(names.items, path_name(name)) : NULL;
+  ARRAY_FREE(names);
+  return nearest ? string_format("cannot find '%s' to include (did you mean 'luster/%s'?)", name, nearest)
+                 : string_format("cannot find '%s' to include", name);
+}
+
 static bool include_named(Reader *reader, const char *name, Place place) {
   GlslSource *source = reader->source;
   if (++source->includes_read > GLSL_MAX_INCLUDES)
@@ -147,7 +161,7 @@ static bool include_named(Reader *reader, const char *name, Place place) {
   for (; !found && folders && *folders; folders++) done = include_from(reader, *folders, name, place, &found);
   if (found) return done;
   const EmbeddedFile *file = find_in_library(folder, name);
-  if (!file) return refuse_if_reached(reader, place, string_format("cannot find '%s' to include", name));
+  if (!file) return refuse_if_reached(reader, place, describe_missing(name));
   Blob blob = {(char *)file->bytes, file->size};
   return include_once(reader, &blob, file->name + strlen("shaders/include/"), guard_for(source, file->name),
                       place);
@@ -206,6 +220,10 @@ static bool read_directive(Reader *reader, const Token *line, size_t count) {
     return read_include(reader, line + 2 + pragma, count - 2 - pragma, line->place);
   if (token_is(line + 1, "version")) return read_version(reader, line, count);
   if (token_is(line + 1, "extension")) return read_extension(reader, line, count);
+  if (pragma && token_is(line + 2, "glslify") && count > 4 && !token_is(line + 4, "export"))
+    return refuse_if_reached(
+        reader, line->place,
+        string_copy("#pragma glslify is not supported: run the file through glslify first"));
   if (glsl_listed("define undef", name))
     glsl_read_definition(source, line, count);
   else if (pragma && token_is(line + 2, "once") && source->open_files.count)

@@ -1,5 +1,6 @@
 #include "media/isf_header.h"
 
+#include "base/log.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "media/json_text.h"
@@ -155,6 +156,7 @@ static bool read_input(Reader *reader, json_object *entry) {
   if (!add_input(reader, "INPUTS", name, ISF_EVENT)) return false;
   if (!type_name) return refuse(reader, name, "has no TYPE");
   IsfInput *input = &ARRAY_LAST(reader->header->inputs);
+  if (strcasecmp(type_name, "int") == 0) type_name = TYPE_NAMES[ISF_LONG]; // as MadMapper has it
   int type = 0;
   while (TYPE_NAMES[type] && strcasecmp(TYPE_NAMES[type], type_name) != 0) type++;
   if (!TYPE_NAMES[type]) {
@@ -225,9 +227,29 @@ static bool read_persistent_buffer(Reader *reader, const char *name, json_object
   return read_buffer(reader, name, entry, true);
 }
 
+static void warn_of_unknown_keys(const Reader *reader, json_object *pass) {
+  static const char *const KEYS[] = {"TARGET", "PERSISTENT",  "FLOAT", "WIDTH",
+                                     "HEIGHT", "DESCRIPTION", "NAME",  NULL};
+  enum { MAX_WARNINGS = 4 };
+  if (!json_object_is_type(pass, json_type_object)) return;
+  int warnings = 0;
+  json_object_object_foreach(pass, key, value) {
+    const char *nearest = words_nearest(KEYS, key);
+    if (!value || (nearest && strcasecmp(nearest, key) == 0)) continue;
+    if (++warnings > MAX_WARNINGS) return;
+    Error note;
+    Reader noting = *reader;
+    noting.error = &note;
+    words_reject(KEYS, key, "ISF pass key", &note);
+    locate(&noting, key, false);
+    log_warning(note.file, note.line, "%s", note.message);
+  }
+}
+
 static bool read_pass(Reader *reader, json_object *entry) {
   IsfHeader *header = reader->header;
   if (header->passes.count == EFFECT_MAX_PASSES) return refuse_count(reader, "PASSES", EFFECT_MAX_PASSES);
+  warn_of_unknown_keys(reader, entry);
   const char *name = string_of(member(entry, "TARGET"));
   bool has_target = name && *name;
   if (has_target && !read_buffer(reader, name, entry, false)) return false;

@@ -187,6 +187,9 @@ static bool read_directive(Reader *reader, const char *at, const char *file, int
   found->has_any |= is_channel;
   if (is_channel) return read_channel(reader, at[8] - '0', at + 9, file, line);
   if (take(&at, "iUniform")) return read_uniform(reader, at);
+  if (take(&at, "iVertex"))
+    return error_set(reader->toy->error,
+                     "#iVertex is not supported: a Shadertoy pass has no vertex shader of its own");
   found->has_keyboard |= take(&at, "iKeyboard");
   found->is_strict |= take(&at, "StrictCompatibility");
   return true;

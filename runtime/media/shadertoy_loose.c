@@ -63,9 +63,10 @@ static bool add_file(Graph *graph, const char *path, const char *real, int *targ
   if (!watch_read(toy->request->watch, path, GLSL_MAX_BYTES, &blob, toy->error)) return false;
   const char *text = string_skip_bom(blob.bytes);
   bool is_cube = dialect_defines_function(text, "mainCubemap") && !dialect_mentions(text, "mainImage");
-  bool done = strlen(blob.bytes) == blob.size
-                  ? add_code(graph, (ToyCode){path, text, 1}, toy_target(toy, real, is_cube))
-                  : error_at(toy->error, path, 0, "not a text file: save it as UTF-8");
+  bool done =
+      strlen(blob.bytes) == blob.size
+          ? add_code(graph, (ToyCode){path, text, 1}, toy_target(toy, real, is_cube))
+          : error_at(toy->error, path, 0, "this is neither an image that Luster reads nor a shader in UTF-8");
   free(blob.bytes);
   return done;
 }
@@ -82,7 +83,11 @@ static bool wire_pass(Graph *graph, ToyChannel *channel, const char *path) {
 static bool wire_path(Graph *graph, ToyChannel *channel, const char *path, bool is_cube, bool is_remote) {
   static const char *const sounds[] = {"mp3", "ogg", "wav", "flac", "m4a", NULL};
   static const char *const movies[] = {"mp4", "webm", "ogv", "mov", NULL};
+  static const char *const unread[] = {"dds",  "ktx", "ktx2", "exr",  "tif",
+                                       "tiff", "svg", "avif", "heic", NULL};
   Toy *toy = graph->toy;
+  if (!is_remote && !image_is_image_path(path) && path_has_any_extension(path, unread))
+    return error_at(toy->error, path, 0, "images of this format are not read: convert it to PNG or HDR");
   if (is_cube && (is_remote || image_is_image_path(path)))
     return toy_wire_media(toy, channel, MEDIA_CUBE, path);
   if (path_has_any_extension(path, sounds)) return toy_wire_media(toy, channel, MEDIA_SOUND, path);

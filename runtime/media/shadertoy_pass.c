@@ -249,6 +249,10 @@ static bool wrap(Wrapping *wrapping) {
   Toy *toy = wrapping->toy;
   if (!add_user_text(wrapping, wrapping->alone, "")) return false;
   study(wrapping);
+  ToyCode code = wrapping->pass->code;
+  if (!wrapping->has_main && !glsl_mentions(wrapping->alone, "mainImage") &&
+      !glsl_mentions(wrapping->alone, "mainCubemap"))
+    return dialect_reject_entry(code.text, code.file, code.first_line, toy->error);
   EffectPass *into = effect_add_pass(toy->spec, wrapping->pass->target, toy->request->options);
   bool is_last = into->target == EFFECT_OUTPUT;
   into->draws_scene = is_last && wrapping->has_main;
