@@ -93,11 +93,14 @@ static bool read_definition(Reader *reader) {
 
 // Anything past ten digits reads as out of range. Returns `at` if there is no number.
 static inline const char *parse_integer(const char *at, int64_t *number) {
-  const char *digits = at + (*at == '-' || *at == '+');
+  bool negative = *at == '-';
+  const char *digits = at;
+  // Faces rarely have signs, and a branch that is predicted lets the next number start before this one ends.
+  if (__builtin_expect(!obj_is_digit(*at), 0)) digits += negative || *at == '+';
   uint64_t value = 0;
   const char *end = obj_append_digits(digits, &value);
   if (end - digits > 10) value = UINT32_MAX;
-  *number = *at == '-' ? -(int64_t)value : (int64_t)value;
+  *number = negative ? -(int64_t)value : (int64_t)value;
   return end == digits ? at : end;
 }
 
@@ -240,15 +243,41 @@ static inline bool may_go_on(ObjText *text) {
          FAIL(text, "the load was cancelled");
 }
 
+static size_t count_definitions(const ObjMesh *mesh) {
+  return mesh->positions.count + mesh->uvs.count + mesh->normals.count;
+}
+
+// Leaves the text at the first line that the second pass has to read: most files begin with all their
+// vertices.
+static bool read_definitions(Reader *reader) {
+  ObjText *text = &reader->text;
+  const ObjMesh *mesh = &reader->mesh;
+  const char *resume_at = NULL;
+  int resume_after = 0;
+  for (;;) {
+    const char *line = text->next_line;
+    int lines_read = text->lines_read;
+    size_t defined = count_definitions(mesh);
+    if (resume_at) obj_text_skip_faces(text);
+    if (!obj_text_next_line(text)) break;
+    if (!read_definition(reader) || !may_go_on(text)) return false;
+    if (resume_at || count_definitions(mesh) > defined || is_harmless(text->keyword)) continue;
+    resume_at = line, resume_after = lines_read;
+    reader->positions.so_far = mesh->positions.count;
+    reader->uvs.so_far = mesh->uvs.count;
+    reader->normals.so_far = mesh->normals.count;
+  }
+  if (resume_at) obj_text_rewind(text, resume_at, resume_after);
+  return true;
+}
+
 static bool read_lines(Reader *reader) {
   ObjText *text = &reader->text;
-  while (obj_text_next_line(text))
-    if (!read_definition(reader) || !may_go_on(text)) return false;
+  if (!read_definitions(reader)) return false;
   finish_colors(&reader->mesh);
-  reader->positions = (List){"vertex", reader->mesh.positions.count, 0};
-  reader->uvs = (List){"texture coordinate", reader->mesh.uvs.count, 0};
-  reader->normals = (List){"normal", reader->mesh.normals.count, 0};
-  obj_text_rewind(text);
+  reader->positions = (List){"vertex", reader->mesh.positions.count, reader->positions.so_far};
+  reader->uvs = (List){"texture coordinate", reader->mesh.uvs.count, reader->uvs.so_far};
+  reader->normals = (List){"normal", reader->mesh.normals.count, reader->normals.so_far};
   while (obj_text_next_line(text))
     if (!read_element(reader) || !may_go_on(text)) return false;
   return reader->triangle_count > 0 ||

@@ -23,7 +23,7 @@ bool obj_text_open(ObjText *text, const char *path, Watch *watch, Error *error) 
   const char *first_break = text->blob.bytes + strcspn(text->blob.bytes, "\r\n");
   bool returns_only = *first_break == '\r' && first_break[strspn(first_break, "\r")] != '\n';
   text->newline = returns_only ? '\r' : '\n';
-  obj_text_rewind(text);
+  text->next_line = text->blob.bytes;
   return true;
 }
 
@@ -33,9 +33,19 @@ void obj_text_close(ObjText *text) {
   *text = (ObjText){0};
 }
 
-void obj_text_rewind(ObjText *text) {
-  text->next_line = text->blob.bytes;
-  text->lines_read = 0;
+void obj_text_rewind(ObjText *text, const char *next_line, int lines_read) {
+  text->next_line = next_line;
+  text->lines_read = lines_read;
+}
+
+// A line that ends in a digit is not continued.
+void obj_text_skip_faces(ObjText *text) {
+  while (text->next_line[0] == 'f' && text->next_line[1] == ' ') {
+    const char *end = strchrnul(text->next_line, text->newline);
+    if (!*end || !obj_is_digit(end[end[-1] == '\r' ? -2 : -1])) return;
+    text->next_line = end + 1;
+    text->lines_read++;
+  }
 }
 
 static inline void read_physical_line(ObjText *text) {

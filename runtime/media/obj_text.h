@@ -25,7 +25,10 @@ typedef struct {
 
 bool obj_text_open(ObjText *text, const char *path, Watch *watch, Error *error);
 void obj_text_close(ObjText *text);
-void obj_text_rewind(ObjText *text);
+// Goes back to where `next_line` and `lines_read` once were.
+void obj_text_rewind(ObjText *text, const char *next_line, int lines_read);
+// Passes quickly over whole `f` lines that come next. It may leave some for obj_text_next_line.
+void obj_text_skip_faces(ObjText *text);
 // Moves to the next line that is neither blank nor a comment.
 bool obj_text_next_line(ObjText *text);
 // The next word, or an empty one at the end of the line.
