@@ -39,7 +39,10 @@ void environment_push_template(lua_State *L) { lua_rawgetp(L, LUA_REGISTRYINDEX,
 
 // Replaces the table on top with a shallow copy.
 static void copy_table(lua_State *L) {
-  lua_newtable(L);
+  enum { SLOTS_EACH = 8 }; // so few names collide that a call such as gfx.rect finds its function at once
+  int count = 0;
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) count++;
+  lua_createtable(L, 0, SLOTS_EACH * count);
   for (lua_pushnil(L); lua_next(L, -3); lua_rawset(L, -4)) {
     lua_pushvalue(L, -2);
     lua_insert(L, -2);

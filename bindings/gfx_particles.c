@@ -143,6 +143,8 @@ static void configure(lua_State *L, int argument, Particles *particles, const Em
   const Handle *box = choices.texture ? value_to_tagged(L, choices.texture, &TEXTURE_TYPE) : NULL;
   if (choices.texture && !(box && box->object))
     reject(&reader, "texture", box ? "it has been released" : "texture expected");
+  if (box && ((Texture *)box->object)->spec.shape != SHAPE_FLAT)
+    reject(&reader, "texture", "a cube map cannot be drawn");
   fill_scaled_defaults(emitter, chosen);
   Error error;
   if (!particles_configure(particles, emitter, box ? box->object : particles->texture, &error))

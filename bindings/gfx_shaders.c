@@ -86,6 +86,9 @@ static int l_dispatch(lua_State *L) {
   int groups[3];
   for (int i = 0; i < 3; i++)
     groups[i] = i > 0 && lua_isnoneornil(L, i + 2) ? 1 : arg_int(L, i + 2, 0, INT32_MAX);
+  for (int i = 0; i < 3; i++)
+    if (arg_number_or(L, i + 2, 1) != groups[i])
+      log_warning(NULL, 0, "a fraction of a work group is left out; math.ceil covers every item");
   Error error;
   if (!compute_dispatch(shader, groups, &error)) raise_error(L, &error);
   return 0;

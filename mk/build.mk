@@ -30,7 +30,8 @@ pkg-config = $(shell pkg-config $1 2>/dev/null)
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
   $(patsubst -I%,-isystem %,$(call pkg-config,--cflags lua5.4 assimp $(PACKAGES)))
 TEST_FLAGS := -Ibindings
-COMPILE = $(CC) $(SOURCE_FLAGS) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
+# Nothing reads errno after a maths function, and without it a square root is one instruction.
+COMPILE = $(CC) $(SOURCE_FLAGS) -fno-math-errno -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
 # A call from Lua into C is a quarter cheaper with Lua linked statically.
 LIBRARIES := -Wl,--as-needed -Wl,-Bstatic $(call pkg-config,--libs lua5.4) -Wl,-Bdynamic \
   $(call pkg-config,--libs $(PACKAGES)) -lm -ldl

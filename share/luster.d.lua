@@ -795,13 +795,15 @@ function gfx.shader(shader) end
 
 ---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
 ---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
----samples take a shader's outputs in order, and share the first one's depth.
+---samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the
+---first alone.
 ---@param canvas? luster.Texture
 function gfx.canvas(canvas) end
 
 ---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
 ---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
----samples take a shader's outputs in order, and share the first one's depth.
+---samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the
+---first alone.
 ---@param first luster.Texture
 ---@param second luster.Texture
 ---@param ... luster.Texture
@@ -1080,12 +1082,12 @@ function Texture:save(path) end
 ---Frees it without waiting for the collector.
 function Texture:release() end
 
----Compiles files, again whenever they or their includes are saved. One path is a fragment or compute shader.
+---Compiles files, again when they or their includes are saved. One path is a fragment or compute shader.
 ---@param fragment_path string
 ---@return luster.Shader shader
 function gfx.load_shader(fragment_path) end
 
----Compiles files, again whenever they or their includes are saved. One path is a fragment or compute shader.
+---Compiles files, again when they or their includes are saved. One path is a fragment or compute shader.
 ---@param vertex_path string
 ---@param fragment_path string
 ---@return luster.Shader shader
@@ -1116,7 +1118,8 @@ function Shader:set(name, ...) end
 function Shader:set(values) end
 
 ---Runs a compute shader over so many work groups. Whatever follows sees what it wrote. Every storage block and `image2D`
----must have been set; an image's `layout` must name its texture's format. Blocks are `std430` unless they say otherwise.
+---must have been set; an image's `layout` must name its texture's format. Blocks are `std430` unless they say
+---otherwise.
 ---@param x number # From 0 to 2147483647.
 ---@param y? number # From 0 to 2147483647. Default: `1`.
 ---@param z? number # From 0 to 2147483647. Default: `1`.
@@ -1151,14 +1154,16 @@ function gfx.draw(geometry, first, count) end
 ---@param count number # From 0 to 67108864.
 function gfx.draw_instanced(geometry, count) end
 
----Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a storage block by
+---Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a
+---storage block by
 ---the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.
 ---@param type luster.BufferType
 ---@param count number # From 1 to 67108864.
 ---@return luster.Buffer buffer
 function gfx.new_buffer(type, count) end
 
----Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a storage block by
+---Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a
+---storage block by
 ---the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.
 ---@param type luster.BufferType
 ---@param data luster.BufferData
@@ -1178,7 +1183,7 @@ function Buffer:get() end
 ---@return integer count
 function Buffer:count() end
 
----Frees it, once no mesh or shader holds it, without waiting for the collector.
+---Frees it as soon as no mesh or shader holds it.
 function Buffer:release() end
 
 ---Overwrites an attribute from vertex `first` on. The data must end within the mesh.
@@ -1211,12 +1216,12 @@ function Model:bounds() end
 ---Frees it without waiting for the collector.
 function Model:release() end
 
----A system that runs with no Lua for each particle. Its chances follow `--seed`.
+---A system that needs no Lua for each particle. Its chances follow `--seed`.
 ---@param options? luster.ParticleOptions
 ---@return luster.Particles particles
 function gfx.new_particles(options) end
 
----Starts that many now, or as many as there is room for.
+---Starts that many at the emitter, or as many as there is room for.
 ---@param count number # From 0 to 1000000000.
 function Particles:emit(count) end
 

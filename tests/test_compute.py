@@ -39,6 +39,14 @@ def test_storage_is_read_back_and_drawn_with_no_barrier_from_the_script(sketch):
     assert near(picture.getpixel((14, 14)), (255, 255, 255)) and near(picture.getpixel((18, 14)), (0, 0, 0))
 
 
+def test_one_number_is_enough_for_a_counter(sketch):
+    session = sketch("""counter = gfx.new_buffer("uint", 1)
+        local shader = gfx.new_shader{compute = [[layout(local_size_x = 4) in; buffer Count { uint count; };
+                                                  void main() { atomicAdd(count, 1u); }]]}
+        shader:set("Count", counter); shader:dispatch(3, 2)""")
+    assert session.eval("table.concat(counter:get(), ' ')") == "24"
+
+
 @pytest.mark.parametrize("making", ["gfx.new_texture(64, 48, {format = 'rgba32f'})",
                                     "gfx.new_canvas({format = 'rgba32f', samples = 4})"])
 def test_an_image_is_written_and_then_drawn(sketch, making):
@@ -57,6 +65,8 @@ def test_an_image_is_written_and_then_drawn(sketch, making):
     ("gfx.load_shader('scale.glsl'):dispatch(1)", "has not been set"),
     ("gfx.load_shader('scale.glsl'):set('Sums', gfx.new_canvas())", "was given a texture"),
     ("gfx.load_shader('scale.glsl'):dispatch(1, 1 << 30)", "past this driver's limit"),
+    ("gfx.new_shader{compute = 'layout(local_size_x = 1) in; layout(r32f) uniform image2D i; void main() "
+     "{ imageStore(i, ivec2(0), vec4(1)); }'}:set('i', gfx.new_texture(1, 1))", "format"),
     ("gfx.shader(gfx.load_shader('scale.glsl'))", "cannot draw"),
     ("gfx.effect('scale.glsl')", "cannot draw"),
     ("gfx.new_shader{fragment = 'void main() {}'}:dispatch(1)", "not a compute shader"),

@@ -487,7 +487,8 @@ def test_a_save_that_changes_only_comments_changes_nothing(script, tmp_path):
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     (tmp_path / "shaders").symlink_to(ROOT / "shaders")
     chance = random.Random(script.name)
-    plain, saved = (Session(folder / "scripts", script.name, "--headless", "--size", "160x90", "--fps", 5)
+    plain, saved = (Session(folder / "scripts", script.name, "--headless", "--size", "160x90", "--fps", 5,
+                            "--timeout", 0)
                     for folder in (ROOT, tmp_path))
     try:
         for _ in range(4):

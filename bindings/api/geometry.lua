@@ -23,13 +23,14 @@ Draws it so many times in one call. A vertex shader tells the copies apart by `g
 `instanced` attributes, each of which needs an item for every copy.]] },
   { "gfx.new_buffer(type: BufferType, count in 1..67108864) -> buffer: Buffer",
     "gfx.new_buffer(type: BufferType, data: BufferData) -> buffer: Buffer", doc = [[
-Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a storage block by
+Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a
+storage block by
 the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.]] },
   { class = "Buffer", doc = "A list of numbers or vectors on the GPU." },
   { "Buffer:set(data: BufferData, first in 1.. = 1)", doc = "Overwrites items from `first` on; they must fit." },
   { "Buffer:get() -> numbers: number[]", doc = "All of it as a flat list, waiting for the GPU." },
   { "Buffer:count() -> count: integer", doc = "Its items." },
-  { "Buffer:release()", doc = "Frees it, once no mesh or shader holds it, without waiting for the collector." },
+  { "Buffer:release()", doc = "Frees it as soon as no mesh or shader holds it." },
   { words = "BufferType", is = "float vec2 vec3 vec4 int uint", doc = "What each item is." },
   { alias = "BufferData", is = "number[]|number[][]|Vector[]|mat4[]|string",
     doc = "A flat list, a list of items, or a string of four-byte numbers from `string.pack`." },

@@ -6,7 +6,7 @@ A shader is modern GLSL or OpenGL ES 2.0 GLSL, needs no `#version`, and may `#in
 given is the built-in one. A comment gives a uniform its first value: `uniform float speed; // = 1.5`.]],
   { "gfx.load_shader(fragment_path: string) -> shader: Shader",
     "gfx.load_shader(vertex_path: string, fragment_path: string) -> shader: Shader",
-    doc = "Compiles files, again whenever they or their includes are saved. One path is a fragment or compute shader." },
+    doc = "Compiles files, again when they or their includes are saved. One path is a fragment or compute shader." },
   { "gfx.new_shader(sources: ShaderSources) -> shader: Shader",
     doc = "Compiles strings. An error names the line in the Lua file." },
   { "gfx.effect(effect: Effect, uniforms?: Uniforms)", doc = [[
@@ -21,7 +21,8 @@ element, counting from 0. A value that does not fit the type is an error. A name
 one warning, and one that it declares but does not use gets none.]] },
   { "Shader:dispatch(x in 0..2147483647, y in 0..2147483647 = 1, z in 0..2147483647 = 1)", doc = [[
 Runs a compute shader over so many work groups. Whatever follows sees what it wrote. Every storage block and `image2D`
-must have been set; an image's `layout` must name its texture's format. Blocks are `std430` unless they say otherwise.]] },
+must have been set; an image's `layout` must name its texture's format. Blocks are `std430` unless they say
+otherwise.]] },
   { "Shader:release()", doc = "Frees it without waiting for the collector." },
   { options = "ShaderSources", doc = "At least one is needed.",
     { "vertex?: string", "The vertex stage's text" },

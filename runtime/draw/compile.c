@@ -67,9 +67,21 @@ static bool fragment_sees_each_draw(const GlslSource *source) {
   return false;
 }
 
+// The driver does not say which format an image was declared with, but the text names it somewhere.
+static unsigned named_formats(GlslSource *const sources[3]) {
+  unsigned formats = 0;
+  for (int i = 0; i < 3; i++) {
+    if (sources[i] && glsl_mentions(sources[i], "writeonly")) return 0; // needs no format
+    for (int format = 0; sources[i] && FORMAT_NAMES[format]; format++)
+      formats |= (unsigned)glsl_mentions(sources[i], FORMAT_NAMES[format]) << format;
+  }
+  return formats;
+}
+
 static void describe_inputs(Compiled *compiled, GlslSource *const sources[3]) {
   ARRAY_EACH (input, compiled->program->uniforms) {
     restore_name(input);
+    if (input->type->kind == VALUE_IMAGE) input->formats = named_formats(sources);
     if (input->type->kind == VALUE_STORAGE) ARRAY_PUSH(compiled->declared, string_copy(input->name));
   }
   ARRAY_EACH (input, compiled->program->attributes) restore_name(input);

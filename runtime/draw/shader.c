@@ -41,6 +41,8 @@ const char *shader_resource_misfit(const ProgramInput *input, const void *resour
   if (kind != VALUE_SAMPLER && kind != VALUE_IMAGE) return "a texture";
   if (spec->shape != input->type->shape) return spec->shape == SHAPE_CUBE ? "a cube map" : "a flat texture";
   if (input->type->compares && !spec->is_depth) return "a texture that is not a canvas's depth";
+  if (input->formats && !(input->formats >> spec->format & 1))
+    return "a texture whose format its layout does not name";
   bool can_be_image = !spec->srgb && !spec->is_depth && spec->format != FORMAT_RGB8;
   return kind == VALUE_IMAGE && !can_be_image ? "an sRGB, rgb8 or depth texture" : NULL;
 }

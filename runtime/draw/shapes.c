@@ -74,23 +74,26 @@ void draw_point(float x, float y, float z) {
   batch_vertex(&room, x, y, z, 0.5F, 0.5F);
 }
 
-void draw_quad(Texture *texture, Region edges, Region region) {
+static inline void add_quad(Texture *texture, float left, float top, float right, float bottom,
+                            const Region *region) {
   BatchRoom room = batch_triangles(texture, 4, 2);
-  batch_vertex(&room, edges.left, edges.top, 0, region.left, region.top);
-  batch_vertex(&room, edges.left, edges.bottom, 0, region.left, region.bottom);
-  batch_vertex(&room, edges.right, edges.bottom, 0, region.right, region.bottom);
-  batch_vertex(&room, edges.right, edges.top, 0, region.right, region.top);
+  batch_vertex(&room, left, top, 0, region->left, region->top);
+  batch_vertex(&room, left, bottom, 0, region->left, region->bottom);
+  batch_vertex(&room, right, bottom, 0, region->right, region->bottom);
+  batch_vertex(&room, right, top, 0, region->right, region->top);
   batch_triangle(&room, 0, 1, 2);
   batch_triangle(&room, 0, 2, 3);
 }
 
-void draw_image(Texture *texture, Box box, Region region) {
-  float far = box.y + box.height;
-  bool up = state_y_is_up();
-  bool is_whole = region.left == 0 && region.top == 1 && region.right == 1 && region.bottom == 0;
-  if (is_whole && batch_square(texture, box.x, up ? far : box.y, box.width, up ? -box.height : box.height))
-    return;
-  draw_quad(texture, (Region){box.x, up ? far : box.y, box.x + box.width, up ? box.y : far}, region);
+void draw_quad(Texture *texture, Region edges, Region region) {
+  add_quad(texture, edges.left, edges.top, edges.right, edges.bottom, &region);
+}
+
+void draw_image(Texture *texture, float x, float y, float width, float height, const Region *region) {
+  static const Region WHOLE = {0, 1, 1, 0};
+  float top = state_y_is_up() ? y + height : y, down = state_y_is_up() ? -height : height;
+  if (!region && batch_square(texture, x, top, width, down)) return;
+  add_quad(texture, x, top, x + width, state_y_is_up() ? y : y + height, region ? region : &WHOLE);
 }
 
 static Box with_positive_size(Box box) {
@@ -100,7 +103,7 @@ static Box with_positive_size(Box box) {
 
 void draw_rect(Box box, float radius) {
   if (!(radius > 0) && !state.setup.outline) {
-    draw_image(state.setup.texture, box, WHOLE_TEXTURE);
+    draw_image(state.setup.texture, box.x, box.y, box.width, box.height, NULL);
     return;
   }
   box = with_positive_size(box);
@@ -119,6 +122,17 @@ void draw_rect(Box box, float radius) {
   draw_convex(&outline, box);
 }
 
+static void fill_ellipse(float x, float y, float radius_x, float radius_y, const float *unit,
+                         uint32_t corners) {
+  BatchRoom room = batch_triangles(state.setup.texture, corners, corners - 2);
+  uint32_t turn = state_y_is_up();
+  float up = turn ? 0.5F : -0.5F;
+  for (uint32_t i = 0; i < corners; i++, unit += 2)
+    batch_vertex(&room, x + radius_x * unit[0], y + radius_y * unit[1], 0, 0.5F + 0.5F * unit[0],
+                 0.5F + up * unit[1]);
+  for (uint32_t i = 1; i + 1 < corners; i++) batch_triangle(&room, 0, i + 1 - turn, i + turn);
+}
+
 void draw_ellipse(float x, float y, float radius_x, float radius_y) {
   radius_x = fabsf(radius_x);
   radius_y = fabsf(radius_y);
@@ -126,11 +140,15 @@ void draw_ellipse(float x, float y, float radius_x, float radius_y) {
         shorter = radius_x > radius_y ? radius_y : radius_x;
   int steps = quarter_steps(x, y, longer, shorter > 0 ? longer / shorter : 1);
   const float *unit = unit_circle(steps);
+  if (!state.setup.outline) {
+    fill_ellipse(x, y, radius_x, radius_y, unit, 4 * (uint32_t)steps);
+    return;
+  }
   Outline outline;
   outline.count = 0;
   for (int i = 0; i < 4 * steps; i++, unit += 2)
     add_corner(&outline, x + radius_x * unit[0], y + radius_y * unit[1]);
-  draw_convex(&outline, (Box){x - radius_x, y - radius_y, 2 * radius_x, 2 * radius_y});
+  draw_stroke(outline.points, outline.count, true);
 }
 
 void draw_arc(float x, float y, float radius, float from, float to) {

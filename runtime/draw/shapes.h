@@ -12,12 +12,11 @@ typedef struct {
   float left, top, right, bottom;
 } Region;
 
-static const Region WHOLE_TEXTURE = {0, 1, 1, 0};
-
 void draw_point(float x, float y, float z);
 // `edges` are in model space. Quads that are given the same edge meet exactly.
 void draw_quad(Texture *texture, Region edges, Region region);
-void draw_image(Texture *texture, Box box, Region region);
+// A NULL region is the whole texture. Plain floats, unlike a struct of them, travel in registers.
+void draw_image(Texture *texture, float x, float y, float width, float height, const Region *region);
 void draw_rect(Box box, float radius);
 void draw_ellipse(float x, float y, float radius_x, float radius_y);
 // A slice when filled, and the curve alone when outlined.

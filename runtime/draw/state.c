@@ -1,5 +1,6 @@
 #include "draw/state.h"
 
+#include "base/float4.h"
 #include "gpu/device.h"
 
 #include <math.h>
@@ -185,20 +186,20 @@ Rect state_to_pixels(double x, double y, double width, double height) {
   return (Rect){left, canvas->spec.height - top - rows, columns, rows};
 }
 
-// The squared length on screen of a world-space direction, at w = 1.
-static float squared_pixels(const float *direction) {
+static Float4 to_clip(Float4 world) {
   const float *m = state.setup.view_projection.m;
-  const Rect *viewport = &state.setup.pass.pipeline.viewport;
-  float x = (m[0] * direction[0] + m[4] * direction[1] + m[8] * direction[2]) * 0.5F * (float)viewport->width;
-  float y =
-      (m[1] * direction[0] + m[5] * direction[1] + m[9] * direction[2]) * 0.5F * (float)viewport->height;
-  return x * x + y * y;
+  return float4_load(m) * world[0] + float4_load(m + 4) * world[1] + float4_load(m + 8) * world[2] +
+         float4_load(m + 12) * world[3];
 }
 
 float state_pixels_per_unit(float x, float y) {
-  const float *model = state.model.m, *m = state.setup.view_projection.m;
-  float w = 0;
-  for (int i = 0; i < 4; i++) w += m[4 * i + 3] * (model[i] * x + model[4 + i] * y + model[12 + i]);
-  float across = squared_pixels(model), down = squared_pixels(model + 4);
-  return sqrtf(across > down ? across : down) / fabsf(w);
+  const Rect *viewport = &state.setup.pass.pipeline.viewport;
+  Float4 half = {(float)viewport->width / 2, (float)viewport->height / 2};
+  Float4 right = float4_load(state.model.m), up = float4_load(state.model.m + 4);
+  float w = to_clip(right * x + up * y + float4_load(state.model.m + 12))[3];
+  Float4 across = to_clip(right) * half, down = to_clip(up) * half;
+  across *= across;
+  down *= down;
+  float a = across[0] + across[1], b = down[0] + down[1];
+  return sqrtf(a > b ? a : b) / fabsf(w);
 }

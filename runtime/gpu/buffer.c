@@ -62,7 +62,8 @@ Buffer *buffer_new(BufferShape shape, const void *items, Error *error) {
   Buffer *buffer = buffer_new_stream();
   buffer->shape = shape;
   void *copy = padded(shape, shape.count, items);
-  allocate(buffer, copy ? copy : items, size, GL_STATIC_DRAW);
+  allocate(buffer, NULL, (size + BUFFER_GRAIN - 1) / BUFFER_GRAIN * BUFFER_GRAIN, GL_STATIC_DRAW);
+  if (size) glBufferSubData(bind(buffer), 0, (GLsizeiptr)size, copy ? copy : items);
   free(copy);
   object_record(buffer, &shape, sizeof shape);
   if (items) object_record(buffer, items, bytes_of(shape.count, shape.components));
@@ -134,5 +135,6 @@ Buffer *buffer_as(Buffer *buffer, Scalar scalar) {
 }
 
 void buffer_bind_storage(const Buffer *buffer, int binding) {
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name);
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name, 0,
+                    (GLsizeiptr)bytes_of(buffer->shape.count, buffer->shape.stride));
 }

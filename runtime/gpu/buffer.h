@@ -13,6 +13,9 @@ typedef struct {
   int stride; // in numbers; more than `components` where items are padded
 } BufferShape;
 
+// Drivers round a storage block's size up to this many bytes, and so a buffer's is too.
+enum { BUFFER_GRAIN = 16 };
+
 typedef struct Buffer {
   Object object;
   unsigned name;

@@ -69,6 +69,7 @@ static ProgramInput describe(const char *name, GLenum type, GLint length, GLint 
                         length,
                         is_array || length > 1,
                         0,
+                        0,
                         0};
 }
 
@@ -91,7 +92,7 @@ static void reflect_storage(Program *program) {
                            NULL, &bytes);
     glShaderStorageBlockBinding(program->name, i, i);
     ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_SHADER_STORAGE_BLOCK), -1, 1,
-                                                 false, (int)i, (size_t)bytes});
+                                                 false, (int)i, (size_t)bytes, 0});
   }
 }
 

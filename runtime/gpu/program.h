@@ -36,6 +36,7 @@ typedef struct {
   bool is_array;
   int unit;           // a sampler's or an image's first unit, or a storage block's binding
   size_t least_bytes; // a storage block's
+  unsigned formats;   // an image's: a bit for each Format that it may have, or 0 for any
 } ProgramInput;
 
 typedef struct {
