@@ -116,6 +116,13 @@ def test_each_use_of_a_feedback_effect_has_its_own_history(sketch):
     assert stored(session, "c") == pytest.approx([2, 0.1, 0, 1])
 
 
+def test_a_new_canvas_does_not_inherit_the_history_of_a_released_one(sketch):
+    session = sketch("""local c = gfx.new_canvas(4, 4, {format = 'rgba32f'})
+        gfx.canvas(c); gfx.effect("counter.fs", {rise = 1}); gfx.canvas()
+        most = math.max(most, (c:get_pixel(1, 1))); c:release()""", "most = 0", frames=40)
+    assert float(session.eval("most")) == 1
+
+
 def test_feedback_outlives_saves_of_the_sketch_and_the_shader_but_not_a_restart(sketch):
     session = sketch("gfx.effect('counter.fs')", frames=2)
     session.save("main.lua", "function draw() gfx.effect('counter.fs') end -- edited")

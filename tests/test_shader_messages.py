@@ -23,7 +23,7 @@ TWO_FAULTS = json.dumps({"renderpass": [{"type": "image", "code": "float a = one
     ({"a.glsl": '#include "luster/nosie.glsl"\n' + TOY}, "did you mean 'luster/noise.glsl'?"),
     ({"a.glsl": '#include "noise.glsl"\n' + TOY}, "did you mean 'luster/noise.glsl'?"),
     ({"a.glsl": '\n#iVertex "file://v.glsl"\n' + TOY}, "a.glsl:2: error: #iVertex is not supported"),
-    ({"a.glsl": '#iChannel0 "file://t.DDS"\n' + TOY, "t.DDS": b"DDS |\0"}, "t.DDS: images of this format are not"),
+    ({"a.glsl": '#iChannel0 "file://t.DDS"\n' + TOY, "t.DDS": b"DDS |\0"}, "t.DDS: error: "),
     ({"a.glsl": "\n#pragma glslify: f = require('./f')\n" + PLAIN}, "a.glsl:2: error: #pragma glslify is not"),
     ({"a.json": TWO_FAULTS}, "\na.json:2: in Image: "),
     ({"main.lua": "gfx.effect('bloom', {intensity = 'x'})"}, "'intensity' is of type float, but was given a string"),
@@ -34,3 +34,9 @@ def test_a_slip_is_explained(tmp_path, files, words):
     write(tmp_path, files)
     log = run("render", next(iter(files)), "-o", "out.png", "--size", "8x4", cwd=tmp_path, status=1).stderr
     assert words in log, log
+
+
+def test_an_image_of_an_unread_format_is_not_taken_for_a_second_shader(tmp_path):
+    write(tmp_path, {"a.glsl": TOY, "b.tiff": b"II*\0\x08\0\0\0"})
+    log = run("render", "a.glsl", "b.tiff", "-o", "out.png", cwd=tmp_path, status=1).stderr
+    assert "b.tiff: error: TIFF files are not supported" in log

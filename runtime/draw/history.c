@@ -34,12 +34,12 @@ static void forget_idle(Histories *histories) {
 
 History *history_for_use(Histories *histories, const Texture *canvas) {
   ARRAY_EACH (history, *histories) {
-    if (history->canvas != canvas || history->drawing == frame_info.drawing) continue;
+    if (history->canvas != canvas->serial || history->drawing == frame_info.drawing) continue;
     history->drawing = frame_info.drawing;
     return history;
   }
   forget_idle(histories);
-  ARRAY_PUSH(*histories, (History){.canvas = canvas, .drawing = frame_info.drawing});
+  ARRAY_PUSH(*histories, (History){.canvas = canvas->serial, .drawing = frame_info.drawing});
   return &ARRAY_LAST(*histories);
 }
 

@@ -11,8 +11,8 @@ typedef struct {
 } HistoryTarget;
 
 typedef struct {
-  const Texture *canvas; // only compared
-  unsigned drawing;      // the one in which it was last used
+  unsigned long canvas; // its serial
+  unsigned drawing;     // the one in which it was last used
   int frames;
   ARRAY(HistoryTarget) targets; // as the description lists them
 } History;

@@ -51,6 +51,7 @@ typedef struct Texture {
   Object object;
   TextureSpec spec;
   TextureStorage storage;
+  unsigned long serial;     // unlike its address, never that of an earlier texture
   float density;            // pixels in a logical unit
   float window_scale;       // above 0 for a canvas that follows the window
   bool premultiplied;       // true of a canvas, and of what is captured from one

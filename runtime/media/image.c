@@ -122,10 +122,10 @@ bool image_decode(Image *image, const void *bytes, size_t size, const char *path
 }
 
 bool image_is_image_path(const char *path) {
-  static const char *const extensions[] = {"png", "jpg", "jpeg", "jfif", "tga", "bmp", "gif", "hdr", "webp"};
-  for (size_t i = 0; i < COUNT_OF(extensions); i++)
-    if (path_has_extension(path, extensions[i])) return true;
-  return false;
+  static const char *const read[] = {"png", "jpg", "jpeg", "jfif", "tga", "bmp", "gif", "hdr", "webp", NULL};
+  static const char *const refused[] = {"dds",  "ktx", "ktx2", "exr",  "tif",
+                                        "tiff", "svg", "avif", "heic", NULL};
+  return path_has_any_extension(path, read) || path_has_any_extension(path, refused);
 }
 
 size_t image_pixel_bytes(ImageDepth depth) {

@@ -24,7 +24,7 @@ bool image_decode(Image *image, const void *bytes, size_t size, const char *path
 bool image_check_save_path(const char *path, Error *error);
 // Writes an image of any depth. A PNG is 8-bit, and has no alpha channel when every pixel is opaque.
 bool image_save(const Image *image, const char *path, Error *error);
-// Whether the extension, in any case, is that of a format that image_decode reads.
+// Whether the extension, in any case, is an image format's, be it one that image_decode refuses.
 bool image_is_image_path(const char *path);
 size_t image_pixel_bytes(ImageDepth depth);
 void image_flip(Image *image);

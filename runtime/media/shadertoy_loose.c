@@ -83,11 +83,7 @@ static bool wire_pass(Graph *graph, ToyChannel *channel, const char *path) {
 static bool wire_path(Graph *graph, ToyChannel *channel, const char *path, bool is_cube, bool is_remote) {
   static const char *const sounds[] = {"mp3", "ogg", "wav", "flac", "m4a", NULL};
   static const char *const movies[] = {"mp4", "webm", "ogv", "mov", NULL};
-  static const char *const unread[] = {"dds",  "ktx", "ktx2", "exr",  "tif",
-                                       "tiff", "svg", "avif", "heic", NULL};
   Toy *toy = graph->toy;
-  if (!is_remote && !image_is_image_path(path) && path_has_any_extension(path, unread))
-    return error_at(toy->error, path, 0, "images of this format are not read: convert it to PNG or HDR");
   if (is_cube && (is_remote || image_is_image_path(path)))
     return toy_wire_media(toy, channel, MEDIA_CUBE, path);
   if (path_has_any_extension(path, sounds)) return toy_wire_media(toy, channel, MEDIA_SOUND, path);
