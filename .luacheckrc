@@ -10,5 +10,6 @@ stds.luster = { read_globals = { "gfx", "app", "input", "param", "vec2", "vec3",
 local sketch = { std = "+luster", globals = { "update", "draw" } }
 files["scripts"] = sketch
 files["bench"] = sketch
+files["bench/love"] = { std = "+love" }
 -- Tests also read a sketch's globals from outside, so one may look unused (131).
 files["tests"] = { std = "+luster", allow_defined_top = true, globals = sketch.globals, ignore = { "131" } }

@@ -2,6 +2,7 @@
 # make run        opens the particle demo, or renders it to a PNG where there is no display
 # make test       runs every test; PYTEST_ARGS='-k blend' picks some
 # make sanitize   runs them under AddressSanitizer and UBSan
+# make bench      runs the benchmarks, one at a time
 # make lint       runs clang-format, clang-tidy, Luacheck and Flake8
 # make typecheck  compiles with warnings as errors, and runs lua-language-server
 # make fuzz       builds the libFuzzer programs in build/fuzz
@@ -9,7 +10,7 @@
 # make format     formats the C files
 # make clean      removes build/
 #
-# run, test, sanitize, lint, typecheck and fuzz first install what they need from tools/packages.txt.
+# run, test, bench, sanitize, lint, typecheck and fuzz first install what they need from tools/packages.txt.
 # V=1 shows whole commands.
 
 BUILD ?= build
@@ -19,7 +20,7 @@ export FONTS ?= /usr/share/fonts/truetype/dejavu
 # The system's packages are for the system's Python, whichever comes first on the path.
 export PYTHON := /usr/bin/python3
 
-TASKS := run test sanitize lint typecheck fuzz api format clean
+TASKS := run test bench sanitize lint typecheck fuzz api format clean
 .PHONY: all $(TASKS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -38,7 +39,7 @@ step = $(if $(V),,@printf '  %-6s %s\n' $1 $2;)
 
 all: $(BUILD)/luster $(BUILD)/luster-import
 
-include mk/build.mk mk/checks.mk
+include mk/build.mk mk/checks.mk mk/bench.mk
 
 DEMO := scripts/particles.lua
 
@@ -67,6 +68,11 @@ sanitize: export LSAN_OPTIONS := print_suppressions=0:suppressions="$(CURDIR)/to
 sanitize:
 	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' \
 	  EXTRA_SOURCES=tools/sanitize/keep_libraries.c
+
+bench:
+	@sh tools/setup.sh build run test bench
+	@$(MAKE) all
+	@$(MAKE) --jobs=1 --keep-going $(BENCHMARKS)
 
 lint:
 	@sh tools/setup.sh build test lint

@@ -1,6 +1,6 @@
 # The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
 
-C_FILES := $(wildcard runtime/*/*.[ch] bindings/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] tools/*/*.[ch])
+C_FILES := $(wildcard runtime/*/*.[ch] bindings/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] tools/*/*.[ch] bench/*.c)
 TIDY_CHECKS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 .PHONY: linters lint-format lint-c lint-lua lint-python typecheck-c typecheck-lua $(TIDY_CHECKS)
@@ -18,7 +18,7 @@ lint-lua:
 	$(call step,lint,Lua) luacheck --quiet --no-color .
 
 lint-python:
-	$(call step,lint,Python) $(PYTHON) -m flake8
+	$(call step,lint,Python) $(PYTHON) -m flake8 . bench/compare
 
 typecheck-c:
 	@$(MAKE) --keep-going objects BUILD=$(BUILD)/typecheck CFLAGS='-O2 -Werror'

@@ -1216,7 +1216,7 @@ function Model:bounds() end
 ---Frees it without waiting for the collector.
 function Model:release() end
 
----A system that needs no Lua for each particle. Its chances follow `--seed`.
+---A system that needs no Lua for each particle. It follows `--seed`.
 ---@param options? luster.ParticleOptions
 ---@return luster.Particles particles
 function gfx.new_particles(options) end

@@ -15,9 +15,10 @@ shader sees each as it would an image, with the
 particle's colour in `v_color`. One that uses `gl_PointSize` or `gl_PointCoord` gets points instead, with the attributes
 `a_position`, `a_color`, `a_size` and `a_age`, which runs from 0 to 1.]],
   { "gfx.new_particles(options?: ParticleOptions) -> particles: Particles",
-    doc = "A system that needs no Lua for each particle. Its chances follow `--seed`." },
+    doc = "A system that needs no Lua for each particle. It follows `--seed`." },
   { class = "Particles", doc = "An emitter and its particles." },
-  { "Particles:emit(count in 0..1000000000)", doc = "Starts that many at the emitter, or as many as there is room for." },
+  { "Particles:emit(count in 0..1000000000)",
+    doc = "Starts that many at the emitter, or as many as there is room for." },
   { "Particles:update(dt in 0..1000000)", doc = "Moves and ages them by so many seconds, and emits at the rate." },
   { "Particles:set(options: ParticleOptions)",
     doc = "Changes the options given. Gravity, drag, size, colours and texture reach the particles already alive." },

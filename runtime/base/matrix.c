@@ -47,7 +47,8 @@ static void cross(double product[3], const double a[3], const double b[3]) {
 
 // Returns the vector's length; `unit` is meaningless where that is zero.
 static double normalize(double unit[3], const double vector[3]) {
-  double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+  double squared = vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
+  double length = isnormal(squared) ? sqrt(squared) : hypot(hypot(vector[0], vector[1]), vector[2]);
   for (int i = 0; i < 3; i++) unit[i] = vector[i] / length;
   return length;
 }
@@ -168,14 +169,17 @@ void matrix_rotate_z(Matrix *matrix, double angle) {
   float4_store(m + 4, y * cosine - x * sine);
 }
 
+// glRotate's formula, applied column by column.
 bool matrix_rotate(Matrix *matrix, double angle, const double axis[3], Error *error) {
   double unit[3];
   if (normalize(unit, axis) == 0) return error_set(error, "the rotation axis is zero");
-  // Whole turns go first, so that an angle that grows with time loses nothing as a float.
-  Aligned rotation;
-  glm_rotate_make(rotation.columns, (float)remainder(angle, 2 * M_PI),
-                  (vec3){(float)unit[0], (float)unit[1], (float)unit[2]});
-  matrix_multiply(matrix, matrix, &rotation.plain);
+  float *m = matrix->m, x = (float)unit[0], y = (float)unit[1], z = (float)unit[2], sine, cosine;
+  sine_and_cosine(angle, &sine, &cosine);
+  Float4 a = float4_load(m), b = float4_load(m + 4), c = float4_load(m + 8),
+         along = (a * x + b * y + c * z) * (1 - cosine);
+  float4_store(m, a * cosine + along * x + (b * z - c * y) * sine);
+  float4_store(m + 4, b * cosine + along * y + (c * x - a * z) * sine);
+  float4_store(m + 8, c * cosine + along * z + (a * y - b * x) * sine);
   return true;
 }
 

@@ -123,7 +123,8 @@ picture.case("a shader written for points gets their attributes", function()
   particles:update(1)
   gfx.shader(gfx.new_shader({
     vertex = [[attribute float a_size, a_age; varying vec4 shade;
-      void main() { gl_Position = u_mvp * a_position; gl_PointSize = 2.0 * a_size; shade = vec4(a_color.rg, a_age, 1); }]],
+      void main() { gl_Position = u_mvp * a_position; gl_PointSize = 2.0 * a_size;
+                    shade = vec4(a_color.rg, a_age, 1); }]],
     fragment = "varying vec4 shade; void main() { gl_FragColor = shade; }",
   }))
   gfx.draw(particles)

@@ -1,0 +1,20 @@
+# The benchmarks behind `make bench`. Each can be run alone, and fails if it misses a target.
+
+BENCHMARKS := bench-love bench-drawing bench-reload bench-models bench-export
+# Without -noreset the server restarts after each client, and may turn the next away.
+ON_A_DISPLAY := xvfb-run -a -s '-screen 0 1920x1080x24 -noreset'
+
+.PHONY: $(BENCHMARKS)
+$(BENCHMARKS): export LUSTER_BUILD := $(BUILD)
+
+bench-love: all
+	$(ON_A_DISPLAY) $(PYTHON) bench/compare $(BUILD)/luster
+
+bench-drawing: all $(BUILD)/plain_cubes
+	$(ON_A_DISPLAY) $(PYTHON) bench/drawing.py
+
+bench-reload bench-models bench-export: bench-%: all
+	$(PYTHON) bench/$*.py
+
+$(BUILD)/plain_cubes: $(BUILD)/bench/plain_cubes.o $(GENERATED)/gl.o
+	$(call step,link,$@) $(LINK)
