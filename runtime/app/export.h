@@ -1,4 +1,4 @@
-// `luster render`: frames at a fixed step, written to files.
+// `luster render`: frames at a fixed step, written to pictures or a video.
 #pragma once
 
 #include "app/options.h"

@@ -3,6 +3,7 @@
 #include "app/export.h"
 #include "base/words.h"
 #include "media/dialect.h"
+#include "media/video.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -10,7 +11,13 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MAX_SIDE = 32768, MAX_FRAME = 1000000000, DEFAULT_CAP_MIB = 2048 };
+enum {
+  MAX_SIDE = 32768,
+  MAX_FRAME = 1000000000,
+  DEFAULT_CAP_MIB = 2048,
+  DEFAULT_FPS = 60,
+  VIDEO_SECONDS = 5
+};
 
 typedef struct {
   Options *options;
@@ -158,13 +165,13 @@ static const Flag FLAGS[] = {
     {"--size", 0, ANY, "WxH", "picture size (default 1280x720); overrides app.window", read_size},
     {"--samples", 0, ANY, "N", "multisampling (default 4, or 1 for a shader); overrides app.window",
      read_samples},
-    {"--fps", 0, ANY, "N", "fixed step of 1/N seconds (default 60 with no window)", read_fps},
+    {"--fps", 0, ANY, "N", "fixed step of 1/N seconds (with no window 60, or 50 for a GIF)", read_fps},
     {"--seed", 0, ANY, "N", "random seed (default 0)", read_seed},
     {"--set", 0, ANY, "NAME=VALUE", "sets a uniform; 1,0,0 is a vector", read_setting},
     {"--dialect", 0, ANY, "NAME", "the shader's dialect, where it is not to be detected", read_dialect},
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
-    {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures", read_transparent},
+    {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures, WebM and GIF", read_transparent},
     {"--timeout", 0, ANY, "S", "longest a script may hold a frame (default 2 live; 0 for none)",
      read_timeout},
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
@@ -177,10 +184,11 @@ static const Flag FLAGS[] = {
     {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
     {"--headless", 0, LIVE, NULL, "runs with no window", read_headless},
     {"--control", 0, LIVE, NULL, "takes commands on standard input", read_control},
-    {"--output", 'o', RENDER, "OUT", "a .png, a .hdr, or numbered files such as name_%04d.png", read_output},
+    {"--output", 'o', RENDER, "OUT", "a .png, .hdr, .mp4, .webm or .gif, or numbered, as name_%04d.png",
+     read_output},
     {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
     {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
-    {"--seconds", 0, RENDER, "S", "the frames of the first S seconds", read_seconds},
+    {"--seconds", 0, RENDER, "S", "the frames of the first S seconds (default 5 for a video)", read_seconds},
 };
 
 enum { FLAG_COUNT = COUNT_OF(FLAGS), FIRST_LONG_CODE = 256, NOT_A_FLAG = 1 };
@@ -236,7 +244,10 @@ static bool settle(Parser *parser, Options *options) {
   if (parser->frame_choices > 1)
     return error_set(parser->error, "give only one of --frame, --frames and --seconds");
   options->headless |= renders;
-  if (options->headless && options->fps == 0) options->fps = 60;
+  bool films = options->output && video_is_path(options->output);
+  if (options->headless && options->fps == 0)
+    options->fps = films ? fmin(DEFAULT_FPS, video_max_fps(options->output)) : DEFAULT_FPS;
+  if (films && parser->frame_choices == 0) parser->seconds = VIDEO_SECONDS;
   if (options->timeout < 0) options->timeout = renders ? 0 : 2;
   if (parser->seconds > 0) options->end_frame = (int)fmax(round(parser->seconds * options->fps), 1);
   return !renders || export_check_options(options, parser->error);

@@ -103,6 +103,17 @@ static void straighten(float *pixel, const Texture *texture) {
   for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = to_srgb(pixel[i]);
 }
 
+void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count, bool holds_light) {
+  memcpy(straight, premultiplied, count * 4);
+  for (uint8_t *pixel = straight; pixel < straight + count * 4; pixel += 4) {
+    for (int i = 0; i < 3 && holds_light; i++)
+      if (pixel[i] > pixel[3]) pixel[3] = pixel[i];
+    unsigned alpha = pixel[3];
+    for (int i = 0; i < 3 && alpha > 0 && alpha < UINT8_MAX; i++)
+      pixel[i] = (uint8_t)(pixel[i] < alpha ? (pixel[i] * 255U + alpha / 2) / alpha : UINT8_MAX);
+  }
+}
+
 static void settle_alpha(const Image *image, const Texture *texture, bool opaque) {
   size_t channels = (size_t)image->width * (size_t)image->height * 4;
   for (size_t i = 0; i < channels; i += 4) {

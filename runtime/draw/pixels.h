@@ -4,6 +4,8 @@
 
 #include "gpu/texture.h"
 
+#include <stdint.h>
+
 // The caller owns the reference. `pixels` may be NULL.
 Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
 // Adds the settings to the texture's recipe.
@@ -16,5 +18,7 @@ void pixels_get(Texture *texture, int x, int y, float color[4]);
 void pixels_capture(Texture *texture, Rect area, int x, int y);
 // Clears the current target's colour and depth, inside the scissor.
 void pixels_clear(const float color[4]);
+// Gives `count` pixels of the screen, as 8-bit RGBA, straight alpha. Any thread may call it.
+void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count, bool holds_light);
 // Writes straight alpha, or with `opaque` the picture as it looks over black.
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error);
