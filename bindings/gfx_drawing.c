@@ -29,11 +29,15 @@ static int l_point(lua_State *L) {
   return 0;
 }
 
+#define LIST_ADVICE "many points go in a list, as in {x1, y1, x2, y2, x3, y3}"
+
 static int l_line(lua_State *L) {
   if (lua_istable(L, 1)) {
     args_at_most(L, 1);
     FloatList points = arg_points(L, 1, MAX_LINE_POINTS);
-    draw_stroke(points.values, points.count, false);
+    const float *first = points.values, *last = first + 3 * (points.count > 3 ? points.count - 1 : 0);
+    bool closed = last != first && first[0] == last[0] && first[1] == last[1] && first[2] == last[2];
+    draw_stroke(points.values, points.count - closed, closed);
     return 0;
   }
   double ends[6] = {0};
@@ -43,7 +47,7 @@ static int l_line(lua_State *L) {
     arg_point(L, 1, 2, ends);
     arg_point(L, 2, 2, ends + 3);
   } else {
-    args_at_most(L, 4);
+    if (lua_gettop(L) > 4) raise_argument(L, 5, "surplus argument: " LIST_ADVICE);
     for (int i = 0; i < 4; i++) ends[i + i / 2] = arg_number(L, i + 1);
   }
   float points[6];
@@ -93,6 +97,7 @@ static int l_arc(lua_State *L) {
 }
 
 static int l_polygon(lua_State *L) {
+  if (lua_type(L, 1) == LUA_TNUMBER) raise_argument(L, 1, LIST_ADVICE);
   args_at_most(L, 1);
   FloatList points = arg_points(L, 1, TRIANGULATE_MAX_POINTS);
   draw_polygon(points.values, points.count);

@@ -573,19 +573,19 @@ function gfx.point(x, y, z) end
 ---@param position vec2|vec3
 function gfx.point(position) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself.
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a list that ends where it began is closed.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
 function gfx.line(x1, y1, x2, y2) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself.
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a list that ends where it began is closed.
 ---@param from vec2|vec3
 ---@param to vec2|vec3
 function gfx.line(from, to) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself.
+---A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a list that ends where it began is closed.
 ---@param points luster.Points
 function gfx.line(points) end
 
@@ -618,19 +618,19 @@ function gfx.ellipse(x, y, radius_x, radius_y) end
 ---@param to number
 function gfx.arc(x, y, radius, from, to) end
 
----A polygon of up to 100,000 corners, which may be concave.
+---Up to 100,000 corners. It may be concave; edges must not cross.
 ---@param points luster.Points
 function gfx.polygon(points) end
 
 ---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left.
+---top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
 function gfx.image(texture, x, y) end
 
 ---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left.
+---top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
@@ -639,7 +639,7 @@ function gfx.image(texture, x, y) end
 function gfx.image(texture, x, y, w, h) end
 
 ---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left.
+---top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
@@ -999,7 +999,9 @@ function gfx.unproject(point) end
 function gfx.load_texture(path, options) end
 
 ---Reads a cube map, and again whenever one of its files is saved. `Shader:set` gives it to a `samplerCube`; of a texture's
----other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats.
+---other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats, for a
+---float canvas and `gfx.effect("tonemap")`. For a sky, draw a large `gfx.cube`
+---with a shader that returns `texture(sky, v_position)`.
 ---
 ---Six paths are square faces of one size and depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL specifies and
 ---as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its middle lies

@@ -19,7 +19,7 @@ TWO_FAULTS = json.dumps({"renderpass": [{"type": "image", "code": "float a = one
      "a.glsl:2: error: the shader has no entry point: should 'mainimage' be 'mainImage'?"),
     ({"a.glsl": "\nvoid mainImgae(out vec4 c, vec2 p) {\n c = vec4(iTime);\n}"}, "a.glsl:2: error: the shader has no"),
     ({"a.glsl": PLAIN.replace("main", "mian")}, "should 'mian' be 'main'?"),
-    ({"a.glsl": "float helper() { return 1.; }"}, "a.glsl: error: the shader has no entry point: it needs"),
+    ({"a.glsl": "float helper() { return 1.; }"}, "a.glsl:1: error: the shader has no entry point: it needs"),
     ({"a.glsl": '#include "luster/nosie.glsl"\n' + TOY}, "did you mean 'luster/noise.glsl'?"),
     ({"a.glsl": '#include "noise.glsl"\n' + TOY}, "did you mean 'luster/noise.glsl'?"),
     ({"a.glsl": '\n#iVertex "file://v.glsl"\n' + TOY}, "a.glsl:2: error: #iVertex is not supported"),

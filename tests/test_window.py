@@ -272,7 +272,7 @@ def test_an_error_shows_over_the_last_good_picture_and_not_in_screenshots(window
     wait_for(lambda: shows_an_overlay(window))
     assert near(window.shown().getpixel((1, 1)), GOLD) and "main.lua:6: error: " in window.log
     window.keys("F12")
-    wait_for(lambda: "saved" in window.log)
+    wait_for(lambda: "saved luster-001.png" in window.log)
     for picture in (window.picture(), open_picture(tmp_path / "luster-001.png")):
         assert picture.convert("RGB").tobytes() == good.tobytes()
     window.minimize()

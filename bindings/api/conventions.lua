@@ -35,7 +35,10 @@ through one. `get_pixel` gives what is stored. Nothing converts gamma unless a t
 A texture, shader, font, mesh or model is freed once nothing refers to it, or sooner by its `release` method. Using it
 after that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes.
 
-Shapes are gathered into few draw calls. The picture is always that of drawing them one at a time, in order.]] },
+Shapes are gathered into few draw calls. The picture is that of drawing them one at a time, in order, to within
+rounding. Changing the texture (text has its own), shader, blending, camera or a uniform starts a new call, as does
+going between shapes, points and different meshes. A shader that can see the model matrix, and any shader on a mesh,
+takes a call for each.]] },
   { alias = "Color", is = "number|string|number[]|Vector|{ r: number, g: number, b: number, a?: number }", doc = [[
 Channels run from 0 to 1, and are not clamped before they reach the target. One number is a grey, and two are a grey
 and an alpha. A string is `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.]] },

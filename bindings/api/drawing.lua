@@ -10,16 +10,17 @@ Fills the current target, within the scissor, and clears its depth. With no colo
   { "gfx.point(x, y, z = 0)", "gfx.point(position: vec2|vec3)", doc = "A point, as wide as `gfx.point_size`." },
   { "gfx.line(x1, y1, x2, y2)", "gfx.line(from: vec2|vec3, to: vec2|vec3)", "gfx.line(points: Points)",
     doc = "A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is "
-      .. "even through its joins, and builds up only where it comes back across itself." },
+      .. "even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a "
+      .. "list that ends where it began is closed." },
   { "gfx.rect(x, y, w, h, radius = 0)", doc = "A rectangle from the corner at x, y. `radius` rounds its corners." },
   { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = "Each is centred on x, y." },
   { "gfx.arc(x, y, radius, from, to)", doc = [[
 The slice of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it is the curve alone.]] },
-  { "gfx.polygon(points: Points)", doc = "A polygon of up to 100,000 corners, which may be concave." },
+  { "gfx.polygon(points: Points)", doc = "Up to 100,000 corners. It may be concave; edges must not cross." },
   { "gfx.image(texture: Texture, x, y)", "gfx.image(texture: Texture, x, y, w, h)",
     "gfx.image(texture: Texture, x, y, w, h, sx, sy, sw, sh)", doc = [[
 A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
-top left.]] },
+top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.]] },
   { "gfx.cube(size = 1)", doc = "`size` is the length of an edge." },
   { "gfx.sphere(radius = 1)", doc = "A ball." },
   { "gfx.plane(width = 1, depth?)", doc = "A level rectangle, along x and z. It is square unless given a depth." },

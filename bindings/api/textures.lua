@@ -5,7 +5,9 @@ return {
     doc = "Reads an image file, and again whenever it is saved." },
   { "gfx.load_cubemap(path: string|string[], options?: CubemapOptions) -> cubemap: Texture", doc = [[
 Reads a cube map, and again whenever one of its files is saved. `Shader:set` gives it to a `samplerCube`; of a texture's
-other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats.
+other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats, for a
+float canvas and `gfx.effect("tonemap")`. For a sky, draw a large `gfx.cube`
+with a shader that returns `texture(sky, v_position)`.
 
 Six paths are square faces of one size and depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL specifies and
 as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its middle lies

@@ -30,10 +30,13 @@ void log_info(const char *format, ...) {
 
 static void print_fault(const Error *fault, const char *severity) {
   const char *file = fault->file[0] ? fault->file : "luster";
+  char message[sizeof fault->message];
+  memcpy(message, fault->message, sizeof message);
+  for (char *at = message; (at = strchr(at, '\x1B'));) *at = '?'; // quoted input must not drive the terminal
   if (fault->line > 0)
-    fprintf(stderr, "%s:%d: %s: %s\n", file, fault->line, severity, fault->message);
+    fprintf(stderr, "%s:%d: %s: %s\n", file, fault->line, severity, message);
   else
-    fprintf(stderr, "%s: %s: %s\n", file, severity, fault->message);
+    fprintf(stderr, "%s: %s: %s\n", file, severity, message);
 }
 
 void log_error(const Error *error) { print_fault(error, "error"); }

@@ -113,6 +113,6 @@ bool dialect_reject_entry(const char *text, const char *path, int first_line, Er
     free(name);
     if (meant) return false;
   }
-  return error_at(error, path, first_line > 1 ? first_line : 0,
+  return error_at(error, path, first_line,
                   "the shader has no entry point: it needs a function called main or mainImage");
 }
