@@ -39,15 +39,15 @@ static const char *yuv_filters(const VideoSpec *spec) {
 static const char *palette_filters(const VideoSpec *spec) {
   const size_t most_held = (size_t)1 << 30;
   if ((size_t)spec->frames <= most_held / frame_bytes(spec))
-    return "vflip,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4";
-  return "vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:"
+    return "vflip,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=3";
+  return "vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=dither=bayer:bayer_scale=3:"
          "new=1";
 }
 
 // WebM counts in milliseconds. GIF counts in hundredths of a second, and browsers show a delay of 1 as 10.
 static const VideoFormat FORMATS[] = {
     {"mp4", 10000, false, true, yuv_filters,
-     "-c:v libx264 -preset fast -crf 18 -movflags +faststart " SRGB_TAGS},
+     "-c:v libx264 -preset veryfast -crf 16 -movflags +faststart " SRGB_TAGS},
     {"webm", 1000, true, false, yuv_filters,
      "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 " SRGB_TAGS},
     {"gif", 50, true, false, palette_filters, "-loop 0"},
