@@ -6,6 +6,7 @@
 static Object *newest, *queued;
 static size_t alive;
 static bool recording;
+static unsigned recordings;
 
 void *object_new(const ObjectType *type, size_t size) {
   Object *object = memory_new(1, size);
@@ -70,7 +71,12 @@ void objects_replace_part(const void *from, void *to) {
   object_drop((void *)from);
 }
 
-void objects_set_recording(bool on) { recording = on; }
+void objects_set_recording(bool on) {
+  recordings += on && !recording;
+  recording = on;
+}
+
+unsigned objects_recordings(void) { return recordings; }
 
 bool objects_recording(void) { return recording; }
 

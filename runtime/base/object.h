@@ -40,6 +40,8 @@ void objects_replace_part(const void *from, void *to);
 
 void objects_set_recording(bool on);
 bool objects_recording(void);
+// How many times recording has been turned on.
+unsigned objects_recordings(void);
 // Adds to the recipe, while recording.
 void object_record(void *object, const void *bytes, size_t size);
 // Adds another object's recipe, while recording. `ingredient` may be NULL.

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/task.h"
 #include "base/text.h"
+#include "draw/builtins.h"
 #include "platform/clock.h"
 #include "platform/stopwatch.h"
 
@@ -111,7 +112,18 @@ static Asset *find(const AssetRequest *request) {
   return NULL;
 }
 
+// Assets outlive a save, so each run of the top level must begin without what the last one did to them.
+// A module that a frame requires is recorded too, but carries on from the top level.
+static void restart_recipes(void) {
+  static unsigned last_recording;
+  if (!objects_recording() || frame_info.drawing != 0 || last_recording == objects_recordings()) return;
+  last_recording = objects_recordings();
+  ARRAY_EACH (asset, assets)
+    if ((*asset)->object) (*asset)->object->recipe = hash_request(&(*asset)->request);
+}
+
 void *asset_load(const AssetRequest *request, Error *error) {
+  restart_recipes();
   Asset *asset = find(request);
   if (!asset) asset = add(request);
   asset->last_wanted = sweeps;
