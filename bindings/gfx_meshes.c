@@ -132,9 +132,8 @@ static int l_new_mesh(lua_State *L) {
 }
 
 static MeshAttribute *arg_attribute(lua_State *L, int index, const Mesh *mesh) {
-  const char *names[MESH_MAX_ATTRIBUTES + 1] = {0};
-  for (size_t i = 0; i < mesh->attributes.count && i < MESH_MAX_ATTRIBUTES; i++)
-    names[i] = mesh->attributes.items[i].name;
+  const char *names[MESH_MAX_ATTRIBUTES + 1];
+  mesh_list_names(mesh, names);
   return &mesh->attributes.items[arg_word(L, index, names, "attribute")];
 }
 

@@ -1,5 +1,6 @@
 #include "draw/batch.h"
 
+#include "draw/attributes.h"
 #include "draw/shader.h"
 #include "gpu/device.h"
 
@@ -165,6 +166,8 @@ static void start(Kind kind, Texture *texture, bool alone) {
   batch.point_size = state.setup.point_size;
   batch.only.model = state.model;
   memcpy(batch.only.color, state.color, sizeof state.color);
+  const Shader *shader = batch.pass.shader; // checked now, while the script is still at the call
+  if (shader && shader->has_custom_attributes) attributes_check_fields(shader, VERTEX_FIELDS);
 }
 
 static inline void *add_floats(size_t bytes) {
@@ -254,7 +257,8 @@ void batch_submit(const Submission *submission) {
   if (submission->range.instances != 1 || !can_join(REPEATS, submission->texture) ||
       !repeats_last(submission)) {
     batch_flush();
-    if (submission->range.instances != 1 || submission->pass->shader || must_be_alone(submission->texture)) {
+    if (submission->range.instances != 1 || submission->has_instanced || submission->pass->shader ||
+        must_be_alone(submission->texture)) {
       submit(submission);
       return;
     }

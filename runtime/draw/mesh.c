@@ -2,7 +2,9 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "draw/attributes.h"
 #include "draw/batch.h"
+#include "draw/shader.h"
 
 static void destroy(void *object) {
   Mesh *mesh = object;
@@ -33,6 +35,9 @@ Mesh *mesh_new(Primitive primitive, int vertex_count) {
 void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_instance) {
   ARRAY_PUSH(mesh->attributes, (MeshAttribute){string_copy(name), object_retain(buffer), per_instance});
   mesh->object.recipe += hash_string(buffer->object.recipe + per_instance, name);
+  mesh->has_positions |= strcmp(name, "a_position") == 0;
+  mesh->has_normals |= strcmp(name, "a_normal") == 0;
+  mesh->has_instanced |= per_instance;
 }
 
 bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error) {
@@ -64,6 +69,11 @@ MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {
   return NULL;
 }
 
+void mesh_list_names(const Mesh *mesh, const char *names[MESH_MAX_ATTRIBUTES + 1]) {
+  ARRAY_EACH (attribute, mesh->attributes) *names++ = attribute->name;
+  *names = NULL;
+}
+
 const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh) {
   const MeshAttribute *shortest = NULL;
   ARRAY_EACH (attribute, mesh->attributes)
@@ -87,6 +97,7 @@ void mesh_bounds(const Mesh *mesh, double least[3], double most[3]) {
   if (!position) return;
   BufferShape shape = position->buffer->shape;
   uint32_t *numbers = memory_new(position->buffer->size, 1);
+  batch_flush();
   buffer_read(position->buffer, 0, shape.count, numbers);
   const uint32_t *point = numbers;
   for (int i = 0; i < shape.count; i++, point += shape.components) {
@@ -117,6 +128,8 @@ MeshDraw mesh_default_draw(const Mesh *mesh) {
 void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
   const Setup *setup = &state.setup;
   if (objects_recording()) object_record_use(setup->pass.canvas, mesh);
+  const Shader *shader = setup->pass.shader;
+  if (!mesh->has_positions || (shader && shader->has_custom_attributes)) attributes_check_mesh(shader, mesh);
   batch_submit(
       &(Submission){.pass = &setup->pass,
                     .model = draw->model,
@@ -124,7 +137,8 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
                     .texture = draw->texture,
                     .line_width = setup->line_width,
                     .point_size = setup->point_size,
-                    .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh_find(mesh, "a_normal"),
+                    .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh->has_normals,
+                    .has_instanced = mesh->has_instanced,
                     .wire = setup->outline,
                     .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances},
                     .find_stream = find_stream,

@@ -18,6 +18,7 @@ typedef struct {
   int vertex_count, index_count;
   Buffer *indices; // or NULL
   ARRAY(MeshAttribute) attributes;
+  bool has_positions, has_normals, has_instanced;
 } Mesh;
 
 extern const ObjectType MESH_TYPE;
@@ -31,6 +32,8 @@ void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_inst
 // Every index must be below the vertex count.
 bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, int count, Error *error);
 MeshAttribute *mesh_find(const Mesh *mesh, const char *name);
+// Ends the list with NULL.
+void mesh_list_names(const Mesh *mesh, const char *names[MESH_MAX_ATTRIBUTES + 1]);
 // For a mesh of Luster's own, which must be the same whether or not it was made while recording.
 void mesh_set_recipe(Mesh *mesh, uint64_t recipe);
 

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/log.h"
+#include "draw/attributes.h"
 #include "draw/batch.h"
 #include "draw/shader_build.h"
 #include "draw/submit.h"
@@ -50,6 +51,8 @@ static void ramp(const float *stops, int count, size_t width, float share, float
 typedef struct {
   float position[3], age, color[4], size;
 } Sprite;
+
+static ARRAY(Sprite) sprites; // only its room is kept from draw to draw
 
 static Sprite sprite_at(const Emitter *emitter, Float4 place, const float tint[4]) {
   Sprite sprite = {.position = {place[0], place[1], place[2]}, .age = place[3]};
@@ -136,13 +139,13 @@ static void draw_own_points(const Cloud *cloud, const Shader *shader) {
                                        {"a_size", 1, offsetof(Sprite, size)},
                                        {0}};
   static const float WHITE[4] = {1, 1, 1, 1};
-  Sprite *sprites = memory_resize(NULL, cloud->count, sizeof *sprites);
+  if (shader->has_custom_attributes) attributes_check_fields(shader, FIELDS);
+  ARRAY_RESERVE(sprites, cloud->count);
   for (size_t i = 0; i < cloud->count; i++)
-    sprites[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
-                           shader->compiled.applies_color ? WHITE : state.color);
-  submit_points(cloud, &state.setup.pass, sprites, cloud->count,
-                (Interleaved){NULL, FIELDS, sizeof *sprites});
-  free(sprites);
+    sprites.items[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
+                                 shader->compiled.applies_color ? WHITE : state.color);
+  submit_points(cloud, &state.setup.pass, sprites.items, cloud->count,
+                (Interleaved){NULL, FIELDS, sizeof(Sprite)});
 }
 
 static bool make_sprite_shader(void) {
@@ -220,4 +223,5 @@ void draw_particles(Particles *particles, int first, int count) {
 void particle_drawing_close(void) {
   OBJECT_ASSIGN(sprite_shader, NULL);
   OBJECT_ASSIGN(dot, NULL);
+  ARRAY_FREE(sprites);
 }

@@ -1,5 +1,6 @@
 #include "draw/shader.h"
 
+#include "draw/attributes.h"
 #include "draw/settings.h"
 #include "gpu/command.h"
 #include "gpu/target.h"
@@ -89,6 +90,7 @@ static const Builtin *builtin_for(const Shader *shader, const ProgramInput *unif
 static void make_slots(Shader *shader) {
   shader->slots.count = 0;
   shader->has_storage = false;
+  shader->has_custom_attributes = attributes_any_custom(shader->compiled.program);
   uniforms_free(&shader->overrides);
   ARRAY_EACH (value, shader->compiled.defaults) add_override(shader, value->name, (int)value->numbers.count);
   ARRAY_EACH (input, shader->compiled.program->uniforms) {
@@ -131,7 +133,16 @@ static Texture *slot_texture(const ShaderSlot *slot, size_t element, const DrawI
   return slot->builtin ? draw->texture : NULL;
 }
 
-static void bind_textures(const ShaderSlot *slot, const DrawInputs *draw) {
+// The image uniform that holds the texture, or NULL.
+static const ProgramInput *image_holding(const Shader *shader, const Texture *texture) {
+  if (!shader->has_storage) return NULL;
+  ARRAY_EACH (slot, shader->slots)
+    for (int i = 0; slot->input->type->kind == VALUE_IMAGE && i < slot->input->length; i++)
+      if (slot->value->resources.items[i] == texture) return slot->input;
+  return NULL;
+}
+
+static void bind_textures(const Shader *shader, const ShaderSlot *slot, const DrawInputs *draw) {
   Texture *canvas = draw->pass->canvas;
   Sampling sampling = slot->value ? slot->value->sampling : (Sampling){0};
   if (slot->input->type->compares) sampling = (Sampling){.overrides = true, .compares = true};
@@ -139,8 +150,11 @@ static void bind_textures(const ShaderSlot *slot, const DrawInputs *draw) {
     Texture *texture = slot_texture(slot, (size_t)i, draw);
     bool is_output = pass_draws_into(draw->pass, texture) && !texture->depth_of;
     if (!is_output) object_record_use(canvas, texture);
-    texture_bind(is_output ? target_snapshot(texture) : texture, slot->input->unit + i,
-                 slot->input->type->shape, sampling);
+    if (image_holding(shader, texture))
+      texture = target_duplicate(texture);
+    else if (is_output)
+      texture = target_snapshot(texture);
+    texture_bind(texture, slot->input->unit + i, slot->input->type->shape, sampling);
   }
 }
 
@@ -164,6 +178,15 @@ bool shader_check_storage(const Shader *shader, Error *error) {
       if (!slot->value || i >= slot->value->resources.count || !slot->value->resources.items[i])
         return error_set(error, "the shader's %s '%s' has not been set", slot->input->type->name,
                          slot->input->name);
+  }
+  return true;
+}
+
+bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error) {
+  for (int i = shader->has_storage ? pass_output_count(pass) : 0; i-- > 0;) {
+    const ProgramInput *image = image_holding(shader, pass->canvases[i]);
+    if (image)
+      return error_set(error, "the shader's image2D '%s' is a canvas that it draws into", image->name);
   }
   return true;
 }
@@ -216,7 +239,7 @@ void shader_use(Shader *shader, const DrawInputs *draw) {
   program_use(shader->compiled.program);
   ARRAY_EACH (slot, shader->slots) {
     if (slot->input->type->kind == VALUE_SAMPLER)
-      bind_textures(slot, draw);
+      bind_textures(shader, slot, draw);
     else if (is_storage(slot))
       bind_storage(slot);
     else if (slot->value)

@@ -33,7 +33,7 @@ struct Shader {
   UniformSet values;
   UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
-  bool draws_alone, has_storage;
+  bool draws_alone, has_storage, has_custom_attributes;
 };
 
 extern const ObjectType SHADER_TYPE;
@@ -53,6 +53,8 @@ const char *shader_resource_misfit(const ProgramInput *input, const void *resour
 bool shader_reads_targets(const Shader *shader, const Pass *pass);
 // Every image and storage block must have been set before the shader is used.
 bool shader_check_storage(const Shader *shader, Error *error);
+// Follows that, for a draw: OpenGL gives no order to stores and fragments that reach one canvas.
+bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error);
 // Makes the program current, with every uniform and texture in place.
 void shader_use(Shader *shader, const DrawInputs *draw);
 // These bracket the draw or dispatch that follows.

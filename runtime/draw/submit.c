@@ -90,25 +90,28 @@ static void record(const Submission *submission, const Shader *shader, const Pip
   object_record(canvas, submission->color, 4 * sizeof *submission->color);
 }
 
-static bool can_draw_with(const Shader *shader) {
+static bool can_draw_with(const Shader *shader, const Pass *pass) {
   Error error;
   if (shader->compiled.is_compute)
     error_set(&error, "a compute shader cannot draw");
-  else if (shader_check_storage(shader, &error))
+  else if (shader_check_storage(shader, &error) && shader_check_targets(shader, pass, &error))
     return true;
   log_warning(NULL, 0, "nothing is drawn: %s", error.message);
   return false;
 }
 
 // The built-in fragment shader has one output, and would leave the rest undefined.
-static void bind_outputs(const Pass *pass, const Shader *shader) {
+static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light) {
   bool needs_depth = pass->pipeline.depth_test != DEPTH_OFF;
   if (!pass->canvases[1] || !shader->compiled.own_fragment) {
     target_bind_for_drawing(pass->canvas, needs_depth);
+    pass->canvas->holds_light |= adds_light;
     return;
   }
   int count = pass_output_count(pass);
-  target_bind_several(pass->canvases, count, needs_depth);
+  unsigned written = shader->compiled.program->outputs;
+  target_bind_several(pass->canvases, count, written, needs_depth);
+  for (int i = 0; i < count; i++) pass->canvases[i]->holds_light |= adds_light && written >> i & 1;
   for (int i = 1; i < count; i++) object_record_use(pass->canvases[i], pass->canvas);
 }
 
@@ -118,7 +121,7 @@ void submit(const Submission *submission) {
   Shader *shader = pass->shader
                        ? pass->shader
                        : standard_shader(submission->form, submission->texture, &pass->pipeline, lit);
-  if (!shader || submission->range.count == 0 || !can_draw_with(shader)) return;
+  if (!shader || submission->range.count == 0 || !can_draw_with(shader, pass)) return;
 
   DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
   draw.texture_premultiplied = !shader->compiled.own_fragment && draw.texture && draw.texture->premultiplied;
@@ -129,13 +132,12 @@ void submit(const Submission *submission) {
 
   shader_use(shader, &draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled);
-  bind_outputs(pass, shader);
+  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light));
   pipeline_apply(&pipeline);
   shader_begin_work(shader);
   command_draw(&submission->range);
   shader_end_work(shader);
 
-  pass->canvas->holds_light |= pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light);
   draw_counts.draw_calls++;
   draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
 }

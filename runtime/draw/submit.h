@@ -16,6 +16,7 @@ struct Submission {
   Texture *texture;             // or NULL
   float line_width, point_size; // logical units
   bool has_normals, wire;
+  bool has_instanced; // some attribute goes by instance
   Form form;
   DrawRange range;
   // Finds the vertices of an attribute in `geometry`, or returns false.

@@ -21,7 +21,6 @@ typedef struct Buffer {
   unsigned name;
   size_t size;
   BufferShape shape;
-  unsigned version;         // changes with the contents
   struct Buffer *converted; // the same numbers as another scalar
 } Buffer;
 

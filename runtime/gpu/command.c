@@ -60,21 +60,23 @@ static void feed_location(GLuint location, ValueKind kind, VertexStream stream) 
     glVertexAttribPointer(location, stream.components, GL_FLOAT, GL_FALSE, stream.stride, offset);
 }
 
+static void feed_identity(const ProgramInput *matrix, int first) {
+  for (int column = first; column < matrix->type->columns; column++)
+    glVertexAttrib4f((GLuint)(matrix->location + column), column == 0, column == 1, column == 2, column == 3);
+}
+
 void command_feed(const ProgramInput *attribute, VertexStream stream) {
   const ValueType *type = attribute->type;
   int per_column = type->columns > 1 ? type->rows : 4;
-  for (int column = 0; column < type->columns && stream.components > 0; column++) {
+  int column = 0;
+  for (; column < type->columns && stream.components > 0; column++) {
     VertexStream part = stream;
     if (part.components > per_column) part.components = per_column;
     feed_location((GLuint)(attribute->location + column), type->kind, part);
     stream.components -= per_column;
     stream.offset += per_column * 4;
   }
-}
-
-static void feed_identity(const ProgramInput *matrix) {
-  for (int column = 0; column < matrix->type->columns; column++)
-    glVertexAttrib4f((GLuint)(matrix->location + column), column == 0, column == 1, column == 2, column == 3);
+  feed_identity(attribute, column); // or they would keep what some other draw left there
 }
 
 void command_feed_constant(const ProgramInput *attribute, const float value[4]) {
@@ -84,7 +86,7 @@ void command_feed_constant(const ProgramInput *attribute, const float value[4]) 
   else if (attribute->type->kind == VALUE_UINT)
     glVertexAttribI4ui(location, 0, 0, 0, 1);
   else if (attribute->type->columns > 1)
-    feed_identity(attribute);
+    feed_identity(attribute, 0);
   else
     glVertexAttrib4fv(location, value);
 }

@@ -1,6 +1,7 @@
 #include "gpu/program.h"
 
 #include "base/text.h"
+#include "gpu/target.h"
 
 #include <glad/gl.h>
 #include <math.h>
@@ -96,6 +97,20 @@ static void reflect_storage(Program *program) {
   }
 }
 
+static unsigned reflect_outputs(GLuint program) {
+  if (!GLAD_GL_VERSION_4_3) return ~0U;
+  unsigned outputs = 0;
+  GLint count = 0, span[2];
+  glGetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    glGetProgramResourceiv(program, GL_PROGRAM_OUTPUT, i, 2, (GLenum[]){GL_LOCATION, GL_ARRAY_SIZE}, 2, NULL,
+                           span);
+    for (int at = span[0]; at >= 0 && at < span[0] + span[1] && at < TARGET_MAX_OUTPUTS; at++)
+      outputs |= 1U << at;
+  }
+  return outputs;
+}
+
 static void reflect(Program *program) {
   GLint count = 0, length;
   GLenum type;
@@ -112,6 +127,7 @@ static void reflect(Program *program) {
     if (type == GL_IMAGE_2D) assign_units(&ARRAY_LAST(program->uniforms), &next_image);
   }
   reflect_storage(program);
+  program->outputs = reflect_outputs(program->name);
   glGetProgramiv(program->name, GL_ACTIVE_ATTRIBUTES, &count);
   for (GLuint i = 0; i < (GLuint)count; i++) {
     glGetActiveAttrib(program->name, i, sizeof name, NULL, &length, &type, name);
@@ -218,7 +234,7 @@ void program_set(const ProgramInput *uniform, const double *values, int length) 
   if (uniform->type->kind >= VALUE_SAMPLER) return;
   if (length > uniform->length) length = uniform->length;
   size_t count = (size_t)length * (size_t)value_type_size(uniform->type);
-  Word few[16], *words = count <= COUNT_OF(few) ? few : memory_new(count, sizeof *words);
+  Word few[256], *words = count <= COUNT_OF(few) ? few : memory_new(count, sizeof *words);
   for (size_t i = 0; i < count; i++) words[i] = to_word(values[i], uniform->type->kind);
   send(uniform, words, length);
   if (words != few) free(words);

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
   unsigned name;
   ARRAY(ProgramInput) uniforms, attributes;
+  unsigned outputs; // a bit for each colour that it writes; all of them before OpenGL 4.3, which cannot tell
 } Program;
 
 typedef struct {

@@ -13,6 +13,7 @@ static unsigned long draws;
 static struct {
   GLuint framebuffer;
   GLuint attached[TARGET_MAX_OUTPUTS + 1]; // colours, then depth
+  unsigned written;
 } several;
 
 static void bind_draw(GLuint framebuffer) {
@@ -119,35 +120,42 @@ void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
 }
 
 static void attach_several(Texture *const *canvases, int count) {
-  GLenum outputs[TARGET_MAX_OUTPUTS];
   glGenFramebuffers(1, &several.framebuffer);
   bind_draw(several.framebuffer);
   for (int i = 0; i < count; i++) {
     const TextureStorage *storage = &canvases[i]->storage;
-    outputs[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+    GLenum output = GL_COLOR_ATTACHMENT0 + (GLenum)i;
     if (storage->sample_buffer)
-      glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, outputs[i], GL_RENDERBUFFER, storage->sample_buffer);
+      glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, output, GL_RENDERBUFFER, storage->sample_buffer);
     else
-      glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, outputs[i], GL_TEXTURE_2D, storage->texture, 0);
+      glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, output, GL_TEXTURE_2D, storage->texture, 0);
   }
   glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
                             canvases[0]->storage.depth_buffer);
-  glDrawBuffers(count, outputs);
 }
 
-void target_bind_several(Texture *const *canvases, int count, bool needs_depth) {
+static void choose_outputs(int count, unsigned written) {
+  GLenum outputs[TARGET_MAX_OUTPUTS];
+  for (int i = 0; i < count; i++) outputs[i] = written >> i & 1 ? GL_COLOR_ATTACHMENT0 + (GLenum)i : GL_NONE;
+  glDrawBuffers(count, outputs);
+  several.written = written;
+}
+
+void target_bind_several(Texture *const *canvases, int count, unsigned written, bool needs_depth) {
   if (needs_depth && !canvases[0]->storage.depth_buffer) target_bind_for_drawing(canvases[0], true);
   GLuint wanted[TARGET_MAX_OUTPUTS + 1] = {[TARGET_MAX_OUTPUTS] = canvases[0]->storage.depth_buffer};
   for (int i = 0; i < count; i++) {
     wanted[i] = canvases[i]->storage.texture;
     note_drawing(canvases[i]);
   }
-  if (memcmp(wanted, several.attached, sizeof wanted) != 0) {
+  bool is_new = memcmp(wanted, several.attached, sizeof wanted) != 0;
+  if (is_new) {
     forget_several();
     attach_several(canvases, count);
     memcpy(several.attached, wanted, sizeof wanted);
   }
   bind_draw(several.framebuffer);
+  if (is_new || written != several.written) choose_outputs(count, written);
 }
 
 static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
@@ -255,16 +263,22 @@ void target_swap_colors(Texture *a, Texture *b) {
   target_select_face(a, 0);
 }
 
-Texture *target_snapshot(Texture *canvas) {
-  if (canvas->spec.samples > 1) return canvas; // draws reach its samples, not its texture
-  if (!canvas->was) {
+Texture *target_duplicate(Texture *texture) {
+  if (!texture->was) {
+    TextureSpec spec = texture->spec;
+    spec.samples = 1;
     Error ignored;
-    canvas->was = texture_new(&canvas->spec, NULL, format_layout(canvas->spec.format), &ignored);
-    if (!canvas->was) return NULL;
+    texture->was = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
+    if (!texture->was) return NULL;
   }
-  texture_set_sampling(canvas->was, canvas->spec.filter, canvas->spec.wrap);
-  target_copy(canvas, texture_rect(canvas), canvas->was, 0, 0);
-  return canvas->was;
+  texture_set_sampling(texture->was, texture->spec.filter, texture->spec.wrap);
+  target_copy(texture, texture_rect(texture), texture->was, 0, 0);
+  return texture->was;
+}
+
+// Draws reach a multisampled canvas's samples, not its texture.
+Texture *target_snapshot(Texture *canvas) {
+  return canvas->spec.samples > 1 ? canvas : target_duplicate(canvas);
 }
 
 void target_present(Texture *texture, int width, int height) {

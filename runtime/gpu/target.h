@@ -13,7 +13,8 @@ void target_destroy(Texture *texture);
 void target_select_face(Texture *cube, int face);
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
 // Different canvases with one size and number of samples. The depth is the first one's.
-void target_bind_several(Texture *const *canvases, int count, bool needs_depth);
+// `written` has a bit for each that the shader writes; OpenGL would leave the others undefined.
+void target_bind_several(Texture *const *canvases, int count, unsigned written, bool needs_depth);
 void target_bind_for_reading(Texture *texture);
 // A texture that shows the depth of a canvas that may have one. The caller owns the reference.
 Texture *target_depth_of(Texture *canvas, Error *error);
@@ -28,6 +29,8 @@ void target_clear(Texture *canvas, const float color[4], const Rect *scissor);
 void target_copy(Texture *from, Rect area, Texture *to, int x, int y);
 // Exchanges the pictures of two canvases with one size and format and no multisampling. Each keeps its depth.
 void target_swap_colors(Texture *a, Texture *b);
+// A copy of its picture, which it owns and reuses; NULL if there is no memory for one.
+Texture *target_duplicate(Texture *texture);
 // What a draw into `canvas` must sample in its place; NULL if there is no memory for that.
 Texture *target_snapshot(Texture *canvas);
 // Covers the window with the texture.

@@ -56,7 +56,7 @@ typedef struct Texture {
   float window_scale;       // above 0 for a canvas that follows the window
   bool premultiplied;       // true of a canvas, and of what is captured from one
   bool holds_light;         // additive drawing has left colour that alpha does not cover
-  struct Texture *was;      // a copy to sample while this is the target
+  struct Texture *was;      // a copy to sample while this is written
   struct Texture *straight; // a copy with straight alpha, for filters
   struct Texture *depth_of; // the canvas whose depth this shows
   unsigned long version;    // a canvas's changes with each draw; its depth's is the one last copied

@@ -114,10 +114,9 @@ case("attributes of any name and type", function()
   shows(reading("in float id; in vec4 cell;", "vec3(-id, cell.yz) / 5, cell.w"), mesh, { 0.4, 1, 0 })
   mesh:set("id", { -8, -8, -8 })
   shows(whole, mesh, { 0.8, 0.4, 0.6 })
-  shows(whole, triangle {}, BLACK)
   local placed = reading("in mat4 place;", "place * vec4(0.2, 0.2, 0.2, 1)")
   shows(placed, triangle { place = mat4.translation(0.1, 0.3, 0.5) }, { 0.3, 0.5, 0.7 })
-  shows(placed, triangle {}, { 0.2, 0.2, 0.2 })
+  shows(placed, triangle { place = { 2, 1, 0, 0 } }, { 0.4, 0.4, 0.2 }) -- the other columns are the identity's
 end)
 
 case("a mesh may follow a released one", function()
