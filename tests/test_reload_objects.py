@@ -88,3 +88,11 @@ def test_trails_are_kept_unless_the_top_level_paints_differently(live, saves, tr
         function draw() gfx.rect(app.frame * 4, 0, 4, 4) end""", saves)
     assert near(session.picture().getpixel((1, 1)), [trail] * 3)
     assert near(session.picture().getpixel((1, 20)), [background] * 3)
+
+
+def test_a_canvas_that_a_late_module_painted_is_kept(live):
+    session = run_edits(live, "function draw() require('late') end -- <<a|b>>", late="""
+        local canvas = gfx.new_canvas(4, 4)
+        gfx.canvas(canvas); gfx.rect(0, 0, 4, 4); gfx.canvas()
+        return canvas""")
+    assert "reloaded" in session.log and "started over" not in session.log

@@ -47,7 +47,8 @@ the block's name. Items lie as in a `std430` array, so a `vec3` takes the room o
   { "Model:release()", doc = "Frees it without waiting for the collector." },
   { alias = "Attributes", is = "table<string, VertexData|Buffer>", doc = [[
 From 1 to 16 lists or buffers of one length, under the names that the vertex shader uses. The built-in shader reads
-`a_position`, `a_uv`, `a_color` and `a_normal`.]] },
+`a_position`, `a_uv`, `a_color` and `a_normal`.
+One that a shader needs and the mesh lacks gets a warning.]] },
   { alias = "VertexData", is = "number[]|number[][]|Vector[]|mat4[]",
     doc = "An item for each vertex. All have the same size, from 1 to 16 numbers." },
   { options = "MeshOptions", doc = "For `gfx.new_mesh`.",

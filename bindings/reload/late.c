@@ -5,6 +5,7 @@
 #include "access.h"
 #include "base/hash.h"
 #include "base/object.h"
+#include "draw/batch.h"
 #include "platform/stopwatch.h"
 #include "snapshot.h"
 
@@ -93,12 +94,14 @@ int late_require(lua_State *L, lua_CFunction load) {
   lua_State *running = begin_host_work(L, &collecting);
   Graph *before = base ? snapshot_environment(base->L, false) : NULL;
   Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, name));
+  batch_flush();
   objects_set_recording(was_recording || base);
   end_host_work(L, running, collecting);
 
   bool loaded = lua_pcall(L, 1, 2, 0) == LUA_OK;
 
   running = begin_host_work(L, &collecting);
+  batch_flush();
   objects_set_recording(was_recording);
   standard_leave_top_level(&moment, true);
   if (loaded && before) extend_base(before);

@@ -72,8 +72,8 @@ typedef struct {
 static void add_lathe(Surface *surface, const Ring *rings, int count) {
   for (const Ring *ring = rings; ring < rings + count; ring++) {
     for (int slice = 0; slice <= surface->slices; slice++) {
-      float angle = 2 * (float)M_PI * (float)(slice % surface->slices) / surface->slices, x = -sinf(angle),
-            z = -cosf(angle);
+      float angle = 2 * (float)M_PI * (float)(slice < surface->slices ? slice : 0) / (float)surface->slices,
+            x = -sinf(angle), z = -cosf(angle);
       uint32_t index = add_vertex(surface, (float[]){ring->radius * x, ring->y, ring->radius * z},
                                   (float[]){ring->normal_radius * x, ring->normal_y, ring->normal_radius * z},
                                   (float)slice / surface->slices, ring->v);
