@@ -796,15 +796,15 @@ function gfx.shader(shader) end
 
 ---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
 ---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
----samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first alone.
----On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.
+---samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
+---alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.
 ---@param canvas? luster.Texture
 function gfx.canvas(canvas) end
 
 ---Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
 ---`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
----samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first alone.
----On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.
+---samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
+---alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.
 ---@param first luster.Texture
 ---@param second luster.Texture
 ---@param ... luster.Texture

@@ -22,8 +22,8 @@ save and restore all of it.]],
   { "gfx.canvas(canvas?: Texture)", "gfx.canvas(first: Texture, second: Texture, ...: Texture)", doc = [[
 Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
 `gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
-samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first alone.
-On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.]] },
+samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
+alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.]] },
   { "gfx.line_width(width in 0..1048576 = 1)", "gfx.point_size(size in 0..1048576 = 1)",
     doc = "In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points." },
   { "gfx.outline(on: boolean = false)", doc = "Strokes flat shapes, and draws solids and meshes as wire." },
