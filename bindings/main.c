@@ -1,7 +1,10 @@
 #include "app/app.h"
+#include "app/check.h"
 #include "app/control.h"
+#include "app/examples.h"
 #include "app/export.h"
 #include "app/loop.h"
+#include "app/starter.h"
 #include "app/viewer.h"
 #include "base/log.h"
 #include "platform/signals.h"
@@ -11,13 +14,16 @@
 
 enum { STATUS_FAULT = 1, STATUS_USAGE = 2 };
 
+static const Client *client_for(const Options *options) {
+  return options->inputs.sketch ? &SKETCH_CLIENT : &VIEWER_CLIENT;
+}
+
 static int run(const Options *options) {
   Error error;
   signals_install();
   setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
-  if (files_exist(options->files.items, &error) &&
-      app_open(options, options->inputs.sketch ? &SKETCH_CLIENT : &VIEWER_CLIENT, &error)) {
+  if (files_exist(options->files.items, &error) && app_open(options, client_for(options), &error)) {
     (options->command == COMMAND_RENDER ? export_run : loop_run)();
     app_close();
   } else {
@@ -40,6 +46,12 @@ int main(int argc, char **argv) {
     options_print_help();
   } else if (options.command == COMMAND_VERSION) {
     puts("luster " LUSTER_VERSION);
+  } else if (options.command == COMMAND_NEW) {
+    status = starter_run(&options);
+  } else if (options.command == COMMAND_EXAMPLES) {
+    status = examples_run(&options);
+  } else if (options.command == COMMAND_CHECK) {
+    status = check_run(&options, client_for(&options));
   } else {
     status = run(&options);
   }

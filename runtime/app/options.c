@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "app/examples.h"
 #include "app/export.h"
 #include "base/words.h"
 #include "media/dialect.h"
@@ -13,15 +14,19 @@
 
 enum {
   MAX_SIDE = 32768,
+  MAX_SUPERSAMPLE = 8,
   MAX_FRAME = 1000000000,
   DEFAULT_CAP_MIB = 2048,
   DEFAULT_FPS = 60,
   VIDEO_SECONDS = 5
 };
 
+typedef struct Flag Flag;
+
 typedef struct {
   Options *options;
   const char *flag, *value;
+  const Flag *live_flag, *render_flag; // the last given of each kind
   double seconds;
   int frame_choices;
   Error *error;
@@ -137,6 +142,10 @@ READER(read_dialect) {
 }
 
 READER(read_output) { return (options->output = parser->value) != NULL; }
+READER(read_template) { return (options->template_name = parser->value) != NULL; }
+READER(read_copy) { return (options->copy_to = parser->value) != NULL; }
+READER(read_supersample) { return read_whole(parser, 1, MAX_SUPERSAMPLE, &options->supersample); }
+READER(read_json) { return options->json = true; }
 READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
 READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
 READER(read_timeout) { return read_real(parser, 0, 86400, &options->timeout); }
@@ -151,15 +160,37 @@ READER(read_control) { return options->control = true; }
 READER(read_help) { return (options->command = COMMAND_HELP); }
 READER(read_version) { return (options->command = COMMAND_VERSION); }
 
-enum { LIVE = 1 << COMMAND_RUN, RENDER = 1 << COMMAND_RENDER, ANY = LIVE | RENDER };
+// An example runs live, or is rendered if there is an output.
+enum {
+  EXAMPLES = 1 << COMMAND_EXAMPLES,
+  LIVE = 1 << COMMAND_RUN | EXAMPLES,
+  RENDER = 1 << COMMAND_RENDER | EXAMPLES,
+  CHECK = 1 << COMMAND_CHECK,
+  NEW = 1 << COMMAND_NEW,
+  ANY = LIVE | RENDER | CHECK,
+  ALWAYS = ANY | NEW
+};
 
-typedef struct {
+static const char *const COMMAND_NAMES[] = {"render", "check", "new", "examples", NULL};
+
+static const struct {
+  int commands;
+  const char *name;
+} FLAG_GROUPS[] = {{ANY, "running a sketch or a shader"},
+                   {LIVE, "live runs"},
+                   {RENDER, "`luster render`"},
+                   {CHECK, "`luster check`"},
+                   {NEW, "`luster new`"},
+                   {EXAMPLES, "`luster examples`"},
+                   {ALWAYS, "any command"}};
+
+struct Flag {
   const char *name;
   char letter;
   int commands;
   const char *value, *help;
   bool (*read)(Parser *parser, Options *options);
-} Flag;
+};
 
 static const Flag FLAGS[] = {
     {"--size", 0, ANY, "WxH", "picture size (default 1280x720); overrides app.window", read_size},
@@ -167,7 +198,7 @@ static const Flag FLAGS[] = {
      read_samples},
     {"--fps", 0, ANY, "N", "fixed step of 1/N seconds (with no window 60, or 50 for a GIF)", read_fps},
     {"--seed", 0, ANY, "N", "random seed (default 0)", read_seed},
-    {"--set", 0, ANY, "NAME=VALUE", "sets a uniform; 1,0,0 is a vector", read_setting},
+    {"--set", 0, ANY, "NAME=VALUE", "sets a parameter or uniform; 1,0,0 is a vector", read_setting},
     {"--dialect", 0, ANY, "NAME", "the shader's dialect, where it is not to be detected", read_dialect},
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
@@ -177,8 +208,8 @@ static const Flag FLAGS[] = {
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
     {"--max-gpu-memory", 0, ANY, "MIB", "cap on textures and meshes (default 2048)", read_max_gpu_memory},
     {"--no-batching", 0, ANY, NULL, "draws every call alone, to compare pictures or speed", read_no_batching},
-    {"--help", 'h', ANY, NULL, "prints this", read_help},
-    {"--version", 0, ANY, NULL, "prints the version", read_version},
+    {"--help", 'h', ALWAYS, NULL, "prints this", read_help},
+    {"--version", 0, ALWAYS, NULL, "prints the version", read_version},
     {"--quit-after", 0, LIVE, "N", "leaves after N frames", read_quit_after},
     {"--no-vsync", 0, LIVE, NULL, "runs as fast as it can", read_no_vsync},
     {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
@@ -189,6 +220,11 @@ static const Flag FLAGS[] = {
     {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
     {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
     {"--seconds", 0, RENDER, "S", "the frames of the first S seconds (default 5 for a video)", read_seconds},
+    {"--supersample", 0, RENDER, "N", "draws N times as wide and high, and averages (up to 8)",
+     read_supersample},
+    {"--json", 0, CHECK, NULL, "prints the errors and warnings as JSON", read_json},
+    {"--template", 0, NEW, "NAME", "2d (the default), 3d, shader, particles or post", read_template},
+    {"--copy", 0, EXAMPLES, "DIR", "copies the example there, with all that it needs", read_copy},
 };
 
 enum { FLAG_COUNT = COUNT_OF(FLAGS), FIRST_LONG_CODE = 256, NOT_A_FLAG = 1 };
@@ -205,14 +241,20 @@ static bool reject_flag(const char *given, Error *error) {
   return words_reject(names, given, "option", error);
 }
 
+static bool reject_misplaced(const Flag *flag, Error *error) {
+  size_t group = 0;
+  while (FLAG_GROUPS[group].commands != flag->commands) group++;
+  return error_set(error, "%s is for %s", flag->name, FLAG_GROUPS[group].name);
+}
+
 static bool read_flag(Parser *parser, int code, const char *given) {
   const Flag *flag = flag_for(code == ':' || code == '?' ? optopt : code);
   if (!flag) return reject_flag(optopt ? (char[]){'-', (char)optopt, '\0'} : given, parser->error);
   if (code == ':') return error_set(parser->error, "%s needs a value: %s", given, flag->value);
   if (code == '?') return error_set(parser->error, "%s takes no value", flag->name);
-  if (!(flag->commands & 1 << parser->options->command))
-    return error_set(parser->error, "%s is for %s", flag->name,
-                     flag->commands == RENDER ? "`luster render`" : "live runs");
+  if (!(flag->commands & 1 << parser->options->command)) return reject_misplaced(flag, parser->error);
+  if (flag->commands == LIVE) parser->live_flag = flag;
+  if (flag->commands == RENDER) parser->render_flag = flag;
   parser->flag = flag->name;
   parser->value = optarg;
   return flag->read(parser, parser->options);
@@ -236,14 +278,30 @@ static bool read_arguments(Parser *parser, int argc, char **argv) {
   return true;
 }
 
-static bool settle(Parser *parser, Options *options) {
+static bool settle_example(const Parser *parser, Options *options) {
+  Error *error = parser->error;
+  if (options->files.count > 1) return error_set(error, "name one example, not %zu", options->files.count);
+  if (options->files.count == 0) return !options->copy_to || error_set(error, "name the example to copy");
+  if (options->copy_to) return true;
+  if (options->output && parser->live_flag) return reject_misplaced(parser->live_flag, error);
+  if (!options->output && parser->render_flag)
+    return error_set(error, "%s needs -o OUT too", parser->render_flag->name);
+  options->example_path = examples_find(options->files.items[0], error);
+  options->files.items[0] = options->example_path;
+  options->command = options->output ? COMMAND_RENDER : COMMAND_RUN;
+  return options->example_path != NULL;
+}
+
+static bool runs_files(const Options *options) { return options->command <= COMMAND_CHECK; }
+
+static bool settle_run(Parser *parser, Options *options) {
   bool renders = options->command == COMMAND_RENDER;
   if (options->files.count == 0) return error_set(parser->error, "name a sketch or a shader to run");
   if (options->headless && options->fullscreen)
     return error_set(parser->error, "--fullscreen needs a window, which --headless leaves out");
   if (parser->frame_choices > 1)
     return error_set(parser->error, "give only one of --frame, --frames and --seconds");
-  options->headless |= renders;
+  options->headless |= options->command != COMMAND_RUN;
   bool films = options->output && video_is_path(options->output);
   if (options->headless && options->fps == 0)
     options->fps = films ? fmin(DEFAULT_FPS, video_max_fps(options->output)) : DEFAULT_FPS;
@@ -253,21 +311,30 @@ static bool settle(Parser *parser, Options *options) {
   return !renders || export_check_options(options, parser->error);
 }
 
+static bool settle(Parser *parser, Options *options) {
+  if (options->command == COMMAND_NEW && options->files.count != 1)
+    return error_set(parser->error, "name one folder for the new sketch");
+  if (options->command == COMMAND_EXAMPLES && !settle_example(parser, options)) return false;
+  return !runs_files(options) || settle_run(parser, options);
+}
+
 bool options_parse(Options *options, int argc, char **argv, Error *error) {
   size_t cap = (size_t)DEFAULT_CAP_MIB << 20;
-  *options = (Options){.end_frame = 1, .timeout = -1, .max_memory = cap, .max_gpu_memory = cap};
-  int skipped = argc > 1 && strcmp(argv[1], "render") == 0;
-  if (skipped) options->command = COMMAND_RENDER;
+  *options =
+      (Options){.end_frame = 1, .supersample = 1, .timeout = -1, .max_memory = cap, .max_gpu_memory = cap};
+  int named = argc > 1 ? words_find(COMMAND_NAMES, argv[1]) : -1, skipped = named >= 0;
+  if (skipped) options->command = COMMAND_RENDER + named;
   Parser parser = {.options = options, .error = error};
   if (!read_arguments(&parser, argc - skipped, argv + skipped)) return false;
-  if (options->command < COMMAND_HELP && !settle(&parser, options)) return false;
+  if (!settle(&parser, options)) return false;
   ARRAY_PUSH(options->files, NULL);
   ARRAY_PUSH(options->include_folders, NULL);
   ARRAY_PUSH(options->macros, NULL);
-  return options->command >= COMMAND_HELP || files_sort(&options->inputs, options->files.items, error);
+  return !runs_files(options) || files_sort(&options->inputs, options->files.items, error);
 }
 
 void options_free(Options *options) {
+  free(options->example_path);
   ARRAY_FREE(options->files);
   ARRAY_FREE(options->inputs.images);
   ARRAY_FREE(options->settings);
@@ -276,7 +343,7 @@ void options_free(Options *options) {
 }
 
 static void print_flags(const char *heading, int commands) {
-  printf("\n%s:\n", heading);
+  printf("\nFor %s:\n", heading);
   for (const Flag *flag = FLAGS; flag < FLAGS + FLAG_COUNT; flag++) {
     if (flag->commands != commands) continue;
     int used = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
@@ -289,11 +356,14 @@ void options_print_help(void) {
   puts("Luster, a Lua graphics playground.\n\n"
        "Usage:\n"
        "  luster FILES [options]                opens a window, and reloads on every save\n"
-       "  luster render FILES -o OUT [options]  renders with no display\n\n"
+       "  luster render FILES -o OUT [options]  renders with no display\n"
+       "  luster check FILES [--json]           runs a few frames, and reports errors and warnings\n"
+       "  luster new DIR [--template NAME]      starts a sketch, with editor completion set up\n"
+       "  luster examples [NAME] [options]      lists the examples, or runs, renders or copies one\n\n"
        "FILES is a Lua sketch, a folder that holds main.lua, a model, or a shader of any dialect\n"
        "followed by its companions: a vertex shader, a model and images.");
-  print_flags("Options", ANY);
-  print_flags("For live runs", LIVE);
-  print_flags("For render", RENDER);
-  puts("\nKeys: Esc quits, F5 restarts, F6 pauses, F7 steps, F11 goes full screen, F12 saves a screenshot.");
+  for (size_t i = 0; i < COUNT_OF(FLAG_GROUPS); i++)
+    print_flags(FLAG_GROUPS[i].name, FLAG_GROUPS[i].commands);
+  puts("\nKeys: Esc quits, F1 opens the inspector, F2 checks the frame, F5 restarts, F6 pauses, F7 steps,\n"
+       "F9 records, F11 goes full screen, F12 saves a screenshot.");
 }

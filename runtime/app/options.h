@@ -5,7 +5,15 @@
 
 #define LUSTER_VERSION "0.1.0"
 
-typedef enum { COMMAND_RUN, COMMAND_RENDER, COMMAND_HELP, COMMAND_VERSION } Command;
+typedef enum {
+  COMMAND_RUN,
+  COMMAND_RENDER,
+  COMMAND_CHECK,
+  COMMAND_NEW,
+  COMMAND_EXAMPLES,
+  COMMAND_HELP,
+  COMMAND_VERSION
+} Command;
 
 typedef ARRAY(const char *) StringList; // ended by NULL; the strings are argv's
 
@@ -13,16 +21,18 @@ typedef struct {
   Command command;
   StringList files, include_folders, macros;
   Files inputs;
-  ARRAY(const char *) settings; // NAME=VALUE
-  const char *output, *dialect;
+  ARRAY(const char *) settings;                           // NAME=VALUE
+  const char *output, *dialect, *template_name, *copy_to; // NULL unless given
+  char *example_path;         // stands in `files` for the name of an example to run
   int width, height, samples; // 0 unless given
-  double fps;                 // 0 follows the clock
+  int supersample;
+  double fps; // 0 follows the clock
   int first_frame, end_frame;
   long long seed;
   int quit_after; // 0 for never
   double timeout; // 0 for none
   size_t max_memory, max_gpu_memory;
-  bool transparent, no_batching, no_vsync, fullscreen, headless, control;
+  bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
 } Options;
 
 // A failure is wrong usage. Either way the caller calls options_free.
