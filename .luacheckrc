@@ -9,6 +9,7 @@ stds.luster = { read_globals = { "gfx", "app", "input", "param", "vec2", "vec3",
 -- A sketch defines, and Luster calls, `update` and `draw`.
 local sketch = { std = "+luster", globals = { "update", "draw" } }
 files["scripts"] = sketch
+files["templates"] = sketch
 files["bench"] = sketch
 files["bench/love"] = { std = "+love" }
 -- Tests also read a sketch's globals from outside, so one may look unused (131).

@@ -12,8 +12,6 @@
 
 #include <stdio.h>
 
-enum { STATUS_FAULT = 1, STATUS_USAGE = 2 };
-
 static const Client *client_for(const Options *options) {
   return options->inputs.sketch ? &SKETCH_CLIENT : &VIEWER_CLIENT;
 }

@@ -10,7 +10,9 @@ FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 # The folders are listed too, so that removing a shader is noticed.
 SHADER_TREE := $(shell find shaders -path shaders/examples -prune -o -print 2>/dev/null)
 SHADERS := $(sort $(shell find shaders -type f -not -path 'shaders/examples/*' 2>/dev/null))
-EMBEDDED := $(foreach file,$(SHADERS),$(file)=$(file)) fonts/sans=$(FONTS)/DejaVuSans.ttf \
+# What `luster new` writes.
+STARTERS := $(sort $(filter-out %~,$(wildcard templates/*/*.* share/*.*)))
+EMBEDDED := $(foreach file,$(SHADERS) $(STARTERS),$(file)=$(file)) fonts/sans=$(FONTS)/DejaVuSans.ttf \
   fonts/mono=$(FONTS)/DejaVuSansMono.ttf
 
 GENERATED := $(BUILD)/generated
@@ -68,7 +70,7 @@ $(BUILD)/%.o: %.c mk/build.mk | $(GLAD)
 $(GLAD): | check-packages
 	$(call step,glad,$@) glad --quiet --reproducible --api gl:core=4.3 --extensions '' --out-path $(GENERATED) c
 
-$(GENERATED)/embedded.c: tools/embed.lua $(SHADER_TREE) mk/build.mk | $(GLAD)
+$(GENERATED)/embedded.c: tools/embed.lua $(SHADER_TREE) $(STARTERS) mk/build.mk | $(GLAD)
 	$(call step,embed,$@) lua5.4 tools/embed.lua $(EMBEDDED) > $@
 
 $(GENERATED)/gl.o: $(GLAD)

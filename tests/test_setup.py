@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 ROWS = [line.split() for line in (ROOT / "tools/packages.txt").read_text().splitlines() if line[:1].isalpha()]
-REAL_TOOLS = "sh echo env grep dirname find mkdir nproc make rm cp".split()
+REAL_TOOLS = "sh echo env grep dirname find mkdir nproc make rm cp ln".split()
 
 # A file in $HOME/absent stands for a package that is not installed.
 MOCKS = {

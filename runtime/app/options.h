@@ -5,6 +5,8 @@
 
 #define LUSTER_VERSION "0.1.0"
 
+enum { STATUS_FAULT = 1, STATUS_USAGE = 2 };
+
 typedef enum {
   COMMAND_RUN,
   COMMAND_RENDER,

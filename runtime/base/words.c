@@ -14,6 +14,15 @@ int words_find(const char *const *words, const char *word) {
   return -1;
 }
 
+bool words_alike(const char *a, const char *b) {
+  for (;; a++, b++) {
+    a += strspn(a, " -_");
+    b += strspn(b, " -_");
+    if (tolower((unsigned char)*a) != tolower((unsigned char)*b)) return false;
+    if (!*a) return true;
+  }
+}
+
 static int lesser(int a, int b) { return a < b ? a : b; }
 
 // Edit distance, ignoring case, in which swapping two neighbours is one edit.
