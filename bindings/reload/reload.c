@@ -56,6 +56,8 @@ bool reload_start(lua_State *L, Fault *fault) {
 
 bool reload_has_state(void) { return base.graph != NULL; }
 
+const Graph *reload_graph(void) { return base.graph; }
+
 bool reload_on_trial(void) { return trial.snapshot.graph != NULL; }
 
 static void merge(Base fresh) {

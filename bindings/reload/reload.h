@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/fault.h"
+#include "graph.h"
 
 #include <lua.h>
 
@@ -10,6 +11,8 @@
 bool reload_start(lua_State *L, Fault *fault);
 // Whether a top level has run to its end, so that there is state to keep.
 bool reload_has_state(void);
+// What that top level built, whose objects are the running ones; NULL where there is no state.
+const Graph *reload_graph(void);
 // A save that fails here has touched nothing. Otherwise it is merged, and on trial.
 bool reload_try(lua_State *L, const char *saved, Fault *fault);
 bool reload_on_trial(void);
