@@ -15,7 +15,13 @@ void vector_push(lua_State *L, int size, const double *values) {
   Vector *vector = value_new(L, &KINDS[size], sizeof *vector);
   vector->tag = KINDS;
   vector->size = size;
+  vector->is_color = false;
   for (int i = 0; i < 4; i++) vector->values[i] = i < size ? values[i] : 0;
+}
+
+void vector_push_color(lua_State *L, int size, const double *values) {
+  vector_push(L, size, values);
+  ((Vector *)lua_touserdata(L, -1))->is_color = true;
 }
 
 const Vector *vector_test(lua_State *L, int index) { return value_to_tagged(L, index, KINDS); }

@@ -81,6 +81,11 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   return error_at(error, path, 0, "another program is still writing this file");
 }
 
+uint64_t watch_hash(const Watch *watch, const char *path) {
+  const WatchedFile *file = find(watch, path);
+  return file ? file->hash : 0;
+}
+
 void watch_missing(Watch *watch, const char *path, size_t limit) {
   WatchedFile *file = find_or_add(watch, path);
   *file = (WatchedFile){.path = file->path, .limit = limit, .needed = true};

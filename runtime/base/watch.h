@@ -13,6 +13,8 @@ typedef ARRAY(WatchedFile *) Watch;
 
 // Reads a file and watches its path, even when the read fails. `watch` may be NULL.
 bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error);
+// Identifies the contents that were last read from the path; 0 for none.
+uint64_t watch_hash(const Watch *watch, const char *path);
 // Watches for a file that was not found.
 void watch_missing(Watch *watch, const char *path, size_t limit);
 // True once for each save. Missing, empty and half-written files are not saves.

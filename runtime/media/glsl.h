@@ -54,7 +54,8 @@ typedef struct {
   double defaults[16];
   bool has_range; // from `[0, 4]` in that comment
   double minimum, maximum;
-  bool is_array;
+  bool is_array, has_initialiser;
+  bool comment_has_default, shares_comment;
   const char *comment; // the one beside the declaration, with its delimiters, or ""
 } GlslUniform;
 
