@@ -1,10 +1,11 @@
 # Compiling and linking. New sources, shaders, unit tests and fuzzers are found by wildcard.
 
-PACKAGES := glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz libutf8proc json-c
+PACKAGES := imgui glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz libutf8proc json-c
 TEST_PACKAGES := cmocka gl glu
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
-SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c bindings/*.c bindings/*/*.c))
+SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*.c bindings/*/*.c))
+CXX_SOURCES := $(wildcard runtime/app/inspector/*.cpp)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 # The folders are listed too, so that removing a shader is noticed.
@@ -17,7 +18,7 @@ EMBEDDED := $(foreach file,$(SHADERS) $(STARTERS),$(file)=$(file)) fonts/sans=$(
 
 GENERATED := $(BUILD)/generated
 GLAD := $(GENERATED)/src/gl.c
-SOURCE_OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+SOURCE_OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(CXX_SOURCES:%.cpp=$(BUILD)/%.o)
 OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/main.o,$(OBJECTS))
 IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text media/obj_mesh media/triangulate
@@ -29,14 +30,17 @@ FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
 
 # Silent, since check-packages explains a missing package better.
 pkg-config = $(shell pkg-config $1 2>/dev/null)
-SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
+INCLUDE_FLAGS := -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
   $(patsubst -I%,-isystem %,$(call pkg-config,--cflags lua5.4 assimp $(PACKAGES)))
+SOURCE_FLAGS := -std=c11 $(INCLUDE_FLAGS)
+CXX_SOURCE_FLAGS := -std=c++17 -fno-exceptions -fno-rtti $(INCLUDE_FLAGS)
 TEST_FLAGS := -Ibindings
 # Nothing reads errno after a maths function, and without it a square root is one instruction.
-COMPILE = $(CC) $(SOURCE_FLAGS) -fno-math-errno -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
+COMPILE_FLAGS = -fno-math-errno -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
+COMPILE = $(CC) $(SOURCE_FLAGS) $(COMPILE_FLAGS)
 # A call from Lua into C is a quarter cheaper with Lua linked statically.
 LIBRARIES := -Wl,--as-needed -Wl,-Bstatic $(call pkg-config,--libs lua5.4) -Wl,-Bdynamic \
-  $(call pkg-config,--libs $(PACKAGES)) -lm -ldl
+  $(call pkg-config,--libs $(PACKAGES)) -lstdc++ -lm -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 .PHONY: check-packages objects unit-tests fuzzers
@@ -65,6 +69,11 @@ $(TEST_OBJECTS): private SOURCE_FLAGS += $(TEST_FLAGS)
 $(BUILD)/%.o: %.c mk/build.mk | $(GLAD)
 	@mkdir -p $(@D)
 	$(call step,cc,$<) $(COMPILE) -o $@ $<
+
+# GCC and Clang both go by the extension, so one compiler and one set of sanitizer flags serve both languages.
+$(BUILD)/%.o: %.cpp mk/build.mk | $(GLAD)
+	@mkdir -p $(@D)
+	$(call step,c++,$<) $(CC) $(CXX_SOURCE_FLAGS) $(COMPILE_FLAGS) -o $@ $<
 
 # Everything else waits for the loader, and so for the check.
 $(GLAD): | check-packages

@@ -1,7 +1,8 @@
 # The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
 
-C_FILES := $(wildcard runtime/*/*.[ch] bindings/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] tools/*/*.[ch] bench/*.c)
-TIDY_CHECKS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+C_FILES := $(wildcard runtime/*/*.[ch] runtime/*/*/*.[ch] bindings/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] \
+  tools/*/*.[ch] bench/*.c) $(CXX_SOURCES)
+TIDY_CHECKS := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 
 .PHONY: linters lint-format lint-c lint-lua lint-python typecheck-c typecheck-lua $(TIDY_CHECKS)
 linters: lint-format lint-lua lint-python lint-c
@@ -12,7 +13,8 @@ lint-format:
 
 # Without carets the compiler does not print its count of the warnings hidden in system headers.
 $(TIDY_CHECKS): tidy/%: | $(GLAD)
-	$(call step,tidy,$*) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(TEST_FLAGS) -Wall -Wextra -fno-caret-diagnostics
+	$(call step,tidy,$*) clang-tidy --quiet $* -- \
+	  $(if $(filter %.cpp,$*),$(CXX_SOURCE_FLAGS),$(SOURCE_FLAGS) $(TEST_FLAGS)) -Wall -Wextra -fno-caret-diagnostics
 
 lint-lua:
 	$(call step,lint,Lua) luacheck --quiet --no-color .

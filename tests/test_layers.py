@@ -40,6 +40,8 @@ OWNERS = {
     "webp/*": "runtime/media/",
     "assimp/*": "runtime/import/",
     "malloc.h": "runtime/base/memory.c",
+    "imgui*.h": "runtime/app/inspector/ui",
+    "backends/imgui_*.h": "runtime/app/inspector/ui_frame.cpp",
     "png.h": "runtime/media/image_save.c",
 }
 
@@ -119,6 +121,7 @@ def test_the_project_keeps_its_layers():
     ("runtime/gpu/a.c", "<EGL/egl.h>", "EGL/egl.h belongs to runtime/platform/"),
     ("bindings/a.c", "<GLFW/glfw3.h>", "GLFW/glfw3.h belongs to runtime/platform/"),
     ("runtime/base/a.c", "<cglm/cglm.h>", "cglm/cglm.h belongs to runtime/base/matrix.c"),
+    ("runtime/app/inspector/panel_a.c", "<imgui.h>", "imgui.h belongs to runtime/app/inspector/ui"),
     ("runtime/media/a.c", "<unheard.h>", "unheard.h has no owner"),
 ])
 def test_a_stray_include_is_found(path, include, fault):

@@ -27,6 +27,7 @@ MOCKS = {
     "cc": '''echo "cc $*" >>"$HOME/log"
         while [ "$1" != -o ]; do shift; done
         cp "$HOME/bin/program" "$2"''',
+    "c++": "",
     "program": 'echo "$0 $*" >>"$HOME/log"',
 }
 

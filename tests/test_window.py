@@ -37,7 +37,7 @@ end
 """
 RECORDER = WINDOW + """
 events, drag, scroll = "", vec2(0, 0), vec2(0, 0)
-local names = { "a", "q", "7", "/", "space", "enter", "left", "page_up", "shift", "f2",
+local names = { "a", "q", "7", "/", "space", "enter", "left", "page_up", "shift", "f3",
   "mouse_left", "mouse_middle", "mouse_right" }
 function update()
   for _, name in ipairs(names) do
@@ -133,7 +133,7 @@ def test_mouse_buttons_drag_and_scroll(windowed, desktop):
 def test_key_names(windowed):
     window = windowed(RECORDER)
     for key, name in {"a": "a", "7": "7", "slash": "/", "space": "space", "Return": "enter", "Left": "left",
-                      "Prior": "page_up", "Shift_L": "shift", "F2": "f2"}.items():
+                      "Prior": "page_up", "Shift_L": "shift", "F3": "f3"}.items():
         window.eval("events = ''")
         window.keys(key)
         window.wait_until("events", f"+{name}-{name}")

@@ -1,6 +1,7 @@
 #include "app/app.h"
 
 #include "app/display.h"
+#include "app/inspector/inspector.h"
 #include "base/log.h"
 #include "draw/assets.h"
 #include "draw/batch.h"
@@ -21,10 +22,13 @@ enum { ASSET_PATIENCE_FRAMES = 3600 };
 static const double USUAL_STEP = 1.0 / 60;
 
 App app;
+// What has really run, whatever the seeks, which gives a frame number to any time.
+static struct { double frames, seconds; } played;
 
 static void reset_clock(void) {
   app.frame = 0;
-  app.time = 0;
+  app.time = app.furthest_time = played.frames = played.seconds = 0;
+  app.scrubbed = false;
   app.delta = app.options->fps > 0 ? 1 / app.options->fps : USUAL_STEP;
 }
 
@@ -40,7 +44,7 @@ bool app_open(const Options *options, const Client *client, Error *error) {
   shader_build_configure(&glsl, options->dialect);
   batch_enable(!options->no_batching);
   gpu_set_memory_cap(options->max_gpu_memory);
-  app = (App){.options = options, .client = client};
+  app = (App){.options = options, .client = client, .speed = 1};
   if (!display_open(error)) return false;
   ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
   reset_clock();
@@ -51,6 +55,7 @@ bool app_open(const Options *options, const Client *client, Error *error) {
 }
 
 void app_close(void) {
+  inspector_close();
   app.client->stop();
   display_close();
   settings_close();
@@ -131,6 +136,10 @@ bool app_step(double elapsed) {
   bool good = run_frame(true);
   input_consume(&app.input);
   if (!good) return false;
+  app.furthest_time = fmax(app.furthest_time, app.time);
+  app.scrubbed = false;
+  played.frames++;
+  played.seconds += app.delta;
   app.frame++;
   app.time = fps > 0 ? app.frame / fps : app.time + app.delta;
   return true;
@@ -144,6 +153,17 @@ void app_redraw(void) {
   run_frame(false);
   app.frame++;
   app.time = next_time;
+}
+
+double app_shown_time(void) { return app.frame > 0 ? fmax(app.time - app.delta, 0) : 0; }
+
+bool app_seek(double time) {
+  if (app.frame == 0) return false;
+  double fps = app.options->fps, before = app.time;
+  app.frame = (int)fmin(round(time * (fps > 0 ? fps : played.frames / played.seconds)), INT32_MAX / 2) + 1;
+  app.time = fps > 0 ? app.frame / fps : time + app.delta;
+  app.scrubbed = true;
+  return app.time != before;
 }
 
 const Fault *app_fault(size_t index) {

@@ -11,7 +11,9 @@ typedef struct {
   Input input;
   int frame; // the one being run, or else the next
   double time, delta;
+  double speed, furthest_time;
   bool paused, redrawing;
+  bool scrubbed; // since the last step
   bool quitting;
   int exit_status;
 } App;
@@ -31,6 +33,10 @@ bool app_reload(void);
 bool app_step(double elapsed);
 // Draws the last frame again, without advancing.
 void app_redraw(void);
+// The time of the frame in view.
+double app_shown_time(void);
+// Gives that frame another time and a number to suit, and changes nothing else. Returns whether they moved.
+bool app_seek(double time);
 // For the client: resets the drawing state and clears the screen.
 void app_begin_drawing(void);
 

@@ -2,6 +2,8 @@
 
 #include "app/app.h"
 #include "app/display.h"
+#include "app/inspector/inspector.h"
+#include "app/inspector/ui_frame.h"
 #include "app/loop.h"
 #include "base/utf8.h"
 #include "base/words.h"
@@ -54,6 +56,7 @@ COMMAND(run_eval) {
   Text value = {0};
   text_add(&value, "");
   bool done = app.client->eval(argument, &value, error);
+  inspector_refresh();
   if (done) add_string(answer, "value", value.chars);
   free(value.chars);
   return done;
@@ -78,7 +81,10 @@ COMMAND(run_status) {
 
 COMMAND(run_screenshot) { return app_screenshot(argument, error); }
 
-COMMAND(run_pause) { return app.paused = true; }
+COMMAND(run_pause) {
+  inspector_refresh();
+  return app.paused = true;
+}
 
 COMMAND(run_resume) {
   app.paused = false;
@@ -88,6 +94,37 @@ COMMAND(run_resume) {
 COMMAND(run_restart) {
   app_restart();
   display_present();
+  return true;
+}
+
+static json_object *list_widgets(void) {
+  json_object *list = json_object_new_array();
+  UiWidget widget;
+  for (size_t i = 0; inspector_is_open() && ui_widget(i, &widget); i++) {
+    json_object *entry = json_object_new_object();
+    add_string(entry, "text", widget.text);
+    json_object_object_add(entry, "x", json_object_new_int((int)widget.x));
+    json_object_object_add(entry, "y", json_object_new_int((int)widget.y));
+    json_object_object_add(entry, "width", json_object_new_int((int)widget.width));
+    json_object_object_add(entry, "height", json_object_new_int((int)widget.height));
+    json_object_array_add(list, entry);
+  }
+  return list;
+}
+
+COMMAND(run_inspector) {
+  if (app.options->headless) return error_set(error, "the inspector needs a window");
+  if (strcmp(argument, "off") == 0) {
+    inspector_hide();
+  } else if (*argument) {
+    const Panel *panel = inspector_find(argument, error);
+    if (!panel) return false;
+    inspector_show(panel);
+    display_present();
+  }
+  json_object_object_add(answer, "open", json_object_new_boolean(inspector_is_open()));
+  add_string(answer, "panel", inspector_panel() ? inspector_panel()->title : "");
+  json_object_object_add(answer, "widgets", list_widgets());
   return true;
 }
 
@@ -103,10 +140,15 @@ static const struct {
   Takes takes;
   bool (*run)(const char *argument, json_object *answer, Error *error);
 } COMMANDS[] = {
-    {"step", MAY_HAVE_ARGUMENT, run_step}, {"eval", NEEDS_ARGUMENT, run_eval},
-    {"status", NO_ARGUMENT, run_status},   {"screenshot", NEEDS_ARGUMENT, run_screenshot},
-    {"pause", NO_ARGUMENT, run_pause},     {"resume", NO_ARGUMENT, run_resume},
-    {"restart", NO_ARGUMENT, run_restart}, {"quit", NO_ARGUMENT, run_quit},
+    {"step", MAY_HAVE_ARGUMENT, run_step},
+    {"eval", NEEDS_ARGUMENT, run_eval},
+    {"status", NO_ARGUMENT, run_status},
+    {"screenshot", NEEDS_ARGUMENT, run_screenshot},
+    {"pause", NO_ARGUMENT, run_pause},
+    {"resume", NO_ARGUMENT, run_resume},
+    {"restart", NO_ARGUMENT, run_restart},
+    {"quit", NO_ARGUMENT, run_quit},
+    {"inspector", MAY_HAVE_ARGUMENT, run_inspector},
 };
 
 static bool dispatch(char *line, size_t length, json_object *answer, Error *error) {

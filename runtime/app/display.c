@@ -1,6 +1,7 @@
 #include "app/display.h"
 
 #include "app/app.h"
+#include "app/inspector/inspector.h"
 #include "app/overlay.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -70,9 +71,8 @@ static void resize_window(const ScreenSpec *spec) {
 // The window takes its size only once the screen has accepted it, since Mesa aborts on a huge one.
 bool display_open(Error *error) {
   current = (DisplaySettings){0};
-  GlLoader loader =
-      has_window() ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, &app.input, error)
-                   : headless_open(error);
+  GlLoader loader = has_window() ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, error)
+                                 : headless_open(error);
   if (!loader) return false;
   if (!gpu_open(loader, error)) {
     close_context();
@@ -142,7 +142,10 @@ static bool follow_window(void) {
 
 bool display_poll(void) {
   if (!has_window()) return false;
-  window_poll();
+  size_t count;
+  const Event *events = window_poll(&count);
+  for (size_t i = 0; i < count; i++)
+    if (!inspector_take_event(&events[i])) input_apply(&app.input, &events[i]);
   if (window_wants_close()) app_quit(0);
   return follow_window();
 }
@@ -152,7 +155,10 @@ void display_present(void) {
     gpu_finish(); // else a driver queues frames without end
     return;
   }
-  Texture *picture = app_fault(0) ? overlay_draw() : screen_picture();
-  target_present(picture, window_pixels[0], window_pixels[1]);
+  inspector_lay_out(overlay_free_height());
+  const Panel *panel = inspector_panel();
+  Texture *picture = panel && panel->picture ? panel->picture(screen_picture()) : screen_picture();
+  target_present(overlay_draw(picture), window_pixels[0], window_pixels[1]);
+  inspector_render();
   window_swap();
 }

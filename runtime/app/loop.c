@@ -3,6 +3,7 @@
 #include "app/app.h"
 #include "app/control.h"
 #include "app/display.h"
+#include "app/inspector/inspector.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "platform/clock.h"
@@ -15,8 +16,14 @@ static const double IDLE_PERIOD = 1.0 / 30, USUAL_STEP = 1.0 / 60, LONGEST_STEP 
 static int frames_run;
 static double last_frame_at; // 0 after a pause
 static double next_frame_at;
-static bool changed; // by a save or a resize, since the window was last painted
+static bool changed; // by a save, a resize or the inspector, since the window was last painted
 static bool stopped; // by a fault in the last frame
+
+static unsigned requests[LOOP_REQUEST_KINDS];
+
+void loop_request(LoopRequest request) { requests[request]++; }
+
+static bool take_request(LoopRequest request) { return requests[request] > 0 && requests[request]--; }
 
 static bool has_window(void) { return !app.options->headless; }
 
@@ -49,9 +56,10 @@ static void take_events(void) {
 }
 
 static void obey_keys(void) {
+  while (take_request(LOOP_REDRAW)) changed = true;
   while (take_key("f6")) app.paused = !app.paused;
-  if (take_key("f5")) restart();
-  if (take_key("f7")) loop_step_once();
+  if (take_key("f5") || take_request(LOOP_RESTART)) restart();
+  if (take_key("f7") || take_request(LOOP_STEP)) loop_step_once();
   if (take_key("f11")) window_toggle_fullscreen();
   if (take_key("f12")) save_screenshot();
 }
@@ -74,7 +82,9 @@ static void present(void) {
   changed = false;
 }
 
-static bool needs_painting(void) { return changed || (has_window() && window_is_damaged()); }
+static bool needs_painting(void) {
+  return changed || inspector_needs_painting() || (has_window() && window_is_damaged());
+}
 
 void loop_step_once(void) {
   app.paused = true;
@@ -82,15 +92,15 @@ void loop_step_once(void) {
   take_events();
   if (app_should_quit()) return;
   reload();
-  step(USUAL_STEP);
+  step(USUAL_STEP * app.speed);
   present();
 }
 
 // With vsync the swap does the waiting, and this limit, a little quicker than the display, is never reached.
 static double frame_period(void) {
   if (stopped && !app.options->quit_after) return IDLE_PERIOD;
-  if (app.options->no_vsync) return 0;
-  if (app.options->fps > 0) return 1 / app.options->fps;
+  if (app.options->no_vsync && (app.options->fps == 0 || app.speed >= 1)) return 0;
+  if (app.options->fps > 0) return 1 / (app.options->fps * fmin(app.speed, 1));
   return window_refresh_rate() > 0 ? 0.9 / window_refresh_rate() : USUAL_STEP;
 }
 
@@ -98,7 +108,10 @@ static void run_frame(void) {
   reload();
   double now = clock_now();
   bool was_stopped = stopped;
-  step(last_frame_at > 0 ? fmin(now - last_frame_at, LONGEST_STEP) : 0);
+  step(last_frame_at > 0 ? fmin(now - last_frame_at, LONGEST_STEP) * app.speed : 0);
+  // A fixed step keeps its length at any speed.
+  for (int done = 1; app.options->fps > 0 && done < app.speed && !stopped && !app_should_quit(); done++)
+    step(0);
   last_frame_at = stopped ? 0 : now;
   if (!stopped || !was_stopped || needs_painting()) present();
   next_frame_at = fmax((next_frame_at > 0 ? next_frame_at : now) + frame_period(), clock_now());
@@ -113,6 +126,8 @@ static void stand_still(void) {
   if (needs_painting()) present();
 }
 
+static double longest_rest(void) { return inspector_needs_painting() ? USUAL_STEP : IDLE_PERIOD; }
+
 // Returns the time to leave until the next turn: never long, so that a slow --fps still answers keys.
 static double take_turn(void) {
   take_events();
@@ -120,13 +135,13 @@ static double take_turn(void) {
   if (app_should_quit()) return 0;
   if (app.paused || (has_window() && window_is_minimized())) {
     stand_still();
-    return IDLE_PERIOD;
+    return longest_rest();
   }
   if (clock_now() >= next_frame_at)
     run_frame();
   else if (needs_painting())
     present();
-  return fmin(next_frame_at - clock_now(), IDLE_PERIOD);
+  return fmin(next_frame_at - clock_now(), longest_rest());
 }
 
 void loop_run(void) {

@@ -2,17 +2,22 @@
 
 #include "app/app.h"
 #include "app/display.h"
+#include "app/inspector/inspector.h"
 #include "base/utf8.h"
 #include "draw/batch.h"
 #include "draw/screen.h"
 #include "draw/shapes.h"
 #include "draw/submit.h"
 #include "draw/text.h"
+#include "gpu/target.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum { MAX_MESSAGE_ROWS = 6, MAX_TRACE_ROWS = 5, MAX_COLUMNS = 104 };
+enum { NARROWEST_BESIDE = 420, SHORTEST_INSPECTOR = 160 }; // logical units
+
+static const float PADDING = 1.6F; // of the text's size
 
 static const float PANEL[] = {0.075F, 0.08F, 0.11F, 0.95F}, ACCENT[] = {1, 0.42F, 0.42F, 1};
 static const float HIGHLIGHT[] = {1, 0.42F, 0.42F, 0.16F}, BRIGHT[] = {0.96F, 0.96F, 0.98F, 1};
@@ -23,16 +28,16 @@ static const float ADVICE[] = {0.98F, 0.8F, 0.45F, 1};
 typedef struct {
   float left, y, width, size, advance, row;
   int columns;
+  bool brief; // only the place, the message and the line at fault
   bool draws;
 } Card;
 
 static void use_color(const float color[4]) { memcpy(state.color, color, sizeof state.color); }
 
 static void put(const Card *card, int column, const char *chars, size_t length, const float color[4]) {
+  if (!card->draws) return;
   use_color(color);
-  if (card->draws)
-    draw_text(font_monospace(), chars, length, card->left + (float)column * card->advance, card->y,
-              card->size);
+  draw_text(font_monospace(), chars, length, card->left + (float)column * card->advance, card->y, card->size);
 }
 
 // How many bytes of the first line fit in so many columns.
@@ -57,6 +62,7 @@ static void lay_out_excerpt(Card *card, const Fault *fault) {
   const Excerpt *excerpt = &fault->excerpt;
   for (int i = 0; i < excerpt->count; i++) {
     bool guilty = excerpt->first_line + i == fault->error.line;
+    if (card->brief && !guilty) continue;
     if (guilty && card->draws) {
       use_color(HIGHLIGHT);
       draw_rect((Box){card->left - card->advance, card->y - (card->row - card->size * 1.17F) / 2,
@@ -73,7 +79,10 @@ static void lay_out_excerpt(Card *card, const Fault *fault) {
   }
 }
 
-static void lay_out(Card *card, const Fault *fault, size_t others) {
+static void lay_out(Card *card) {
+  size_t others = 0;
+  while (app_fault(others + 1)) others++;
+  const Fault *fault = app_fault(0);
   Text place = {0};
   text_add(&place, fault->error.file[0] ? fault->error.file : "luster");
   if (fault->error.line) text_addf(&place, ":%d", fault->error.line);
@@ -81,9 +90,10 @@ static void lay_out(Card *card, const Fault *fault, size_t others) {
   size_t excess = place.length > (size_t)card->columns ? place.length - (size_t)card->columns : 0;
   paragraph(card, place.chars + excess, 1, ACCENT);
   free(place.chars);
-  paragraph(card, fault->error.message, MAX_MESSAGE_ROWS, BRIGHT);
+  paragraph(card, fault->error.message, card->brief ? MAX_MESSAGE_ROWS / 2 : MAX_MESSAGE_ROWS, BRIGHT);
   if (fault->excerpt.count) card->y += card->row / 2;
   lay_out_excerpt(card, fault);
+  if (card->brief) return;
   if (fault->trace[0]) card->y += card->row / 2;
   paragraph(card, fault->trace, MAX_TRACE_ROWS, FAINT);
   if (!fault->advice) return;
@@ -91,36 +101,63 @@ static void lay_out(Card *card, const Fault *fault, size_t others) {
   paragraph(card, fault->advice, 3, ADVICE);
 }
 
-static void draw_card(const Fault *fault, size_t others, float width, float height) {
-  Card card = {.size = roundf(fminf(fmaxf(fminf(width / 56, height / 36), 10), 15))};
-  text_measure(font_monospace(), "m", 1, card.size, &card.advance, &card.row);
-  card.row = roundf(card.size * 1.5F);
-  float margin = card.size, padding = card.size * 1.6F;
-  card.columns = (int)fminf(fmaxf((width - 2 * (margin + padding)) / card.advance, 12), MAX_COLUMNS);
-  card.width = (float)card.columns * card.advance;
-  card.left = margin + padding;
-  lay_out(&card, fault, others);
-
-  Box panel = {margin, 0, card.width + 2 * padding, card.y + 1.6F * padding};
+// Measures the card, whose `y` is then the height of its text, and returns the panel around it.
+static Box place_card(Card *card, float left, float width, float height) {
+  card->size = roundf(fminf(fmaxf(fminf(width / 56, height / 36), 10), 15));
+  text_measure(font_monospace(), "m", 1, card->size, &card->advance, &card->row);
+  card->row = roundf(card->size * 1.5F);
+  float margin = card->size, padding = card->size * PADDING;
+  card->columns = (int)fminf(fmaxf((width - 2 * (margin + padding)) / card->advance, 12), MAX_COLUMNS);
+  card->width = (float)card->columns * card->advance;
+  card->left = left + margin + padding;
+  card->y = 0;
+  lay_out(card);
+  Box panel = {left + margin, 0, card->width + 2 * padding, card->y + 1.6F * padding};
   panel.y = fmaxf(height - margin - panel.height, 0);
+  return panel;
+}
+
+// The card goes beside the inspector if there is room, or else under it, cut short if need be.
+static Box arrange(Card *card, float *free_height) {
+  double width, height;
+  display_size(&width, &height);
+  float left, right;
+  inspector_sides(&left, &right);
+  bool beside = left + right == 0 || width - left - right >= NARROWEST_BESIDE;
+  if (!beside) left = right = 0;
+  Box panel = place_card(card, left, (float)width - left - right, (float)height);
+  card->brief = !beside && panel.y < SHORTEST_INSPECTOR;
+  if (card->brief) panel = place_card(card, 0, (float)width, (float)height);
+  *free_height = beside ? (float)height : panel.y;
+  return panel;
+}
+
+static void draw_card(void) {
+  Card card = {0};
+  Box panel = arrange(&card, &(float){0});
   use_color(PANEL);
   draw_rect(panel, 8);
   use_color(ACCENT);
   draw_rect((Box){panel.x, panel.y + 8, 3, panel.height - 16}, 0);
-  card.y = roundf(panel.y + 0.9F * padding);
+  card.y = roundf(panel.y + 0.9F * PADDING * card.size);
   card.draws = true;
-  lay_out(&card, fault, others);
+  lay_out(&card);
 }
 
-Texture *overlay_draw(void) {
-  Texture *canvas = screen_begin_overlay();
-  if (!canvas) return screen_picture();
-  DrawCounts sketch_counts = draw_counts;
-  size_t others = 0;
-  while (app_fault(others + 1)) others++;
+float overlay_free_height(void) {
   double width, height;
   display_size(&width, &height);
-  draw_card(app_fault(0), others, (float)width, (float)height);
+  float free_height = (float)height;
+  if (app_fault(0) && inspector_is_open()) arrange(&(Card){0}, &free_height);
+  return free_height;
+}
+
+Texture *overlay_draw(Texture *picture) {
+  Texture *canvas = app_fault(0) ? screen_begin_overlay() : NULL;
+  if (!canvas) return picture;
+  if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
+  DrawCounts sketch_counts = draw_counts;
+  draw_card();
   screen_end(false);
   draw_counts = sketch_counts;
   return canvas;

@@ -3,5 +3,7 @@
 
 #include "gpu/texture.h"
 
-// Draws the first standing fault over a copy of the last good picture. The screen owns the result.
-Texture *overlay_draw(void);
+// How far down the inspector may reach and leave the error in view, in logical units.
+float overlay_free_height(void);
+// Returns `picture`, or a copy that the screen owns with the first standing fault drawn over it.
+Texture *overlay_draw(Texture *picture);

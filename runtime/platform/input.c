@@ -18,12 +18,10 @@ const char *const INPUT_BUTTON_NAMES[] = {
 
 _Static_assert(COUNT_OF(INPUT_BUTTON_NAMES) <= INPUT_MAX_BUTTONS, "every name needs a slot");
 
-enum { MOUSE_BUTTONS = 3 };
-
 int input_button(const char *name) { return words_find(INPUT_BUTTON_NAMES, name); }
 
-void input_set_button(Input *input, int button, bool down) {
-  if (button < 0 || input->down[button] == down) return;
+static void set_button(Input *input, int button, bool down) {
+  if (input->down[button] == down) return;
   input->down[button] = down;
   input->toggled[button] ^= down;
   if (down && button == INPUT_MOUSE_LEFT) {
@@ -41,8 +39,10 @@ bool input_take_press(Input *input, int button) {
   return true;
 }
 
-void input_move_mouse(Input *input, double x, double y) {
-  if (memchr(input->down, true, MOUSE_BUTTONS)) {
+bool input_mouse_is_held(const Input *input) { return memchr(input->down, true, INPUT_MOUSE_BUTTONS); }
+
+static void move_mouse(Input *input, double x, double y) {
+  if (input_mouse_is_held(input)) {
     input->drag[0] += x - input->mouse[0];
     input->drag[1] += y - input->mouse[1];
   }
@@ -50,6 +50,15 @@ void input_move_mouse(Input *input, double x, double y) {
   input->mouse[1] = y;
   input->has_moved = true;
   if (input->down[INPUT_MOUSE_LEFT]) memcpy(input->held_at, input->mouse, sizeof input->mouse);
+}
+
+void input_apply(Input *input, const Event *event) {
+  if (event->kind == EVENT_PRESS || event->kind == EVENT_RELEASE)
+    set_button(input, event->button, event->kind == EVENT_PRESS);
+  if (event->kind == EVENT_MOVE) move_mouse(input, event->x, event->y);
+  if (event->kind != EVENT_SCROLL) return;
+  input->scroll[0] += event->x;
+  input->scroll[1] += event->y;
 }
 
 void input_consume(Input *input) {

@@ -1,9 +1,11 @@
 // The keyboard and mouse, as one frame sees them.
 #pragma once
 
+#include "platform/event.h"
+
 #include <stdbool.h>
 
-enum { INPUT_MAX_BUTTONS = 128, INPUT_MOUSE_LEFT = 0 };
+enum { INPUT_MAX_BUTTONS = 128, INPUT_MOUSE_LEFT = 0, INPUT_MOUSE_BUTTONS = 3 };
 
 // Keys and mouse buttons, ended by NULL. A button is its position in this list.
 extern const char *const INPUT_BUTTON_NAMES[];
@@ -19,10 +21,9 @@ typedef struct {
 
 // -1 for a name that is not in the list.
 int input_button(const char *name);
-// Ignores button -1.
-void input_set_button(Input *input, int button, bool down);
+void input_apply(Input *input, const Event *event);
+bool input_mouse_is_held(const Input *input);
 // For the program's own keys: true once for each press, which frames yet to run then do not see.
 bool input_take_press(Input *input, int button);
-void input_move_mouse(Input *input, double x, double y);
 // Forgets the presses, releases and movements that a frame has now seen.
 void input_consume(Input *input);

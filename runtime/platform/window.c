@@ -1,6 +1,9 @@
 #include "platform/window.h"
 
+#include "base/array.h"
+#include "base/text.h"
 #include "base/utf8.h"
+#include "platform/input.h"
 #include "platform/keys.h"
 
 #define GLFW_INCLUDE_NONE
@@ -9,7 +12,7 @@
 #include <stdlib.h>
 
 static GLFWwindow *window;
-static Input *events;
+static ARRAY(Event) events;
 static bool wants_vsync;
 static int refresh_rate, swaps_owed;
 static double cursor_scale; // found once a poll, since it takes round trips to the X server
@@ -29,27 +32,57 @@ static double coordinates_per_unit(void) {
   return width > 0 && pixels > 0 ? (double)window_density() * width / pixels : 1;
 }
 
+static void add_button_event(int button, int action) {
+  static const EventKind KINDS[] = {
+      [GLFW_RELEASE] = EVENT_RELEASE, [GLFW_PRESS] = EVENT_PRESS, [GLFW_REPEAT] = EVENT_REPEAT};
+  if (button >= 0) ARRAY_PUSH(events, (Event){.kind = KINDS[action], .button = button});
+}
+
 static void on_key(GLFWwindow *source, int key, int scancode, int action, int modifiers) {
   (void)source, (void)modifiers;
-  if (action != GLFW_REPEAT) input_set_button(events, keys_button(key, scancode), action == GLFW_PRESS);
+  add_button_event(keys_button(key, scancode), action);
+}
+
+static void on_character(GLFWwindow *source, unsigned character) {
+  (void)source;
+  ARRAY_PUSH(events, (Event){.kind = EVENT_CHARACTER, .character = character});
 }
 
 static void on_mouse_button(GLFWwindow *source, int button, int action, int modifiers) {
   (void)source, (void)modifiers;
-  if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
-    input_set_button(events, input_button("mouse_left") + button, action == GLFW_PRESS);
+  if (button <= GLFW_MOUSE_BUTTON_MIDDLE) add_button_event(INPUT_MOUSE_LEFT + button, action);
 }
 
 static void on_cursor(GLFWwindow *source, double x, double y) {
   (void)source;
   if (cursor_scale == 0) cursor_scale = coordinates_per_unit();
-  input_move_mouse(events, x / cursor_scale, y / cursor_scale);
+  ARRAY_PUSH(events, (Event){.kind = EVENT_MOVE, .x = x / cursor_scale, .y = y / cursor_scale});
+}
+
+static void on_crossing(GLFWwindow *source, int entered) {
+  (void)source;
+  if (!entered) ARRAY_PUSH(events, (Event){.kind = EVENT_LEAVE});
 }
 
 static void on_scroll(GLFWwindow *source, double x, double y) {
   (void)source;
-  events->scroll[0] += x;
-  events->scroll[1] += y;
+  ARRAY_PUSH(events, (Event){.kind = EVENT_SCROLL, .x = x, .y = y});
+}
+
+static void on_drop(GLFWwindow *source, int count, const char **paths) {
+  (void)source;
+  if (count == 0) return;
+  const char **copies = memory_new((size_t)count + 1, sizeof *copies);
+  for (int i = 0; i < count; i++) copies[i] = string_copy(paths[i]);
+  ARRAY_PUSH(events, (Event){.kind = EVENT_DROP, .paths = copies});
+}
+
+static void forget_events(void) {
+  ARRAY_EACH (event, events) {
+    for (const char *const *path = event->paths; path && *path; path++) free((void *)*path);
+    free((void *)event->paths);
+  }
+  events.count = 0;
 }
 
 static void on_damage(GLFWwindow *source) {
@@ -93,7 +126,7 @@ static int fastest_refresh_rate(void) {
   return fastest;
 }
 
-GlLoader window_open(int width, int height, bool vsync, Input *input, Error *error) {
+GlLoader window_open(int width, int height, bool vsync, Error *error) {
   if (!glfwInit()) {
     error_set(error, "cannot open a window (%s).\nWith no display, use `luster render` or --headless",
               last_failure());
@@ -105,12 +138,14 @@ GlLoader window_open(int width, int height, bool vsync, Input *input, Error *err
     glfwTerminate();
     return NULL;
   }
-  events = input;
   wants_vsync = vsync;
   refresh_rate = fastest_refresh_rate();
   glfwSetKeyCallback(window, on_key);
   glfwSetMouseButtonCallback(window, on_mouse_button);
   glfwSetCursorPosCallback(window, on_cursor);
+  glfwSetCursorEnterCallback(window, on_crossing);
+  glfwSetCharCallback(window, on_character);
+  glfwSetDropCallback(window, on_drop);
   glfwSetScrollCallback(window, on_scroll);
   glfwSetWindowRefreshCallback(window, on_damage);
   glfwSetFramebufferSizeCallback(window, on_resize);
@@ -123,13 +158,18 @@ void window_close(void) {
   glfwDestroyWindow(window);
   glfwTerminate();
   window = NULL;
+  forget_events();
+  ARRAY_FREE(events);
 }
 
 void window_show(void) { glfwShowWindow(window); }
 
-void window_poll(void) {
+const Event *window_poll(size_t *count) {
+  forget_events();
   cursor_scale = 0;
   glfwPollEvents();
+  *count = events.count;
+  return events.items;
 }
 
 void window_swap(void) {
@@ -174,6 +214,10 @@ void window_toggle_fullscreen(void) {
   }
   glfwSwapInterval(wants_vsync);
 }
+
+const char *window_clipboard(void) { return glfwGetClipboardString(window); }
+
+void window_set_clipboard(const char *text) { glfwSetClipboardString(window, text); }
 
 void window_pixel_size(int *width, int *height) { glfwGetFramebufferSize(window, width, height); }
 

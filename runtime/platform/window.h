@@ -3,21 +3,26 @@
 
 #include "base/error.h"
 #include "platform/context.h"
-#include "platform/input.h"
+#include "platform/event.h"
 
-// Opens it hidden, makes the context current and returns its loader, or NULL. Events are written to `input`.
-GlLoader window_open(int width, int height, bool vsync, Input *input, Error *error);
+#include <stddef.h>
+
+// Opens it hidden, makes the context current and returns its loader, or NULL.
+GlLoader window_open(int width, int height, bool vsync, Error *error);
 void window_close(void);
 void window_show(void);
 
-// Takes in the pending events.
-void window_poll(void);
+// Takes in the pending events, and returns them in order. They last until the next call.
+const Event *window_poll(size_t *count);
 void window_swap(void);
 
 void window_set_title(const char *title);
 // The window takes its time over this, and may refuse. In full screen, it is the size to come back to.
 void window_set_size(int width, int height);
 void window_toggle_fullscreen(void);
+// NULL where it holds no text. The result lasts until the next call of either.
+const char *window_clipboard(void);
+void window_set_clipboard(const char *text);
 
 void window_pixel_size(int *width, int *height);
 float window_density(void);

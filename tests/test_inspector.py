@@ -1,0 +1,260 @@
+"""The inspector's frame and time bar, in a real window."""
+
+import re
+
+import pytest
+
+from desktop import desktop, wait_for, windowed
+from harness import near, open_picture
+from inspector import Inspector
+
+__all__ = ["desktop", "windowed"]
+
+BLUE, GOLD, CARD = (51, 102, 153), (204, 153, 51), (20, 24, 34)
+SIZE = ("--size", "480x240")
+# The bar's length shows the clock, and `steps` is state.
+SKETCH = """
+app.window{ samples = 1 }
+steps, total, events, scrolled = 0, 0, "", 0
+function update(dt)
+  steps, total, last_step, scrolled = steps + 1, total + dt, dt, scrolled + select(2, input.scroll())
+  for _, name in ipairs{ "a", "mouse_left" } do
+    if input.pressed(name) then events = events .. "+" .. name end
+    if input.released(name) then events = events .. "-" .. name end
+  end
+end
+function draw()
+  gfx.clear(0.2, 0.4, 0.6)
+  gfx.color(0.8, 0.6, 0.2)
+  gfx.rect(0, 0, app.time * 10, 10)
+  drawn_at = app.time
+end
+function mouse() return ("%g %g"):format(input.mouse()) end
+"""
+
+
+def status(window, field):
+    return window.command("status")[field]
+
+
+def wait_for_frames(window, count=3):
+    start = status(window, "frame")
+    wait_for(lambda: status(window, "frame") >= start + count)
+
+
+def pause(inspector):
+    inspector.click("Pause")
+    inspector.find("Play")
+
+
+def beside(widget):
+    """A bare spot of the card."""
+    return widget.x - 3, widget.y + widget.height // 2
+
+
+def test_f1_opens_and_closes_it_and_it_leaves_no_trace(windowed, tmp_path):
+    window = windowed(SKETCH, *SIZE, "--fps", 0.001)
+    inspector = Inspector(window)
+    window.wait_to_show({(470, 20): BLUE})
+    plain = window.shown().tobytes()
+    assert inspector.state() == {"ok": True, "open": False, "panel": "", "widgets": []}
+    window.wait_to_show({beside(inspector.open().find("Pause")): CARD, (5, 100): BLUE})
+    window.keys("F12")
+    wait_for(lambda: "saved luster-001.png" in window.log)
+    for picture in (window.picture(), open_picture(tmp_path / "luster-001.png")):
+        assert picture.convert("RGB").tobytes() == plain
+    inspector.click("Close")
+    wait_for(lambda: window.shown().tobytes() == plain)
+    inspector.open().close()
+    wait_for(lambda: window.shown().tobytes() == plain)
+    window.close()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["luster-001.png", "main.lua"]
+
+
+def test_the_sketch_and_the_inspector_do_not_disturb_each_other(windowed):
+    window = windowed("""
+        app.window{ samples = 1 }
+        local checks = gfx.new_texture(2, 1, { pixels = { 1, 0.5, 0, 1, 0, 0.5, 1, 1 }, filter = "nearest" })
+        function draw()
+          gfx.clear(0.2, 0.4, 0.6)
+          gfx.scissor(20, 20, 100, 150)
+          gfx.perspective(1) gfx.look_at(2, 2, 3, 0, 0, 0) gfx.translate(-3, 0, 3)
+          gfx.cull("front") gfx.texture(checks) gfx.outline(true) gfx.blend{ logic = "xor" }
+          gfx.cube(3)
+        end""", *SIZE)
+    wait_for_frames(window)
+    before = window.picture()
+    assert len(before.getcolors()) > 1
+    window.wait_to_show({beside(Inspector(window).open().find("Pause")): CARD})
+    wait_for_frames(window)
+    assert window.picture().tobytes() == before.tobytes()
+
+
+def test_pause_step_and_restart(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    pause(inspector)
+    start = status(window, "frame")
+    for _ in range(3):
+        inspector.click("Step")
+    inspector.find(re.compile(rf"(frame |#){start + 2}$"))
+    assert status(window, "frame") == int(window.eval("steps")) == start + 3
+    inspector.click("Restart")
+    window.wait_until("steps", "1")
+    inspector.find("0.00 s")
+    inspector.click("Play")
+    wait_for_frames(window)
+    assert window.eval("events") == ""
+
+
+def test_speed_scales_the_step(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    pause(inspector)
+    inspector.click("Speed")
+    inspector.click("0.25×")
+    inspector.wait_to_lose("0.1×")
+    window.step()
+    assert float(window.eval("last_step")) == pytest.approx(0.25 / 60)
+    # A frame that takes longer than the longest step, a quarter of a second, has a known length.
+    window.eval("function draw() os.execute('sleep 0.3') end")
+    window.command("resume")
+    window.wait_until("last_step == 0.25 * 0.25")
+
+
+def test_speed_keeps_a_fixed_step_and_runs_more_of_them(windowed):
+    window = windowed(SKETCH, *SIZE, "--fps", 0.001)
+    inspector = Inspector(window).open()
+    inspector.click("Speed")
+    inspector.click("4×")
+    pause(inspector)
+    start = status(window, "frame")
+    inspector.click("Play")
+    wait_for(lambda: status(window, "frame") == start + 4)
+    assert float(window.eval("last_step")) == 1000
+
+
+@pytest.mark.parametrize("options", [(), ("--fps", 20)])
+def test_scrubbing_moves_the_clock_and_keeps_the_state(windowed, options):
+    window = windowed(SKETCH, *SIZE, *options)
+    window.command("pause")
+    window.command("restart")
+    window.step()
+    inspector = Inspector(window).open()
+    inspector.drag("Time", 0.1, 1.02)
+    window.wait_until("math.abs(drawn_at - 10) < 1e-9")
+    window.wait_to_show({(98, 5): GOLD, (102, 5): BLUE})
+    inspector.find(re.compile("moves the clock alone"))
+    inspector.click("Time", 0.5)
+    window.wait_to_show({(48, 5): GOLD, (52, 5): BLUE})
+    assert window.eval("steps") == "1"
+    reached = float(window.eval("drawn_at"))
+    window.step()
+    rate = options[1] if options else 60
+    assert float(window.eval("drawn_at")) == pytest.approx(reached + 1 / rate)
+    assert status(window, "frame") == round(reached * rate) + 2
+    inspector.wait_to_lose(re.compile("moves the clock alone"))
+
+
+def test_a_save_redraws_a_paused_frame_without_advancing(windowed):
+    window = windowed(SKETCH, *SIZE)
+    pause(Inspector(window).open())
+    before = window.command("status"), window.eval("steps")
+    window.save("main.lua", SKETCH.replace("0.2, 0.4, 0.6", "0.8, 0.6, 0.2"))
+    window.wait_to_show({(5, 100): GOLD})
+    assert (window.command("status"), window.eval("steps")) == before
+
+
+def test_it_takes_only_the_mouse_that_is_on_it(windowed, desktop):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    window.move_mouse(30, 50)
+    window.wait_until("mouse()", "30 50")
+    window.move_mouse(*beside(inspector.find("Time")))
+    desktop.xdotool("click", "--delay", 4, 1, "click", "--delay", 4, 4, "key", "a")
+    window.wait_until("events", "+a-a")
+    assert window.eval("mouse() .. ' ' .. scrolled") == "30 50 0.0"
+    window.move_mouse(31, 50)
+    desktop.xdotool("click", "--delay", 4, 4)
+    window.wait_until("scrolled == 1")
+
+
+def test_a_drag_belongs_to_where_it_began(windowed, desktop):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    button = inspector.find("Pause")
+    window.move_mouse(30, 50)
+    desktop.xdotool("mousedown", 1)
+    window.move_mouse(button.x + 5, button.y + 5)
+    desktop.xdotool("mouseup", 1)
+    window.wait_until("events", "+mouse_left-mouse_left")
+    assert window.eval("mouse()") == f"{button.x + 5} {button.y + 5}" and not status(window, "paused")
+    desktop.xdotool("mousedown", 1)
+    window.move_mouse(30, 50)
+    desktop.xdotool("mouseup", 1, "key", "a")
+    window.wait_until("events", "+mouse_left-mouse_left+a-a")
+    assert window.eval("mouse()") == f"{button.x + 5} {button.y + 5}"
+
+
+def test_escape_closes_a_menu_before_it_quits(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    inspector.click("Speed")
+    inspector.find("4×")
+    window.keys("Escape")
+    inspector.wait_to_lose("4×")
+    wait_for_frames(window)
+    window.keys("Escape")
+    assert wait_for(lambda: window.process.poll() is not None) and window.process.returncode == 0
+
+
+def test_it_changes_sides_and_width(windowed, desktop):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    inspector.click("Other side")
+    wait_for(lambda: inspector.find("Pause").x < 30)
+    bar = inspector.find("Time")
+    window.move_mouse(bar.x + bar.width + 7, bar.y)
+    desktop.xdotool("mousedown", 1)
+    window.move_mouse(bar.x + bar.width + 67, bar.y)
+    desktop.xdotool("mouseup", 1)
+    wait_for(lambda: abs(inspector.find("Time").width - bar.width - 60) <= 2)
+
+
+def test_it_scales_on_a_dense_display(windowed, desktop):
+    desktop.set_dpi(192)
+    window = windowed(SKETCH, "--size", "400x200")
+    inspector = Inspector(window).open()
+    assert inspector.find("Pause").height == 44
+    pause(inspector)
+
+
+@pytest.mark.parametrize("size", ["320x240", "900x300"])
+def test_it_works_on_a_broken_script_and_leaves_the_error_in_view(windowed, size):
+    window = windowed("local a\n" * 4 + "function draw(\n" + "local a\n" * 4, "--size", size)
+    inspector = Inspector(window).open()
+    window.wait_to_show({beside(inspector.find("Pause")): (18, 20, 28)})
+    picture = window.shown()
+    stripe = [y for y in range(picture.height) for x in range(8, 18) if near(picture.getpixel((x, y)), (255, 107, 107))]
+    card_right = max(x for x in range(picture.width) if picture.getpixel((x, stripe[0])) != (0, 0, 0)
+                     and x < inspector.find("Pause").x - 12) if size == "900x300" else picture.width
+    assert len(set(stripe)) > 40
+    assert all(widget.y + widget.height < stripe[0] - 8 or widget.x > card_right for widget in inspector.widgets())
+    window.save("main.lua", SKETCH)
+    pause(inspector)
+    inspector.click("Restart")
+    window.wait_until("steps", "1")
+
+
+def test_a_tiny_window_is_survived(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    for size in ((2, 2), (60, 300), (480, 30), (480, 240)):
+        window.resize(*size)
+        window.wait_until("app.width .. 'x' .. app.height", "{}x{}".format(*size))
+        wait_for_frames(window)
+    pause(inspector)
+
+
+def test_the_control_command_needs_a_window(live):
+    assert live("").send("inspector") == {"ok": False, "error": "the inspector needs a window"}
