@@ -1,5 +1,7 @@
 #include "gfx_textures.h"
 
+#include "base/log.h"
+#include "base/path.h"
 #include "box.h"
 #include "draw/cubemap.h"
 #include "draw/load.h"
@@ -139,6 +141,13 @@ static void arg_size(lua_State *L, TextureSpec *spec) {
   spec->height = arg_int(L, 2, 1, gpu_limits()->max_texture_size);
 }
 
+static Texture *named_by_line(Texture *texture) {
+  Error place = {0};
+  log_locate(&place);
+  if (!place.file[0]) return texture_named(texture, "made by eval");
+  return texture_named(texture, "%s:%d", path_name(place.file), place.line);
+}
+
 static int push_texture(lua_State *L, const TextureChoices *choices) {
   const TextureSpec *spec = &choices->spec;
   Handle *box = box_push(L, &TEXTURE_TYPE); // first, since a finalizer could overwrite the list
@@ -146,7 +155,7 @@ static int push_texture(lua_State *L, const TextureChoices *choices) {
   if (choices->pixels)
     pixels = read_pixels(L, choices->pixels, spec->format, (Rect){0, 0, spec->width, spec->height});
   Error error;
-  box->object = pixels_new_texture(spec, pixels.data, pixels.layout, &error);
+  box->object = named_by_line(pixels_new_texture(spec, pixels.data, pixels.layout, &error));
   return box_finish(L, box, &error);
 }
 
@@ -174,7 +183,7 @@ static int l_new_canvas(lua_State *L) {
   if (choices.pixels) raise_argument(L, 1, "option 'pixels' needs a canvas of a given size");
   Error error;
   Handle *box = box_push(L, &TEXTURE_TYPE);
-  box->object = screen_new_follower(*spec, choices.scale, &error);
+  box->object = named_by_line(screen_new_follower(*spec, choices.scale, &error));
   return box_finish(L, box, &error);
 }
 

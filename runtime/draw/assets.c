@@ -151,6 +151,14 @@ static size_t index_of(const void *object) {
 
 bool asset_is_cached(const void *object) { return index_of(object) < assets.count; }
 
+const char *asset_path(const void *object) {
+  if (!asset_is_cached(object)) return NULL;
+  char *const *paths = assets.items[index_of(object)]->paths;
+  int last = ASSET_MAX_PATHS - 1;
+  while (last > 0 && !paths[last]) last--;
+  return paths[last];
+}
+
 void asset_forget(const void *object) {
   if (asset_is_cached(object)) discard(index_of(object));
 }

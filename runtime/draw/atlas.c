@@ -64,7 +64,8 @@ static Slot *slot_for(uint64_t key) {
 static bool open_atlas(void) {
   Error ignored;
   TextureSpec spec = {.width = SIDE, .height = SIDE, .format = FORMAT_R8, .is_mask = true};
-  atlas.texture = texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored);
+  atlas.texture =
+      texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "glyphs of text");
   if (atlas.texture) atlas.slots = memory_new(SLOTS, sizeof *atlas.slots);
   return atlas.texture != NULL;
 }

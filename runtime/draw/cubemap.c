@@ -1,5 +1,6 @@
 #include "draw/cubemap.h"
 
+#include "base/path.h"
 #include "draw/load.h"
 #include "gpu/device.h"
 
@@ -73,7 +74,7 @@ static void *read_cubemap(const AssetRequest *request, Watch *watch, Error *erro
     texture = texture_new(&spec, cube.pixels, layout, error);
   }
   free(cube.pixels);
-  return texture;
+  return texture_named(texture, "%s", path_name(request->paths[0]));
 }
 
 static void adopt_cubemap(void *texture, void *fresh) { texture_swap(texture, fresh); }

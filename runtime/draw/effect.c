@@ -1,12 +1,19 @@
 #include "draw/effect.h"
 
 #include "base/embedded.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "draw/assets.h"
 #include "draw/batch.h"
+#include "draw/cost.h"
 #include "draw/feeds.h"
 #include "draw/mesh.h"
 #include "draw/screen.h"
 #include "draw/shader_build.h"
+#include "draw/twins.h"
 #include "gpu/target.h"
+
+#include <stdio.h>
 
 typedef struct {
   Shader *shader;
@@ -35,6 +42,16 @@ static bool make_quad(Error *error) {
 void effect_close(void) {
   OBJECT_ASSIGN(quad, NULL);
   OBJECT_ASSIGN(straightener, NULL);
+}
+
+void effect_name(const Shader *shader, char *name, size_t size) {
+  const char *path = asset_path(shader);
+  Error place = {0};
+  if (!path) log_locate(&place);
+  if (path)
+    snprintf(name, size, "%s", path_name(path));
+  else
+    snprintf(name, size, "shader at %s:%d", path_name(place.file), place.line);
 }
 
 static Texture *scripts_texture(const Run *run, const char *sampler) {
@@ -213,6 +230,15 @@ static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
   }
 }
 
+// A target is named once, and a pass only while it is being timed.
+static void name_pass(const Run *run, const HistoryTarget *target) {
+  if (run->shader == straightener || (!cost_is_measured() && (!target || target->front->name))) return;
+  char name[COST_MAX_NAME];
+  effect_name(run->shader, name, sizeof name);
+  if (target && !target->front->name) texture_named(target->front, "%s: %s", name, target->name);
+  cost_name_pass(target ? target->front->name : name);
+}
+
 // The pass's shader holds this use's values and inputs for as long as it draws.
 static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader, Error *error) {
   UniformSet own_values = pass_shader->values;
@@ -227,9 +253,11 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
       (!target || !reads_target(pass, pass->target) || history_flip(target, error)) && state_push(error);
   if (ready) {
     Texture *canvas = target ? target->front : run->output;
+    name_pass(run, target);
     begin_pass(run, pass_shader, canvas);
     draw_pass(run, pass, canvas);
     batch_flush();
+    cost_name_pass(NULL);
     state_pop(error);
   }
   uniforms_free(&pass_shader->values);
@@ -279,9 +307,12 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   if (use->uniforms)
     ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
   if (use->filters_target) run.picture_slot = find_picture_slot(&run);
+  cost_leave_script();
+  if (run.picture_slot) twins_keep_unfiltered(run.output);
   bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
               run_passes(&run, error);
+  cost_enter_script();
   uniforms_free(&run.values);
   return good;
 }

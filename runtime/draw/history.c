@@ -118,5 +118,7 @@ bool history_flip(HistoryTarget *target, Error *error) {
   if (!target->back) return false;
   target->front = target->back;
   target->back = front;
+  target->front->name = front->name;
+  front->name = NULL;
   return true;
 }

@@ -1,6 +1,7 @@
 #include "draw/load.h"
 
 #include "base/embedded.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "gpu/device.h"
 
@@ -37,7 +38,8 @@ static void *read_texture(const AssetRequest *request, Watch *watch, Error *erro
   if (!decoded) return NULL;
   Texture *texture = upload_image(&image, request->texture, error);
   free(image.pixels);
-  return texture;
+  if (texture) texture->is_upside_down = request->texture.flip;
+  return texture_named(texture, "%s", path_name(path));
 }
 
 static void adopt_texture(void *object, void *fresh) {

@@ -22,6 +22,10 @@ static void bind_draw(GLuint framebuffer) {
 }
 
 static void attach_face(const Texture *texture, int face) {
+  if (texture->spec.shape == SHAPE_VOLUME) {
+    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture->storage.texture, 0, face);
+    return;
+  }
   GLenum kind =
       texture->spec.shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : GL_TEXTURE_2D;
   glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, texture->storage.texture, 0);
@@ -103,7 +107,7 @@ static void add_depth(Texture *canvas) {
   TextureStorage *storage = &canvas->storage;
   storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
   size_t samples = (size_t)spec->width * (size_t)spec->height * (size_t)spec->samples;
-  gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
+  if (!spec->is_uncharged) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
   target_clear(canvas, NULL, NULL);
 }
 
@@ -167,47 +171,58 @@ static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
                     GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-static Texture *new_depth(const Texture *canvas, Error *error) {
+static Texture *new_depth(const Texture *canvas, bool is_uncharged, Error *error) {
   TextureSpec spec = {.width = canvas->spec.width,
                       .height = canvas->spec.height,
                       .format = FORMAT_R32F,
                       .filter = FILTER_NEAREST,
-                      .is_depth = true};
+                      .is_depth = true,
+                      .is_uncharged = is_uncharged};
   return texture_new(&spec, NULL, format_layout(spec.format), error);
 }
 
 Texture *target_depth_of(Texture *canvas, Error *error) {
   for (Texture *depth = NULL; (depth = objects_next(&TEXTURE_TYPE, depth));)
     if (depth->depth_of == canvas) return object_retain(depth);
-  Texture *depth = new_depth(canvas, error);
+  Texture *depth = new_depth(canvas, false, error);
   if (!depth) return NULL;
   depth->depth_of = object_retain(canvas);
   depth->density = canvas->density;
   return depth;
 }
 
-// A copy, so that it works through multisampling, and while the canvas is being drawn into.
-static void copy_depth(Texture *depth) {
-  Texture *canvas = depth->depth_of;
-  Error ignored;
-  bool resized = depth->spec.width != canvas->spec.width || depth->spec.height != canvas->spec.height;
-  if (!resized && depth->version == canvas->version) return;
-  Texture *fresh = resized ? new_depth(canvas, &ignored) : NULL;
-  if (resized && !fresh) return;
-  if (fresh) texture_swap(depth, fresh);
-  object_drop(fresh);
-  if (!canvas->storage.depth_buffer) target_bind_for_drawing(canvas, true);
+static void blit_depth(Texture *canvas, Texture *to) {
   GLuint from = drawing_framebuffer(canvas);
-  bind_draw(texture_framebuffer(depth));
+  bind_draw(texture_framebuffer(to));
   pipeline_prepare_transfer(NULL, false);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   GLint width = canvas->spec.width, height = canvas->spec.height;
   glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+}
+
+// A copy, so that it works through multisampling, and while the canvas is being drawn into.
+static void copy_depth(Texture *canvas, Texture *depth) {
+  Error ignored;
+  bool resized = depth->spec.width != canvas->spec.width || depth->spec.height != canvas->spec.height;
+  if (!resized && depth->version == canvas->version) return;
+  Texture *fresh = resized ? new_depth(canvas, depth->spec.is_uncharged, &ignored) : NULL;
+  if (resized && !fresh) return;
+  if (fresh) texture_swap(depth, fresh);
+  object_drop(fresh);
+  if (!canvas->storage.depth_buffer) target_bind_for_drawing(canvas, true);
+  blit_depth(canvas, depth);
   depth->version = canvas->version;
 }
 
+bool target_copy_depth(Texture *canvas, Texture **depth) {
+  Error ignored;
+  if (!*depth) *depth = new_depth(canvas, true, &ignored);
+  if (*depth) copy_depth(canvas, *depth);
+  return *depth != NULL;
+}
+
 void target_resolve(Texture *texture) {
-  if (texture->depth_of) copy_depth(texture);
+  if (texture->depth_of) copy_depth(texture->depth_of, texture);
   if (!texture->storage.unresolved) return;
   Rect whole = texture_rect(texture);
   blit(texture->storage.sample_framebuffer, whole, texture_framebuffer(texture), whole);
@@ -220,17 +235,28 @@ void target_bind_for_reading(Texture *texture) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, texture_framebuffer(texture));
 }
 
-void target_texture_changed(Texture *texture, Rect rect) {
+static void spread_change(Texture *texture, Rect rect) {
   texture->storage.stale_mipmaps = true;
   if (texture->spec.samples > 1)
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
 }
 
-void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
+void target_texture_changed(Texture *texture, Rect rect) {
+  spread_change(texture, rect);
+  if (texture->twin) blit(texture_framebuffer(texture), rect, texture_framebuffer(texture->twin), rect);
+}
+
+static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
   target_bind_for_drawing(canvas, false);
   pipeline_prepare_transfer(scissor, canvas->spec.srgb);
   if (color) glClearBufferfv(GL_COLOR, 0, color);
   if (canvas->storage.depth_buffer) glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+}
+
+// The canvas goes last, and so stays bound.
+void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
+  if (canvas->twin) clear(canvas->twin, color, scissor);
+  clear(canvas, color, scissor);
 }
 
 // Shrinks one axis of a copy to what both ends hold.
@@ -252,15 +278,46 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
   if (!resolves_on_the_way) target_resolve(from);
   GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : texture_framebuffer(from);
   blit(source, area, texture_framebuffer(to), destination);
-  target_texture_changed(to, destination);
+  spread_change(to, destination);
+  if (!to->twin) return;
+  blit(texture_framebuffer(from->twin ? from->twin : to), from->twin ? area : destination,
+       texture_framebuffer(to->twin), destination);
 }
 
-void target_swap_colors(Texture *a, Texture *b) {
+static void swap_colors(Texture *a, Texture *b) {
   GLuint kept = a->storage.texture;
   a->storage.texture = b->storage.texture;
   b->storage.texture = kept;
   target_select_face(b, 0);
   target_select_face(a, 0);
+}
+
+void target_swap_colors(Texture *a, Texture *b) {
+  if (a->twin && b->twin) swap_colors(a->twin, b->twin);
+  swap_colors(a, b);
+}
+
+void target_match_twin(Texture *canvas) {
+  target_copy(canvas, texture_rect(canvas), canvas->twin, 0, 0);
+  if (!canvas->storage.depth_buffer) return;
+  target_bind_for_drawing(canvas->twin, true);
+  blit_depth(canvas, canvas->twin);
+}
+
+// It has one sample, since an average of several would be no value that a shader wrote.
+void target_add_twin(Texture *canvas) {
+  const TextureSpec *own = &canvas->spec;
+  bool clamps = format_layout(own->format).type < CHANNEL_HALF;
+  if (canvas->twin || !own->is_canvas || !clamps || own->srgb || own->shape != SHAPE_FLAT) return;
+  TextureSpec spec = {.width = own->width,
+                      .height = own->height,
+                      .format = FORMAT_RGBA32F,
+                      .is_canvas = true,
+                      .refuses_depth = own->refuses_depth,
+                      .is_uncharged = true};
+  Error ignored;
+  canvas->twin = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
+  if (canvas->twin) target_match_twin(canvas);
 }
 
 Texture *target_duplicate(Texture *texture) {

@@ -9,7 +9,7 @@ enum { TARGET_MAX_OUTPUTS = 8 }; // as OpenGL 3.3 promises
 bool target_create(Texture *texture, Error *error);
 void target_destroy(Texture *texture);
 
-// Chooses the face of a cube map that is drawn into and read.
+// Chooses the face of a cube map, or the layer of a volume, that is drawn into and read.
 void target_select_face(Texture *cube, int face);
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
 // Different canvases with one size and number of samples. The depth is the first one's.
@@ -33,5 +33,13 @@ void target_swap_colors(Texture *a, Texture *b);
 Texture *target_duplicate(Texture *texture);
 // What a draw into `canvas` must sample in its place; NULL if there is no memory for that.
 Texture *target_snapshot(Texture *canvas);
+// Makes `depth`, or a new texture where that is NULL, an uncharged copy of a canvas's depth buffer.
+bool target_copy_depth(Texture *canvas, Texture **depth);
+
+// Gives a canvas that clamps what is drawn a float twin, which starts as its copy. Clears, copies and writes
+// reach the twin by themselves; whoever draws must draw there too, or else call target_match_twin.
+void target_add_twin(Texture *canvas);
+void target_match_twin(Texture *canvas);
+
 // Covers the window with the texture.
 void target_present(Texture *texture, int width, int height);

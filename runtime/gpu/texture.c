@@ -1,10 +1,13 @@
 #include "gpu/texture.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "gpu/device.h"
 #include "gpu/target.h"
 
 #include <glad/gl.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 const char *const FILTER_NAMES[] = {"linear", "nearest", NULL};
@@ -15,6 +18,8 @@ static void destroy(void *object) {
   target_destroy(texture);
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
+  free(texture->name);
+  object_drop(texture->twin);
   object_drop(texture->was);
   object_drop(texture->straight);
   object_drop(texture->depth_of);
@@ -79,7 +84,7 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
                      spec->width, spec->height, limit);
   if (spec->srgb && spec->format != FORMAT_RGBA8)
     return error_set(error, "srgb needs the format 'rgba8', not '%s'", FORMAT_NAMES[spec->format]);
-  return gpu_memory_admit(storage_bytes(spec), error);
+  return spec->is_uncharged || gpu_memory_admit(storage_bytes(spec), error);
 }
 
 static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
@@ -102,7 +107,7 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
   if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
   texture->storage.stale_mipmaps = !spec->mipmaps;
-  gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
+  if (!spec->is_uncharged) gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
 }
 
 // Making the framebuffers zeroes the texture, so a canvas gets its pixels afterwards.
@@ -134,6 +139,18 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   return NULL;
 }
 
+Texture *texture_named(Texture *texture, const char *format, ...) {
+  if (!texture) return NULL;
+  char name[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(name, sizeof name, format, arguments);
+  va_end(arguments);
+  free(texture->name);
+  texture->name = string_copy(name);
+  return texture;
+}
+
 void texture_swap(Texture *a, Texture *b) {
   Texture kept = *a;
   a->spec = b->spec;
@@ -142,6 +159,8 @@ void texture_swap(Texture *a, Texture *b) {
   b->spec = kept.spec;
   b->storage = kept.storage;
   b->was = kept.was;
+  OBJECT_ASSIGN(a->twin, NULL);
+  OBJECT_ASSIGN(b->twin, NULL);
 }
 
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {

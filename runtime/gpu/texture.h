@@ -37,6 +37,7 @@ typedef struct {
   bool is_canvas;     // and so premultiplied
   bool is_depth;      // its one channel is depth, and reads as grey
   bool refuses_depth; // else a canvas gets a depth buffer when a draw first needs one
+  bool is_uncharged;  // it serves the inspector, and so takes nothing of the sketch's GPU memory
 } TextureSpec;
 
 // Everything that a resize or a reload replaces.
@@ -51,11 +52,14 @@ typedef struct Texture {
   Object object;
   TextureSpec spec;
   TextureStorage storage;
+  char *name;               // for a person; NULL for Luster's own working copies
   unsigned long serial;     // unlike its address, never that of an earlier texture
   float density;            // pixels in a logical unit
   float window_scale;       // above 0 for a canvas that follows the window
   bool premultiplied;       // true of a canvas, and of what is captured from one
   bool holds_light;         // additive drawing has left colour that alpha does not cover
+  bool is_upside_down;      // its file's top row is at v = 0
+  struct Texture *twin;     // gets all that this does, as unclamped floats
   struct Texture *was;      // a copy to sample while this is written
   struct Texture *straight; // a copy with straight alpha, for filters
   struct Texture *depth_of; // the canvas whose depth this shows
@@ -66,7 +70,9 @@ extern const ObjectType TEXTURE_TYPE;
 
 // `pixels` holds each face or layer in turn, or is NULL for zeros. The caller owns the reference.
 Texture *texture_new(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
-// Exchanges the two textures' pictures, sizes and settings.
+// Accepts NULL, and returns the texture.
+Texture *texture_named(Texture *texture, const char *format, ...) PRINTF_LIKE(2);
+// Exchanges the two textures' pictures, sizes and settings. Both lose their twins.
 void texture_swap(Texture *a, Texture *b);
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
 // The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written.

@@ -1,0 +1,32 @@
+// Draws a texture's sheet for a person to look at. It passes by the drawing state, and counts as no draw of
+// the sketch's.
+#pragma once
+
+#include "draw/sheet.h"
+
+enum { PREVIEW_ALL_CHANNELS = -1 };
+
+extern const float FLAW_COLORS[FLAW_NONE][3];
+
+typedef struct {
+  Texture *colors;
+  Texture *marked; // of the same size and shape, and the one whose flaws are marked; NULL for no marks
+  bool is_opaque;  // else a chequerboard shows through
+  int channel;     // shown alone, as grey
+  float black, white;
+} Preview;
+
+// Where the sheet's top left lands in the output, and how many of the output's pixels one of its own covers.
+typedef struct {
+  double x, y, scale;
+} Placement;
+
+// All of it, as it is stored.
+Preview preview_of(Texture *texture);
+// Spreads what the survey found in the channels shown from black to white.
+void preview_stretch(Preview *preview, const Survey *survey);
+// The whole sheet, as large as it fits, in the middle of `room`, which counts from the top left.
+Placement preview_fit(const Texture *texture, Rect room);
+// Makes or resizes `*output`, which the caller drops. False if there is no memory for it.
+bool preview_draw(const Preview *preview, Placement placement, int width, int height, Texture **output);
+void preview_close(void);

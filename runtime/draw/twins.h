@@ -1,0 +1,16 @@
+// Float twins of the canvases that the inspector watches. They keep the NaN, infinity and out-of-range values
+// that an 8-bit canvas loses, and nothing that a sketch can observe reads them.
+#pragma once
+
+#include "gpu/texture.h"
+
+// Twins a canvas, or for the screen's picture the whole screen. Returns false where there has just been a
+// change: a new twin holds the clamped values until the next drawing.
+bool twins_watch(Texture *canvas);
+void twins_drop_all(void);
+
+// An effect reads the clamped picture, and so hides what was wrong with it. This keeps the twin as the first
+// such effect of a drawing finds it.
+void twins_keep_unfiltered(Texture *canvas);
+// What that kept in the latest drawing, or NULL.
+Texture *twins_unfiltered(const Texture *canvas);

@@ -1,0 +1,83 @@
+// Shows one cell of a texture's sheet in the inspector. SHAPE is 0 for flat, 1 for a cube and 2 for a volume.
+#if SHAPE == 0
+#define SAMPLER sampler2D
+#elif SHAPE == 1
+#define SAMPLER samplerCube
+#else
+#define SAMPLER sampler3D
+#endif
+
+uniform SAMPLER colors, marked;
+uniform ivec2 size;
+uniform int cell;
+uniform vec3 placement; // the cell's top left as a gl_FragCoord, and how many texels a pixel is wide
+uniform bool starts_at_top, is_srgb, is_opaque, is_premultiplied;
+uniform int channel; // negative for all
+uniform vec2 range;  // black and white
+uniform float tolerance;
+uniform vec3 flaw_colors[4];
+
+out vec4 result;
+
+const int MOST_SAMPLES = 4, MOST_SEARCHED = 32; // along each side of a pixel
+const int HEALTHY = 4;
+
+vec4 fetch(SAMPLER source, ivec2 at) {
+  at = clamp(at, ivec2(0), size - 1);
+  if (!starts_at_top) at.y = size.y - 1 - at.y;
+#if SHAPE == 0
+  return texelFetch(source, at, 0);
+#elif SHAPE == 1
+  vec2 st = (vec2(at) + 0.5) / vec2(size) * 2.0 - 1.0;
+  float side = cell % 2 == 0 ? 1.0 : -1.0;
+  vec3 direction = cell < 2   ? vec3(side, -st.y, -side * st.x)
+                   : cell < 4 ? vec3(st.x, side, side * st.y)
+                              : vec3(side * st.x, -st.y, side);
+  return textureLod(source, direction, 0.0);
+#else
+  return texelFetch(source, ivec3(at, cell), 0);
+#endif
+}
+
+// These go by the bits, since a driver may assume that no float is NaN.
+uvec4 magnitudes(vec4 value) { return floatBitsToUint(value) & 0x7FFFFFFFu; }
+bvec4 nans(vec4 value) { return greaterThan(magnitudes(value), uvec4(0x7F800000u)); }
+
+int flaw_of(vec4 value) {
+  if (any(nans(value))) return 0;
+  if (any(equal(magnitudes(value), uvec4(0x7F800000u)))) return 1;
+  if (any(lessThan(value, vec4(-tolerance)))) return 2;
+  return any(greaterThan(value, vec4(1.0 + tolerance))) ? 3 : HEALTHY;
+}
+
+vec3 look(vec4 value, vec3 backdrop) {
+  value = mix(value, vec4(0.0), nans(value));
+  if (is_srgb)
+    value.rgb = mix(1.055 * pow(value.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * value.rgb,
+                    lessThan(value.rgb, vec3(0.0031308)));
+  vec4 shown = clamp((value - range.x) / (range.y - range.x), 0.0, 1.0);
+  if (channel >= 0) return vec3(shown[channel]);
+  float alpha = is_opaque ? 1.0 : clamp(value.a, 0.0, 1.0);
+  return shown.rgb * (is_premultiplied ? 1.0 : alpha) + backdrop * (1.0 - alpha);
+}
+
+void main() {
+  float width = placement.z;
+  vec2 middle = (gl_FragCoord.xy - placement.xy) * vec2(width, -width), corner = middle - width / 2.0;
+  ivec2 square = ivec2(gl_FragCoord.xy) / 8;
+  vec3 backdrop = vec3((square.x + square.y) % 2 == 0 ? 0.09 : 0.14), sum = vec3(0.0);
+  int samples = clamp(int(ceil(width - 0.01)), 1, MOST_SAMPLES);
+  for (int i = 0; i < samples * samples; i++) {
+    vec2 at = corner + (vec2(i % samples, i / samples) + 0.5) * width / float(samples);
+    sum += look(fetch(colors, ivec2(floor(at))), backdrop);
+  }
+  result = vec4(sum / float(samples * samples), 1.0);
+#if MARKS
+  // Every texel under the pixel is looked at, so that shrinking loses no lone flaw.
+  ivec2 first = ivec2(floor(width > 1.0 ? corner : middle));
+  int searched = width > 1.0 ? min(int(ceil(width)), MOST_SEARCHED) : 1, flaw = HEALTHY;
+  for (int i = 0; i < searched * searched; i++)
+    flaw = min(flaw, flaw_of(fetch(marked, first + ivec2(i % searched, i / searched))));
+  result.rgb = flaw == HEALTHY ? vec3(dot(result.rgb, vec3(0.15, 0.3, 0.05))) : flaw_colors[min(flaw, 3)];
+#endif
+}
