@@ -74,6 +74,8 @@ void interpreter_close(lua_State *L) {
   lua_close(L);
 }
 
+size_t interpreter_memory_used(void) { return memory.used; }
+
 // What a mended leak has already taken stays in the state, so the sketch needs some room above it.
 static size_t allowance(size_t cap, size_t used, bool reloading) {
   size_t wanted = used + cap / 8;

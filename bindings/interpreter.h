@@ -7,6 +7,7 @@
 
 lua_State *interpreter_open(void);
 void interpreter_close(lua_State *L);
+size_t interpreter_memory_used(void);
 
 // Runs `entry` under the watchdog and the memory cap. It takes `arguments` values off the stack, and on
 // success leaves `results`. A call that fails because the program is leaving has an empty message.

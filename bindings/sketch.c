@@ -3,7 +3,11 @@
 #include "app/app.h"
 #include "args.h"
 #include "base/log.h"
+#include "draw/cost.h"
 #include "draw/screen.h"
+#include "inspect/browse.h"
+#include "inspect/holders.h"
+#include "inspect/prompt.h"
 #include "interpreter.h"
 #include "lists.h"
 #include "platform/clock.h"
@@ -112,7 +116,9 @@ static int run_callbacks(lua_State *L) {
 static bool attempt_frame(bool advance, Fault *fault) {
   app_begin_drawing();
   lua_pushboolean(lua, advance);
+  cost_enter_script();
   bool good = interpreter_call(lua, run_callbacks, 1, 0, fault);
+  cost_leave_script();
   screen_end(good);
   return good;
 }
@@ -162,4 +168,17 @@ static const Fault *standing_fault(size_t index) {
   return stands(&stopped) && index == 0 ? &stopped : NULL;
 }
 
-const Client SKETCH_CLIENT = {start, stop, reload, frame, eval, standing_fault};
+static void list_variables(const Map *flipped, Variables *rows) { browse_variables(lua, flipped, rows); }
+
+static void find_textures(TextureHolder report, void *context) { holders_find(lua, report, context); }
+
+static Answer prompt(const char *code) {
+  screen_keep_picture();
+  Answer answer = prompt_run(lua, code);
+  screen_end(false);
+  return answer;
+}
+
+static const Script SCRIPT = {interpreter_memory_used, list_variables, find_textures, prompt};
+
+const Client SKETCH_CLIENT = {start, stop, reload, frame, eval, standing_fault, &SCRIPT};

@@ -2,7 +2,29 @@
 #pragma once
 
 #include "app/fault.h"
+#include "app/variables.h"
+#include "base/map.h"
 #include "base/text.h"
+#include "gpu/texture.h"
+
+typedef struct {
+  char *text; // what it printed, and then its results or its error; the caller frees it
+  bool failed, may_have_changed;
+} Answer;
+
+typedef void (*TextureHolder)(void *context, const Texture *texture, const char *variable);
+
+// What the inspector asks of a script, between frames. All of it works while a fault stands.
+typedef struct {
+  size_t (*memory_bytes)(void);
+  // Appends the rows that can be seen. `flipped` has 1 for the path of each that the user has opened or
+  // closed.
+  void (*list_variables)(const Map *flipped, Variables *rows);
+  // Reports the variables that hold textures, the best name for each first.
+  void (*find_textures)(TextureHolder report, void *context);
+  // Unlike `eval`, it reaches the top-level locals too.
+  Answer (*prompt)(const char *code);
+} Script;
 
 typedef struct {
   // Runs the saved files from nothing, after `stop` unless it is the first time.
@@ -18,4 +40,5 @@ typedef struct {
   bool (*eval)(const char *code, Text *value, Error *error);
   // The standing faults, counting from 0; NULL past the last.
   const Fault *(*fault)(size_t index);
+  const Script *script; // NULL where there is none
 } Client;

@@ -144,4 +144,4 @@ static const Fault *standing_fault(size_t index) {
   return index == 0 && viewer.fault.error.message[0] ? &viewer.fault : NULL;
 }
 
-const Client VIEWER_CLIENT = {start, stop, reload, frame, eval, standing_fault};
+const Client VIEWER_CLIENT = {start, stop, reload, frame, eval, standing_fault, NULL};

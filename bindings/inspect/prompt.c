@@ -1,0 +1,165 @@
+#include "prompt.h"
+
+#include "../interpreter.h"
+#include "../report.h"
+#include "base/path.h"
+#include "describe.h"
+#include "scope.h"
+
+#include <ctype.h>
+#include <lauxlib.h>
+
+enum { STRING_ROOM = 2000, MAX_RESULTS = 32, MAX_OUTPUT = 8000 };
+
+static const char CHUNK_NAME[] = "=prompt", POSITION[] = "prompt:1: ";
+
+static Text *output; // of the line that is running
+
+static void add_output(const char *chars) {
+  if (output->length >= MAX_OUTPUT) return;
+  text_append(output, chars, strnlen(chars, MAX_OUTPUT - output->length));
+  if (output->length == MAX_OUTPUT) text_add(output, "…\n");
+}
+
+// A function made at the prompt keeps this one, and prints to the terminal once its line is over.
+static int l_print(lua_State *L) {
+  int count = lua_gettop(L);
+  if (!output) {
+    lua_getglobal(L, "print");
+    lua_insert(L, 1);
+    lua_call(L, count, 0);
+    return 0;
+  }
+  for (int i = 1; i <= count; i++, lua_pop(L, 1)) {
+    add_output(i > 1 ? "  " : "");
+    add_output(luaL_tolstring(L, i, NULL));
+  }
+  add_output("\n");
+  return 0;
+}
+
+static bool is_in_word(char character) { return isalnum((unsigned char)character) || character == '_'; }
+
+static bool mentions(const char *code, const char *name) {
+  for (const char *at = code; (at = strstr(at, name)); at++)
+    if ((at == code || !is_in_word(at[-1])) && !is_in_word(at[strlen(name)])) return true;
+  return false;
+}
+
+static const Local *find_local(const Locals *locals, const char *name) {
+  ARRAY_EACH (local, *locals)
+    if (strcmp(local->name, name) == 0) return local;
+  return NULL;
+}
+
+static bool is_global(lua_State *L, const char *name) {
+  lua_pushglobaltable(L);
+  lua_pushstring(L, name);
+  bool found = lua_rawget(L, -2) != LUA_TNIL;
+  lua_pop(L, 2);
+  return found;
+}
+
+// A module's local is in reach where nothing of the main file's, and no global, has its name.
+static Locals locals_in_reach(lua_State *L, const char *code) {
+  Locals all = scope_locals(L), wanted = {0};
+  ARRAY_EACH (local, all)
+    if (mentions(code, local->name) && !find_local(&wanted, local->name) &&
+        (scope_is_in_main_file(local) || !is_global(L, local->name)))
+      ARRAY_PUSH(wanted, *local);
+  ARRAY_FREE(all);
+  return wanted;
+}
+
+// Pushes the chunk or a message.
+static bool load(lua_State *L, const char *code) {
+  return luaL_loadbufferx(L, code, strlen(code), CHUNK_NAME, "t") == LUA_OK;
+}
+
+// The line becomes a function inside stand-ins for the locals, which then give way to the real ones.
+static bool push_in_scope(lua_State *L, const char *line) {
+  Locals locals = locals_in_reach(L, line);
+  Text source = {0};
+  text_add(&source, "local print = ...");
+  ARRAY_EACH (local, locals) text_addf(&source, " local %s", local->name);
+  text_addf(&source, " return function(...) %s\nend", line);
+  bool loaded = load(L, source.chars);
+  if (loaded) lua_pushcfunction(L, l_print), lua_call(L, 1, 1);
+  const char *name;
+  for (int n = 1; loaded && (name = lua_getupvalue(L, -1, n)); n++) {
+    lua_pop(L, 1);
+    const Local *local = find_local(&locals, name);
+    if (!local) continue;
+    lua_upvaluejoin(L, -2, n, -1, scope_push_holder(local));
+    lua_pop(L, 1);
+  }
+  free(source.chars);
+  ARRAY_FREE(locals);
+  return loaded;
+}
+
+// Pushes a function or a message. Compiling the line alone first keeps it from closing the function round it.
+static bool compile(lua_State *L, const char *code, bool *may_change) {
+  char *expression = string_format("return %s", code);
+  bool is_expression = load(L, expression);
+  lua_pop(L, 1);
+  bool loaded = load(L, is_expression ? expression : code);
+  if (loaded) {
+    lua_pop(L, 1);
+    loaded = push_in_scope(L, is_expression ? expression : code);
+  }
+  free(expression);
+  *may_change = loaded && (!is_expression || strpbrk(code, "({\"'")); // each may start a call
+  return loaded;
+}
+
+static void add_result(lua_State *L, int index) {
+  if (lua_istable(L, index) && luaL_getmetafield(L, index, "__tostring") != LUA_TNIL) {
+    add_output(luaL_tolstring(L, index, NULL));
+    lua_pop(L, 2);
+    return;
+  }
+  bool was_collecting = scope_hold_still(L);
+  describe_value(L, index, STRING_ROOM, output);
+  scope_let_go(L, was_collecting);
+}
+
+static int call_line(lua_State *L) {
+  lua_call(L, 0, LUA_MULTRET);
+  int count = lua_gettop(L);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  for (int i = 1; i <= count && i <= MAX_RESULTS; i++) {
+    add_output(i > 1 ? ", " : "");
+    add_result(L, i);
+  }
+  if (count > MAX_RESULTS) text_addf(output, ", and %d more", count - MAX_RESULTS);
+  return 0;
+}
+
+static void add_error(Text *text, const Error *error) {
+  if (error->file[0]) text_addf(text, "%s:%d: ", path_name(error->file), error->line);
+  text_add(text, error->message + (string_starts_with(error->message, POSITION) ? strlen(POSITION) : 0));
+}
+
+Answer prompt_run(lua_State *L, const char *code) {
+  Answer answer = {0};
+  Text text = {0};
+  Fault fault = {0};
+  text_add(&text, "");
+  bool was_collecting = scope_hold_still(L);
+  answer.failed = !compile(L, code, &answer.may_have_changed);
+  scope_let_go(L, was_collecting);
+  if (answer.failed) {
+    error_set(&fault.error, "%s", lua_tostring(L, -1));
+    lua_pop(L, 1);
+  } else {
+    output = &text;
+    report_callback = "a function";
+    answer.failed = !interpreter_call(L, call_line, 1, 0, &fault);
+    output = NULL;
+  }
+  if (answer.failed) add_error(&text, &fault.error);
+  if (text.length && text.chars[text.length - 1] == '\n') text.chars[text.length - 1] = '\0';
+  answer.text = text.chars;
+  return answer;
+}
