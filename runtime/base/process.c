@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -13,12 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { CHECK_MILLISECONDS = 10, QUOTED_BYTES = 600 };
+enum { CHECK_MILLISECONDS = 10, QUOTED_BYTES = 600, PIPE_BYTES = 1 << 20 };
 
 static double now(void) {
   struct timespec time;
@@ -27,11 +27,11 @@ static double now(void) {
 }
 
 // posix_spawn runs none of our code in the child, so the OpenGL driver's threads and state do not matter.
-static int spawn(Process *process, const char *const *argv, int channel) {
+static int spawn(Process *process, const char *const *argv, int input, int output, short flags) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, process->complaints, STDERR_FILENO);
   sigset_t none, all;
   sigemptyset(&none);
@@ -40,32 +40,57 @@ static int spawn(Process *process, const char *const *argv, int channel) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
   int cause = posix_spawnp(&process->id, argv[0], &actions, &attributes, (char *const *)argv, environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return cause;
 }
 
+static void close_once(int *descriptor) {
+  if (*descriptor >= 0) close(*descriptor);
+  *descriptor = -1;
+}
+
 static void release(Process *process) {
-  if (process->channel >= 0) close(process->channel);
-  if (process->complaints >= 0) close(process->complaints);
-  process->channel = process->complaints = -1;
+  close_once(&process->input);
+  close_once(&process->output);
+  close_once(&process->complaints);
   process->id = 0;
 }
 
-// A socket rather than pipes, since writing to one can be told not to raise SIGPIPE.
-bool process_start(Process *process, const char *const *argv, Error *error) {
-  *process = (Process){.complaints = memfd_create("stderr", MFD_CLOEXEC), .started_at = now()};
+// Only our end never blocks. A system that refuses the size leaves a smaller pipe, which is merely slower.
+static bool open_pipe(int *reader, int *writer, const int *ours) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return false;
+  *reader = ends[0];
+  *writer = ends[1];
+  fcntl(*ours, F_SETPIPE_SZ, PIPE_BYTES);
+  return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
+}
+
+static bool start(Process *process, const char *const *argv, short flags, Error *error) {
+  signal(SIGPIPE, SIG_IGN); // sent on writing to a child that has left
+  *process = (Process){
+      .input = -1, .output = -1, .complaints = memfd_create("stderr", MFD_CLOEXEC), .started_at = now()};
   snprintf(process->name, sizeof process->name, "%s", path_name(argv[0]));
-  int ends[2] = {-1, -1};
-  bool ready = process->complaints >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
-  int cause = ready ? spawn(process, argv, ends[1]) : errno;
-  process->channel = ends[0];
-  if (ready) close(ends[1]);
+  int its_input = -1, its_output = -1;
+  bool ready = process->complaints >= 0 && open_pipe(&its_input, &process->input, &process->input) &&
+               open_pipe(&process->output, &its_output, &process->output);
+  int cause = ready ? spawn(process, argv, its_input, its_output, flags) : errno;
+  close_once(&its_input);
+  close_once(&its_output);
   if (ready && !cause) return true;
   release(process);
   return error_set(error, "cannot start %s: %s", argv[0], strerror(cause));
+}
+
+bool process_start(Process *process, const char *const *argv, Error *error) {
+  return start(process, argv, 0, error);
+}
+
+bool process_start_sheltered(Process *process, const char *const *argv, Error *error) {
+  return start(process, argv, POSIX_SPAWN_SETPGROUP, error);
 }
 
 void process_kill(Process *process) {
@@ -105,10 +130,6 @@ static bool may_go_on(Process *process, Error *error) {
   return false;
 }
 
-static void pause_for(const Process *process, short events) {
-  poll(&(struct pollfd){process->channel, events, 0}, 1, CHECK_MILLISECONDS);
-}
-
 static void add_complaints(const Process *process, Error *error) {
   char tail[QUOTED_BYTES + 1];
   off_t end = lseek(process->complaints, 0, SEEK_END);
@@ -120,11 +141,11 @@ static void add_complaints(const Process *process, Error *error) {
 // `early` makes even status 0 a failure.
 static bool await_exit(Process *process, bool early, Error *error) {
   int status = 0;
-  if (process->id) shutdown(process->channel, SHUT_WR);
+  if (process->id) close_once(&process->input);
   do {
     if (!may_go_on(process, error)) return false;
     char unwanted[4096];
-    if (recv(process->channel, unwanted, sizeof unwanted, MSG_DONTWAIT) <= 0) poll(NULL, 0, 1);
+    if (read(process->output, unwanted, sizeof unwanted) <= 0) poll(NULL, 0, 1);
   } while (waitpid(process->id, &status, WNOHANG) == 0);
   if (WIFSIGNALED(status))
     error_set(error, "%s was ended by a signal (%s)", process->name, strsignal(WTERMSIG(status)));
@@ -140,12 +161,12 @@ static bool await_exit(Process *process, bool early, Error *error) {
 static bool transfer(Process *process, short direction, char *bytes, size_t size, Error *error) {
   while (size) {
     if (!may_go_on(process, error)) return false;
-    ssize_t moved = direction == POLLIN ? recv(process->channel, bytes, size, MSG_DONTWAIT)
-                                        : send(process->channel, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    int end = direction == POLLIN ? process->output : process->input;
+    ssize_t moved = direction == POLLIN ? read(end, bytes, size) : write(end, bytes, size);
     if (moved > 0)
       bytes += moved, size -= (size_t)moved;
     else if (moved < 0 && (errno == EAGAIN || errno == EINTR))
-      pause_for(process, direction);
+      poll(&(struct pollfd){end, direction, 0}, 1, CHECK_MILLISECONDS);
     else
       return await_exit(process, true, error);
   }

@@ -14,12 +14,14 @@ typedef struct {
 
   char name[64];
   pid_t id;
-  int channel, complaints; // its input and output, and a file that holds its standard error
+  int input, output, complaints; // two pipes, and a file that holds its standard error
   double started_at, measured_at;
 } Process;
 
 // `argv` ends with NULL. A program named without a slash is looked for on the path.
 bool process_start(Process *process, const char *const *argv, Error *error);
+// The same, out of the reach of a terminal's Ctrl-C, for work that must be finished on the way out.
+bool process_start_sheltered(Process *process, const char *const *argv, Error *error);
 // Both move all `size` bytes. Otherwise the child is gone: it left, passed a limit, or the calling task was
 // cancelled. The error says which, with the end of what the child wrote on standard error.
 bool process_write(Process *process, const void *bytes, size_t size, Error *error);

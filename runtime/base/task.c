@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 struct Task {
   void (*work)(void *argument);
@@ -38,6 +39,16 @@ Task *task_start(void (*work)(void *argument), void *argument) {
 }
 
 bool task_is_done(const Task *task) { return task->done; }
+
+bool task_wait(Task *task, double seconds) {
+  const long long billion = 1000000000;
+  struct timespec limit;
+  clock_gettime(CLOCK_REALTIME, &limit);
+  long long nanoseconds = limit.tv_nsec + (long long)(seconds * (double)billion);
+  limit = (struct timespec){limit.tv_sec + nanoseconds / billion, nanoseconds % billion};
+  if (task->has_thread && pthread_timedjoin_np(task->thread, NULL, &limit) == 0) task->has_thread = false;
+  return task->done;
+}
 
 void task_cancel(Task *task) { task->cancelled = true; }
 

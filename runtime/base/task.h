@@ -8,6 +8,8 @@ typedef struct Task Task;
 // Nothing else may touch what `work` uses until task_finish.
 Task *task_start(void (*work)(void *argument), void *argument);
 bool task_is_done(const Task *task);
+// Waits until the work is done, or for `seconds`, and returns whether it is.
+bool task_wait(Task *task, double seconds);
 // Asks the work to give up.
 void task_cancel(Task *task);
 // Waits for the work, and frees the task.
