@@ -1,0 +1,108 @@
+#include "base/draft.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static Draft *open_drafts;
+
+static bool cannot_write(const Draft *draft, Error *error) {
+  return error_at(error, draft->name, 0, "cannot write it: %s", strerror(errno));
+}
+
+static bool create_new(const char *path) {
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  return descriptor >= 0 && close(descriptor) == 0;
+}
+
+// Machines that share a folder may also share a process id.
+static bool create_beside_destination(Draft *draft, Error *error) {
+  char *folder = path_folder(draft->destination);
+  for (int attempt = 0; !draft->path; attempt++) {
+    char *path = string_format("%s.luster-%d-%d.tmp", folder, (int)getpid(), attempt);
+    if (create_new(path)) {
+      draft->path = path;
+      break;
+    }
+    bool taken = errno == EEXIST;
+    cannot_write(draft, error);
+    free(path);
+    if (!taken) break;
+  }
+  free(folder);
+  if (!draft->path) return false;
+  draft->next = open_drafts;
+  open_drafts = draft;
+  return true;
+}
+
+bool draft_open(Draft *draft, const char *name, Error *error) {
+  char *real = realpath(name, NULL);
+  *draft = (Draft){.name = string_copy(name), .destination = real ? real : string_copy(name)};
+  if (real && !path_is_file(real)) return error_at(error, name, 0, "cannot write it: not an ordinary file");
+  return create_beside_destination(draft, error);
+}
+
+static void choose_free_name(Draft *draft) {
+  struct stat status;
+  for (int number = 1; number == 1 || lstat(draft->name, &status) == 0; number++) {
+    free(draft->name);
+    draft->name = string_format("%s-%03d.%s", draft->stem, number, draft->extension);
+  }
+  free(draft->destination);
+  draft->destination = string_copy(draft->name);
+}
+
+bool draft_open_numbered(Draft *draft, const char *stem, const char *extension, Error *error) {
+  *draft = (Draft){.stem = stem, .extension = extension};
+  choose_free_name(draft);
+  return create_beside_destination(draft, error);
+}
+
+// Making an empty file reserves the name against another Luster, on any file system.
+static bool reserve_free_name(Draft *draft) {
+  do {
+    choose_free_name(draft);
+    if (create_new(draft->destination)) return true;
+  } while (errno == EEXIST);
+  return false;
+}
+
+static void forget_path(Draft *draft) {
+  Draft **link = &open_drafts;
+  while (*link != draft) link = &(*link)->next;
+  *link = draft->next;
+  free(draft->path);
+  draft->path = NULL;
+}
+
+bool draft_commit(Draft *draft, Error *error) {
+  struct stat old;
+  if ((draft->stem && !reserve_free_name(draft)) ||
+      (!draft->stem && stat(draft->destination, &old) == 0 && chmod(draft->path, old.st_mode & 0777) != 0) ||
+      rename(draft->path, draft->destination) != 0)
+    return cannot_write(draft, error);
+  forget_path(draft);
+  return true;
+}
+
+void draft_close(Draft *draft) {
+  if (draft->path) {
+    unlink(draft->path);
+    forget_path(draft);
+  }
+  free(draft->name);
+  free(draft->destination);
+  *draft = (Draft){0};
+}
+
+void drafts_abandon(void) {
+  for (const Draft *draft = open_drafts; draft; draft = draft->next) unlink(draft->path);
+}
