@@ -19,6 +19,7 @@ static ScreenSpec current;
 static Texture *canvas, *picture, *overlay;
 // The last good frame is still on the canvas, and becomes the picture only when that is about to be drawn on.
 static bool picture_is_on_canvas;
+static unsigned long picture_version;
 
 static int scaled(int size, float scale) {
   return (int)fmin(fmax(floor(size * (double)scale), 1), INT32_MAX);
@@ -30,8 +31,12 @@ static void clear_to_background(Texture *texture) {
 }
 
 static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *error) {
-  TextureSpec wanted = {.width = spec->width, .height = spec->height, .samples = samples, .is_canvas = true};
-  Texture *texture = texture_new(&wanted, NULL, format_layout(FORMAT_RGBA8), error);
+  TextureSpec wanted = {.width = spec->width,
+                        .height = spec->height,
+                        .format = spec->is_hdr ? FORMAT_RGBA16F : FORMAT_RGBA8,
+                        .samples = samples,
+                        .is_canvas = true};
+  Texture *texture = texture_new(&wanted, NULL, format_layout(wanted.format), error);
   if (texture) texture->density = spec->density;
   return texture;
 }
@@ -73,6 +78,13 @@ void screen_keep_picture(void) {
   picture_is_on_canvas = false;
 }
 
+static bool refuse(const ScreenSpec *spec, Error *error) {
+  int times = spec->supersample;
+  if (times <= 1) return false;
+  return error_set(error, "%dx%d is too large for --supersample %d: %s", spec->width / times,
+                   spec->height / times, times, error->message);
+}
+
 bool screen_configure(const ScreenSpec *spec, Error *error) {
   bool same_size =
       spec->width == current.width && spec->height == current.height && spec->density == current.density;
@@ -83,9 +95,10 @@ bool screen_configure(const ScreenSpec *spec, Error *error) {
   Texture *fresh_picture = fresh_canvas ? new_screen_texture(spec, 1, error) : NULL;
   if (!fresh_picture) {
     object_drop(fresh_canvas);
-    return false;
+    return refuse(spec, error);
   }
   current = *spec;
+  picture_version++;
   replace(&canvas, fresh_canvas);
   replace(&picture, fresh_picture);
   OBJECT_ASSIGN(overlay, NULL);
@@ -119,6 +132,8 @@ Texture *screen_canvas(void) { return canvas; }
 
 Texture *screen_picture(void) { return picture_is_on_canvas ? canvas : picture; }
 
+unsigned long screen_picture_version(void) { return picture_version; }
+
 void screen_begin(bool clear) {
   batch_flush();
   if (picture_is_on_canvas && clear && canvas->spec.samples == 1) {
@@ -138,6 +153,7 @@ void screen_end(bool good) {
   batch_flush();
   state_reset(canvas);
   if (!good) return;
+  picture_version++;
   picture_is_on_canvas = true;
   if (canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
   picture->holds_light = canvas->holds_light;

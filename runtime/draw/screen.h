@@ -8,6 +8,8 @@ typedef struct {
   int samples;
   float density;
   bool transparent;
+  bool is_hdr;     // it keeps light brighter than white
+  int supersample; // above 1 where the size and density are that many times what is saved
 } ScreenSpec;
 
 // Makes the screen, or changes it and the canvases that follow it, keeping what their top left corners hold.
@@ -18,6 +20,8 @@ const ScreenSpec *screen_spec(void);
 // The screen owns these two.
 Texture *screen_canvas(void);
 Texture *screen_picture(void);
+// Differs whenever the picture may.
+unsigned long screen_picture_version(void);
 
 // Resets the drawing state and the depth, and with `clear` the colour.
 void screen_begin(bool clear);

@@ -1,0 +1,56 @@
+#include "draw/resample.h"
+
+#include "base/embedded.h"
+#include "draw/effect.h"
+#include "draw/screen.h"
+#include "draw/shader_build.h"
+
+static bool has_size(const Texture *texture, int width, int height) {
+  return texture && texture->spec.width == width && texture->spec.height == height;
+}
+
+// In 8 bits, a faint premultiplied edge would lose its colour.
+static Format format_for(const Texture *picture) {
+  bool needs_more = picture->spec.format == FORMAT_RGBA8 && screen_spec()->transparent;
+  return needs_more ? FORMAT_RGBA16 : picture->spec.format;
+}
+
+static bool prepare_result(Resampler *resampler, const Texture *picture, int width, int height,
+                           Error *error) {
+  if (!has_size(resampler->result, width, height)) {
+    TextureSpec spec = {.width = width, .height = height, .format = format_for(picture), .is_canvas = true};
+    object_drop(resampler->result);
+    resampler->result = texture_new(&spec, NULL, format_layout(spec.format), error);
+  }
+  return resampler->result != NULL;
+}
+
+Texture *resampler_fit(Resampler *resampler, Texture *picture, int width, int height, Error *error) {
+  if (has_size(picture, width, height)) return picture;
+  if (!resampler->shader) {
+    const EmbeddedFile *file = embedded_find("shaders/builtin/resample.frag");
+    resampler->shader =
+        shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, error);
+  }
+  if (!resampler->shader || !prepare_result(resampler, picture, width, height, error) || !state_push(error))
+    return NULL;
+  state_set_canvas(resampler->result);
+  state_set_blend(BLEND_NONE);
+  bool done = effect_run(resampler->shader, &(EffectUse){.images = &picture, .image_count = 1}, error);
+  state_pop(error);
+  resampler->result->holds_light = picture->holds_light;
+  return done ? resampler->result : NULL;
+}
+
+Texture *resampler_crop(Resampler *resampler, Texture *picture, int width, int height, Error *error) {
+  if (has_size(picture, width, height)) return picture;
+  if (!prepare_result(resampler, picture, width, height, error)) return NULL;
+  target_copy(picture, texture_rect(picture), resampler->result, 0, height - picture->spec.height);
+  resampler->result->holds_light = picture->holds_light;
+  return resampler->result;
+}
+
+void resampler_close(Resampler *resampler) {
+  OBJECT_ASSIGN(resampler->shader, NULL);
+  OBJECT_ASSIGN(resampler->result, NULL);
+}
