@@ -9,8 +9,13 @@
 
 enum { MAX_WARNINGS = 200 };
 
+typedef struct {
+  uint64_t identity;
+  Error warning;
+} Warned;
+
 static LogLocator script_locator;
-static ARRAY(uint64_t) warned;
+static ARRAY(Warned) warned;
 static pthread_mutex_t warned_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void log_set_locator(LogLocator locator) { script_locator = locator; }
@@ -41,11 +46,17 @@ static void print_fault(const Error *fault, const char *severity) {
 
 void log_error(const Error *error) { print_fault(error, "error"); }
 
-static bool record_if_new(uint64_t identity) {
+void log_print_warning(const Error *warning) { print_fault(warning, "warning"); }
+
+static bool locate_if_new(Error *warning) {
+  uint64_t identity = hash_string(hash_string(0, warning->file), warning->message);
   pthread_mutex_lock(&warned_lock);
   bool is_new = warned.count < MAX_WARNINGS;
-  for (size_t i = 0; is_new && i < warned.count; i++) is_new = warned.items[i] != identity;
-  if (is_new) ARRAY_PUSH(warned, identity);
+  for (size_t i = 0; is_new && i < warned.count; i++) is_new = warned.items[i].identity != identity;
+  if (is_new) {
+    log_locate(warning);
+    ARRAY_PUSH(warned, (Warned){identity, *warning});
+  }
   pthread_mutex_unlock(&warned_lock);
   return is_new;
 }
@@ -58,9 +69,15 @@ void log_warning(const char *file, int line, const char *format, ...) {
   vsnprintf(warning.message, sizeof warning.message, format, arguments);
   va_end(arguments);
 
-  if (!record_if_new(hash_string(hash_string(0, warning.file), warning.message))) return;
-  log_locate(&warning);
-  print_fault(&warning, "warning");
+  if (locate_if_new(&warning)) log_print_warning(&warning);
+}
+
+bool log_recall_warning(size_t index, Error *warning) {
+  pthread_mutex_lock(&warned_lock);
+  bool exists = index < warned.count;
+  if (exists) *warning = warned.items[index].warning;
+  pthread_mutex_unlock(&warned_lock);
+  return exists;
 }
 
 void log_forget_warnings(void) {

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 // Fills in the file and line of the script's current call.
 typedef void (*LogLocator)(Error *place);
 
@@ -12,8 +14,11 @@ void log_locate(Error *fault);
 
 void log_info(const char *format, ...) PRINTF_LIKE(1);
 void log_error(const Error *error);
+void log_print_warning(const Error *warning);
 // Prints each distinct warning once. A NULL `file` means the script's current call; given a file, any thread
 // may call it.
 void log_warning(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
+// Copies one of those warnings, counting from 0. False past the last.
+bool log_recall_warning(size_t index, Error *warning);
 // Lets every warning be printed again, and frees their record.
 void log_forget_warnings(void);

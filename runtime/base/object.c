@@ -5,12 +5,13 @@
 
 static Object *newest, *queued;
 static size_t alive;
+static uint64_t made;
 static bool recording;
 static unsigned recordings;
 
 void *object_new(const ObjectType *type, size_t size) {
   Object *object = memory_new(1, size);
-  *object = (Object){.type = type, .references = 1, .next = newest};
+  *object = (Object){.type = type, .references = 1, .number = ++made, .next = newest};
   if (newest) newest->previous = object;
   newest = object;
   alive++;
@@ -42,6 +43,8 @@ void objects_collect(void) {
 }
 
 size_t objects_alive(void) { return alive; }
+
+uint64_t objects_made(void) { return made; }
 
 void *objects_next(const ObjectType *type, const void *after) {
   Object *object = after ? ((const Object *)after)->next : newest;

@@ -17,6 +17,7 @@ typedef struct Object {
   const ObjectType *type;
   int references;
   uint64_t recipe; // identifies how it was made, and what was done to it while recording
+  uint64_t number; // what objects_made was once it had been made
   struct Object *previous, *next;
 } Object;
 
@@ -30,6 +31,7 @@ void object_drop(void *object);
 // Deletes the queued objects.
 void objects_collect(void);
 size_t objects_alive(void);
+uint64_t objects_made(void);
 // The next live object of a type; start from NULL.
 void *objects_next(const ObjectType *type, const void *after);
 

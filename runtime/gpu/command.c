@@ -100,8 +100,7 @@ static void enable_fed_locations(void) {
   bound.fed = 0;
 }
 
-void command_draw(const DrawRange *range) {
-  enable_fed_locations();
+void command_draw_again(const DrawRange *range) {
   if (!range->indices) {
     glDrawArraysInstanced(MODES[range->primitive], range->first, range->count, range->instances);
     return;
@@ -110,6 +109,41 @@ void command_draw(const DrawRange *range) {
   bound.indices = range->indices;
   glDrawElementsInstanced(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
                           as_pointer((size_t)range->first * sizeof(GLuint)), range->instances);
+}
+
+void command_draw(const DrawRange *range) {
+  enable_fed_locations();
+  command_draw_again(range);
+}
+
+int primitive_corners(Primitive primitive) {
+  return primitive < PRIMITIVE_LINES ? 3 : primitive < PRIMITIVE_POINTS ? 2 : 1;
+}
+
+size_t range_corner_count(const DrawRange *range) {
+  Primitive primitive = range->primitive;
+  int corners = primitive_corners(primitive);
+  if (range->count < corners) return 0;
+  int shapes = primitive == PRIMITIVE_TRIANGLES || primitive == PRIMITIVE_LINES ? range->count / corners
+               : primitive == PRIMITIVE_LINE_LOOP                               ? range->count
+                                                                                : range->count - corners + 1;
+  return (size_t)shapes * (size_t)corners * (size_t)range->instances;
+}
+
+void command_capture(const DrawRange *range, float (*positions)[4], size_t count) {
+  GLsizeiptr bytes = (GLsizeiptr)(count * sizeof *positions);
+  GLuint buffer;
+  glGenBuffers(1, &buffer);
+  glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+  glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, bytes, NULL, GL_STREAM_READ);
+  glEnable(GL_RASTERIZER_DISCARD);
+  glBeginTransformFeedback(
+      (GLenum[]){GL_POINTS, GL_LINES, GL_TRIANGLES}[primitive_corners(range->primitive) - 1]);
+  command_draw_again(range);
+  glEndTransformFeedback();
+  glDisable(GL_RASTERIZER_DISCARD);
+  glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, bytes, positions);
+  glDeleteBuffers(1, &buffer);
 }
 
 void command_dispatch(const int groups[3]) {

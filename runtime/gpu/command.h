@@ -39,6 +39,15 @@ void command_feed(const ProgramInput *attribute, VertexStream stream);
 // A matrix gets the identity in place of `value`, and an integer zero.
 void command_feed_constant(const ProgramInput *attribute, const float value[4]);
 void command_draw(const DrawRange *range);
+// Straight after a draw: issues it once more with the same attributes, for a probe.
+void command_draw_again(const DrawRange *range);
+// 1, 2 or 3.
+int primitive_corners(Primitive primitive);
+// Issues it again with a program that captures positions, and draws nothing. Fills `positions` with the clip
+// coordinates of the first `count` corners, one whole point, line or triangle after another.
+void command_capture(const DrawRange *range, float (*positions)[4], size_t count);
+// How many such corners there are.
+size_t range_corner_count(const DrawRange *range);
 void command_dispatch(const int groups[3]);
 // Makes what shaders have written to buffers and images visible to everything that follows.
 void command_barrier(void);

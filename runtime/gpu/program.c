@@ -168,14 +168,37 @@ static bool build(GLuint program, char *const texts[PROGRAM_STAGES], ProgramFail
   return false;
 }
 
-Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   Program *program = memory_new(1, sizeof *program);
-  program->name = glCreateProgram();
+  program->name = name;
   if (!build(program->name, texts, failure)) {
     program_free(program);
     return NULL;
   }
   reflect(program);
+  return program;
+}
+
+Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+  return finish(glCreateProgram(), texts, failure);
+}
+
+Program *program_new_variant(const Program *original, char *const texts[PROGRAM_STAGES], bool captures) {
+  GLuint variant = glCreateProgram();
+  GLint count = 0, length;
+  GLenum type;
+  char name[1100];
+  glGetProgramiv(original->name, GL_ACTIVE_ATTRIBUTES, &count);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    glGetActiveAttrib(original->name, i, sizeof name, NULL, &length, &type, name);
+    GLint location = glGetAttribLocation(original->name, name);
+    if (location >= 0) glBindAttribLocation(variant, (GLuint)location, name);
+  }
+  if (captures)
+    glTransformFeedbackVaryings(variant, 1, (const char *[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
+  ProgramFailure failure = {0};
+  Program *program = finish(variant, texts, &failure);
+  free(failure.log);
   return program;
 }
 
@@ -234,8 +257,33 @@ void program_set(const ProgramInput *uniform, const double *values, int length) 
   if (uniform->type->kind >= VALUE_SAMPLER) return;
   if (length > uniform->length) length = uniform->length;
   size_t count = (size_t)length * (size_t)value_type_size(uniform->type);
+  if (count == 0) return;
   Word few[256], *words = count <= COUNT_OF(few) ? few : memory_new(count, sizeof *words);
   for (size_t i = 0; i < count; i++) words[i] = to_word(values[i], uniform->type->kind);
   send(uniform, words, length);
   if (words != few) free(words);
+}
+
+static void copy_element(const ProgramInput *uniform, int element, GLuint to, GLuint from) {
+  char *name =
+      uniform->is_array ? string_format("%s[%d]", uniform->name, element) : string_copy(uniform->name);
+  GLint source = glGetUniformLocation(from, name);
+  ProgramInput destination = {.type = uniform->type, .location = glGetUniformLocation(to, name)};
+  free(name);
+  if (source < 0) return;
+  Word words[16];
+  if (uniform->type->kind == VALUE_FLOAT)
+    glGetUniformfv(from, source, &words->real);
+  else if (uniform->type->kind == VALUE_UINT)
+    glGetUniformuiv(from, source, &words->natural);
+  else
+    glGetUniformiv(from, source, &words->integer);
+  send(&destination, words, 1);
+}
+
+void program_use_variant(const Program *variant, const Program *original) {
+  program_use(variant);
+  ARRAY_EACH (uniform, variant->uniforms)
+    for (int i = 0; uniform->type->kind <= VALUE_SAMPLER && i < uniform->length; i++)
+      copy_element(uniform, i, variant->name, original->name);
 }

@@ -52,6 +52,11 @@ typedef struct {
 
 // An absent stage's text is NULL. The caller calls program_free.
 Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure);
+// A program that can take the original's place in a draw, since their attributes have the same locations.
+// With `captures`, it serves command_capture. NULL if the driver refuses it.
+Program *program_new_variant(const Program *original, char *const texts[PROGRAM_STAGES], bool captures);
+// Makes the variant current, with the values and texture units that the original has now.
+void program_use_variant(const Program *variant, const Program *original);
 void program_free(Program *program);
 void program_use(const Program *program);
 // Sets the first `length` elements of a uniform of the program in use.

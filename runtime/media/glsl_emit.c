@@ -188,6 +188,8 @@ static char *write_stage(const Rewrite *rewrite) {
   writer.source->emitted_lines.count = 0;
   write_preamble(&writer, rewrite);
   write_precisions(&writer, rewrite);
+  writer.source->emitted_preamble = writer.source->emitted_lines.count;
+  writer.source->emitted_colour = rewrite->colour;
   write_lines(&writer, rewrite->head.chars, (Place){0});
   write_tokens(&writer, rewrite);
   write_lines(&writer, rewrite->tail.chars, (Place){0});

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "media/glsl.h"
+#include "media/glsl_listing.h"
 
 // Goes before a name that the driver would refuse; dropping it gives the user's name back.
 #define GLSL_RENAMED GLSL_RESERVED_PREFIX "user_"
@@ -95,6 +95,8 @@ struct GlslSource {
   Place origin;        // where faults with no better place are reported
   ARRAY(GlslUniform) uniforms;
   ARRAY(Place) emitted_lines;
+  size_t emitted_preamble;    // how many of them must come first
+  const char *emitted_colour; // as in Rewrite
 };
 
 // glsl_tokens.c
@@ -214,3 +216,11 @@ void glsl_declare_outputs(Rewrite *rewrite);
 
 // glsl_zero.c
 void glsl_zero_variables(Rewrite *rewrite);
+
+// glsl_listing.c
+
+// The listing as a source of its own, whose tokens have the user's places. Adds the count of the preamble's
+// tokens to `preamble_tokens`, unless that is NULL. The caller calls glsl_free.
+GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_tokens);
+// The operator that assigns to a name, or to a part of it; NULL where it is only read.
+const Token *glsl_assignment_at(const GlslSource *source, const Token *name);
