@@ -1,7 +1,9 @@
 #include "app/app.h"
 
 #include "app/display.h"
+#include "app/drop.h"
 #include "app/inspector/inspector.h"
+#include "app/viewer.h"
 #include "base/log.h"
 #include "draw/assets.h"
 #include "draw/batch.h"
@@ -22,6 +24,7 @@ enum { ASSET_PATIENCE_FRAMES = 3600 };
 static const double USUAL_STEP = 1.0 / 60;
 
 App app;
+static const Client *lua_client;
 // What has really run, whatever the seeks, which gives a frame number to any time.
 static struct { double frames, seconds; } played;
 
@@ -38,18 +41,25 @@ static void print_asset_fault(const Error *error) {
   fault_print(&fault);
 }
 
-bool app_open(const Options *options, const Client *client, Error *error) {
+static void use_options(const Options *options) {
   static GlslOptions glsl;
   glsl = (GlslOptions){options->include_folders.items, options->macros.items};
   shader_build_configure(&glsl, options->dialect);
+  app.options = options;
+  app.client = options->inputs.sketch ? lua_client : &VIEWER_CLIENT;
+}
+
+bool app_open(const Options *options, const Client *sketch_client, Error *error) {
   batch_enable(!options->no_batching);
   gpu_set_memory_cap(options->max_gpu_memory);
-  app = (App){.options = options, .client = client, .speed = 1};
+  app = (App){.speed = 1};
+  lua_client = sketch_client;
+  use_options(options);
   if (!display_open(error)) return false;
   ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
   reset_clock();
   screen_begin(true);
-  client->start();
+  app.client->start();
   display_show();
   return true;
 }
@@ -59,6 +69,7 @@ void app_close(void) {
   app.client->stop();
   display_close();
   settings_close();
+  drop_close();
   log_forget_warnings();
   if (objects_alive() == 0) return;
   Error leak;
@@ -67,13 +78,25 @@ void app_close(void) {
   app.exit_status = 1;
 }
 
-void app_restart(void) {
+static void stop_afresh(void) {
   app.client->stop();
   screen_begin(true);
   assets_close();
   objects_collect();
   log_forget_warnings();
   reset_clock();
+}
+
+void app_restart(void) {
+  stop_afresh();
+  app.client->start();
+}
+
+void app_switch(const Options *options) {
+  stop_afresh();
+  use_options(options);
+  if (options->settings.count == 0) settings_close();
+  display_forget_sketch();
   app.client->start();
 }
 

@@ -20,10 +20,12 @@ typedef struct {
 
 extern App app;
 
-// Opens the display and starts the client.
-bool app_open(const Options *options, const Client *client, Error *error);
+// Opens the display and starts the client: `sketch_client` for a sketch, or else the viewer.
+bool app_open(const Options *options, const Client *sketch_client, Error *error);
 void app_close(void);
 void app_restart(void);
+// Starts afresh on other files. The options must differ in nothing else but the dialect and the settings.
+void app_switch(const Options *options);
 void app_quit(int exit_status);
 bool app_should_quit(void);
 

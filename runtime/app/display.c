@@ -2,6 +2,7 @@
 
 #include "app/app.h"
 #include "app/inspector/inspector.h"
+#include "app/loop.h"
 #include "app/overlay.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -117,6 +118,13 @@ bool display_apply(const DisplaySettings *settings, Error *error) {
   return true;
 }
 
+void display_forget_sketch(void) {
+  current = (DisplaySettings){0};
+  Error error;
+  if (!display_apply(&current, &error)) log_warning(NULL, 0, "%s", error.message);
+  show_title();
+}
+
 void display_size(double *width, double *height) {
   const ScreenSpec *spec = screen_spec();
   *width = fmax(round(spec->width / (double)spec->density), 1);
@@ -144,8 +152,12 @@ bool display_poll(void) {
   if (!has_window()) return false;
   size_t count;
   const Event *events = window_poll(&count);
-  for (size_t i = 0; i < count; i++)
-    if (!inspector_take_event(&events[i])) input_apply(&app.input, &events[i]);
+  for (const Event *event = events; count > 0; count--, event++) {
+    if (event->kind == EVENT_DROP)
+      loop_drop(event->paths);
+    else if (!inspector_take_event(event))
+      input_apply(&app.input, event);
+  }
   if (window_wants_close()) app_quit(0);
   return follow_window();
 }

@@ -18,6 +18,8 @@ void display_show(void);
 const DisplaySettings *display_settings(void);
 // Acts only on what differs from the last settings, so that a reload does not undo the user's resize.
 bool display_apply(const DisplaySettings *settings, Error *error);
+// For another sketch or shader. The window keeps its size.
+void display_forget_sketch(void);
 // In logical units.
 void display_size(double *width, double *height);
 

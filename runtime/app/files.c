@@ -15,7 +15,7 @@ static const char **place_for(Files *files, const char *path, const char **kind)
   return *kind = "shader", &files->fragment;
 }
 
-bool files_sort(Files *files, const char *const *paths, Error *error) {
+bool files_classify(Files *files, const char *const *paths, Error *error) {
   for (const char *const *path = paths; *path; path++) {
     if (!path_is_folder(*path) && image_is_image_path(*path)) {
       ARRAY_PUSH(files->images, *path);
@@ -25,6 +25,11 @@ bool files_sort(Files *files, const char *const *paths, Error *error) {
     if (*place) return error_set(error, "one %s runs at a time, but '%s' follows '%s'", kind, *path, *place);
     *place = *path;
   }
+  return true;
+}
+
+bool files_sort(Files *files, const char *const *paths, Error *error) {
+  if (!files_classify(files, paths, error)) return false;
   if (files->sketch && paths[1])
     return error_set(error, "a sketch runs alone, but '%s' follows '%s'", paths[1], paths[0]);
   if (files->sketch || files->fragment || (files->model && !paths[1])) return true;

@@ -12,5 +12,7 @@ typedef struct {
 
 // `paths` ends with NULL. A failure is wrong usage. Either way the caller frees `images`.
 bool files_sort(Files *files, const char *const *paths, Error *error);
+// The same, for files that need not make a whole run.
+bool files_classify(Files *files, const char *const *paths, Error *error);
 // A mistyped name must not open a window that waits for the file to appear.
 bool files_exist(const char *const *paths, Error *error);

@@ -3,7 +3,9 @@
 #include "app/app.h"
 #include "app/control.h"
 #include "app/display.h"
+#include "app/drop.h"
 #include "app/inspector/inspector.h"
+#include "app/overlay.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "platform/clock.h"
@@ -50,6 +52,13 @@ static void restart(void) {
   if (app.paused) loop_step_once();
 }
 
+void loop_drop(const char *const *paths) {
+  if (!drop_open(paths)) return;
+  changed = true;
+  app.paused = false;
+  last_frame_at = next_frame_at = 0;
+}
+
 static void take_events(void) {
   changed |= display_poll();
   if (take_key("escape")) app_quit(0);
@@ -83,7 +92,8 @@ static void present(void) {
 }
 
 static bool needs_painting(void) {
-  return changed || inspector_needs_painting() || (has_window() && window_is_damaged());
+  return changed || overlay_needs_painting() || inspector_needs_painting() ||
+         (has_window() && window_is_damaged());
 }
 
 void loop_step_once(void) {

@@ -9,3 +9,5 @@ void loop_run(void);
 void loop_step_once(void);
 // Has it done in the next turn, since the inspector is laid out in the middle of this one.
 void loop_request(LoopRequest request);
+// Opens files that were dropped on the window. The list ends with NULL.
+void loop_drop(const char *const *paths);

@@ -10,8 +10,10 @@
 #include "draw/submit.h"
 #include "draw/text.h"
 #include "gpu/target.h"
+#include "platform/clock.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 enum { MAX_MESSAGE_ROWS = 6, MAX_TRACE_ROWS = 5, MAX_COLUMNS = 104 };
@@ -23,6 +25,14 @@ static const float PANEL[] = {0.075F, 0.08F, 0.11F, 0.95F}, ACCENT[] = {1, 0.42F
 static const float HIGHLIGHT[] = {1, 0.42F, 0.42F, 0.16F}, BRIGHT[] = {0.96F, 0.96F, 0.98F, 1};
 static const float CODE[] = {0.68F, 0.71F, 0.79F, 1}, FAINT[] = {0.47F, 0.5F, 0.6F, 1};
 static const float ADVICE[] = {0.98F, 0.8F, 0.45F, 1};
+
+static const double NOTICE_SECONDS = 6;
+
+static struct {
+  char text[512];
+  double ends_at; // 0 once it has been wiped
+  bool drawn;
+} notice;
 
 // Lays the card out row by row: once to learn its height, and again to draw it.
 typedef struct {
@@ -144,6 +154,43 @@ static void draw_card(void) {
   lay_out(&card);
 }
 
+void overlay_notify(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(notice.text, sizeof notice.text, format, arguments);
+  va_end(arguments);
+  notice.ends_at = clock_now() + NOTICE_SECONDS;
+  notice.drawn = false;
+}
+
+bool overlay_needs_painting(void) {
+  return notice.ends_at > 0 && (!notice.drawn || clock_now() > notice.ends_at);
+}
+
+// In the top corner that the inspector leaves free, or at the bottom where it leaves none.
+static void draw_label(const char *text, const float color[4]) {
+  double width, height;
+  display_size(&width, &height);
+  float left, right;
+  inspector_sides(&left, &right);
+  bool beside = left + right == 0 || width - left - right >= NARROWEST_BESIDE / 2.0;
+  if (!beside) left = right = 0;
+  Card card = {.size = 12, .left = left + 18};
+  text_measure(font_monospace(), "m", 1, card.size, &card.advance, &card.row);
+  card.row = 18;
+  float text_width, text_height;
+  text_measure(font_monospace(), text, strlen(text), card.size, &text_width, &text_height);
+  card.columns = (int)fmaxf(fminf(((float)width - right - card.left - 18), text_width + 1) / card.advance, 8);
+  paragraph(&card, text, MAX_MESSAGE_ROWS, color);
+  Box panel = {left + 8, 8, (float)card.columns * card.advance + 20, card.y + 8};
+  if (!beside) panel.y = (float)height - 8 - panel.height;
+  use_color(PANEL);
+  draw_rect(panel, 6);
+  card.y = panel.y + 6;
+  card.draws = true;
+  paragraph(&card, text, MAX_MESSAGE_ROWS, color);
+}
+
 float overlay_free_height(void) {
   double width, height;
   display_size(&width, &height);
@@ -153,11 +200,16 @@ float overlay_free_height(void) {
 }
 
 Texture *overlay_draw(Texture *picture) {
-  Texture *canvas = app_fault(0) ? screen_begin_overlay() : NULL;
+  // A notice's time starts again if a slow frame has kept it from being seen.
+  if (notice.ends_at > 0 && !notice.drawn) notice.ends_at = clock_now() + NOTICE_SECONDS;
+  if (clock_now() > notice.ends_at) notice.ends_at = 0;
+  notice.drawn = true;
+  Texture *canvas = app_fault(0) || notice.ends_at > 0 ? screen_begin_overlay() : NULL;
   if (!canvas) return picture;
   if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
   DrawCounts sketch_counts = draw_counts;
-  draw_card();
+  if (app_fault(0)) draw_card();
+  if (notice.ends_at > 0) draw_label(notice.text, BRIGHT);
   screen_end(false);
   draw_counts = sketch_counts;
   return canvas;

@@ -1,0 +1,104 @@
+#include "app/drop.h"
+
+#include "app/app.h"
+#include "app/overlay.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "draw/load.h"
+#include "draw/model.h"
+#include "media/image.h"
+
+enum { MAX_SNIFFED_BYTES = 16 << 20 };
+
+// The command line's options with other files, whose names it owns. NULL until something is dropped.
+static Options *dropped;
+
+static void discard(Options *options) {
+  if (!options) return;
+  ARRAY_EACH (path, options->files) free((void *)*path);
+  ARRAY_FREE(options->files);
+  ARRAY_FREE(options->inputs.images);
+  free(options);
+}
+
+static void add(Options *options, const char *path) {
+  if (path) ARRAY_PUSH(options->files, string_copy(path));
+}
+
+// On the command line any other file is taken for a shader, but a stray drop must not end the session.
+static bool is_shader(const char *path, Error *error) {
+  static const char *const USUAL[] = {"glsl", "frag", "fs", "fsh", "fragment", "glslf", NULL};
+  if (path_has_any_extension(path, USUAL)) return true;
+  Blob source = {0};
+  bool has_entry = file_read(path, MAX_SNIFFED_BYTES, &source, error) &&
+                   (strstr(source.bytes, "mainImage") || strstr(source.bytes, "void main"));
+  free(source.bytes);
+  return has_entry || error_at(error, path, 0, "it is not a sketch, a shader, a model or an image");
+}
+
+static bool can_be_used(const Files *files, Error *error) {
+  ARRAY_EACH (image, files->images)
+    if (!load_texture(*image, (TextureOptions){0}, error)) return false;
+  return (!files->model || load_model(files->model, error)) &&
+         (!files->fragment || is_shader(files->fragment, error));
+}
+
+// Images and a vertex shader join the shader that is running, and so does a model if it has one already.
+static bool joins_shader(const Files *given, const Files *running) {
+  return running->fragment && !given->sketch && !given->fragment && (!given->model || running->model);
+}
+
+static void list_joined(Options *next, const Files *given, const Files *running) {
+  add(next, running->fragment);
+  add(next, given->vertex ? given->vertex : running->vertex);
+  add(next, given->model ? given->model : running->model);
+  ARRAY_EACH (image, given->images) add(next, *image);
+  for (size_t i = given->images.count; i < running->images.count; i++) add(next, running->images.items[i]);
+}
+
+// A file manager lists its selection in any order, but the first file names the run.
+static void list_fresh(Options *next, const Files *given) {
+  add(next, given->sketch);
+  list_joined(next, given, &(Files){.fragment = given->fragment});
+  next->dialect = NULL;
+  next->settings.count = 0;
+}
+
+static bool choose_files(Options *next, const char *const *paths, Error *error) {
+  Files given = {0};
+  bool good = files_exist(paths, error) && files_classify(&given, paths, error);
+  if (good && joins_shader(&given, &app.options->inputs))
+    list_joined(next, &given, &app.options->inputs);
+  else if (good && (given.sketch || given.fragment || given.model))
+    list_fresh(next, &given);
+  else if (good)
+    good = error_at(error, paths[0], 0, "it can only be dropped on a shader, or together with one");
+  ARRAY_PUSH(next->files, NULL);
+  good = good && files_sort(&next->inputs, next->files.items, error) && can_be_used(&given, error);
+  ARRAY_FREE(given.images);
+  return good;
+}
+
+bool drop_open(const char *const *paths) {
+  Options *next = memory_copy(app.options, sizeof *next);
+  next->files = (StringList){0};
+  next->inputs = (Files){0};
+  Error error;
+  if (!choose_files(next, paths, &error)) {
+    log_error(&error);
+    overlay_notify("Not opened. %s%s%s", path_name(error.file), error.file[0] ? ": " : "", error.message);
+    discard(next);
+    return false;
+  }
+  app_switch(next);
+  discard(dropped);
+  dropped = next;
+  log_info("opened %s", paths[0]);
+  return true;
+}
+
+void drop_close(void) {
+  discard(dropped);
+  dropped = NULL;
+}

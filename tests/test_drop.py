@@ -1,0 +1,99 @@
+"""Files dropped on the window."""
+
+import io
+
+import pytest
+from PIL import Image
+
+from desktop import desktop, wait_for, windowed
+from drag_source import drop
+from harness import write
+
+__all__ = ["desktop", "windowed"]
+
+BLUE, GOLD, GREEN = (51, 102, 153), (204, 153, 51), (51, 153, 102)
+SIZE = ("--size", "320x120")
+SKETCH = "kept = 'mine'\nfunction draw() gfx.clear(0.2, 0.4, 0.6) end"
+GREEN_SKETCH = "function draw() gfx.clear(0.2, 0.6, 0.4) end"
+GOLD_SHADER = "void main() { gl_FragColor = vec4(0.8, 0.6, 0.2, 1.0); }"
+TWO_IMAGES = """void mainImage(out vec4 color, vec2 at) {
+  color = at.x < 160.0 ? texture(iChannel0, vec2(0.5)) : texture(iChannel1, vec2(0.5));
+}"""
+CORNER = (315, 115)
+
+
+def png(color):
+    with io.BytesIO() as file:
+        Image.new("RGB", (4, 4), color).save(file, "PNG")
+        return file.getvalue()
+
+
+def test_a_sketch_a_shader_and_a_folder_in_turn(windowed, tmp_path):
+    window = windowed(SKETCH, *SIZE)
+    write(tmp_path, {"é 100%/gold.FRAG": GOLD_SHADER, "my folder/main.lua": GREEN_SKETCH})
+    window.command("pause")
+    drop(window, tmp_path / "é 100%/gold.FRAG")
+    window.wait_to_show({CORNER: GOLD})
+    assert "gold.FRAG - Luster" in window.property("_NET_WM_NAME")
+    drop(window, tmp_path / "my folder")
+    window.wait_to_show({CORNER: GREEN})
+    assert window.eval("kept") == "nil"
+    window.save("my folder/main.lua", SKETCH)
+    window.wait_to_show({CORNER: BLUE})
+
+
+def test_a_sketch_dropped_on_a_shader_leaves_its_options_behind(windowed, tmp_path):
+    shader = "uniform float red; void main() { gl_FragColor = vec4(red, 0.6, 0.2, 1.0); }"
+    window = windowed({"a.frag": shader, "b.frag": shader, "main.lua": SKETCH}, *SIZE, "--set", "red=0.8")
+    window.wait_to_show({CORNER: GOLD})
+    drop(window, tmp_path / "main.lua")
+    window.wait_to_show({CORNER: BLUE})
+    drop(window, tmp_path / "b.frag")
+    window.wait_to_show({CORNER: (0, 153, 51)})
+
+
+def test_the_window_keeps_its_size_but_not_the_old_title(windowed, tmp_path):
+    window = windowed({"main.lua": "app.window{ width = 320, height = 120, title = 'old' }", "a.frag": GOLD_SHADER})
+    drop(window, tmp_path / "a.frag")
+    window.wait_to_show({CORNER: GOLD})
+    assert window.size() == (320, 120) and "a.frag - Luster" in window.property("_NET_WM_NAME")
+
+
+def test_a_model(windowed, tmp_path):
+    window = windowed({"main.lua": SKETCH, "a.obj": "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"}, *SIZE)
+    drop(window, tmp_path / "a.obj")
+    window.wait_to_show({CORNER: (33, 36, 43)})
+    assert window.picture().getpixel((160, 60))[0] > 60
+
+
+def test_images_become_a_shaders_inputs_from_the_first(windowed, tmp_path):
+    files = {"a.glsl": TWO_IMAGES, "blue.png": png(BLUE), "gold.png": png(GOLD), "green.png": png(GREEN)}
+    window = windowed({"main.lua": SKETCH, **files}, *SIZE)
+    drop(window, tmp_path / "blue.png", tmp_path / "a.glsl", tmp_path / "gold.png")
+    window.wait_to_show({(5, 115): BLUE, CORNER: GOLD})
+    drop(window, tmp_path / "green.png")
+    window.wait_to_show({(5, 115): GREEN, CORNER: GOLD})
+    write(tmp_path, {"cut.png": png(BLUE)[:40]})
+    drop(window, tmp_path / "cut.png")
+    wait_for(lambda: "cut.png: error: " in window.log)
+    assert window.errors() == [] and window.picture().getpixel((5, 115))[:3] == GREEN
+
+
+@pytest.mark.parametrize("names, message", [
+    (["notes.txt"], "notes.txt: error: it is not a sketch, a shader, a model or an image"),
+    (["gone.lua"], "gone.lua: error: cannot open it"),
+    (["empty"], "empty: error: the folder holds no main.lua"),
+    (["a.png"], "a.png: error: it can only be dropped on a shader"),
+    (["bad.obj"], "bad.obj"),
+    (["main.lua", "a.png"], "a sketch runs alone"),
+])
+def test_a_bad_drop_says_why_and_loses_nothing(windowed, tmp_path, names, message):
+    window = windowed({"main.lua": SKETCH, "notes.txt": "milk", "empty/a": "", "a.png": png(GOLD),
+                       "bad.obj": "f 1 2 3\n"}, *SIZE)
+    window.wait_to_show({(12, 16): BLUE})
+    window.eval("kept = 'changed'")
+    window.command("pause")
+    drop(window, *(tmp_path / name for name in names))
+    window.wait_to_show({(12, 16): (21, 24, 34), CORNER: BLUE})
+    assert message in window.log and window.errors() == [] and window.eval("kept") == "changed"
+    assert window.picture().getcolors() == [(320 * 120, (*BLUE, 255))]
