@@ -25,6 +25,7 @@ static bool try_version(Compiled *compiled, GlslSource *const sources[3], GlslVe
   compiled->hash = 0;
   for (int i = 0; i < 3; i++) {
     if (texts[i]) compiled->hash = hash_string(compiled->hash, texts[i]);
+    if (texts[i] && compiled->program) compiled->listings[i] = glsl_listing_new(sources[i], texts[i]);
     free(texts[i]);
   }
   free(failure.log);
@@ -146,6 +147,7 @@ const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name)
 
 void compiled_free(Compiled *compiled) {
   program_free(compiled->program);
+  for (int i = 0; i < 3; i++) glsl_listing_free(compiled->listings[i]);
   ARRAY_EACH (name, compiled->declared) free(*name);
   ARRAY_FREE(compiled->declared);
   uniforms_free(&compiled->defaults);

@@ -4,11 +4,13 @@
 #include "draw/uniforms.h"
 #include "gpu/program.h"
 #include "media/effect.h"
+#include "media/glsl_listing.h"
 
 typedef struct {
   Program *program;       // its inputs carry the user's own names
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
   UniformSet defaults;
+  GlslListing *listings[3];         // indexed by GlslStage; NULL for an absent one
   const HostUniform *host_uniforms; // its dialect's; may be NULL
   bool sees_each_draw;              // batching would change what it observes
   bool sets_point_size;             // the vertex shader writes gl_PointSize
