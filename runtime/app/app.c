@@ -8,6 +8,7 @@
 #include "draw/assets.h"
 #include "draw/batch.h"
 #include "draw/builtins.h"
+#include "draw/cost.h"
 #include "draw/pixels.h"
 #include "draw/screen.h"
 #include "draw/settings.h"
@@ -141,7 +142,9 @@ void app_begin_drawing(void) {
 
 static bool run_frame(bool advance) {
   app.redrawing = !advance;
+  cost_begin_frame(advance && !app.paused);
   bool good = app.client->frame(advance);
+  cost_end_frame(good);
   if (good) assets_sweep(ASSET_PATIENCE_FRAMES);
   objects_collect();
   Error error;

@@ -1,6 +1,7 @@
 #include "draw/compute.h"
 
 #include "draw/batch.h"
+#include "draw/cost.h"
 #include "gpu/command.h"
 #include "gpu/device.h"
 
@@ -33,7 +34,9 @@ bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
              &(DrawInputs){
                  .pass = &pass, .model = &state.model, .color = state.color, .texture = state.setup.texture});
   shader_begin_work(shader);
+  cost_begin_dispatch(shader);
   command_dispatch(groups);
+  cost_end_work();
   shader_end_work(shader);
   return true;
 }

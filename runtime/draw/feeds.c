@@ -32,7 +32,7 @@ bool feeds_load(Effect *effect, EffectPass *pass, Watch *watch, Error *error) {
       texture = object_retain(load_needed_texture(
           input->path, (TextureOptions){.srgb = input->srgb, .flip = input->top_row_first}, watch, error));
     else if (has_media)
-      texture = upload(&input->texels, WRAP_REPEAT, input->srgb, error);
+      texture = texture_named(upload(&input->texels, WRAP_REPEAT, input->srgb, error), "%s", input->sampler);
     if (has_media && !texture) return false;
     ARRAY_PUSH(effect->media, texture);
   }
@@ -44,7 +44,8 @@ Texture *feeds_stand_in(StandIn kind) {
   Texels texels = stand_in_make(kind);
   bool tiles = kind == STAND_IN_NOISE || kind == STAND_IN_PATTERN || kind == STAND_IN_VOLUME;
   Error ignored;
-  return stand_ins[kind] = upload(&texels, tiles ? WRAP_REPEAT : WRAP_CLAMP, false, &ignored);
+  stand_ins[kind] = upload(&texels, tiles ? WRAP_REPEAT : WRAP_CLAMP, false, &ignored);
+  return texture_named(stand_ins[kind], "stand-in image");
 }
 
 // JavaScript's code for a key, or 0.
@@ -69,7 +70,8 @@ static int key_code(const char *name) {
 Texture *feeds_keyboard(void) {
   Error ignored;
   TextureSpec spec = {.width = 256, .height = 3, .format = FORMAT_R8, .filter = FILTER_NEAREST};
-  if (!keyboard) keyboard = texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored);
+  if (!keyboard)
+    keyboard = texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "keyboard");
   const Input *input = frame_info.input;
   if (!keyboard || !input) return keyboard;
   uint8_t rows[3][256] = {{0}};

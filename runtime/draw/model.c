@@ -1,6 +1,7 @@
 #include "draw/model.h"
 
 #include "base/log.h"
+#include "base/path.h"
 #include "base/task.h"
 #include "draw/load.h"
 #include "gpu/device.h"
@@ -123,7 +124,7 @@ static Texture *embedded_texture(const Image *image, const ModelMaterial *materi
   Error error;
   Texture *texture = texture_new(&spec, image->pixels, format_layout(spec.format), &error);
   if (!texture) warn_of_texture(path, error.message);
-  return texture;
+  return texture_named(texture, "%s: image %d", path_name(path), (int)material->image);
 }
 
 // An earlier run's texture that is the same image, sampled in the same way, or NULL.

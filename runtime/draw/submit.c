@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "draw/cost.h"
 #include "draw/shader_build.h"
 #include "gpu/target.h"
 
@@ -115,6 +116,20 @@ static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light
   for (int i = 1; i < count; i++) object_record_use(pass->canvases[i], pass->canvas);
 }
 
+// A draw that writes storage must not run twice, and a float canvas has no logic operations.
+static void repeat_for_twins(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
+  Texture *const *canvases = submission->pass->canvases;
+  if (canvases[1] || shader->has_storage || pipeline->blend.logic) {
+    for (int i = pass_output_count(submission->pass); i-- > 0;)
+      if (canvases[i]->twin) target_match_twin(canvases[i]);
+  } else if (canvases[0]->twin) {
+    feed_attributes(submission, &shader->compiled);
+    target_bind_for_drawing(canvases[0]->twin, pipeline->depth_test != DEPTH_OFF);
+    pipeline_apply(pipeline);
+    command_draw(&submission->range);
+  }
+}
+
 void submit(const Submission *submission) {
   const Pass *pass = submission->pass;
   bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
@@ -135,7 +150,10 @@ void submit(const Submission *submission) {
   bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light));
   pipeline_apply(&pipeline);
   shader_begin_work(shader);
+  cost_begin_draw(pass->canvas);
   command_draw(&submission->range);
+  cost_end_work();
+  repeat_for_twins(submission, shader, &pipeline);
   shader_end_work(shader);
 
   draw_counts.draw_calls++;
