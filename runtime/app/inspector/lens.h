@@ -1,0 +1,33 @@
+// The picture that the Pixels and Textures panels look at: it fills the window, with its marks and magnifier.
+#pragma once
+
+#include "app/inspector/catalog.h"
+#include "draw/preview.h"
+
+typedef struct {
+  uint64_t key; // the exhibit's
+  int channel;  // or PREVIEW_ALL_CHANNELS
+  bool marks, stretches;
+  bool unfiltered; // shows a canvas as it was before the effects that read it
+} LensSettings;
+
+extern LensSettings lens;
+
+// What the settings come to at this moment.
+typedef struct {
+  const Exhibit *exhibit;
+  Texture *shown;
+  Texture *values; // the same, or its float twin
+  bool has_unfiltered;
+  bool is_clamped; // a twin that no frame has been drawn into yet
+  Survey survey;
+} Subject;
+
+// For a panel's `draw`: finds the subject, and lays out the magnifier. Good for as long as the catalog is.
+const Subject *lens_focus(const Catalog *catalog);
+void lens_choose(uint64_t key);
+const char *lens_channel_name(const Texture *texture, int channel);
+
+// These serve as a Panel's own.
+void lens_set_visible(bool visible);
+Texture *lens_picture(Texture *picture);
