@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "stack.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -23,7 +24,7 @@ const char *value_type_name(lua_State *L, int index);
 
 // Returns the number of arguments.
 static inline int args_at_most(lua_State *L, int most) {
-  int count = lua_gettop(L);
+  int count = stack_count(L);
   if (count > most) raise_surplus(L, most);
   return count;
 }
@@ -37,8 +38,10 @@ static inline int args_given(lua_State *L) {
 
 // Any number, NaN and infinity included.
 static inline double arg_number(lua_State *L, int index) {
+  double value;
+  if (stack_number(L, index, &value)) return value;
   int is_number;
-  double value = lua_tonumberx(L, index, &is_number);
+  value = lua_tonumberx(L, index, &is_number);
   if (!is_number) raise_type(L, index, "number");
   return value;
 }
@@ -48,12 +51,21 @@ static inline float arg_float(lua_State *L, int index) { return (float)arg_numbe
 // The short way through the commonest calls: true if the arguments from `first` on are `fewest` to `most`
 // numbers. Otherwise the caller reads them in full, and so gives the same errors.
 static inline bool args_plain_floats(lua_State *L, int first, int fewest, int most, float *numbers) {
-  int count = lua_gettop(L) - first + 1, is_number = count >= fewest && count <= most;
-  for (int i = 0; is_number && i < count; i++) numbers[i] = (float)lua_tonumberx(L, first + i, &is_number);
-  return is_number;
+  int count = stack_count(L) - first + 1;
+  if (count < fewest || count > most) return false;
+#pragma GCC unroll 4
+  for (int i = 0; i < most; i++) {
+    double number;
+    if (i >= count) break;
+    if (!stack_number(L, first + i, &number)) return false;
+    numbers[i] = (float)number;
+  }
+  return true;
 }
 
 static inline double arg_number_or(lua_State *L, int index, double fallback) {
+  double value;
+  if (stack_number(L, index, &value)) return value;
   return lua_isnoneornil(L, index) ? fallback : arg_number(L, index);
 }
 

@@ -58,6 +58,7 @@ static int l_line(lua_State *L) {
 
 // Reads in order, so that the first bad argument is the one reported.
 static inline void arg_floats(lua_State *L, int first, int count, float *numbers) {
+#pragma GCC unroll 4
   for (int i = 0; i < count; i++) numbers[i] = arg_float(L, first + i);
 }
 

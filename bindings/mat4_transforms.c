@@ -34,7 +34,7 @@ void mat4_apply_translation(lua_State *L, Matrix *matrix) {
 
 void mat4_apply_rotation(lua_State *L, Matrix *matrix) {
   double angle = arg_number(L, 1), axis[3];
-  if (lua_gettop(L) == 1 || !has_last_point(L, 2)) {
+  if (stack_count(L) == 1 || !has_last_point(L, 2)) {
     matrix_rotate_z(matrix, angle);
     return;
   }

@@ -85,7 +85,8 @@ $(GENERATED)/embedded.c: tools/embed.lua $(SHADER_TREE) $(STARTERS) mk/build.mk 
 $(GENERATED)/gl.o: $(GLAD)
 	$(call step,cc,$<) $(COMPILE) -o $@ $<
 
+# Link-time optimisation would part the assembler's symbols from their uses.
 $(GENERATED)/embedded.o: $(GENERATED)/embedded.c
-	$(call step,cc,$<) $(COMPILE) -o $@ $<
+	$(call step,cc,$<) $(COMPILE) -fno-lto -o $@ $<
 
 -include $(OBJECTS:.o=.d) $(IMPORTER_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

@@ -7,7 +7,7 @@
 #include <math.h>
 
 // Small enough to stay in the processor's cache between being written and being sent.
-enum { FULL_FLOATS = 64 * 1024 };
+enum { FULL_FLOATS = 60 * 1024 };
 enum { MAX_SHAPE_FLOATS = 8 << 20, MAX_SQUARE_SIDE = 32 };
 
 typedef enum { EMPTY, TRIANGLES, POINTS, SQUARES, REPEATS } Kind;
@@ -22,6 +22,9 @@ typedef struct {
 } Repeat;
 
 static const float WHITE[4] = {1, 1, 1, 1};
+
+// Kept out of line, so that the usual way through saves no registers.
+#define COLD __attribute__((noinline))
 
 static bool disabled;
 
@@ -54,16 +57,16 @@ static const VertexField REPEAT_FIELDS[] = {{GLSL_RESERVED_PREFIX "placement", 1
                                             FIELD(GLSL_RESERVED_PREFIX "tint", Repeat, color),
                                             {0}};
 
-static Buffer *upload(Buffer **buffer, const void *bytes, size_t size) {
+// Returns the offset.
+static int upload(Buffer **buffer, const void *bytes, size_t size) {
   if (!*buffer) *buffer = buffer_new_stream();
-  buffer_stream(*buffer, bytes, size);
   object_record(batch.pass.canvas, bytes, size);
-  return *buffer;
+  return (int)buffer_stream(*buffer, bytes, size);
 }
 
 static Interleaved upload_floats(const VertexField *fields, int stride) {
-  return (Interleaved){upload(&batch.vertex_buffer, batch.floats.items, batch.floats.count * sizeof(float)),
-                       fields, stride};
+  int offset = upload(&batch.vertex_buffer, batch.floats.items, batch.floats.count * sizeof(float));
+  return (Interleaved){batch.vertex_buffer, fields, stride, offset};
 }
 
 static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeof(float) / item_bytes); }
@@ -73,8 +76,9 @@ static void submit_shapes(Kind kind) {
   Interleaved vertices = upload_floats(kind == SQUARES ? SQUARE_FIELDS : VERTEX_FIELDS, stride);
   DrawRange range = {PRIMITIVE_POINTS, NULL, 0, count_of((size_t)stride), 1};
   if (kind == TRIANGLES) {
-    upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
-    range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, 0, (int)batch.indices.count, 1};
+    int offset = upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
+    range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, offset / (int)sizeof(uint32_t),
+                        (int)batch.indices.count, 1};
   }
   if (kind == SQUARES) pass_widen_for_points(&batch.pass, MAX_SQUARE_SIDE);
   submit(&(Submission){.pass = &batch.pass,
@@ -129,13 +133,19 @@ void batch_flush(void) {
   object_drop(batch.texture);
 }
 
-static bool model_is_affine(void) {
-  const float *m = state.model.m;
-  return m[3] == 0 && m[7] == 0 && m[11] == 0 && m[15] == 1;
+// Many floats are tested for zero at once by their bits, with the sign shifted out.
+static inline uint32_t bits_of(float number) {
+  uint32_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+static inline bool is_affine(const float *m) {
+  return (bits_of(m[3]) | bits_of(m[7]) | bits_of(m[11])) << 1 == 0 && bits_of(m[15]) == bits_of(1);
 }
 
 // A setup that was changed may have been changed back, or only in what a batch does not share.
-static bool setup_still_fits(void) {
+COLD static bool setup_still_fits(void) {
   if (batch.kind == POINTS && batch.point_size != state.setup.point_size) return false;
   if (memcmp((void *)&batch.pass, (void *)&state.setup.pass, sizeof(Pass)) != 0) return false;
   batch.setup_version = state.setup_version;
@@ -170,23 +180,32 @@ static void start(Kind kind, Texture *texture, bool alone) {
   if (shader && shader->has_custom_attributes) attributes_check_fields(shader, VERTEX_FIELDS);
 }
 
+COLD static void grow(size_t floats, size_t indices) {
+  ARRAY_RESERVE(batch.floats, floats);
+  ARRAY_RESERVE(batch.indices, indices);
+}
+
 static inline void *add_floats(size_t bytes) {
   size_t count = bytes / sizeof(float);
-  ARRAY_RESERVE(batch.floats, count);
+  if (batch.floats.count + count > batch.floats.capacity) grow(count, 0);
   batch.floats.count += count;
   return batch.floats.items + batch.floats.count - count;
 }
 
-static inline BatchRoom make_room(Kind kind, Texture *texture, size_t vertices, size_t indices) {
-  bool is_affine = model_is_affine();
-  if (!can_join(kind, texture) || (!is_affine && !batch.alone))
-    start(kind, texture, !is_affine || must_be_alone(texture));
+COLD static void start_shapes(Kind kind, Texture *texture) {
+  start(kind, texture, !is_affine(state.model.m) || must_be_alone(texture));
+  grow(0, 0);
+}
+
+__attribute__((always_inline)) static inline BatchRoom make_room(Kind kind, Texture *texture, size_t vertices,
+                                                                 size_t indices) {
+  if (!can_join(kind, texture) || (!is_affine(state.model.m) && !batch.alone)) start_shapes(kind, texture);
   batch.has_piece = batch.in_pieces;
   const float *m = batch.alone ? MATRIX_IDENTITY.m : state.model.m;
   bool is_tinted_later = batch.alone && (!batch.pass.shader || batch.pass.shader->compiled.applies_color);
   uint32_t base = (uint32_t)count_of(sizeof(BatchVertex));
   BatchVertex *first = add_floats(vertices * sizeof *first);
-  ARRAY_RESERVE(batch.indices, indices);
+  if (batch.indices.count + indices > batch.indices.capacity) grow(0, indices);
   batch.indices.count += indices;
   return (BatchRoom){{float4_load(m), float4_load(m + 4), float4_load(m + 8), float4_load(m + 12)},
                      float4_load(is_tinted_later ? WHITE : state.color),
@@ -202,26 +221,43 @@ BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles) {
 BatchRoom batch_point(void) { return make_room(POINTS, state.setup.texture, 1, 0); }
 
 // Whether x and y map to x and y alone, with no perspective.
-static bool keeps_axes(const float *m) {
-  return m[1] == 0 && m[4] == 0 && m[2] == 0 && m[6] == 0 && m[3] == 0 && m[7] == 0 && m[11] == 0 &&
-         m[15] == 1;
+static inline bool keeps_axes(const float *m) {
+  return is_affine(m) && (bits_of(m[1]) | bits_of(m[2]) | bits_of(m[4]) | bits_of(m[6])) << 1 == 0;
 }
 
-// Pixels in a unit of the world, right and up; zeros where the pass cannot draw squares as points.
-static const float *square_scale(void) {
-  static float scale[2];
-  static unsigned version;
-  if (version == state.setup_version) return scale;
-  version = state.setup_version;
+COLD static float measure_square(float across, float down) {
   const Pass *pass = &state.setup.pass;
   const float *m = state.setup.view_projection.m;
   // Drivers place a point's edges among a pixel's samples in ways of their own.
   bool suits = !disabled && !pass->shader && pass->canvas->spec.samples == 1 &&
                pass->pipeline.cull != CULL_FRONT && keeps_axes(m) &&
                gpu_limits()->max_point_size >= MAX_SQUARE_SIDE;
-  scale[0] = suits ? m[0] * (float)pass->pipeline.viewport.width / 2 : 0;
-  scale[1] = suits ? m[5] * (float)pass->pipeline.viewport.height / 2 : 0;
-  return scale;
+  float width = across * m[0] * (float)pass->pipeline.viewport.width / 2;
+  float height = -down * m[5] * (float)pass->pipeline.viewport.height / 2;
+  if (!suits || !(width > 0.5F && width < MAX_SQUARE_SIDE + 0.5F)) return 0;
+  float side = (float)(int)(width + 0.5F);
+  return fabsf(width - side) + fabsf(height - side) < 1e-3F ? side : 0;
+}
+
+// In pixels, of a rectangle of this size in the world; 0 unless it can be drawn as a point.
+static inline float square_side(float across, float down) {
+  static struct {
+    unsigned version;
+    float across, down, side;
+  } last;
+  if (last.version != state.setup_version || last.across != across || last.down != down) {
+    last.version = state.setup_version;
+    last.across = across;
+    last.down = down;
+    last.side = measure_square(across, down);
+  }
+  return last.side;
+}
+
+COLD static bool start_squares(Texture *texture) {
+  if (must_be_alone(texture)) return false;
+  start(SQUARES, texture, false);
+  return true;
 }
 
 bool batch_square(Texture *texture, float left, float top, float across, float down) {
@@ -230,15 +266,8 @@ bool batch_square(Texture *texture, float left, float top, float across, float d
   if ((batch.kind == TRIANGLES && batch.texture == texture && batch.floats.count < FULL_FLOATS) ||
       !keeps_axes(m))
     return false;
-  const float *scale = square_scale();
-  float width = across * m[0] * scale[0], height = -down * m[5] * scale[1];
-  if (!(width > 0.5F && width < MAX_SQUARE_SIDE + 0.5F)) return false;
-  float side = (float)(int)(width + 0.5F);
-  if (!(fabsf(width - side) + fabsf(height - side) < 1e-3F)) return false;
-  if (!can_join(SQUARES, texture)) {
-    if (must_be_alone(texture)) return false;
-    start(SQUARES, texture, false);
-  }
+  float side = square_side(across * m[0], down * m[5]);
+  if (side == 0 || (!can_join(SQUARES, texture) && !start_squares(texture))) return false;
   Square *square = add_floats(sizeof *square);
   *square = (Square){{m[0] * (left + across / 2) + m[12], m[5] * (top + down / 2) + m[13], m[14]},
                      side,

@@ -36,13 +36,29 @@ void batch_end_pieces(void);
 void batch_flush(void);
 void batch_close(void);
 
-static inline void batch_vertex(BatchRoom *room, float x, float y, float z, float u, float v) {
-  Float4 front = room->columns[0] * x + room->columns[1] * y + room->columns[2] * z + room->columns[3];
+// `front` is the transformed position, and then u.
+static inline void batch_placed_vertex(BatchRoom *room, Float4 front, float v) {
   BatchVertex *vertex = room->vertex++;
-  memcpy(vertex, &front, sizeof front); // its fourth number lands on u
-  vertex->uv[0] = u;
+  memcpy(vertex, &front, sizeof front);
   vertex->uv[1] = v;
   float4_store(vertex->color, room->color);
+}
+
+static inline void batch_vertex(BatchRoom *room, float x, float y, float z, float u, float v) {
+  batch_placed_vertex(
+      room, room->columns[0] * x + room->columns[1] * y + room->columns[2] * z + room->columns[3], v);
+  room->vertex[-1].uv[0] = u;
+}
+
+// The triangles from the first vertex round the rest, turning one way or the other.
+static inline void batch_fan(BatchRoom *room, uint32_t corners, bool reversed) {
+  uint32_t base = room->base, *index = room->index;
+  for (uint32_t next = base + 1, last = base + corners - 1; next < last; next++, index += 3) {
+    index[0] = base;
+    index[1] = next + !reversed;
+    index[2] = next + reversed;
+  }
+  room->index = index;
 }
 
 // Corners count from the shape's first vertex.

@@ -12,6 +12,7 @@
 
 enum { CHUNK = 2048, DOT_SIDE = 64 };
 
+static Buffer *stream;
 static Shader *sprite_shader;
 static Texture *dot;
 
@@ -114,11 +115,10 @@ static void draw_quads(const Cloud *cloud, float farthest) {
 }
 
 static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count,
-                          Interleaved layout) {
-  Particles *particles = cloud->particles;
-  if (!particles->stream) particles->stream = buffer_new_stream();
-  layout.buffer = particles->stream;
-  buffer_stream(particles->stream, vertices, count * (size_t)layout.stride);
+                          const VertexField *fields, int stride) {
+  const Particles *particles = cloud->particles;
+  if (!stream) stream = buffer_new_stream();
+  Interleaved layout = {stream, fields, stride, (int)buffer_stream(stream, vertices, count * (size_t)stride)};
   submit(&(Submission){.pass = pass,
                        .model = &state.model,
                        .color = state.color,
@@ -144,8 +144,7 @@ static void draw_own_points(const Cloud *cloud, const Shader *shader) {
   for (size_t i = 0; i < cloud->count; i++)
     sprites.items[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
                                  shader->compiled.applies_color ? WHITE : state.color);
-  submit_points(cloud, &state.setup.pass, sprites.items, cloud->count,
-                (Interleaved){NULL, FIELDS, sizeof(Sprite)});
+  submit_points(cloud, &state.setup.pass, sprites.items, cloud->count, FIELDS, sizeof(Sprite));
 }
 
 static bool make_sprite_shader(void) {
@@ -185,7 +184,7 @@ static void draw_sprites(const Cloud *cloud) {
   Pass pass = state.setup.pass;
   pass.shader = sprite_shader;
   pass_widen_for_points(&pass, is_flat ? fminf(largest / m[15], limit) : limit);
-  submit_points(cloud, &pass, cloud->places, cloud->count, (Interleaved){NULL, FIELDS, sizeof(Float4)});
+  submit_points(cloud, &pass, cloud->places, cloud->count, FIELDS, sizeof(Float4));
   if (!is_flat || m[15] < nearest) draw_quads(cloud, nearest);
 }
 
@@ -223,5 +222,6 @@ void draw_particles(Particles *particles, int first, int count) {
 void particle_drawing_close(void) {
   OBJECT_ASSIGN(sprite_shader, NULL);
   OBJECT_ASSIGN(dot, NULL);
+  OBJECT_ASSIGN(stream, NULL);
   ARRAY_FREE(sprites);
 }

@@ -11,7 +11,6 @@ static void destroy(void *object) {
   ARRAY_FREE(particles->places);
   ARRAY_FREE(particles->motions);
   object_drop(particles->texture);
-  object_drop(particles->stream);
   gpu_memory_charge(&particles->charged, 0);
 }
 

@@ -30,7 +30,6 @@ typedef struct {
   uint64_t random;
   double owed; // the fraction of a particle that the rate has yet to emit
   size_t charged;
-  Buffer *stream;
 } Particles;
 
 extern const ObjectType PARTICLES_TYPE;

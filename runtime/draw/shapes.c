@@ -58,8 +58,7 @@ static void add_vertices(BatchRoom *room, const float *points, size_t count, Box
 static void fill_fan(const Outline *outline, Box bounds) {
   BatchRoom room = batch_triangles(state.setup.texture, outline->count, outline->count - 2);
   add_vertices(&room, outline->points, outline->count, bounds);
-  uint32_t turn = state_y_is_up();
-  for (uint32_t i = 1; i + 1 < outline->count; i++) batch_triangle(&room, 0, i + 1 - turn, i + turn);
+  batch_fan(&room, (uint32_t)outline->count, state_y_is_up());
 }
 
 static void draw_convex(const Outline *outline, Box bounds) {
@@ -125,12 +124,14 @@ void draw_rect(Box box, float radius) {
 static void fill_ellipse(float x, float y, float radius_x, float radius_y, const float *unit,
                          uint32_t corners) {
   BatchRoom room = batch_triangles(state.setup.texture, corners, corners - 2);
-  uint32_t turn = state_y_is_up();
-  float up = turn ? 0.5F : -0.5F;
+  // The fourth lane, which a position leaves free, carries u.
+  Float4 centre = room.columns[0] * x + room.columns[1] * y + room.columns[3];
+  Float4 across = room.columns[0] * radius_x, down = room.columns[1] * radius_y;
+  centre[3] = across[3] = 0.5F;
+  float up = state_y_is_up() ? 0.5F : -0.5F;
   for (uint32_t i = 0; i < corners; i++, unit += 2)
-    batch_vertex(&room, x + radius_x * unit[0], y + radius_y * unit[1], 0, 0.5F + 0.5F * unit[0],
-                 0.5F + up * unit[1]);
-  for (uint32_t i = 1; i + 1 < corners; i++) batch_triangle(&room, 0, i + 1 - turn, i + turn);
+    batch_placed_vertex(&room, centre + across * unit[0] + down * unit[1], 0.5F + up * unit[1]);
+  batch_fan(&room, corners, state_y_is_up());
 }
 
 void draw_ellipse(float x, float y, float radius_x, float radius_y) {

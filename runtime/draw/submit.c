@@ -32,7 +32,8 @@ bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, Vert
   const Interleaved *vertices = geometry;
   const VertexField *field = vertices->fields;
   while (field->name && strcmp(field->name, attribute->name) != 0) field++;
-  *stream = (VertexStream){vertices->buffer, field->components, vertices->stride, field->offset, false};
+  *stream = (VertexStream){vertices->buffer, field->components, vertices->stride,
+                           vertices->offset + field->offset, false};
   return field->name && attribute->type->kind == VALUE_FLOAT;
 }
 

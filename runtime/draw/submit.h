@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
   const Buffer *buffer;
   const VertexField *fields;
-  int stride;
+  int stride, offset;
 } Interleaved;
 
 bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream);

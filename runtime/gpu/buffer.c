@@ -34,8 +34,24 @@ Buffer *buffer_new_stream(void) {
   return buffer;
 }
 
-void buffer_stream(Buffer *buffer, const void *bytes, size_t size) {
-  allocate(buffer, bytes, size, GL_STREAM_DRAW);
+// A full buffer is orphaned by the mapping and not made anew, which lets a driver use its storage again.
+size_t buffer_stream(Buffer *buffer, const void *bytes, size_t size) {
+  enum { STREAM_GRAIN = 512 << 10 };
+  GLbitfield access = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
+  if (buffer->streamed + size > buffer->size) {
+    size_t wanted = (size / STREAM_GRAIN + 1) * STREAM_GRAIN;
+    if (wanted > buffer->size || wanted < buffer->size / 8) allocate(buffer, NULL, wanted, GL_STREAM_DRAW);
+    access = GL_MAP_INVALIDATE_BUFFER_BIT;
+    buffer->streamed = 0;
+  }
+  size_t offset = buffer->streamed;
+  if (size == 0) return offset;
+  void *room = glMapBufferRange(bind(buffer), (GLintptr)offset, (GLsizeiptr)size, GL_MAP_WRITE_BIT | access);
+  if (!room) return offset; // out of memory, which gpu_check reports
+  memcpy(room, bytes, size);
+  glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+  buffer->streamed += (size + BUFFER_GRAIN - 1) / BUFFER_GRAIN * BUFFER_GRAIN;
+  return offset;
 }
 
 static size_t bytes_of(int items, int numbers_each) {

@@ -19,7 +19,7 @@ enum { BUFFER_GRAIN = 16 };
 typedef struct Buffer {
   Object object;
   unsigned name;
-  size_t size;
+  size_t size, streamed;
   BufferShape shape;
   struct Buffer *converted; // the same numbers as another scalar
 } Buffer;
@@ -39,8 +39,8 @@ void buffer_bind_storage(const Buffer *buffer, int binding);
 
 // A shapeless buffer for buffer_stream.
 Buffer *buffer_new_stream(void);
-// Replaces the contents without waiting for the draws that use them.
-void buffer_stream(Buffer *buffer, const void *bytes, size_t size);
+// Adds bytes for the next draw without waiting for earlier ones, and returns their offset.
+size_t buffer_stream(Buffer *buffer, const void *bytes, size_t size);
 
 // Between a number and the four bytes that hold it. One out of an integer's range is clamped.
 uint32_t scalar_pack(Scalar scalar, double number);
