@@ -8,7 +8,7 @@
 #include "base/path.h"
 #include "draw/screen.h"
 #include "gpu/device.h"
-#include "gpu/target.h"
+#include "gpu/present.h"
 #include "platform/clock.h"
 #include "platform/headless.h"
 #include "platform/window.h"
@@ -170,7 +170,7 @@ void display_present(void) {
   inspector_lay_out(overlay_free_height());
   const Panel *panel = inspector_panel();
   Texture *picture = panel && panel->picture ? panel->picture(screen_picture()) : screen_picture();
-  target_present(overlay_draw(picture), window_pixels[0], window_pixels[1]);
+  present_picture(overlay_draw(picture), window_pixels[0], window_pixels[1]);
   inspector_render();
   window_swap();
 }

@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/command.h"
+#include "gpu/present.h"
 #include "gpu/texture.h"
 
 #include <glad/gl.h>
@@ -53,6 +54,7 @@ bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
 }
 
 void gpu_close(void) {
+  present_close();
   commands_close();
   textures_close();
 }

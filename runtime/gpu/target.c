@@ -338,7 +338,4 @@ Texture *target_snapshot(Texture *canvas) {
   return canvas->spec.samples > 1 ? canvas : target_duplicate(canvas);
 }
 
-void target_present(Texture *texture, int width, int height) {
-  target_resolve(texture);
-  blit(texture_framebuffer(texture), texture_rect(texture), 0, (Rect){0, 0, width, height});
-}
+void target_bind_window(void) { bind_draw(0); }

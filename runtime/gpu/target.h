@@ -41,5 +41,4 @@ bool target_copy_depth(Texture *canvas, Texture **depth);
 void target_add_twin(Texture *canvas);
 void target_match_twin(Texture *canvas);
 
-// Covers the window with the texture.
-void target_present(Texture *texture, int width, int height);
+void target_bind_window(void);
