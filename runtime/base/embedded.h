@@ -1,4 +1,5 @@
-// Files built into the program: `shaders/...` and `fonts/...`. Their bytes are static and end in a zero.
+// Files built into the program: `shaders/...`, `fonts/...`, `templates/...` and `share/...`. Their bytes are
+// static and end in a zero.
 #pragma once
 
 #include <stddef.h>
