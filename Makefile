@@ -1,5 +1,7 @@
 # make            builds build/luster, and build/luster-import which it needs beside it
 # make run        opens the particle demo, or renders it to a PNG where there is no display
+# make install    installs under PREFIX (/usr/local), inside DESTDIR if that is set; make uninstall undoes it
+# make deb        builds a Debian package in build/
 # make test       runs every test; PYTEST_ARGS='-k blend' picks some
 # make sanitize   runs them under AddressSanitizer and UBSan
 # make bench      runs the benchmarks, one at a time
@@ -10,17 +12,19 @@
 # make format     formats the C files
 # make clean      removes build/
 #
-# run, test, bench, sanitize, lint, typecheck and fuzz first install what they need from tools/packages.txt.
+# Apart from plain make, api and format, each first installs the packages that it needs from tools/packages.txt.
 # V=1 shows whole commands.
 
 BUILD ?= build
+export PREFIX ?= /usr/local
+export DESTDIR
 CFLAGS ?= -O2 -g
 LUALS ?= lua-language-server
 export FONTS ?= /usr/share/fonts/truetype/dejavu
 # The system's packages are for the system's Python, whichever comes first on the path.
 export PYTHON := /usr/bin/python3
 
-TASKS := run test bench sanitize lint typecheck fuzz api format clean
+TASKS := run install uninstall deb test bench sanitize lint typecheck fuzz api format clean
 .PHONY: all $(TASKS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -37,7 +41,11 @@ endif
 
 step = $(if $(V),,@printf '  %-6s %s\n' $1 $2;)
 
-all: $(BUILD)/luster $(BUILD)/luster-import
+all: $(BUILD)/luster $(BUILD)/luster-import $(BUILD)/luster-examples
+
+# `luster examples` follows this link from the program's own folder.
+$(BUILD)/luster-examples: | $(BUILD)/luster
+	@ln -sfnr scripts $@
 
 include mk/build.mk mk/checks.mk mk/bench.mk
 
@@ -52,6 +60,20 @@ else
 	$(BUILD)/luster render $(DEMO) --frame 30 -o $(BUILD)/particles.png
 	@echo 'There is no display, so the demo was rendered to $(BUILD)/particles.png'
 endif
+
+# A staged installation is for another machine, so it leaves this one's packages alone.
+install:
+	$(if $(DESTDIR),,@sh tools/setup.sh build run)
+	@$(MAKE) all
+	@sh packaging/install.sh install $(BUILD)
+
+uninstall:
+	@sh packaging/install.sh uninstall
+
+deb:
+	@sh tools/setup.sh build deb
+	@$(MAKE) all
+	@sh packaging/deb.sh $(BUILD)
 
 test:
 	@sh tools/setup.sh build run test

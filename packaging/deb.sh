@@ -1,0 +1,53 @@
+#!/bin/sh
+# Packs a finished build as BUILD/luster_VERSION_ARCHITECTURE.deb. Run it from the top of the checkout.
+# Usage: deb.sh BUILD
+set -eu
+umask 022
+
+build=$1
+version=$("$build/luster" --version | cut -d ' ' -f 2)
+architecture=$(dpkg --print-architecture)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+# dpkg-shlibdeps expects this layout, and a debian/control even if it is empty.
+stage=$work/debian/luster
+mkdir -p "$stage/DEBIAN"
+touch "$work/debian/control"
+
+DESTDIR=$stage PREFIX=/usr sh packaging/install.sh install "$build" >/dev/null
+(
+  cd "$stage/usr"
+  rm lib/luster/installed-files # dpkg keeps its own list
+  strip lib/luster/luster lib/luster/luster-import
+  gzip -9n share/man/man1/luster.1
+  mv share/zsh/site-functions share/zsh/vendor-completions
+  cd share/doc/luster
+  { cat LICENSE && echo && cat NOTICE; } >copyright
+)
+
+linked=$(cd "$work" && dpkg-shlibdeps -O "$stage/usr/lib/luster/luster" "$stage/usr/lib/luster/luster-import")
+# The OpenGL driver is loaded at run time, where dpkg-shlibdeps cannot see it.
+loaded=$(awk '$1 == "run" { printf ", %s", $2 }' tools/packages.txt)
+
+# GLFW loads the recommended X libraries if they are there, for monitors, cursors and raw mouse motion.
+cat >"$stage/DEBIAN/control" <<END
+Package: luster
+Version: $version
+Architecture: $architecture
+Maintainer: The Luster authors
+Installed-Size: $(du -sk --apparent-size "$stage/usr" | cut -f 1)
+Depends: ${linked#shlibs:Depends=}$loaded
+Recommends: ffmpeg, libxcursor1, libxi6, libxrandr2
+Section: graphics
+Priority: optional
+Description: Lua graphics playground with live reloading
+ Luster puts OpenGL behind a Lua API. Save a script, shader, texture or model,
+ and the running picture changes on the next frame. It also renders pictures
+ with no display, and video through ffmpeg.
+END
+(cd "$stage" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
+
+package=$build/luster_${version}_$architecture.deb
+dpkg-deb --root-owner-group --build "$stage" "$package" >/dev/null
+case $package in /*) ;; *) package=./$package ;; esac # or apt takes it for a package's name
+printf 'Built the package. To install it: sudo apt-get install %s\n' "$package"
