@@ -15,8 +15,9 @@ static int l_load_shader(lua_State *L) {
   bool has_vertex = args_at_most(L, 2) == 2 && !lua_isnil(L, 2);
   const char *first = arg_path(L, 1), *second = has_vertex ? arg_path(L, 2) : NULL;
   Error error;
-  return box_return_cached(L, load_shader(has_vertex ? first : NULL, has_vertex ? second : first, 0, &error),
-                           &error);
+  Shader *shader = load_shader(has_vertex ? first : NULL, has_vertex ? second : first, 0, &error);
+  if (shader) shader_list_parameters(shader);
+  return box_return_cached(L, shader, &error);
 }
 
 // A text that the script put together is in no file as a whole. Its lines count from a base that no file
@@ -65,7 +66,10 @@ static int l_new_shader(lua_State *L) {
   stopwatch_excuse();
   box->object = shader_build(stages, 0, sources_watch(), &error);
   stopwatch_resume(box->object != NULL);
-  if (!box->object) place_error(L, stages, &call, &error);
+  if (box->object)
+    shader_list_parameters(box->object);
+  else
+    place_error(L, stages, &call, &error);
   return box_finish(L, box, &error);
 }
 
@@ -113,6 +117,7 @@ static int l_effect(lua_State *L) {
   args_at_most(L, 2);
   lua_settop(L, 2);
   Shader *shader = arg_effect(L);
+  shader_list_parameters(shader);
   uniforms_free(&shader->use_values); // a use that raised may have left some
   if (!lua_isnil(L, 2)) arg_uniforms(L, 2, shader, &shader->use_values);
   Error error;

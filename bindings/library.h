@@ -18,6 +18,7 @@ int library_run_original(lua_State *L);
 // Each subject's bindings.
 void app_open_library(lua_State *L);
 void input_open_library(lua_State *L);
+void param_open_library(lua_State *L);
 void gfx_open_matrices(lua_State *L);
 void gfx_open_state(lua_State *L);
 void gfx_open_drawing(lua_State *L);

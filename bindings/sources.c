@@ -3,6 +3,7 @@
 #include "args.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "draw/parameters.h"
 #include "reload/bytecode.h"
 
 static char *main_path, *folder;
@@ -81,6 +82,7 @@ bool sources_load(lua_State *L, const char *path) {
   const char *text = lua_tolstring(L, -2, &size);
   bool loaded = luaL_loadbufferx(L, text, size, lua_pushfstring(L, "@%s", path), "t") == LUA_OK;
   if (loaded) bytecode_survey(L);
+  if (loaded) parameters_note_script(path, watch_hash(&watch, path));
   lua_replace(L, -4);
   lua_pop(L, 2);
   return loaded;
@@ -107,6 +109,16 @@ bool sources_any(lua_State *L, bool (*test)(const char *text)) {
   push_texts(L);
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) found |= test(lua_tostring(L, -1));
   lua_pop(L, 1);
+  return found;
+}
+
+bool sources_quote(lua_State *L, const char *string) {
+  bool found = false;
+  const char *doubly = lua_pushfstring(L, "\"%s\"", string), *singly = lua_pushfstring(L, "'%s'", string);
+  push_texts(L);
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+    found |= strstr(lua_tostring(L, -1), doubly) || strstr(lua_tostring(L, -1), singly);
+  lua_pop(L, 3);
   return found;
 }
 

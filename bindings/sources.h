@@ -24,5 +24,7 @@ bool sources_load(lua_State *L, const char *path);
 const char *sources_find_path(lua_State *L, const char *short_name);
 // Whether the test holds for the text of any loaded file.
 bool sources_any(lua_State *L, bool (*test)(const char *text));
+// Whether any loaded file has the string in quotes.
+bool sources_quote(lua_State *L, const char *string);
 // Finds the loaded file and the line at which `text` is written, trying `place->file` first.
 bool sources_find_text(lua_State *L, const char *text, Error *place);

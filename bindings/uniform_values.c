@@ -5,6 +5,7 @@
 #include "gpu/buffer.h"
 #include "lists.h"
 #include "mat4.h"
+#include "vector.h"
 
 static const Handle *resource_box(lua_State *L) {
   const Handle *texture = value_to_tagged(L, -1, &TEXTURE_TYPE);
@@ -76,12 +77,18 @@ static bool read_value(lua_State *L, int index, size_t count, GivenValue *given,
 
 void arg_uniform(lua_State *L, Shader *shader, UniformSet *set, const char *name, int index, int count) {
   GivenValue given = {0};
+  double color[4] = {0, 0, 0, 1};
   Error error;
   const ProgramInput *input = lua_type(L, index) == LUA_TSTRING ? shader_uniform(shader, name) : NULL;
   if (input && (input->type->rows < 3 || input->type->columns > 1)) // else a string is a colour
     raise_message(L, "uniform '%s' is of type %s, but was given a string", name, input->type->name);
   if (!read_value(L, index, (size_t)count, &given, &error))
     raise_message(L, "uniform '%s': %s", name, error.message);
+  const Vector *vector = count == 1 ? vector_test(L, index) : NULL;
+  if (vector && vector->is_color) { // like "#rrggbb", it suits a vec3 and a vec4
+    memcpy(color, vector->values, (size_t)vector->size * sizeof *color);
+    given = (GivenValue){GIVEN_COLORS, 4, color, NULL};
+  }
   if (!shader_set(shader, set, name, given, &error)) raise_error(L, &error);
 }
 

@@ -8,6 +8,7 @@
 #include "app/display.h"
 #include "base/log.h"
 #include "bytecode.h"
+#include "draw/parameters.h"
 #include "draw/screen.h"
 #include "late.h"
 #include "merge.h"
@@ -29,7 +30,7 @@ static struct {
   Map predecessors;
   DisplaySettings display;
   RandomState random;
-  char *saved;
+  char *saved; // NULL for a run that a parameter caused
   Text started_over;
   double seconds;
 } trial;
@@ -47,7 +48,9 @@ bool reload_start(lua_State *L, Fault *fault) {
   reload_close(L);
   shader_values_set_aside();
   shader_values_settle(false);
+  parameters_begin_run();
   bool good = top_level_run(L, true, fault);
+  parameters_end_run(good ? RUN_REPLACED : RUN_ABANDONED);
   if (!good || app.options->command != COMMAND_RUN) return good;
   shader_values_adopt();
   set_base(record_base(L));
@@ -89,6 +92,7 @@ static void undo_side_effects(void) {
 static void finish(lua_State *L, bool keep) {
   if (!keep) undo_side_effects();
   shader_values_settle(!keep);
+  parameters_end_run(!keep ? RUN_UNDONE : trial.saved ? RUN_REPLACED : RUN_REPEATED);
   lua_gc(L, LUA_GCCOLLECT);
   interpreter_set_reloading(false);
 }
@@ -99,6 +103,7 @@ bool reload_try(lua_State *L, const char *saved, Fault *fault) {
   trial.random = standard_random();
   interpreter_set_reloading(true);
   shader_values_set_aside();
+  parameters_begin_run();
 
   environment_push_current(L);
   bool good = top_level_run(L, false, fault);
@@ -110,7 +115,7 @@ bool reload_try(lua_State *L, const char *saved, Fault *fault) {
     return false;
   }
   merge(fresh);
-  trial.saved = string_copy(saved);
+  trial.saved = saved ? string_copy(saved) : NULL;
   trial.seconds = clock_now() - start;
   return true;
 }
@@ -124,7 +129,7 @@ void reload_settle(lua_State *L, bool keep) {
   map_free(&trial.predecessors);
   if (!keep) set_base(trial.former);
   finish(L, keep);
-  if (keep) {
+  if (keep && trial.saved) {
     watch_prune(sources_watch());
     log_info("%s: reloaded in %.1f ms%s", trial.saved, (trial.seconds + clock_now() - start) * 1000,
              trial.started_over.chars);

@@ -13,7 +13,8 @@ bool reload_start(lua_State *L, Fault *fault);
 bool reload_has_state(void);
 // What that top level built, whose objects are the running ones; NULL where there is no state.
 const Graph *reload_graph(void);
-// A save that fails here has touched nothing. Otherwise it is merged, and on trial.
+// A save that fails here has touched nothing. Otherwise it is merged, and on trial. `saved` is NULL
+// where no file was, but a parameter that the top level reads has changed.
 bool reload_try(lua_State *L, const char *saved, Fault *fault);
 bool reload_on_trial(void);
 // Ends the trial, if there is one: keeps the save and reports it, or puts everything back.

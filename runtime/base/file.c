@@ -55,19 +55,27 @@ bool file_read(const char *path, size_t limit, Blob *blob, Error *error) {
   return file_inspect(path, limit, blob, &status, error) != FILE_FAILED;
 }
 
-static bool write_contents(const char *path, const void *bytes, size_t size) {
+static bool write_contents(const char *path, const void *bytes, size_t size, bool durably) {
   FILE *stream = fopen(path, "wbe");
   if (!stream) return false;
-  bool written = fwrite(bytes, 1, size, stream) == size;
+  bool written = fwrite(bytes, 1, size, stream) == size &&
+                 (!durably || (fflush(stream) == 0 && fsync(fileno(stream)) == 0));
   return fclose(stream) == 0 && written;
 }
 
-static bool write_then_rename(const char *path, const void *bytes, size_t size) {
+// Only root may give a file away, so another user's becomes ours, as it does in an editor.
+static bool copy_rights(const char *from, const char *to) {
+  struct stat old;
+  if (stat(from, &old) != 0) return true;
+  bool same_owner = chown(to, old.st_uid, old.st_gid) == 0;
+  return chmod(to, old.st_mode & (same_owner ? 07777 : 0777)) == 0;
+}
+
+static bool write_then_rename(const char *path, const void *bytes, size_t size, bool durably) {
   char *folder = path_folder(path);
   char *draft = string_format("%s.luster-%d.tmp", folder, (int)getpid());
-  struct stat old;
-  bool done = write_contents(draft, bytes, size) &&
-              (stat(path, &old) != 0 || chmod(draft, old.st_mode & 0777) == 0) && rename(draft, path) == 0;
+  bool done =
+      write_contents(draft, bytes, size, durably) && copy_rights(path, draft) && rename(draft, path) == 0;
   int cause = errno;
   if (!done) unlink(draft);
   free(draft);
@@ -76,12 +84,24 @@ static bool write_then_rename(const char *path, const void *bytes, size_t size) 
   return done;
 }
 
-bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
+static bool replace(const char *path, const void *bytes, size_t size, bool durably, Error *error) {
   // Renaming onto a link or a device would replace it instead of writing to it.
   char *real = realpath(path, NULL);
-  bool done = real && !path_is_file(real) ? write_contents(real, bytes, size)
-                                          : write_then_rename(real ? real : path, bytes, size);
+  bool done = real && !path_is_file(real) ? write_contents(real, bytes, size, false)
+                                          : write_then_rename(real ? real : path, bytes, size, durably);
   if (!done) error_at(error, path, 0, "cannot write it: %s", strerror(errno));
   free(real);
   return done;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
+  return replace(path, bytes, size, false, error);
+}
+
+// A rename asks only the folder's permission.
+bool file_rewrite(const char *path, const void *bytes, size_t size, Error *error) {
+  struct stat status;
+  if (stat(path, &status) == 0 && (!(status.st_mode & 0222) || access(path, W_OK) != 0))
+    return error_at(error, path, 0, "the file is read-only");
+  return replace(path, bytes, size, true, error);
 }

@@ -24,3 +24,5 @@ FileState file_inspect(const char *path, size_t limit, Blob *blob, struct stat *
 bool file_read(const char *path, size_t limit, Blob *blob, Error *error);
 // Replaces the file in one step, so that a failure leaves the old one whole.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+// The same for a file of the user's own, which must be writable, and is on the disk before it is replaced.
+bool file_rewrite(const char *path, const void *bytes, size_t size, Error *error);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "gpu/device.h"
+#include "media/glsl_default.h"
 
 static GlslSource *standard_stage(const char *name, const char *defines) {
   static const GlslOptions NO_OPTIONS = {0};
@@ -48,12 +49,26 @@ static void restore_name(ProgramInput *input) {
   input->name = name;
 }
 
+// Of two stages' defaults the later holds.
+static void note_annotation(Compiled *compiled, const GlslUniform *uniform) {
+  EffectParameter parameter;
+  if (!glsl_describe_parameter(uniform, &parameter)) return;
+  for (size_t i = compiled->annotated.count; i-- > 0;) {
+    if (strcmp(compiled->annotated.items[i].name, uniform->name) != 0) continue;
+    if (parameter.lacks_default) return;
+    effect_parameter_free(&compiled->annotated.items[i]);
+    ARRAY_REMOVE(compiled->annotated, i);
+  }
+  ARRAY_PUSH(compiled->annotated, effect_parameter_copy(&parameter));
+}
+
 static void note_declarations(Compiled *compiled, GlslSource *source) {
   size_t count;
   const GlslUniform *uniforms = glsl_uniforms(source, &count);
   for (const GlslUniform *uniform = uniforms; count-- > 0; uniform++) {
     if (string_starts_with(uniform->name, GLSL_RESERVED_PREFIX)) continue;
     ARRAY_PUSH(compiled->declared, string_copy(uniform->name));
+    note_annotation(compiled, uniform);
     if (uniform->default_count)
       uniforms_put_numbers(&compiled->defaults, uniform->name, 0, uniform->defaults,
                            (size_t)uniform->default_count);
@@ -151,4 +166,6 @@ void compiled_free(Compiled *compiled) {
   ARRAY_EACH (name, compiled->declared) free(*name);
   ARRAY_FREE(compiled->declared);
   uniforms_free(&compiled->defaults);
+  ARRAY_EACH (parameter, compiled->annotated) effect_parameter_free(parameter);
+  ARRAY_FREE(compiled->annotated);
 }

@@ -11,6 +11,7 @@ typedef struct {
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
   UniformSet defaults;
   GlslListing *listings[3];         // indexed by GlslStage; NULL for an absent one
+  ARRAY(EffectParameter) annotated; // the uniforms whose comments make them parameters
   const HostUniform *host_uniforms; // its dialect's; may be NULL
   bool sees_each_draw;              // batching would change what it observes
   bool sets_point_size;             // the vertex shader writes gl_PointSize

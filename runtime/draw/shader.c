@@ -1,5 +1,6 @@
 #include "draw/shader.h"
 
+#include "base/hash.h"
 #include "draw/attributes.h"
 #include "draw/settings.h"
 #include "gpu/command.h"
@@ -28,6 +29,8 @@ static void destroy(void *object) {
   uniforms_free(&shader->values);
   uniforms_free(&shader->initial_values);
   ARRAY_FREE(shader->slots);
+  ARRAY_EACH (parameter, shader->parameters) parameter_let_go(*parameter);
+  ARRAY_FREE(shader->parameters);
 }
 
 const ObjectType SHADER_TYPE = {"shader", destroy, NULL};
@@ -62,6 +65,7 @@ void shader_values_changed(Shader *shader) {
   shader->draws_alone = shader->compiled.sees_each_draw || shader->has_storage;
   ARRAY_EACH (slot, shader->slots) {
     slot->value = find_fitting(&shader->values, slot->input);
+    slot->is_scripts = slot->value != NULL;
     if (!slot->value) slot->value = find_fitting(&shader->overrides, slot->input);
     // The built-in vertex shader's own uniforms can be batched, unless a script gives them values.
     if (slot->builtin && slot->builtin->per_draw && (slot->value || !slot->builtin->name))
@@ -70,11 +74,42 @@ void shader_values_changed(Shader *shader) {
   }
 }
 
+uint64_t shader_values_hash(const Shader *shader) {
+  uint64_t hash = 0;
+  ARRAY_EACH (value, shader->values) hash += uniform_hash(value);
+  ARRAY_EACH (parameter, shader->parameters)
+    hash = hash_bytes(hash, (*parameter)->value, (size_t)(*parameter)->declared.count * sizeof(double));
+  return hash;
+}
+
+static Parameter *parameter_named(const Shader *shader, const char *name) {
+  ARRAY_EACH (parameter, shader->parameters)
+    if (strcmp((*parameter)->declared.name, name) == 0) return *parameter;
+  return NULL;
+}
+
 static void add_override(Shader *shader, const char *name, int size) {
+  const Parameter *parameter = parameter_named(shader, name);
   const Setting *setting = settings_find(name);
   double numbers[16];
-  if (setting && setting_fit(setting, size, numbers))
+  if (parameter)
+    uniforms_put_numbers(&shader->overrides, name, 0, parameter->value, (size_t)parameter->declared.count);
+  else if (setting && setting_fit(setting, size, numbers))
     uniforms_put_numbers(&shader->overrides, name, 0, numbers, (size_t)size);
+}
+
+void shaders_follow_parameter(const Parameter *parameter) {
+  for (Shader *shader = NULL; (shader = objects_next(&SHADER_TYPE, shader));) {
+    if (parameter_named(shader, parameter->declared.name) != parameter) continue;
+    add_override(shader, parameter->declared.name, parameter->declared.count);
+    shader_values_changed(shader);
+  }
+}
+
+void shader_list_parameters(const Shader *shader) {
+  ARRAY_EACH (parameter, shader->parameters) parameter_see(*parameter, false);
+  for (size_t i = 0; shader->effect && i < shader->effect->earlier.count; i++)
+    shader_list_parameters(shader->effect->earlier.items[i]);
 }
 
 // Drawn on a shape, a shader of another dialect sees the shape's texture as its first image.
@@ -94,7 +129,9 @@ static void make_slots(Shader *shader) {
   uniforms_free(&shader->overrides);
   ARRAY_EACH (value, shader->compiled.defaults) add_override(shader, value->name, (int)value->numbers.count);
   ARRAY_EACH (input, shader->compiled.program->uniforms) {
-    ARRAY_PUSH(shader->slots, (ShaderSlot){.input = input, .builtin = builtin_for(shader, input)});
+    ARRAY_PUSH(shader->slots, (ShaderSlot){.input = input,
+                                           .builtin = builtin_for(shader, input),
+                                           .parameter = parameter_named(shader, input->name)});
     shader->has_storage |= input->type->kind == VALUE_IMAGE || input->type->kind == VALUE_STORAGE;
     if (input->type->kind < VALUE_SAMPLER) add_override(shader, input->name, value_type_size(input->type));
   }
@@ -102,10 +139,11 @@ static void make_slots(Shader *shader) {
   shader_values_changed(shader);
 }
 
-Shader *shader_new(const Compiled *compiled, Effect *effect) {
+Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters parameters) {
   Shader *shader = object_new(&SHADER_TYPE, sizeof *shader);
   shader->compiled = *compiled;
   shader->effect = effect;
+  shader->parameters = parameters;
   make_slots(shader);
   return shader;
 }
@@ -114,6 +152,8 @@ void shader_swap_programs(Shader *a, Shader *b) {
   Shader kept = *a;
   a->compiled = b->compiled;
   a->effect = b->effect;
+  a->parameters = b->parameters;
+  b->parameters = kept.parameters;
   b->compiled = kept.compiled;
   b->effect = kept.effect;
   make_slots(a);
@@ -235,9 +275,20 @@ static void send_builtin(ShaderSlot *slot, const DrawInputs *draw) {
   program_set(slot->input, numbers, 1);
 }
 
+static void note_use(const ShaderSlot *slot) {
+  Parameter *parameter = slot->parameter;
+  unsigned now = frame_info.drawing + 1; // the top level's is 0
+  parameter_see(parameter, !slot->is_scripts);
+  *(slot->is_scripts ? &parameter->overridden_at : &parameter->obeyed_at) = now;
+  for (size_t i = 0;
+       slot->is_scripts && i < slot->value->numbers.count && i < COUNT_OF(parameter->scripts_value); i++)
+    parameter->scripts_value[i] = slot->value->numbers.items[i];
+}
+
 void shader_use(Shader *shader, const DrawInputs *draw) {
   program_use(shader->compiled.program);
   ARRAY_EACH (slot, shader->slots) {
+    if (slot->parameter) note_use(slot);
     if (slot->input->type->kind == VALUE_SAMPLER)
       bind_textures(shader, slot, draw);
     else if (is_storage(slot))

@@ -4,12 +4,15 @@
 #include "draw/builtins.h"
 #include "draw/compile.h"
 #include "draw/history.h"
+#include "draw/parameters.h"
 
 // Where one of the program's uniforms gets its value.
 typedef struct {
   const ProgramInput *input;
   const Uniform *value;
   const Builtin *builtin;
+  Parameter *parameter;       // may be NULL
+  bool is_scripts;            // the value is
   unsigned long sent_version; // 0 until something is sent
   float sent[16];
 } ShaderSlot;
@@ -26,10 +29,11 @@ void effect_free(Effect *effect);
 struct Shader {
   Object object;
   Compiled compiled;
-  Effect *effect; // NULL for a built-in shader, and for an earlier pass
+  Effect *effect;        // NULL for a built-in shader, and for an earlier pass
+  Parameters parameters; // held; they go with the program
   Histories histories;
   UniformSet use_values; // where a binding gathers those of one use as an effect
-  UniformSet overrides;  // from --set
+  UniformSet overrides;  // from --set and from sliders
   UniformSet values;
   UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
@@ -38,12 +42,18 @@ struct Shader {
 
 extern const ObjectType SHADER_TYPE;
 
-// Takes over both; `effect` may be NULL. The caller owns the reference.
-Shader *shader_new(const Compiled *compiled, Effect *effect);
+// Takes over all three; `effect` may be NULL. The caller owns the reference.
+Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters parameters);
 // Exchanges the programs, and leaves each shader its values.
 void shader_swap_programs(Shader *a, Shader *b);
 // Call it after changing `values` directly.
 void shader_values_changed(Shader *shader);
+// Identifies the script's values and the parameters'.
+uint64_t shader_values_hash(const Shader *shader);
+// Gives a parameter's new value to every shader that has it.
+void shaders_follow_parameter(const Parameter *parameter);
+// Keeps its parameters listed through a save, even if the frame does not draw with it.
+void shader_list_parameters(const Shader *shader);
 
 // The uniform of that name in any pass that uses it, or NULL.
 const ProgramInput *shader_uniform(const Shader *shader, const char *name);

@@ -6,6 +6,7 @@
 #include "draw/feeds.h"
 #include "draw/settings.h"
 #include "media/dialect.h"
+#include "media/glsl_default.h"
 
 static const GlslOptions NO_OPTIONS = {0};
 static const GlslOptions *user_options = &NO_OPTIONS;
@@ -95,6 +96,30 @@ static void add_parameters(Compiled *compiled, const EffectSpec *spec) {
                            (size_t)parameter->count);
 }
 
+// Comments are no part of the compiled text, but a shader whose default differs is another shader.
+static void hold_parameter(Parameters *held, Compiled *compiled, EffectParameter declared, unsigned flags,
+                           const Watch *watch) {
+  if (!declared.file || builtin_find(declared.name, compiled->host_uniforms)) return;
+  if (declared.lacks_default && declared.syntax != SYNTAX_INITIALISER &&
+      uniforms_find(&compiled->defaults, declared.name))
+    return; // the host has one
+  ARRAY_EACH (parameter, *held)
+    if (strcmp((*parameter)->declared.name, declared.name) == 0) return;
+  if (!declared.control) glsl_guess_control(&declared);
+  if (flags & SHADER_IS_BUILT_IN) declared.syntax = SYNTAX_BUILT_IN;
+  ARRAY_PUSH(*held, parameter_hold(&declared, watch ? watch_hash(watch, declared.file) : 0));
+  compiled->hash = hash_bytes(compiled->hash, declared.defaults, sizeof declared.defaults);
+}
+
+static Parameters hold_parameters(Compiled *compiled, const EffectSpec *spec, unsigned flags,
+                                  const Watch *watch) {
+  Parameters held = {0};
+  ARRAY_EACH (declared, spec->parameters) hold_parameter(&held, compiled, *declared, flags, watch);
+  ARRAY_EACH (declared, compiled->annotated) hold_parameter(&held, compiled, *declared, flags, watch);
+  for (char **name = compiled->declared.items; *name; name++) settings_note_name(*name);
+  return held;
+}
+
 // Only the description is needed from here on.
 static void drop_sources(EffectPass *pass) {
   if (pass->vertex) glsl_free(pass->vertex);
@@ -104,7 +129,7 @@ static void drop_sources(EffectPass *pass) {
 }
 
 // Takes over the description.
-static Shader *compile_effect(EffectSpec *spec, Watch *watch, Error *error) {
+static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Error *error) {
   Effect *effect = memory_new(1, sizeof *effect);
   effect->spec = *spec;
   uint64_t hash = 0;
@@ -113,9 +138,10 @@ static Shader *compile_effect(EffectSpec *spec, Watch *watch, Error *error) {
     if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, NULL, error)) break;
     drop_sources(pass);
     add_parameters(&compiled, spec);
+    Parameters parameters = hold_parameters(&compiled, spec, flags, watch);
     compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
-    if (pass == &ARRAY_LAST(effect->spec.passes)) return shader_new(&compiled, effect);
-    ARRAY_PUSH(effect->earlier, shader_new(&compiled, NULL));
+    if (pass == &ARRAY_LAST(effect->spec.passes)) return shader_new(&compiled, effect, parameters);
+    ARRAY_PUSH(effect->earlier, shader_new(&compiled, NULL, parameters));
   }
   effect_free(effect);
   return NULL;
@@ -149,7 +175,7 @@ Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Er
                                              : describe_stages(&spec, stages, watch, error);
   if (!described) effect_spec_free(&spec);
   if (described && !(flags & SHADER_IS_BUILT_IN)) settings_name_images(&spec);
-  Shader *shader = described ? compile_effect(&spec, watch, error) : NULL;
+  Shader *shader = described ? compile_effect(&spec, flags, watch, error) : NULL;
   if (!shader) name_the_parts(error);
   if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
   return shader;
@@ -157,5 +183,7 @@ Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Er
 
 Shader *shader_build_standard(const StandardStages *stages, Error *error) {
   Compiled compiled;
-  return compile_pass(&compiled, &(EffectPass){0}, stages, error) ? shader_new(&compiled, NULL) : NULL;
+  return compile_pass(&compiled, &(EffectPass){0}, stages, error)
+             ? shader_new(&compiled, NULL, (Parameters){0})
+             : NULL;
 }

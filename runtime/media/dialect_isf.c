@@ -305,7 +305,7 @@ static bool is_transition(const IsfHeader *header) {
 static void drop_progress_parameter(EffectSpec *spec) {
   size_t index = 0;
   while (strcmp(spec->parameters.items[index].name, "progress") != 0) index++;
-  free(spec->parameters.items[index].name);
+  effect_parameter_free(&spec->parameters.items[index]);
   ARRAY_REMOVE(spec->parameters, index);
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+const char *const CONTROL_NAMES[] = {"", "slider", "toggle", "color", "choice"};
+
 static void free_pass(EffectPass *pass) {
   if (pass->vertex) glsl_free(pass->vertex);
   if (pass->fragment) glsl_free(pass->fragment);
@@ -15,6 +17,25 @@ static void free_pass(EffectPass *pass) {
   ARRAY_FREE(pass->inputs);
 }
 
+EffectParameter effect_parameter_copy(const EffectParameter *parameter) {
+  EffectParameter copy = *parameter;
+  copy.name = string_copy(parameter->name);
+  copy.file = parameter->file ? string_copy(parameter->file) : NULL;
+  memset(&copy.labels, 0, sizeof copy.labels);
+  memset(&copy.values, 0, sizeof copy.values);
+  ARRAY_EACH (label, parameter->labels) ARRAY_PUSH(copy.labels, string_copy(*label));
+  ARRAY_EACH (value, parameter->values) ARRAY_PUSH(copy.values, *value);
+  return copy;
+}
+
+void effect_parameter_free(EffectParameter *parameter) {
+  free(parameter->name);
+  free(parameter->file);
+  ARRAY_EACH (label, parameter->labels) free(*label);
+  ARRAY_FREE(parameter->labels);
+  ARRAY_FREE(parameter->values);
+}
+
 void effect_spec_free(EffectSpec *spec) {
   ARRAY_EACH (target, spec->targets) {
     free(target->name);
@@ -22,12 +43,7 @@ void effect_spec_free(EffectSpec *spec) {
     free(target->height);
   }
   ARRAY_EACH (pass, spec->passes) free_pass(pass);
-  ARRAY_EACH (parameter, spec->parameters) {
-    free(parameter->name);
-    ARRAY_EACH (label, parameter->labels) free(*label);
-    ARRAY_FREE(parameter->labels);
-    ARRAY_FREE(parameter->values);
-  }
+  ARRAY_EACH (parameter, spec->parameters) effect_parameter_free(parameter);
   ARRAY_FREE(spec->targets);
   ARRAY_FREE(spec->passes);
   ARRAY_FREE(spec->parameters);

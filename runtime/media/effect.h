@@ -98,7 +98,20 @@ typedef struct {
 
 typedef enum { CONTROL_NONE, CONTROL_SLIDER, CONTROL_TOGGLE, CONTROL_COLOR, CONTROL_MENU } ControlKind;
 
-// A uniform's default, where comments do not give it, and how a person would adjust it.
+// The `param` function for each.
+extern const char *const CONTROL_NAMES[];
+
+// How a default is written in its file.
+typedef enum {
+  SYNTAX_LUA,
+  SYNTAX_COMMENT,
+  SYNTAX_SHARED_COMMENT, // one for several uniforms
+  SYNTAX_INITIALISER,    // or an #iUniform line
+  SYNTAX_ISF,
+  SYNTAX_BUILT_IN,
+} DefaultSyntax;
+
+// A uniform's or a script's default, and how a person would adjust it.
 typedef struct {
   char *name;
   int count;
@@ -106,7 +119,18 @@ typedef struct {
   ControlKind control;
   ARRAY(char *) labels; // a menu's
   ARRAY(double) values;
+  bool has_text_items; // the labels are what a script gets, and the values count them from 0
+  bool is_whole, is_unsigned;
+  bool is_event; // a toggle that is on only while it is pressed
+  double step;   // 0 for none
+  char *file;    // NULL for a default of the host's, which is not for tuning
+  int line;
+  DefaultSyntax syntax;
+  bool lacks_default; // the file gives none
 } EffectParameter;
+
+EffectParameter effect_parameter_copy(const EffectParameter *parameter);
+void effect_parameter_free(EffectParameter *parameter);
 
 // All zeros is an empty one.
 typedef struct {

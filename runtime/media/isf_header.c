@@ -135,11 +135,16 @@ static double unstated_default(const IsfInput *input, int component) {
   return input->type == ISF_COLOR && component == 3 ? 1 : parameter->minimum[component];
 }
 
-static void read_parameter(IsfInput *input, json_object *entry) {
+static void read_parameter(const Reader *reader, IsfInput *input, json_object *entry) {
   EffectParameter *parameter = &input->parameter;
   IsfType type = input->type;
   parameter->count = type == ISF_COLOR ? 4 : type == ISF_POINT ? 2 : 1;
   parameter->control = type <= ISF_BOOL ? CONTROL_TOGGLE : type == ISF_COLOR ? CONTROL_COLOR : CONTROL_SLIDER;
+  parameter->is_whole = type == ISF_LONG;
+  parameter->is_event = type == ISF_EVENT;
+  parameter->file = string_copy(reader->path);
+  parameter->line = reader->header->line;
+  parameter->syntax = SYNTAX_ISF;
   if (type == ISF_LONG) read_menu(parameter, entry);
   for (int i = 0; i < parameter->count; i++) {
     json_object *stated = type == ISF_EVENT ? NULL : member(entry, "DEFAULT");
@@ -165,7 +170,7 @@ static bool read_input(Reader *reader, json_object *entry) {
   }
   input->type = (IsfType)type;
   if (input->type < ISF_IMAGE)
-    read_parameter(input, entry);
+    read_parameter(reader, input, entry);
   else
     input->parameter.maximum[0] = number_of(member(entry, "MAX"), 0);
   return true;
