@@ -1,10 +1,131 @@
 #include "app/check.h"
 
+#include "app/app.h"
+#include "app/diagnosis.h"
 #include "base/log.h"
+#include "base/utf8.h"
+#include "draw/exam.h"
+#include "gpu/device.h"
+#include "platform/clock.h"
+#include "platform/signals.h"
+
+#include <fcntl.h>
+#include <json.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// A fade or an entrance looks like a mistake at first, so a suspicion earns the sketch more frames.
+enum { USUAL_FRAMES = 8, EXTRA_FRAMES = 30, MOST_FRAMES = USUAL_FRAMES + 6 * EXTRA_FRAMES };
+// A heavy sketch gets fewer.
+enum { LEAST_FRAMES = 3, MOST_DRAWS = 250000, MOST_SECONDS = 15 };
+
+typedef ARRAY(Error) Errors;
+
+static bool is_in_doubt(void) {
+  Findings findings = exam_conclude();
+  bool may_pass = false;
+  ARRAY_EACH (finding, findings) may_pass |= finding->may_pass;
+  ARRAY_FREE(findings);
+  return may_pass;
+}
+
+static void run_frames(void) {
+  double deadline = clock_now() + MOST_SECONDS;
+  for (int end = USUAL_FRAMES; app.frame < end && !app_should_quit() && !app_fault(0);) {
+    bool is_spent =
+        app.frame >= LEAST_FRAMES - 1 && (exam_draw_count() > MOST_DRAWS || clock_now() > deadline);
+    exam_begin(is_spent || app.frame == end - 1 ? EXAM_THOROUGH : EXAM_QUICK);
+    exam_end(app_step(0));
+    gpu_finish();
+    if (is_spent) return;
+    if (app.frame == end && end < MOST_FRAMES && is_in_doubt()) end += EXTRA_FRAMES;
+  }
+}
+
+static void add_own_error(Errors *errors, const Error *error) {
+  log_error(error);
+  ARRAY_PUSH(*errors, *error);
+}
+
+static void gather_errors(Errors *errors) {
+  const Fault *fault;
+  for (size_t i = 0; (fault = app_fault(i)); i++) ARRAY_PUSH(*errors, fault->error);
+  if (errors->count || !(app.exit_status || signals_want_exit())) return;
+  Error error;
+  if (app.exit_status)
+    error_at(&error, app.options->files.items[0], 0, "the sketch exited with status %d", app.exit_status);
+  else
+    error_set(&error, "interrupted before frame %d", app.frame);
+  add_own_error(errors, &error);
+}
+
+static void examine(const Options *options, const Client *client, Errors *errors, Warnings *warnings) {
+  Error error;
+  diagnosis_open_exam(options);
+  exam_begin(EXAM_TOP_LEVEL);
+  if (!files_exist(options->files.items, &error) || !app_open(options, client, &error)) {
+    exam_close();
+    add_own_error(errors, &error);
+    return;
+  }
+  exam_end(!app_fault(0) && !app_should_quit());
+  run_frames();
+  gather_errors(errors);
+  *warnings = diagnosis_conclude();
+  exam_close();
+  app_close();
+}
+
+static json_object *new_string(char *string) {
+  char *valid = utf8_repair(string);
+  json_object *object = json_object_new_string(valid);
+  free(valid);
+  free(string);
+  return object;
+}
+
+static void add_entry(json_object *list, const Error *error, const char *advice) {
+  json_object *entry = json_object_new_object();
+  json_object_object_add(entry, "file", new_string(string_copy(error->file)));
+  json_object_object_add(entry, "line", json_object_new_int(error->line));
+  json_object_object_add(
+      entry, "message",
+      new_string(advice ? string_format("%s\n%s", error->message, advice) : string_copy(error->message)));
+  json_object_array_add(list, entry);
+}
+
+static void write_json(FILE *output, const Errors *errors, const Warnings *warnings) {
+  json_object *root = json_object_new_object(), *lists[] = {json_object_new_array(), json_object_new_array()};
+  ARRAY_EACH (error, *errors) add_entry(lists[0], error, NULL);
+  ARRAY_EACH (warning, *warnings) add_entry(lists[1], &warning->error, warning->advice);
+  json_object_object_add(root, "errors", lists[0]);
+  json_object_object_add(root, "warnings", lists[1]);
+  fprintf(output, "%s\n", json_object_to_json_string_ext(root, JSON_C_TO_STRING_NOSLASHESCAPE));
+  json_object_put(root);
+}
+
+// Whatever else writes to standard output, a child process included, then reaches standard error.
+static FILE *take_standard_output(void) {
+  FILE *output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return output;
+}
 
 int check_run(const Options *options, const Client *client) {
-  (void)options;
-  (void)client;
-  log_info("This command is not built yet.");
-  return 1;
+  Errors errors = {0};
+  Warnings warnings = {0};
+  signals_install();
+  setvbuf(stdout, NULL, _IOLBF, 0);
+  FILE *json = options->json ? take_standard_output() : NULL;
+  examine(options, client, &errors, &warnings);
+  if (json) {
+    write_json(json, &errors, &warnings);
+    fclose(json);
+  } else if (errors.count + warnings.count == 0) {
+    printf("%s: nothing found\n", options->files.items[0]);
+  }
+  int status = errors.count > 0 || app.exit_status;
+  ARRAY_FREE(errors);
+  ARRAY_FREE(warnings);
+  return status;
 }

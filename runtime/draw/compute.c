@@ -2,6 +2,7 @@
 
 #include "draw/batch.h"
 #include "draw/cost.h"
+#include "draw/exam.h"
 #include "gpu/command.h"
 #include "gpu/device.h"
 
@@ -38,5 +39,6 @@ bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
   command_dispatch(groups);
   cost_end_work();
   shader_end_work(shader);
+  if (examining) exam_dispatch(shader);
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "draw/batch.h"
+#include "draw/exam.h"
 #include "gpu/target.h"
 #include "media/image.h"
 
@@ -54,6 +55,7 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
 
 void pixels_get(Texture *texture, int x, int y, float color[4]) {
   batch_flush();
+  if (examining) exam_read(texture, NULL);
   texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
   if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
 }
@@ -61,6 +63,7 @@ void pixels_get(Texture *texture, int x, int y, float color[4]) {
 void pixels_capture(Texture *texture, Rect area, int x, int y) {
   batch_flush();
   Texture *source = state.setup.pass.canvas;
+  if (examining) exam_read(source, texture);
   Rect destination = from_bottom(texture, (Rect){x, y, area.width, area.height});
   target_copy(source, from_bottom(source, area), texture, destination.x, destination.y);
   texture->premultiplied = true;
@@ -74,6 +77,7 @@ static void clear_output(Texture *canvas, const float color[4]) {
   float alpha = pass->blend_mode == BLEND_NONE ? 1 : color[3];
   float stored[4] = {color[0] * alpha, color[1] * alpha, color[2] * alpha, color[3]};
   const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
+  if (examining) exam_clear(canvas, color, !scissor);
   target_clear(canvas, stored, scissor);
   canvas->holds_light &= scissor != NULL;
   object_record(canvas, stored, sizeof stored);
@@ -129,6 +133,7 @@ static void settle_alpha(const Image *image, const Texture *texture, bool opaque
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
   if (!image_check_save_path(path, error)) return false;
   batch_flush();
+  if (examining) exam_read(texture, NULL);
   bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
   Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};
   image.pixels = memory_new((size_t)image.width * (size_t)image.height, image_pixel_bytes(image.depth));

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "draw/cost.h"
+#include "draw/exam.h"
 #include "draw/shader_build.h"
 #include "gpu/target.h"
 
@@ -156,6 +157,7 @@ void submit(const Submission *submission) {
   cost_end_work();
   repeat_for_twins(submission, shader, &pipeline);
   shader_end_work(shader);
+  if (examining) exam_draw(&(ExamDraw){submission, shader, &draw, &pipeline});
 
   draw_counts.draw_calls++;
   draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;

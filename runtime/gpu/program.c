@@ -264,6 +264,14 @@ void program_set(const ProgramInput *uniform, const double *values, int length) 
   if (words != few) free(words);
 }
 
+bool program_holds_zeros(const Program *program, const ProgramInput *uniform) {
+  GLfloat values[16] = {0};
+  glGetUniformfv(program->name, uniform->location, values);
+  for (size_t i = 0; i < COUNT_OF(values); i++)
+    if (values[i] != 0) return false;
+  return true;
+}
+
 static void copy_element(const ProgramInput *uniform, int element, GLuint to, GLuint from) {
   char *name =
       uniform->is_array ? string_format("%s[%d]", uniform->name, element) : string_copy(uniform->name);

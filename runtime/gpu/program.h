@@ -59,6 +59,8 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
 void program_use_variant(const Program *variant, const Program *original);
 void program_free(Program *program);
 void program_use(const Program *program);
+// Whether the first element of a uniform is all zeros now.
+bool program_holds_zeros(const Program *program, const ProgramInput *uniform);
 // Sets the first `length` elements of a uniform of the program in use.
 void program_set(const ProgramInput *uniform, const double *values, int length);
 

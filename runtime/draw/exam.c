@@ -1,0 +1,180 @@
+#include "draw/exam_private.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "draw/screen.h"
+#include "platform/stopwatch.h"
+
+#include <regex.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_SOURCE_BYTES = 64 << 20, MAX_FINDINGS = 100 };
+// A script may draw this much before the time that its draws take to examine counts against it.
+enum { EXCUSED_DRAWS = 500000 };
+// A shader that a script pieced together is given lines past any file's.
+enum { UNPLACED_LINES = 100000000 };
+
+bool examining;
+Exam exam;
+
+static ARRAY(char *) files;
+
+static char *read_text(const char *path) {
+  Blob file;
+  Error ignored;
+  return file_read(path, MAX_SOURCE_BYTES, &file, &ignored) ? file.bytes : string_copy("");
+}
+
+void exam_open(const char *path, bool is_sketch) {
+  exam = (Exam){.path = path, .is_sketch = is_sketch, .always_blank = true, .always_black = true};
+  exam.text = is_sketch ? read_text(path) : string_copy("");
+  exam.reads_input = strstr(exam.text, "input.") || strstr(exam.text, "gfx.orbit");
+}
+
+void exam_close(void) {
+  exam_script_close();
+  exam_inputs_close();
+  exam_geometry_close();
+  exam_colors_close();
+  exam_probe_close();
+  exam_canvases_close();
+  ARRAY_EACH (file, files) free(*file);
+  ARRAY_FREE(files);
+  free(exam.text);
+  exam = (Exam){0};
+  examining = false;
+}
+
+static Spot spot_at(const char *file, int line) {
+  ARRAY_EACH (known, files)
+    if (strcmp(*known, file) == 0) return (Spot){*known, line};
+  ARRAY_PUSH(files, string_copy(file));
+  return (Spot){ARRAY_LAST(files), line};
+}
+
+Spot exam_here(void) {
+  static Error place;
+  place.file[0] = '\0';
+  log_locate(&place);
+  return place.file[0] ? spot_at(place.file, place.line) : spot_at(exam.path, 0);
+}
+
+Spot exam_spot_in_shader(GlslPlace place, Spot otherwise) {
+  return place.file && place.line < UNPLACED_LINES ? spot_at(place.file, place.line) : otherwise;
+}
+
+uint64_t exam_key(Spot spot, uint64_t detail) {
+  return hash_bytes(detail, (uint64_t[]){(uintptr_t)spot.file, (uint64_t)spot.line}, 2 * sizeof(uint64_t)) |
+         1;
+}
+
+void *exam_table_at(Map *index, uint64_t key, void *records, size_t *count, size_t size) {
+  int *position = map_slot(index, key);
+  if (*position < 0) {
+    *position = (int)(*count)++;
+    memset((char *)records + (size_t)*position * size, 0, size);
+  }
+  return (char *)records + (size_t)*position * size;
+}
+
+bool exam_spells_zero_alpha(Spot spot) {
+  static const char PATTERN[] = ", *(0\\.?0*|\\.0+) *[)}]|#[0-9a-fA-F]{6}00[\"']|\\.[aw] *= *0\\.?0* *;";
+  char *text = read_text(spot.file), *line = text;
+  for (int number = 1; *line && number < spot.line; number++) {
+    line += strcspn(line, "\r\n");
+    if (*line) line += string_starts_with(line, "\r\n") ? 2 : 1;
+  }
+  line[strcspn(line, "\r\n")] = '\0';
+  regex_t zero;
+  regcomp(&zero, PATTERN, REG_EXTENDED | REG_NOSUB);
+  bool spells = regexec(&zero, line, 0, NULL, 0) == 0 && !strstr(line, "max(") && !strstr(line, "clamp(");
+  regfree(&zero);
+  free(text);
+  return spells;
+}
+
+void exam_report(Spot spot, bool may_pass, const char *advice, const char *format, ...) {
+  Finding finding = {.advice = advice, .may_pass = may_pass};
+  Error *problem = &finding.problem;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(problem->message, sizeof problem->message, format, arguments);
+  va_end(arguments);
+  error_at(problem, spot.file, spot.line, "%s", problem->message);
+  char *part = strchr(problem->file, EFFECT_PART[0]);
+  if (part) {
+    *part = '\0';
+    error_at(problem, problem->file, spot.line, "in %s: %s", part + 1, problem->message);
+  }
+  ARRAY_EACH (known, exam.findings)
+    if (known->problem.line == problem->line && strcmp(known->problem.file, problem->file) == 0 &&
+        strcmp(known->problem.message, problem->message) == 0)
+      return;
+  if (exam.findings.count < MAX_FINDINGS) ARRAY_PUSH(exam.findings, finding);
+}
+
+void exam_begin(ExamKind kind) {
+  exam.kind = kind;
+  exam.frame += kind != EXAM_TOP_LEVEL;
+  exam_script_begin();
+  examining = true;
+}
+
+void exam_end(bool good) {
+  examining = false;
+  if (!good) return;
+  exam.frames += exam.kind != EXAM_TOP_LEVEL;
+  exam_script_end();
+}
+
+size_t exam_draw_count(void) { return exam.draws; }
+
+void exam_draw(const ExamDraw *draw) {
+  stopwatch_excuse();
+  Spot spot = exam_here();
+  exam_inputs_draw(draw->shader, draw, spot);
+  exam_canvases_draw(draw, spot);
+  bool wants_pixels = exam_colors_draw(draw, spot);
+  Rect area = exam_geometry_draw(draw, spot, wants_pixels);
+  if (wants_pixels && area.width > 0) exam_colors_probe(draw, spot, area);
+  stopwatch_resume(true);
+  if (++exam.draws < EXCUSED_DRAWS) stopwatch_start();
+}
+
+// A speck in the corner, where a unit shape lands with no camera, leaves a picture blank.
+static void look_at_picture(void) {
+  enum { SPECK_PIXELS = 16 };
+  Texture *picture = screen_picture();
+  size_t count = (size_t)picture->spec.width * (size_t)picture->spec.height, others = 0;
+  uint8_t(*pixels)[4] = memory_new(count, sizeof *pixels);
+  texture_read(picture, texture_rect(picture), pixels, format_layout(FORMAT_RGBA8));
+  for (size_t i = 0; i < count; i++) {
+    others += memcmp(pixels[i], pixels[0], 3) != 0;
+    exam.always_black &= !(pixels[i][0] | pixels[i][1] | pixels[i][2]);
+  }
+  exam.always_blank &= others <= SPECK_PIXELS;
+  free(pixels);
+}
+
+Findings exam_conclude(void) {
+  if (exam.frames > 0 && exam.always_blank) look_at_picture();
+  exam_inputs_conclude();
+  exam_colors_conclude();
+  if (exam.frames > 0) {
+    exam_geometry_conclude();
+    exam_canvases_conclude();
+  }
+  Spot early;
+  bool is_unexplained = exam.frames > 0 && exam.always_black && exam.findings.count == 0;
+  if (is_unexplained && exam_anything_drawn(&early))
+    exam_explain_black();
+  else if (is_unexplained && exam.is_sketch)
+    exam_explain_no_drawing(early);
+  exam_script_conclude();
+  Findings findings = exam.findings;
+  exam.findings = (Findings){0};
+  return findings;
+}

@@ -1,0 +1,54 @@
+// Examines frames for the mistakes that leave a picture black, and finds the line behind each. It only
+// watches: what it measures, it draws a second time into a texture of its own.
+#pragma once
+
+#include "draw/shader.h"
+#include "draw/submit.h"
+
+typedef struct {
+  Error problem;
+  const char *advice; // static text
+  bool may_pass;      // a healthy sketch can look like this for a while
+} Finding;
+
+typedef ARRAY(Finding) Findings;
+
+// `path` is the file that was run, and must outlive the examination.
+void exam_open(const char *path, bool is_sketch);
+void exam_close(void);
+
+typedef enum {
+  EXAM_TOP_LEVEL,
+  EXAM_QUICK,    // looks at the pixels only of draws that it has not met before
+  EXAM_THOROUGH, // looks at those of them all
+} ExamKind;
+
+// These two bracket a frame.
+void exam_begin(ExamKind kind);
+void exam_end(bool good);
+// How many draws it has seen.
+size_t exam_draw_count(void);
+// What is wrong in the frames so far. The caller frees the array.
+Findings exam_conclude(void);
+
+// True inside a frame that is being examined. Only then may the functions below be called.
+extern bool examining;
+
+// A draw that has just been issued, and whose state is still in place.
+typedef struct {
+  const Submission *submission;
+  const Shader *shader;
+  const DrawInputs *inputs;
+  const Pipeline *pipeline;
+} ExamDraw;
+
+void exam_draw(const ExamDraw *draw);
+void exam_dispatch(const Shader *shader);
+void exam_clear(const Texture *canvas, const float color[4], bool whole);
+// `into` is NULL where the pixels go to the script or to a file.
+void exam_read(const Texture *texture, const Texture *into);
+// The script has been given an object that did not exist before its call.
+void exam_new_object(const Object *object);
+// Follows each of the script's calls, while it is still at that line. `caller` identifies the calling
+// function.
+void exam_after_call(uint64_t (*caller)(void *context), void *context);

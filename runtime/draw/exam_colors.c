@@ -1,0 +1,319 @@
+// Looks at the colours that draws come to: NaN, zero alpha, 0 to 255, and black.
+#include "draw/exam_private.h"
+
+#include "base/text.h"
+#include "draw/screen.h"
+
+#include <math.h>
+#include <stdio.h>
+
+// Of one line's draws in a frame.
+enum { PROBES_A_FRAME = 3, PROBES_FOR_ALPHA = 16 };
+// Light in a high range seldom passes the first, and colours in 0 to 255 mostly do.
+enum { BRIGHT = 24, BLINDING = 100 };
+
+static const char BYTE_ADVICE[] = "Colours run from 0 to 1: divide by 255, or write \"#rrggbb\".";
+static const char SHADER_BYTE_ADVICE[] = "Colours run from 0 to 1: divide by 255.0.";
+
+// A line of the script with one shader.
+typedef struct {
+  Spot spot;
+  Spot output; // the line of the user's fragment shader that writes the colour
+  uint64_t program;
+  int first_frame, frame, probes;
+  bool has_nan, has_bytes;
+  bool was_clear, may_show; // some draw had zero alpha; some draw had not
+  Spot clear_color;
+  bool was_black, was_lit;
+  Spot black_color;
+} Site;
+
+// What is certain as soon as it is seen.
+typedef struct {
+  Spot spot;
+  const char *advice;
+  char problem[240];
+} Note;
+
+typedef struct {
+  size_t count, nans, bright, whole;
+  float most_color, most_alpha;
+} Tally;
+
+static TABLE(Site) sites;
+static TABLE(Note) notes;
+
+static void note(Spot spot, const char *advice, char *problem) {
+  Note *known = TABLE_AT(notes, exam_key(spot, (uintptr_t)advice));
+  if (!known->advice) snprintf(known->problem, sizeof known->problem, "%s", problem);
+  known->spot = spot;
+  known->advice = advice;
+  free(problem);
+}
+
+static float brightest(const float color[3]) { return fmaxf(color[0], fmaxf(color[1], color[2])); }
+
+static bool is_whole(const float color[3]) {
+  return color[0] == floorf(color[0]) && color[1] == floorf(color[1]) && color[2] == floorf(color[2]);
+}
+
+static bool has_nan(const float *channels, int count) {
+  for (int i = 0; i < count; i++)
+    if (isnan(channels[i])) return true;
+  return false;
+}
+
+static bool holds_floats(const Texture *canvas) {
+  return format_layout(canvas->spec.format).type >= CHANNEL_HALF;
+}
+
+bool exam_color_is_odd(const float color[4]) {
+  return !(color[3] > 0 && color[3] <= 1 && brightest(color) > 0 && brightest(color) <= BRIGHT) ||
+         has_nan(color, 3);
+}
+
+// Floats may hold any light or data, so there it takes 255 itself.
+static void check_for_bytes(const float color[4], const Texture *canvas, float bright, Spot spot) {
+  enum { LEAST_ALPHA = 10 };
+  float most = brightest(color);
+  bool in_color =
+      holds_floats(canvas) ? most == 255 && is_whole(color) : most > (is_whole(color) ? bright : BLINDING);
+  bool in_alpha = !holds_floats(canvas) && color[3] >= LEAST_ALPHA && color[3] == floorf(color[3]);
+  if (!(in_color || in_alpha) || most > 255 || color[3] > 255) return;
+  note(spot, BYTE_ADVICE,
+       in_color ? string_format("the colour %g, %g, %g looks like 0 to 255", color[0], color[1], color[2])
+                : string_format("the alpha %g looks like 0 to 255, and acts as 1", color[3]));
+}
+
+// Nothing multiplies the colour of a clear, so far less is already too much.
+void exam_colors_clear(const Texture *canvas, const float color[4]) {
+  if (brightest(color) > 1 || color[3] > 1) check_for_bytes(color, canvas, 4, exam_here());
+}
+
+static bool alpha_hides(const ExamDraw *draw) {
+  const Pass *pass = draw->submission->pass;
+  return !pass->canvases[1] &&
+         (blend_needs_premultiplying(pass->blend_mode) ||
+          (pass->pipeline.blend.src == FACTOR_SRC_ALPHA && !pass->pipeline.blend.logic));
+}
+
+static Site *site_of(const ExamDraw *draw, Spot spot) {
+  const Compiled *compiled = &draw->shader->compiled;
+  // The built-in shader has many variants, of which one line may use several.
+  Site *site =
+      TABLE_AT(sites, exam_key(spot, compiled->own_fragment || pass_info.output ? compiled->hash : 0));
+  if (!site->spot.file) *site = (Site){.spot = spot, .program = compiled->hash, .first_frame = exam.frame};
+  if (site->frame != exam.frame) site->probes = 0;
+  site->frame = exam.frame;
+  return site;
+}
+
+// An effect draws in white, whatever the script's colour.
+static Spot color_spot(void) { return pass_info.output ? (Spot){0} : exam.color; }
+
+bool exam_colors_draw(const ExamDraw *draw, Spot spot) {
+  Site *site = site_of(draw, spot);
+  const Compiled *compiled = &draw->shader->compiled;
+  bool uses_color = color_spot().file && !compiled->own_fragment && compiled->applies_color;
+  if (uses_color) check_for_bytes(state.color, draw->submission->pass->canvas, BRIGHT, exam.color);
+  site->may_show |= !alpha_hides(draw) || (site->clear_color.file && state.color[3] > 0);
+  if (uses_color && state.color[3] <= 0 && alpha_hides(draw)) {
+    site->was_clear = true;
+    site->clear_color = exam.color;
+    return false;
+  }
+  bool is_due = exam.kind != EXAM_QUICK || site->first_frame == exam.frame;
+  bool probes = is_due && !draw->shader->has_storage &&
+                site->probes < (site->may_show ? PROBES_A_FRAME : PROBES_FOR_ALPHA);
+  site->probes += probes;
+  return probes;
+}
+
+static Tally tally(const ExamDraw *draw, Rect area, bool greatest) {
+  const Pass *pass = draw->submission->pass;
+  int channels = pass->blend_mode == BLEND_KEEP_ALPHA ? 3 : format_layout(pass->canvas->spec.format).channels;
+  Fragments fragments = exam_probe(draw, area, greatest);
+  Tally sum = {.count = fragments.count};
+  for (size_t i = 0; i < fragments.count; i++) {
+    const float *pixel = fragments.pixels[i];
+    float most = brightest(pixel);
+    sum.nans += has_nan(pixel, channels);
+    sum.bright += most > BRIGHT;
+    sum.whole += most > BRIGHT && is_whole(pixel);
+    if (most > sum.most_color) sum.most_color = most;
+    if (pixel[3] > sum.most_alpha) sum.most_alpha = pixel[3];
+  }
+  free(fragments.pixels);
+  return sum;
+}
+
+static Spot output_of(Site *site, const ExamDraw *draw) {
+  const Compiled *compiled = &draw->shader->compiled;
+  if (!site->output.file && compiled->own_fragment)
+    site->output = exam_spot_in_shader(glsl_listing_output(compiled->listings[GLSL_FRAGMENT]), site->spot);
+  return site->output.file ? site->output : site->spot;
+}
+
+static const char *advice_for_nan(const char *suspect) {
+  static const char *const ADVICE[][2] = {
+      {"sqrt", "The square root of a negative number is NaN: try sqrt(max(x, 0.0))."},
+      {"inversesqrt", "inversesqrt needs a number above 0: try inversesqrt(max(x, 1e-8))."},
+      {"pow", "pow of a negative number is NaN: try pow(max(x, 0.0), y), or x * x."},
+      {"log", "The logarithm of a negative number is NaN: try log(max(x, 1e-8))."},
+      {"log2", "The logarithm of a negative number is NaN: try log2(max(x, 1e-8))."},
+      {"normalize", "normalize of a zero vector is NaN: test its length first."},
+      {"asin", "asin is NaN outside -1 to 1: try asin(clamp(x, -1.0, 1.0))."},
+      {"acos", "acos is NaN outside -1 to 1: try acos(clamp(x, -1.0, 1.0))."},
+      {"/", "0 divided by 0 is NaN: keep the divisor away from 0, as in max(d, 1e-8)."},
+      {"/=", "0 divided by 0 is NaN: keep the divisor away from 0, as in max(d, 1e-8)."},
+      {"smoothstep", "smoothstep divides by the gap between its edges: keep them apart."},
+      {"mod", "mod by 0 is NaN: keep its second argument away from 0."},
+      {"atan", "atan(0.0, 0.0) has no answer: keep one argument away from 0."},
+      {"texture", "The texture may hold NaN already: look at what fills it."},
+  };
+  for (size_t i = 0; suspect && i < COUNT_OF(ADVICE); i++)
+    if (strcmp(ADVICE[i][0], suspect) == 0) return ADVICE[i][1];
+  return "Look for 0/0, infinity times 0, the root or power of a negative number, or an input that is NaN "
+         "already.";
+}
+
+// The first uniform whose value passes the test, or NULL.
+static const char *find_uniform(const Shader *shader, bool (*test)(const Uniform *value)) {
+  ARRAY_EACH (slot, shader->slots)
+    if (slot->value && test(slot->value)) return slot->input->name;
+  return NULL;
+}
+
+static bool uniform_has_nan(const Uniform *value) {
+  ARRAY_EACH (number, value->numbers)
+    if (isnan(*number)) return true;
+  return false;
+}
+
+static bool uniform_has_bytes(const Uniform *value) {
+  const double *numbers = value->numbers.items;
+  if (value->numbers.count != 3 && value->numbers.count != 4) return false;
+  float color[3] = {(float)numbers[0], (float)numbers[1], (float)numbers[2]};
+  return is_whole(color) && brightest(color) > BRIGHT && brightest(color) <= 255;
+}
+
+static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+  const char *uniform = find_uniform(draw->shader, uniform_has_nan);
+  char *extent = sum->nans == sum->count ? string_copy("every pixel")
+                                         : string_format("%zu of %zu pixels", sum->nans, sum->count);
+  GlslWatch watch = {0};
+  if (color_spot().file && has_nan(state.color, 4))
+    note(exam.color, "Look for 0/0 in the script.", string_copy("this colour is NaN"));
+  else if (uniform)
+    note(site->spot, "Look for 0/0, or the root of a negative number, where the script sets it.",
+         string_format("the output is NaN in %s: the uniform '%s' is set to NaN", extent, uniform));
+  else if (!draw->shader->compiled.own_fragment)
+    note(site->spot, "Look for a normal of length 0, or for NaN in its colours or its texture.",
+         string_format("the output of this draw is NaN in %s", extent));
+  else if (!exam_trace_nan(draw, area, &watch))
+    note(output_of(site, draw), advice_for_nan(NULL),
+         string_format("the shader's output is NaN in %s", extent));
+  else
+    note(exam_spot_in_shader(watch.place, site->spot), advice_for_nan(watch.suspect),
+         *watch.name
+             ? string_format("the shader's output is NaN in %s, and it starts with '%s'", extent, watch.name)
+             : string_format("the shader's output is NaN in %s, and it starts with what this returns",
+                             extent));
+  free(extent);
+}
+
+static void look_for_bytes(Site *site, const ExamDraw *draw, const Tally *sum) {
+  bool is_flat = sum->whole == sum->count,
+       is_glaring = sum->most_color > BLINDING && sum->bright > sum->count * 3 / 5;
+  const Texture *canvas = draw->submission->pass->canvas;
+  if (site->has_bytes || holds_floats(canvas) || sum->most_color > 255.5F || !(is_flat || is_glaring)) return;
+  site->has_bytes = true;
+  const char *uniform = find_uniform(draw->shader, uniform_has_bytes);
+  if (color_spot().file && brightest(state.color) > BRIGHT)
+    check_for_bytes(state.color, canvas, BRIGHT, exam.color);
+  else if (uniform && draw->shader->compiled.own_fragment)
+    note(output_of(site, draw), SHADER_BYTE_ADVICE,
+         string_format("the colours in the uniform '%s' look like 0 to 255: the output reaches %.0f", uniform,
+                       sum->most_color));
+  else
+    note(output_of(site, draw), draw->shader->compiled.own_fragment ? SHADER_BYTE_ADVICE : BYTE_ADVICE,
+         string_format("these colours look like 0 to 255: they reach %.0f", sum->most_color));
+}
+
+// Nothing at all, as from an empty canvas, is no mistake of alpha. One fragment may also cover another.
+static void look_at_alpha(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+  if (site->may_show) return;
+  site->may_show = sum->most_alpha > 0 || sum->nans > 0 || tally(draw, area, true).most_alpha > 0;
+  if (site->may_show || sum->most_color <= 0) return;
+  site->was_clear = true;
+  if (state.color[3] <= 0) site->clear_color = color_spot();
+  output_of(site, draw);
+}
+
+static void set_premultiplying(const ExamDraw *draw, bool on) {
+  const ProgramInput *uniform = compiled_uniform(&draw->shader->compiled, GLSL_PREMULTIPLY_UNIFORM);
+  if (uniform && draw->inputs->premultiply_output) program_set(uniform, (double[]){on}, 1);
+}
+
+void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
+  Site *site = site_of(draw, spot);
+  set_premultiplying(draw, false);
+  Tally sum = tally(draw, area, false);
+  if (sum.count > 0) {
+    // A stray pixel from the built-in shader is nothing that the user could mend.
+    bool nan_counts = sum.nans > (draw->shader->compiled.own_fragment ? 0 : sum.count / 2);
+    if (nan_counts && !exam_spread_nan(draw) && !site->has_nan) explain_nan(site, draw, area, &sum);
+    site->has_nan |= nan_counts;
+    look_for_bytes(site, draw, &sum);
+    look_at_alpha(site, draw, area, &sum);
+    *(sum.most_color > 0 ? &site->was_lit : &site->was_black) = true;
+    if (draw->submission->pass->canvas == screen_canvas() && brightest(state.color) <= 0)
+      site->black_color = color_spot();
+  }
+  set_premultiplying(draw, true);
+}
+
+// Beside things that do show, an alpha that is worked out is a fade or a flash that awaits its turn.
+static void report_zero_alpha(const Site *site) {
+  Spot declared, blamed = site->clear_color.file ? site->clear_color
+                          : site->output.file    ? site->output
+                                                 : site->spot;
+  const char *unset = site->clear_color.file ? NULL : exam_unset_uniform(site->program, &declared);
+  if (!exam.always_blank && !exam_spells_zero_alpha(blamed)) return;
+  const char *advice = "An alpha of 0 is fully transparent: 1 is opaque.";
+  if (site->clear_color.file)
+    exam_report(blamed, true, advice, "this colour has zero alpha, so what line %d draws is invisible",
+                site->spot.line);
+  else if (unset)
+    exam_report(blamed, true, advice,
+                "the output has zero alpha in every pixel, and the uniform '%s' is never set", unset);
+  else
+    exam_report(blamed, true, advice, "the output has zero alpha in every pixel, so it is invisible");
+}
+
+void exam_colors_conclude(void) {
+  ARRAY_EACH (known, notes.records) exam_report(known->spot, false, known->advice, "%s", known->problem);
+  ARRAY_EACH (site, sites.records)
+    if (site->was_clear && !site->may_show && exam.frames > 0) report_zero_alpha(site);
+}
+
+void exam_explain_black(void) {
+  ARRAY_EACH (site, sites.records) {
+    if (!site->was_black || site->was_lit) continue;
+    Spot declared;
+    const char *unset = exam_unset_uniform(site->program, &declared);
+    if (site->black_color.file && !exam.reads_input)
+      exam_report(site->black_color, true,
+                  "The screen starts each frame black: choose another colour, or gfx.clear first.",
+                  "this colour is black, on a black screen");
+    else if (unset && !site->black_color.file)
+      exam_report(declared, true,
+                  "Give it a value with s:set or --set, or a default in a comment, as in // = 1.0.",
+                  "the shader draws only black, and its uniform '%s' is never set, so it is 0", unset);
+  }
+}
+
+void exam_colors_close(void) {
+  TABLE_FREE(sites);
+  TABLE_FREE(notes);
+}

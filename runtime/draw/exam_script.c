@@ -1,0 +1,151 @@
+// Follows the script from call to call: the lines that set its state, its pushes, and the objects it makes.
+#include "draw/exam_private.h"
+
+#include "base/text.h"
+#include "draw/batch.h"
+#include "draw/screen.h"
+
+#include <regex.h>
+
+// Fewer cannot tell every frame from the first ones.
+enum { FRAMES_FOR_A_HABIT = 3 };
+
+typedef struct {
+  Spot spot;
+  uint64_t function;
+} Push;
+
+typedef struct {
+  Spot color, canvas;
+} Level;
+
+typedef struct {
+  Spot spot;
+  const char *kind;
+  int frames, last_frame;
+} Maker;
+
+static struct {
+  float color[4];
+  const Texture *canvas; // NULL for the screen; only compared
+  ARRAY(Push) pushes;
+  ARRAY(Level) levels;
+  TABLE(Spot) unmatched;
+  TABLE(Maker) makers;
+} script;
+
+void exam_script_begin(void) {
+  memcpy(script.color, (float[]){1, 1, 1, 1}, sizeof script.color);
+  script.canvas = NULL;
+  script.pushes.count = script.levels.count = 0;
+  exam.color = exam.canvas = (Spot){0};
+}
+
+// A pop is meant for its own function's push, even if something called in between has left one open.
+static void match_pop(uint64_t function) {
+  size_t index = script.pushes.count;
+  while (index > 0 && script.pushes.items[index - 1].function != function) index--;
+  index = (index ? index : script.pushes.count) - 1;
+  ARRAY_REMOVE(script.pushes, index);
+}
+
+void exam_after_call(uint64_t (*caller)(void *context), void *context) {
+  batch_flush();
+  const Texture *canvas = state.setup.pass.canvas == screen_canvas() ? NULL : state.setup.pass.canvas;
+  size_t depth = (size_t)state_depth();
+  if (depth > script.levels.count) {
+    ARRAY_PUSH(script.pushes, (Push){exam_here(), caller(context)});
+    ARRAY_PUSH(script.levels, (Level){exam.color, exam.canvas});
+  } else if (depth < script.levels.count) {
+    match_pop(caller(context));
+    Level level = script.levels.items[--script.levels.count];
+    exam.color = level.color;
+    exam.canvas = level.canvas;
+  } else {
+    if (memcmp((void *)script.color, (void *)state.color, sizeof script.color) != 0)
+      exam.color = exam_color_is_odd(state.color) ? exam_here() : (Spot){0};
+    if (canvas != script.canvas) exam.canvas = canvas ? exam_here() : (Spot){0};
+  }
+  memcpy(script.color, state.color, sizeof script.color);
+  script.canvas = canvas;
+}
+
+void exam_script_end(void) {
+  if (script.pushes.count) {
+    Spot push = ARRAY_LAST(script.pushes).spot;
+    *TABLE_AT(script.unmatched, exam_key(push, 0)) = push;
+  }
+  if (script.canvas && exam.kind != EXAM_TOP_LEVEL) exam_canvases_left_bound(exam.canvas);
+}
+
+void exam_new_object(const Object *object) {
+  if (exam.kind == EXAM_TOP_LEVEL) return;
+  Spot spot = exam_here();
+  Maker *maker = TABLE_AT(script.makers, exam_key(spot, (uintptr_t)object->type));
+  bool is_canvas = object->type == &TEXTURE_TYPE && ((const Texture *)object)->spec.is_canvas;
+  *maker = (Maker){spot, is_canvas ? "canvas" : object->type->name,
+                   maker->frames + (maker->last_frame != exam.frame), exam.frame};
+}
+
+void exam_script_conclude(void) {
+  ARRAY_EACH (push, script.unmatched.records)
+    exam_report(*push, false,
+                "Add a gfx.pop on every way out, or its transform and state reach all that follows.",
+                "unbalanced push: this gfx.push has no gfx.pop by the end of the frame");
+  ARRAY_EACH (maker, script.makers.records)
+    if (maker->frames >= FRAMES_FOR_A_HABIT && maker->frames >= exam.frames - 1 &&
+        maker->last_frame >= exam.frames)
+      exam_report(
+          maker->spot, true,
+          "That is slow, and it starts afresh each time. Make it once at the top level, and update it.",
+          "a new %s object is made every frame", maker->kind);
+}
+
+// The first line of the sketch that matches, or 0. Fills `name` from the pattern's second group.
+static int find_line(const char *pattern, char name[64]) {
+  const char *text = string_skip_bom(exam.text);
+  regex_t regex;
+  regmatch_t groups[3];
+  regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE);
+  bool found = regexec(&regex, text, COUNT_OF(groups), groups, 0) == 0;
+  regfree(&regex);
+  if (!found) return 0;
+  size_t length = (size_t)(groups[2].rm_eo - groups[2].rm_so);
+  memset(name, 0, 64);
+  memcpy(name, text + groups[2].rm_so, length < 63 ? length : 63);
+  return 1 + string_count_line_ends(text, (size_t)groups[0].rm_so);
+}
+
+void exam_explain_no_drawing(Spot early) {
+  static const char LOOK_ALIKE[] =
+      "^[ \t]*(local +)?function "
+      "+(([A-Za-z_]+[.:])?(on_?)?_?([Dd][RrAaWw]{2,4}|[Rr]ender|[Pp]aint|[Dd]isplay)) *\\(";
+  char name[64];
+  Spot own = {exam.path, find_line("^[ \t]*(function +)?(draw) *(\\(|= *function)", name)};
+  Spot local = {exam.path, find_line("^[ \t]*local +(function +)?(draw) *[(=]", name)};
+  Spot alike = {exam.path, find_line(LOOK_ALIKE, name)};
+  if (local.line)
+    exam_report(local, false, "Remove the word 'local'.",
+                "nothing is drawn: draw is local, so it is never called");
+  else if (alike.line && !own.line)
+    exam_report(alike, false, "Rename it: the function that runs each frame is the global draw.",
+                "nothing is drawn: '%s' is never called", name);
+  else if (early.file)
+    exam_report(early, false,
+                "Move it into function draw(), or keep the picture with app.window{ clear = false }.",
+                "this is drawn at the top level, and cleared away before the first frame");
+  else if (!own.line)
+    exam_report((Spot){exam.path, 1}, true, "Add function draw() ... end, and draw in it.",
+                "nothing is drawn: the sketch has no draw function");
+  else if (!exam.reads_input && strstr(exam.text, "gfx."))
+    exam_report(own, true,
+                "Look for an empty list, a condition that is never true, or particles that get no update.",
+                "nothing is drawn: draw runs, but puts nothing on the screen");
+}
+
+void exam_script_close(void) {
+  ARRAY_FREE(script.pushes);
+  ARRAY_FREE(script.levels);
+  TABLE_FREE(script.unmatched);
+  TABLE_FREE(script.makers);
+}
