@@ -83,12 +83,17 @@ static void forget_path(Draft *draft) {
   draft->path = NULL;
 }
 
-bool draft_commit(Draft *draft, Error *error) {
+// Only root may give a file away, so another user's becomes ours, as it does in an editor.
+static bool copy_rights(const char *from, const char *to) {
   struct stat old;
-  if ((draft->stem && !reserve_free_name(draft)) ||
-      (!draft->stem && stat(draft->destination, &old) == 0 && chmod(draft->path, old.st_mode & 0777) != 0) ||
-      rename(draft->path, draft->destination) != 0)
-    return cannot_write(draft, error);
+  if (stat(from, &old) != 0) return true;
+  bool same_owner = chown(to, old.st_uid, old.st_gid) == 0;
+  return chmod(to, old.st_mode & (same_owner ? 07777 : 0777)) == 0;
+}
+
+bool draft_commit(Draft *draft, Error *error) {
+  bool ready = draft->stem ? reserve_free_name(draft) : copy_rights(draft->destination, draft->path);
+  if (!ready || rename(draft->path, draft->destination) != 0) return cannot_write(draft, error);
   forget_path(draft);
   return true;
 }
