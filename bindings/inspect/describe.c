@@ -57,8 +57,11 @@ static void add_userdata(lua_State *L, int index, int digits, Text *text) {
   const Matrix *matrix = mat4_test(L, index);
   if (box && box->object && box->type == &TEXTURE_TYPE) {
     const TextureSpec *spec = &((const Texture *)box->object)->spec;
-    text_addf(text, "%s %d×%d %s", spec->is_canvas ? "canvas" : "texture", spec->width, spec->height,
-              spec->is_depth ? "depth" : FORMAT_NAMES[spec->format]);
+    text_addf(text, "%s %d×%d %s",
+              spec->is_canvas             ? "canvas"
+              : spec->shape == SHAPE_CUBE ? "cube map"
+                                          : "texture",
+              spec->width, spec->height, spec->is_depth ? "depth" : FORMAT_NAMES[spec->format]);
     return;
   }
   text_add(text, box && !box->object ? "released " : "");

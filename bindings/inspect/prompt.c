@@ -2,6 +2,7 @@
 
 #include "../interpreter.h"
 #include "../report.h"
+#include "../watchdog.h"
 #include "base/path.h"
 #include "describe.h"
 #include "scope.h"
@@ -119,9 +120,11 @@ static void add_result(lua_State *L, int index) {
     lua_pop(L, 2);
     return;
   }
+  lua_State *running = watchdog_follow(NULL); // so that the memory cap cannot raise
   bool was_collecting = scope_hold_still(L);
   describe_value(L, index, STRING_ROOM, output);
   scope_let_go(L, was_collecting);
+  watchdog_follow(running);
 }
 
 static int call_line(lua_State *L) {

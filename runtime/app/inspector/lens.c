@@ -18,24 +18,34 @@ static const double SURVEY_PERIOD = 0.2;
 LensSettings lens = {.channel = PREVIEW_ALL_CHANNELS};
 
 static struct {
-  Subject subject; // holds its two textures
+  Subject subject; // holds its two textures until they have been shown
   Preview preview;
   Placement placement;
   bool replaces_picture;
   Texture *depth, *picture, *loupe;
   unsigned twinned_at; // the drawing after which a twin was last made
   bool awaits_frame;
+  Survey survey;
   LensSettings surveyed;
   Pace survey_pace;
 } view;
 
 void lens_choose(uint64_t key) { lens = (LensSettings){key, PREVIEW_ALL_CHANNELS, .marks = lens.marks}; }
 
+// A texture that only the lens held would stay in the catalog.
+static void let_go(void) {
+  OBJECT_ASSIGN(view.subject.shown, NULL);
+  OBJECT_ASSIGN(view.subject.values, NULL);
+  view.replaces_picture = false;
+}
+
 void lens_set_visible(bool visible) {
   const Panel *next = inspector_panel();
   if (visible || (next && next->picture == lens_picture)) return;
-  Texture *held[] = {view.subject.shown, view.subject.values, view.depth, view.picture, view.loupe};
-  for (size_t i = 0; i < COUNT_OF(held); i++) object_drop(held[i]);
+  let_go();
+  object_drop(view.depth);
+  object_drop(view.picture);
+  object_drop(view.loupe);
   memset(&view, 0, sizeof view);
   twins_drop_all();
   preview_close();
@@ -53,28 +63,29 @@ static void watch(Texture *texture) {
 // One that has gone may come back, as after a save, so the choice stands.
 static void find_subject(const Catalog *catalog) {
   Subject *subject = &view.subject;
-  const Exhibit *last = subject->exhibit = catalog->items;
+  const Exhibit *chosen = catalog->items;
   ARRAY_EACH (exhibit, *catalog)
-    if (exhibit->key == lens.key) last = exhibit;
-  Texture *shown = exhibit_texture(last, &view.depth);
-  if (shown) subject->exhibit = last;
-  if (subject->exhibit->key == SCREEN_KEY) shown = screen_picture();
+    if (exhibit->key == lens.key) chosen = exhibit;
+  Texture *shown = exhibit_texture(chosen, &view.depth);
+  subject->exhibit = shown ? chosen : catalog->items;
+  if (!shown) shown = screen_picture();
   watch(shown);
   Texture *unfiltered = twins_unfiltered(shown);
   subject->has_unfiltered = unfiltered != NULL;
   subject->is_clamped = shown->twin && view.awaits_frame;
   if (unfiltered && lens.unfiltered) shown = unfiltered;
-  OBJECT_ASSIGN(subject->shown, shown);
-  OBJECT_ASSIGN(subject->values, shown->twin ? shown->twin : shown);
+  subject->shown = object_retain(shown);
+  subject->values = object_retain(shown->twin ? shown->twin : shown);
 }
 
-static void update_survey(void) {
+const Survey *lens_survey(void) {
   uint64_t key = view.subject.exhibit->key;
   if (key != view.surveyed.key || lens.unfiltered != view.surveyed.unfiltered) view.survey_pace = (Pace){0};
-  if (!pace_begin(&view.survey_pace)) return;
-  view.subject.survey = sheet_survey(view.subject.values);
+  if (!pace_begin(&view.survey_pace)) return &view.survey;
+  view.survey = sheet_survey(view.subject.values);
   view.surveyed = (LensSettings){key, .unfiltered = lens.unfiltered};
   pace_end(&view.survey_pace, SURVEY_PERIOD);
+  return &view.survey;
 }
 
 // The screen stays where it is. Anything else keeps clear of the inspector, if that leaves it room.
@@ -101,7 +112,7 @@ static void choose_look(const Subject *subject) {
   if (preview->channel == PREVIEW_ALL_CHANNELS) preview->channel = lens.channel;
   if (stretches) {
     preview->colors = subject->values;
-    preview_stretch(preview, &subject->survey);
+    preview_stretch(preview, lens_survey());
   }
   view.placement = place(subject);
   view.replaces_picture = !is_screen || lens.marks || stretches || lens.channel != PREVIEW_ALL_CHANNELS ||
@@ -175,11 +186,12 @@ static void ring_first_flaws(const Survey *survey) {
               (float)(at->y + (survey->flaws[flaw].y + 0.5) * at->scale), FLAW_COLORS[flaw]);
 }
 
-const Subject *lens_focus(const Catalog *catalog) {
+const Subject *lens_focus(Catalog *catalog) {
+  let_go();
+  *catalog = catalog_make();
   find_subject(catalog);
-  update_survey();
   choose_look(&view.subject);
-  if (lens.marks) ring_first_flaws(&view.subject.survey);
+  if (lens.marks) ring_first_flaws(lens_survey());
   show_magnifier(&view.subject);
   return &view.subject;
 }
@@ -187,5 +199,6 @@ const Subject *lens_focus(const Catalog *catalog) {
 Texture *lens_picture(Texture *picture) {
   bool drawn = view.replaces_picture && preview_draw(&view.preview, view.placement, picture->spec.width,
                                                      picture->spec.height, &view.picture);
+  let_go();
   return drawn ? view.picture : picture;
 }

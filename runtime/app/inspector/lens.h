@@ -20,11 +20,13 @@ typedef struct {
   Texture *values; // the same, or its float twin
   bool has_unfiltered;
   bool is_clamped; // a twin that no frame has been drawn into yet
-  Survey survey;
 } Subject;
 
-// For a panel's `draw`: finds the subject, and lays out the magnifier. Good for as long as the catalog is.
-const Subject *lens_focus(const Catalog *catalog);
+// For a panel's `draw`: makes a catalog, finds the subject in it, and lays out the magnifier. The subject is
+// good until the caller frees the catalog.
+const Subject *lens_focus(Catalog *catalog);
+// The subject's, which lags a little.
+const Survey *lens_survey(void);
 void lens_choose(uint64_t key);
 const char *lens_channel_name(const Texture *texture, int channel);
 

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-static const double REST_PER_WORK = 10, LONGEST_REST = 2;
+// Slow work gets less than its share of rest, or what it shows would be too old.
+static const double REST_PER_WORK = 10, LONG_REST = 2, REST_PER_SLOW_WORK = 3;
 
 bool pace_begin(Pace *pace) {
   pace->began_at = clock_now();
@@ -16,7 +17,8 @@ bool pace_begin(Pace *pace) {
 }
 
 void pace_end(Pace *pace, double least_wait) {
-  double now = clock_now();
-  pace->due_at = now + fmin(fmax(least_wait, REST_PER_WORK * (now - pace->began_at)), LONGEST_REST);
+  double now = clock_now(), work = now - pace->began_at;
+  double rest = fmax(fmin(REST_PER_WORK * work, LONG_REST), REST_PER_SLOW_WORK * work);
+  pace->due_at = now + fmax(rest, least_wait);
   pace->drawing = frame_info.drawing;
 }

@@ -120,7 +120,7 @@ static void show_figure(const char *name, double value, int decimals, const char
 
 // `frame` may be NULL.
 static void show_totals(const FrameCost *frame) {
-  ui_heading("Totals");
+  ui_separator();
   if (!ui_begin_table("totals", 2, (float[]){0, 8})) return;
   if (frame) show_figure("Draw calls", (double)frame->draw_calls, 0, "");
   if (frame) show_figure("Vertices", (double)frame->vertices, 0, "");
@@ -134,13 +134,12 @@ static void draw(void) {
   if (!cost_collect()) inspector_refresh();
   const FrameCost *frames;
   size_t count = cost_frames(&frames);
-  if (count) {
+  if (count)
     show_times(frames, count);
-    show_passes();
-  } else {
+  else
     ui_wrapped(UI_DIM, "Frames are measured while this panel is open. None has run yet.");
-  }
   show_totals(count ? &frames[count - 1] : NULL);
+  if (count) show_passes();
 }
 
 static void set_visible(bool visible) {

@@ -58,8 +58,7 @@ static void show_flaws(const Survey *survey) {
   ui_end_table();
 }
 
-static void show_ranges(const Subject *subject) {
-  const Survey *survey = &subject->survey;
+static void show_ranges(const Subject *subject, const Survey *survey) {
   ui_heading("Least and greatest");
   if (!ui_begin_table("ranges", 3, (float[]){6, 0, 7.5F})) return;
   for (int i = 0; i < channel_count(subject); i++) {
@@ -77,12 +76,13 @@ static void show_ranges(const Subject *subject) {
 }
 
 static void draw(void) {
-  Catalog catalog = catalog_make();
+  Catalog catalog;
   const Subject *subject = lens_focus(&catalog);
   show_subject(subject);
   offer_settings(subject);
-  show_flaws(&subject->survey);
-  show_ranges(subject);
+  const Survey *survey = lens_survey();
+  show_flaws(survey);
+  show_ranges(subject, survey);
   ui_space(0);
   ui_wrapped(UI_DIM, "Point at the picture to read a pixel.");
   catalog_free(&catalog);

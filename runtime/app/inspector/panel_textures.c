@@ -61,7 +61,7 @@ static void list_exhibits(const Catalog *catalog, const Exhibit *shown) {
 }
 
 static void draw(void) {
-  Catalog catalog = catalog_make();
+  Catalog catalog;
   const Subject *subject = lens_focus(&catalog);
   ui_checkbox("Mark bad values", &lens.marks);
   ui_same_line();

@@ -38,6 +38,17 @@ ImVec2 thumbnail_row_size() {
   return ImVec2(ImGui::GetContentRegionAvail().x, pixels(THUMBNAIL_HEIGHT) + 2 * pixels(THUMBNAIL_PADDING));
 }
 
+// The next window goes below and to the right, unless the dock or the edge is in the way and there is room
+// opposite.
+void place_beside_mouse(ImVec2 size) {
+  ImVec2 mouse = ImGui::GetMousePos(), room = ImGui::GetIO().DisplaySize;
+  float gap = pixels(1.2F), dock = ImGui::GetCurrentWindow()->RootWindow->Pos.x;
+  bool left = mouse.x + gap + size.x > (dock > mouse.x ? dock : room.x) && mouse.x - gap > size.x;
+  bool above = mouse.y + gap + size.y > room.y && mouse.y - gap > size.y;
+  ImGui::SetNextWindowPos(ImVec2(ImMin(mouse.x + (left ? -gap - size.x : gap), ImMax(room.x - size.x, 0.0F)),
+                                 mouse.y + (above ? -gap - size.y : gap)));
+}
+
 // 1, 2 or 5 times a power of ten.
 float round_up(float value) {
   float power = ImPow(10, floorf(log10f(value)));
@@ -115,8 +126,9 @@ void ui_ring(float x, float y, const float color[3]) {
 }
 
 void ui_begin_magnifier(unsigned texture, int pixels_across) {
-  ImGui::BeginTooltip();
   float cell = pixels(MAGNIFIED_PIXEL), side = cell * float(pixels_across), before = (side - cell) / 2;
+  place_beside_mouse(ImVec2(side + pixels(READOUT_WIDTH + 2.2F), side + pixels(1.3F)));
+  ImGui::BeginTooltip();
   ImVec2 corner = ImGui::GetCursorScreenPos();
   draw_texture(texture, corner, ImVec2(side, side));
   ImRect middle(corner.x + before, corner.y + before, corner.x + before + cell, corner.y + before + cell);
