@@ -167,6 +167,7 @@ void display_present(void) {
     gpu_finish(); // else a driver queues frames without end
     return;
   }
+  inspector_offer_parameters();
   inspector_lay_out(overlay_free_height());
   const Panel *panel = inspector_panel();
   Texture *picture = panel && panel->picture ? panel->picture(screen_picture()) : screen_picture();

@@ -5,6 +5,7 @@
 #include "app/display.h"
 #include "app/drop.h"
 #include "app/inspector/inspector.h"
+#include "app/inspector/panel_check.h"
 #include "app/overlay.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -67,6 +68,7 @@ static void take_events(void) {
 static void obey_keys(void) {
   while (take_request(LOOP_REDRAW)) changed = true;
   while (take_key("f6")) app.paused = !app.paused;
+  if (take_key("f2")) check_panel_examine();
   if (take_key("f5") || take_request(LOOP_RESTART)) restart();
   if (take_key("f7") || take_request(LOOP_STEP)) loop_step_once();
   if (take_key("f11")) window_toggle_fullscreen();

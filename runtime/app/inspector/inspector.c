@@ -8,14 +8,15 @@
 #include "app/loop.h"
 #include "base/log.h"
 #include "base/words.h"
-#include "gpu/pipeline.h"
+#include "draw/parameters.h"
 #include "platform/clock.h"
 #include "platform/window.h"
 
 #include <math.h>
 #include <strings.h>
 
-static const Panel *const PANELS[] = {NULL};
+static const Panel *const PANELS[] = {
+    &PARAMETERS_PANEL, &PIXELS_PANEL, &TEXTURES_PANEL, &COST_PANEL, &LUA_PANEL, &CHECK_PANEL, NULL};
 
 enum { MAX_LAYOUTS = 4 };
 
@@ -23,6 +24,7 @@ enum { MAX_LAYOUTS = 4 };
 static const double LINGER = 0.4;
 
 static bool started, is_open, folded;
+static bool has_offered_parameters;
 static const Panel *chosen, *in_view;
 static UiDock dock = {.width = 24};
 static double busy_until; // 0 once it has been painted after that
@@ -220,6 +222,12 @@ bool inspector_take_event(const Event *event) {
   return take_while_open(event);
 }
 
+void inspector_offer_parameters(void) {
+  if (has_offered_parameters || !parameters_any()) return;
+  has_offered_parameters = true;
+  inspector_show(&PARAMETERS_PANEL);
+}
+
 void inspector_sides(float *left, float *right) {
   *left = *right = 0;
   if (!is_open) return;
@@ -235,15 +243,18 @@ void inspector_lay_out(float bottom) {
 }
 
 void inspector_render(void) {
-  if (!is_open) return;
-  pipeline_apply(&(Pipeline){0}); // ImGui knows nothing of logic operations or sRGB
-  ui_render();
+  if (is_open) ui_render();
+}
+
+void inspector_forget_sketch(void) {
+  has_offered_parameters = false;
+  for (const Panel *const *panel = PANELS; *panel; panel++)
+    if ((*panel)->close) (*panel)->close();
 }
 
 void inspector_close(void) {
   inspector_hide();
-  for (const Panel *const *panel = PANELS; *panel; panel++)
-    if ((*panel)->close) (*panel)->close();
+  inspector_forget_sketch();
   if (started) ui_close();
   started = false;
 }

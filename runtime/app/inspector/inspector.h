@@ -13,7 +13,7 @@ typedef struct {
   void (*set_visible)(bool visible);
   // While the panel is in view: what the window shows in place of `picture`, which it may return.
   Texture *(*picture)(Texture *picture);
-  // Frees what it holds, at the end of the run, while OpenGL is still there.
+  // Frees what it holds, when other files are opened and at the end, while OpenGL is still there.
   void (*close)(void);
 } Panel;
 
@@ -38,10 +38,13 @@ const Panel *inspector_find(const char *title, Error *error);
 // NULL while it is closed or folded.
 const Panel *inspector_panel(void);
 
+// Opens it on the parameters, the first time that a sketch has any.
+void inspector_offer_parameters(void);
 // The strips of the window, in logical units, that it takes at the left and the right.
 void inspector_sides(float *left, float *right);
 // Runs the panel, and keeps within `bottom` logical units of the top.
 void inspector_lay_out(float bottom);
-// Draws that over the picture in the window.
+// Draws that over the window, straight after present_picture, whose plain drawing state ImGui counts on.
 void inspector_render(void);
+void inspector_forget_sketch(void);
 void inspector_close(void);

@@ -39,8 +39,8 @@ bool draw_clipped(ImVec2 at, float right, UiTone tone, const char *text) {
   ImVec2 size = ImGui::CalcTextSize(text, end);
   if (*end) size.x = FLT_MAX;
   ImGui::PushStyleColor(ImGuiCol_Text, ui_tone_color(tone));
-  ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), at, ImVec2(right, at.y + ui_em()), right, right, text,
-                            end, &size);
+  ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), at, ImVec2(right, at.y + 2 * ui_em()), right, right,
+                            text, end, &size);
   ImGui::PopStyleColor();
   return size.x > right - at.x;
 }
@@ -310,7 +310,7 @@ bool ui_begin_scroll(const char *id, float height, bool follows) {
     ui_pop_id();
     return false;
   }
-  if (follows && ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollY(FLT_MAX / 2);
+  if (follows && ImGui::GetScrollY() >= ImGui::GetScrollMaxY()) ImGui::SetScrollY(1e6F);
   return true;
 }
 
