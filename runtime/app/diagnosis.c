@@ -14,10 +14,11 @@ static Diagnosis result;
 
 void diagnosis_open_exam(const Options *options) {
   const Files *files = &options->inputs;
-  exam_open(files->sketch     ? options->files.items[0]
-            : files->fragment ? files->fragment
-                              : files->model,
-            files->sketch);
+  if (files->sketch)
+    exam_open(options->files.items[0], EXAM_SKETCH);
+  else
+    exam_open(files->fragment ? files->fragment : files->model,
+              options->command == COMMAND_CHECK ? EXAM_PART : EXAM_SHADER);
 }
 
 static void print_finding(const Fault *finding) {

@@ -28,9 +28,9 @@ static char *read_text(const char *path) {
   return file_read(path, MAX_SOURCE_BYTES, &file, &ignored) ? file.bytes : string_copy("");
 }
 
-void exam_open(const char *path, bool is_sketch) {
-  exam = (Exam){.path = path, .is_sketch = is_sketch, .always_blank = true, .always_black = true};
-  exam.text = is_sketch ? read_text(path) : string_copy("");
+void exam_open(const char *path, ExamSubject subject) {
+  exam = (Exam){.path = path, .subject = subject, .always_blank = true, .always_black = true};
+  exam.text = subject == EXAM_SKETCH ? read_text(path) : string_copy("");
   exam.reads_input = strstr(exam.text, "input.") || strstr(exam.text, "gfx.orbit");
 }
 
@@ -171,7 +171,7 @@ Findings exam_conclude(void) {
   bool is_unexplained = exam.frames > 0 && exam.always_black && exam.findings.count == 0;
   if (is_unexplained && exam_anything_drawn(&early))
     exam_explain_black();
-  else if (is_unexplained && exam.is_sketch)
+  else if (is_unexplained && exam.subject == EXAM_SKETCH)
     exam_explain_no_drawing(early);
   exam_script_conclude();
   Findings findings = exam.findings;

@@ -13,8 +13,14 @@ typedef struct {
 
 typedef ARRAY(Finding) Findings;
 
+typedef enum {
+  EXAM_SKETCH,
+  EXAM_SHADER, // or a model, that someone is looking at
+  EXAM_PART,   // a shader alone, whose uniforms may be meant for a sketch to set
+} ExamSubject;
+
 // `path` is the file that was run, and must outlive the examination.
-void exam_open(const char *path, bool is_sketch);
+void exam_open(const char *path, ExamSubject subject);
 void exam_close(void);
 
 typedef enum {

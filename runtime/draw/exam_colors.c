@@ -306,7 +306,7 @@ void exam_explain_black(void) {
       exam_report(site->black_color, true,
                   "The screen starts each frame black: choose another colour, or gfx.clear first.",
                   "this colour is black, on a black screen");
-    else if (unset && !site->black_color.file)
+    else if (unset && !site->black_color.file && exam.subject != EXAM_PART)
       exam_report(declared, true,
                   "Give it a value with s:set or --set, or a default in a comment, as in // = 1.0.",
                   "the shader draws only black, and its uniform '%s' is never set, so it is 0", unset);

@@ -111,7 +111,7 @@ static const char *read_instead(const ShaderSlot *slot, const ExamDraw *draw) {
   }
   const void *texture = slot->value->resources.items[0];
   bool is_stand_in =
-      exam.is_sketch && pass_info.output &&
+      exam.subject == EXAM_SKETCH && pass_info.output &&
       (texture == feeds_stand_in(STAND_IN_PICTURE) || texture == feeds_stand_in(STAND_IN_OTHER_PICTURE));
   return is_stand_in ? "a test picture" : NULL;
 }
@@ -194,7 +194,7 @@ static void report_sampler(const Wanted *sampler) {
 void exam_inputs_conclude(void) {
   ARRAY_EACH (entry, wanted.records) {
     // A shader that is run alone cannot be given every kind of texture, and may do well without.
-    if (entry->is_given || (entry->reads && !exam.is_sketch && !exam.always_black)) continue;
+    if (entry->is_given || (entry->reads && exam.subject != EXAM_SKETCH && !exam.always_black)) continue;
     if (entry->reads)
       report_sampler(entry);
     else if (entry->meant)

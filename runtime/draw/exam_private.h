@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
   const char *path;
-  bool is_sketch;
+  ExamSubject subject;
   char *text;       // the sketch's; never NULL
   bool reads_input; // so what it shows may wait for a key or the mouse
   ExamKind kind;    // of this frame
