@@ -57,7 +57,7 @@ void exam_read(const Texture *texture, const Texture *into) {
   *TABLE_AT(seen.flows, (uint64_t)(from + 1) << 32 | (uint64_t)to) = (Flow){from, to};
 }
 
-static void read_into(const Texture *texture, const void *into) { exam_read(texture, into); }
+static void read_into(const Texture *texture, void *into) { exam_read(texture, into); }
 
 void exam_dispatch(const Shader *shader) {
   exam_inputs_draw(shader, NULL, exam_here());
@@ -78,7 +78,7 @@ void exam_canvases_draw(const ExamDraw *draw, Spot spot) {
   bool is_effects_own =
       pass_info.output && (pass->canvas != pass_info.output || !draw->shader->compiled.own_fragment);
   for (int i = pass_output_count(pass); i-- > 0;) {
-    const Texture *canvas = pass->canvases[i];
+    Texture *canvas = pass->canvases[i];
     exam_each_texture(draw->shader, draw->inputs, read_into, draw->shader->has_storage ? NULL : canvas);
     int index = index_of(canvas);
     Picture *picture = picture_at(index);
@@ -97,9 +97,10 @@ void exam_canvases_draw(const ExamDraw *draw, Spot spot) {
 void exam_clear(const Texture *canvas, const float color[4], bool whole) {
   exam_colors_clear(canvas, color);
   Spot spot = exam_here();
+  bool paints = color[0] + color[1] + color[2] > 0;
+  if (paints && exam.canvas.file) note_binding(index_of(canvas));
   if (exam.kind == EXAM_TOP_LEVEL) {
-    if (canvas == screen_canvas() && !seen.early.file && color[0] + color[1] + color[2] > 0)
-      seen.early = spot;
+    if (paints && canvas == screen_canvas() && !seen.early.file) seen.early = spot;
     return;
   }
   seen.anything_drawn = true;
@@ -115,19 +116,16 @@ void exam_canvases_left_bound(Spot binding) {
   if (index >= 0) seen.bindings.records.items[index].is_left_bound = true;
 }
 
-static bool nan_was_read;
+void exam_mark_nan(const Texture *canvas) { picture_at(index_of(canvas))->holds_nan = true; }
 
-static void look_for_nan(const Texture *texture, const void *unused) {
-  (void)unused;
-  nan_was_read |= picture_at(index_of(texture))->holds_nan;
+static void look_for_nan(const Texture *texture, void *found) {
+  *(bool *)found |= picture_at(index_of(texture))->holds_nan;
 }
 
-bool exam_spread_nan(const ExamDraw *draw) {
-  nan_was_read = false;
-  exam_each_texture(draw->shader, draw->inputs, look_for_nan, NULL);
-  const Texture *canvas = draw->submission->pass->canvas;
-  if (format_layout(canvas->spec.format).type >= CHANNEL_HALF) picture_at(index_of(canvas))->holds_nan = true;
-  return nan_was_read;
+bool exam_reads_nan(const ExamDraw *draw) {
+  bool found = false;
+  exam_each_texture(draw->shader, draw->inputs, look_for_nan, &found);
+  return found;
 }
 
 static void spread_showing(void) {

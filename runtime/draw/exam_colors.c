@@ -24,7 +24,9 @@ typedef struct {
   bool has_nan, has_bytes;
   bool was_clear, may_show; // some draw had zero alpha; some draw had not
   Spot clear_color;
-  bool was_black, was_lit;
+  bool was_black, was_lit, was_uncovered;
+  bool writes_nothing; // its fragment shader has no output
+  Spot discard;
   Spot black_color;
 } Site;
 
@@ -97,15 +99,31 @@ static bool alpha_hides(const ExamDraw *draw) {
           (pass->pipeline.blend.src == FACTOR_SRC_ALPHA && !pass->pipeline.blend.logic));
 }
 
+static bool lacks_output(const Compiled *compiled) {
+  const GlslListing *fragment = compiled->listings[GLSL_FRAGMENT];
+  return !fragment->colour && !glsl_listing_find(fragment, "out").file;
+}
+
 static Site *site_of(const ExamDraw *draw, Spot spot) {
   const Compiled *compiled = &draw->shader->compiled;
   // The built-in shader has many variants, of which one line may use several.
   Site *site =
       TABLE_AT(sites, exam_key(spot, compiled->own_fragment || pass_info.output ? compiled->hash : 0));
-  if (!site->spot.file) *site = (Site){.spot = spot, .program = compiled->hash, .first_frame = exam.frame};
+  if (!site->spot.file)
+    *site = (Site){.spot = spot,
+                   .program = compiled->hash,
+                   .first_frame = exam.frame,
+                   .writes_nothing = lacks_output(compiled)};
   if (site->frame != exam.frame) site->probes = 0;
   site->frame = exam.frame;
   return site;
+}
+
+static Spot output_of(Site *site, const ExamDraw *draw) {
+  const Compiled *compiled = &draw->shader->compiled;
+  if (!site->output.file && compiled->own_fragment)
+    site->output = exam_spot_in_shader(glsl_listing_output(compiled->listings[GLSL_FRAGMENT]), site->spot);
+  return site->output.file ? site->output : site->spot;
 }
 
 // An effect draws in white, whatever the script's colour.
@@ -122,6 +140,11 @@ bool exam_colors_draw(const ExamDraw *draw, Spot spot) {
     site->clear_color = exam.color;
     return false;
   }
+  // Into a canvas, such a shader may be there for the depth.
+  if (site->writes_nothing && site->probes++ == 0 && draw->submission->pass->canvas == screen_canvas())
+    note(output_of(site, draw), "Assign the colour to gl_FragColor, or to an out vec4.",
+         string_copy("the fragment shader never writes a colour"));
+  if (site->writes_nothing) return false;
   bool is_due = exam.kind != EXAM_QUICK || site->first_frame == exam.frame;
   bool probes = is_due && !draw->shader->has_storage &&
                 site->probes < (site->may_show ? PROBES_A_FRAME : PROBES_FOR_ALPHA);
@@ -145,13 +168,6 @@ static Tally tally(const ExamDraw *draw, Rect area, bool greatest) {
   }
   free(fragments.pixels);
   return sum;
-}
-
-static Spot output_of(Site *site, const ExamDraw *draw) {
-  const Compiled *compiled = &draw->shader->compiled;
-  if (!site->output.file && compiled->own_fragment)
-    site->output = exam_spot_in_shader(glsl_listing_output(compiled->listings[GLSL_FRAGMENT]), site->spot);
-  return site->output.file ? site->output : site->spot;
 }
 
 static const char *advice_for_nan(const char *suspect) {
@@ -197,11 +213,23 @@ static bool uniform_has_bytes(const Uniform *value) {
   return is_whole(color) && brightest(color) > BRIGHT && brightest(color) <= 255;
 }
 
+static bool blame_statement(const Site *site, const ExamDraw *draw, Rect area, Symptom symptom,
+                            const char *extent) {
+  GlslWatch watch;
+  if (!exam_trace_nan(draw, area, symptom, &watch)) return false;
+  bool has_name = *watch.name && !string_starts_with(watch.name, "gl_");
+  char *start = has_name ? string_format("here, in '%s'", watch.name) : string_copy("here");
+  note(exam_spot_in_shader(watch.place, site->spot), advice_for_nan(watch.suspect),
+       string_format("the shader's output is %s in %s, because of a NaN that starts %s",
+                     symptom == SYMPTOM_NAN ? "NaN" : "black", extent, start));
+  free(start);
+  return true;
+}
+
 static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
   const char *uniform = find_uniform(draw->shader, uniform_has_nan);
   char *extent = sum->nans == sum->count ? string_copy("every pixel")
                                          : string_format("%zu of %zu pixels", sum->nans, sum->count);
-  GlslWatch watch = {0};
   if (color_spot().file && has_nan(state.color, 4))
     note(exam.color, "Look for 0/0 in the script.", string_copy("this colour is NaN"));
   else if (uniform)
@@ -210,15 +238,9 @@ static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally
   else if (!draw->shader->compiled.own_fragment)
     note(site->spot, "Look for a normal of length 0, or for NaN in its colours or its texture.",
          string_format("the output of this draw is NaN in %s", extent));
-  else if (!exam_trace_nan(draw, area, &watch))
+  else if (!blame_statement(site, draw, area, SYMPTOM_NAN, extent))
     note(output_of(site, draw), advice_for_nan(NULL),
          string_format("the shader's output is NaN in %s", extent));
-  else
-    note(exam_spot_in_shader(watch.place, site->spot), advice_for_nan(watch.suspect),
-         *watch.name
-             ? string_format("the shader's output is NaN in %s, and it starts with '%s'", extent, watch.name)
-             : string_format("the shader's output is NaN in %s, and it starts with what this returns",
-                             extent));
   free(extent);
 }
 
@@ -240,11 +262,17 @@ static void look_for_bytes(Site *site, const ExamDraw *draw, const Tally *sum) {
          string_format("these colours look like 0 to 255: they reach %.0f", sum->most_color));
 }
 
+static bool samples_anything(const Shader *shader) {
+  ARRAY_EACH (slot, shader->slots)
+    if (slot->input->type->kind == VALUE_SAMPLER) return true;
+  return false;
+}
+
 // Nothing at all, as from an empty canvas, is no mistake of alpha. One fragment may also cover another.
 static void look_at_alpha(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
   if (site->may_show) return;
   site->may_show = sum->most_alpha > 0 || sum->nans > 0 || tally(draw, area, true).most_alpha > 0;
-  if (site->may_show || sum->most_color <= 0) return;
+  if (site->may_show || (sum->most_color <= 0 && samples_anything(draw->shader))) return;
   site->was_clear = true;
   if (state.color[3] <= 0) site->clear_color = color_spot();
   output_of(site, draw);
@@ -255,20 +283,37 @@ static void set_premultiplying(const ExamDraw *draw, bool on) {
   if (uniform && draw->inputs->premultiply_output) program_set(uniform, (double[]){on}, 1);
 }
 
+// A stray pixel from the built-in shader is nothing that the user could mend.
+static void look_for_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+  if (sum->nans <= (draw->shader->compiled.own_fragment ? 0 : sum->count / 2)) return;
+  if (!site->has_nan && !exam_reads_nan(draw)) explain_nan(site, draw, area, sum);
+  if (holds_floats(draw->submission->pass->canvas)) exam_mark_nan(draw->submission->pass->canvas);
+  site->has_nan = true;
+}
+
+// clamp and max turn a NaN into 0, which hides it.
+static void look_at_black(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+  const Texture *canvas = draw->submission->pass->canvas;
+  bool is_first = sum->most_color <= 0 && !site->was_black && !site->has_nan;
+  *(sum->most_color > 0 ? &site->was_lit : &site->was_black) = true;
+  if (canvas == screen_canvas() && brightest(state.color) <= 0) site->black_color = color_spot();
+  if (is_first && draw->shader->compiled.own_fragment && !exam_reads_nan(draw))
+    site->has_nan = blame_statement(site, draw, area, SYMPTOM_BLACK, "every pixel");
+}
+
 void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
   Site *site = site_of(draw, spot);
   set_premultiplying(draw, false);
   Tally sum = tally(draw, area, false);
   if (sum.count > 0) {
-    // A stray pixel from the built-in shader is nothing that the user could mend.
-    bool nan_counts = sum.nans > (draw->shader->compiled.own_fragment ? 0 : sum.count / 2);
-    if (nan_counts && !exam_spread_nan(draw) && !site->has_nan) explain_nan(site, draw, area, &sum);
-    site->has_nan |= nan_counts;
+    look_for_nan(site, draw, area, &sum);
     look_for_bytes(site, draw, &sum);
     look_at_alpha(site, draw, area, &sum);
-    *(sum.most_color > 0 ? &site->was_lit : &site->was_black) = true;
-    if (draw->submission->pass->canvas == screen_canvas() && brightest(state.color) <= 0)
-      site->black_color = color_spot();
+    look_at_black(site, draw, area, &sum);
+  } else if (!site->was_uncovered) {
+    site->was_uncovered = true;
+    const GlslListing *fragment = draw->shader->compiled.listings[GLSL_FRAGMENT];
+    site->discard = exam_spot_in_shader(glsl_listing_find(fragment, "discard"), (Spot){0});
   }
   set_premultiplying(draw, true);
 }
@@ -293,8 +338,13 @@ static void report_zero_alpha(const Site *site) {
 
 void exam_colors_conclude(void) {
   ARRAY_EACH (known, notes.records) exam_report(known->spot, false, known->advice, "%s", known->problem);
-  ARRAY_EACH (site, sites.records)
-    if (site->was_clear && !site->may_show && exam.frames > 0) report_zero_alpha(site);
+  ARRAY_EACH (site, sites.records) {
+    if (exam.frames == 0) break;
+    if (site->was_clear && !site->may_show) report_zero_alpha(site);
+    if (site->discard.file && !site->was_lit && !site->was_black && exam.always_blank)
+      exam_report(site->discard, true, "Check the condition, and the values that it tests.",
+                  "the shader discards every pixel");
+  }
 }
 
 void exam_explain_black(void) {

@@ -44,7 +44,7 @@ typedef struct {
   Fate fate;
   int frame;
   bool moves, has_perspective;
-  uint64_t camera;
+  uint64_t camera, program; // the second only where the vertex shader is the user's
   float density;
   int width, height; // of its target
 } Site;
@@ -200,6 +200,7 @@ static void note_landing(Site *site, const Landing *landing, const ExamDraw *dra
   const Pass *pass = draw->submission->pass;
   if (site->fate == UNKNOWN) {
     site->first = *landing;
+    site->program = draw->shader->compiled.own_vertex ? draw->shader->compiled.hash : 0;
     site->has_perspective = has_perspective(pass);
     site->density = pass->canvas->density;
     site->width = pass->canvas->spec.width;
@@ -287,7 +288,12 @@ static bool is_mistake(const Site *site) {
 void exam_geometry_conclude(void) {
   ARRAY_EACH (site, sites.records) {
     if (!is_mistake(site)) continue;
-    if (site->fate == OFF_SCREEN)
+    Spot declared;
+    const char *unset = exam_unset_uniform(site->program, &declared);
+    if (unset && site->fate != OFF_SCREEN)
+      exam_report(site->spot, true, "A uniform with no value is 0: give it one with s:set.",
+                  "%s, and its shader's uniform '%s' is never set", EXPLANATIONS[site->fate].problem, unset);
+    else if (site->fate == OFF_SCREEN)
       report_off_screen(site);
     else
       exam_report(site->spot, true, EXPLANATIONS[site->fate].advice, "%s", EXPLANATIONS[site->fate].problem);

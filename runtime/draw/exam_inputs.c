@@ -27,7 +27,7 @@ static TABLE(Wanted) wanted;
 static TABLE(Lack) lacks;
 
 void exam_each_texture(const Shader *shader, const DrawInputs *inputs,
-                       void (*visit)(const Texture *texture, const void *context), const void *context) {
+                       void (*visit)(const Texture *texture, void *context), void *context) {
   const Texture *current = inputs ? inputs->texture : state.setup.texture;
   ARRAY_EACH (slot, shader->slots) {
     if (slot->input->type->kind != VALUE_SAMPLER && slot->input->type->kind != VALUE_IMAGE) continue;

@@ -68,7 +68,7 @@ void exam_script_close(void);
 
 // Calls `visit` for each texture that the shader samples or stores into. `inputs` may be NULL.
 void exam_each_texture(const Shader *shader, const DrawInputs *inputs,
-                       void (*visit)(const Texture *texture, const void *context), const void *context);
+                       void (*visit)(const Texture *texture, void *context), void *context);
 void exam_inputs_draw(const Shader *shader, const ExamDraw *draw, Spot spot);
 void exam_inputs_conclude(void);
 // A uniform of the program with that hash that has never had a value, or NULL.
@@ -105,8 +105,11 @@ typedef struct {
 // Issues the draw again with the program in use, and returns what it wrote in each pixel that it covered: the
 // last fragment, or with `greatest` the greatest of each channel.
 Fragments exam_probe(const ExamDraw *draw, Rect area, bool greatest);
-// Finds the statement whose NaN reaches the output of the user's fragment shader.
-bool exam_trace_nan(const ExamDraw *draw, Rect area, GlslWatch *culprit);
+// What a NaN may do to the output. Each is its channel in a traced shader.
+typedef enum { SYMPTOM_NAN = 1, SYMPTOM_BLACK } Symptom;
+
+// Finds the statement of the user's fragment shader whose NaN causes that.
+bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, GlslWatch *culprit);
 void exam_probe_close(void);
 
 // exam_canvases.c: where pictures go
@@ -114,8 +117,9 @@ void exam_probe_close(void);
 void exam_canvases_draw(const ExamDraw *draw, Spot spot);
 // The frame has ended with the canvas of that line still the target.
 void exam_canvases_left_bound(Spot binding);
-// Marks the draw's target as holding NaN. Returns whether one of its inputs was marked already.
-bool exam_spread_nan(const ExamDraw *draw);
+// A NaN that is read from a marked canvas has been reported where it started.
+void exam_mark_nan(const Texture *canvas);
+bool exam_reads_nan(const ExamDraw *draw);
 void exam_canvases_conclude(void);
 // Whether any frame has cleared or drawn on anything; `early` gets a top-level draw on the screen.
 bool exam_anything_drawn(Spot *early);

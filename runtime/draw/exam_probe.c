@@ -5,7 +5,7 @@ static const float UNTOUCHED = -3e38F;
 
 static Texture *scratch;
 
-// It is no smaller than the target, since shaders know where they are.
+// It only ever grows.
 static bool make_scratch(Rect area) {
   TextureSpec spec = {.width = area.x + area.width,
                       .height = area.y + area.height,
@@ -41,14 +41,14 @@ Fragments exam_probe(const ExamDraw *draw, Rect area, bool greatest) {
   return fragments;
 }
 
-// Counts the pixels that are NaN, and finds the watch that most of them passed first.
-static size_t run_trace(const ExamDraw *draw, Rect area, size_t watches, size_t *commonest) {
+// Counts the pixels that have the symptom, and finds the watch that most of them passed first.
+static size_t run_trace(const ExamDraw *draw, Rect area, Symptom symptom, size_t watches, size_t *commonest) {
   Fragments fragments = exam_probe(draw, area, false);
   size_t *votes = memory_new(watches + 1, sizeof *votes), count = 0;
   *commonest = 0;
   for (size_t i = 0; i < fragments.count; i++) {
     float number = fragments.pixels[i][0];
-    if (fragments.pixels[i][1] != 1) continue;
+    if (fragments.pixels[i][symptom] != 1) continue;
     count++;
     if (number >= 1 && number <= (float)watches && ++votes[(size_t)number] > votes[*commonest])
       *commonest = (size_t)number;
@@ -59,26 +59,27 @@ static size_t run_trace(const ExamDraw *draw, Rect area, size_t watches, size_t 
 }
 
 // Shaders often work out a NaN that they never use. The culprit is the one whose mending mends the picture.
-static size_t find_culprit(const ExamDraw *draw, Rect area, const Program *traced, size_t watches) {
+static size_t find_culprit(const ExamDraw *draw, Rect area, Symptom symptom, const Program *traced,
+                           size_t watches) {
   double healed[GLSL_MAX_HEALED] = {0};
-  size_t suspect, next, before = run_trace(draw, area, watches, &suspect);
+  size_t suspect, next, before = run_trace(draw, area, symptom, watches, &suspect);
   for (int i = 0; suspect && i < GLSL_MAX_HEALED; i++, suspect = next) {
     healed[i] = (double)suspect;
     ARRAY_EACH (uniform, traced->uniforms)
       if (strcmp(uniform->name, GLSL_HEALED_UNIFORM) == 0) program_set(uniform, healed, GLSL_MAX_HEALED / 4);
-    if (run_trace(draw, area, watches, &next) < before) return suspect;
+    if (run_trace(draw, area, symptom, watches, &next) < before) return suspect;
   }
   return 0;
 }
 
-bool exam_trace_nan(const ExamDraw *draw, Rect area, GlslWatch *culprit) {
+bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, GlslWatch *culprit) {
   const Compiled *compiled = &draw->shader->compiled;
   if (!compiled->listings[GLSL_FRAGMENT]->colour) return false;
   GlslTrace trace = glsl_listing_trace(compiled->listings[GLSL_FRAGMENT]);
   Program *traced = program_new_variant(
       compiled->program, (char *[3]){compiled->listings[GLSL_VERTEX]->text, trace.text}, false);
   if (traced) program_use_variant(traced, compiled->program);
-  size_t number = traced ? find_culprit(draw, area, traced, trace.watches.count) : 0;
+  size_t number = traced ? find_culprit(draw, area, symptom, traced, trace.watches.count) : 0;
   if (number) *culprit = trace.watches.items[number - 1];
   program_use(compiled->program);
   program_free(traced);

@@ -134,10 +134,10 @@ void exam_explain_no_drawing(Spot early) {
     exam_report(early, false,
                 "Move it into function draw(), or keep the picture with app.window{ clear = false }.",
                 "this is drawn at the top level, and cleared away before the first frame");
-  else if (!own.line)
+  else if (!own.line && !strstr(exam.text, "require") && !strstr(exam.text, "dofile"))
     exam_report((Spot){exam.path, 1}, true, "Add function draw() ... end, and draw in it.",
                 "nothing is drawn: the sketch has no draw function");
-  else if (!exam.reads_input && strstr(exam.text, "gfx."))
+  else if (own.line && !exam.reads_input && strstr(exam.text, "gfx."))
     exam_report(own, true,
                 "Look for an empty list, a condition that is never true, or particles that get no update.",
                 "nothing is drawn: draw runs, but puts nothing on the screen");

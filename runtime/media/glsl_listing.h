@@ -34,8 +34,9 @@ typedef struct {
   const char *suspect; // static: the function or operator in it that is likeliest to make a NaN, or NULL
 } GlslWatch;
 
-// A fragment shader whose red is the number, from 1, of the first watch to see a NaN, and whose green is 1
-// where the original's colour has one. Its holder frees both members.
+// A fragment shader whose red is the number, from 1, of the first watch to see a NaN, whose green is 1
+// where the original's colour has one, and whose blue is 1 where that is black. Its holder frees both
+// members.
 typedef struct {
   char *text;
   ARRAY(GlslWatch) watches;

@@ -132,6 +132,7 @@ static void write_helpers(Text *text) {
                  "#else\n"
                  "bool " OURS "is_nan(vec4 v) { return any(isnan(v)); }\n"
                  "#endif\n"
+                 "bool " OURS "is_black(vec4 v) { return !any(greaterThan(vec3(v), vec3(0.0))); }\n"
                  "uniform ivec4 " GLSL_HEALED_UNIFORM "[2];\n"
                  "float " OURS "first = 0.0;\n"
                  "bool " OURS "heals(vec4 v, int number) {\n"
@@ -159,8 +160,9 @@ static char *write_text(const Rewrite *rewrite, size_t preamble_tokens, const ch
               edit->after ? edit->after : "");
   }
   text_addf(&text,
-            "\nvoid main() { " OURS "traced(); %s = vec4(" OURS "first, " OURS "is_nan(%s), 0, 1); }\n",
-            colour, colour);
+            "\nvoid main() { " OURS "traced(); %s = vec4(" OURS "first, " OURS "is_nan(%s), " OURS
+            "is_black(%s), 1); }\n",
+            colour, colour, colour);
   return text.chars;
 }
 
