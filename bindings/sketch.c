@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "draw/cost.h"
 #include "draw/screen.h"
+#include "draw/twins.h"
 #include "inspect/browse.h"
 #include "inspect/holders.h"
 #include "inspect/prompt.h"
@@ -81,6 +82,7 @@ static void take_save(const char *saved) {
 
 static bool reload(const char *saved_asset) {
   bool source_saved = watch_changed(sources_watch());
+  if (source_saved || saved_asset) twins_start_over();
   // A shader or an image may be what the last attempt lacked.
   if (source_saved || (saved_asset && (stands(&undone) || !reload_has_state()))) {
     char *saved = string_copy(source_saved ? watch_last_saved(sources_watch()) : saved_asset);

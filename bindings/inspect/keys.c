@@ -8,7 +8,8 @@ static int rank(int type) { return type == LUA_TNUMBER ? -2 : type == LUA_TSTRIN
 static int compare(const void *left, const void *right) {
   const Key *a = left, *b = right;
   if (a->type != b->type) return rank(a->type) - rank(b->type);
-  int order = a->chars ? memcmp(a->chars, b->chars, a->length < b->length ? a->length : b->length) : 0;
+  int order =
+      a->chars && b->chars ? memcmp(a->chars, b->chars, a->length < b->length ? a->length : b->length) : 0;
   return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 

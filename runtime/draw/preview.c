@@ -39,9 +39,14 @@ void preview_close(void) {
   memset(programs, 0, sizeof programs);
 }
 
+// A float canvas's alpha is as likely to be data as cover.
 Preview preview_of(Texture *texture) {
-  bool is_grey = format_layout(texture->spec.format).channels == 1;
-  return (Preview){.colors = texture, .channel = is_grey ? 0 : PREVIEW_ALL_CHANNELS, .white = 1};
+  PixelLayout layout = format_layout(texture->spec.format);
+  return (Preview){.colors = texture,
+                   .is_opaque = texture->spec.is_canvas && layout.type >= CHANNEL_HALF,
+                   .is_chequered = true,
+                   .channel = layout.channels == 1 ? 0 : PREVIEW_ALL_CHANNELS,
+                   .white = 1};
 }
 
 void preview_stretch(Preview *preview, const Survey *survey) {
@@ -86,6 +91,7 @@ static void set_look(const Program *program, const Preview *preview) {
   set(program, "starts_at_top", (double[]){sheet_starts_at_top(texture)});
   set(program, "is_srgb", (double[]){texture->spec.srgb});
   set(program, "is_opaque", (double[]){preview->is_opaque});
+  set(program, "is_chequered", (double[]){preview->is_chequered});
   set(program, "is_premultiplied", (double[]){texture->premultiplied});
   set(program, "channel", (double[]){texture->spec.is_mask ? 3 : preview->channel});
   set(program, "range", (double[]){preview->black, preview->white});

@@ -11,8 +11,9 @@ extern const float FLAW_COLORS[FLAW_NONE][3];
 typedef struct {
   Texture *colors;
   Texture *marked; // of the same size and shape, and the one whose flaws are marked; NULL for no marks
-  bool is_opaque;  // else a chequerboard shows through
-  int channel;     // shown alone, as grey
+  bool is_opaque;
+  bool is_chequered; // the backdrop, where it shows through
+  int channel;       // shown alone, as grey
   float black, white;
 } Preview;
 

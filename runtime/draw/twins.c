@@ -20,6 +20,11 @@ void twins_drop_all(void) {
     OBJECT_ASSIGN(texture->twin, NULL);
 }
 
+void twins_start_over(void) {
+  for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));)
+    if (texture->twin) target_match_twin(texture);
+}
+
 void twins_keep_unfiltered(Texture *canvas) {
   if (!canvas->twin || twins_unfiltered(canvas)) return;
   Texture *copy = target_duplicate(canvas->twin);

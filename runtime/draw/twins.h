@@ -8,6 +8,8 @@
 // change: a new twin holds the clamped values until the next drawing.
 bool twins_watch(Texture *canvas);
 void twins_drop_all(void);
+// Sets each back to what its canvas holds. No blending removes a NaN, so one would outlast its mending.
+void twins_start_over(void);
 
 // An effect reads the clamped picture, and so hides what was wrong with it. This keeps the twin as the first
 // such effect of a drawing finds it.

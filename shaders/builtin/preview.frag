@@ -11,7 +11,7 @@ uniform SAMPLER colors, marked;
 uniform ivec2 size;
 uniform int cell;
 uniform vec3 placement; // the cell's top left as a gl_FragCoord, and how many texels a pixel is wide
-uniform bool starts_at_top, is_srgb, is_opaque, is_premultiplied;
+uniform bool starts_at_top, is_srgb, is_opaque, is_chequered, is_premultiplied;
 uniform int channel; // negative for all
 uniform vec2 range;  // black and white
 uniform float tolerance;
@@ -65,7 +65,7 @@ void main() {
   float width = placement.z;
   vec2 middle = (gl_FragCoord.xy - placement.xy) * vec2(width, -width), corner = middle - width / 2.0;
   ivec2 square = ivec2(gl_FragCoord.xy) / 8;
-  vec3 backdrop = vec3((square.x + square.y) % 2 == 0 ? 0.09 : 0.14), sum = vec3(0.0);
+  vec3 backdrop = vec3(is_chequered && (square.x + square.y) % 2 == 1 ? 0.14 : 0.09), sum = vec3(0.0);
   int samples = clamp(int(ceil(width - 0.01)), 1, MOST_SAMPLES);
   for (int i = 0; i < samples * samples; i++) {
     vec2 at = corner + (vec2(i % samples, i / samples) + 0.5) * width / float(samples);

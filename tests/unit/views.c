@@ -82,6 +82,16 @@ TEST(the_twin_tests_depth_and_is_kept_before_an_effect) {
   assert_null(twins_unfiltered(screen_picture()));
 }
 
+TEST(a_save_clears_a_nan_from_a_screen_that_is_kept) {
+  open_sketch(FILL "app.window{ clear = false } function draw() fill(0 / 0, 0, 0, 4, 4) end");
+  twins_watch(screen_picture());
+  step();
+  assert_true(isnan(twin_red(1, 1)));
+  save_file("main.lua", FILL "app.window{ clear = false } function draw() fill(2, 0, 0, 4, 4) end");
+  step();
+  assert_true(twin_red(1, 1) == 2);
+}
+
 static int shown_red(const Preview *preview, Placement placement, int x, int y) {
   Texture *output = NULL;
   assert_true(preview_draw(preview, placement, 16, 16, &output));
@@ -200,6 +210,7 @@ int main(void) {
       SKETCH_TEST(so_it_does_with_multisampling),
       SKETCH_TEST(twins_change_nothing_that_a_sketch_sees),
       SKETCH_TEST(the_twin_tests_depth_and_is_kept_before_an_effect),
+      SKETCH_TEST(a_save_clears_a_nan_from_a_screen_that_is_kept),
       SKETCH_TEST(every_shape_is_read_and_shown_upright),
       SKETCH_TEST(shrinking_loses_no_lone_nan),
       SKETCH_TEST(cost_goes_to_each_pass_and_only_while_on),

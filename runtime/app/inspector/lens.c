@@ -107,7 +107,7 @@ static void choose_look(const Subject *subject) {
        stretches = lens.stretches || subject->exhibit->is_depth;
   Preview *preview = &view.preview;
   *preview = preview_of(subject->shown);
-  preview->is_opaque = is_screen && !screen_spec()->transparent;
+  preview->is_opaque |= is_screen && !screen_spec()->transparent;
   if (lens.marks) preview->marked = subject->values;
   if (preview->channel == PREVIEW_ALL_CHANNELS) preview->channel = lens.channel;
   if (stretches) {
@@ -167,9 +167,10 @@ static void show_magnifier(const Subject *subject) {
   int x = (int)floor((mouse[0] + 0.5 - view.placement.x) / view.placement.scale);
   int y = (int)floor((mouse[1] + 0.5 - view.placement.y) / view.placement.scale), reach = LOUPE_PIXELS / 2;
   SheetPixel pixel, stored;
-  if (!sheet_read(subject->values, x, y, &pixel) || !sheet_read(subject->shown, x, y, &stored) ||
-      !preview_draw(&view.preview, (Placement){reach - x, reach - y, 1}, LOUPE_PIXELS, LOUPE_PIXELS,
-                    &view.loupe))
+  if (!sheet_read(subject->values, x, y, &pixel) || !sheet_read(subject->shown, x, y, &stored)) return;
+  Preview look = view.preview;
+  look.is_chequered = false; // enlarged, the squares would pass for pixels
+  if (!preview_draw(&look, (Placement){reach - x, reach - y, 1}, LOUPE_PIXELS, LOUPE_PIXELS, &view.loupe))
     return;
   ui_begin_magnifier(view.loupe->storage.texture, LOUPE_PIXELS);
   show_place(subject->shown, &pixel);

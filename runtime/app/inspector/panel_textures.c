@@ -23,7 +23,7 @@ static void paint(Thumbnail *thumbnail, const Exhibit *exhibit, int box_width, i
   Texture *texture = exhibit_texture(exhibit, &depth);
   if (!texture) return;
   Preview preview = preview_of(texture);
-  preview.is_opaque = exhibit->key == SCREEN_KEY && !screen_spec()->transparent;
+  preview.is_opaque |= exhibit->key == SCREEN_KEY && !screen_spec()->transparent;
   if (lens.marks) preview.marked = texture->twin ? texture->twin : texture;
   if (exhibit->is_depth) {
     Survey survey = sheet_survey(texture);
