@@ -129,12 +129,11 @@ class Window(Session):
         self.desktop.tool("wmctrl", "-i", "-c", hex(self.id))
 
 
-@pytest.fixture(scope="module")
-def desktop(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("desktop")
+@contextlib.contextmanager
+def open_desktop(folder, size=SCREEN):
     write(folder, {"openbox.xml": OPENBOX_SETTINGS})
     reader, writer = os.pipe()
-    with running("Xvfb", "-displayfd", str(writer), "-screen", "0", "{}x{}x24".format(*SCREEN), "-nolisten", "tcp",
+    with running("Xvfb", "-displayfd", str(writer), "-screen", "0", "{}x{}x24".format(*size), "-nolisten", "tcp",
                  "-noreset", pass_fds=[writer], env=environment()):
         os.close(writer)
         with open(reader) as announcement:
@@ -145,6 +144,12 @@ def desktop(tmp_path_factory):
                      "--startup", shlex.join(["touch", str(folder / "ready")]), env=screen.env):
             wait_for((folder / "ready").exists)
             yield screen
+
+
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    with open_desktop(tmp_path_factory.mktemp("desktop")) as screen:
+        yield screen
 
 
 @pytest.fixture

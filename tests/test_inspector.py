@@ -1,16 +1,21 @@
 """The inspector's frame and time bar, in a real window."""
 
+import contextlib
 import re
+import select
 
 import pytest
+from Xlib.display import Display
+from Xlib.ext import damage
 
 from desktop import desktop, wait_for, windowed
-from harness import near, open_picture
+from harness import PATIENCE, near, open_picture
 from inspector import Inspector
 
 __all__ = ["desktop", "windowed"]
 
 BLUE, GOLD, CARD = (51, 102, 153), (204, 153, 51), (20, 24, 34)
+PROMPT = re.compile("Type Lua")
 SIZE = ("--size", "480x240")
 # The bar's length shows the clock, and `steps` is state.
 SKETCH = """
@@ -50,6 +55,22 @@ def pause(inspector):
 def beside(widget):
     """A bare spot of the card."""
     return widget.x - 3, widget.y + widget.height // 2
+
+
+@contextlib.contextmanager
+def watch_for_painting(window):
+    with contextlib.closing(Display(window.desktop.display)) as display:
+        def is_painted_within(seconds):
+            painted = select.select([display], [], [], seconds)[0]
+            while display.pending_events():
+                display.next_event()
+            return painted
+
+        display.damage_query_version()
+        display.create_resource_object("window", window.id).damage_create(damage.DamageReportRawRectangles)
+        display.sync()
+        is_painted_within(0)
+        yield is_painted_within
 
 
 def test_f1_opens_and_closes_it_and_it_leaves_no_trace(windowed, tmp_path):
@@ -258,3 +279,62 @@ def test_a_tiny_window_is_survived(windowed):
 
 def test_the_control_command_needs_a_window(live):
     assert live("").send("inspector") == {"ok": False, "error": "the inspector needs a window"}
+
+
+def test_a_text_field_takes_the_keys_and_leaves_none_stuck(windowed, desktop):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open("Lua")
+    desktop.xdotool("keydown", "a")
+    window.wait_until("events", "+a")
+    inspector.click(PROMPT)
+    desktop.xdotool("keyup", "a")
+    window.wait_until("events", "+a-a")
+    window.keys("ctrl+a", "BackSpace")
+    inspector.type("answer = 'a 100%s ##b'\n")
+    window.wait_until("answer", "a 100%s ##b")
+    inspector.type("answer\n")
+    inspector.find(re.compile("^.?a 100%s ##b.?$"))
+    window.keys("F6")
+    wait_for(lambda: status(window, "paused"))
+    window.keys("F6", "Escape", "a")
+    window.wait_until("events", "+a-a+a-a")
+
+
+def test_closing_it_gives_the_keys_back(windowed):
+    window = windowed(SKETCH, *SIZE)
+    Inspector(window).open("Lua").click(PROMPT)
+    window.keys("a", "F1", "F1", "a")
+    window.wait_until("events", "+a-a")
+
+
+def test_typing_is_not_lost_on_a_slow_sketch(windowed):
+    window = windowed("function draw() os.execute('sleep 0.3') end", *SIZE)
+    inspector = Inspector(window).open("Lua")
+    inspector.click(PROMPT)
+    inspector.type("a = 1001\nb = 23")
+    window.keys("BackSpace", "Left", "7", "Return", "Up", "Up", "End", "5", "Return")
+    window.wait_until("a == 10015 and b == 72")
+
+
+def test_a_tab_folds_and_the_control_command_opens(windowed):
+    window = windowed(SKETCH, "--size", "320x240")
+    inspector = Inspector(window)
+    for title in ("Parameters", "Pixels", "Textures", "Cost", "Lua", "Check"):
+        assert window.command(f"inspector {title.lower()}")["panel"] == title
+        assert inspector.find(title).y == inspector.find("Parameters").y
+    inspector.click("Check")
+    wait_for(lambda: inspector.state()["panel"] == "")
+    window.wait_to_show({(160, 100): BLUE})
+    assert "Pixels" in window.send("inspector pixles")["error"]
+    assert not window.command("inspector off")["open"]
+
+
+def test_a_paused_window_comes_to_rest(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open("Lua")
+    pause(inspector)
+    inspector.click(PROMPT)
+    with watch_for_painting(window) as is_painted_within:
+        window.keys("a")
+        assert is_painted_within(PATIENCE)
+        wait_for(lambda: not is_painted_within(0.5))
