@@ -5,23 +5,18 @@
 #include "app/export.h"
 #include "app/loop.h"
 #include "app/starter.h"
-#include "app/viewer.h"
 #include "base/log.h"
 #include "platform/signals.h"
 #include "sketch.h"
 
 #include <stdio.h>
 
-static const Client *client_for(const Options *options) {
-  return options->inputs.sketch ? &SKETCH_CLIENT : &VIEWER_CLIENT;
-}
-
 static int run(const Options *options) {
   Error error;
   signals_install();
   setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
-  if (files_exist(options->files.items, &error) && app_open(options, client_for(options), &error)) {
+  if (files_exist(options->files.items, &error) && app_open(options, &SKETCH_CLIENT, &error)) {
     (options->command == COMMAND_RENDER ? export_run : loop_run)();
     app_close();
   } else {
@@ -49,7 +44,7 @@ int main(int argc, char **argv) {
   } else if (options.command == COMMAND_EXAMPLES) {
     status = examples_run(&options);
   } else if (options.command == COMMAND_CHECK) {
-    status = check_run(&options, client_for(&options));
+    status = check_run(&options, &SKETCH_CLIENT);
   } else {
     status = run(&options);
   }
