@@ -29,6 +29,8 @@ static const Client *lua_client;
 // What has really run, whatever the seeks, which gives a frame number to any time.
 static struct { double frames, seconds; } played;
 
+bool app_has_fixed_step(void) { return app.options->fps > 0; }
+
 static void reset_clock(void) {
   app.frame = 0;
   app.time = app.furthest_time = played.frames = played.seconds = 0;
@@ -56,6 +58,8 @@ bool app_open(const Options *options, const Client *sketch_client, Error *error)
   app = (App){.speed = 1};
   lua_client = sketch_client;
   use_options(options);
+  if (app_has_fixed_step()) setenv("TZ", "UTC0", 1); // before the driver starts its threads
+  tzset();
   if (!display_open(error)) return false;
   ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
   reset_clock();
@@ -114,14 +118,11 @@ bool app_reload(void) {
   return app.client->reload(saved_asset) || saved_asset;
 }
 
-// A run at a fixed step keeps a calendar of its own, so that it repeats.
 static void read_date(double date[4]) {
-  static const time_t FIXED_START = 1704110400; // noon on 1 January 2024
-  struct timespec now = {FIXED_START + (time_t)app.time, (long)(fmod(app.time, 1) * 1e9)};
-  bool fixed = app.options->fps > 0;
-  if (!fixed) clock_gettime(CLOCK_REALTIME, &now);
+  struct timespec now = {APP_FIXED_DATE + (time_t)app.time, (long)(fmod(app.time, 1) * 1e9)};
+  if (!app_has_fixed_step()) clock_gettime(CLOCK_REALTIME, &now);
   struct tm parts;
-  (fixed ? gmtime_r : localtime_r)(&now.tv_sec, &parts);
+  localtime_r(&now.tv_sec, &parts);
   date[0] = parts.tm_year + 1900;
   date[1] = parts.tm_mon + 1;
   date[2] = parts.tm_mday;
@@ -170,6 +171,11 @@ bool app_step(double elapsed) {
   app.frame++;
   app.time = fps > 0 ? app.frame / fps : app.time + app.delta;
   return true;
+}
+
+void app_skip_to(int frame) {
+  app.frame = frame;
+  app.time = frame / app.options->fps;
 }
 
 void app_redraw(void) {

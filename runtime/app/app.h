@@ -20,6 +20,10 @@ typedef struct {
 
 extern App app;
 
+// A run at a fixed step keeps a calendar of its own, so that it repeats: in UTC, from noon on 1 January 2024.
+enum { APP_FIXED_DATE = 1704110400 };
+bool app_has_fixed_step(void);
+
 // Opens the display and starts the client: `sketch_client` for a sketch, or else the viewer.
 bool app_open(const Options *options, const Client *sketch_client, Error *error);
 void app_close(void);
@@ -33,6 +37,8 @@ bool app_should_quit(void);
 bool app_reload(void);
 // Runs the next frame. `elapsed` is the real time that it stands for, unless the step is fixed.
 bool app_step(double elapsed);
+// At a fixed step, makes `frame` the next one, without running those before it.
+void app_skip_to(int frame);
 // Draws the last frame again, without advancing.
 void app_redraw(void);
 // The time of the frame in view.

@@ -40,15 +40,17 @@ static int default_samples(void) {
 // The command line overrides the sketch.
 static ScreenSpec wanted_screen(const DisplaySettings *settings) {
   const Options *options = app.options;
-  return (ScreenSpec){first_given(options->width, settings->width, DEFAULT_WIDTH),
-                      first_given(options->height, settings->height, DEFAULT_HEIGHT),
-                      first_given(options->samples, settings->samples, default_samples()), 1,
-                      options->transparent};
+  bool is_hdr = options->output && path_has_extension(options->output, "hdr");
+  return (ScreenSpec){.width = first_given(options->width, settings->width, DEFAULT_WIDTH),
+                      .height = first_given(options->height, settings->height, DEFAULT_HEIGHT),
+                      .samples = first_given(options->samples, settings->samples, default_samples()),
+                      .transparent = options->transparent && !is_hdr,
+                      .is_hdr = is_hdr,
+                      .supersample = options->supersample};
 }
 
 static ScreenSpec in_pixels(ScreenSpec spec) {
-  if (!has_window()) return spec;
-  spec.density = window_density();
+  spec.density = has_window() ? window_density() : (float)spec.supersample;
   spec.width = (int)lroundf((float)spec.width * spec.density);
   spec.height = (int)lroundf((float)spec.height * spec.density);
   return spec;

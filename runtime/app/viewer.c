@@ -144,4 +144,6 @@ static const Fault *standing_fault(size_t index) {
   return index == 0 && viewer.fault.error.message[0] ? &viewer.fault : NULL;
 }
 
+bool viewer_carries_state(void) { return viewer.shader && effect_carries_state(viewer.shader); }
+
 const Client VIEWER_CLIENT = {start, stop, reload, frame, eval, standing_fault, NULL};

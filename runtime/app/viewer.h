@@ -4,3 +4,6 @@
 #include "app/client.h"
 
 extern const Client VIEWER_CLIENT;
+
+// Whether a frame of the running viewer may depend on those before it, given no input.
+bool viewer_carries_state(void);

@@ -1,8 +1,8 @@
 #include "base/file.h"
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,34 +63,19 @@ static bool write_contents(const char *path, const void *bytes, size_t size, boo
   return fclose(stream) == 0 && written;
 }
 
-// Only root may give a file away, so another user's becomes ours, as it does in an editor.
-static bool copy_rights(const char *from, const char *to) {
-  struct stat old;
-  if (stat(from, &old) != 0) return true;
-  bool same_owner = chown(to, old.st_uid, old.st_gid) == 0;
-  return chmod(to, old.st_mode & (same_owner ? 07777 : 0777)) == 0;
-}
-
-static bool write_then_rename(const char *path, const void *bytes, size_t size, bool durably) {
-  char *folder = path_folder(path);
-  char *draft = string_format("%s.luster-%d.tmp", folder, (int)getpid());
-  bool done =
-      write_contents(draft, bytes, size, durably) && copy_rights(path, draft) && rename(draft, path) == 0;
-  int cause = errno;
-  if (!done) unlink(draft);
-  free(draft);
-  free(folder);
-  errno = cause;
-  return done;
+static bool cannot_write(const char *path, Error *error) {
+  return error_at(error, path, 0, "cannot write it: %s", strerror(errno));
 }
 
 static bool replace(const char *path, const void *bytes, size_t size, bool durably, Error *error) {
-  // Renaming onto a link or a device would replace it instead of writing to it.
-  char *real = realpath(path, NULL);
-  bool done = real && !path_is_file(real) ? write_contents(real, bytes, size, false)
-                                          : write_then_rename(real ? real : path, bytes, size, durably);
-  if (!done) error_at(error, path, 0, "cannot write it: %s", strerror(errno));
-  free(real);
+  // Renaming onto a device would replace it instead of writing to it.
+  if (access(path, F_OK) == 0 && !path_is_file(path))
+    return write_contents(path, bytes, size, false) || cannot_write(path, error);
+  Draft draft;
+  bool done = draft_open(&draft, path, error) &&
+              (write_contents(draft.path, bytes, size, durably) || cannot_write(path, error)) &&
+              draft_commit(&draft, error);
+  draft_close(&draft);
   return done;
 }
 

@@ -127,10 +127,17 @@ static bool feeds_back(const EffectSpec *spec, const EffectPass *pass) {
   return false;
 }
 
-bool effect_has_feedback(const Shader *shader) {
+static bool has_feedback(const Shader *shader) {
   ARRAY_EACH (pass, shader->effect->spec.passes)
     if (feeds_back(&shader->effect->spec, pass)) return true;
   return false;
+}
+
+// A target is never cleared, so a pixel that its pass does not reach is the last frame's.
+bool effect_carries_state(const Shader *shader) {
+  ARRAY_EACH (pass, shader->effect->spec.passes)
+    if (pass->may_leave_gaps && pass->target != EFFECT_OUTPUT) return true;
+  return has_feedback(shader);
 }
 
 bool effect_takes_model(const Shader *shader) {
@@ -270,7 +277,7 @@ static bool run_passes(Run *run, Error *error) {
   const Effect *effect = run->shader->effect;
   // Drawing a paused frame again must not step its feedback.
   bool repeats = frame_info.repeats && run->history->frames > 0;
-  int frame = effect_has_feedback(run->shader) ? run->history->frames - repeats : frame_info.frame;
+  int frame = has_feedback(run->shader) ? run->history->frames - repeats : frame_info.frame;
   run->history->frames += !repeats;
   run->media = effect->media.items;
   pass_info = (PassInfo){.output = run->output, .frame = frame};

@@ -13,8 +13,8 @@ typedef struct {
 
 // Leaves the drawing state as it was.
 bool effect_run(Shader *shader, const EffectUse *use, Error *error);
-// Whether a frame depends on those before it.
-bool effect_has_feedback(const Shader *shader);
+// Whether a frame may depend on those before it.
+bool effect_carries_state(const Shader *shader);
 // Whether it has a use for a model, and for the image in a slot.
 bool effect_takes_model(const Shader *shader);
 bool effect_takes_image(const Shader *shader, int slot);

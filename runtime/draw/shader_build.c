@@ -75,7 +75,7 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsign
                             .has_model = flags & SHADER_HAS_MODEL,
                             .model_has_uvs = flags & SHADER_MODEL_HAS_UVS,
                             .model_has_colors = flags & SHADER_MODEL_HAS_COLORS,
-                            .options = user_options,
+                            .options = flags & SHADER_IS_BUILT_IN ? &NO_OPTIONS : user_options,
                             .watch = watch,
                             .compiles = compiles};
   bool is_compute =
@@ -136,6 +136,7 @@ static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Er
   ARRAY_EACH (pass, effect->spec.passes) {
     Compiled compiled;
     if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, NULL, error)) break;
+    pass->may_leave_gaps |= pass->fragment && glsl_mentions(pass->fragment, "discard");
     drop_sources(pass);
     add_parameters(&compiled, spec);
     Parameters parameters = hold_parameters(&compiled, spec, flags, watch);

@@ -81,6 +81,7 @@ bool dialect_add_vertex_file(EffectPass *pass, const DialectRequest *request, co
                              Error *error) {
   if (!request->vertex_path) return true;
   pass->vertex = glsl_new(request->options);
+  pass->may_leave_gaps = true;
   return glsl_add_text(pass->vertex, defines, NULL, 1, NULL, error) &&
          glsl_add_file(pass->vertex, request->vertex_path, request->watch, error);
 }

@@ -1,5 +1,7 @@
 #include "platform/signals.h"
 
+#include "base/draft.h"
+
 #include <signal.h>
 #include <stddef.h>
 #include <unistd.h>
@@ -13,6 +15,7 @@ static void leave_now(int number) {
   (void)number;
   static const char MESSAGE[] = "luster: error: stopped in the middle of work that cannot be interrupted\n";
   (void)!write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
+  drafts_abandon();
   _exit(1);
 }
 
@@ -30,8 +33,13 @@ void signals_install(void) {
   sigaction(SIGTERM, &request, NULL);
   sigaction(SIGALRM, &(struct sigaction){.sa_handler = leave_now}, NULL);
   signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN); // a file past the size limit is then an error like a full disk
 }
 
 bool signals_want_exit(void) { return exit_wanted; }
+
+void signals_extend_grace(unsigned seconds) {
+  if (exit_wanted) alarm(seconds);
+}
 
 void signals_on_exit_request(void (*interrupt)(void)) { interrupter = interrupt; }
