@@ -36,6 +36,8 @@ static const Texture *output_of(const DrawInputs *draw) {
   return pass_info.output ? pass_info.output : draw->pass->canvas;
 }
 
+READER(read_density) { value[0] = output_of(draw)->density; }
+
 static bool mouse_has_moved(void) { return frame_info.input && frame_info.input->has_moved; }
 
 READER(read_mouse) {
@@ -151,6 +153,7 @@ static const Builtin BUILTINS[] = {
     {"u_delta", read_delta, 0, false},
     {"u_frame", read_frame, 0, false},
     {"u_resolution", read_resolution, 0, false},
+    {"u_density", read_density, 0, false},
     {"u_mouse", read_mouse, 0, false},
     {"u_model", read_model, 4, true},
     {"u_view", read_view, 4, false},

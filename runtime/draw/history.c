@@ -51,9 +51,14 @@ typedef struct {
 
 static bool size_variable(void *context, const char *name, double *value) {
   const Sizing *sizing = context;
-  if (strcmp(name, "WIDTH") != 0 && strcmp(name, "HEIGHT") != 0)
+  if (strcmp(name, "WIDTH") == 0)
+    *value = sizing->output->spec.width;
+  else if (strcmp(name, "HEIGHT") == 0)
+    *value = sizing->output->spec.height;
+  else if (strcmp(name, "u_density") == 0)
+    *value = sizing->output->density;
+  else
     return sizing->variable(sizing->context, name, value);
-  *value = name[0] == 'W' ? sizing->output->spec.width : sizing->output->spec.height;
   return true;
 }
 

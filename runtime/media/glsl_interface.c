@@ -12,6 +12,7 @@ static const struct {
     {"vec2", "u_mouse"},    {"mat4", "u_model"},  {"mat4", "u_view"},          {"mat4", "u_projection"},
     {"mat4", "u_mvp"},      {"vec4", "u_color"},  {"mat3", "u_normal_matrix"}, {"sampler2D", "u_texture"},
     {"vec4", "a_position"}, {"vec2", "a_uv"},     {"vec4", "a_color"},         {"vec3", "a_normal"},
+    {"float", "u_density"},
 };
 
 // The fixed pipeline's names in GLSL 1.10 and 1.20. The first entry that suits the stage applies.

@@ -189,6 +189,8 @@ static bool read_import(Reader *reader, const char *name, json_object *entry) {
 static bool default_size_variable(void *context, const char *name, double *value) {
   enum { TYPICAL_SIZE = 1000 };
   const IsfInput *input = isf_header_input(context, name);
+  *value = 1;
+  if (strcmp(name, "u_density") == 0) return true;
   *value = input ? input->parameter.defaults[0] : TYPICAL_SIZE;
   return (input && input->type < ISF_IMAGE) || strcmp(name, "WIDTH") == 0 || strcmp(name, "HEIGHT") == 0;
 }

@@ -1,20 +1,20 @@
 /*{
   "ISFVSN": "2",
-  "DESCRIPTION": "A Gaussian blur whose standard deviation is radius, in pixels.",
+  "DESCRIPTION": "A Gaussian blur whose standard deviation is radius, in logical units.",
   "INPUTS": [
     {"NAME": "inputImage", "TYPE": "image"},
     {"NAME": "radius", "TYPE": "float", "DEFAULT": 6, "MIN": 0, "MAX": 100}
   ],
   "PASSES": [
     {"TARGET": "small", "FLOAT": true,
-     "WIDTH": "ceil($WIDTH / pow(2, floor(log2(max($radius / 1.5, 1)))))",
-     "HEIGHT": "ceil($HEIGHT / pow(2, floor(log2(max($radius / 1.5, 1)))))"},
+     "WIDTH": "ceil($WIDTH / pow(2, floor(log2(max($radius * $u_density / 1.5, 1)))))",
+     "HEIGHT": "ceil($HEIGHT / pow(2, floor(log2(max($radius * $u_density / 1.5, 1)))))"},
     {"TARGET": "streaked", "FLOAT": true,
-     "WIDTH": "ceil($WIDTH / pow(2, floor(log2(max($radius / 1.5, 1)))))",
-     "HEIGHT": "ceil($HEIGHT / pow(2, floor(log2(max($radius / 1.5, 1)))))"},
+     "WIDTH": "ceil($WIDTH / pow(2, floor(log2(max($radius * $u_density / 1.5, 1)))))",
+     "HEIGHT": "ceil($HEIGHT / pow(2, floor(log2(max($radius * $u_density / 1.5, 1)))))"},
     {"TARGET": "blurred", "FLOAT": true,
-     "WIDTH": "ceil($WIDTH / pow(2, floor(log2(max($radius / 1.5, 1)))))",
-     "HEIGHT": "ceil($HEIGHT / pow(2, floor(log2(max($radius / 1.5, 1)))))"},
+     "WIDTH": "ceil($WIDTH / pow(2, floor(log2(max($radius * $u_density / 1.5, 1)))))",
+     "HEIGHT": "ceil($HEIGHT / pow(2, floor(log2(max($radius * $u_density / 1.5, 1)))))"},
     {}
   ]
 }*/
@@ -31,8 +31,9 @@ vec4 shrink(vec2 scale) {
 }
 
 vec4 blurAlong(sampler2D image, vec2 axis, float scale) {
+  float deviation = radius * u_density / scale;
   // Shrinking and enlarging add a variance of a quarter.
-  float variance = max(radius * radius / (scale * scale) - (scale > 1.5 ? 0.25 : 0.0), 0.01);
+  float variance = max(deviation * deviation - (scale > 1.5 ? 0.25 : 0.0), 0.01);
   float reach = min(3.0 * sqrt(variance), 12.0), total = 1.0;
   vec4 sum = IMG_THIS_PIXEL(image);
   // One filtered tap reads two pixels.

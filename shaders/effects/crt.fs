@@ -27,14 +27,15 @@ float glass(vec2 face) {
 
 void main() {
   vec2 face = onFace(), at = 0.5 * face + 0.5;
+  vec2 size = RENDERSIZE / u_density;
   // With fewer pixels than this to a line, the lines would beat against the pixels.
-  float count = min(lines, RENDERSIZE.y / 3.0), pitch = RENDERSIZE.y / count;
-  vec2 bleed = vec2(0.25 * pitch / RENDERSIZE.x, 0.0);
+  float count = min(lines, size.y / 3.0), pitch = size.y / count;
+  vec2 bleed = vec2(0.25 * pitch / size.x, 0.0);
   vec4 color = 0.5 * (IMG_NORM_PIXEL(inputImage, at - bleed) + IMG_NORM_PIXEL(inputImage, at + bleed));
   // A brighter beam is wider, and fills more of the gap.
   vec3 depth = scanlines * (0.7 - 0.4 * clamp(color.rgb, 0.0, 1.0));
   vec3 beam = 1.0 - depth * cos(TURN * at.y * count);
-  float stripe = floor(isf_FragNormCoord.x * RENDERSIZE.x / max(floor(pitch / 3.0), 1.0));
+  float stripe = floor(isf_FragNormCoord.x * size.x / max(floor(pitch / 3.0), 1.0));
   vec3 phosphor = 1.0 + 0.6 * mask * cos(TURN * (stripe - vec3(0.0, 1.0, 2.0)) / 3.0);
   vec3 light = color.rgb * beam * phosphor * glass(face);
   float peak = max(color.r, max(color.g, color.b));

@@ -10,7 +10,7 @@
 }*/
 
 vec4 beside(float x, float y) {
-  return IMG_NORM_PIXEL(inputImage, isf_FragNormCoord + vec2(x, y) * (thickness - 0.5) / RENDERSIZE);
+  return IMG_NORM_PIXEL(inputImage, isf_FragNormCoord + vec2(x, y) * (thickness * u_density - 0.5) / RENDERSIZE);
 }
 
 void main() {

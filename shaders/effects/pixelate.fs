@@ -7,13 +7,13 @@
   ],
   "PASSES": [
     {"TARGET": "blocks", "FLOAT": true,
-     "WIDTH": "ceil($WIDTH / round(max($size, 1)))",
-     "HEIGHT": "ceil($HEIGHT / round(max($size, 1)))"},
+     "WIDTH": "ceil($WIDTH / round(max($size, 1) * $u_density))",
+     "HEIGHT": "ceil($HEIGHT / round(max($size, 1) * $u_density))"},
     {}
   ]
 }*/
 
-float side() { return floor(max(size, 1.0) + 0.5); }
+float side() { return floor(max(size, 1.0) * u_density + 0.5); }
 
 vec4 average(vec2 block) {
   int taps = int(min(ceil(side() / 2.0), 16.0));
