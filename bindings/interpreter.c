@@ -126,7 +126,7 @@ bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int resu
     lua_xmove(thread, L, results);
     return true;
   }
-  bool stopped = lua_gethook(thread) != NULL;
+  bool stopped = lua_gethookmask(thread) & LUA_MASKCOUNT;
   describe_failure(L, thread, fault);
   // Closing its variables runs script code, which nothing could stop: an error in a hook turns hooks off.
   if (!stopped) {

@@ -4,6 +4,7 @@
 #include "library.h"
 #include "platform/signals.h"
 #include "platform/stopwatch.h"
+#include "tracer.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -95,6 +96,7 @@ lua_State *watchdog_running(void) { return running; }
 lua_State *watchdog_follow(lua_State *thread) {
   lua_State *last = running;
   running = thread;
+  if (thread) tracer_attach(thread);
   hook_running();
   return last;
 }

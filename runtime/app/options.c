@@ -306,7 +306,8 @@ static bool settle_run(Parser *parser, Options *options) {
   if (options->headless && options->fps == 0)
     options->fps = films ? fmin(DEFAULT_FPS, video_max_fps(options->output)) : DEFAULT_FPS;
   if (films && parser->frame_choices == 0) parser->seconds = VIDEO_SECONDS;
-  if (options->timeout < 0) options->timeout = renders ? 0 : 2;
+  // Examining slows a script down.
+  if (options->timeout < 0) options->timeout = renders ? 0 : options->command == COMMAND_CHECK ? 10 : 2;
   if (parser->seconds > 0) options->end_frame = (int)fmax(round(parser->seconds * options->fps), 1);
   return !renders || export_check_options(options, parser->error);
 }
