@@ -31,11 +31,11 @@ bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
   batch_flush();
   if (objects_recording()) record(shader, groups);
   Pass pass = state.setup.pass;
+  cost_begin_dispatch(shader);
   shader_use(shader,
              &(DrawInputs){
                  .pass = &pass, .model = &state.model, .color = state.color, .texture = state.setup.texture});
   shader_begin_work(shader);
-  cost_begin_dispatch(shader);
   command_dispatch(groups);
   cost_end_work();
   shader_end_work(shader);

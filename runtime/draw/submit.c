@@ -147,12 +147,12 @@ void submit(const Submission *submission) {
   Pipeline pipeline = resolve_pipeline(submission, shader, &draw);
   if (objects_recording()) record(submission, shader, &pipeline);
 
+  cost_begin_draw(pass->canvas);
   shader_use(shader, &draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled);
   bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light));
   pipeline_apply(&pipeline);
   shader_begin_work(shader);
-  cost_begin_draw(pass->canvas);
   command_draw(&submission->range);
   cost_end_work();
   repeat_for_twins(submission, shader, &pipeline);
