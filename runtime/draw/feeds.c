@@ -32,8 +32,9 @@ bool feeds_load(Effect *effect, EffectPass *pass, Watch *watch, Error *error) {
       texture = object_retain(load_needed_texture(
           input->path, (TextureOptions){.srgb = input->srgb, .flip = input->top_row_first}, watch, error));
     else if (has_media)
-      texture = texture_named(upload(&input->texels, WRAP_REPEAT, input->srgb, error), "%s", input->sampler);
+      texture = upload(&input->texels, WRAP_REPEAT, input->srgb, error);
     if (has_media && !texture) return false;
+    if (!input->path && input->texels.width > 1) texture_named(texture, "%s", input->sampler);
     ARRAY_PUSH(effect->media, texture);
   }
   return true;
