@@ -47,16 +47,27 @@ static void locate_current_call(Error *place) {
 }
 
 static void open_libraries(lua_State *L) {
-  static void (*const OPENERS[])(lua_State *) = {luaL_openlibs,     watchdog_guard_libraries,
-                                                 standard_open,     modules_open,
-                                                 vector_open,       mat4_open,
-                                                 app_open_library,  input_open_library,
-                                                 gfx_open_matrices, gfx_open_state,
-                                                 gfx_open_drawing,  gfx_open_textures,
-                                                 gfx_open_shaders,  gfx_open_meshes,
-                                                 gfx_open_buffers,  gfx_open_particles,
-                                                 gfx_open_text,     gfx_open_orbit,
-                                                 math_open_noise,   environment_keep_template};
+  static void (*const OPENERS[])(lua_State *) = {luaL_openlibs,
+                                                 watchdog_guard_libraries,
+                                                 standard_open,
+                                                 modules_open,
+                                                 vector_open,
+                                                 mat4_open,
+                                                 app_open_library,
+                                                 input_open_library,
+                                                 gfx_open_matrices,
+                                                 gfx_open_state,
+                                                 gfx_open_drawing,
+                                                 gfx_open_textures,
+                                                 gfx_open_shaders,
+                                                 gfx_open_meshes,
+                                                 gfx_open_buffers,
+                                                 gfx_open_particles,
+                                                 gfx_open_text,
+                                                 gfx_open_orbit,
+                                                 math_open_noise,
+                                                 param_open_library,
+                                                 environment_keep_template};
   for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
 }
 

@@ -98,7 +98,7 @@ static void suggest_from(lua_State *L, const char *library, const char *name, Er
 }
 
 static void suggest_for_misspelling(lua_State *L, Fault *fault) {
-  static const char *const LIBRARIES[] = {"gfx", "app", "input", "mat4", "math"};
+  static const char *const LIBRARIES[] = {"gfx", "app", "input", "param", "mat4", "math"};
   const char *field = strstr(fault->error.message, "a nil value (field '");
   int row = fault->error.line - fault->excerpt.first_line;
   char name[64], use[80];

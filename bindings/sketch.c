@@ -4,6 +4,7 @@
 #include "args.h"
 #include "base/log.h"
 #include "draw/cost.h"
+#include "draw/parameters.h"
 #include "draw/screen.h"
 #include "draw/twins.h"
 #include "inspect/browse.h"
@@ -20,6 +21,8 @@
 static const char WAITING[] = "Waiting for a save that mends it.";
 static const char UNDONE[] =
     "This save was undone, and the last good code runs on. F5 restarts from the saved files.";
+static const char UNDONE_TUNING[] =
+    "The top level could not run again for this parameter, so the sketch runs on as it was.";
 static const char PAUSED[] =
     "The sketch is paused with its state kept. Save to carry on, or press F5 to restart.";
 
@@ -27,6 +30,7 @@ static lua_State *lua;
 // A fault stands while it has a message.
 static Fault undone;  // the last save
 static Fault stopped; // the running code, or a top level that has never run through
+static bool retrying; // for a parameter's new value, of which a drag gives one each frame
 
 static bool stands(const Fault *fault) { return fault->error.message[0]; }
 
@@ -39,8 +43,12 @@ static void announce(Fault *fault, const char *advice) {
       message += strlen(path) + 2;
     error_at(error, path, 0, "%s", message);
   }
+  if (retrying && advice == UNDONE) advice = UNDONE_TUNING;
   fault->advice = app.options->command == COMMAND_RUN ? advice : NULL;
-  fault_print(fault);
+  static Error printed;
+  if (!retrying || error->line != printed.line || strcmp(error->message, printed.message) != 0)
+    fault_print(fault);
+  printed = *error;
 }
 
 static bool run_from_nothing(void) {
@@ -65,13 +73,14 @@ static void stop(void) {
   lists_close();
 }
 
+// `saved` is NULL where it is a parameter that has changed.
 static void take_save(const char *saved) {
   reload_settle(lua, true);
-  log_forget_warnings();
+  if (saved) log_forget_warnings();
   // A sketch that has never finished a frame has nothing worth keeping.
   if (!reload_has_state() || (app.frame == 0 && stands(&stopped))) {
     double start = clock_now();
-    if (run_from_nothing())
+    if (run_from_nothing() && saved)
       log_info("%s: reloaded in %.1f ms, from the start", saved, (clock_now() - start) * 1000);
     return;
   }
@@ -83,6 +92,8 @@ static void take_save(const char *saved) {
 static bool reload(const char *saved_asset) {
   bool source_saved = watch_changed(sources_watch());
   if (source_saved || saved_asset) twins_start_over();
+  Tuning tuning = parameters_take_tuning();
+  retrying = tuning && !source_saved && !saved_asset;
   // A shader or an image may be what the last attempt lacked.
   if (source_saved || (saved_asset && (stands(&undone) || !reload_has_state()))) {
     char *saved = string_copy(source_saved ? watch_last_saved(sources_watch()) : saved_asset);
@@ -90,8 +101,11 @@ static bool reload(const char *saved_asset) {
     free(saved);
     return true;
   }
-  if (saved_asset) stopped = (Fault){0};
-  return false;
+  if (tuning == TUNED_TOP_LEVEL || (tuning && !reload_has_state()))
+    take_save(NULL);
+  else if (saved_asset || tuning)
+    stopped = (Fault){0};
+  return tuning != TUNED_NOTHING;
 }
 
 // Pushes the callback unless the sketch has none. A strict-globals metatable has no say in that.
@@ -115,6 +129,8 @@ static int run_callbacks(lua_State *L) {
   return 0;
 }
 
+static bool is_quoted(const char *name) { return sources_quote(lua, name); }
+
 static bool attempt_frame(bool advance, Fault *fault) {
   app_begin_drawing();
   lua_pushboolean(lua, advance);
@@ -122,6 +138,7 @@ static bool attempt_frame(bool advance, Fault *fault) {
   bool good = interpreter_call(lua, run_callbacks, 1, 0, fault);
   cost_leave_script();
   screen_end(good);
+  if (good) settings_warn_of_unmatched(is_quoted);
   return good;
 }
 

@@ -115,6 +115,10 @@ input = {}
 ---| "f11"
 ---| "f12"
 
+---Values to tune while the sketch runs.
+---@class luster.param
+param = {}
+
 ---A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three.
 ---@alias luster.Points number[]|number[][]|vec2[]|vec3[]
 
@@ -549,6 +553,52 @@ function input.pressed(key) end
 ---@param key luster.Key
 ---@return boolean happened
 function input.released(key) end
+
+---A number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves in
+---steps from `min`, and gives integers if both are whole.
+---@param name string
+---@param default number
+---@param min number
+---@param max number
+---@param step? number
+---@return number value
+function param.slider(name, default, min, max, step) end
+
+---A `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
+---@param name string
+---@param default luster.Color
+---@param alpha? number
+---@return vec3|vec4 color
+function param.color(name, default, alpha) end
+
+---A `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
+---@param name string
+---@param r number
+---@param g number
+---@param b number
+---@param a? number
+---@return vec3|vec4 color
+function param.color(name, r, g, b, a) end
+
+---A switch.
+---@param name string
+---@param default boolean
+---@return boolean on
+function param.toggle(name, default) end
+
+---One of up to 1024 items. It starts as `default`, or else as the first.
+---@param name string
+---@param list string[]
+---@param default? string
+---@return string item
+function param.choice(name, list, default) end
+
+---One of up to 1024 items. It starts as `default`, or else as the first.
+---@param name string
+---@param list number[]
+---@param default? number
+---@return number item
+function param.choice(name, list, default) end
 
 ---Fills the current target, within the scissor, and clears its depth. With no colour the screen turns black, and a canvas
 ---(or the screen under `--transparent`) turns transparent.

@@ -35,6 +35,7 @@ return {
   (require("bindings.api.conventions")),
   (require("bindings.api.app")),
   (require("bindings.api.input")),
+  (require("bindings.api.param")),
   (require("bindings.api.drawing")),
   (require("bindings.api.text")),
   (require("bindings.api.state")),

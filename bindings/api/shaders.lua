@@ -3,7 +3,8 @@ return {
   title = "Shaders",
   intro = [[
 A shader is modern GLSL or OpenGL ES 2.0 GLSL, needs no `#version`, and may `#include` other files. A stage that is not
-given is the built-in one. A comment gives a uniform its first value: `uniform float speed; // = 1.5`.]],
+given is the built-in one. A comment gives a uniform its first value and a [slider](parameters.md):
+`uniform float speed; // = 1.5 [0, 4]`.]],
   { "gfx.load_shader(fragment_path: string) -> shader: Shader",
     "gfx.load_shader(vertex_path: string, fragment_path: string) -> shader: Shader",
     doc = "Compiles files, again when they or their includes are saved. One path is a fragment or compute shader." },

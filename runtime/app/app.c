@@ -9,6 +9,7 @@
 #include "draw/batch.h"
 #include "draw/builtins.h"
 #include "draw/cost.h"
+#include "draw/parameters.h"
 #include "draw/pixels.h"
 #include "draw/screen.h"
 #include "draw/settings.h"
@@ -73,6 +74,7 @@ void app_close(void) {
   inspector_close();
   app.client->stop();
   display_close();
+  parameters_close();
   settings_close();
   drop_close();
   log_forget_warnings();

@@ -1,6 +1,7 @@
 #include "app/control.h"
 
 #include "app/app.h"
+#include "app/control_parameters.h"
 #include "app/display.h"
 #include "app/inspector/inspector.h"
 #include "app/inspector/ui_frame.h"
@@ -148,6 +149,9 @@ static const struct {
     {"resume", NO_ARGUMENT, run_resume},
     {"restart", NO_ARGUMENT, run_restart},
     {"quit", NO_ARGUMENT, run_quit},
+    {"parameters", NO_ARGUMENT, control_list_parameters},
+    {"set", NEEDS_ARGUMENT, control_set_parameter},
+    {"save-parameters", NO_ARGUMENT, control_save_parameters},
     {"inspector", MAY_HAVE_ARGUMENT, run_inspector},
 };
 

@@ -82,8 +82,9 @@ static void stop(void) {
 }
 
 static bool reload(const char *saved_asset) {
-  if (saved_asset) start();
-  return saved_asset != NULL;
+  bool tuned = parameters_take_tuning() != TUNED_NOTHING;
+  if (saved_asset || (tuned && viewer.fault.error.message[0])) start();
+  return saved_asset || tuned;
 }
 
 // Far enough back to hold the model's bounding sphere, whichever way it is turned.

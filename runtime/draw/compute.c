@@ -7,8 +7,7 @@
 #include "gpu/device.h"
 
 static void record(const Shader *shader, const int groups[3]) {
-  uint64_t values = 0;
-  ARRAY_EACH (value, shader->values) values += uniform_hash(value);
+  uint64_t values = shader_values_hash(shader);
   ARRAY_EACH (slot, shader->slots) {
     if (slot->input->type->kind == VALUE_SAMPLER || !slot->value) continue;
     ARRAY_EACH (written, slot->value->resources) {

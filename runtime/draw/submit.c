@@ -78,8 +78,7 @@ static Pipeline resolve_pipeline(const Submission *submission, const Shader *sha
 static void record(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
   const Pass *pass = submission->pass;
   Texture *canvas = pass->canvas;
-  uint64_t values = 0;
-  ARRAY_EACH (value, shader->values) values += uniform_hash(value);
+  uint64_t values = shader_values_hash(shader);
   int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
                  submission->range.instances, pass->blend_mode};
   object_record_use(canvas, shader);

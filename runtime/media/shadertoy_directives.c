@@ -132,6 +132,7 @@ static bool take_value(const char **at, double values[4], int count) {
 static bool take_settings(const char *at, EffectParameter *parameter) {
   int count = parameter->count;
   bool has_default = take(&at, "=");
+  parameter->lacks_default = !has_default;
   if (has_default && !take_value(&at, parameter->defaults, count)) return false;
   if (take(&at, "in")) {
     if (!take(&at, "{") || !take_value(&at, parameter->minimum, count) || !take(&at, ",") ||
@@ -140,8 +141,9 @@ static bool take_settings(const char *at, EffectParameter *parameter) {
     if (!has_default) memcpy(parameter->defaults, parameter->minimum, sizeof parameter->defaults);
     if (!parameter->control) parameter->control = CONTROL_SLIDER;
   }
-  double step[4];
+  double step[4] = {0};
   if (take(&at, "step") && !take_value(&at, step, count)) return false;
+  parameter->step = fmax(step[0], 0);
   take(&at, ";");
   return take(&at, "//") || take(&at, "/*") || strchr("\r\n", *skip_blanks(at));
 }
@@ -150,10 +152,12 @@ static void add_parameter(EffectSpec *spec, EffectParameter parameter, const cha
   ARRAY_EACH (known, spec->parameters)
     if (strcmp(known->name, name) == 0) return;
   parameter.name = string_copy(name);
+  parameter.file = string_copy(parameter.file);
   ARRAY_PUSH(spec->parameters, parameter);
 }
 
-static bool declare_uniform(Reader *reader, const char *type, const char *name, const char *at) {
+static bool declare_uniform(Reader *reader, const char *type, const char *name, const char *at,
+                            const char *file, int line) {
   static const char *const types[] = {"float", "vec2",  "vec3",  "vec4",   "int",
                                       "ivec2", "ivec3", "ivec4", "color3", NULL};
   Error *error = reader->toy->error;
@@ -162,6 +166,10 @@ static bool declare_uniform(Reader *reader, const char *type, const char *name, 
   bool is_color = strcmp(type, "color3") == 0;
   EffectParameter parameter = {.count = is_color ? 3 : kind % 4 + 1};
   if (is_color) parameter = (EffectParameter){.count = 3, .maximum = {1, 1, 1}, .control = CONTROL_COLOR};
+  parameter.is_whole = *type == 'i';
+  parameter.file = (char *)file;
+  parameter.line = line;
+  parameter.syntax = SYNTAX_INITIALISER;
   if (!*name || isdigit((unsigned char)*name) || !take_settings(at, &parameter))
     return error_set(error, "expected #iUniform %s NAME = VALUE in { LOW, HIGH }", type);
   if (++reader->uniforms > TOY_MAX_UNIFORMS)
@@ -171,9 +179,9 @@ static bool declare_uniform(Reader *reader, const char *type, const char *name, 
   return true;
 }
 
-static bool read_uniform(Reader *reader, const char *at) {
+static bool read_uniform(Reader *reader, const char *at, const char *file, int line) {
   char *type = take_name(&at), *name = take_name(&at);
-  bool done = declare_uniform(reader, type, name, at);
+  bool done = declare_uniform(reader, type, name, at, file, line);
   free(type);
   free(name);
   return done;
@@ -186,7 +194,7 @@ static bool read_directive(Reader *reader, const char *at, const char *file, int
       name_length(at) == 9 && string_starts_with(at, "iChannel") && isdigit((unsigned char)at[8]);
   found->has_any |= is_channel;
   if (is_channel) return read_channel(reader, at[8] - '0', at + 9, file, line);
-  if (take(&at, "iUniform")) return read_uniform(reader, at);
+  if (take(&at, "iUniform")) return read_uniform(reader, at, file, line);
   if (take(&at, "iVertex"))
     return error_set(reader->toy->error,
                      "#iVertex is not supported: a Shadertoy pass has no vertex shader of its own");
