@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -158,11 +159,19 @@ static bool await_exit(Process *process, bool early, Error *error) {
   return !status && !early;
 }
 
+// Pages are lent to the pipe rather than copied, except for the last pipeful: once that is in, the child has
+// read all that was lent, and the caller may reuse it. Memory that is mapped from a GPU cannot be lent.
+static ssize_t feed(int pipe, char *bytes, size_t size) {
+  if (size <= PIPE_BYTES) return write(pipe, bytes, size);
+  ssize_t lent = vmsplice(pipe, &(struct iovec){bytes, size - PIPE_BYTES}, 1, SPLICE_F_NONBLOCK);
+  return lent < 0 && errno != EAGAIN ? write(pipe, bytes, size) : lent;
+}
+
 static bool transfer(Process *process, short direction, char *bytes, size_t size, Error *error) {
   while (size) {
     if (!may_go_on(process, error)) return false;
     int end = direction == POLLIN ? process->output : process->input;
-    ssize_t moved = direction == POLLIN ? read(end, bytes, size) : write(end, bytes, size);
+    ssize_t moved = direction == POLLIN ? read(end, bytes, size) : feed(end, bytes, size);
     if (moved > 0)
       bytes += moved, size -= (size_t)moved;
     else if (moved < 0 && (errno == EAGAIN || errno == EINTR))
