@@ -4,10 +4,12 @@ import json
 import os
 import pty
 import re
+import resource
 import shlex
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy
@@ -187,6 +189,24 @@ def test_a_fault_in_the_sketch_spares_the_old_file(source, message):
     assert_untouched("a.mp4", "main.lua")
 
 
+SLOW_READER = """
+import sys, time
+with open(sys.argv[-1].removeprefix("file:"), "wb") as output:
+    while chunk := sys.stdin.buffer.raw.read(1 << 16):
+        output.write(chunk)
+        time.sleep(0.002)
+"""
+
+
+def test_a_slow_encoder_gets_each_large_frame_whole(tmp_path):
+    write(".", {"bin/ffmpeg": f"#!{sys.executable}{SLOW_READER}"})
+    os.chmod("bin/ffmpeg", 0o755)
+    export("a.mp4", "--frames", "0:7", "--samples", 1, source="function draw() gfx.clear(app.frame * 20 / 255) end",
+           size="600x480", env=environment(PATH=str(tmp_path / "bin")))
+    frames = numpy.fromfile("a.mp4", numpy.uint8).reshape(7, -1, 4)
+    assert [numpy.unique(frame[:, :3]).tolist() for frame in frames] == [[20 * number] for number in range(7)]
+
+
 def test_a_missing_ffmpeg_is_named(tmp_path):
     write(".", {"a.mp4": OLD})
     assert "video needs ffmpeg" in export("a.mp4", env=environment(PATH=str(tmp_path)), status=1).stderr
@@ -229,6 +249,33 @@ def test_an_interruption_spares_the_old_file(send, number):
     assert_untouched("a.mp4", "main.lua")
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
+
+
+def test_an_interruption_of_an_endless_frame_leaves_no_draft():
+    write(".", {"a.mp4": OLD, "main.lua": "function draw() print('under way') io.read() end"})
+    with subprocess.Popen([LUSTER, "render", "main.lua", "--size", "64x48", "-o", "a.mp4"], env=environment(),
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 1
+    assert_untouched("a.mp4", "main.lua")
+
+
+def test_a_picture_that_does_not_fit_spares_the_old_file():
+    write(".", {"a.png": OLD, "noise.frag": NOISE})
+    done = subprocess.run([LUSTER, "render", "noise.frag", "--size", "1024x1024", "-o", "a.png"], env=environment(),
+                          text=True, capture_output=True, timeout=PATIENCE,
+                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 19, 1 << 19)))
+    assert done.returncode == 1 and "a.png: error: cannot write it: File too large" in done.stderr
+    assert_untouched("a.png", "noise.frag")
+
+
+@pytest.mark.parametrize("options", [[], ["--supersample", 2]])
+def test_an_hdr_picture_keeps_light_brighter_than_white(options):
+    source = "function draw() gfx.clear(4, 0.5, 1) gfx.blend('add') gfx.color(0, 2, 0) gfx.rect(0, 0, 1, 1) end"
+    export("a.hdr", *options, source=source, size="2x1")
+    rgbe = numpy.frombuffer(Path("a.hdr").read_bytes()[-8:], numpy.uint8).reshape(2, 4)  # too short to be packed
+    assert (rgbe[:, :3] * 2.0 ** (rgbe[:, 3:] - 136.0)).tolist() == [[4, 2.5, 1], [4, 0.5, 1]]
 
 
 def on_a_terminal(*arguments):

@@ -3,8 +3,12 @@
 #include "app/app.h"
 #include "app/progress.h"
 #include "app/recorder.h"
+#include "app/viewer.h"
+#include "base/draft.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "draw/pixels.h"
+#include "draw/resample.h"
 #include "draw/screen.h"
 #include "gpu/device.h"
 #include "media/image.h"
@@ -30,7 +34,7 @@ static NumberField find_number_field(const char *output) {
 }
 
 static VideoSpec video_spec(const Options *options, int width, int height) {
-  return (VideoSpec){.path = options->output,
+  return (VideoSpec){.name = options->output,
                      .width = width,
                      .height = height,
                      .fps = options->fps,
@@ -52,24 +56,39 @@ bool export_check_options(const Options *options, Error *error) {
   return true;
 }
 
-static bool save_frame(int frame, Error *error) {
+typedef struct {
+  Draft draft;        // a video's
+  Recorder *recorder; // opened at the first frame, which settles the size
+  Resampler resampler;
+} Output;
+
+static bool save_frame(Texture *picture, int frame, Error *error) {
   const char *output = app.options->output;
   NumberField field = find_number_field(output);
   char *path = field.start ? string_format("%.*s%0*d%s", (int)(field.start - output), output, field.digits,
                                            frame, field.end)
                            : string_copy(output);
-  bool saved = app_screenshot(path, error);
+  bool saved = pixels_save(picture, path, !screen_spec()->transparent, error);
   free(path);
   return saved;
 }
 
-static bool record_frame(Recorder **recorder, Error *error) {
-  Texture *picture = screen_picture();
-  if (!*recorder) {
+static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
+  if (!output->recorder) {
     VideoSpec spec = video_spec(app.options, picture->spec.width, picture->spec.height);
-    *recorder = recorder_open(&spec, error);
+    spec.path = output->draft.path;
+    output->recorder = recorder_open(&spec, error);
   }
-  return *recorder && recorder_add(*recorder, picture, error);
+  return output->recorder && recorder_add(output->recorder, picture, frame - app.options->first_frame, error);
+}
+
+static bool write_frame(Output *output, int frame, Error *error) {
+  const ScreenSpec *screen = screen_spec();
+  int times = app.options->supersample;
+  Texture *picture = resampler_fit(&output->resampler, screen_picture(), screen->width / times,
+                                   screen->height / times, error);
+  if (!picture) return false;
+  return output->draft.path ? record_frame(output, picture, frame, error) : save_frame(picture, frame, error);
 }
 
 static bool stopped_early(Error *error) {
@@ -80,32 +99,38 @@ static bool stopped_early(Error *error) {
 }
 
 // A fault in the sketch is no failure here: it has been printed, and is left in the exit status.
-static bool run_frames(Recorder **recorder, Progress *progress, Error *error) {
+static bool run_frames(Output *output, Progress *progress, Error *error) {
   const Options *options = app.options;
-  bool is_video = video_is_path(options->output);
+  if (video_is_path(options->output) && !draft_open(&output->draft, options->output, error)) return false;
+  int start = app.frame;
   while (app.frame < options->end_frame && !app_should_quit() && app_step(0)) {
     int frame = app.frame - 1;
     if (frame < options->first_frame)
       gpu_finish();
-    else if (!(is_video ? record_frame(recorder, error) : save_frame(frame, error)))
+    else if (!write_frame(output, frame, error))
       return false;
-    progress_show(progress, app.frame);
+    progress_show(progress, app.frame - start);
   }
   if (app_fault(0)) app_quit(1);
   // A sketch may end a sequence early, but must leave something to show.
   bool cut_short = signals_want_exit() ? app.frame < options->end_frame : app.frame <= options->first_frame;
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(error);
-  return !*recorder || recorder_finish(*recorder, error);
+  return !output->recorder ||
+         (recorder_finish(output->recorder, error) && draft_commit(&output->draft, error));
 }
 
 void export_run(void) {
-  Recorder *recorder = NULL;
-  Progress progress = progress_start(app.options->end_frame);
+  const Options *options = app.options;
+  if (!options->inputs.sketch && !viewer_carries_state()) app_skip_to(options->first_frame);
+  Output output = {0};
+  Progress progress = progress_start(options->end_frame - app.frame);
   Error error;
-  bool done = run_frames(&recorder, &progress, &error);
+  bool done = run_frames(&output, &progress, &error);
   progress_end(&progress);
-  if (recorder) recorder_close(recorder);
+  if (output.recorder) recorder_close(output.recorder);
+  draft_close(&output.draft);
+  resampler_close(&output.resampler);
   if (done) return;
   if (signals_want_exit()) stopped_early(&error); // Ctrl-C also reaches ffmpeg, whose complaint is no news
   log_error(&error);

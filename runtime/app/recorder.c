@@ -4,15 +4,15 @@
 #include "base/task.h"
 #include "draw/pixels.h"
 #include "gpu/readback.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
 
 enum { FRAMES_IN_FLIGHT = 3 };
 
-static const double POLL_SECONDS = 0.0005;
+static const double POLL_SECONDS = 0.02;
 
 typedef struct {
   Readback readback;
+  int number;
   bool holds_light;
 } Frame;
 
@@ -38,7 +38,8 @@ static void write_frame(void *argument) {
   Job *job = argument;
   if (job->straight)
     pixels_straighten(job->straight, job->pixels, job->frame->readback.size / 4, job->frame->holds_light);
-  job->failed = !video_write(job->video, job->straight ? job->straight : job->pixels, &job->error);
+  job->failed =
+      !video_write(job->video, job->straight ? job->straight : job->pixels, job->frame->number, &job->error);
 }
 
 static void write_end(void *argument) {
@@ -48,8 +49,8 @@ static void write_end(void *argument) {
 
 static bool await_writer(Recorder *recorder, Error *error) {
   if (!recorder->writer) return true;
-  while (!task_is_done(recorder->writer) && !signals_want_exit()) clock_sleep(POLL_SECONDS);
-  task_cancel(recorder->writer);
+  while (!task_wait(recorder->writer, POLL_SECONDS))
+    if (signals_want_exit() && !recorder->spec.is_live) task_cancel(recorder->writer);
   task_finish(recorder->writer);
   recorder->writer = NULL;
   if (recorder->job.failed) *error = recorder->job.error;
@@ -76,7 +77,7 @@ Recorder *recorder_open(const VideoSpec *spec, Error *error) {
   return recorder;
 }
 
-bool recorder_add(Recorder *recorder, Texture *picture, Error *error) {
+bool recorder_add(Recorder *recorder, Texture *picture, int number, Error *error) {
   const VideoSpec *spec = &recorder->spec;
   if (picture->spec.width != spec->width || picture->spec.height != spec->height)
     return error_set(error, "the picture changed from %dx%d to %dx%d, but a video has one size: give --size",
@@ -84,6 +85,7 @@ bool recorder_add(Recorder *recorder, Texture *picture, Error *error) {
   int index = recorder->count++;
   Frame *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
   readback_start(&frame->readback, picture);
+  frame->number = number;
   frame->holds_light = picture->holds_light;
   return index == 0 || send_frame(recorder, index - 1, error);
 }
@@ -93,6 +95,10 @@ bool recorder_finish(Recorder *recorder, Error *error) {
   if (!await_writer(recorder, error)) return false;
   recorder->writer = task_start(write_end, &recorder->job);
   return await_writer(recorder, error);
+}
+
+bool recorder_is_busy(const Recorder *recorder) {
+  return recorder->writer && !task_is_done(recorder->writer);
 }
 
 void recorder_close(Recorder *recorder) {

@@ -8,8 +8,10 @@
 typedef struct Recorder Recorder;
 
 Recorder *recorder_open(const VideoSpec *spec, Error *error);
-// These two also fail on Ctrl-C. A failure may be that of an earlier picture.
-bool recorder_add(Recorder *recorder, Texture *picture, Error *error);
+// These two also fail on Ctrl-C, unless the video is live. A failure may be that of an earlier picture.
+// `number` is as for video_write.
+bool recorder_add(Recorder *recorder, Texture *picture, int number, Error *error);
 bool recorder_finish(Recorder *recorder, Error *error);
-// Leaves nothing behind of a video that was not finished.
+// Whether adding a picture would wait for the encoder.
+bool recorder_is_busy(const Recorder *recorder);
 void recorder_close(Recorder *recorder);

@@ -5,15 +5,10 @@
 #include "base/process.h"
 #include "base/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <endian.h>
 
 struct Video {
   VideoSpec spec;
-  char *destination, *draft; // the draft is NULL unless it exists
   Process encoder;
 };
 
@@ -53,6 +48,10 @@ static const VideoFormat FORMATS[] = {
     {"gif", 50, true, false, palette_filters, "-loop 0"},
 };
 
+// It holds no frames back, so that little is left to do when the recording stops.
+static const char LIVE_SETTINGS[] = "-vsync passthrough -c:v libx264 -preset superfast -tune zerolatency "
+                                    "-crf 18 -movflags +faststart " SRGB_TAGS;
+
 static const VideoFormat *format_of(const char *path) {
   for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
     if (path_has_extension(path, FORMATS[i].extension)) return &FORMATS[i];
@@ -64,7 +63,7 @@ bool video_is_path(const char *path) { return format_of(path) != NULL; }
 double video_max_fps(const char *path) { return format_of(path)->max_fps; }
 
 bool video_check(const VideoSpec *spec, Error *error) {
-  const VideoFormat *format = format_of(spec->path);
+  const VideoFormat *format = format_of(spec->name);
   if (spec->transparent && !format->holds_alpha)
     return error_set(error, "a .%s file holds no alpha: use .webm with --transparent", format->extension);
   if (spec->fps > format->max_fps)
@@ -79,55 +78,61 @@ bool video_check(const VideoSpec *spec, Error *error) {
   return true;
 }
 
-static bool cannot_write(const Video *video, const char *cause, Error *error) {
-  return error_at(error, video->spec.path, 0, "cannot write it: %s", cause);
+static bool blame_encoder(const Video *video, Error *error) {
+  return error_at(error, video->spec.name, 0, "cannot write it: %s", error->message);
 }
 
-// Made here, so that a folder which cannot be written shows before the frames are rendered.
-static bool create_draft(Video *video, Error *error) {
-  char *real = realpath(video->spec.path, NULL); // a link is written through
-  video->destination = real ? real : string_copy(video->spec.path);
-  if (real && !path_is_file(real)) return cannot_write(video, "not an ordinary file", error);
-  char *folder = path_folder(video->destination);
-  char *draft =
-      string_format("%s.luster-%d.%s.tmp", folder, (int)getpid(), format_of(video->spec.path)->extension);
-  free(folder);
-  int descriptor = open(draft, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor < 0) {
-    cannot_write(video, strerror(errno), error);
-    free(draft);
-    return false;
-  }
-  close(descriptor);
-  video->draft = draft;
-  return true;
-}
+// Bare frames have no times, so a live video's go inside IVF, the simplest container that ffmpeg reads.
+typedef struct {
+  char signature[4];
+  uint16_t version, header_bytes;
+  char pixel_format[4];
+  uint16_t width, height;
+  uint32_t ticks, seconds, frames, unused; // little-endian, like the rest
+} IvfHeader;
 
-static bool replace_output(Video *video, Error *error) {
-  struct stat old;
-  if ((stat(video->destination, &old) == 0 && chmod(video->draft, old.st_mode & 0777) != 0) ||
-      rename(video->draft, video->destination) != 0)
-    return cannot_write(video, strerror(errno), error);
-  free(video->draft);
-  video->draft = NULL;
-  return true;
-}
-
-// Without -xerror, ffmpeg reports success after failing to write the end of a file.
-static bool start_encoder(Video *video, Error *error) {
+static bool write_ivf_header(Video *video, Error *error) {
   const VideoSpec *spec = &video->spec;
-  const VideoFormat *format = format_of(spec->path);
-  char *words =
-      string_format("ffmpeg -nostdin -loglevel error -xerror -f rawvideo -pixel_format %s -video_size %dx%d "
-                    "-framerate %.10g -i pipe:0 -vf %s %s -f %s -y",
-                    spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps,
-                    format->filters(spec), format->settings, format->extension);
-  char *target = string_format("file:%s", video->draft); // never an option or a protocol
+  IvfHeader header = {.signature = {'D', 'K', 'I', 'F'},
+                      .header_bytes = htole16(sizeof header),
+                      .pixel_format = {'R', 'G', 'B', 0},
+                      .width = htole16((uint16_t)spec->width),
+                      .height = htole16((uint16_t)spec->height),
+                      .ticks = htole32((uint32_t)spec->fps),
+                      .seconds = htole32(1)};
+  return process_write(&video->encoder, &header, sizeof header, error);
+}
+
+static bool write_ivf_stamp(Video *video, int number, Error *error) {
+  uint32_t stamp[3] = {htole32((uint32_t)frame_bytes(&video->spec)), htole32((uint32_t)number), 0};
+  return process_write(&video->encoder, stamp, sizeof stamp, error);
+}
+
+// Without -xerror, ffmpeg reports success after failing to write the end of a file. Without bitexact, it
+// puts random numbers in a WebM file.
+static char *encoder_words(const VideoSpec *spec) {
+  const VideoFormat *format = format_of(spec->name);
+  Text words = {0};
+  text_add(&words, "ffmpeg -nostdin -loglevel error -xerror");
+  if (spec->is_live)
+    text_add(&words, " -f ivf -c:v rawvideo -probesize 32");
+  else
+    text_addf(&words, " -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g",
+              spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps);
+  text_addf(&words, " -i pipe:0 -vf %s %s -fflags +bitexact -f %s -y", format->filters(spec),
+            spec->is_live ? LIVE_SETTINGS : format->settings, format->extension);
+  return words.chars;
+}
+
+static bool start_encoder(Video *video, Error *error) {
+  char *words = encoder_words(&video->spec);
+  char *target = string_format("file:%s", video->spec.path); // never an option or a protocol
   ARRAY(const char *) arguments = {0};
   for (char *rest = words; rest;) ARRAY_PUSH(arguments, strsep(&rest, " "));
   ARRAY_PUSH(arguments, target);
   ARRAY_PUSH(arguments, NULL);
-  bool started = process_start(&video->encoder, arguments.items, error);
+  bool started = (video->spec.is_live ? process_start_sheltered : process_start)(&video->encoder,
+                                                                                 arguments.items, error);
   ARRAY_FREE(arguments);
   free(target);
   free(words);
@@ -137,25 +142,24 @@ static bool start_encoder(Video *video, Error *error) {
 Video *video_open(const VideoSpec *spec, Error *error) {
   Video *video = memory_new(1, sizeof *video);
   video->spec = *spec;
-  if (video_check(spec, error) && create_draft(video, error) && start_encoder(video, error)) return video;
+  if (video_check(spec, error) && start_encoder(video, error) &&
+      (!spec->is_live || write_ivf_header(video, error)))
+    return video;
   video_close(video);
   return NULL;
 }
 
-bool video_write(Video *video, const uint8_t *pixels, Error *error) {
-  return process_write(&video->encoder, pixels, frame_bytes(&video->spec), error) ||
-         cannot_write(video, error->message, error);
+bool video_write(Video *video, const uint8_t *pixels, int number, Error *error) {
+  bool written = (!video->spec.is_live || write_ivf_stamp(video, number, error)) &&
+                 process_write(&video->encoder, pixels, frame_bytes(&video->spec), error);
+  return written || blame_encoder(video, error);
 }
 
 bool video_finish(Video *video, Error *error) {
-  if (!process_finish(&video->encoder, error)) return cannot_write(video, error->message, error);
-  return replace_output(video, error);
+  return process_finish(&video->encoder, error) || blame_encoder(video, error);
 }
 
 void video_close(Video *video) {
   process_kill(&video->encoder);
-  if (video->draft) unlink(video->draft);
-  free(video->draft);
-  free(video->destination);
   free(video);
 }

@@ -1,5 +1,4 @@
-// Encoding MP4, WebM and GIF through an ffmpeg child process. It writes a draft beside the output, which
-// replaces the output only once it is whole. Whoever opens a video calls video_close.
+// Encoding MP4, WebM and GIF through an ffmpeg child process. Whoever opens a video calls video_close.
 #pragma once
 
 #include "base/error.h"
@@ -7,11 +6,13 @@
 #include <stdint.h>
 
 typedef struct {
-  const char *path; // outlives the video
+  const char *name; // gives the format, and is named in errors; outlives the video
+  const char *path; // the file to write
   int width, height;
   double fps;
   int frames; // the most that will be written
   bool transparent;
+  bool is_live; // an MP4 that is encoded in haste, may skip frames, and outlasts Ctrl-C
 } VideoSpec;
 
 typedef struct Video Video;
@@ -24,8 +25,9 @@ bool video_check(const VideoSpec *spec, Error *error);
 
 Video *video_open(const VideoSpec *spec, Error *error);
 // Takes 8-bit RGBA with rows from the bottom. Alpha is straight, and ignored unless the video is transparent.
+// `number` counts from 0, and a live video holds its picture over the numbers that are skipped.
 // This and video_finish wait for the encoder, and give up if the calling task is cancelled.
-bool video_write(Video *video, const uint8_t *pixels, Error *error);
+bool video_write(Video *video, const uint8_t *pixels, int number, Error *error);
 bool video_finish(Video *video, Error *error);
-// Leaves nothing behind of a video that was not finished.
+// Ends the encoder at once, if the video was not finished.
 void video_close(Video *video);
