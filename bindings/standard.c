@@ -5,11 +5,15 @@
 #include "environment.h"
 #include "library.h"
 #include "sources.h"
+#include "stable_sort.h"
 #include "watchdog.h"
 
 #include <time.h>
 
+enum { READINGS_A_MILLISECOND = 1000 };
+
 static bool at_top_level;
+static SteadyClock top_level_clock, running_clock;
 static time_t start_time;
 static RandomState *random_state; // math.random's own, which lives as long as the Lua state
 
@@ -28,22 +32,39 @@ static int l_exit(lua_State *L) {
   watchdog_unwind(L);
 }
 
+// It follows app.time, but moves on if it is read over and over, so that a loop which waits for it ends.
+static double read_steady_clock(void) {
+  SteadyClock *clock = at_top_level ? &top_level_clock : &running_clock;
+  if (!at_top_level && (app.time > clock->seconds || app.time < clock->set_to))
+    *clock = (SteadyClock){app.time, app.time, 0};
+  if (++clock->readings == READINGS_A_MILLISECOND) {
+    clock->readings = 0;
+    clock->seconds += 0.001;
+  }
+  return clock->seconds;
+}
+
+static bool date_is_steady(void) { return at_top_level || app_has_fixed_step(); }
+
+static void push_steady_date(lua_State *L) { lua_pushinteger(L, start_time + (time_t)read_steady_clock()); }
+
+// In a live run it stays real, for a sketch to time its own work.
 static int l_clock(lua_State *L) {
-  if (!at_top_level) return library_run_original(L);
-  lua_pushnumber(L, 0);
+  if (!at_top_level && app.options->command == COMMAND_RUN) return library_run_original(L);
+  lua_pushnumber(L, read_steady_clock());
   return 1;
 }
 
 static int l_time(lua_State *L) {
-  if (!at_top_level || !lua_isnoneornil(L, 1)) return library_run_original(L);
-  lua_pushinteger(L, start_time);
+  if (!date_is_steady() || !lua_isnoneornil(L, 1)) return library_run_original(L);
+  push_steady_date(L);
   return 1;
 }
 
 static int l_date(lua_State *L) {
-  if (at_top_level && lua_isnoneornil(L, 2)) {
+  if (date_is_steady() && lua_isnoneornil(L, 2)) {
     lua_settop(L, 1);
-    lua_pushinteger(L, start_time);
+    push_steady_date(L);
   }
   return library_run_original(L);
 }
@@ -64,7 +85,8 @@ static void find_random_state(lua_State *L) {
 }
 
 void standard_open(lua_State *L) {
-  start_time = time(NULL);
+  start_time = app_has_fixed_step() ? APP_FIXED_DATE : time(NULL);
+  running_clock = (SteadyClock){0};
   find_random_state(L);
   library_wrap(L, "io", "open", with_path);
   library_wrap(L, "io", "lines", with_path);
@@ -77,6 +99,7 @@ void standard_open(lua_State *L) {
   library_wrap(L, "os", "time", l_time);
   library_wrap(L, "os", "date", l_date);
   library_wrap(L, "math", "randomseed", l_randomseed);
+  stable_sort_open(L);
 }
 
 RandomState standard_random(void) { return *random_state; }
@@ -84,7 +107,7 @@ RandomState standard_random(void) { return *random_state; }
 void standard_restore_random(const RandomState *random) { *random_state = *random; }
 
 Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
-  Moment moment = {at_top_level, *random_state};
+  Moment moment = {at_top_level, top_level_clock, *random_state};
   environment_push_template(L);
   lua_getfield(L, -1, "math");
   lua_getfield(L, -1, "randomseed");
@@ -94,11 +117,13 @@ Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
   lua_call(L, 2, 0);
   lua_pop(L, 3);
   at_top_level = true;
+  top_level_clock = (SteadyClock){0};
   return moment;
 }
 
 void standard_leave_top_level(const Moment *moment, bool restore_random) {
   at_top_level = moment->was_top_level;
+  top_level_clock = moment->clock;
   if (restore_random) *random_state = moment->random;
 }
 

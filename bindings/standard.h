@@ -1,5 +1,5 @@
 // Lua's own libraries, adapted: paths start at the sketch's folder, `os.exit` leaves cleanly, and every run
-// of the top level sees the same random numbers and the same time.
+// of the top level sees the same random numbers and the same time. So does every export.
 #pragma once
 
 #include <lua.h>
@@ -15,9 +15,16 @@ typedef struct {
 RandomState standard_random(void);
 void standard_restore_random(const RandomState *random);
 
+// A clock that runs the same way each time.
+typedef struct {
+  double set_to, seconds;
+  int readings;
+} SteadyClock;
+
 // What a top level displaces: the clocks, and the running random stream.
 typedef struct {
   bool was_top_level;
+  SteadyClock clock;
   RandomState random;
 } Moment;
 

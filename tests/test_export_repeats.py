@@ -1,0 +1,176 @@
+"""Exports repeat, a range equals its part of a whole run, and the manual's ways to split a render work."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy
+import pytest
+
+from harness import LUSTER, PATIENCE, ROOT, environment, near, open_picture, render, run, write
+from test_export import decode, in_own_folder, probe
+
+__all__ = ["in_own_folder"]
+
+CHANCE = """
+math.randomseed(os.time())
+local born, sparks = math.random(), gfx.new_particles{ rate = 400, position = {32, 24}, speed = 90, spread = 6 }
+local shader = gfx.new_shader{ fragment = [[
+  void mainImage(out vec4 color, in vec2 at) { color = vec4(fract(iDate.wzy / vec3(7, 40, 13)), 1); }]] }
+function update(dt) sparks:update(dt) math.randomseed() end
+function draw()
+  gfx.effect(shader)
+  gfx.draw(sparks)
+  gfx.text(("%s\\n%s %s\\n%s %s"):format(os.date("%X %d"), os.time() % 1000, os.clock(), born, math.random()), 0, 0, 11)
+end
+"""
+
+
+def frames_of(*arguments, **how):
+    """Returns the bytes of each numbered picture, by its number."""
+    run("render", *arguments, "--size", "64x48", "-o", "frame_%d.png", **how)
+    frames = {int(path.stem[6:]): open_picture(path).tobytes() for path in Path().glob("frame_*.png")}
+    for number in frames:
+        os.remove(f"frame_{number}.png")
+    return frames
+
+
+def printed(source, *options, **how):
+    write(".", {"main.lua": source})
+    return run("render", "main.lua", "--size", "8x8", "-o", "a.png", *options, **how).stdout.splitlines()
+
+
+def test_a_range_in_another_time_zone_equals_its_part_of_the_whole():
+    write(".", {"main.lua": CHANCE})
+    whole = frames_of("main.lua", "--frames", "0:8", env=environment(TZ="WEST+11"))
+    assert len(set(whole.values())) == 8
+    part = frames_of("main.lua", "--frames", "5:8", env=environment(TZ="EAST-13"))
+    assert part == {number: whole[number] for number in (5, 6, 7)}
+    assert frames_of("main.lua", "--frame", 5, "--seed", 1)[5] != whole[5]
+
+
+def test_the_clocks_follow_the_frames():
+    source = """local function tell() print(os.time(), os.date("%F %T %z"), os.clock()) end
+      tell()
+      print(os.time{ year = 1970, month = 1, day = 2, hour = 0 }, os.date("%H", 3600))
+      function draw() if app.frame == 5 then tell() end end"""
+    assert printed(source, "--fps", 2, "--frame", 5, env=environment(TZ="EAST-13")) == [
+        "1704110400\t2024-01-01 12:00:00 +0000\t0.0", "86400\t01", "1704110402\t2024-01-01 12:00:02 +0000\t2.5"]
+
+
+def test_a_loop_that_waits_for_a_clock_ends_the_same_way_each_time():
+    source = """local function wait(clock, span)
+        local turns, start = 0, clock()
+        while clock() - start < span do turns = turns + 1 end
+        print(turns)
+      end
+      wait(os.clock, 0.01)
+      function draw() wait(os.clock, 0.01) wait(os.time, 1) end"""
+    turns = printed(source)
+    assert len(turns) == 3 and min(map(int, turns)) > 0 and printed(source) == turns
+
+
+def test_sorting_a_long_list_keeps_equal_elements_in_order():
+    source = """local list, plain = {}, {}
+      for i = 1, 999 do list[i], plain[i] = i, i * 37 % 1000 end
+      table.sort(list, function(a, b) return a % 7 > b % 7 end)
+      table.sort(plain)
+      print(table.concat(list, " ")) print(table.concat(plain, " "))
+      plain[500] = {}
+      print(pcall(table.sort, plain))"""
+    by_remainder, plain, refusal = printed(source)
+    assert list(map(int, by_remainder.split())) == sorted(range(1, 1000), key=lambda number: -(number % 7))
+    assert list(map(int, plain.split())) == list(range(1, 1000))
+    assert "attempt to compare" in refusal
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.gif"])
+def test_a_video_repeats_byte_for_byte(name):
+    write(".", {"main.lua": CHANCE})
+    files = []
+    for _ in range(2):
+        run("render", "main.lua", "--size", "64x48", "--frames", "0:4", "-o", name)
+        files.append(Path(name).read_bytes())
+    assert files[0] == files[1]
+
+
+def isf(first_pass, persistent="false"):
+    return '/*{ "PASSES": [{"TARGET": "kept", "PERSISTENT": %s}, {}] }*/\n' % persistent + (
+        "void main() { if (PASSINDEX == 0) { %s } else gl_FragColor = IMG_THIS_PIXEL(kept); }" % first_pass)
+
+
+PAINT = "gl_FragColor = vec4(0.1 * float(FRAMEINDEX % 8), fract(TIME), 0.5, 1.0);"
+SHADERS = {
+    "no state": {"a.fs": isf(PAINT)},
+    "feedback": {"a.fs": isf("gl_FragColor = IMG_THIS_PIXEL(kept) + 0.1;", "true")},
+    "discard": {"a.fs": isf("if (int(gl_FragCoord.x) / 8 != FRAMEINDEX) discard; " + PAINT)},
+    "moving quad": {"a.fs": isf(PAINT),
+                    "a.vs": "void main() { isf_vertShaderInit(); gl_Position.x += 0.2 * float(FRAMEINDEX); }"},
+    "backbuffer": {"a.frag": "uniform sampler2D backbuffer; uniform vec2 resolution; uniform float time;\n"
+                             "void main() { gl_FragColor = texture2D(backbuffer, vec2(0.5)) + 0.1; }"},
+}
+
+
+@pytest.mark.parametrize("kind", SHADERS)
+def test_a_shader_s_range_equals_its_part_of_the_whole(kind):
+    write(".", SHADERS[kind])
+    name = next(iter(SHADERS[kind]))
+    whole = frames_of(name, "--frames", "0:6")
+    assert len(set(whole.values())) == 6
+    assert frames_of(name, "--frames", "4:6") == {4: whole[4], 5: whole[5]}
+
+
+@pytest.mark.parametrize("name, source", [
+    ("a.fs", isf(PAINT)),
+    ("a.glsl", "void mainImage(out vec4 color, in vec2 at) {\n"
+               "  if (at.x > 4.0) discard;\n  color = vec4(0.1 * float(iFrame % 8), fract(iTime), 0.5, 1);\n}"),
+], ids=["two passes", "discard on the screen"])
+def test_a_shader_with_no_state_jumps(name, source):
+    """Running through these frames would take far too long."""
+    write(".", {name: source})
+    assert near(render(name, "--size", "8x8", "--fps", 1000, "--frame", 16_000_250).getpixel((1, 1)), (51, 64, 128))
+
+
+def manual_script(mark):
+    """The manual's block that holds `mark`, with a tenth of the frames, and small ones."""
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/export.md").read_text(), re.DOTALL)
+    block, = [block for block in blocks if re.search(mark, block)]
+    return re.sub(r"\b60\b", "6", block).replace("599", "59")
+
+
+def shell(script, **variables):
+    write(".", {"bin/luster": '#!/bin/sh\nexec "$REAL_LUSTER" "$@" --size 64x48\n'})
+    os.chmod("bin/luster", 0o755)
+    env = environment(PATH=f"{Path('bin').resolve()}{os.pathsep}{os.environ['PATH']}", REAL_LUSTER=str(LUSTER),
+                      PARALLEL_HOME=os.getcwd(), **variables)
+    subprocess.run(["sh", "-ec", script], env=env, stdin=subprocess.DEVNULL, check=True, timeout=5 * PATIENCE)
+
+
+# Red tells the frame's number.
+SCENE = "void mainImage(out vec4 color, in vec2 at) { color = vec4(float(iFrame) / 63.75, at.y / 96.0, 0.5, 1); }"
+
+
+def test_the_manual_s_gnu_parallel_pictures_are_those_of_a_whole_run():
+    write(".", {"scene.glsl": SCENE})
+    whole = frames_of("scene.glsl", "--frames", "0:60")
+    shell(manual_script(r"parallel .*\.png"))
+    assert len(set(whole.values())) == 60
+    assert {int(path.stem[6:]): open_picture(path).tobytes() for path in Path().glob("frame_*.png")} == whole
+
+
+def test_the_manual_s_gnu_parallel_video_is_that_of_a_whole_run():
+    write(".", {"scene.glsl": SCENE})
+    whole = numpy.frombuffer(b"".join(frame for _, frame in sorted(frames_of("scene.glsl", "--seconds", 1).items())),
+                             numpy.uint8).reshape(60, 48, 64, 4)
+    shell(manual_script(r"parallel .*\.mp4"))
+    joined, stream = decode("clip.mp4"), probe("clip.mp4")
+    assert joined.shape == whole.shape and abs(joined - whole).mean(axis=(1, 2)).max() < 2.5
+    assert (stream["r_frame_rate"], stream["color_space"]) == ("60/1", "bt709")
+    assert abs(float(stream["duration"]) - 1) < 0.005
+
+
+def test_the_manual_s_slurm_task_renders_its_part():
+    write(".", {"scene.glsl": SCENE})
+    shell(manual_script("SBATCH"), SLURM_ARRAY_TASK_ID="3")
+    assert abs(decode("part_1003.mp4")[..., 0].mean(axis=(1, 2)) - numpy.arange(18, 24) * 4).max() < 2.5
