@@ -14,6 +14,8 @@ const float FLAW_COLORS[FLAW_NONE][3] = {[FLAW_NAN] = {1, 0, 1},
                                          [FLAW_NEGATIVE] = {0.2F, 0.4F, 1},
                                          [FLAW_ABOVE_ONE] = {1, 0.6F, 0}};
 
+enum { THINNEST_SHARE = 8 };
+
 static const float BACKDROP[] = {0.045F, 0.05F, 0.07F, 1};
 
 // One for each shape, with and without marks, so that none pays for the others.
@@ -65,8 +67,10 @@ Placement preview_fit(const Texture *texture, Rect room) {
   int width, height;
   sheet_size(texture, &width, &height);
   double scale = fmin((double)room.width / width, (double)room.height / height);
-  return (Placement){room.x + floor((room.width - width * scale) / 2 + 1e-6),
-                     room.y + floor((room.height - height * scale) / 2 + 1e-6), scale};
+  double thinnest = fmin(room.width, room.height) / THINNEST_SHARE;
+  double across = fmax(width * scale, thinnest), down = fmax(height * scale, thinnest);
+  return (Placement){room.x + floor((room.width - across) / 2 + 1e-6),
+                     room.y + floor((room.height - down) / 2 + 1e-6), across / width, down / height};
 }
 
 static void set(const Program *program, const char *name, const double *values) {
@@ -101,14 +105,13 @@ static void set_look(const Program *program, const Preview *preview) {
 
 static int clamped(double value, int most) { return (int)fmin(fmax(value, 0), most); }
 
-// However thin a cell is, it gets a pixel.
 static void draw_cell(const Program *program, Rect cell, Placement placement, Texture *output) {
   int width = output->spec.width, height = output->spec.height;
-  double x = placement.x + cell.x * placement.scale, y = placement.y + cell.y * placement.scale;
+  double x = placement.x + cell.x * placement.scale_x, y = placement.y + cell.y * placement.scale_y;
   int left = clamped(round(x), width), top = clamped(round(y), height);
-  int right = clamped(round(x + fmax(cell.width * placement.scale, 1)), width);
-  int bottom = clamped(round(y + fmax(cell.height * placement.scale, 1)), height);
-  set(program, "placement", (double[]){x, height - y, 1 / placement.scale});
+  int right = clamped(round(x + cell.width * placement.scale_x), width);
+  int bottom = clamped(round(y + cell.height * placement.scale_y), height);
+  set(program, "placement", (double[]){x, height - y, 1 / placement.scale_x, 1 / placement.scale_y});
   pipeline_apply(&(Pipeline){.blend = blend_factors(BLEND_NONE),
                              .viewport = {left, height - bottom, right - left, bottom - top}});
   command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1});

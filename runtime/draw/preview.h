@@ -19,14 +19,15 @@ typedef struct {
 
 // Where the sheet's top left lands in the output, and how many of the output's pixels one of its own covers.
 typedef struct {
-  double x, y, scale;
+  double x, y, scale_x, scale_y;
 } Placement;
 
 // All of it, as it is stored.
 Preview preview_of(Texture *texture);
 // Spreads what the survey found in the channels shown from black to white.
 void preview_stretch(Preview *preview, const Survey *survey);
-// The whole sheet, as large as it fits, in the middle of `room`, which counts from the top left.
+// The whole sheet, as large as it fits, in the middle of `room`, which counts from the top left. A strip,
+// such as a palette, is thickened.
 Placement preview_fit(const Texture *texture, Rect room);
 // Makes or resizes `*output`, which the caller drops. False if there is no memory for it.
 bool preview_draw(const Preview *preview, Placement placement, int width, int height, Texture **output);

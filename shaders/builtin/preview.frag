@@ -10,7 +10,7 @@
 uniform SAMPLER colors, marked;
 uniform ivec2 size;
 uniform int cell;
-uniform vec3 placement; // the cell's top left as a gl_FragCoord, and how many texels a pixel is wide
+uniform vec4 placement; // the cell's top left as a gl_FragCoord, and how many texels a pixel spans
 uniform bool starts_at_top, is_srgb, is_opaque, is_chequered, is_premultiplied;
 uniform int channel; // negative for all
 uniform vec2 range;  // black and white
@@ -62,22 +62,24 @@ vec3 look(vec4 value, vec3 backdrop) {
 }
 
 void main() {
-  float width = placement.z;
-  vec2 middle = (gl_FragCoord.xy - placement.xy) * vec2(width, -width), corner = middle - width / 2.0;
+  vec2 span = placement.zw, middle = (gl_FragCoord.xy - placement.xy) * vec2(span.x, -span.y);
+  vec2 corner = middle - span / 2.0;
+  ivec2 texels = max(ivec2(ceil(span - 0.01)), 1), samples = min(texels, MOST_SAMPLES);
   ivec2 square = ivec2(gl_FragCoord.xy) / 8;
   vec3 backdrop = vec3(is_chequered && (square.x + square.y) % 2 == 1 ? 0.14 : 0.09), sum = vec3(0.0);
-  int samples = clamp(int(ceil(width - 0.01)), 1, MOST_SAMPLES);
-  for (int i = 0; i < samples * samples; i++) {
-    vec2 at = corner + (vec2(i % samples, i / samples) + 0.5) * width / float(samples);
+  for (int i = 0; i < samples.x * samples.y; i++) {
+    vec2 at = corner + (vec2(i % samples.x, i / samples.x) + 0.5) * span / vec2(samples);
     sum += look(fetch(colors, ivec2(floor(at))), backdrop);
   }
-  result = vec4(sum / float(samples * samples), 1.0);
+  result = vec4(sum / float(samples.x * samples.y), 1.0);
 #if MARKS
   // Every texel under the pixel is looked at, so that shrinking loses no lone flaw.
-  ivec2 first = ivec2(floor(width > 1.0 ? corner : middle));
-  int searched = width > 1.0 ? min(int(ceil(width)), MOST_SEARCHED) : 1, flaw = HEALTHY;
-  for (int i = 0; i < searched * searched; i++)
-    flaw = min(flaw, flaw_of(fetch(marked, first + ivec2(i % searched, i / searched))));
+  bvec2 shrinks = greaterThan(span, vec2(1.0));
+  ivec2 first = ivec2(floor(mix(middle, corner + 0.5, shrinks)));
+  ivec2 searched = min(ivec2(ceil(span)), MOST_SEARCHED);
+  int flaw = HEALTHY;
+  for (int i = 0; i < searched.x * searched.y; i++)
+    flaw = min(flaw, flaw_of(fetch(marked, first + ivec2(i % searched.x, i / searched.x))));
   result.rgb = flaw == HEALTHY ? vec3(dot(result.rgb, vec3(0.15, 0.3, 0.05))) : flaw_colors[min(flaw, 3)];
 #endif
 }

@@ -121,7 +121,7 @@ static void assert_sheet(Texture *texture, int width, int height, const int *pla
       assert_int_equal(sheet_read(texture, x, y, &pixel), *places >= 0);
       if (*places < 0) continue;
       assert_int_equal(lroundf(pixel.channels[0] * 255), 10 * *places);
-      assert_int_equal(shown_red(&preview, (Placement){0, 0, 2}, 2 * x + 1, 2 * y), 10 * *places);
+      assert_int_equal(shown_red(&preview, (Placement){0, 0, 2, 2}, 2 * x + 1, 2 * y), 10 * *places);
     }
   }
   object_drop(texture);
@@ -166,6 +166,12 @@ TEST(shrinking_loses_no_lone_nan) {
     object_drop(texture);
   }
   preview_close();
+}
+
+TEST(a_strip_is_thickened) {
+  Placement placement =
+      preview_fit(&(Texture){.spec = {.width = 1000, .height = 1}}, (Rect){10, 20, 100, 80});
+  assert_true(placement.x == 10 && placement.scale_x == 0.1 && placement.y == 55 && placement.scale_y == 10);
 }
 
 static size_t collected_frames(const FrameCost **frames) {
@@ -213,6 +219,7 @@ int main(void) {
       SKETCH_TEST(a_save_clears_a_nan_from_a_screen_that_is_kept),
       SKETCH_TEST(every_shape_is_read_and_shown_upright),
       SKETCH_TEST(shrinking_loses_no_lone_nan),
+      cmocka_unit_test(a_strip_is_thickened),
       SKETCH_TEST(cost_goes_to_each_pass_and_only_while_on),
   };
   return cmocka_run_group_tests(tests, make_scratch, remove_scratch);

@@ -20,9 +20,11 @@ static void name_by_variable(void *context, const Texture *texture, const char *
   exhibit->origin = texture->name;
 }
 
+// Those in no variable come last, since garbage among them comes and goes.
 static int compare(const void *left, const void *right) {
   const Exhibit *a = left, *b = right;
-  int order = b->texture->spec.is_canvas - a->texture->spec.is_canvas;
+  int order = !a->origin[0] - !b->origin[0];
+  if (!order) order = b->texture->spec.is_canvas - a->texture->spec.is_canvas;
   if (!order) order = strverscmp(a->name, b->name);
   return order ? order : a->texture->serial < b->texture->serial ? -1 : 1;
 }

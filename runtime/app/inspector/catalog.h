@@ -17,7 +17,7 @@ typedef struct {
 
 typedef ARRAY(Exhibit) Catalog;
 
-// The screen, the canvases and passes, and then the textures, each by name.
+// The screen, what variables hold, and the rest; in each, canvases before textures, by name.
 Catalog catalog_make(void);
 void catalog_free(Catalog *catalog);
 // As in "512×512 rgba8, 4 samples". The caller frees it.

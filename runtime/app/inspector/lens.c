@@ -164,13 +164,13 @@ static void show_values(const Subject *subject, const SheetPixel *pixel, const S
 static void show_magnifier(const Subject *subject) {
   float mouse[2];
   if (!ui_mouse_on_picture(&mouse[0], &mouse[1])) return;
-  int x = (int)floor((mouse[0] + 0.5 - view.placement.x) / view.placement.scale);
-  int y = (int)floor((mouse[1] + 0.5 - view.placement.y) / view.placement.scale), reach = LOUPE_PIXELS / 2;
+  int x = (int)floor((mouse[0] + 0.5 - view.placement.x) / view.placement.scale_x);
+  int y = (int)floor((mouse[1] + 0.5 - view.placement.y) / view.placement.scale_y), reach = LOUPE_PIXELS / 2;
   SheetPixel pixel, stored;
   if (!sheet_read(subject->values, x, y, &pixel) || !sheet_read(subject->shown, x, y, &stored)) return;
   Preview look = view.preview;
   look.is_chequered = false; // enlarged, the squares would pass for pixels
-  if (!preview_draw(&look, (Placement){reach - x, reach - y, 1}, LOUPE_PIXELS, LOUPE_PIXELS, &view.loupe))
+  if (!preview_draw(&look, (Placement){reach - x, reach - y, 1, 1}, LOUPE_PIXELS, LOUPE_PIXELS, &view.loupe))
     return;
   ui_begin_magnifier(view.loupe->storage.texture, LOUPE_PIXELS);
   show_place(subject->shown, &pixel);
@@ -182,9 +182,9 @@ static void show_magnifier(const Subject *subject) {
 static void ring_first_flaws(const Survey *survey) {
   const Placement *at = &view.placement;
   for (Flaw flaw = FLAW_NAN; flaw < FLAW_NONE; flaw++)
-    if (survey->flaws[flaw].count && (double)survey->flaws[flaw].count * at->scale * at->scale < 100)
-      ui_ring((float)(at->x + (survey->flaws[flaw].x + 0.5) * at->scale),
-              (float)(at->y + (survey->flaws[flaw].y + 0.5) * at->scale), FLAW_COLORS[flaw]);
+    if (survey->flaws[flaw].count && (double)survey->flaws[flaw].count * at->scale_x * at->scale_y < 100)
+      ui_ring((float)(at->x + (survey->flaws[flaw].x + 0.5) * at->scale_x),
+              (float)(at->y + (survey->flaws[flaw].y + 0.5) * at->scale_y), FLAW_COLORS[flaw]);
 }
 
 const Subject *lens_focus(Catalog *catalog) {

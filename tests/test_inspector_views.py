@@ -1,0 +1,186 @@
+"""The inspector's Pixels, Textures, Cost and Lua panels, in a real window."""
+
+import io
+import re
+
+import pytest
+from PIL import Image
+
+from desktop import desktop, wait_for, windowed
+from inspector import Inspector
+
+__all__ = ["desktop", "windowed"]
+
+SIZE = ("--size", "640x400")
+NAN, INFINITE, NEGATIVE, ABOVE_ONE = (255, 0, 255), (0, 255, 255), (51, 102, 255), (255, 153, 0)
+# Four bands of 40 pixels from the left, in the top 50 rows.
+BANDS = """
+uniform float zero;
+void main() {
+  int band = gl_FragCoord.y > 350.0 ? int(gl_FragCoord.x) / 40 : 4;
+  float red = band == 0 ? zero / zero : band == 1 ? 1.0 / zero : band == 2 ? -0.25 : band == 3 ? 12.5 : 0.123456;
+  gl_FragColor = vec4(red, 0.4, 0.6, 1.0);
+}"""
+MARKS = {(20, 20): NAN, (60, 20): INFINITE, (100, 20): NEGATIVE, (140, 20): ABOVE_ONE}
+
+
+def read_pixel(inspector, x, y, *texts):
+    inspector.window.move_mouse(x, y)
+    for text in texts:
+        inspector.find(text)
+
+
+def pause(window):
+    window.command("step")
+
+
+def png(rows):
+    picture = Image.new("RGB", (len(rows[0]), len(rows)))
+    picture.putdata([pixel for row in rows for pixel in row])
+    picture.save(file := io.BytesIO(), "png")
+    return file.getvalue()
+
+
+def test_a_paused_shader_gives_exact_values_and_marks(windowed):
+    window = windowed({"bands.frag": BANDS}, *SIZE)
+    pause(window)
+    plain = window.picture().tobytes()
+    inspector = Inspector(window).open("Pixels")
+    read_pixel(inspector, 30, 200, "30, 200", "R 0.123456", "G 0.4", "stored #1f6699ff")
+    read_pixel(inspector, 39, 49, "39, 49", "R NaN")
+    read_pixel(inspector, 40, 49, "R infinity")
+    read_pixel(inspector, 130, 0, "R 12.5", "stored #ff6699ff")
+    inspector.find("2000 pixels", index=3)
+    inspector.click("Mark bad values")
+    window.wait_to_show(MARKS)
+    assert window.picture().tobytes() == plain
+    inspector.close()
+    wait_for(lambda: window.shown().convert("RGBA").tobytes() == plain)
+
+
+def test_a_paused_sketch_is_drawn_again_only_on_request(windowed):
+    window = windowed({"main.lua": """
+        draws = 0
+        function draw() draws = draws + 1 gfx.effect("bands.frag") gfx.effect("vignette") end""",
+                       "bands.frag": BANDS}, *SIZE)
+    pause(window)
+    draws = int(window.eval("draws"))
+    inspector = Inspector(window).open("Pixels")
+    inspector.find("Draw it again")
+    assert int(window.eval("draws")) == draws
+    inspector.click("Draw it again")
+    inspector.wait_to_lose("Draw it again")
+    inspector.click("Before effects")
+    inspector.click("Mark bad values")
+    window.wait_to_show(MARKS)
+    inspector.open("Textures").open("Pixels").find("2000 pixels")
+    assert int(window.eval("draws")) == draws + 1
+
+
+@pytest.mark.parametrize("flip", ["false", "true"])
+def test_a_texture_is_named_and_shown_upright(windowed, flip):
+    top, bottom = (200, 100, 50), (50, 100, 200)
+    window = windowed({"main.lua": f"gfx.load_texture('50%s ##é.png', {{ flip = {flip} }})",
+                       "50%s ##é.png": png([[top], [bottom]])}, *SIZE)
+    inspector = Inspector(window).open("Textures")
+    inspector.find("1×2 rgba8")
+    name = inspector.find("50%s ##é.png")
+    window.wait_to_show({(name.x - 60, name.y): top, (name.x - 60, name.y + 30): bottom})
+    inspector.click("50%s ##é.png")
+    window.wait_to_show({(150, 30): top, (150, 370): bottom})
+    read_pixel(inspector, 150, 370, "0, 1", "stored #3264c8ff")
+    inspector.open("Pixels").click("Back to the screen")
+    window.wait_to_show({(150, 30): (0, 0, 0)})
+
+
+def test_a_canvas_and_its_depth_stay_chosen_over_a_save(windowed):
+    sketch = """local layers = { glow = gfx.new_canvas(%d, 8) }
+        function draw()
+          gfx.canvas(layers.glow) gfx.clear()
+          gfx.ortho(-1, 1, -1, 1, 0, 4) gfx.depth("less") gfx.translate(0, 0, -1)
+          gfx.color(3, 0.5, 0) gfx.rect(-1, 0, 2, 1)
+        end"""
+    window = windowed(sketch % 8, *SIZE)
+    inspector = Inspector(window).open("Textures")
+    inspector.find("main.lua:1")
+    inspector.click("layers.glow")
+    read_pixel(inspector, 150, 150, "R 3", "G 0.5")
+    window.save("main.lua", sketch % 9)
+    inspector.find("9×8 rgba8")
+    inspector.find("R 3")
+    inspector.click("depth of layers.glow")
+    read_pixel(inspector, 150, 150, re.compile(r"^Z 0\.(25|24999)"))
+    read_pixel(inspector, 150, 250, "Z 1")
+
+
+def test_the_passes_of_a_shader_are_listed_and_timed(windowed):
+    window = windowed({"toy.frag": """
+        uniform sampler2D u_doubleBuffer0;
+        void main() {
+        #ifdef DOUBLE_BUFFER_0
+          gl_FragColor = vec4(min(texture2D(u_doubleBuffer0, vec2(0.5)).r + 1.0, 3.0), 0.0, 0.0, 1.0);
+        #else
+          gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5)) / 8.0;
+        #endif
+        }"""}, *SIZE)
+    inspector = Inspector(window).open("Textures")
+    inspector.click("toy.frag: u_doubleBuffer0")
+    read_pixel(inspector, 150, 200, "R 3")
+    assert inspector.texts().count("640×400 rgba32f") == 1
+    inspector.open("Cost").find("toy.frag: u_doubleBuffer0")
+    texts = inspector.texts()
+    assert texts[texts.index("Draw calls") + 1] == "2" and "Script" not in texts
+    inspector.open("Lua").find(re.compile("not a sketch"))
+
+
+def test_cost_shows_the_script_and_the_memory(windowed):
+    window = windowed("""
+        ballast, sheet = ("x"):rep(20 << 20), gfx.new_canvas(1024, 1024, { format = "rgba32f" })
+        function draw()
+          os.execute("sleep 0.05")
+          gfx.canvas(sheet) gfx.rect(0, 0, 5, 7)
+          gpu_bytes = gfx.stats().gpu_bytes
+        end""", *SIZE)
+    inspector = Inspector(window).open("Cost")
+    inspector.find("sheet")
+    texts = inspector.texts()
+
+    def figure(name, offset=1):
+        return float(texts[texts.index(name) + offset].split()[0])
+
+    assert figure("Script", 2) >= 50 and figure("Lua memory") >= 20
+    assert figure("GPU memory") == pytest.approx(int(window.eval("gpu_bytes")) / 2 ** 20, abs=0.01)
+
+
+def test_the_prompt_changes_a_local_and_redraws_a_paused_frame(windowed):
+    window = windowed("""
+        local look = { red = 0.2, ["%s%n"] = "##%d" }
+        function draw() gfx.clear(look.red, 0.4, 0.6) end""", *SIZE)
+    pause(window)
+    frame = window.command("status")["frame"]
+    inspector = Inspector(window).open("Lua")
+    inspector.click("look")
+    inspector.find('["%s%n"]')
+    inspector.find('"##%d"')
+    inspector.click("Type Lua, and press Enter")
+    inspector.type("look.red = look.red + 0.3\n")
+    window.wait_to_show({(20, 20): (128, 102, 153)})
+    window.keys("Up", "Return")
+    window.wait_to_show({(20, 20): (204, 102, 153)})
+    inspector.find("0.8")
+    assert window.command("status")["frame"] == frame
+
+
+def test_every_panel_works_while_the_script_is_broken(windowed):
+    window = windowed("local lives = 3\nfunction draw() gfx.clear(0.2, 0.4, 0.6) assert(lives > 0) end", "--size",
+                      "900x440")
+    inspector = Inspector(window).open("Lua")
+    inspector.click("Type Lua, and press Enter")
+    inspector.type("lives = 0\n")
+    wait_for(window.errors)
+    inspector.type("lives - 7\nlives()\n")
+    inspector.find("-7")
+    inspector.find(re.compile("attempt to call a number"))
+    read_pixel(inspector.open("Pixels"), 20, 20, "stored #336699ff")
+    inspector.open("Textures").find("screen")
+    inspector.open("Cost").find("Lua memory")
