@@ -74,7 +74,7 @@ static bool examine_frame(bool advance) {
 // What was seen before a save says nothing of the new code.
 static bool reload(const char *saved_asset) {
   bool changed = examined->reload(saved_asset);
-  if (changed) {
+  if (changed || saved_asset) {
     exam_close();
     diagnosis_open_exam(app.options);
     result.frames = 0;

@@ -46,7 +46,7 @@ void exam_report(Spot spot, bool may_pass, const char *advice, const char *forma
     ARRAY(Record) records;                                                                                   \
   }
 
-// The record for a key, which starts as zeros. It is good until the next one is added.
+// The record for a key, which starts as zeros. It is good until the table is next asked.
 #define TABLE_AT(table, key)                                                                                 \
   (ARRAY_RESERVE((table).records, 1), (__typeof__((table).records.items))exam_table_at(                      \
                                           &(table).index, key, (table).records.items,                        \
