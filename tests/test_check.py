@@ -94,6 +94,8 @@ FAULTY = {
     "bytes in a clear": ("255", sketch("gfx.clear(20, 20, 30) -- HERE")),
     "bytes in an alpha": ("255", sketch("gfx.color(1, 0, 0, 128) -- HERE\ngfx.rect(5, 5, 20, 20)")),
     "bytes in a shader": ("255", {"s.frag": main_of("gl_FragColor = vec4(255.0 * v_uv, 90.0, 1.0); // HERE")}),
+    "bytes in part of a picture": ("255", {"s.frag": main_of(
+        "gl_FragColor = vec4(v_uv.x < 0.2 ? vec3(255, 128, 0) : vec3(0), 1.0); // HERE")}),
     "bytes in a mesh": ("255", sketch(
         "gfx.draw(m) -- HERE",
         f"local m = gfx.new_mesh{{ {TRIANGLE}, a_color = {{ {{255, 0, 0}}, {{0, 255, 0}}, {{0, 0, 255}} }} }}")),
@@ -280,6 +282,12 @@ def test_an_error_is_in_the_json(tmp_path, files, word):
     assert [(error["file"], error["line"]) for error in report["errors"]] == marked(files)
     assert word in report["errors"][0]["message"]
     assert report["warnings"] == []
+
+
+def test_a_folder_stands_for_its_main_file(tmp_path):
+    write(tmp_path, {"art/main.lua": "\nlocal function draw() end"})
+    report = json.loads(run("check", "art", "--json", "--size", "64x48", cwd=tmp_path).stdout)
+    assert [(warning["file"], warning["line"]) for warning in report["warnings"]] == [("art/main.lua", 2)]
 
 
 def test_a_missing_file_is_in_the_json(tmp_path):

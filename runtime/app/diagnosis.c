@@ -2,6 +2,7 @@
 
 #include "app/app.h"
 #include "base/log.h"
+#include "base/path.h"
 #include "draw/exam.h"
 
 enum { LIVE_FRAMES = 4 };
@@ -14,11 +15,10 @@ static Diagnosis result;
 
 void diagnosis_open_exam(const Options *options) {
   const Files *files = &options->inputs;
-  if (files->sketch)
-    exam_open(options->files.items[0], EXAM_SKETCH);
-  else
-    exam_open(files->fragment ? files->fragment : files->model,
-              options->command == COMMAND_CHECK ? EXAM_PART : EXAM_SHADER);
+  const char *path = files->sketch ? files->sketch : files->fragment ? files->fragment : files->model;
+  char *file = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
+  exam_open(file, files->sketch ? EXAM_SKETCH : options->command == COMMAND_CHECK ? EXAM_PART : EXAM_SHADER);
+  free(file);
 }
 
 static void print_finding(const Fault *finding) {

@@ -22,6 +22,13 @@ Exam exam;
 
 static ARRAY(char *) files;
 
+static Spot spot_at(const char *file, int line) {
+  ARRAY_EACH (known, files)
+    if (strcmp(*known, file) == 0) return (Spot){*known, line};
+  ARRAY_PUSH(files, string_copy(file));
+  return (Spot){ARRAY_LAST(files), line};
+}
+
 static char *read_text(const char *path) {
   Blob file;
   Error ignored;
@@ -29,7 +36,8 @@ static char *read_text(const char *path) {
 }
 
 void exam_open(const char *path, ExamSubject subject) {
-  exam = (Exam){.path = path, .subject = subject, .always_blank = true, .always_black = true};
+  exam =
+      (Exam){.path = spot_at(path, 0).file, .subject = subject, .always_blank = true, .always_black = true};
   exam.text = subject == EXAM_SKETCH ? read_text(path) : string_copy("");
   exam.reads_input = strstr(exam.text, "input.") || strstr(exam.text, "gfx.orbit");
 }
@@ -48,18 +56,11 @@ void exam_close(void) {
   examining = false;
 }
 
-static Spot spot_at(const char *file, int line) {
-  ARRAY_EACH (known, files)
-    if (strcmp(*known, file) == 0) return (Spot){*known, line};
-  ARRAY_PUSH(files, string_copy(file));
-  return (Spot){ARRAY_LAST(files), line};
-}
-
 Spot exam_here(void) {
   static Error place;
   place.file[0] = '\0';
   log_locate(&place);
-  return place.file[0] ? spot_at(place.file, place.line) : spot_at(exam.path, 0);
+  return place.file[0] ? spot_at(place.file, place.line) : (Spot){exam.path, 0};
 }
 
 Spot exam_spot_in_shader(GlslPlace place, Spot otherwise) {

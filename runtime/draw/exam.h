@@ -19,7 +19,7 @@ typedef enum {
   EXAM_PART,   // a shader alone, whose uniforms may be meant for a sketch to set
 } ExamSubject;
 
-// `path` is the file that was run, and must outlive the examination.
+// `path` is the file that was run.
 void exam_open(const char *path, ExamSubject subject);
 void exam_close(void);
 

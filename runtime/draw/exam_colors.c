@@ -245,8 +245,8 @@ static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally
 }
 
 static void look_for_bytes(Site *site, const ExamDraw *draw, const Tally *sum) {
-  bool is_flat = sum->whole == sum->count,
-       is_glaring = sum->most_color > BLINDING && sum->bright > sum->count * 3 / 5;
+  bool is_flat = sum->whole == sum->count || (sum->most_color > BLINDING && sum->whole > sum->bright / 2);
+  bool is_glaring = sum->most_color > BLINDING && sum->bright > sum->count * 3 / 5;
   const Texture *canvas = draw->submission->pass->canvas;
   if (site->has_bytes || holds_floats(canvas) || sum->most_color > 255.5F || !(is_flat || is_glaring)) return;
   site->has_bytes = true;
