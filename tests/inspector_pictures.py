@@ -9,18 +9,18 @@ from pathlib import Path
 
 from PIL import Image
 
-from desktop import Window, open_desktop
+from desktop import Window, open_desktop, wait_for
 from harness import ROOT, write
 from inspector import Inspector
 
 IMAGES = ROOT / "docs" / "images"
-WIDTH, HEIGHT, DENSITY = 880, 495, 2
+WIDTH, HEIGHT, GAP = 880, 495, 6
 SKETCH = """
 app.window{ samples = 1 }
 local knot = gfx.load_model("knot.obj")
 local neon = gfx.load_shader("neon.frag")
 local scene = gfx.new_canvas{ format = "rgba16f", samples = 4 }
-local camera = { yaw = 0.25, pitch = 0.15, target = vec3(2.3, 0, 0) }
+local camera = { yaw = 0.25, pitch = 0.15, target = vec3(2.6, 0, 0) }
 local turn = 0
 
 function update(dt)
@@ -45,54 +45,67 @@ end
 """
 
 
-def shot(window, at=(4, 4)):
-    window.move_mouse(*(DENSITY * each for each in at))
+@contextlib.contextmanager
+def inspected(desktop, folder, density):
+    desktop.reset()
+    desktop.set_dpi(96 * density)
+    options = ("--size", f"{WIDTH}x{HEIGHT}", "--fps", 60, "--timeout", 0)
+    with contextlib.closing(Window(desktop, folder, "main.lua", *options)) as window:
+        window.find()
+        yield window, Inspector(window)
+
+
+def shot(window, mouse=(4, 4)):
+    window.move_mouse(*mouse)
     time.sleep(2)  # for what is measured in the background
     return window.shown()
 
 
-def take_shots(window):
-    inspector = Inspector(window)
-    window.command("pause")
-    window.command("restart")
+def edge_of_light(picture):
+    """A spot at the lower left where the magnifier has something to show."""
+    grey = picture.convert("L")
+    spots = ((x, y) for x in range(90, 190) for y in range(260, 340))
+    return max(spots, key=lambda at: grey.getpixel(at) - grey.getpixel((at[0] + 2, at[1] + 2)))
+
+
+def shoot_parameters(window, inspector):
+    inspector.click("Time", 0.42)
+    inspector.find("Play")
     window.step()
+    inspector.click("glow", 0.55, index=1)
+    return shot(window)
+
+
+def shoot_panels(window, inspector):
     inspector.open("Cost")
-    window.step(130)
+    for frame in range(10, 200, 10):
+        wait_for(lambda: window.command("status")["frame"] >= frame)
     cost = shot(window)
-    inspector.open("Parameters").click("glow", 0.55, index=1)
-    parameters = shot(window)
-    inspector.open("Textures").click(re.compile("^scene$"))
+    window.command("pause")
+    inspector.open("Textures").click("bloom: down1")
     textures = shot(window)
+    inspector.click("screen")
     inspector.open("Pixels")
     window.step()
-    pixels = shot(window, (250, 270))
+    pixels = shot(window, edge_of_light(window.picture()))
     inspector.open("Lua").click("camera")
+    inspector.find("yaw")
     inspector.click(re.compile("Type Lua"))
     inspector.type("camera.yaw = -0.5\nknot:triangle_count()\n")
-    return parameters, [pixels, textures, cost, shot(window)]
-
-
-def save(picture, name, width):
-    picture = picture.resize((width, width * picture.height // picture.width), Image.LANCZOS)
-    picture.save(IMAGES / name, quality=90, subsampling=0, optimize=True)
+    sheet = Image.new("RGB", (2 * WIDTH + GAP, 2 * HEIGHT + GAP), "white")
+    for index, picture in enumerate([pixels, textures, cost, shot(window)]):
+        sheet.paste(picture, (index % 2 * (WIDTH + GAP), index // 2 * (HEIGHT + GAP)))
+    return sheet
 
 
 def main():
-    size, gap = (WIDTH * DENSITY, HEIGHT * DENSITY), 12
-    with tempfile.TemporaryDirectory() as name, open_desktop(Path(name), (size[0] + 40, size[1] + 80)) as desktop:
+    with tempfile.TemporaryDirectory() as name, open_desktop(Path(name), (3 * WIDTH, 3 * HEIGHT)) as desktop:
         write(name, {"main.lua": SKETCH})
         shutil.copy(ROOT / "scripts/assets/knot.obj", name)
         shutil.copytree(ROOT / "shaders/examples", name, dirs_exist_ok=True)
-        desktop.set_dpi(96 * DENSITY)
-        options = ("--size", f"{WIDTH}x{HEIGHT}", "--fps", 30, "--timeout", 0)
-        with contextlib.closing(Window(desktop, name, "main.lua", *options)) as window:
-            window.find()
-            first, others = take_shots(window)
-    save(first, "inspector.jpg", size[0])
-    sheet = Image.new("RGB", (2 * size[0] + gap, 2 * size[1] + gap), "white")
-    for index, picture in enumerate(others):
-        sheet.paste(picture, (index % 2 * (size[0] + gap), index // 2 * (size[1] + gap)))
-    save(sheet, "inspector-panels.jpg", sheet.width // DENSITY)
+        for file, density, shoot in (("inspector.jpg", 2, shoot_parameters), ("inspector-panels.jpg", 1, shoot_panels)):
+            with inspected(desktop, name, density) as (window, inspector):
+                shoot(window, inspector).save(IMAGES / file, quality=90, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

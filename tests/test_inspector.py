@@ -338,3 +338,28 @@ def test_a_paused_window_comes_to_rest(windowed):
         window.keys("a")
         assert is_painted_within(PATIENCE)
         wait_for(lambda: not is_painted_within(0.5))
+
+
+def test_it_opens_by_itself_once_on_the_first_parameters(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window)
+    wait_for_frames(window)
+    assert not inspector.state()["open"]
+    window.save("main.lua", SKETCH + "size = param.slider('größe %s ##1', 1, 0, 2)")
+    inspector.find("größe %s ##1")
+    inspector.close()
+    window.save("main.lua", SKETCH + "other = param.slider('other', 1, 0, 2)")
+    window.wait_until("other == 1")
+    window.command("restart")
+    wait_for_frames(window)
+    assert not inspector.state()["open"]
+
+
+def test_a_slider_redraws_a_paused_frame_without_advancing(windowed):
+    window = windowed(SKETCH.replace("clear(0.2,", "clear(param.slider('red', 0.2, 0, 0.8),"), *SIZE)
+    inspector = Inspector(window)
+    pause(inspector)
+    before = window.command("status"), window.eval("steps")
+    inspector.drag("red", 0.25, 1.1, index=1)
+    window.wait_to_show({(5, 100): (204, 102, 153)})
+    assert (window.command("status"), window.eval("steps")) == before

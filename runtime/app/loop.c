@@ -138,7 +138,9 @@ static void stand_still(void) {
   if (needs_painting()) present();
 }
 
-static double longest_rest(void) { return inspector_needs_painting() ? USUAL_STEP : IDLE_PERIOD; }
+static double longest_rest(void) {
+  return inspector_needs_painting() && !window_is_minimized() ? USUAL_STEP : IDLE_PERIOD;
+}
 
 // Returns the time to leave until the next turn: never long, so that a slow --fps still answers keys.
 static double take_turn(void) {
