@@ -255,6 +255,19 @@ def test_f12_saves_screenshots_and_overwrites_none(windowed, tmp_path):
     assert (tmp_path / "luster-001.png").read_text() == "mine"
 
 
+def test_f9_marks_a_recording_and_says_where_it_went(windowed):
+    window = windowed(CORNER)
+    window.wait_to_show(CORNER_PICTURE)
+    window.command("pause")
+    plain = window.picture().tobytes()
+    window.keys("F9")
+    window.wait_to_show({(22, 22): (255, 107, 107), (150, 30): BLUE})
+    assert window.picture().tobytes() == plain
+    window.keys("F9")
+    window.wait_to_show({(150, 31): (21, 24, 34)})
+    assert "saved luster-001.mp4" in window.log
+
+
 @pytest.mark.parametrize("state", ["resume", "pause"])
 def test_a_save_changes_the_picture(windowed, state):
     window = windowed(CORNER)

@@ -6,6 +6,7 @@
 #include "app/drop.h"
 #include "app/inspector/inspector.h"
 #include "app/inspector/panel_check.h"
+#include "app/live_recording.h"
 #include "app/overlay.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -71,6 +72,7 @@ static void obey_keys(void) {
   if (take_key("f2")) check_panel_examine();
   if (take_key("f5") || take_request(LOOP_RESTART)) restart();
   if (take_key("f7") || take_request(LOOP_STEP)) loop_step_once();
+  if (take_key("f9")) live_recording_toggle();
   if (take_key("f11")) window_toggle_fullscreen();
   if (take_key("f12")) save_screenshot();
 }
@@ -86,6 +88,12 @@ static void reload(void) {
 static void step(double elapsed) {
   stopped = !app_step(elapsed);
   if (app.options->quit_after && ++frames_run == app.options->quit_after) app_quit(app_fault(0) ? 1 : 0);
+}
+
+static void record(void) {
+  live_recording_update();
+  const char *news = live_recording_take_news();
+  if (news) overlay_notify("%s", news);
 }
 
 static void present(void) {
@@ -105,6 +113,7 @@ void loop_step_once(void) {
   if (app_should_quit()) return;
   reload();
   step(USUAL_STEP * app.speed);
+  record();
   present();
 }
 
@@ -162,6 +171,8 @@ void loop_run(void) {
   app.paused = app.options->headless && app.options->control;
   while (!app_should_quit()) {
     double patience = take_turn();
+    record();
     if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
   }
+  live_recording_stop();
 }

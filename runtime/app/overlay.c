@@ -3,6 +3,7 @@
 #include "app/app.h"
 #include "app/display.h"
 #include "app/inspector/inspector.h"
+#include "app/live_recording.h"
 #include "base/utf8.h"
 #include "draw/batch.h"
 #include "draw/screen.h"
@@ -33,6 +34,7 @@ static struct {
   double ends_at; // 0 once it has been wiped
   bool drawn;
 } notice;
+static int marked_second = -1; // what the mark of a recording last showed
 
 // Lays the card out row by row: once to learn its height, and again to draw it.
 typedef struct {
@@ -163,12 +165,16 @@ void overlay_notify(const char *format, ...) {
   notice.drawn = false;
 }
 
+static int recorded_second(void) { return live_recording_is_on() ? (int)live_recording_seconds() : -1; }
+
 bool overlay_needs_painting(void) {
-  return notice.ends_at > 0 && (!notice.drawn || clock_now() > notice.ends_at);
+  return marked_second != recorded_second() ||
+         (notice.ends_at > 0 && (!notice.drawn || clock_now() > notice.ends_at));
 }
 
-// In the top corner that the inspector leaves free, or at the bottom where it leaves none.
-static void draw_label(const char *text, const float color[4]) {
+// In the top corner that the inspector leaves free, or at the bottom where it leaves none. Returns the margin
+// for the next.
+static float draw_label(const char *text, const float color[4], float margin) {
   double width, height;
   display_size(&width, &height);
   float left, right;
@@ -182,13 +188,22 @@ static void draw_label(const char *text, const float color[4]) {
   text_measure(font_monospace(), text, strlen(text), card.size, &text_width, &text_height);
   card.columns = (int)fmaxf(fminf(((float)width - right - card.left - 18), text_width + 1) / card.advance, 8);
   paragraph(&card, text, MAX_MESSAGE_ROWS, color);
-  Box panel = {left + 8, 8, (float)card.columns * card.advance + 20, card.y + 8};
-  if (!beside) panel.y = (float)height - 8 - panel.height;
+  Box panel = {left + 8, margin, (float)card.columns * card.advance + 20, card.y + 8};
+  if (!beside) panel.y = (float)height - margin - panel.height;
   use_color(PANEL);
   draw_rect(panel, 6);
   card.y = panel.y + 6;
   card.draws = true;
   paragraph(&card, text, MAX_MESSAGE_ROWS, color);
+  return margin + panel.height + 4;
+}
+
+static void draw_labels(void) {
+  float margin = 8;
+  char mark[32];
+  snprintf(mark, sizeof mark, "● %d:%02d", marked_second / 60, marked_second % 60);
+  if (marked_second >= 0) margin = draw_label(mark, ACCENT, margin);
+  if (notice.ends_at > 0) draw_label(notice.text, BRIGHT, margin);
 }
 
 float overlay_free_height(void) {
@@ -204,12 +219,13 @@ Texture *overlay_draw(Texture *picture) {
   if (notice.ends_at > 0 && !notice.drawn) notice.ends_at = clock_now() + NOTICE_SECONDS;
   if (clock_now() > notice.ends_at) notice.ends_at = 0;
   notice.drawn = true;
-  Texture *canvas = app_fault(0) || notice.ends_at > 0 ? screen_begin_overlay() : NULL;
+  marked_second = recorded_second();
+  Texture *canvas = app_fault(0) || marked_second >= 0 || notice.ends_at > 0 ? screen_begin_overlay() : NULL;
   if (!canvas) return picture;
   if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
   DrawCounts sketch_counts = draw_counts;
   if (app_fault(0)) draw_card();
-  if (notice.ends_at > 0) draw_label(notice.text, BRIGHT);
+  draw_labels();
   screen_end(false);
   draw_counts = sketch_counts;
   return canvas;
