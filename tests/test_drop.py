@@ -52,6 +52,18 @@ def test_a_sketch_dropped_on_a_shader_leaves_its_options_behind(windowed, tmp_pa
     window.wait_to_show({CORNER: (0, 153, 51)})
 
 
+def test_parameters_start_afresh_and_are_offered_again(windowed, tmp_path):
+    sketch = "function draw() size = param.slider('size', 1, 0, 9) end"
+    window = windowed({"main.lua": sketch, "other.lua": sketch, "a.frag": GOLD_SHADER}, *SIZE, "--set", "size=5")
+    window.wait_until("size == 5")
+    window.command("inspector off")
+    drop(window, tmp_path / "other.lua")
+    window.wait_until("size == 1")
+    assert window.command("inspector")["panel"] == "Parameters"
+    drop(window, tmp_path / "a.frag")
+    wait_for(lambda: window.command("parameters")["parameters"] == [])
+
+
 def test_the_window_keeps_its_size_but_not_the_old_title(windowed, tmp_path):
     window = windowed({"main.lua": "app.window{ width = 320, height = 120, title = 'old' }", "a.frag": GOLD_SHADER})
     drop(window, tmp_path / "a.frag")

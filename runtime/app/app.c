@@ -103,6 +103,7 @@ void app_switch(const Options *options) {
   stop_afresh();
   use_options(options);
   if (options->settings.count == 0) settings_close();
+  parameters_forget();
   inspector_forget_sketch();
   display_forget_sketch();
   app.client->start();

@@ -366,10 +366,19 @@ void parameters_end_run(RunOutcome outcome) {
   index_names();
 }
 
-void parameters_close(void) {
+void parameters_forget(void) {
   free_script(&script);
   free_script(&former);
   map_free(&by_name);
+  for (size_t i = of_shaders.count; i-- > 0;) {
+    if (of_shaders.items[i]->holders) continue;
+    destroy(of_shaders.items[i]);
+    ARRAY_REMOVE(of_shaders, i);
+  }
+}
+
+void parameters_close(void) {
+  parameters_forget();
   ARRAY_EACH (parameter, of_shaders) destroy(*parameter);
   ARRAY_FREE(of_shaders);
 }

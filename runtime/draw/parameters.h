@@ -42,6 +42,8 @@ bool parameters_assign(const char *assignment, Error *error);
 typedef enum { TUNED_NOTHING, TUNED_FRAME, TUNED_TOP_LEVEL } Tuning;
 // What must run again for the values that have been set since the last call.
 Tuning parameters_take_tuning(void);
+// For when other files are opened: keeps only those that a shader still holds.
+void parameters_forget(void);
 void parameters_close(void);
 
 // For a shader: shares the parameter with every other that has the same declaration.
