@@ -47,7 +47,7 @@ OWNERS = {
 
 # C's and POSIX's own headers, which any file may include.
 STANDARD = {name + ".h" for name in """
-    assert ctype dirent dlfcn errno fcntl fenv float fnmatch ftw getopt glob iconv inttypes libgen limits locale
+    assert ctype dirent dlfcn endian errno fcntl fenv float fnmatch ftw getopt glob iconv inttypes libgen limits locale
     math poll pthread regex sched search setjmp signal spawn stdalign stdarg stdatomic stdbool stddef stdint stdio
     stdlib stdnoreturn string strings termios threads time uchar unistd wchar wctype""".split()}
 
