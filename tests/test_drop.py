@@ -91,6 +91,13 @@ def test_images_become_a_shaders_inputs_from_the_first(windowed, tmp_path):
     assert window.errors() == [] and window.picture().getpixel((5, 115))[:3] == GREEN
 
 
+def test_an_image_is_refused_by_a_shader_that_takes_none(windowed, tmp_path):
+    window = windowed({"a.frag": GOLD_SHADER, "a.png": png(BLUE)}, *SIZE)
+    drop(window, tmp_path / "a.png")
+    window.wait_to_show({(12, 16): (28, 27, 29), CORNER: GOLD})
+    assert "a.png: error: a.frag has no image input" in window.log
+
+
 @pytest.mark.parametrize("names, message", [
     (["notes.txt"], "notes.txt: error: it is not a sketch, a shader, a model or an image"),
     (["gone.lua"], "gone.lua: error: cannot open it"),

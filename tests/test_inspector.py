@@ -253,14 +253,13 @@ def test_it_scales_on_a_dense_display(windowed, desktop):
 @pytest.mark.parametrize("size", ["320x240", "900x300"])
 def test_it_works_on_a_broken_script_and_leaves_the_error_in_view(windowed, size):
     window = windowed("local a\n" * 4 + "function draw(\n" + "local a\n" * 4, "--size", size)
-    inspector = Inspector(window).open()
+    inspector = Inspector(window).open("Pixels")
     window.wait_to_show({beside(inspector.find("Pause")): (18, 20, 28)})
     picture = window.shown()
-    stripe = [y for y in range(picture.height) for x in range(8, 18) if near(picture.getpixel((x, y)), (255, 107, 107))]
-    card_right = max(x for x in range(picture.width) if picture.getpixel((x, stripe[0])) != (0, 0, 0)
-                     and x < inspector.find("Pause").x - 12) if size == "900x300" else picture.width
-    assert len(set(stripe)) > 40
-    assert all(widget.y + widget.height < stripe[0] - 8 or widget.x > card_right for widget in inspector.widgets())
+    stripe = [y for y in range(picture.height) if near(picture.getpixel((11, y)), (255, 107, 107))]
+    assert len(stripe) > 40
+    right = next(x for x in range(20, picture.width) if picture.getpixel((x, stripe[-1] + 3)) == (0, 0, 0))
+    assert all(widget.y + widget.height <= stripe[0] - 8 or widget.x > right for widget in inspector.widgets())
     window.save("main.lua", SKETCH)
     pause(inspector)
     inspector.click("Restart")

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "draw/effect.h"
 #include "draw/load.h"
 #include "draw/model.h"
 #include "media/image.h"
@@ -49,6 +50,13 @@ static bool joins_shader(const Files *given, const Files *running) {
   return running->fragment && !given->sketch && !given->fragment && (!given->model || running->model);
 }
 
+// One that does not compile is given the benefit of the doubt.
+static bool has_image_input(const Files *running, const char *image, Error *error) {
+  Shader *shader = load_shader(running->vertex, running->fragment, SHADER_STANDS_ALONE, error);
+  return !shader || effect_takes_image(shader, 1) ||
+         error_at(error, image, 0, "%s has no image input to give it to", path_name(running->fragment));
+}
+
 static void list_joined(Options *next, const Files *given, const Files *running) {
   add(next, running->fragment);
   add(next, given->vertex ? given->vertex : running->vertex);
@@ -68,12 +76,16 @@ static void list_fresh(Options *next, const Files *given) {
 static bool choose_files(Options *next, const char *const *paths, Error *error) {
   Files given = {0};
   bool good = files_exist(paths, error) && files_classify(&given, paths, error);
-  if (good && joins_shader(&given, &app.options->inputs))
-    list_joined(next, &given, &app.options->inputs);
-  else if (good && (given.sketch || given.fragment || given.model))
+  const Files *running = &app.options->inputs;
+  if (good && joins_shader(&given, running)) {
+    list_joined(next, &given, running);
+    if (given.images.count && !running->model && !given.vertex)
+      good = has_image_input(running, given.images.items[0], error);
+  } else if (good && (given.sketch || given.fragment || given.model)) {
     list_fresh(next, &given);
-  else if (good)
+  } else if (good) {
     good = error_at(error, paths[0], 0, "it can only be dropped on a shader, or together with one");
+  }
   ARRAY_PUSH(next->files, NULL);
   good = good && files_sort(&next->inputs, next->files.items, error) && can_be_used(&given, error);
   ARRAY_FREE(given.images);

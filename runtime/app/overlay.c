@@ -186,7 +186,7 @@ static float draw_label(const char *text, const float color[4], float margin) {
   card.row = 18;
   float text_width, text_height;
   text_measure(font_monospace(), text, strlen(text), card.size, &text_width, &text_height);
-  card.columns = (int)fmaxf(fminf(((float)width - right - card.left - 18), text_width + 1) / card.advance, 8);
+  card.columns = (int)fmaxf(fminf(((float)width - right - card.left - 18), text_width + 1) / card.advance, 6);
   paragraph(&card, text, MAX_MESSAGE_ROWS, color);
   Box panel = {left + 8, margin, (float)card.columns * card.advance + 20, card.y + 8};
   if (!beside) panel.y = (float)height - margin - panel.height;
