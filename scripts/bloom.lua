@@ -17,7 +17,12 @@ function draw()
   gfx.draw(knot)
   gfx.shader()
 
-  if not input.down("space") then gfx.effect("bloom", { threshold = 0.7, intensity = 1.6, spread = 0.75 }) end
+  local glow = {
+    threshold = param.slider("threshold", 0.7, 0, 3),
+    intensity = param.slider("intensity", 1.6, 0, 4),
+    spread = param.slider("spread", 0.75, 0, 1),
+  }
+  if not input.down("space") then gfx.effect("bloom", glow) end
   gfx.effect("tonemap")
 
   gfx.canvas()

@@ -1,7 +1,8 @@
 -- Kinetic type: a word that trails ribbons of itself, inside wheels of letters. Drag to turn it.
 local style = require("lib.style")
 
-local WORD, SIZE, ECHOES = "Luster", 190, 90
+local WORD, SIZE = param.choice("word", { "Luster", "Ripple", "Echo" }), param.slider("size", 190, 80, 260, 10)
+local ECHOES = param.slider("echoes", 90, 10, 200, 1)
 local PHRASE = "EVERY LETTER KEEPS MOVING  ·  SHARP AT ANY SIZE  ·  "
 
 -- Each letter with the middle of its place in the text. Measuring up to it takes in the kerning.

@@ -35,7 +35,7 @@ local function draw_scene()
 end
 
 function draw()
-  local sun = vec3(-0.8, 0.7, 0.35):normalize()
+  local sun = vec3(param.slider("sun x", -0.8, -1, 1), param.slider("sun height", 0.7, 0.3, 2), 0.35):normalize()
   gfx.canvas(shadow_map)
   gfx.clear()
   gfx.ortho(-5.2, 5.2, -4, 5, 4, 16)
