@@ -1,0 +1,112 @@
+"""The Parameters panel, in a real window. A row's name comes before its control, so the control has index 1."""
+
+import re
+
+import pytest
+
+from desktop import desktop, wait_for, windowed
+from harness import near
+from inspector import Inspector
+
+__all__ = ["desktop", "windowed"]
+
+SIZE, SPOT = ("--size", "560x420"), (10, 400)
+SKETCH = """\ufeffapp.window{ samples = 1 }
+local blue = param.slider("blue", 0.6, 0, 1) -- at the top level
+function draw()
+  gfx.clear(param.slider("red", 0.2, 0, 0.8), 0.4, blue)
+  count, wire = param.slider("count", 3, 1, 9, 2), param.toggle("wire", false)
+  shape, ink = param.choice("shape", { "cube", "ball" }), param.color("ink", "#ff0000")
+end
+""".replace("\n", "\r\n")
+
+
+def open_on(windowed, main):
+    window = windowed(main, *SIZE)
+    inspector = Inspector(window)
+    inspector.find("Save to source")
+    return window, inspector
+
+
+def test_sliders_change_a_paused_picture_and_are_saved(windowed, tmp_path):
+    window, inspector = open_on(windowed, SKETCH)
+    window.wait_to_show({SPOT: (51, 102, 153)})
+    window.command("pause")
+    frame = window.command("status")["frame"]
+    inspector.drag("red", 0.25, 1.05, index=1)
+    window.wait_to_show({SPOT: (204, 102, 153)})
+    inspector.drag("blue", 0.6, -0.05, index=1)
+    window.wait_to_show({SPOT: (204, 102, 0)})
+    assert window.command("status")["frame"] == frame
+    inspector.click("Save to source")
+    inspector.find("Saved 2")
+    expected = SKETCH.replace('"red", 0.2', '"red", 0.8').replace('"blue", 0.6', '"blue", 0.0')
+    assert (tmp_path / "main.lua").read_bytes() == expected.encode()
+    wait_for(lambda: "reloaded" in window.log)
+    inspector.wait_to_lose("Reset red")
+    assert near(window.picture().getpixel(SPOT), (204, 102, 0))
+
+
+def test_each_control_and_reset(windowed):
+    window, inspector = open_on(windowed, SKETCH)
+    inspector.click("count", 0.72, index=1)
+    window.wait_until("count", "7")
+    inspector.click("wire", index=1)
+    window.wait_until("wire")
+    inspector.click("shape", index=1)
+    inspector.click("ball")
+    window.wait_until("shape", "ball")
+
+    inspector.xdotool("keydown", "ctrl")
+    inspector.click("red", index=1)
+    inspector.xdotool("keyup", "ctrl")
+    inspector.type("0.9\n")
+    window.wait_to_show({SPOT: (230, 102, 153)})
+
+    inspector.click("ink", index=1)
+    picker = inspector.find("Colour picker")
+    window.move_mouse(picker.x + picker.width // 3, picker.y + picker.height // 3)
+    inspector.xdotool("click", 1)
+    window.wait_until("ink.y > 0.1 and ink.y == ink.z and ink.x > ink.y")
+    window.keys("Escape")
+    inspector.wait_to_lose("Colour picker")
+
+    inspector.click("Reset count")
+    window.wait_until("count .. shape", "3ball")
+    inspector.click("Reset all")
+    window.wait_until("shape == 'cube' and not wire and ink == vec3(1, 0, 0)")
+    window.wait_to_show({SPOT: (51, 102, 153)})
+
+
+def test_a_shader_alone_is_tuned_while_broken_and_saved_once_mended(windowed, tmp_path):
+    shader = "uniform float red; // = 0.2 [0, 1]\nvoid main() { gl_FragColor = vec4(red, 0.4, 0.6, 1.0); }\n"
+    window, inspector = open_on(windowed, {"a.frag": shader})
+    window.save("a.frag", shader + "oops")
+    wait_for(window.errors)
+    inspector.click("red", 0.7, index=1)
+    wait_for(lambda: near(window.picture().getpixel(SPOT), (178, 102, 153), 6))
+    inspector.click("Save to source")
+    inspector.find(re.compile("red was not saved: a.frag has changed"))
+    window.save("a.frag", shader)
+    wait_for(lambda: not window.errors())
+    inspector.click("Save to source")
+    inspector.find("Saved 1")
+    before, digits, after = re.split(r"(?<== )(0\.\d{1,3})(?= )", (tmp_path / "a.frag").read_text())
+    assert before + "0.2" + after == shader and float(digits) == pytest.approx(0.7, abs=0.025)
+
+
+def test_it_opens_only_for_the_sketch_s_own_parameters_and_only_once(windowed):
+    plain = 'function draw() gfx.clear(0.2, 0.4, 0.6) gfx.effect("tonemap") drawn = true %s end'
+    window = windowed(plain % "", *SIZE)
+    inspector = Inspector(window)
+    window.wait_until("drawn")
+    window.step()
+    assert not inspector.state()["open"]
+    window.save("main.lua", plain % 'param.toggle("first", true)')
+    inspector.find("first")
+    inspector.find("tonemap (built in)")
+    inspector.close()
+    window.save("main.lua", plain % 'second = param.toggle("second", true)')
+    window.wait_until("second")
+    window.step()
+    assert not inspector.state()["open"]
