@@ -99,6 +99,8 @@ static void add_parameters(Compiled *compiled, const EffectSpec *spec) {
 // Comments are no part of the compiled text, but a shader whose default differs is another shader.
 static void hold_parameter(Parameters *held, Compiled *compiled, EffectParameter declared, unsigned flags,
                            const Watch *watch) {
+  enum { MAX_PARAMETERS = 1024 }; // of one pass; the rest stay plain uniforms
+  if (held->count == MAX_PARAMETERS) return;
   if (!declared.file || builtin_find(declared.name, compiled->host_uniforms)) return;
   if (declared.lacks_default && declared.syntax != SYNTAX_INITIALISER &&
       uniforms_find(&compiled->defaults, declared.name))

@@ -49,7 +49,7 @@ static void add_lua_string(Text *text, const char *string, char quote) {
     if (*at < ' ')
       text_addf(text, "\\%03d", *at);
     else
-      text_addf(text, "%s%c", *at == quote || *at == '\\' ? "\\" : "", *at);
+      text_addf(text, "%s%c", *at == (unsigned char)quote || *at == '\\' ? "\\" : "", *at);
   }
   text_append(text, &quote, 1);
 }
