@@ -5,7 +5,7 @@ local TURN = math.rad(137.5) -- from one seed to the next. Try 137.3, or 99.5
 local phase = 0 -- keeps its value when you save
 
 function update(dt)
-  phase = phase + dt * 1.5
+  phase = phase + dt * param.slider("speed", 1.5, 0, 6)
 end
 
 function draw()
@@ -14,7 +14,7 @@ function draw()
   gfx.scale(math.min(app.width, app.height) / 720) -- so that it fits any window
   gfx.rotate(phase / 20)
 
-  local heart, rim = vec3(1, 0.76, 0.37), vec3(0.88, 0.25, 0.6)
+  local heart, rim = param.color("heart", "#ffc15e"), param.color("rim", "#e0409a")
   for seed = 1, SEEDS do
     local reach, angle = math.sqrt(seed / SEEDS), seed * TURN
     local wave = 0.5 + 0.5 * math.sin(reach * 11 - phase + math.cos(angle * 5))

@@ -5,7 +5,7 @@ local DEEP, CREST = vec3(0.2, 0.2, 0.6), vec3(0.3, 1, 0.85)
 local phase = 0 -- keeps its value when you save
 
 function update(dt)
-  phase = phase + dt * 2
+  phase = phase + dt * param.slider("speed", 2, 0, 6)
 end
 
 local function block(x, y, z)
@@ -21,7 +21,7 @@ function draw()
   gfx.orbit { distance = 30, yaw = 0.6 + phase / 30, pitch = 0.5 }
   gfx.light { direction = { -1, -3, -2 }, color = 0.8, ambient = 0.3 }
 
-  local swell = 1
+  local swell = param.slider("swell", 1, 0, 3)
   for x = -RADIUS, RADIUS do
     for z = -RADIUS, RADIUS do
       local distance = math.sqrt(x * x + z * z)

@@ -13,8 +13,8 @@ local sparks = gfx.new_particles {
 local phase = 0 -- keeps its value when you save
 
 local function spray(dt)
-  phase = phase + dt * 2.5
-  sparks:set { direction = { 0.4 * math.sin(phase), -1 }, rate = 4000 }
+  phase = phase + dt * param.slider("sway", 2.5, 0, 10)
+  sparks:set { direction = { 0.4 * math.sin(phase), -1 }, rate = param.slider("rate", 4000, 0, 6000) }
   sparks:update(dt)
 end
 

@@ -24,8 +24,8 @@ function draw()
 
   -- Each effect filters the picture so far. Reorder them, or add "trails", "crt", "grain" or "pixelate".
   if not input.down("space") then
-    gfx.effect("ripple.frag", { strength = 0.004 })
-    gfx.effect("bloom", { threshold = 1, intensity = 2 })
+    gfx.effect("ripple.frag", { strength = param.slider("ripple", 0.004, 0, 0.03) })
+    gfx.effect("bloom", { threshold = 1, intensity = param.slider("glow", 2, 0, 4) })
     gfx.effect("tonemap")
     gfx.effect("vignette")
   end

@@ -2,5 +2,5 @@
 app.window { samples = 1 } -- a shader has no edges to smooth
 
 function draw()
-  gfx.effect("shader.frag", { warp = 1.4 })
+  gfx.effect("shader.frag", { warp = param.slider("warp", 1.4, 0, 4) })
 end
