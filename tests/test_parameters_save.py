@@ -1,12 +1,13 @@
 """Save to source: the files are compared byte for byte. In a case's text, «old|new» marks what must change."""
 
+import json
 import os
 import re
 
 import pytest
 
 from harness import write
-from test_parameters import FRAGMENT, listed, resave, started, tune
+from test_parameters import FRAGMENT, listed, resave, shown, started, tune
 
 MAIN = "\nvoid main() { gl_FragColor = vec4(0.5); }\n"
 SLIDER = 'param.slider("a", 1, 0, 4)\n'
@@ -183,3 +184,23 @@ def test_a_file_that_has_changed_or_is_read_only_is_left_alone(live, name, text)
     assert "read-only" in refusals(session)["a"] and path.read_text() == text + "\n"
     path.chmod(0o644)
     assert refusals(session) == {} and "3" in path.read_text()
+
+
+def test_a_call_that_has_not_run_since_it_was_saved_keeps_a_newer_value(live):
+    session = started(live, f"function seldom() return {SLIDER} end")
+    session.eval("seldom()")
+    tune(session, "a=2")
+    assert refusals(session) == {}
+    session.step()
+    tune(session, "a=3")
+    assert (session.eval("seldom()"), listed(session, "default")) == ("3.0", {"a": 2})
+
+
+def test_a_pass_inside_json_is_tuned_but_not_saved(live):
+    code = "uniform float a; // = 1\nvoid mainImage(out vec4 color, in vec2 at) { color = vec4(a); }"
+    text = json.dumps({"Shader": {"renderpass": [{"type": "image", "name": "Image", "inputs": [], "code": code}]}})
+    session = started(live, {"toy.json": text})
+    tune(session, "a=0.2")
+    assert shown(session)[0] == 51
+    assert refusals(session) == {"a": "its shader is not plain text in a file"}
+    assert (session.folder / "toy.json").read_text() == text
