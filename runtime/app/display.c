@@ -8,7 +8,6 @@
 #include "base/path.h"
 #include "draw/screen.h"
 #include "gpu/device.h"
-#include "gpu/pipeline.h"
 #include "gpu/present.h"
 #include "platform/clock.h"
 #include "platform/headless.h"
@@ -174,8 +173,6 @@ void display_present(void) {
   inspector_lay_out(overlay_free_height());
   const Panel *panel = inspector_panel();
   Texture *picture = panel && panel->picture ? panel->picture(screen_picture()) : screen_picture();
-  // Mesa notices that the window has a new size only when some state has changed since the last draw.
-  if (window_is_damaged()) pipeline_apply(&(Pipeline){0});
   present_picture(overlay_draw(picture), window_pixels[0], window_pixels[1]);
   inspector_render();
   window_swap();
