@@ -204,3 +204,41 @@ def test_a_pass_inside_json_is_tuned_but_not_saved(live):
     assert shown(session)[0] == 51
     assert refusals(session) == {"a": "its shader is not plain text in a file"}
     assert (session.folder / "toy.json").read_text() == text
+
+
+def test_a_call_of_the_same_name_with_another_default_is_left_alone(live):
+    check_save(live, {"main.lua": 'function f() param.slider("a", 1, 0, 9) param.slider("a", «5e2|600.0», 0, 900) end\n'
+                                  'function draw() param.slider("a", «500|600», 100, 900) end'},
+               "a=600")
+
+
+def test_a_call_that_only_resembles_the_running_one_is_not_saved(live):
+    session = started(live, 'function unused() param.slider("r1", 5, 0, 9) end\nparam.slider("r" .. 1, 3, 0, 9)')
+    tune(session, "r1=4")
+    assert "its name as a literal" in refusals(session)["r1"]
+
+
+def test_two_shaders_in_one_file_each_save_their_own(live):
+    shader = "gfx.new_shader { fragment = [[uniform float k; // = «1|3» [0, 4]" + MAIN + "]] }\n"
+    main = f"a = {shader}b = {shader}"
+    session = started(live, version(main, 1))
+    tune(session, "k=3")
+    assert session.command("save-parameters")["saved"] == ["k", "k"]
+    assert (session.folder / "main.lua").read_text() == version(main, 2)
+
+
+def test_a_dim_colour_keeps_its_digits(live):
+    check_save(live, {"a.frag": "uniform vec3 tint; // = vec3(«1|0.0002», «1|0.5», 1)" + MAIN}, "tint=0.0002,0.5,1")
+
+
+def test_a_value_that_the_top_level_rejects_is_not_saved(live):
+    session = started(live, 'assert(param.slider("n", 1, 0, 9) < 5)')
+    tune(session, "n=7")
+    assert "does not start" in refusals(session)["n"]
+    tune(session, "n=3")
+    assert refusals(session) == {}
+
+
+def test_a_computed_default_in_a_comment_gets_a_warning(live):
+    session = started(live, {"a.frag": "\nuniform float k; // = 1/3 [0, 1]" + MAIN})
+    assert "a.frag:2: warning: the default of 'k' is not a literal" in session.log

@@ -96,3 +96,15 @@ def test_a_canvas_that_a_late_module_painted_is_kept(live):
         gfx.canvas(canvas); gfx.rect(0, 0, 4, 4); gfx.canvas()
         return canvas""")
     assert "reloaded" in session.log and "started over" not in session.log
+
+
+@pytest.mark.parametrize("paint", ["gfx.circle(9, 9, 5)", "gfx.rect(0, 0, 50, 20)", "gfx.text('a', 0, 0)"])
+def test_a_canvas_that_the_top_level_painted_with_triangles_is_kept(live, paint):
+    session = run_edits(live, f"""
+        local canvas = gfx.new_canvas()
+        gfx.canvas(canvas); {paint}; gfx.canvas() -- <<a|b>>
+        function draw()
+          if app.frame == 0 then gfx.canvas(canvas); gfx.rect(50, 40, 9, 7); gfx.canvas() end
+          gfx.image(canvas, 0, 0)
+        end""")
+    assert "reloaded" in session.log and near(session.picture().getpixel((55, 44)), (255, 255, 255))

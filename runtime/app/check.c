@@ -1,18 +1,15 @@
 #include "app/check.h"
 
+#include "app/answers.h"
 #include "app/app.h"
 #include "app/diagnosis.h"
 #include "base/log.h"
-#include "base/utf8.h"
 #include "draw/exam.h"
 #include "gpu/device.h"
 #include "platform/clock.h"
 #include "platform/signals.h"
 
-#include <fcntl.h>
-#include <json.h>
 #include <stdio.h>
-#include <unistd.h>
 
 // A fade or an entrance looks like a mistake at first, so a suspicion earns the sketch more frames.
 enum { USUAL_FRAMES = 8, EXTRA_FRAMES = 30, MOST_FRAMES = USUAL_FRAMES + 6 * EXTRA_FRAMES };
@@ -76,22 +73,10 @@ static void examine(const Options *options, const Client *client, Errors *errors
   app_close();
 }
 
-static json_object *new_string(char *string) {
-  char *valid = utf8_repair(string);
-  json_object *object = json_object_new_string(valid);
-  free(valid);
-  free(string);
-  return object;
-}
-
 static void add_entry(json_object *list, const Error *error, const char *advice) {
-  json_object *entry = json_object_new_object();
-  json_object_object_add(entry, "file", new_string(string_copy(error->file)));
-  json_object_object_add(entry, "line", json_object_new_int(error->line));
-  json_object_object_add(
-      entry, "message",
-      new_string(advice ? string_format("%s\n%s", error->message, advice) : string_copy(error->message)));
-  json_object_array_add(list, entry);
+  char *message = advice ? string_format("%s\n%s", error->message, advice) : string_copy(error->message);
+  json_object_array_add(list, answer_place(error->file, error->line, "message", message));
+  free(message);
 }
 
 static void write_json(FILE *output, const Errors *errors, const Warnings *warnings) {
@@ -100,15 +85,7 @@ static void write_json(FILE *output, const Errors *errors, const Warnings *warni
   ARRAY_EACH (warning, *warnings) add_entry(lists[1], &warning->error, warning->advice);
   json_object_object_add(root, "errors", lists[0]);
   json_object_object_add(root, "warnings", lists[1]);
-  fprintf(output, "%s\n", json_object_to_json_string_ext(root, JSON_C_TO_STRING_NOSLASHESCAPE));
-  json_object_put(root);
-}
-
-// Whatever else writes to standard output, a child process included, then reaches standard error.
-static FILE *take_standard_output(void) {
-  FILE *output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  return output;
+  answer_send(output, root);
 }
 
 int check_run(const Options *options, const Client *client) {
@@ -116,7 +93,7 @@ int check_run(const Options *options, const Client *client) {
   Warnings warnings = {0};
   signals_install();
   setvbuf(stdout, NULL, _IOLBF, 0);
-  FILE *json = options->json ? take_standard_output() : NULL;
+  FILE *json = options->json ? answers_take_output() : NULL;
   examine(options, client, &errors, &warnings);
   if (json) {
     write_json(json, &errors, &warnings);

@@ -1,16 +1,15 @@
 #include "app/control.h"
 
+#include "app/answers.h"
 #include "app/app.h"
 #include "app/control_parameters.h"
 #include "app/display.h"
 #include "app/inspector/inspector.h"
 #include "app/inspector/ui_frame.h"
 #include "app/loop.h"
-#include "base/utf8.h"
 #include "base/words.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <json.h>
 #include <math.h>
 #include <poll.h>
@@ -23,20 +22,11 @@ static FILE *answers;
 static Text pending;
 static bool overlong;
 
-void control_open(void) {
-  answers = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-}
+void control_open(void) { answers = answers_take_output(); }
 
 void control_close(void) {
   if (answers) fclose(answers);
   free(pending.chars);
-}
-
-static void add_string(json_object *object, const char *key, const char *string) {
-  char *valid = utf8_repair(string);
-  json_object_object_add(object, key, json_object_new_string(valid));
-  free(valid);
 }
 
 #define COMMAND(name)                                                                                        \
@@ -58,7 +48,7 @@ COMMAND(run_eval) {
   text_add(&value, "");
   bool done = app.client->eval(argument, &value, error);
   inspector_refresh();
-  if (done) add_string(answer, "value", value.chars);
+  if (done) answer_add_string(answer, "value", value.chars);
   free(value.chars);
   return done;
 }
@@ -66,13 +56,9 @@ COMMAND(run_eval) {
 COMMAND(run_status) {
   json_object *errors = json_object_new_array();
   const Fault *fault;
-  for (size_t i = 0; (fault = app_fault(i)); i++) {
-    json_object *entry = json_object_new_object();
-    add_string(entry, "file", fault->error.file);
-    json_object_object_add(entry, "line", json_object_new_int(fault->error.line));
-    add_string(entry, "message", fault->error.message);
-    json_object_array_add(errors, entry);
-  }
+  for (size_t i = 0; (fault = app_fault(i)); i++)
+    json_object_array_add(
+        errors, answer_place(fault->error.file, fault->error.line, "message", fault->error.message));
   json_object_object_add(answer, "frame", json_object_new_int(app.frame));
   json_object_object_add(answer, "time", json_object_new_double(app.time));
   json_object_object_add(answer, "paused", json_object_new_boolean(app.paused));
@@ -103,7 +89,7 @@ static json_object *list_widgets(void) {
   UiWidget widget;
   for (size_t i = 0; inspector_is_open() && ui_widget(i, &widget); i++) {
     json_object *entry = json_object_new_object();
-    add_string(entry, "text", widget.text);
+    answer_add_string(entry, "text", widget.text);
     json_object_object_add(entry, "x", json_object_new_int((int)widget.x));
     json_object_object_add(entry, "y", json_object_new_int((int)widget.y));
     json_object_object_add(entry, "width", json_object_new_int((int)widget.width));
@@ -124,7 +110,7 @@ COMMAND(run_inspector) {
     display_present();
   }
   json_object_object_add(answer, "open", json_object_new_boolean(inspector_is_open()));
-  add_string(answer, "panel", inspector_panel() ? inspector_panel()->title : "");
+  answer_add_string(answer, "panel", inspector_panel() ? inspector_panel()->title : "");
   json_object_object_add(answer, "widgets", list_widgets());
   return true;
 }
@@ -178,7 +164,7 @@ static void add_error(json_object *answer, const Error *error) {
   if (error->file[0]) text_addf(&text, error->line ? "%s:%d: " : "%s: ", error->file, error->line);
   text_add(&text, error->message);
   json_object_object_add(answer, "ok", json_object_new_boolean(false));
-  add_string(answer, "error", text.chars);
+  answer_add_string(answer, "error", text.chars);
   free(text.chars);
 }
 
@@ -188,9 +174,7 @@ static void run_line(char *line, size_t length) {
   Error error;
   if (!dispatch(line, length, answer, &error)) add_error(answer, &error);
   overlong = false;
-  const char *json = json_object_to_json_string_ext(answer, JSON_C_TO_STRING_NOSLASHESCAPE);
-  if (!answers || fprintf(answers, "%s\n", json) < 0 || fflush(answers) != 0) app_quit(0);
-  json_object_put(answer);
+  if (!answer_send(answers, answer)) app_quit(0);
 }
 
 static void run_whole_lines(size_t fresh) {

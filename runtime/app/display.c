@@ -176,4 +176,5 @@ void display_present(void) {
   present_picture(overlay_draw(picture), window_pixels[0], window_pixels[1]);
   inspector_render();
   window_swap();
+  objects_collect(); // the inspector makes garbage while no frames run
 }

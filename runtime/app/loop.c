@@ -10,6 +10,7 @@
 #include "app/overlay.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "draw/parameters.h"
 #include "platform/clock.h"
 #include "platform/window.h"
 
@@ -175,4 +176,5 @@ void loop_run(void) {
     if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
   }
   live_recording_stop();
+  if (has_window()) parameters_report_unsaved();
 }

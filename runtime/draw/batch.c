@@ -74,11 +74,10 @@ static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeo
 static void submit_shapes(Kind kind) {
   int stride = kind == SQUARES ? sizeof(Square) : sizeof(BatchVertex);
   Interleaved vertices = upload_floats(kind == SQUARES ? SQUARE_FIELDS : VERTEX_FIELDS, stride);
-  DrawRange range = {PRIMITIVE_POINTS, NULL, 0, count_of((size_t)stride), 1};
+  DrawRange range = {PRIMITIVE_POINTS, NULL, 0, count_of((size_t)stride), 1, 0};
   if (kind == TRIANGLES) {
     int offset = upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
-    range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, offset / (int)sizeof(uint32_t),
-                        (int)batch.indices.count, 1};
+    range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, 0, (int)batch.indices.count, 1, offset};
   }
   if (kind == SQUARES) pass_widen_for_points(&batch.pass, MAX_SQUARE_SIDE);
   submit(&(Submission){.pass = &batch.pass,

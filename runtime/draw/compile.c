@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/hash.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "gpu/device.h"
 #include "media/glsl_default.h"
@@ -53,6 +54,9 @@ static void restore_name(ProgramInput *input) {
 static void note_annotation(Compiled *compiled, const GlslUniform *uniform) {
   EffectParameter parameter;
   if (!glsl_describe_parameter(uniform, &parameter)) return;
+  if (parameter.lacks_default && uniform->comment[strspn(uniform->comment, "/* \t")] == '=')
+    log_warning(uniform->file, uniform->line, "the default of '%s' is not a literal, so it starts at 0",
+                uniform->name);
   for (size_t i = compiled->annotated.count; i-- > 0;) {
     if (strcmp(compiled->annotated.items[i].name, uniform->name) != 0) continue;
     if (parameter.lacks_default) return;

@@ -21,6 +21,7 @@ static Map by_name;           // positions in `script.parameters`
 static Parameters of_shaders;
 static unsigned runs, sightings;
 static Tuning tuning;
+static bool last_run_failed;
 
 static bool is_scripts(const Parameter *parameter) { return parameter->declared.syntax == SYNTAX_LUA; }
 
@@ -114,6 +115,21 @@ bool parameters_assign(const char *assignment, Error *error) {
   return found && good;
 }
 
+void parameters_report_unsaved(void) {
+  Parameters list = parameters_list();
+  ARRAY_EACH (each, list) {
+    const EffectParameter *declared = &(*each)->declared;
+    if (!parameter_is_changed(*each) || declared->is_event || settings_find(declared->name)) continue;
+    Text value = {0};
+    for (int i = 0; i < declared->count && !declared->has_text_items; i++)
+      text_addf(&value, "%s%g", i ? "," : "", (*each)->value[i]);
+    log_info("tuned but not saved to source: %s=%s", declared->name,
+             declared->has_text_items ? declared->labels.items[(size_t)(*each)->value[0]] : value.chars);
+    free(value.chars);
+  }
+  ARRAY_FREE(list);
+}
+
 Tuning parameters_take_tuning(void) {
   Tuning taken = tuning;
   tuning = TUNED_NOTHING;
@@ -189,7 +205,10 @@ Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
     Parameter *known = of_shaders.items[i];
     if (!is_namesake(known, declared->name, real_path)) continue;
     if (same_default(&known->declared, declared)) {
-      same = known;
+      // One text can declare a name twice, as a sketch does that holds two shaders as strings.
+      bool is_this_text = file_hash && known->file_hash == file_hash;
+      if (is_this_text ? known->declared.line == declared->line : !same || same->file_hash != file_hash)
+        same = known;
     } else if (known->file_hash != file_hash) {
       was_edited = true;
       if (known->holders) continue;
@@ -357,7 +376,10 @@ static void undo_run(void) {
   former = failed;
 }
 
+bool parameters_last_run_failed(void) { return last_run_failed; }
+
 void parameters_end_run(RunOutcome outcome) {
+  last_run_failed = outcome == RUN_UNDONE || outcome == RUN_ABANDONED;
   if (outcome == RUN_UNDONE)
     undo_run();
   else if (outcome != RUN_ABANDONED)
@@ -367,6 +389,7 @@ void parameters_end_run(RunOutcome outcome) {
 }
 
 void parameters_forget(void) {
+  last_run_failed = false;
   free_script(&script);
   free_script(&former);
   map_free(&by_name);

@@ -44,6 +44,8 @@ typedef enum { TUNED_NOTHING, TUNED_FRAME, TUNED_TOP_LEVEL } Tuning;
 Tuning parameters_take_tuning(void);
 // For when other files are opened: keeps only those that a shader still holds.
 void parameters_forget(void);
+// Prints those that were tuned by hand and not saved, which are about to be lost.
+void parameters_report_unsaved(void);
 void parameters_close(void);
 
 // For a shader: shares the parameter with every other that has the same declaration.
@@ -79,3 +81,4 @@ typedef enum {
 // These bracket a run of the top level and its trial frame.
 void parameters_begin_run(void);
 void parameters_end_run(RunOutcome outcome);
+bool parameters_last_run_failed(void);

@@ -57,6 +57,9 @@ static bool find_in_script(Revision *revision, const ScriptFile *file, const Eff
   ARRAY_EACH (call, revision->calls) {
     if (!literal_call_declares(call, declared)) continue;
     is_involved = true;
+    bool is_running = strcmp(file->path, declared->file) == 0 && call->line == declared->line;
+    if (call->has_literal && !is_running && !literal_says(&call->literal, declared, declared->defaults))
+      continue;
     all_literal = all_literal && call->has_literal;
     ARRAY_PUSH(*sites, (Site){revision, call->literal});
   }
@@ -64,12 +67,12 @@ static bool find_in_script(Revision *revision, const ScriptFile *file, const Eff
   return all_literal || error_set(error, "its default is not a literal");
 }
 
-// One name may be asked for in several places, and they must go on agreeing.
+// One name may be asked for in several places, and those that agree must go on agreeing.
 static bool find_calls(Revisions *revisions, const EffectParameter *declared, Sites *sites, Error *error) {
   const ScriptFile *file;
   for (size_t i = 0; (file = parameters_script(i)); i++)
     if (!find_in_script(revision_of(revisions, file->path), file, declared, sites, error)) return false;
-  return sites->count > 0 || error_set(error, "no param call has its name as a literal");
+  return sites->count > 0 || error_set(error, "no param call has its name as a literal, with its default");
 }
 
 static bool find_sites(Revisions *revisions, const Parameter *parameter, Sites *sites, Error *error) {
@@ -91,6 +94,8 @@ static void plan(Revisions *revisions, const Parameter *parameter, SaveResults *
   Sites sites = {0};
   Error error;
   bool found = find_sites(revisions, parameter, &sites, &error);
+  if (found && parameter->read_by_top_level && parameters_last_run_failed())
+    found = error_set(&error, "the sketch does not start with the present values");
   ARRAY_EACH (site, sites) {
     if (!found) break;
     literal_replace(&site->literal, declared, parameter->value, &site->revision->replacements);

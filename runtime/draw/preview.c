@@ -114,7 +114,7 @@ static void draw_cell(const Program *program, Rect cell, Placement placement, Te
   set(program, "placement", (double[]){x, height - y, 1 / placement.scale_x, 1 / placement.scale_y});
   pipeline_apply(&(Pipeline){.blend = blend_factors(BLEND_NONE),
                              .viewport = {left, height - bottom, right - left, bottom - top}});
-  command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1});
+  command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1, 0});
 }
 
 static bool fit_output(Texture **output, int width, int height) {

@@ -46,7 +46,9 @@ size_t buffer_stream(Buffer *buffer, const void *bytes, size_t size) {
   }
   size_t offset = buffer->streamed;
   if (size == 0) return offset;
-  void *room = glMapBufferRange(bind(buffer), (GLintptr)offset, (GLsizeiptr)size, GL_MAP_WRITE_BIT | access);
+  // The first mapping is of the whole, so that a driver which cannot orphan waits for every earlier draw.
+  void *room = glMapBufferRange(bind(buffer), (GLintptr)offset, (GLsizeiptr)(offset ? size : buffer->size),
+                                GL_MAP_WRITE_BIT | access);
   if (!room) return offset; // out of memory, which gpu_check reports
   memcpy(room, bytes, size);
   glUnmapBuffer(GL_COPY_WRITE_BUFFER);

@@ -108,7 +108,8 @@ void command_draw_again(const DrawRange *range) {
   if (bound.indices != range->indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, range->indices->name);
   bound.indices = range->indices;
   glDrawElementsInstanced(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
-                          as_pointer((size_t)range->first * sizeof(GLuint)), range->instances);
+                          as_pointer((size_t)range->indices_offset + (size_t)range->first * sizeof(GLuint)),
+                          range->instances);
 }
 
 void command_draw(const DrawRange *range) {

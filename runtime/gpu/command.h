@@ -28,6 +28,7 @@ typedef struct {
   Primitive primitive;
   const Buffer *indices; // 32-bit, or NULL
   int first, count, instances;
+  int indices_offset; // bytes before the list that `first` counts in
 } DrawRange;
 
 void commands_open(void);

@@ -34,7 +34,7 @@ void present_picture(Texture *texture, int width, int height) {
                              .viewport = {0, 0, width, height},
                              .line_width = 1,
                              .point_size = 1});
-  command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1});
+  command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1, 0});
 }
 
 void present_close(void) {

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <strings.h>
 
 enum { NUMBER_BYTES = 40, DOUBLE_DIGITS = 17 };
 
@@ -34,7 +35,9 @@ static void format_number(char text[NUMBER_BYTES], double number) {
 
 static void add_number(Text *text, double number, Span model, const EffectParameter *parameter) {
   char digits[NUMBER_BYTES];
-  format_number(digits, parameter->control == CONTROL_COLOR ? round(number * 1000) / 1000 : number);
+  format_number(digits, parameter->control == CONTROL_COLOR && fabs(number) >= 0.01
+                            ? round(number * 1000) / 1000
+                            : number);
   bool is_glsl = parameter->syntax != SYNTAX_LUA && parameter->syntax != SYNTAX_ISF;
   bool is_decimal = !holds_any(model, "xX");
   bool was_float = length_of(model) ? is_decimal && holds_any(model, ".eE") : is_glsl && !parameter->is_whole;
@@ -155,6 +158,19 @@ void literal_replace(const Literal *literal, const EffectParameter *parameter, c
     replace_atoms(literal, parameter, value, replacements);
   else
     replace_whole(literal, parameter, value, replacements);
+}
+
+bool literal_says(const Literal *literal, const EffectParameter *parameter, const double value[4]) {
+  Replacements replacements = {0};
+  bool says = true;
+  if (literal->count) literal_replace(literal, parameter, value, &replacements);
+  ARRAY_EACH (each, replacements) {
+    says = says && strlen(each->text) == length_of(each->span) &&
+           strncasecmp(each->text, each->span.start, length_of(each->span)) == 0;
+    free(each->text);
+  }
+  ARRAY_FREE(replacements);
+  return says;
 }
 
 static int compare_places(const void *first, const void *second) {

@@ -29,6 +29,8 @@ typedef ARRAY(Replacement) Replacements;
 // Adds what turns the literal into `value`, in the style that it has. Their holder frees each text.
 void literal_replace(const Literal *literal, const EffectParameter *parameter, const double value[4],
                      Replacements *replacements);
+// Whether writing `value` there would change nothing.
+bool literal_says(const Literal *literal, const EffectParameter *parameter, const double value[4]);
 // Sorts the replacements, and appends the `size` bytes at `text` with them made.
 void literal_apply(const char *text, size_t size, Replacements *replacements, Text *result);
 // The double with the fewest digits that rounds to this float.
