@@ -140,7 +140,7 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
                     .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh->has_normals,
                     .has_instanced = mesh->has_instanced,
                     .wire = setup->outline,
-                    .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances},
+                    .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances, 0},
                     .find_stream = find_stream,
                     .geometry = mesh});
 }

@@ -126,7 +126,7 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
                        .line_width = 1,
                        .point_size =
                            particles->emitter.sizes[0] * cloud->pixels_per_unit / pass->canvas->density,
-                       .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1},
+                       .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1, 0},
                        .find_stream = interleaved_find_stream,
                        .geometry = &layout});
 }
