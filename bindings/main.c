@@ -31,6 +31,7 @@ int main(int argc, char **argv) {
   Options options;
   Error error;
   int status = 0;
+  memory_keep_freed();
   if (!options_parse(&options, argc, argv, &error)) {
     log_error(&error);
     log_info("Try `luster --help`.");

@@ -37,3 +37,8 @@ void *memory_copy(const void *block, size_t size) {
   if (size) memcpy(copy, block, size);
   return copy;
 }
+
+void memory_keep_freed(void) {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
