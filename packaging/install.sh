@@ -4,17 +4,26 @@
 set -eu
 umask 022
 
-prefix=${PREFIX-/usr/local}
-case $prefix in \~ | \~/*) prefix=$HOME${prefix#\~} ;; esac # not every shell expands PREFIX=~/.local
-case $prefix in /* | '') ;; *) prefix=$PWD/$prefix ;; esac
-root=${DESTDIR-}$prefix
-# Lists what was installed, so that removal takes nothing else, and leaves nothing of an older version.
-manifest=$root/lib/luster/installed-files
-
 fail() {
   printf '%s\n' "$@" >&2
   exit 1
 }
+
+# Not every shell expands PREFIX=~/.local.
+expand_home() {
+  case $1 in
+    \~ | \~/*) printf '%s' "$HOME${1#\~}" ;;
+    \~*) fail "Spell out the folder $1, which the shell has not expanded" ;;
+    *) printf '%s' "$1" ;;
+  esac
+}
+
+stage=$(expand_home "${DESTDIR-}")
+prefix=$(expand_home "${PREFIX-/usr/local}")
+case $prefix in /* | '') ;; *) prefix=$PWD/$prefix ;; esac
+root=$stage$prefix
+# Lists what was installed, so that removal takes nothing else, and leaves nothing of an older version.
+manifest=$root/lib/luster/installed-files
 
 # Records a file that is about to be installed, and makes room for it.
 claim() {
@@ -53,7 +62,9 @@ install_files() {
   link share/luster/scripts lib/luster/luster-examples
   link lib/luster/luster bin/luster
   copy share/luster.d.lua share/luster/luster.d.lua
-  for file in README.md LICENSE NOTICE; do copy $file share/doc/luster/$file; done
+  # The manual, with all that it links to.
+  for file in README.md LICENSE NOTICE tools/packages.txt; do copy $file share/doc/luster/$file; done
+  for tree in scripts shaders; do link share/luster/$tree share/doc/luster/$tree; done
   copy_tree docs share/doc/luster
   generate man share/man/man1/luster.1
   generate bash share/bash-completion/completions/luster
