@@ -44,25 +44,24 @@ static double read_steady_clock(void) {
   return clock->seconds;
 }
 
-static bool date_is_steady(void) { return at_top_level || app_has_fixed_step(); }
+static bool time_is_steady(void) { return at_top_level || !app_has_window(); }
 
 static void push_steady_date(lua_State *L) { lua_pushinteger(L, start_time + (time_t)read_steady_clock()); }
 
-// In a live run it stays real, for a sketch to time its own work.
 static int l_clock(lua_State *L) {
-  if (!at_top_level && app.options->command == COMMAND_RUN) return library_run_original(L);
+  if (!time_is_steady()) return library_run_original(L);
   lua_pushnumber(L, read_steady_clock());
   return 1;
 }
 
 static int l_time(lua_State *L) {
-  if (!date_is_steady() || !lua_isnoneornil(L, 1)) return library_run_original(L);
+  if (!time_is_steady() || !lua_isnoneornil(L, 1)) return library_run_original(L);
   push_steady_date(L);
   return 1;
 }
 
 static int l_date(lua_State *L) {
-  if (date_is_steady() && lua_isnoneornil(L, 2)) {
+  if (time_is_steady() && lua_isnoneornil(L, 2)) {
     lua_settop(L, 1);
     push_steady_date(L);
   }
@@ -85,7 +84,7 @@ static void find_random_state(lua_State *L) {
 }
 
 void standard_open(lua_State *L) {
-  start_time = app_has_fixed_step() ? APP_FIXED_DATE : time(NULL);
+  start_time = app_has_window() ? time(NULL) : APP_FIXED_DATE;
   running_clock = (SteadyClock){0};
   find_random_state(L);
   library_wrap(L, "io", "open", with_path);

@@ -5,6 +5,11 @@ from harness import Session, write
 
 
 @pytest.fixture
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
 def live(tmp_path):
     """Starts a small headless run of `main`, which is main.lua's text or a dict of files led by the one to run."""
     sessions = []

@@ -1,5 +1,6 @@
 """Runs the program as a user would: from the command line, or through --control."""
 
+import io
 import json
 import os
 import select
@@ -7,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -49,6 +51,19 @@ def write(folder, files):
         path = Path(folder) / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+
+
+def files_in(folder):
+    """Every file and link below it, by its path from there."""
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()}
+
+
+def png(pixels):
+    """A PNG file's bytes, from rows of pixels, or 16x16 of one colour."""
+    is_plain = isinstance(pixels, (str, tuple))
+    picture = Image.new("RGB", (16, 16), pixels) if is_plain else Image.fromarray(numpy.asarray(pixels, numpy.uint8))
+    picture.save(file := io.BytesIO(), "png")
+    return file.getvalue()
 
 
 def near(pixel, expected, tolerance=2):

@@ -9,6 +9,8 @@ import pytest
 
 from harness import LUSTER, PATIENCE, ROOT, environment, near, open_picture, render, run, write
 
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 SMALL = ("--size", "32x24")
 CORNER = "function draw() gfx.clear(0.2, 0.4, 0.6) gfx.color(0.8, 0.6, 0.2) gfx.rect(0, 0, 8, 4) end\n"
 BLUE, GOLD, BLACK = (51, 102, 153, 255), (204, 153, 51, 255), (0, 0, 0, 255)
@@ -19,11 +21,6 @@ local x = 0
 function update(dt) x = x + 120 * dt end
 function draw() gfx.color(math.random(), math.random(), 0.5) gfx.rect(x, math.random(0, 20), 3, 3) end
 """
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def sketch(source, name="main.lua"):
@@ -118,7 +115,7 @@ def test_a_bad_value_is_quoted_with_its_option(option, values):
 def test_a_sketch_that_is_not_there(tmp_path, command):
     (tmp_path / "empty").mkdir()
     assert run(*command, "no.lua", status=1).stderr == "no.lua: error: cannot open it: No such file or directory\n"
-    assert run(*command, "empty", status=1).stderr == "empty: error: the folder holds no main.lua\n"
+    assert run(*command, "empty", status=1).stderr.startswith("empty: error: the folder holds no main.lua,")
 
 
 @pytest.mark.parametrize("output", ["nowhere/a.png", "main.lua/a.png", "folder.png"])
@@ -336,3 +333,28 @@ def test_signals(tmp_path, number, command, rest, status, message):
             process.kill()
     assert process.returncode == status and re.fullmatch(message, errors), errors
     assert pictures(tmp_path) == []
+
+
+TOY = "void mainImage(out vec4 color, vec2 at) { color = %s; }\n"
+BLUE_TOY, WHITE_TOY = TOY % "vec4(.2, .4, .6, 1)", TOY % "vec4(1)"
+SHOWS_BUFFER = TOY % "texture(iChannel0, vec2(.5))"
+
+
+@pytest.mark.parametrize("files", [
+    {"Só.FRAG": "\ufeff" + BLUE_TOY, "._Só.FRAG": WHITE_TOY, "notes.txt": WHITE_TOY, "package.json": "{}"},
+    {"a.glsl": BLUE_TOY, "library.glsl": "float half_of(float x) { return x / 2.; } // void main()"},
+    {"a.glsl": BLUE_TOY, "vertex.glsl": "void main() { gl_Position = vec4(0); }"},
+    {"a.glsl": WHITE_TOY, "main.frag": BLUE_TOY, "z.glsl": WHITE_TOY},
+    {"a.glsl": BLUE_TOY, "b.glsl": '#iChannel0 "file://a.glsl"\n' + SHOWS_BUFFER},
+    {"Image.glsl": SHOWS_BUFFER, "Buffer A.glsl": BLUE_TOY},
+    {"main.lua": "function draw() gfx.clear(.2, .4, .6) end", "main.frag": WHITE_TOY},
+], ids=["alone", "library", "vertex shader", "main", "buffer", "shadertoy tabs", "sketch first"])
+def test_a_folder_runs_its_one_shader(files):
+    write("a folder", files)
+    assert near(render("a folder", *SMALL).getpixel((1, 1)), BLUE)
+
+
+@pytest.mark.parametrize("other", ["b.glsl", "sketch.lua"])
+def test_a_folder_that_leaves_a_choice_is_refused(other):
+    write("a folder", {"a.glsl": BLUE_TOY, other: WHITE_TOY})
+    assert "no one shader to run" in run("render", "a folder", "-o", "a.png", status=1).stderr

@@ -1,11 +1,11 @@
 """Cube maps, looked up by direction and held against the OpenGL specification's table of faces."""
 
-import io
 import itertools
 
 import numpy as np
 import pytest
-from PIL import Image
+
+from harness import png
 
 SKETCH = """
 cube = gfx.load_cubemap(%s)
@@ -26,12 +26,6 @@ SIX = '{ "0.png", "1.png", "2.png", "3.png", "4.png", "5.png" }'
 # Towards each quarter of each face.
 WAYS = [np.roll((major, a, b), axis) for axis in range(3)
         for major, a, b in itertools.product((1, -1), (0.5, -0.5), (0.5, -0.5))]
-
-
-def png(levels):
-    file = io.BytesIO()
-    Image.fromarray(np.asarray(levels, np.uint8)).save(file, "PNG")
-    return file.getvalue()
 
 
 def hdr(width, height, texel):

@@ -1,13 +1,10 @@
 """Files dropped on the window."""
 
-import io
-
 import pytest
-from PIL import Image
 
 from desktop import desktop, wait_for, windowed
 from drag_source import drop
-from harness import write
+from harness import png, write
 
 __all__ = ["desktop", "windowed"]
 
@@ -20,12 +17,6 @@ TWO_IMAGES = """void mainImage(out vec4 color, vec2 at) {
   color = at.x < 160.0 ? texture(iChannel0, vec2(0.5)) : texture(iChannel1, vec2(0.5));
 }"""
 CORNER = (315, 115)
-
-
-def png(color):
-    with io.BytesIO() as file:
-        Image.new("RGB", (4, 4), color).save(file, "PNG")
-        return file.getvalue()
 
 
 def test_a_sketch_a_shader_and_a_folder_in_turn(windowed, tmp_path):
@@ -116,3 +107,9 @@ def test_a_bad_drop_says_why_and_loses_nothing(windowed, tmp_path, names, messag
     window.wait_to_show({(12, 16): (21, 24, 34), CORNER: BLUE})
     assert message in window.log and window.errors() == [] and window.eval("kept") == "changed"
     assert window.picture().getcolors() == [(320 * 120, (*BLUE, 255))]
+
+
+def test_a_folder_that_holds_one_shader_opens_it(windowed, tmp_path):
+    window = windowed({"main.lua": SKETCH, "toy/a.frag": GOLD_SHADER}, *SIZE)
+    drop(window, tmp_path / "toy")
+    window.wait_to_show({(8, 8): GOLD})

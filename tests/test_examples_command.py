@@ -7,17 +7,13 @@ import subprocess
 
 import pytest
 
-from harness import LUSTER, PATIENCE, ROOT, open_picture, render, run, write
+from harness import LUSTER, PATIENCE, ROOT, files_in, open_picture, render, run, write
 
 SHADERS = {"aurora": "aurora.frag", "honeycomb": "honeycomb.glsl", "ink": "ink.frag", "raymarch": "raymarch.glsl",
            "reaction_diffusion": "reaction_diffusion/coral.glsl", "silk": "silk.fs"}
 EXAMPLES = {**{path.stem: path for path in sorted((ROOT / "scripts").glob("*.lua"))},
             **{name: ROOT / "shaders/examples" / file for name, file in SHADERS.items()}}
 SMALL = ("--size", "64x36", "--frame", 1)
-
-
-def files_in(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
 
 
 def test_the_list_has_a_line_about_each(tmp_path):
@@ -34,7 +30,8 @@ def test_a_copy_runs_by_itself_and_looks_the_same(name, tmp_path):
     steps = [line for line in run("examples", name, "--copy", "my copy", cwd=tmp_path).stdout.splitlines()
              if line.startswith("  ")]
     assert os.listdir(tmp_path) == ["my copy"]
-    assert run("render", shlex.split(steps[0])[1], *SMALL, "-o", "copy.png", cwd=tmp_path).stderr == ""
+    assert (tmp_path / shlex.split(steps[0])[1]).is_file()
+    assert run("render", "my copy", *SMALL, "-o", "copy.png", cwd=tmp_path).stderr == ""
     assert open_picture(tmp_path / "copy.png").tobytes() == render(EXAMPLES[name], *SMALL).tobytes()
 
 
@@ -42,6 +39,7 @@ def test_a_copy_runs_by_itself_and_looks_the_same(name, tmp_path):
     ("model", "main.lua luster.d.lua .luarc.json lib/style.lua shaders/backdrop.frag assets/glow.png"
               " assets/lighthouse.obj assets/lighthouse.mtl assets/tower.png"),
     ("raymarch", "raymarch.glsl"),
+    ("reaction_diffusion", "chemistry.glsl coral.glsl grow.glsl seed.glsl"),
 ])
 def test_a_copy_holds_only_what_it_needs(name, files, tmp_path):
     run("examples", name, "--copy", tmp_path)
@@ -69,6 +67,20 @@ def test_an_example_runs_live_and_leaves_nothing_behind(tmp_path):
 @pytest.mark.parametrize("rest", [(), ("--copy", "there")])
 def test_an_unknown_name_gets_the_nearest(rest, tmp_path):
     assert "did you mean 'fireworks'" in run("examples", "firewroks", *rest, cwd=tmp_path, status=2).stderr
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("words, message", [
+    ("-o x.png", "--output needs the name of an example"),
+    ("--headless", "--headless needs the name of an example"),
+    ("--size 8x8", "--size needs the name of an example"),
+    ("--copy there", "name the example to copy"),
+    ("cube --copy there -o x.png", "--output is for running an example"),
+    ("cube --seed 1 --copy there", "--seed is for running an example"),
+    ("cube --copy there --fullscreen", "--fullscreen is for running an example"),
+])
+def test_an_option_that_would_do_nothing_is_wrong_usage(words, message, tmp_path):
+    assert message in run("examples", *words.split(), cwd=tmp_path, status=2).stderr
     assert os.listdir(tmp_path) == []
 
 

@@ -17,6 +17,8 @@ import pytest
 
 from harness import LUSTER, PATIENCE, environment, near, render, run, write
 
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 FORMATS = ["mp4", "webm", "gif"]
 BLUE, GOLD, GREEN = (51, 102, 153), (204, 153, 51), (51, 179, 77)
 # The bottom right corner tells the frame's number.
@@ -31,11 +33,6 @@ end
 """
 NOISE = "void main() { gl_FragColor = vec4(fract(sin(gl_FragCoord.xyx * gl_FragCoord.yyx) * 4375.5), 1.0); }"
 OLD = b"an earlier export"
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def export(name, *options, source=SCENE, size="64x48", **how):
@@ -173,6 +170,24 @@ def test_a_link_is_written_through_and_permissions_are_kept():
     assert os.path.islink("link.mp4") and os.stat("real/a.mp4").st_mode & 0o777 == 0o640
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.png"])
+def test_links_to_a_file_that_is_yet_to_be_made_are_written_through(name):
+    os.makedirs("far/off")
+    os.symlink("far/next", name)
+    os.symlink(f"off/{name}", "far/next")
+    export(name, "--frame", 3)
+    assert frame_numbers(decode(f"far/off/{name}")) == [3]
+    assert os.path.islink(name) and os.path.islink("far/next")
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.png"])
+def test_a_read_only_output_is_refused(name):
+    write(".", {name: OLD})
+    os.chmod(name, 0o444)
+    assert f"{name}: error: the file is read-only" in export(name, status=1).stderr
+    assert_untouched(name, "main.lua")
+
+
 def test_a_sketch_may_end_its_video():
     export("a.mp4", source=SCENE + "function update() if app.frame == 3 then app.quit() end end")
     assert frame_numbers(decode("a.mp4")) == [0, 1, 2, 3]
@@ -213,10 +228,14 @@ def test_a_missing_ffmpeg_is_named(tmp_path):
     assert_untouched("a.mp4", "main.lua")
 
 
-def test_an_output_that_cannot_be_made_is_named():
-    assert "gone/a.mp4: error: cannot write it: No such file" in export("gone/a.mp4", status=1).stderr
-    os.mkdir("a.mp4")
-    assert "a.mp4: error: cannot write it: not an ordinary file" in export("a.mp4", status=1).stderr
+@pytest.mark.parametrize("extension", ["mp4", "png"])
+@pytest.mark.parametrize("stem, cause", [("gone/a", "No such file"), ("folder", "not an ordinary file"),
+                                         ("loop", "Too many levels of symbolic links")])
+def test_an_output_that_cannot_be_made_is_named_before_any_frame(stem, cause, extension):
+    os.mkdir(f"folder.{extension}")
+    os.symlink(f"loop.{extension}", f"loop.{extension}")
+    done = export(f"{stem}.{extension}", "--frame", 2, source="function draw() print('drawn') end", status=1)
+    assert f"{stem}.{extension}: error: cannot write it: {cause}" in done.stderr and done.stdout == ""
 
 
 @pytest.mark.parametrize("extension", FORMATS)
@@ -233,12 +252,14 @@ def test_a_full_disk_spares_the_old_file(tmp_path, extension):
 
 
 # A terminal signals the whole group, ffmpeg included; `kill` signals Luster alone.
-@pytest.mark.parametrize("send, number", [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
+@pytest.mark.parametrize("send, number", [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGHUP),
+                                          (os.kill, signal.SIGTERM)])
 def test_an_interruption_spares_the_old_file(send, number):
     write(".", {"a.mp4": OLD, "main.lua": "function update() if app.frame == 200 then print('under way') end end"})
     with subprocess.Popen([LUSTER, "render", "main.lua", "--size", "64x48", "--seconds", "86400", "-o", "a.mp4"],
                           env=environment(), text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          start_new_session=True) as process:
+                          start_new_session=True,
+                          preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
         try:
             assert process.stdout.readline() == "under way\n"
             send(process.pid, number)
@@ -249,6 +270,27 @@ def test_an_interruption_spares_the_old_file(send, number):
     assert_untouched("a.mp4", "main.lua")
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
+
+
+def test_a_render_under_nohup_outlives_a_hang_up():
+    write(".", {"main.lua": "function update() if app.frame == 9 then print('under way') io.read() end end" + SCENE})
+    with subprocess.Popen(["nohup", LUSTER, "render", "main.lua", "--size", "64x48", "--frames", "0:12", "-o", "a.mp4"],
+                          env=environment(), stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          start_new_session=True) as process:
+        process.stdout.readline()
+        os.killpg(process.pid, signal.SIGHUP)
+        assert process.communicate(timeout=PATIENCE)[1] == b""
+    assert process.returncode == 0 and frame_numbers(decode("a.mp4")) == list(range(12))
+
+
+def test_a_failed_encoder_is_noticed_by_a_run_that_was_told_to_ignore_its_children(tmp_path):
+    write(".", {"a.mp4": OLD, "main.lua": SCENE, "bin/ffmpeg": "#!/bin/sh\ncat >/dev/null\nexit 3\n"})
+    os.chmod("bin/ffmpeg", 0o755)
+    done = subprocess.run([LUSTER, "render", "main.lua", "--size", "64x48", "--frames", "0:2", "-o", "a.mp4"],
+                          env=environment(PATH=f"{tmp_path}/bin:{os.environ['PATH']}"), text=True, capture_output=True,
+                          timeout=PATIENCE, preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert done.returncode == 1 and "ffmpeg failed with status 3" in done.stderr
+    assert_untouched("a.mp4", "main.lua", "bin")
 
 
 def test_an_interruption_of_an_endless_frame_leaves_no_draft():

@@ -9,9 +9,9 @@ import numpy
 import pytest
 
 from harness import LUSTER, PATIENCE, ROOT, environment, near, open_picture, render, run, write
-from test_export import decode, in_own_folder, probe
+from test_export import decode, probe
 
-__all__ = ["in_own_folder"]
+pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 CHANCE = """
 math.randomseed(os.time())
@@ -71,18 +71,50 @@ def test_a_loop_that_waits_for_a_clock_ends_the_same_way_each_time():
     assert len(turns) == 3 and min(map(int, turns)) > 0 and printed(source) == turns
 
 
-def test_sorting_a_long_list_keeps_equal_elements_in_order():
-    source = """local list, plain = {}, {}
-      for i = 1, 999 do list[i], plain[i] = i, i * 37 % 1000 end
-      table.sort(list, function(a, b) return a % 7 > b % 7 end)
+@pytest.mark.parametrize("options", [["render", "-o", "a.png"], ["check"], ["--headless", "--quit-after", 1]])
+def test_every_run_with_no_window_has_the_fixed_clock_and_calendar(options):
+    write(".", {"main.lua": "function draw() if app.frame == 0 then print(os.time(), os.clock()) end end"})
+    assert "1704110400\t0.0\n" in run(*options, "main.lua", "--size", "8x8").stdout
+
+
+@pytest.mark.parametrize("length", [2, 3, 9, 100, 101, 999, 40000])
+def test_sorting_keeps_equal_elements_in_order(length):
+    source = f"""local list, plain, loose = {{}}, {{}}, {{}}
+      for i = 1, {length} do list[i], plain[i], loose[i] = i, i * 37 % 1000, i % 3 end
+      table.sort(list, function(a, b) return a // 2 % 7 > b // 2 % 7 end)
       table.sort(plain)
-      print(table.concat(list, " ")) print(table.concat(plain, " "))
-      plain[500] = {}
-      print(pcall(table.sort, plain))"""
-    by_remainder, plain, refusal = printed(source)
-    assert list(map(int, by_remainder.split())) == sorted(range(1, 1000), key=lambda number: -(number % 7))
-    assert list(map(int, plain.split())) == list(range(1, 1000))
-    assert "attempt to compare" in refusal
+      table.sort(loose, function(a, b) return a <= b end)
+      for _, each in ipairs{{ list, plain, loose }} do print(table.concat(each, " ")) end"""
+    numbers = range(1, length + 1)
+    assert [list(map(int, line.split())) for line in printed(source)] == [
+        sorted(numbers, key=lambda number: -(number // 2 % 7)), sorted(number * 37 % 1000 for number in numbers),
+        sorted(number % 3 for number in numbers)]
+
+
+def test_sorting_fails_as_lua_s_does():
+    source = """local function try(...) print(pcall(function(...) table.sort(...) end, ...)) end
+      try() try(7) try("text") try(io.stdout) try({}, 7) try({1}, 7) try({2, 1}, 7) try({2, 1}, nil, 7)
+      try{ {}, {} } try{ 1, "2" } try{ false, 1 } try({2, 1}, function() error("mine") end)
+      try(setmetatable({}, { __len = function() return math.maxinteger end }))
+      try(setmetatable({}, { __len = function() return "many" end }))
+      local real = { "c", "a", "b" }
+      try(setmetatable({}, { __len = function() return #real end, __index = real, __newindex = real }))
+      print(table.concat(real))"""
+    ours = printed(source)
+    assert ours == subprocess.check_output(["lua5.4", "main.lua"], text=True).splitlines()
+
+
+def test_sorting_makes_no_garbage():
+    source = """local list = {}
+      local before
+      collectgarbage("stop")
+      for round = 1, 20 do
+        for i = 1, 500 do list[i] = i * 37 % 101 end
+        table.sort(list)
+        if round == 2 then before = collectgarbage("count") end -- the stack has grown by now
+      end
+      print(collectgarbage("count") - before)"""
+    assert printed(source) == ["0.0"]
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.gif"])

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import stat
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import LUSTER, ROOT, environment, open_picture, run, write
+from harness import LUSTER, ROOT, environment, files_in, open_picture, run, write
 
 # What the make that runs the tests would hand down to ours.
 INHERITED = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CFLAGS", "EXTRA_SOURCES", "PREFIX", "DESTDIR")
@@ -27,10 +28,6 @@ def call(*command, cwd=None, **variables):
 def install(**variables):
     """Installs the build that is under test, with no make to build it again."""
     return call("sh", "packaging/install.sh", "install", LUSTER.parent, cwd=ROOT, **variables)
-
-
-def files_in(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()}
 
 
 def check_a_first_session(prefix, folder):
@@ -101,16 +98,21 @@ def test_installed_from_a_clone_and_from_its_package_with_the_checkout_gone(tmp_
     packs = shutil.which("dpkg-shlibdeps")
     call("sh", "tools/setup.sh", "--check", "build", cwd=clone)
     # With these mocks every package counts as installed, so make leaves the machine alone.
-    write(tmp_path, {"mocks/dpkg-query": "#!/bin/sh\necho installed\n"})
+    real = shlex.quote(shutil.which("dpkg-query") or "false")  # dpkg-shlibdeps must still learn who owns a library
+    write(tmp_path, {"mocks/dpkg-query": f"""#!/bin/sh
+        case $* in *Status*) echo installed ;; *) exec {real} "$@" ;; esac"""})
     (tmp_path / "mocks/dpkg-query").chmod(0o755)
-    call("make", "install", f"PREFIX={prefix}", "CFLAGS=-O0", cwd=clone,
-         PATH=f"{tmp_path}/mocks:{os.environ['PATH']}")
-    call("make", "install", f"DESTDIR={stage}", cwd=clone)
+
+    def make(*words):
+        call("make", *words, cwd=clone, PATH=f"{tmp_path}/mocks:{os.environ['PATH']}")
+
+    make("install", f"PREFIX={prefix}", "CFLAGS=-O0")
+    make("install", f"DESTDIR={stage}")
     assert files_in(stage) == {f"usr/local/{name}" for name in files_in(prefix)}
-    call("make", "uninstall", f"DESTDIR={stage}", cwd=clone)
+    make("uninstall", f"DESTDIR={stage}")
     assert files_in(stage) == set()
     if packs:
-        call("make", "deb", cwd=clone)
+        make("deb")
         (package,) = (shutil.move(path, tmp_path) for path in clone.glob("build/luster_*.deb"))
     assert call("git", "status", "--porcelain", cwd=clone).stdout == ""
     shutil.rmtree(clone)
@@ -142,6 +144,18 @@ def test_the_licence_and_the_notices_are_installed(prefix):
     assert "The Luster authors" in (prefix / "share/doc/luster/LICENSE").read_text()
     notice = (prefix / "share/doc/luster/NOTICE").read_text()
     assert all(owner in notice for owner in ("Bitstream", "Tavmjong Bah", "PUC-Rio", "Omar Cornut", "Khronos"))
+
+
+def test_the_manual_s_links_lead_to_installed_files(prefix):
+    manual = prefix / "share/doc/luster"
+    targets = [page.parent / target for page in [manual / "README.md", *(manual / "docs").rglob("*.md")]
+               for target in re.findall(r'(?:\]\(|src=")([\w./-]+)[)#"]', page.read_text())]
+    assert len(targets) > 50 and [target for target in targets if not target.exists()] == []
+
+
+def test_a_stage_in_the_home_folder_is_found_with_no_help_from_the_shell(tmp_path):
+    install(DESTDIR="~/stage", HOME=str(tmp_path))
+    assert (tmp_path / "stage/usr/local/bin/luster").exists()
 
 
 def test_an_update_and_a_removal_take_only_what_was_installed(tmp_path):

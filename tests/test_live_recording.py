@@ -1,5 +1,6 @@
 """F9 in a real window: the clips are decoded by ffmpeg."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -110,20 +111,68 @@ def test_quitting_saves_the_clip(windowed, tmp_path):
     assert_scene(decode(tmp_path / "luster-001.mp4")[-1], GREEN)
 
 
-def test_ctrl_c_saves_the_clip(desktop, tmp_path):
+@contextlib.contextmanager
+def recording_with_no_control(desktop, folder, extra=""):
+    """Yields the process, in a group of its own, and its window, once the clip has a picture."""
     desktop.reset()
-    write(tmp_path, {"main.lua": SKETCH + "function update() if frames == 1 then print('ready') end end"})
-    with subprocess.Popen([LUSTER, "main.lua", "--timeout", "0"], cwd=tmp_path, env=desktop.env,
-                          stdout=subprocess.PIPE, start_new_session=True) as process:
+    write(folder, {"main.lua": SKETCH + "function update() if frames == 1 then print('ready') end %s end" % extra})
+    with subprocess.Popen([LUSTER, "main.lua", "--timeout", "0"], cwd=folder, env=desktop.env, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, start_new_session=True,
+                          preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
         try:
             process.stdout.readline()
-            desktop.xdotool("windowactivate", "--sync", int(wait_for(desktop.managed_windows)[0], 16), "key", "F9")
-            wait_for(lambda: any(draft.stat().st_size for draft in drafts(tmp_path)))
-            os.killpg(process.pid, signal.SIGINT)
-            assert process.wait(PATIENCE) == 0
+            window = int(wait_for(desktop.managed_windows)[0], 16)
+            desktop.xdotool("windowactivate", "--sync", window, "key", "F9")
+            wait_for(lambda: any(draft.stat().st_size for draft in drafts(folder)))
+            yield process, window
         finally:
             process.kill()
-    assert near(decode(tmp_path / "luster-001.mp4")[-1, 8, 8], GOLD, 8)
+
+
+def assert_clip_was_kept(folder):
+    assert not drafts(folder)
+    assert near(decode(folder / "luster-001.mp4")[-1, 8, 8], GOLD, 8)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP], ids=lambda number: number.name)
+def test_ctrl_c_or_closing_the_terminal_saves_the_clip(desktop, tmp_path, number):
+    with recording_with_no_control(desktop, tmp_path) as (process, _):
+        os.killpg(process.pid, number)
+        assert process.wait(PATIENCE) == 0
+    assert_clip_was_kept(tmp_path)
+
+
+def test_an_interruption_of_an_endless_frame_saves_the_clip(desktop, tmp_path):
+    with recording_with_no_control(desktop, tmp_path, "if io.open('block') then io.read('a') end") as (process, _):
+        write(tmp_path, {"block": ""})
+        process.stdin.write(bytes(1 << 21))  # more than a pipe holds, so the sketch is by now inside its read
+        process.stdin.flush()
+        process.terminate()
+        assert process.wait(PATIENCE) == 1
+    assert_clip_was_kept(tmp_path)
+
+
+def test_losing_the_x_server_saves_the_clip(desktop, tmp_path):
+    with recording_with_no_control(desktop, tmp_path) as (process, window):
+        desktop.xdotool("windowkill", window)
+        assert process.wait(PATIENCE) != 0
+    assert_clip_was_kept(tmp_path)
+
+
+def test_a_screenshot_passes_over_whatever_has_its_name(windowed, tmp_path):
+    (tmp_path / "luster-001.png").mkdir()
+    (tmp_path / "luster-002.png").symlink_to("nowhere")
+    window = windowed(SKETCH)
+    window.keys("F12")
+    wait_for(lambda: "saved luster-003.png" in window.log, lambda: window.log)
+
+
+def test_a_window_at_a_fixed_step_has_the_real_date(desktop, windowed, monkeypatch):
+    monkeypatch.setitem(desktop.env, "TZ", "EAST-13")
+    before = int(time.time())
+    window = windowed(SKETCH, "--fps", 30)
+    assert before - 1 <= int(window.eval("os.time()")) <= time.time()
+    assert window.eval("os.date('%z')") == "+1300"
 
 
 @pytest.mark.parametrize("ffmpeg, message", [(None, "video needs ffmpeg"), ("echo no room >&2; exit 1", "no room")])

@@ -1,21 +1,13 @@
 """Saves of every kind of file, however they are made, and the mistakes in them."""
 
-import io
 import os
 import signal
 
 import pytest
-from PIL import Image
 
-from harness import PATIENCE, near, run, write
+from harness import PATIENCE, near, png, run, write
 
 COUNTER = "count = 0\nfunction update() count = count + {} end\n"
-
-
-def png(color):
-    data = io.BytesIO()
-    Image.new("RGB", (16, 16), color).save(data, "PNG")
-    return data.getvalue()
 
 
 def places(session):

@@ -1,14 +1,12 @@
 """Shadertoy's conventions, in loose files and in saved JSON."""
 
-import io
 import json
 import struct
 
 import pytest
-from PIL import Image
 
 from desktop import desktop, windowed  # noqa: F401
-from harness import ROOT, near, open_picture, render, run, write
+from harness import ROOT, near, open_picture, png, render, run, write
 
 NOISE = "/media/a/f735bee5b64ef98879dc618b016ecf7939a5756040c2cde21ccb15e69a6e1cfb.png"
 FONT = "/media/a/08b42b43ae9d3c0605da11d0eac86618ea888e62cdd9518ee8b9097488b31560.png"
@@ -19,13 +17,6 @@ UPPER, LOWER = (200, 40, 10), (20, 60, 180)
 
 def image(color, before=""):
     return f"{before}\nvoid mainImage(out vec4 o, in vec2 p) {{ o = vec4({color}); }}\n"
-
-
-def png(*rows):
-    picture = Image.new("RGB", (1, len(rows)))
-    picture.putdata(rows)
-    picture.save(data := io.BytesIO(), "png")
-    return data.getvalue()
 
 
 def link(kind, channel=0, id=1, src="", **sampler):
@@ -112,7 +103,7 @@ def test_a_plain_shader_keeps_its_own_names(shown):
 
 def test_named_images_fill_the_channels_in_order(shown):
     text = image("texture2D(iChannel0, p / iResolution.xy).r, texture(iChannel2, p).g, iChannelResolution[0].y / 5., 1")
-    picture = shown({"toy.glsl": text, "a.png": png(UPPER, UPPER, LOWER, LOWER), "b.png": png(BLUE[:3])},
+    picture = shown({"toy.glsl": text, "a.png": png([[UPPER]] * 2 + [[LOWER]] * 2), "b.png": png([[BLUE[:3]]])},
                     "a.png", "b.png")
     assert near(corner(picture), (200, 102, 204)) and near(picture.getpixel((0, 3)), (20, 102, 204))
 
@@ -187,7 +178,7 @@ def test_files_in_a_cycle_run_after_what_they_read(shown):
 ])
 def test_wired_images_and_their_settings(shown, settings, v, expected):
     lines = "".join(f"#iChannel7::{setting}\n" for setting in settings) + '#iChannel7 "file://a b.PNG"'
-    files = {"toy.glsl": image(f"textureLod(iChannel7, vec2(.5, {v}), 1.)", lines), "a b.PNG": png(UPPER, LOWER)}
+    files = {"toy.glsl": image(f"textureLod(iChannel7, vec2(.5, {v}), 1.)", lines), "a b.PNG": png([[UPPER], [LOWER]])}
     assert near(corner(shown(files)), expected)
 
 
@@ -242,7 +233,7 @@ def test_the_cube_pass_gets_each_texels_direction(shown):
 def test_media_beside_the_json_follows_its_sampler(shown, place, sampler, v, expected):
     text = from_api(tab("image", image(f"texture(iChannel0, vec2(.5, {v}))"),
                         link("texture", src="/media/a/t.png", **sampler)))
-    picture = shown({"a.json": text, place: png(UPPER, LOWER)})
+    picture = shown({"a.json": text, place: png([[UPPER], [LOWER]])})
     assert near(corner(picture), expected) and not picture.info["log"]
 
 
@@ -254,7 +245,7 @@ def test_media_beside_the_json_follows_its_sampler(shown, place, sampler, v, exp
 ])
 def test_cube_faces_beside_the_shader(shown, names, main):
     code = image("texture(iChannel0, mat3(1)[int(p.x) / 2 % 3] * (int(p.x) % 2 == 0 ? 1. : -1.))")
-    picture = shown({**main(code), **{name: png((40 * n, 7, 9)) for n, name in enumerate(names)}})
+    picture = shown({**main(code), **{name: png([[(40 * n, 7, 9)]]) for n, name in enumerate(names)}})
     assert [picture.getpixel((x, 0))[0] for x in range(6)] == [0, 40, 80, 120, 160, 200]
 
 

@@ -6,9 +6,9 @@ import numpy
 import pytest
 
 from harness import near, render, run, write
-from test_export import decode, in_own_folder
+from test_export import decode
 
-__all__ = ["in_own_folder"]
+pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 SKETCH = """
 local layer, half = gfx.new_canvas(), gfx.new_canvas{ scale = 0.5 }

@@ -4,10 +4,10 @@
 #include "../report.h"
 #include "../watchdog.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "describe.h"
 #include "scope.h"
 
-#include <ctype.h>
 #include <lauxlib.h>
 
 enum { STRING_ROOM = 2000, MAX_RESULTS = 32, MAX_OUTPUT = 8000 };
@@ -39,11 +39,9 @@ static int l_print(lua_State *L) {
   return 0;
 }
 
-static bool is_in_word(char character) { return isalnum((unsigned char)character) || character == '_'; }
-
 static bool mentions(const char *code, const char *name) {
   for (const char *at = code; (at = strstr(at, name)); at++)
-    if ((at == code || !is_in_word(at[-1])) && !is_in_word(at[strlen(name)])) return true;
+    if ((at == code || !character_is_in_word(at[-1])) && !character_is_in_word(at[strlen(name)])) return true;
   return false;
 }
 

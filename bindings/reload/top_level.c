@@ -13,8 +13,6 @@
 #include "draw/screen.h"
 #include "late.h"
 
-#include <ctype.h>
-
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);
   lua_call(L, 0, 0);
@@ -45,15 +43,11 @@ static bool run_late_modules(lua_State *L, Fault *fault) {
   return good;
 }
 
-static bool is_word_character(char character) {
-  return isalnum((unsigned char)character) || character == '_';
-}
-
 static bool uses_setup(const char *text) {
   for (const char *at = text; (at = strstr(at, "setup")); at++) {
     const char *line = at, *after = at + strlen("setup");
     while (line > text && line[-1] != '\n') line--;
-    bool is_word = (at == text || !is_word_character(at[-1])) && !is_word_character(*after);
+    bool is_word = (at == text || !character_is_in_word(at[-1])) && !character_is_in_word(*after);
     bool defines =
         (at - line >= 9 && string_starts_with(at - 9, "function ")) || after[strspn(after, " ")] == '=';
     if (is_word && !defines && !memmem(line, (size_t)(at - line), "--", 2)) return true;

@@ -23,20 +23,18 @@
 // An asset that a sketch loads only now and then stays cached for about a minute.
 enum { ASSET_PATIENCE_FRAMES = 3600 };
 
-static const double USUAL_STEP = 1.0 / 60;
-
 App app;
 static const Client *lua_client;
 // What has really run, whatever the seeks, which gives a frame number to any time.
 static struct { double frames, seconds; } played;
 
-bool app_has_fixed_step(void) { return app.options->fps > 0; }
+bool app_has_window(void) { return !app.options->headless; }
 
 static void reset_clock(void) {
   app.frame = 0;
   app.time = app.furthest_time = played.frames = played.seconds = 0;
   app.scrubbed = false;
-  app.delta = app.options->fps > 0 ? 1 / app.options->fps : USUAL_STEP;
+  app.delta = app.options->fps > 0 ? 1 / app.options->fps : APP_USUAL_STEP;
 }
 
 static void print_asset_fault(const Error *error) {
@@ -59,7 +57,7 @@ bool app_open(const Options *options, const Client *sketch_client, Error *error)
   app = (App){.speed = 1};
   lua_client = sketch_client;
   use_options(options);
-  if (app_has_fixed_step()) setenv("TZ", "UTC0", 1); // before the driver starts its threads
+  if (!app_has_window()) setenv("TZ", "UTC0", 1); // before the driver starts its threads
   tzset();
   if (!display_open(error)) return false;
   ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
@@ -123,7 +121,7 @@ bool app_reload(void) {
 
 static void read_date(double date[4]) {
   struct timespec now = {APP_FIXED_DATE + (time_t)app.time, (long)(fmod(app.time, 1) * 1e9)};
-  if (!app_has_fixed_step()) clock_gettime(CLOCK_REALTIME, &now);
+  if (app_has_window()) clock_gettime(CLOCK_REALTIME, &now);
   struct tm parts;
   localtime_r(&now.tv_sec, &parts);
   date[0] = parts.tm_year + 1900;

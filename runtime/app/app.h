@@ -20,9 +20,12 @@ typedef struct {
 
 extern App app;
 
-// A run at a fixed step keeps a calendar of its own, so that it repeats: in UTC, from noon on 1 January 2024.
+static const double APP_USUAL_STEP = 1.0 / 60;
+
+// A run with no window keeps a clock and a calendar of its own, so that it repeats: in UTC, from noon on
+// 1 January 2024.
 enum { APP_FIXED_DATE = 1704110400 };
-bool app_has_fixed_step(void);
+bool app_has_window(void);
 
 // Opens the display and starts the client: `sketch_client` for a sketch, or else the viewer.
 bool app_open(const Options *options, const Client *sketch_client, Error *error);

@@ -24,8 +24,6 @@ static DisplaySettings current;
 static int window_pixels[2];     // as last seen, since a window takes its time over a new size
 static double resize_refused_at; // 0 unless a new size is awaited
 
-static bool has_window(void) { return !app.options->headless; }
-
 static int first_given(int option, int setting, int fallback) {
   if (option) return option;
   return setting ? setting : fallback;
@@ -49,24 +47,24 @@ static ScreenSpec wanted_screen(const DisplaySettings *settings) {
 }
 
 static ScreenSpec in_pixels(ScreenSpec spec) {
-  spec.density = has_window() ? window_density() : (float)spec.supersample;
+  spec.density = app_has_window() ? window_density() : (float)spec.supersample;
   spec.width = (int)lroundf((float)spec.width * spec.density);
   spec.height = (int)lroundf((float)spec.height * spec.density);
   return spec;
 }
 
 static void show_title(void) {
-  if (!has_window()) return;
+  if (!app_has_window()) return;
   char *title = current.title[0] ? string_copy(current.title)
                                  : string_format("%s - Luster", app.options->files.items[0]);
   window_set_title(title);
   free(title);
 }
 
-static void close_context(void) { (has_window() ? window_close : headless_close)(); }
+static void close_context(void) { (app_has_window() ? window_close : headless_close)(); }
 
 static void resize_window(const ScreenSpec *spec) {
-  if (!has_window()) return;
+  if (!app_has_window()) return;
   window_set_size(spec->width, spec->height);
   resize_refused_at = clock_now() + RESIZE_PATIENCE;
 }
@@ -74,8 +72,9 @@ static void resize_window(const ScreenSpec *spec) {
 // The window takes its size only once the screen has accepted it, since Mesa aborts on a huge one.
 bool display_open(Error *error) {
   current = (DisplaySettings){0};
-  GlLoader loader = has_window() ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, error)
-                                 : headless_open(error);
+  GlLoader loader = app_has_window()
+                        ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, error)
+                        : headless_open(error);
   if (!loader) return false;
   if (!gpu_open(loader, error)) {
     close_context();
@@ -86,7 +85,7 @@ bool display_open(Error *error) {
     display_close();
     return false;
   }
-  if (has_window()) window_pixel_size(&window_pixels[0], &window_pixels[1]);
+  if (app_has_window()) window_pixel_size(&window_pixels[0], &window_pixels[1]);
   resize_window(&wanted);
   show_title();
   return true;
@@ -99,7 +98,7 @@ void display_close(void) {
 }
 
 void display_show(void) {
-  if (!has_window()) return;
+  if (!app_has_window()) return;
   window_show();
   if (app.options->fullscreen) window_toggle_fullscreen();
 }
@@ -109,7 +108,7 @@ const DisplaySettings *display_settings(void) { return &current; }
 bool display_apply(const DisplaySettings *settings, Error *error) {
   ScreenSpec before = wanted_screen(&current), after = wanted_screen(settings);
   bool resizes = after.width != before.width || after.height != before.height;
-  bool keeps_screen = !resizes || (has_window() && window_is_fullscreen());
+  bool keeps_screen = !resizes || (app_has_window() && window_is_fullscreen());
   ScreenSpec spec = keeps_screen ? *screen_spec() : in_pixels(after);
   spec.samples = after.samples;
   if (!screen_configure(&spec, error)) return false;
@@ -151,7 +150,7 @@ static bool follow_window(void) {
 }
 
 bool display_poll(void) {
-  if (!has_window()) return false;
+  if (!app_has_window()) return false;
   size_t count;
   const Event *events = window_poll(&count);
   for (const Event *event = events; count > 0; count--, event++) {
@@ -165,7 +164,7 @@ bool display_poll(void) {
 }
 
 void display_present(void) {
-  if (!has_window()) {
+  if (!app_has_window()) {
     gpu_finish(); // else a driver queues frames without end
     return;
   }

@@ -29,8 +29,7 @@ static void add(Options *options, const char *path) {
 
 // On the command line any other file is taken for a shader, but a stray drop must not end the session.
 static bool is_shader(const char *path, Error *error) {
-  static const char *const USUAL[] = {"glsl", "frag", "fs", "fsh", "fragment", "glslf", NULL};
-  if (path_has_any_extension(path, USUAL)) return true;
+  if (files_is_shader_name(path)) return true;
   Blob source = {0};
   bool has_entry = file_read(path, MAX_SNIFFED_BYTES, &source, error) &&
                    (strstr(source.bytes, "mainImage") || strstr(source.bytes, "void main"));
@@ -97,7 +96,10 @@ bool drop_open(const char *const *paths) {
   next->files = (StringList){0};
   next->inputs = (Files){0};
   Error error;
-  if (!choose_files(next, paths, &error)) {
+  char *shader = paths[1] ? NULL : files_shader_in(paths[0]);
+  bool chosen = choose_files(next, shader ? (const char *[]){shader, NULL} : paths, &error);
+  free(shader);
+  if (!chosen) {
     log_error(&error);
     overlay_notify("Not opened. %s%s%s", path_name(error.file), error.file[0] ? ": " : "", error.message);
     discard(next);

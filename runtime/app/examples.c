@@ -93,7 +93,8 @@ char *examples_find(const char *name, Error *error) {
   return path;
 }
 
-// In a copy the sketch is main.lua, and its shaders move into its own folder.
+// In a copy the sketch is main.lua, and its shaders move into its own folder. A shader's folder becomes the
+// copy's.
 typedef struct {
   const ExampleFiles *all;
   const ExampleFile *example;
@@ -103,6 +104,9 @@ typedef struct {
 } Copy;
 
 static char *name_in_copy(const Copy *copy, const ExampleFile *file) {
+  size_t folder = (size_t)(path_name(copy->example->name) - copy->example->name);
+  if (!is_in_sketches(copy->example) && strncmp(file->name, copy->example->name, folder) == 0)
+    return string_copy(file->name + folder);
   if (!is_in_sketches(file)) return path_join(copy->new_shaders, short_name(file));
   return string_copy(file == copy->example ? "main.lua" : short_name(file));
 }

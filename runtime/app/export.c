@@ -5,6 +5,7 @@
 #include "app/recorder.h"
 #include "app/viewer.h"
 #include "base/draft.h"
+#include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "draw/pixels.h"
@@ -62,12 +63,24 @@ typedef struct {
   Resampler resampler;
 } Output;
 
-static bool save_frame(Texture *picture, int frame, Error *error) {
+static char *picture_path(int frame) {
   const char *output = app.options->output;
   NumberField field = find_number_field(output);
-  char *path = field.start ? string_format("%.*s%0*d%s", (int)(field.start - output), output, field.digits,
-                                           frame, field.end)
-                           : string_copy(output);
+  if (!field.start) return string_copy(output);
+  return string_format("%.*s%0*d%s", (int)(field.start - output), output, field.digits, frame, field.end);
+}
+
+// A bad name must not wait for the frames before the first that is saved.
+static bool open_output(Output *output, Error *error) {
+  if (video_is_path(app.options->output)) return draft_open(&output->draft, app.options->output, error);
+  char *path = picture_path(app.options->first_frame);
+  bool writable = file_can_be_written(path, error);
+  free(path);
+  return writable;
+}
+
+static bool save_frame(Texture *picture, int frame, Error *error) {
+  char *path = picture_path(frame);
   bool saved = pixels_save(picture, path, !screen_spec()->transparent, error);
   free(path);
   return saved;
@@ -101,7 +114,7 @@ static bool stopped_early(Error *error) {
 // A fault in the sketch is no failure here: it has been printed, and is left in the exit status.
 static bool run_frames(Output *output, Progress *progress, Error *error) {
   const Options *options = app.options;
-  if (video_is_path(options->output) && !draft_open(&output->draft, options->output, error)) return false;
+  if (!open_output(output, error)) return false;
   int start = app.frame;
   while (app.frame < options->end_frame && !app_should_quit() && app_step(0)) {
     int frame = app.frame - 1;

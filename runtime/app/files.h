@@ -14,5 +14,10 @@ typedef struct {
 bool files_sort(Files *files, const char *const *paths, Error *error);
 // The same, for files that need not make a whole run.
 bool files_classify(Files *files, const char *const *paths, Error *error);
+// Whether it has one of the extensions that fragment shaders usually have.
+bool files_is_shader_name(const char *path);
+// The shader that a folder stands for, for the caller to free: the one called main or Image, or else the only
+// one that can run by itself. NULL if there is none, if the folder holds Lua, or if it is no folder.
+char *files_shader_in(const char *folder);
 // A mistyped name must not open a window that waits for the file to appear.
 bool files_exist(const char *const *paths, Error *error);

@@ -8,7 +8,10 @@
 #include "platform/clock.h"
 #include "platform/signals.h"
 
-enum { TICKS_A_SECOND = 60, FINISHING_SECONDS = 20 };
+#include <stdio.h>
+#include <unistd.h>
+
+enum { TICKS_A_SECOND = 60 };
 
 static struct {
   Recorder *recorder; // NULL when there is no clip
@@ -26,7 +29,16 @@ static bool has_news;
 // As H.264 needs.
 static int even(int size) { return size > 1 ? size - size % 2 : 2; }
 
+static void rescue_clip(void) {
+  Error ignored;
+  if (clip.draft.is_committed || !recorder_rescue(clip.recorder) || !draft_commit(&clip.draft, &ignored))
+    return;
+  char line[DRAFT_NUMBERED_BYTES + sizeof "saved \n"];
+  (void)!write(STDERR_FILENO, line, (size_t)snprintf(line, sizeof line, "saved %s\n", clip.draft.name));
+}
+
 static void discard_clip(void) {
+  signals_on_sudden_exit(NULL);
   if (clip.recorder) recorder_close(clip.recorder);
   clip.recorder = NULL;
   resampler_close(&clip.resampler);
@@ -60,7 +72,7 @@ static int next_tick(void) {
 }
 
 static bool start(Error *error) {
-  if (!draft_open_numbered(&clip.draft, "luster", "mp4", error)) return false;
+  if (!draft_open_numbered(&clip.draft, "mp4", error)) return false;
   clip.width = even(screen_spec()->width);
   clip.height = even(screen_spec()->height);
   clip.started_at = clock_now();
@@ -71,6 +83,7 @@ static bool start(Error *error) {
                     .fps = TICKS_A_SECOND,
                     .is_live = true};
   clip.recorder = recorder_open(&spec, error);
+  if (clip.recorder) signals_on_sudden_exit(rescue_clip);
   return clip.recorder && add_picture(0, error);
 }
 
@@ -95,7 +108,7 @@ void live_recording_update(void) {
 // The last picture marks the clip's length, even if it is the same as the one before.
 void live_recording_stop(void) {
   if (!live_recording_is_on()) return;
-  signals_extend_grace(FINISHING_SECONDS);
+  signals_extend_grace();
   Error error;
   if (!add_picture(next_tick(), &error) || !recorder_finish(clip.recorder, &error) ||
       !draft_commit(&clip.draft, &error)) {

@@ -8,15 +8,15 @@
 #include "app/inspector/panel_check.h"
 #include "app/live_recording.h"
 #include "app/overlay.h"
+#include "base/draft.h"
 #include "base/log.h"
-#include "base/path.h"
 #include "draw/parameters.h"
 #include "platform/clock.h"
 #include "platform/window.h"
 
 #include <math.h>
 
-static const double IDLE_PERIOD = 1.0 / 30, USUAL_STEP = 1.0 / 60, LONGEST_STEP = 0.25;
+static const double IDLE_PERIOD = 1.0 / 30, LONGEST_STEP = 0.25;
 
 static int frames_run;
 static double last_frame_at; // 0 after a pause
@@ -30,22 +30,16 @@ void loop_request(LoopRequest request) { requests[request]++; }
 
 static bool take_request(LoopRequest request) { return requests[request] > 0 && requests[request]--; }
 
-static bool has_window(void) { return !app.options->headless; }
-
 static bool take_key(const char *name) { return input_take_press(&app.input, input_button(name)); }
 
 static void save_screenshot(void) {
-  char *path = NULL;
-  for (int number = 1; !path || path_is_file(path); number++) {
-    free(path);
-    path = string_format("luster-%03d.png", number);
-  }
+  char path[DRAFT_NUMBERED_BYTES];
+  draft_find_free_name(path, "png");
   Error error;
   if (app_screenshot(path, &error))
     log_info("saved %s", path);
   else
     log_error(&error);
-  free(path);
 }
 
 static void restart(void) {
@@ -104,7 +98,7 @@ static void present(void) {
 
 static bool needs_painting(void) {
   return changed || overlay_needs_painting() || inspector_needs_painting() ||
-         (has_window() && window_is_damaged());
+         (app_has_window() && window_is_damaged());
 }
 
 void loop_step_once(void) {
@@ -113,7 +107,7 @@ void loop_step_once(void) {
   take_events();
   if (app_should_quit()) return;
   reload();
-  step(USUAL_STEP * app.speed);
+  step(APP_USUAL_STEP * app.speed);
   record();
   present();
 }
@@ -123,7 +117,7 @@ static double frame_period(void) {
   if (stopped && !app.options->quit_after) return IDLE_PERIOD;
   if (app.options->no_vsync && (app.options->fps == 0 || app.speed >= 1)) return 0;
   if (app.options->fps > 0) return 1 / (app.options->fps * fmin(app.speed, 1));
-  return window_refresh_rate() > 0 ? 0.9 / window_refresh_rate() : USUAL_STEP;
+  return window_refresh_rate() > 0 ? 0.9 / window_refresh_rate() : APP_USUAL_STEP;
 }
 
 static void run_frame(void) {
@@ -142,14 +136,14 @@ static void run_frame(void) {
 // With no window there is nothing to show, and saves wait for the next step.
 static void stand_still(void) {
   last_frame_at = next_frame_at = 0;
-  if (!has_window() || window_is_minimized()) return;
+  if (!app_has_window() || window_is_minimized()) return;
   reload();
   if (changed) app_redraw();
   if (needs_painting()) present();
 }
 
 static double longest_rest(void) {
-  return inspector_needs_painting() && !window_is_minimized() ? USUAL_STEP : IDLE_PERIOD;
+  return inspector_needs_painting() && !window_is_minimized() ? APP_USUAL_STEP : IDLE_PERIOD;
 }
 
 // Returns the time to leave until the next turn: never long, so that a slow --fps still answers keys.
@@ -157,7 +151,7 @@ static double take_turn(void) {
   take_events();
   obey_keys();
   if (app_should_quit()) return 0;
-  if (app.paused || (has_window() && window_is_minimized())) {
+  if (app.paused || (app_has_window() && window_is_minimized())) {
     stand_still();
     return longest_rest();
   }
@@ -176,5 +170,5 @@ void loop_run(void) {
     if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
   }
   live_recording_stop();
-  if (has_window()) parameters_report_unsaved();
+  if (app_has_window()) parameters_report_unsaved();
 }

@@ -2,6 +2,7 @@
 
 #include "app/examples.h"
 #include "app/export.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "media/dialect.h"
 #include "media/video.h"
@@ -26,7 +27,7 @@ typedef struct Flag Flag;
 typedef struct {
   Options *options;
   const char *flag, *value;
-  const Flag *live_flag, *render_flag; // the last given of each kind
+  const Flag *run_flag, *live_flag, *render_flag; // the last given of each kind
   double seconds;
   int frame_choices;
   Error *error;
@@ -118,8 +119,7 @@ READER(read_include) {
 }
 
 READER(read_macro) {
-  const char *end = parser->value;
-  while (isalnum((unsigned char)*end) || *end == '_') end++;
+  const char *end = string_skip_word(parser->value);
   if (end == parser->value || isdigit((unsigned char)parser->value[0]) || (*end && *end != '=') ||
       strpbrk(end, "\r\n"))
     return expected(parser, "NAME or NAME=VALUE");
@@ -203,7 +203,7 @@ static const Flag FLAGS[] = {
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
     {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures, WebM and GIF", read_transparent},
-    {"--timeout", 0, ANY, "S", "longest a script may hold a frame (default 2 live; 0 for none)",
+    {"--timeout", 0, ANY, "S", "longest a script may hold a frame (default 2, check 10, render 0: no limit)",
      read_timeout},
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
     {"--max-gpu-memory", 0, ANY, "MIB", "cap on textures and meshes (default 2048)", read_max_gpu_memory},
@@ -253,6 +253,7 @@ static bool read_flag(Parser *parser, int code, const char *given) {
   if (code == ':') return error_set(parser->error, "%s needs a value: %s", given, flag->value);
   if (code == '?') return error_set(parser->error, "%s takes no value", flag->name);
   if (!(flag->commands & 1 << parser->options->command)) return reject_misplaced(flag, parser->error);
+  if (flag->commands != EXAMPLES) parser->run_flag = flag;
   if (flag->commands == LIVE) parser->live_flag = flag;
   if (flag->commands == RENDER) parser->render_flag = flag;
   parser->flag = flag->name;
@@ -281,15 +282,18 @@ static bool read_arguments(Parser *parser, int argc, char **argv) {
 static bool settle_example(const Parser *parser, Options *options) {
   Error *error = parser->error;
   if (options->files.count > 1) return error_set(error, "name one example, not %zu", options->files.count);
-  if (options->files.count == 0) return !options->copy_to || error_set(error, "name the example to copy");
-  if (options->copy_to) return true;
+  if (options->copy_to && parser->run_flag)
+    return error_set(error, "%s is for running an example, which --copy does not", parser->run_flag->name);
+  if (options->copy_to) return options->files.count == 1 || error_set(error, "name the example to copy");
+  if (options->files.count == 0)
+    return !parser->run_flag || error_set(error, "%s needs the name of an example", parser->run_flag->name);
   if (options->output && parser->live_flag) return reject_misplaced(parser->live_flag, error);
   if (!options->output && parser->render_flag)
     return error_set(error, "%s needs -o OUT too", parser->render_flag->name);
-  options->example_path = examples_find(options->files.items[0], error);
-  options->files.items[0] = options->example_path;
+  options->found_path = examples_find(options->files.items[0], error);
+  options->files.items[0] = options->found_path;
   options->command = options->output ? COMMAND_RENDER : COMMAND_RUN;
-  return options->example_path != NULL;
+  return options->found_path != NULL;
 }
 
 static bool runs_files(const Options *options) { return options->command <= COMMAND_CHECK; }
@@ -297,6 +301,8 @@ static bool runs_files(const Options *options) { return options->command <= COMM
 static bool settle_run(Parser *parser, Options *options) {
   bool renders = options->command == COMMAND_RENDER;
   if (options->files.count == 0) return error_set(parser->error, "name a sketch or a shader to run");
+  if (!options->found_path && (options->found_path = files_shader_in(options->files.items[0])))
+    options->files.items[0] = options->found_path;
   if (options->headless && options->fullscreen)
     return error_set(parser->error, "--fullscreen needs a window, which --headless leaves out");
   if (parser->frame_choices > 1)
@@ -335,7 +341,7 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
 }
 
 void options_free(Options *options) {
-  free(options->example_path);
+  free(options->found_path);
   ARRAY_FREE(options->files);
   ARRAY_FREE(options->inputs.images);
   ARRAY_FREE(options->settings);
@@ -361,8 +367,8 @@ void options_print_help(void) {
        "  luster check FILES [--json]           runs a few frames, and reports errors and warnings\n"
        "  luster new DIR [--template NAME]      starts a sketch, with editor completion set up\n"
        "  luster examples [NAME] [options]      lists the examples, or runs, renders or copies one\n\n"
-       "FILES is a Lua sketch, a folder that holds main.lua, a model, or a shader of any dialect\n"
-       "followed by its companions: a vertex shader, a model and images.");
+       "FILES is a Lua sketch, a folder that holds main.lua or one shader, a model, or a shader of any\n"
+       "dialect followed by its companions: a vertex shader, a model and images.");
   for (size_t i = 0; i < COUNT_OF(FLAG_GROUPS); i++)
     print_flags(FLAG_GROUPS[i].name, FLAG_GROUPS[i].commands);
   puts("\nKeys: Esc quits, F1 opens the inspector, F2 checks the frame, F5 restarts, F6 pauses, F7 steps,\n"

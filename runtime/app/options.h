@@ -25,7 +25,7 @@ typedef struct {
   Files inputs;
   ARRAY(const char *) settings;                           // NAME=VALUE
   const char *output, *dialect, *template_name, *copy_to; // NULL unless given
-  char *example_path;         // stands in `files` for the name of an example to run
+  char *found_path;           // stands in `files` for the name of an example, or for a shader's folder
   int width, height, samples; // 0 unless given
   int supersample;
   double fps; // 0 follows the clock

@@ -4,6 +4,7 @@
 #include "base/task.h"
 #include "draw/pixels.h"
 #include "gpu/readback.h"
+#include "platform/clock.h"
 #include "platform/signals.h"
 
 enum { FRAMES_IN_FLIGHT = 3 };
@@ -22,7 +23,7 @@ typedef struct {
   const Frame *frame;
   const uint8_t *pixels;
   uint8_t *straight; // room for a frame, where the video is transparent
-  bool failed;
+  bool failed, is_finished;
   Error error;
 } Job;
 
@@ -45,6 +46,7 @@ static void write_frame(void *argument) {
 static void write_end(void *argument) {
   Job *job = argument;
   job->failed = !video_finish(job->video, &job->error);
+  job->is_finished = true;
 }
 
 static bool await_writer(Recorder *recorder, Error *error) {
@@ -95,6 +97,14 @@ bool recorder_finish(Recorder *recorder, Error *error) {
   if (!await_writer(recorder, error)) return false;
   recorder->writer = task_start(write_end, &recorder->job);
   return await_writer(recorder, error);
+}
+
+bool recorder_rescue(Recorder *recorder) {
+  while (recorder_is_busy(recorder)) clock_sleep(POLL_SECONDS);
+  Job *job = &recorder->job;
+  if (!job->frame || job->failed) return false;
+  if (!job->is_finished) write_end(job);
+  return !job->failed;
 }
 
 bool recorder_is_busy(const Recorder *recorder) {

@@ -12,6 +12,8 @@ Recorder *recorder_open(const VideoSpec *spec, Error *error);
 // `number` is as for video_write.
 bool recorder_add(Recorder *recorder, Texture *picture, int number, Error *error);
 bool recorder_finish(Recorder *recorder, Error *error);
+// For a sudden exit: finishes the file without the last frame, which only OpenGL could fetch.
+bool recorder_rescue(Recorder *recorder);
 // Whether adding a picture would wait for the encoder.
 bool recorder_is_busy(const Recorder *recorder);
 void recorder_close(Recorder *recorder);

@@ -1,15 +1,19 @@
 #include "base/draft.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MAX_LINKS = 40 }; // as in Linux
 
 static Draft *open_drafts;
 
@@ -43,25 +47,50 @@ static bool create_beside_destination(Draft *draft, Error *error) {
   return true;
 }
 
+// Unlike realpath, it also follows a link to a file that is yet to be made.
+static bool follow_links(Draft *draft) {
+  for (int count = 0; count < MAX_LINKS; count++) {
+    char target[PATH_MAX] = "";
+    if (readlink(draft->destination, target, sizeof target - 1) < 0) return true;
+    char *folder = path_folder(draft->destination);
+    free(draft->destination);
+    draft->destination = path_join(folder, target);
+    free(folder);
+  }
+  errno = ELOOP;
+  return false;
+}
+
+// A rename asks only the folder's permission, so the file's own is checked here.
+static bool may_replace(const char *name, Error *error) {
+  struct stat status;
+  if (stat(name, &status) != 0) return true;
+  if (!S_ISREG(status.st_mode)) return error_at(error, name, 0, "cannot write it: not an ordinary file");
+  return ((status.st_mode & 0222) && access(name, W_OK) == 0) ||
+         error_at(error, name, 0, "the file is read-only");
+}
+
 bool draft_open(Draft *draft, const char *name, Error *error) {
-  char *real = realpath(name, NULL);
-  *draft = (Draft){.name = string_copy(name), .destination = real ? real : string_copy(name)};
-  if (real && !path_is_file(real)) return error_at(error, name, 0, "cannot write it: not an ordinary file");
-  return create_beside_destination(draft, error);
+  *draft = (Draft){.name = string_copy(name), .destination = string_copy(name)};
+  if (!follow_links(draft)) return cannot_write(draft, error);
+  return may_replace(name, error) && create_beside_destination(draft, error);
+}
+
+void draft_find_free_name(char name[DRAFT_NUMBERED_BYTES], const char *extension) {
+  struct stat status;
+  for (int number = 1; number == 1 || lstat(name, &status) == 0; number++)
+    snprintf(name, DRAFT_NUMBERED_BYTES, "luster-%03d.%s", number, extension);
 }
 
 static void choose_free_name(Draft *draft) {
-  struct stat status;
-  for (int number = 1; number == 1 || lstat(draft->name, &status) == 0; number++) {
-    free(draft->name);
-    draft->name = string_format("%s-%03d.%s", draft->stem, number, draft->extension);
-  }
-  free(draft->destination);
-  draft->destination = string_copy(draft->name);
+  draft_find_free_name(draft->name, draft->extension);
+  memcpy(draft->destination, draft->name, DRAFT_NUMBERED_BYTES);
 }
 
-bool draft_open_numbered(Draft *draft, const char *stem, const char *extension, Error *error) {
-  *draft = (Draft){.stem = stem, .extension = extension};
+bool draft_open_numbered(Draft *draft, const char *extension, Error *error) {
+  *draft = (Draft){.name = memory_new(DRAFT_NUMBERED_BYTES, 1),
+                   .destination = memory_new(DRAFT_NUMBERED_BYTES, 1),
+                   .extension = extension};
   choose_free_name(draft);
   return create_beside_destination(draft, error);
 }
@@ -92,15 +121,15 @@ static bool copy_rights(const char *from, const char *to) {
 }
 
 bool draft_commit(Draft *draft, Error *error) {
-  bool ready = draft->stem ? reserve_free_name(draft) : copy_rights(draft->destination, draft->path);
+  bool ready = draft->extension ? reserve_free_name(draft) : copy_rights(draft->destination, draft->path);
   if (!ready || rename(draft->path, draft->destination) != 0) return cannot_write(draft, error);
-  forget_path(draft);
+  draft->is_committed = true;
   return true;
 }
 
 void draft_close(Draft *draft) {
   if (draft->path) {
-    unlink(draft->path);
+    if (!draft->is_committed) unlink(draft->path);
     forget_path(draft);
   }
   free(draft->name);
@@ -109,5 +138,6 @@ void draft_close(Draft *draft) {
 }
 
 void drafts_abandon(void) {
-  for (const Draft *draft = open_drafts; draft; draft = draft->next) unlink(draft->path);
+  for (const Draft *draft = open_drafts; draft; draft = draft->next)
+    if (!draft->is_committed) unlink(draft->path);
 }

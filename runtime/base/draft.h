@@ -4,22 +4,27 @@
 
 #include "base/error.h"
 
+enum { DRAFT_NUMBERED_BYTES = 32 };
+
 typedef struct Draft {
   char *name; // the output, as the user knows it
-  char *path; // the file to write; NULL unless it exists
+  char *path; // the file to write; NULL unless it was made
+  bool is_committed;
 
   char *destination;
-  const char *stem, *extension; // of a numbered output
+  const char *extension; // of a numbered output
   struct Draft *next;
 } Draft;
 
-// A link is written through, and an old file's permissions are kept.
+// A link is written through, an old file's permissions are kept, and a read-only file is refused.
 bool draft_open(Draft *draft, const char *name, Error *error);
-// The output replaces nothing: it becomes STEM-001.EXTENSION, or the first number that is free at the commit.
-// Both strings outlive the draft.
-bool draft_open_numbered(Draft *draft, const char *stem, const char *extension, Error *error);
+// luster-001.EXTENSION in the current folder, or the first number that nothing there has.
+void draft_find_free_name(char name[DRAFT_NUMBERED_BYTES], const char *extension);
+// The output replaces nothing: it takes the name that is free at the commit. `extension` outlives the draft.
+bool draft_open_numbered(Draft *draft, const char *extension, Error *error);
+// It neither allocates nor frees, so that it can serve a sudden exit.
 bool draft_commit(Draft *draft, Error *error);
 // Leaves nothing behind of a draft that was not committed.
 void draft_close(Draft *draft);
-// For a signal handler that is about to end the process: removes every open draft.
+// For a sudden exit, even in a signal handler: removes every open draft.
 void drafts_abandon(void);

@@ -67,10 +67,21 @@ static bool cannot_write(const char *path, Error *error) {
   return error_at(error, path, 0, "cannot write it: %s", strerror(errno));
 }
 
+// Renaming onto a device or a pipe would replace it instead of writing to it.
+static bool is_written_in_place(const char *path) {
+  return access(path, F_OK) == 0 && !path_is_file(path) && !path_is_folder(path);
+}
+
+bool file_can_be_written(const char *path, Error *error) {
+  if (is_written_in_place(path)) return access(path, W_OK) == 0 || cannot_write(path, error);
+  Draft draft;
+  bool opened = draft_open(&draft, path, error);
+  draft_close(&draft);
+  return opened;
+}
+
 static bool replace(const char *path, const void *bytes, size_t size, bool durably, Error *error) {
-  // Renaming onto a device would replace it instead of writing to it.
-  if (access(path, F_OK) == 0 && !path_is_file(path))
-    return write_contents(path, bytes, size, false) || cannot_write(path, error);
+  if (is_written_in_place(path)) return write_contents(path, bytes, size, false) || cannot_write(path, error);
   Draft draft;
   bool done = draft_open(&draft, path, error) &&
               (write_contents(draft.path, bytes, size, durably) || cannot_write(path, error)) &&
@@ -83,10 +94,6 @@ bool file_write(const char *path, const void *bytes, size_t size, Error *error) 
   return replace(path, bytes, size, false, error);
 }
 
-// A rename asks only the folder's permission.
 bool file_rewrite(const char *path, const void *bytes, size_t size, Error *error) {
-  struct stat status;
-  if (stat(path, &status) == 0 && (!(status.st_mode & 0222) || access(path, W_OK) != 0))
-    return error_at(error, path, 0, "the file is read-only");
   return replace(path, bytes, size, true, error);
 }

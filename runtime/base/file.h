@@ -26,3 +26,5 @@ bool file_read(const char *path, size_t limit, Blob *blob, Error *error);
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 // The same for a file of the user's own, which must be writable, and is on the disk before it is replaced.
 bool file_rewrite(const char *path, const void *bytes, size_t size, Error *error);
+// Finds out beforehand what would stop file_write, apart from a full disk.
+bool file_can_be_written(const char *path, Error *error);

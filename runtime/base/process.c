@@ -34,13 +34,17 @@ static int spawn(Process *process, const char *const *argv, int input, int outpu
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, process->complaints, STDERR_FILENO);
-  sigset_t none, all;
+  // What Luster ignores for its own sake is undone. What it was started to ignore, as by nohup, is passed on.
+  sigset_t none, ours;
   sigemptyset(&none);
-  sigfillset(&all);
+  sigemptyset(&ours);
+  sigaddset(&ours, SIGPIPE);
+  sigaddset(&ours, SIGXFSZ);
+  sigaddset(&ours, SIGIO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setsigdefault(&attributes, &ours);
   posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
   int cause = posix_spawnp(&process->id, argv[0], &actions, &attributes, (char *const *)argv, environ);
   posix_spawnattr_destroy(&attributes);
@@ -142,21 +146,25 @@ static void add_complaints(const Process *process, Error *error) {
 // `early` makes even status 0 a failure.
 static bool await_exit(Process *process, bool early, Error *error) {
   int status = 0;
+  pid_t ended;
   if (process->id) close_once(&process->input);
   do {
     if (!may_go_on(process, error)) return false;
     char unwanted[4096];
     if (read(process->output, unwanted, sizeof unwanted) <= 0) poll(NULL, 0, 1);
-  } while (waitpid(process->id, &status, WNOHANG) == 0);
-  if (WIFSIGNALED(status))
+  } while ((ended = waitpid(process->id, &status, WNOHANG)) == 0);
+  bool failed = ended < 0 || status || early;
+  if (ended < 0)
+    error_set(error, "cannot tell how %s ended: %s", process->name, strerror(errno));
+  else if (WIFSIGNALED(status))
     error_set(error, "%s was ended by a signal (%s)", process->name, strsignal(WTERMSIG(status)));
   else if (status)
     error_set(error, "%s failed with status %d", process->name, WEXITSTATUS(status));
   else if (early)
     error_set(error, "%s left before its work was done", process->name);
-  if (status || early) add_complaints(process, error);
+  if (failed) add_complaints(process, error);
   release(process);
-  return !status && !early;
+  return !failed;
 }
 
 // Pages are lent to the pipe rather than copied, except for the last pipeful: once that is in, the child has

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -66,4 +67,19 @@ int string_count_line_ends(const char *string, size_t length) {
   for (size_t i = 0; i < length && string[i]; i++)
     count += string[i] == '\n' || (string[i] == '\r' && string[i + 1] != '\n');
   return count;
+}
+
+const char *string_find_line(const char *string, int line) {
+  for (; line > 1 && *string; line--) {
+    string += strcspn(string, "\r\n");
+    string += (string[0] == '\r' && string[1] == '\n') + (*string != '\0');
+  }
+  return string;
+}
+
+bool character_is_in_word(char character) { return isalnum((unsigned char)character) || character == '_'; }
+
+const char *string_skip_word(const char *string) {
+  while (character_is_in_word(*string)) string++;
+  return string;
 }

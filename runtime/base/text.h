@@ -24,3 +24,8 @@ bool string_starts_with(const char *string, const char *prefix);
 const char *string_skip_bom(const char *string);
 // How many lines end in the first `length` bytes, be it with LF, CRLF or CR.
 int string_count_line_ends(const char *string, size_t length);
+// Where a line starts, counting from 1; the string's end if it has too few.
+const char *string_find_line(const char *string, int line);
+// A letter, a digit or an underscore, as in the names of Lua and GLSL.
+bool character_is_in_word(char character);
+const char *string_skip_word(const char *string);

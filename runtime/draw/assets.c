@@ -149,7 +149,7 @@ static size_t index_of(const void *object) {
   return index;
 }
 
-bool asset_is_cached(const void *object) { return index_of(object) < assets.count; }
+static bool asset_is_cached(const void *object) { return index_of(object) < assets.count; }
 
 const char *asset_path(const void *object) {
   if (!asset_is_cached(object)) return NULL;

@@ -43,7 +43,6 @@ struct AssetRequest {
 
 // The cache owns the reference; the same request gives the same object.
 void *asset_load(const AssetRequest *request, Error *error);
-bool asset_is_cached(const void *object);
 // The last of the paths that it was loaded from, or NULL.
 const char *asset_path(const void *object);
 // Makes the next request for this object load it afresh.

@@ -29,7 +29,6 @@ static void read_limits(int version) {
       .glsl_version = number,
       .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
       .max_samples = integer(GL_MAX_SAMPLES),
-      .max_outputs = integer(GL_MAX_DRAW_BUFFERS),
       .texture_units = integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
       .max_line_width = line_widths[1],
       .max_point_size = point_sizes[1] < 255 ? point_sizes[1] : 255, // so that drivers agree

@@ -25,15 +25,11 @@ typedef struct {
   const char *start, *end;
 } Word;
 
-static bool is_word_character(char character) {
-  return isalnum((unsigned char)character) || character == '_';
-}
-
 static bool next_word(Word *word) {
   const char *at = dialect_skip_comments(word->end);
   while (*at && !isgraph((unsigned char)*at)) at = dialect_skip_comments(at + 1);
   *word = (Word){at, at + (*at != '\0')};
-  while (is_word_character(*at) && is_word_character(*word->end)) word->end++;
+  while (character_is_in_word(*at) && character_is_in_word(*word->end)) word->end++;
   return *at != '\0';
 }
 
@@ -59,7 +55,7 @@ bool dialect_defines_function(const char *text, const char *name) {
   for (Word word = {text, text}; next_word(&word); before = word) {
     depth += is(word, "{") - (depth > 0 && is(word, "}"));
     Word after = word;
-    bool has_type = is_word_character(*before.start) && !is(before, "return") && !is(before, "else");
+    bool has_type = character_is_in_word(*before.start) && !is(before, "return") && !is(before, "else");
     // Branches of an #if may leave the braces uneven, and only a definition follows these types.
     bool at_top = depth == 0 || is(before, "void") || is(before, "vec4");
     if (has_type && at_top && is(word, name) && next_word(&after) && is(after, "(")) return true;

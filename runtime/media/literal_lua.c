@@ -1,6 +1,8 @@
 // Finds the `param` calls in a Lua file, and their defaults.
 #include "media/literal.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 
 typedef enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_SIGN } TokenKind;
@@ -38,11 +40,10 @@ static const char *skip_blanks(const char *at) {
   }
 }
 
-static bool is_in_word(char character) { return isalnum((unsigned char)character) || character == '_'; }
-
 static const char *skip_number(const char *at) {
   const char *exponents = at[0] == '0' && tolower((unsigned char)at[1]) == 'x' ? "pP" : "eE";
-  while (is_in_word(*at) || *at == '.' || ((*at == '+' || *at == '-') && strchr(exponents, at[-1]))) at++;
+  while (character_is_in_word(*at) || *at == '.' || ((*at == '+' || *at == '-') && strchr(exponents, at[-1])))
+    at++;
   return at;
 }
 
@@ -57,8 +58,8 @@ static Token token_at(const char *text) {
     while (*at && *at != *start) at += 1 + (*at == '\\' && at[1]);
     return (Token){TOKEN_STRING, {start, at + (*at != '\0')}};
   }
-  bool is_name = is_in_word(*start), repeats = *start == '.' || *start == '=';
-  while (is_name ? is_in_word(*at) : repeats && *at == *start) at++;
+  bool is_name = character_is_in_word(*start), repeats = *start == '.' || *start == '=';
+  while (is_name ? character_is_in_word(*at) : repeats && *at == *start) at++;
   return (Token){is_name ? TOKEN_NAME : TOKEN_SIGN, {start, at}};
 }
 

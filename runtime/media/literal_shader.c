@@ -1,31 +1,19 @@
 // Finds a default in a uniform's comment or initialiser, an #iUniform line or an ISF header.
 #include "media/literal.h"
 
+#include "base/text.h"
 #include "media/dialect_scan.h"
 #include "media/glsl_default.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-static const char *start_of_line(const char *text, int line) {
-  for (; line > 1 && *text; line--) {
-    text += strcspn(text, "\r\n");
-    text += (text[0] == '\r' && text[1] == '\n') + (*text != '\0');
-  }
-  return text;
-}
-
-static const char *skip_word(const char *at) {
-  while (isalnum((unsigned char)*at) || *at == '_') at++;
-  return at;
-}
-
 static bool starts_comment(const char *at) { return at[0] == '/' && (at[1] == '/' || at[1] == '*'); }
 
 // Where the name ends on this line, outside comments and as the thing declared; NULL if it is not there.
 static const char *find_name(const char *at, const char *name) {
   while (*(at = dialect_skip_comments(at)) && *at != '\r' && *at != '\n') {
-    const char *end = skip_word(at);
+    const char *end = string_skip_word(at);
     if ((size_t)(end - at) == strlen(name) && memcmp(at, name, strlen(name)) == 0) return end;
     at = end > at ? end : at + 1;
   }
@@ -145,7 +133,7 @@ bool literal_find_in_shader(const char *text, const EffectParameter *parameter, 
                             Error *error) {
   if (parameter->syntax == SYNTAX_SHARED_COMMENT)
     return error_set(error, "another uniform shares its comment; give it a declaration of its own");
-  const char *line = start_of_line(text, parameter->line);
+  const char *line = string_find_line(text, parameter->line);
   return (parameter->syntax == SYNTAX_ISF ? find_in_isf : find_in_glsl)(line, parameter, literal) ||
          error_set(error, "its default is not a literal in the file");
 }

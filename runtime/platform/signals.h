@@ -1,4 +1,4 @@
-// Ctrl-C and SIGTERM, turned into a request to leave.
+// Ctrl-C, SIGTERM and a hang-up (unless under nohup), turned into a request to leave.
 #pragma once
 
 #include <stdbool.h>
@@ -6,7 +6,10 @@
 // If the process has not left two seconds after a request, it is ended outright.
 void signals_install(void);
 bool signals_want_exit(void);
-// After a request, allows that long from now instead, for work that must not be lost.
-void signals_extend_grace(unsigned seconds);
+// After a request, allows 20 seconds from now instead, for work that must not be lost.
+void signals_extend_grace(void);
 // `interrupt` runs inside the signal handler, to stop work that does not poll.
 void signals_on_exit_request(void (*interrupt)(void));
+// `rescue` gets 20 seconds when the process is ended outright, or a library calls exit. It may run inside a
+// signal handler, so it must not allocate, free or draw.
+void signals_on_sudden_exit(void (*rescue)(void));

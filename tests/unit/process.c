@@ -3,6 +3,7 @@
 #include "base/task.h"
 
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
@@ -46,6 +47,17 @@ static void writing_to_a_child_that_left_gives_its_complaint(void **state) {
   assert_gone_with("sh failed with status 7: no room");
 }
 
+static void an_unknown_end_is_no_success(void **state) {
+  (void)state;
+  Process child;
+  signal(SIGCHLD, SIG_IGN);
+  START(&child, "false");
+  bool succeeded = process_finish(&child, &error);
+  signal(SIGCHLD, SIG_DFL);
+  assert_false(succeeded);
+  assert_gone_with("cannot tell how false ended");
+}
+
 static void a_hang_is_ended(void **state) {
   (void)state;
   Process child;
@@ -84,6 +96,7 @@ int main(void) {
       cmocka_unit_test(bytes_go_there_and_back),
       cmocka_unit_test(a_missing_program_is_named),
       cmocka_unit_test(writing_to_a_child_that_left_gives_its_complaint),
+      cmocka_unit_test(an_unknown_end_is_no_success),
       cmocka_unit_test(a_hang_is_ended),
       cmocka_unit_test(a_glutton_is_ended),
       cmocka_unit_test(cancelling_a_task_ends_its_child),
