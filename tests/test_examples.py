@@ -154,7 +154,6 @@ def test_the_readme_sketch_draws_a_coral_cube(live):
 
 def save_readme_pictures():
     images, columns, width, height, gap = ROOT / "docs" / "images", 4, 448, 252, 6
-    render_example("particles", "1280x640", 0).save(images / "particles.jpg", quality=90, subsampling=0)
     size = f"{width * 2}x{height * 2}"
     tiles = [render_example(name, size, 0) for name in SHOWPIECES + sorted(set(NAMES) - set(SHOWPIECES))]
     tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
