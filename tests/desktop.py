@@ -111,6 +111,13 @@ class Window(Session):
     def wait_until(self, code, value="true"):
         wait_for(lambda: self.eval(code) == value, lambda: f"{code} is {self.eval(code)}\n{self.log}")
 
+    def status(self, field):
+        return self.command("status")[field]
+
+    def wait_for_frames(self, count=3):
+        start = self.status("frame")
+        wait_for(lambda: self.status("frame") >= start + count)
+
     def keys(self, *names):
         self.desktop.xdotool("key", "--delay", 4, *names)
 

@@ -38,15 +38,6 @@ function mouse() return ("%g %g"):format(input.mouse()) end
 """
 
 
-def status(window, field):
-    return window.command("status")[field]
-
-
-def wait_for_frames(window, count=3):
-    start = status(window, "frame")
-    wait_for(lambda: status(window, "frame") >= start + count)
-
-
 def pause(inspector):
     inspector.click("Pause")
     inspector.find("Play")
@@ -96,35 +87,42 @@ def test_the_sketch_and_the_inspector_do_not_disturb_each_other(windowed):
     window = windowed("""
         app.window{ samples = 1 }
         local checks = gfx.new_texture(2, 1, { pixels = { 1, 0.5, 0, 1, 0, 0.5, 1, 1 }, filter = "nearest" })
+        pose = 0
         function draw()
-          gfx.clear(0.2, 0.4, 0.6)
+          gfx.clear(0.2, 0.4, 0.6 - pose * 0.4)
           gfx.scissor(20, 20, 100, 150)
-          gfx.perspective(1) gfx.look_at(2, 2, 3, 0, 0, 0) gfx.translate(-3, 0, 3)
+          gfx.perspective(1) gfx.look_at(2, 2, 3, 0, 0, 0) gfx.translate(-3, pose, 3)
           gfx.cull("front") gfx.texture(checks) gfx.outline(true) gfx.blend{ logic = "xor" }
           gfx.cube(3)
         end""", *SIZE)
-    wait_for_frames(window)
-    before = window.picture()
-    assert len(before.getcolors()) > 1
+
+    def picture_of(pose):
+        window.eval(f"pose = {pose}")
+        window.wait_for_frames()
+        picture = window.picture()
+        assert len(picture.getcolors()) > 1
+        return picture.tobytes()
+
+    alone = [picture_of(0), picture_of(1)]
+    assert alone[0] != alone[1]
     window.wait_to_show({beside(Inspector(window).open().find("Pause")): CARD})
-    wait_for_frames(window)
-    assert window.picture().tobytes() == before.tobytes()
+    assert [picture_of(0), picture_of(1)] == alone
 
 
 def test_pause_step_and_restart(windowed):
     window = windowed(SKETCH, *SIZE)
     inspector = Inspector(window).open()
     pause(inspector)
-    start = status(window, "frame")
+    start = window.status("frame")
     for _ in range(3):
         inspector.click("Step")
     inspector.find(re.compile(rf"(frame |#){start + 2}$"))
-    assert status(window, "frame") == int(window.eval("steps")) == start + 3
+    assert window.status("frame") == int(window.eval("steps")) == start + 3
     inspector.click("Restart")
     window.wait_until("steps", "1")
     inspector.find("0.00 s")
     inspector.click("Play")
-    wait_for_frames(window)
+    window.wait_for_frames()
     assert window.eval("events") == ""
 
 
@@ -149,9 +147,9 @@ def test_speed_keeps_a_fixed_step_and_runs_more_of_them(windowed):
     inspector.click("Speed")
     inspector.click("4×")
     pause(inspector)
-    start = status(window, "frame")
+    start = window.status("frame")
     inspector.click("Play")
-    wait_for(lambda: status(window, "frame") == start + 4)
+    wait_for(lambda: window.status("frame") == start + 4)
     assert float(window.eval("last_step")) == 1000
 
 
@@ -173,7 +171,7 @@ def test_scrubbing_moves_the_clock_and_keeps_the_state(windowed, options):
     window.step()
     rate = options[1] if options else 60
     assert float(window.eval("drawn_at")) == pytest.approx(reached + 1 / rate)
-    assert status(window, "frame") == round(reached * rate) + 2
+    assert window.status("frame") == round(reached * rate) + 2
     inspector.wait_to_lose(re.compile("moves the clock alone"))
 
 
@@ -209,7 +207,7 @@ def test_a_drag_belongs_to_where_it_began(windowed, desktop):
     window.move_mouse(button.x + 5, button.y + 5)
     desktop.xdotool("mouseup", 1)
     window.wait_until("events", "+mouse_left-mouse_left")
-    assert window.eval("mouse()") == f"{button.x + 5} {button.y + 5}" and not status(window, "paused")
+    assert window.eval("mouse()") == f"{button.x + 5} {button.y + 5}" and not window.status("paused")
     desktop.xdotool("mousedown", 1)
     window.move_mouse(30, 50)
     desktop.xdotool("mouseup", 1, "key", "a")
@@ -224,7 +222,7 @@ def test_escape_closes_a_menu_before_it_quits(windowed):
     inspector.find("4×")
     window.keys("Escape")
     inspector.wait_to_lose("4×")
-    wait_for_frames(window)
+    window.wait_for_frames()
     window.keys("Escape")
     assert wait_for(lambda: window.process.poll() is not None) and window.process.returncode == 0
 
@@ -272,7 +270,7 @@ def test_a_tiny_window_is_survived(windowed):
     for size in ((2, 2), (60, 300), (480, 30), (480, 240)):
         window.resize(*size)
         window.wait_until("app.width .. 'x' .. app.height", "{}x{}".format(*size))
-        wait_for_frames(window)
+        window.wait_for_frames()
     pause(inspector)
 
 
@@ -294,7 +292,7 @@ def test_a_text_field_takes_the_keys_and_leaves_none_stuck(windowed, desktop):
     inspector.type("answer\n")
     inspector.find(re.compile("^.?a 100%s ##b.?$"))
     window.keys("F6")
-    wait_for(lambda: status(window, "paused"))
+    wait_for(lambda: window.status("paused"))
     window.keys("F6", "Escape", "a")
     window.wait_until("events", "+a-a+a-a")
 
@@ -342,7 +340,7 @@ def test_a_paused_window_comes_to_rest(windowed):
 def test_it_opens_by_itself_once_on_the_first_parameters(windowed):
     window = windowed(SKETCH, *SIZE)
     inspector = Inspector(window)
-    wait_for_frames(window)
+    window.wait_for_frames()
     assert not inspector.state()["open"]
     window.save("main.lua", SKETCH + "size = param.slider('größe %s ##1', 1, 0, 2)")
     inspector.find("größe %s ##1")
@@ -350,7 +348,7 @@ def test_it_opens_by_itself_once_on_the_first_parameters(windowed):
     window.save("main.lua", SKETCH + "other = param.slider('other', 1, 0, 2)")
     window.wait_until("other == 1")
     window.command("restart")
-    wait_for_frames(window)
+    window.wait_for_frames()
     assert not inspector.state()["open"]
 
 

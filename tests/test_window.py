@@ -50,15 +50,6 @@ function mouse() return ("%g %g"):format(input.mouse()) end
 """
 
 
-def status(window, field):
-    return window.command("status")[field]
-
-
-def wait_for_frames(window, count=3):
-    start = status(window, "frame")
-    wait_for(lambda: status(window, "frame") >= start + count)
-
-
 def assert_keeps_everything(window, width, height):
     window.wait_until("sizes()", f"{width}x{height} {width}x{height}")
     window.wait_to_show({(10, 10): GREEN, (10, 50): GOLD, (40, 10): GOLD, (65, 5): GREEN, (10, 30): BLUE,
@@ -94,7 +85,7 @@ def test_a_window_wider_than_the_default_keeps_its_set_up(windowed):
         canvas, narrowest = gfx.new_canvas(), math.huge
         gfx.canvas(canvas) gfx.clear(0.2, 0.4, 0.6)
         function update() narrowest = math.min(narrowest, app.width) end""")
-    wait_for_frames(window)
+    window.wait_for_frames()
     assert window.eval("narrowest") == "1400"
     assert float(window.eval("select(3, canvas:get_pixel(1390, 5))")) == pytest.approx(0.6, abs=0.01)
 
@@ -122,7 +113,7 @@ def test_mouse_buttons_drag_and_scroll(windowed, desktop):
     window.wait_until("events", "+mouse_left-mouse_left")
     desktop.xdotool("click", "--delay", 4, 4, "click", "--delay", 4, 4, "click", "--delay", 4, 7)
     window.wait_until("scroll == vec2(-1, 2)")
-    wait_for_frames(window)
+    window.wait_for_frames()
     assert window.eval("scroll == vec2(-1, 2) and drag == vec2(40, -10) and mouse()") == "100 100"
     for button, name in ((2, "mouse_middle"), (3, "mouse_right")):
         window.eval("events = ''")
@@ -152,7 +143,7 @@ def test_a_held_key_is_pressed_once(windowed, desktop):
     desktop.xdotool("keydown", "a")
     try:
         window.wait_until("a_was_down")
-        wait_for_frames(window)
+        window.wait_for_frames()
         assert window.eval("a_was_down and events") == "+a"
     finally:
         desktop.xdotool("keyup", "a")
@@ -190,11 +181,11 @@ def test_resize_minimize_and_full_screen_lose_nothing(windowed, state):
 
 def test_a_minimized_window_runs_no_frames(windowed):
     window = windowed(CORNER, "--no-vsync")  # which otherwise runs a frame between any two commands
-    assert status(window, "frame") < status(window, "frame")
+    assert window.status("frame") < window.status("frame")
     window.minimize()
-    wait_for(lambda: status(window, "frame") == status(window, "frame"))
+    wait_for(lambda: window.status("frame") == window.status("frame"))
     window.activate()
-    wait_for_frames(window)
+    window.wait_for_frames()
 
 
 def test_the_fullscreen_option_comes_back_to_the_sketchs_size(windowed):
@@ -232,18 +223,18 @@ def test_a_dense_display_gives_logical_units(windowed, desktop, density):
 
 def test_f6_pauses_f7_steps_and_f5_restarts(windowed):
     window = windowed(CORNER)
-    wait_for_frames(window)
+    window.wait_for_frames()
     window.keys("F6")
-    wait_for(lambda: status(window, "paused"))
-    start = status(window, "frame")
+    wait_for(lambda: window.status("paused"))
+    start = window.status("frame")
     window.keys("F7", "F7", "F7")
-    wait_for(lambda: status(window, "frame") == start + 3)
+    wait_for(lambda: window.status("frame") == start + 3)
     window.eval("leftover = true")
     window.keys("F5")
-    wait_for(lambda: status(window, "frame") == 1)
-    assert window.eval("leftover") == "nil" and status(window, "paused")
+    wait_for(lambda: window.status("frame") == 1)
+    assert window.eval("leftover") == "nil" and window.status("paused")
     window.keys("F6")
-    wait_for_frames(window)
+    window.wait_for_frames()
 
 
 def test_f12_saves_screenshots_and_overwrites_none(windowed, tmp_path):
@@ -325,7 +316,7 @@ WAYS_OUT = {
 @pytest.mark.parametrize("way", WAYS_OUT)
 def test_leaving_is_clean(windowed, way):
     window = windowed(KEEPSAKES)
-    wait_for_frames(window)
+    window.wait_for_frames()
     WAYS_OUT[way](window)
     assert window.process.wait(PATIENCE) == 0 and window.log == ""
 
