@@ -103,10 +103,10 @@ def test_the_sketch_and_the_inspector_do_not_disturb_each_other(windowed):
         assert len(picture.getcolors()) > 1
         return picture.tobytes()
 
-    alone = [picture_of(0), picture_of(1)]
+    alone = [picture_of(1), picture_of(0)]
     assert alone[0] != alone[1]
     window.wait_to_show({beside(Inspector(window).open().find("Pause")): CARD})
-    assert [picture_of(0), picture_of(1)] == alone
+    assert [picture_of(1), picture_of(0)] == alone
 
 
 def test_pause_step_and_restart(windowed):
@@ -272,6 +272,20 @@ def test_a_tiny_window_is_survived(windowed):
         window.wait_until("app.width .. 'x' .. app.height", "{}x{}".format(*size))
         window.wait_for_frames()
     pause(inspector)
+
+
+def test_the_buttons_wrap_in_a_narrow_window(windowed):
+    window = windowed(SKETCH, *SIZE)
+    inspector = Inspector(window).open()
+    for width in (300, 230, 200, 130, 90):
+        window.resize(width, 240)
+        wait_for(lambda: inspector.find("Time").width == width - 36)
+        buttons = [inspector.find(name) for name in ("Pause", "Step", "Restart", "Speed", "Other side", "Close")]
+        assert [button.width for button in buttons] == [22, 22, 22, 44, 22, 22]
+        for before, after in zip(buttons, buttons[1:]):
+            assert after.x >= before.x + before.width or after.y >= before.y + before.height
+    inspector.click("Close")
+    wait_for(lambda: not inspector.state()["open"])
 
 
 def test_the_control_command_needs_a_window(live):

@@ -108,10 +108,10 @@ static void draw_tabs(void) {
 static bool draw_dock(void) {
   ui_begin_dock(&dock);
   time_bar_draw_controls(2 * ui_icon_width());
-  ui_same_line();
+  ui_same_line_for_icon();
   dock.on_left ^= ui_icon_button(dock.on_left ? ICON_DOCK_RIGHT : ICON_DOCK_LEFT, "Other side", false);
   ui_tooltip("Move to the other side");
-  ui_same_line();
+  ui_same_line_for_icon();
   bool closes = ui_icon_button(ICON_CLOSE, "Close", false);
   ui_tooltip("Close (F1)");
   time_bar_draw_timeline();

@@ -20,7 +20,6 @@ static const char SCRUBBING[] = "Scrubbing moves the clock alone. Variables, par
 static bool button(UiIcon icon, const char *name, bool lit, const char *tip) {
   bool clicked = ui_icon_button(icon, name, lit);
   ui_tooltip(tip);
-  ui_same_line();
   return clicked;
 }
 
@@ -29,7 +28,9 @@ static void draw_clock(float room) {
   snprintf(seconds, sizeof seconds, "%.2f s", app_shown_time());
   snprintf(frame, sizeof frame, "frame %d", app.frame > 0 ? app.frame - 1 : 0);
   room -= ui_text_width(seconds) + 0.5F;
-  if (room > 0) ui_text(UI_PLAIN, seconds);
+  if (room <= 0) return;
+  ui_same_line();
+  ui_text(UI_PLAIN, seconds);
   if (ui_text_width(frame) > room) snprintf(frame, sizeof frame, "#%d", app.frame > 0 ? app.frame - 1 : 0);
   if (ui_text_width(frame) > room) return;
   ui_same_line();
@@ -46,12 +47,15 @@ static void draw_speed(void) {
 }
 
 void time_bar_draw_controls(float reserved) {
+  float clock_room = ui_room_width() - 3 * ui_icon_width() - SPEED_WIDTH - reserved;
   if (app.paused ? button(ICON_PLAY, "Play", true, "Play (F6)")
                  : button(ICON_PAUSE, "Pause", false, "Pause (F6)"))
     app.paused = !app.paused;
+  ui_same_line_for_icon();
   if (button(ICON_STEP, "Step", false, "Step one frame (F7)")) loop_request(LOOP_STEP);
+  ui_same_line_for_icon();
   if (button(ICON_RESTART, "Restart", false, "Restart from the saved files (F5)")) loop_request(LOOP_RESTART);
-  draw_clock(ui_room_width() - reserved - SPEED_WIDTH);
+  draw_clock(clock_room);
   ui_same_line_from_right(reserved + SPEED_WIDTH);
   draw_speed();
 }

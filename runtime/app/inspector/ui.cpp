@@ -39,13 +39,17 @@ bool draw_clipped(ImVec2 at, float right, UiTone tone, const char *text) {
   ImVec2 size = ImGui::CalcTextSize(text, end);
   if (*end) size.x = FLT_MAX;
   ImGui::PushStyleColor(ImGuiCol_Text, ui_tone_color(tone));
-  ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), at, ImVec2(right, at.y + 2 * ui_em()), right, right,
-                            text, end, &size);
+  ImVec2 corner(right, at.y + 2 * ui_em());
+#if IMGUI_VERSION_NUM >= 19200
+  ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), at, corner, right, text, end, &size);
+#else
+  ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), at, corner, right, right, text, end, &size);
+#endif
   ImGui::PopStyleColor();
   return size.x > right - at.x;
 }
 
-float right_edge() { return ImGui::GetContentRegionMaxAbs().x; }
+float right_edge() { return ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x; }
 
 int recall(ImGuiInputTextCallbackData *field) {
   UiPrompt *prompt = static_cast<UiPrompt *>(field->UserData);
@@ -65,15 +69,6 @@ void remember(UiPrompt *prompt) {
   }
   prompt->typed[0] = '\0';
   prompt->recalled = 0;
-}
-
-bool text_field(const char *hint, char *text, size_t size, ImGuiInputTextFlags flags, UiPrompt *prompt) {
-  ui_push_id(hint);
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  bool changed = ImGui::InputTextWithHint("##field", hint, text, size, flags, recall, prompt);
-  ui_pop_id();
-  ui_note(hint);
-  return changed;
 }
 
 } // namespace
@@ -212,17 +207,20 @@ void ui_push_disabled(bool disabled) { ImGui::BeginDisabled(disabled); }
 void ui_pop_disabled() { ImGui::EndDisabled(); }
 
 const char *ui_prompt(const char *hint, UiPrompt *prompt) {
-  if (!text_field(hint, prompt->typed, UI_PROMPT_BYTES,
-                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory, prompt))
-    return nullptr;
+  ui_push_id(hint);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  bool entered = ImGui::InputTextWithHint(
+      "##field", hint, prompt->typed, UI_PROMPT_BYTES,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory, recall, prompt);
+  ui_pop_id();
+  ui_note(hint);
+  if (!entered) return nullptr;
   ImGui::SetKeyboardFocusHere(-1);
   ui_unsettle();
   if (!prompt->typed[0]) return nullptr;
   remember(prompt);
   return prompt->history[0];
 }
-
-bool ui_field(const char *hint, char *text, size_t size) { return text_field(hint, text, size, 0, nullptr); }
 
 void ui_same_line() { ImGui::SameLine(); }
 
@@ -248,37 +246,6 @@ float ui_room_width() { return ImGui::GetContentRegionAvail().x / ui_em(); }
 float ui_row_height() { return ImGui::GetFrameHeightWithSpacing() / ui_em(); }
 
 float ui_em() { return ImGui::GetFontSize(); }
-
-bool ui_begin_tree(const char *label, bool starts_open) {
-  ui_push_id(label);
-  bool *open = ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("open"), starts_open);
-  ImVec2 at = text_position();
-  float right = right_edge();
-  *open ^= ImGui::Selectable("##tree");
-  ui_note(label);
-  if (ImGui::IsItemVisible()) {
-    ImGui::RenderArrow(ImGui::GetWindowDrawList(), ImVec2(at.x - pixels(0.1F), at.y + pixels(0.25F)),
-                       ImGui::GetColorU32(ImGuiCol_TextDisabled), *open ? ImGuiDir_Down : ImGuiDir_Right,
-                       0.6F);
-    draw_clipped(ImVec2(at.x + ImGui::GetStyle().IndentSpacing, at.y), right, UI_PLAIN, label);
-  }
-  if (*open)
-    ImGui::Indent();
-  else
-    ui_pop_id();
-  return *open;
-}
-
-void ui_end_tree() {
-  ImGui::Unindent();
-  ui_pop_id();
-}
-
-void ui_leaf(const char *label) {
-  ImGui::Indent();
-  ui_clipped(UI_PLAIN, label);
-  ImGui::Unindent();
-}
 
 bool ui_begin_table(const char *id, int columns, const float *widths) {
   ui_push_id(id);

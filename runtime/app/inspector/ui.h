@@ -49,8 +49,6 @@ typedef struct {
 } UiPrompt;
 // As wide as the room left. Returns the line when Enter is pressed on one, or NULL. It keeps the keyboard.
 const char *ui_prompt(const char *hint, UiPrompt *prompt);
-// A plain field, as for a filter. Returns whether `text` changed.
-bool ui_field(const char *hint, char *text, size_t size);
 
 // Layout
 void ui_same_line(void);
@@ -67,12 +65,6 @@ float ui_room_height(void);
 float ui_row_height(void);
 // Window pixels in an em.
 float ui_em(void);
-
-// Returns whether it is unfolded. In a table it takes the current cell.
-bool ui_begin_tree(const char *label, bool starts_open);
-void ui_end_tree(void);
-// Text that lines up with the labels of trees.
-void ui_leaf(const char *label);
 
 // `widths` has one for each column; those of 0 share what the others leave.
 bool ui_begin_table(const char *id, int columns, const float *widths);

@@ -94,6 +94,13 @@ bool tab(const char *title, float width, bool chosen) {
   return clicked;
 }
 
+bool continue_row(float width) {
+  float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  bool fits = ImGui::GetItemRectMax().x + ImGui::GetStyle().ItemSpacing.x + width <= right;
+  if (fits) ImGui::SameLine();
+  return fits;
+}
+
 } // namespace
 
 void ui_begin_dock(UiDock *dock) {
@@ -140,8 +147,12 @@ bool ui_icon_button(UiIcon icon, const char *name, bool lit) {
   return clicked;
 }
 
+void ui_same_line_for_icon() { continue_row(ImGui::GetFrameHeight()); }
+
 void ui_same_line_from_right(float width) {
-  ImGui::SameLine(ImGui::GetContentRegionMax().x - width * ui_em());
+  float wanted = ImFloor(width * ui_em());
+  if (continue_row(wanted))
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - wanted);
 }
 
 float ui_icon_width() { return (ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x) / ui_em(); }

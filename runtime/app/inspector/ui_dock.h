@@ -27,7 +27,8 @@ float ui_dock_reach(void);
 
 // `name` is for the control protocol.
 bool ui_icon_button(UiIcon icon, const char *name, bool lit);
-// Continues the row at that many em from its right end.
+// Both start a new row where there is no room. The second goes on at that many em from the right end.
+void ui_same_line_for_icon(void);
 void ui_same_line_from_right(float width);
 float ui_icon_width(void);
 float ui_text_width(const char *text);

@@ -47,6 +47,30 @@ float theme_density;
 double last_frame_at;
 bool settled;
 
+// Keys became events in 1.87, and their modifiers got today's names in 1.89.
+#if IMGUI_VERSION_NUM >= 18900
+void set_up_keys(ImGuiIO &io) { io.ConfigInputTrickleEventQueue = false; }
+
+void set_key(ImGuiIO &io, int button, bool down) {
+  for (const auto &key : KEYS)
+    if (button == input_button(key.name)) io.AddKeyEvent(key.key, down);
+  if (button == input_button("ctrl")) io.AddKeyEvent(ImGuiMod_Ctrl, down);
+  if (button == input_button("shift")) io.AddKeyEvent(ImGuiMod_Shift, down);
+  if (button == input_button("alt")) io.AddKeyEvent(ImGuiMod_Alt, down);
+}
+#else
+void set_up_keys(ImGuiIO &io) {
+  for (const auto &key : KEYS) io.KeyMap[key.key] = input_button(key.name);
+}
+
+void set_key(ImGuiIO &io, int button, bool down) {
+  io.KeysDown[button] = down;
+  io.KeyCtrl = io.KeysDown[input_button("ctrl")];
+  io.KeyShift = io.KeysDown[input_button("shift")];
+  io.KeyAlt = io.KeysDown[input_button("alt")];
+}
+#endif
+
 bool has_popup() { return !GImGui->OpenPopupStack.empty(); }
 
 } // namespace
@@ -62,7 +86,7 @@ bool ui_open(Error *error) {
   io.IniFilename = io.LogFilename = nullptr;
   // Nothing moves by itself, so a paused window can rest; and the desktop repeats keys.
   io.ConfigInputTextCursorBlink = false;
-  for (const auto &key : KEYS) io.KeyMap[key.key] = input_button(key.name);
+  set_up_keys(io);
   io.GetClipboardTextFn = [](void *) { return window_clipboard(); };
   io.SetClipboardTextFn = [](void *, const char *text) { window_set_clipboard(text); };
   theme_density = 0;
@@ -82,10 +106,10 @@ void ui_lose_mouse() { ui_move_mouse(-FLT_MAX, -FLT_MAX); }
 
 void ui_set_button(int button, bool down) {
   ImGuiIO &io = ImGui::GetIO();
-  (button < INPUT_MOUSE_BUTTONS ? io.MouseDown : io.KeysDown)[button] = down;
-  io.KeyCtrl = io.KeysDown[input_button("ctrl")];
-  io.KeyShift = io.KeysDown[input_button("shift")];
-  io.KeyAlt = io.KeysDown[input_button("alt")];
+  if (button < INPUT_MOUSE_BUTTONS)
+    io.MouseDown[button] = down;
+  else
+    set_key(io, button, down);
 }
 
 void ui_scroll(float x, float y) {

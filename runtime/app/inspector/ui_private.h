@@ -5,6 +5,10 @@
 
 #include <imgui.h>
 
+#if !defined(IMGUI_VERSION_NUM) || IMGUI_VERSION_NUM < 18600
+#error "Luster needs Dear ImGui 1.86 or later. docs/install.md lists the versions that have been tried."
+#endif
+
 ImVec4 ui_tone_color(UiTone tone);
 // Draws text as it is, where ImGui's own labels would stop at a `##`. It takes no room.
 void ui_draw_text(ImVec2 at, UiTone tone, const char *text);

@@ -68,8 +68,13 @@ void load_fonts(float height) {
   ImFontAtlas *atlas = ImGui::GetIO().Fonts;
   atlas->Clear();
   atlas->Flags = ImFontAtlasFlags_NoMouseCursors | ImFontAtlasFlags_NoPowerOfTwoHeight;
+#if IMGUI_VERSION_NUM >= 19200
+  atlas->SetFontLoader(ImGuiFreeType::GetFontLoader());
+  atlas->FontLoaderFlags = ImGuiFreeTypeLoaderFlags_LightHinting;
+#else
   atlas->FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
   atlas->FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+#endif
   add_font("fonts/sans", height);
   add_font("fonts/mono", height);
 }
@@ -92,7 +97,6 @@ void ui_apply_theme(float density) {
   style.FramePadding = ImVec2(7, 4);
   style.ItemSpacing = ImVec2(6, 5);
   style.CellPadding = ImVec2(3, 2);
-  style.IndentSpacing = 12;
   style.ScrollbarSize = 9;
   style.GrabMinSize = 8;
   style.WindowRounding = 8;

@@ -17,14 +17,23 @@ ImU32 paint(const float color[3], float alpha) {
   return ImGui::GetColorU32(ImVec4(color[0], color[1], color[2], alpha));
 }
 
+// From 1.92.8 on, ImGui overrides a texture's own filter, which would blur the magnifier.
+void keep_pixels_sharp([[maybe_unused]] bool sharp) {
+#if IMGUI_VERSION_NUM >= 19280
+  const ImGuiPlatformIO &io = ImGui::GetPlatformIO();
+  ImGui::GetWindowDrawList()->AddCallback(
+      sharp ? io.DrawCallback_SetSamplerNearest : io.DrawCallback_SetSamplerLinear, nullptr);
+#endif
+}
+
 // Luster's textures have their bottom row first.
 void draw_texture(unsigned texture, ImVec2 corner, ImVec2 size) {
   ImVec2 end(corner.x + size.x, corner.y + size.y);
   float rounding = ImGui::GetStyle().GrabRounding;
   ImDrawList *list = ImGui::GetWindowDrawList();
-  list->AddImageRounded(
-      reinterpret_cast<ImTextureID>(uintptr_t(texture)), // NOLINT(performance-no-int-to-ptr)
-      corner, end, ImVec2(0, 1), ImVec2(1, 0), IM_COL32_WHITE, rounding);
+  // The type is a pointer in some versions and an integer in others, and only this cast makes both.
+  ImTextureID id = (ImTextureID)uintptr_t(texture); // NOLINT(performance-no-int-to-ptr)
+  list->AddImageRounded(id, corner, end, ImVec2(0, 1), ImVec2(1, 0), IM_COL32_WHITE, rounding);
   list->AddRect(corner, end, ImGui::GetColorU32(ImGuiCol_Border), rounding);
 }
 
@@ -130,7 +139,9 @@ void ui_begin_magnifier(unsigned texture, int pixels_across) {
   place_beside_mouse(ImVec2(side + pixels(READOUT_WIDTH + 2.2F), side + pixels(1.3F)));
   ImGui::BeginTooltip();
   ImVec2 corner = ImGui::GetCursorScreenPos();
+  keep_pixels_sharp(true);
   draw_texture(texture, corner, ImVec2(side, side));
+  keep_pixels_sharp(false);
   ImRect middle(corner.x + before, corner.y + before, corner.x + before + cell, corner.y + before + cell);
   float line = ImMax(pixels(0.08F), 1.0F);
   const ImU32 OUTLINES[] = {IM_COL32_WHITE, IM_COL32_BLACK};
