@@ -95,6 +95,47 @@ def test_a_shader_alone_is_tuned_while_broken_and_saved_once_mended(windowed, tm
     assert before + "0.2" + after == shader and float(digits) == pytest.approx(0.7, abs=0.025)
 
 
+def test_a_uniform_that_the_sketch_sets_is_greyed_out(windowed):
+    window, inspector = open_on(windowed, {"main.lua": """
+        local shader = gfx.load_shader("a.frag")
+        function draw()
+          shader:set("red", 0.8)
+          gfx.shader(shader) gfx.rect(0, 0, app.width, app.height)
+        end""", "a.frag": """
+        uniform float red; // = 0.2 [0, 1]
+        uniform float blue; // = 0.8 [0, 1]
+        void main() { gl_FragColor = vec4(red, 0.4, blue, 1.0); }"""})
+
+    def brightness(name):
+        box = inspector.find(name, index=1)
+        slider = window.shown().crop((box.x, box.y, box.x + box.width, box.y + box.height))
+        return max(slider.convert("L").getdata())
+
+    window.wait_to_show({SPOT: (204, 102, 204)})
+    wait_for(lambda: 50 < brightness("red") < 0.6 * brightness("blue"))
+    inspector.hover("red")
+    inspector.find(re.compile("The sketch sets this uniform"))
+    inspector.drag("red", 0.8, -0.05, index=1)
+    inspector.drag("blue", 0.8, -0.05, index=1)
+    window.wait_to_show({SPOT: (204, 102, 0)})
+    inspector.find("Reset blue")
+    assert "Reset red" not in inspector.texts()
+
+
+def test_an_isf_event_is_on_only_while_its_button_is_held(windowed):
+    window, inspector = open_on(windowed, {"a.fs": """/*{ "INPUTS": [{ "NAME": "flash", "TYPE": "event" }] }*/
+        void main() { gl_FragColor = vec4(flash ? 0.8 : 0.2, 0.4, 0.6, 1.0); }"""})
+    window.wait_to_show({SPOT: (51, 102, 153)})
+    inspector.hover("flash", index=1)
+    inspector.xdotool("mousedown", 1)
+    try:
+        window.wait_to_show({SPOT: (204, 102, 153)})
+        assert "Reset flash" not in inspector.texts()
+    finally:
+        inspector.xdotool("mouseup", 1)
+    window.wait_to_show({SPOT: (51, 102, 153)})
+
+
 def test_it_opens_only_for_the_sketch_s_own_parameters_and_only_once(windowed):
     plain = 'function draw() gfx.clear(0.2, 0.4, 0.6) gfx.effect("tonemap") drawn = true %s end'
     window = windowed(plain % "", *SIZE)
