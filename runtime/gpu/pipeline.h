@@ -67,5 +67,5 @@ typedef struct {
 void pipeline_apply(const Pipeline *pipeline);
 // Sets only the state that clears, copies and reads obey. `scissor` may be NULL.
 void pipeline_prepare_transfer(const Rect *scissor, bool srgb);
-// Makes the next call send everything.
+// For a new context.
 void pipeline_reset(void);

@@ -29,7 +29,7 @@ void present_picture(Texture *texture, int width, int height) {
   texture_bind(texture, 0, SHAPE_FLAT, (Sampling){.overrides = true, .filter = FILTER_NEAREST});
   program_use(program);
   target_bind_window();
-  pipeline_reset(); // Mesa looks at the window's size only when some state has been sent
+  pipeline_apply(&(Pipeline){0}); // Mesa looks at the window's size only when some state has changed
   pipeline_apply(&(Pipeline){.blend = {.src = FACTOR_ONE, .src_alpha = FACTOR_ONE},
                              .viewport = {0, 0, width, height},
                              .line_width = 1,
