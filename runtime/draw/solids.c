@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-// A solid a few pixels wide needs fewer sides than the least, unless a shader may move its vertices.
-enum { SPECK_PIXELS = 5, SPECK_SLICES = 12 };
+// A small solid needs fewer sides than the least, unless a shader may move its vertices.
+enum { SPECK_SLICES = 12 };
 enum { MIN_SLICES = 48, MAX_SLICES = 384, MIN_RINGS = 24, MAX_RINGS = 192, CACHE_SIZE = 32 };
 
 // It has no padding, so that its bytes can be compared.
@@ -175,8 +175,8 @@ static Design design_for(Solid solid, float a, float b) {
   Design design = {solid, {a, b}, MIN_SLICES, MIN_RINGS};
   if (solid == SOLID_CUBE || solid == SOLID_PLANE || state.setup.outline) return design;
   float pixels = state_pixels_per_unit(0, 0), tube = solid == SOLID_TORUS ? fabsf(b) * pixels : 0;
-  design.slices = sides_for(fabsf(a) * pixels + tube, MIN_SLICES, MAX_SLICES);
-  if (fabsf(a) * pixels + tube < SPECK_PIXELS && !state.setup.pass.shader) design.slices = SPECK_SLICES;
+  design.slices =
+      sides_for(fabsf(a) * pixels + tube, state.setup.pass.shader ? MIN_SLICES : SPECK_SLICES, MAX_SLICES);
   if (solid == SOLID_SPHERE) design.rings = design.slices / 2;
   if (solid == SOLID_TORUS) design.rings = sides_for(tube, MIN_RINGS, MAX_RINGS);
   return design;
