@@ -31,7 +31,7 @@ static bool add_backbuffer_inputs(EffectPass *pass, bool any_name) {
   size_t count;
   const GlslUniform *uniforms = glsl_uniforms(pass->fragment, &count);
   int slot = 0;
-  for (const GlslUniform *uniform = uniforms; uniform < uniforms + count; uniform++) {
+  for (const GlslUniform *uniform = uniforms; count && uniform < uniforms + count; uniform++) {
     bool named = strcmp(uniform->name, "backbuffer") == 0;
     if (strcmp(uniform->type, "sampler2D") != 0 || uniform->is_array || !(named || any_name)) continue;
     ARRAY_PUSH(pass->inputs, (EffectInput){.sampler = string_copy(uniform->name),
