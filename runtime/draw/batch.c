@@ -79,17 +79,20 @@ static void submit_shapes(Kind kind) {
     int offset = upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
     range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, 0, (int)batch.indices.count, 1, offset};
   }
+  int color_offset = kind == SQUARES ? offsetof(Square, color) : offsetof(BatchVertex, color);
   if (kind == SQUARES) pass_widen_for_points(&batch.pass, MAX_SQUARE_SIDE);
-  submit(&(Submission){.pass = &batch.pass,
-                       .model = batch.alone ? &batch.only.model : &MATRIX_IDENTITY,
-                       .color = batch.alone ? batch.only.color : WHITE,
-                       .texture = batch.texture,
-                       .line_width = 1,
-                       .point_size = batch.point_size,
-                       .form = kind == SQUARES ? FORM_SQUARES : FORM_PLAIN,
-                       .range = range,
-                       .find_stream = interleaved_find_stream,
-                       .geometry = &vertices});
+  submit(&(Submission){
+      .pass = &batch.pass,
+      .model = batch.alone ? &batch.only.model : &MATRIX_IDENTITY,
+      .color = batch.alone ? batch.only.color : WHITE,
+      .texture = batch.texture,
+      .line_width = 1,
+      .point_size = batch.point_size,
+      .form = kind == SQUARES ? FORM_SQUARES : FORM_PLAIN,
+      .range = range,
+      .batched = {batch.floats.items, stride, color_offset, range.indices ? batch.indices.items : NULL},
+      .find_stream = interleaved_find_stream,
+      .geometry = &vertices});
 }
 
 static bool find_repeat_stream(void *repeats, const ProgramInput *attribute, VertexStream *stream) {
@@ -114,6 +117,7 @@ static void submit_repeats(void) {
     submission.form = FORM_REPEATS;
     submission.find_stream = find_repeat_stream;
     submission.geometry = &repeats;
+    submission.batched = (BatchColors){batch.floats.items, sizeof(Repeat), offsetof(Repeat, color), NULL};
   }
   submit(&submission);
   object_drop(batch.repeated.geometry);

@@ -5,6 +5,7 @@
 #include "draw/cost.h"
 #include "draw/exam.h"
 #include "draw/shader_build.h"
+#include "draw/twins.h"
 #include "gpu/target.h"
 
 DrawCounts draw_counts;
@@ -125,9 +126,7 @@ static void repeat_for_twins(const Submission *submission, const Shader *shader,
       if (canvases[i]->twin) target_match_twin(canvases[i]);
   } else if (canvases[0]->twin) {
     feed_attributes(submission, &shader->compiled);
-    target_bind_for_drawing(canvases[0]->twin, pipeline->depth_test != DEPTH_OFF);
-    pipeline_apply(pipeline);
-    command_draw(&submission->range);
+    twins_draw(submission, shader->compiled.program, pipeline);
   }
 }
 

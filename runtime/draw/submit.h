@@ -7,6 +7,13 @@
 // What the built-in vertex shader is given.
 typedef enum { FORM_PLAIN, FORM_SQUARES, FORM_REPEATS, FORM_COUNT } Form;
 
+// Where a batch keeps its colours: one for each vertex, or in FORM_REPEATS for each instance.
+typedef struct {
+  const float *floats;     // or NULL
+  int stride, offset;      // in bytes
+  const uint32_t *indices; // or NULL
+} BatchColors;
+
 typedef struct Submission Submission;
 
 struct Submission {
@@ -22,6 +29,7 @@ struct Submission {
   // Finds the vertices of an attribute in `geometry`, or returns false.
   bool (*find_stream)(void *geometry, const ProgramInput *attribute, VertexStream *stream);
   void *geometry;
+  BatchColors batched;
 };
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include "draw/screen.h"
 #include "gpu/target.h"
 
+#include <string.h>
+
 bool twins_watch(Texture *canvas) {
   if (canvas->twin) return true;
   if (canvas == screen_picture()) {
@@ -23,6 +25,66 @@ void twins_drop_all(void) {
 void twins_start_over(void) {
   for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));)
     if (texture->twin) target_match_twin(texture);
+}
+
+static bool has_vertex_alpha(const Submission *submission, const Program *program) {
+  VertexStream stream;
+  ARRAY_EACH (attribute, program->attributes)
+    if (strcmp(attribute->name, "a_color") == 0)
+      return submission->find_stream(submission->geometry, attribute, &stream) && stream.components == 4;
+  return false;
+}
+
+static bool is_shapes(const Submission *submission) {
+  return submission->batched.floats && submission->form != FORM_REPEATS;
+}
+
+// Only the GPU knows the alpha that comes from a sketch's shader, a texture or a mesh.
+static bool may_cover(const Submission *submission, const Program *program) {
+  const Pass *pass = submission->pass;
+  return (pass->blend_mode == BLEND_ALPHA || pass->blend_mode == BLEND_PREMULTIPLIED) && !pass->shader &&
+         !submission->texture && submission->color[3] == 1 &&
+         (is_shapes(submission) || !has_vertex_alpha(submission, program));
+}
+
+static bool are_opaque(const BatchColors *colors, int first, int count) {
+  for (int i = first; colors->floats && i < first + count; i++) {
+    size_t item = colors->indices ? colors->indices[i] : (size_t)i;
+    if (colors->floats[(item * (size_t)colors->stride + (size_t)colors->offset) / sizeof(float) + 3] != 1)
+      return false;
+  }
+  return true;
+}
+
+static void apply(Pipeline pipeline, bool covers) {
+  if (covers) pipeline.blend = blend_factors(BLEND_NONE);
+  pipeline_apply(&pipeline);
+}
+
+// The opaque shapes and the others take turns, in their order.
+static void draw_in_runs(const Submission *submission, const Pipeline *pipeline) {
+  const BatchColors *colors = &submission->batched;
+  DrawRange run = submission->range;
+  int corners = primitive_corners(run.primitive), end = run.first + run.count;
+  for (; run.first < end; run.first += run.count) {
+    bool covers = are_opaque(colors, run.first, corners);
+    run.count = corners;
+    while (run.first + run.count < end && are_opaque(colors, run.first + run.count, corners) == covers)
+      run.count += corners;
+    apply(*pipeline, covers);
+    (run.first == submission->range.first ? command_draw : command_draw_again)(&run);
+  }
+}
+
+void twins_draw(const Submission *submission, const Program *program, const Pipeline *pipeline) {
+  bool covers = may_cover(submission, program);
+  target_bind_for_drawing(submission->pass->canvas->twin, pipeline->depth_test != DEPTH_OFF);
+  if (covers && is_shapes(submission)) {
+    draw_in_runs(submission, pipeline);
+    return;
+  }
+  apply(*pipeline, covers && are_opaque(&submission->batched, 0, submission->range.instances));
+  command_draw(&submission->range);
 }
 
 void twins_keep_unfiltered(Texture *canvas) {

@@ -2,7 +2,7 @@
 // that an 8-bit canvas loses, and nothing that a sketch can observe reads them.
 #pragma once
 
-#include "gpu/texture.h"
+#include "draw/submit.h"
 
 // Twins a canvas, or for the screen's picture the whole screen. Returns false where there has just been a
 // change: a new twin holds the clamped values until the next drawing.
@@ -10,6 +10,9 @@ bool twins_watch(Texture *canvas);
 void twins_drop_all(void);
 // Sets each back to what its canvas holds. No blending removes a NaN, so one would outlast its mending.
 void twins_start_over(void);
+// Repeats a draw, whose attributes have been fed, into the twin of its canvas. Blending would keep a NaN or
+// an infinity under any cover, so what is known to be opaque is drawn without it.
+void twins_draw(const Submission *submission, const Program *program, const Pipeline *pipeline);
 
 // An effect reads the clamped picture, and so hides what was wrong with it. This keeps the twin as the first
 // such effect of a drawing finds it.
