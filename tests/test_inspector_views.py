@@ -58,6 +58,20 @@ def test_a_paused_shader_gives_exact_values_and_marks(windowed):
     wait_for(lambda: window.shown().convert("RGBA").tobytes() == plain)
 
 
+def test_the_magnifier_shows_whole_pixels(windowed):
+    window = windowed({"checks.frag": """void main() {
+        gl_FragColor = vec4(mod(gl_FragCoord.x + gl_FragCoord.y, 2.0), 0.4, 0.6, 1.0); }"""}, *SIZE)
+    inspector = Inspector(window).open("Pixels")
+    read_pixel(inspector, 20, 20)
+    label = inspector.find("20, 20")
+
+    def reds():
+        row = window.shown().crop((label.x - 120, label.y + 27, label.x - 20, label.y + 28))
+        return "".join({0: "-", 255: "#"}.get(pixel[0], "?") for pixel in row.getdata())
+
+    wait_for(lambda: ("#" * 11 + "-" * 11) * 3 in reds(), reds)
+
+
 def test_a_paused_sketch_is_drawn_again_only_on_request(windowed):
     window = windowed({"main.lua": """
         draws = 0
@@ -75,6 +89,32 @@ def test_a_paused_sketch_is_drawn_again_only_on_request(windowed):
     window.wait_to_show(MARKS)
     inspector.open("Textures").open("Pixels").find("2000 pixels")
     assert int(window.eval("draws")) == draws + 1
+
+
+def test_an_opaque_shape_replaces_a_bad_value_and_a_veil_does_not(windowed):
+    window = windowed("""
+        app.window{ samples = 1 }
+        local tile = gfx.new_mesh{ a_position = { { 0, 0 }, { 120, 0 }, { 0, 120 } } }
+        local function band(y, ...) gfx.color(...) gfx.rect(0, y, 50, 40) end
+        local function tile_at(y) gfx.push() gfx.translate(0, y) gfx.draw(tile) gfx.pop() end
+        function draw()
+          gfx.clear(0, 0, 0)
+          band(0, 0 / 0, 0, 0) band(0, 0, 1, 0) band(0, 0, 0, 0, 0.5)
+          band(40, 0 / 0, 0, 0) band(40, 0, 1, 0, 0.5)
+          band(80, 2, 0, 0) band(80, 0, 0, 0, 0.5)
+          band(120, 1 / 0, 0, 0) gfx.color(0, 0.75, 0) tile_at(120) tile_at(120)
+          band(200, 0 / 0, 0, 0) gfx.color(0, 0.25, 0) tile_at(200)
+          band(280, 0, 0, 0) gfx.color(0, 1, 0) tile_at(900) gfx.color(0, 0.25, 0, 0.5) tile_at(320)
+        end""", *SIZE)
+    inspector = Inspector(window).open("Pixels")
+    read_pixel(inspector, 20, 20, "20, 20", "R 0", "G 0.5")
+    read_pixel(inspector, 20, 60, "20, 60", "R NaN")
+    read_pixel(inspector, 20, 100, "20, 100", "R 1", re.compile("stored #(7f|80)0000ff"))
+    read_pixel(inspector, 20, 140, "20, 140", "R 0", "G 0.75")
+    read_pixel(inspector, 20, 220, "20, 220", "R 0", "G 0.25")
+    read_pixel(inspector, 20, 340, "20, 340", "G 0.125")
+    wait_for(lambda: [text for text in inspector.texts() if text.endswith(" pixels")] == ["2000 pixels"])
+    inspector.find(re.compile("blended as floats"))
 
 
 @pytest.mark.parametrize("flip", ["false", "true"])

@@ -5,6 +5,10 @@
 
 #include <stdio.h>
 
+#define HINT "Point at the picture to read a pixel."
+static const char TWIN_HINT[] = HINT " Values are blended as floats, and never clamped: a NaN or infinity "
+                                     "can outlast an image or shader drawn over it.";
+
 static int channel_count(const Subject *subject) {
   return format_layout(subject->shown->spec.format).channels;
 }
@@ -84,7 +88,7 @@ static void draw(void) {
   show_flaws(survey);
   show_ranges(subject, survey);
   ui_space(0);
-  ui_wrapped(UI_DIM, "Point at the picture to read a pixel.");
+  ui_wrapped(UI_DIM, subject->values == subject->shown ? HINT : TWIN_HINT);
   catalog_free(&catalog);
 }
 
