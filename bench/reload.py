@@ -1,5 +1,6 @@
 """Measures reloading against its targets. Prints a table, and exits with 1 if any is missed."""
 
+import ctypes
 import json
 import os
 import re
@@ -47,9 +48,11 @@ class Sketch:
 
     def cpu_ms(self, command: str) -> float:
         """The processor time that a command takes, over all threads."""
-        before = self.number("os.clock()")
+        clock = ctypes.c_int()
+        assert ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock)) == 0
+        before = time.clock_gettime(clock.value)
         self.command(command)
-        return (self.number("os.clock()") - before) * 1000
+        return (time.clock_gettime(clock.value) - before) * 1000
 
     def resident_mib(self) -> float:
         pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])

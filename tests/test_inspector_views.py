@@ -1,12 +1,11 @@
 """The inspector's Pixels, Textures, Cost and Lua panels, in a real window."""
 
-import io
 import re
 
 import pytest
-from PIL import Image
 
 from desktop import desktop, wait_for, windowed
+from harness import png
 from inspector import Inspector
 
 __all__ = ["desktop", "windowed"]
@@ -32,13 +31,6 @@ def read_pixel(inspector, x, y, *texts):
 
 def pause(window):
     window.command("step")
-
-
-def png(rows):
-    picture = Image.new("RGB", (len(rows[0]), len(rows)))
-    picture.putdata([pixel for row in rows for pixel in row])
-    picture.save(file := io.BytesIO(), "png")
-    return file.getvalue()
 
 
 def test_a_paused_shader_gives_exact_values_and_marks(windowed):

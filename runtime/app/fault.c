@@ -29,12 +29,10 @@ void fault_read_excerpt(Fault *fault) {
   if (wanted < 1 || path_has_extension(fault->error.file, "json") ||
       !file_read(fault->error.file, MAX_SOURCE_BYTES, &source, &ignored))
     return;
-  const char *line = string_skip_bom(source.bytes);
-  for (int number = 1; *line && number - EXCERPT_LINES / 2 <= wanted; number++) {
-    size_t length = strcspn(line, "\r\n");
-    if (number >= excerpt->first_line) keep_line(excerpt, line, length);
-    line += length;
-    if (*line) line += string_starts_with(line, "\r\n") ? 2 : 1;
+  const char *line = string_find_line(string_skip_bom(source.bytes), excerpt->first_line);
+  for (int number = excerpt->first_line; *line && number - EXCERPT_LINES / 2 <= wanted; number++) {
+    keep_line(excerpt, line, strcspn(line, "\r\n"));
+    line = string_find_line(line, 2);
   }
   free(source.bytes);
 }

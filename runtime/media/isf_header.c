@@ -99,9 +99,7 @@ const IsfInput *isf_header_input(const IsfHeader *header, const char *name) {
 }
 
 static bool check_new_name(const Reader *reader, const char *name) {
-  size_t length = 0;
-  while (isalnum((unsigned char)name[length]) || name[length] == '_') length++;
-  if (!length || name[length] || isdigit((unsigned char)*name))
+  if (!*name || *string_skip_word(name) || isdigit((unsigned char)*name))
     return refuse(reader, name, "is not a valid GLSL name");
   if (!isf_header_input(reader->header, name)) return true;
   error_set(reader->error, "'%s' is named twice in the ISF header", name);

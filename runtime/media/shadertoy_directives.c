@@ -18,11 +18,7 @@ typedef struct {
 
 static const char *skip_blanks(const char *at) { return at + strspn(at, " \t"); }
 
-static size_t name_length(const char *at) {
-  size_t length = 0;
-  while (isalnum((unsigned char)at[length]) || at[length] == '_') length++;
-  return length;
-}
+static size_t name_length(const char *at) { return (size_t)(string_skip_word(at) - at); }
 
 // Steps over the word or sign, if it comes next.
 static bool take(const char **at, const char *wanted) {

@@ -52,7 +52,7 @@ static bool expect(Parser *parser, char sign) {
 
 static char *take_name(Parser *parser) {
   const char *start = parser->at;
-  while (isalnum((unsigned char)*parser->at) || *parser->at == '_') parser->at++;
+  parser->at = string_skip_word(start);
   return string_slice(start, parser->at - start);
 }
 
