@@ -2,6 +2,7 @@
 
 #include "app/app.h"
 #include "args.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "draw/cost.h"
 #include "draw/parameters.h"
@@ -12,7 +13,6 @@
 #include "inspect/prompt.h"
 #include "interpreter.h"
 #include "lists.h"
-#include "platform/clock.h"
 #include "reload/reload.h"
 #include "report.h"
 #include "sources.h"

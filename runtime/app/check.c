@@ -3,10 +3,10 @@
 #include "app/answers.h"
 #include "app/app.h"
 #include "app/diagnosis.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "draw/exam.h"
 #include "gpu/device.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
 
 #include <stdio.h>

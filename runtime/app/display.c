@@ -4,12 +4,12 @@
 #include "app/inspector/inspector.h"
 #include "app/loop.h"
 #include "app/overlay.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "draw/screen.h"
 #include "gpu/device.h"
 #include "gpu/present.h"
-#include "platform/clock.h"
 #include "platform/headless.h"
 #include "platform/window.h"
 

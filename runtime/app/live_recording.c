@@ -1,11 +1,11 @@
 #include "app/live_recording.h"
 
 #include "app/recorder.h"
+#include "base/clock.h"
 #include "base/draft.h"
 #include "base/log.h"
 #include "draw/resample.h"
 #include "draw/screen.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
 
 #include <stdio.h>

@@ -8,10 +8,10 @@
 #include "app/inspector/panel_check.h"
 #include "app/live_recording.h"
 #include "app/overlay.h"
+#include "base/clock.h"
 #include "base/draft.h"
 #include "base/log.h"
 #include "draw/parameters.h"
-#include "platform/clock.h"
 #include "platform/window.h"
 
 #include <math.h>

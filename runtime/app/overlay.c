@@ -4,6 +4,7 @@
 #include "app/display.h"
 #include "app/inspector/inspector.h"
 #include "app/live_recording.h"
+#include "base/clock.h"
 #include "base/utf8.h"
 #include "draw/batch.h"
 #include "draw/screen.h"
@@ -11,7 +12,6 @@
 #include "draw/submit.h"
 #include "draw/text.h"
 #include "gpu/target.h"
-#include "platform/clock.h"
 
 #include <math.h>
 #include <stdarg.h>

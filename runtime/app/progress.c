@@ -1,6 +1,6 @@
 #include "app/progress.h"
 
-#include "platform/clock.h"
+#include "base/clock.h"
 
 #include <math.h>
 #include <stdio.h>

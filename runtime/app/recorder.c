@@ -1,10 +1,10 @@
 #include "app/recorder.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/task.h"
 #include "draw/pixels.h"
 #include "gpu/readback.h"
-#include "platform/clock.h"
 #include "platform/signals.h"
 
 enum { FRAMES_IN_FLIGHT = 3 };

@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "base/task.h"
 #include "base/text.h"
@@ -16,16 +17,9 @@
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { CHECK_MILLISECONDS = 10, QUOTED_BYTES = 600, PIPE_BYTES = 1 << 20 };
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 // posix_spawn runs none of our code in the child, so the OpenGL driver's threads and state do not matter.
 static int spawn(Process *process, const char *const *argv, int input, int output, short flags) {
@@ -76,8 +70,10 @@ static bool open_pipe(int *reader, int *writer, const int *ours) {
 
 static bool start(Process *process, const char *const *argv, short flags, Error *error) {
   signal(SIGPIPE, SIG_IGN); // sent on writing to a child that has left
-  *process = (Process){
-      .input = -1, .output = -1, .complaints = memfd_create("stderr", MFD_CLOEXEC), .started_at = now()};
+  *process = (Process){.input = -1,
+                       .output = -1,
+                       .complaints = memfd_create("stderr", MFD_CLOEXEC),
+                       .started_at = clock_now()};
   snprintf(process->name, sizeof process->name, "%s", path_name(argv[0]));
   int its_input = -1, its_output = -1;
   bool ready = process->complaints >= 0 && open_pipe(&its_input, &process->input, &process->input) &&
@@ -117,7 +113,7 @@ static size_t resident_bytes(pid_t id) {
 }
 
 static bool is_within_limits(Process *process, Error *error) {
-  double time = now();
+  double time = clock_now();
   if (task_is_cancelled()) return error_set(error, "%s was cancelled", process->name);
   if (process->max_seconds > 0 && time - process->started_at > process->max_seconds)
     return error_set(error, "%s took longer than its limit of %.3g s", process->name, process->max_seconds);

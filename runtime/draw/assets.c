@@ -1,11 +1,11 @@
 #include "draw/assets.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/task.h"
 #include "base/text.h"
 #include "draw/builtins.h"
-#include "platform/clock.h"
 #include "platform/stopwatch.h"
 
 typedef struct {

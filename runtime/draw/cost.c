@@ -1,10 +1,10 @@
 #include "draw/cost.h"
 
+#include "base/clock.h"
 #include "draw/effect.h"
 #include "draw/screen.h"
 #include "draw/submit.h"
 #include "gpu/timer.h"
-#include "platform/clock.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "platform/stopwatch.h"
 
-#include "platform/clock.h"
+#include "base/clock.h"
 
 #include <stdatomic.h>
 

@@ -6,10 +6,10 @@
 #include "app/inspector/ui_dock.h"
 #include "app/inspector/ui_frame.h"
 #include "app/loop.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/words.h"
 #include "draw/parameters.h"
-#include "platform/clock.h"
 #include "platform/window.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "app/inspector/pace.h"
 
 #include "app/inspector/inspector.h"
+#include "base/clock.h"
 #include "draw/builtins.h"
-#include "platform/clock.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 extern "C" {
 #include "app/inspector/ui_frame.h"
-#include "platform/clock.h"
+#include "base/clock.h"
 #include "platform/input.h"
 #include "platform/window.h"
 }
