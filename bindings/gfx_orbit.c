@@ -1,5 +1,6 @@
 #include "app/app.h"
 #include "args.h"
+#include "draw/exam.h"
 #include "draw/orbit.h"
 #include "library.h"
 #include "option_table.h"
@@ -32,6 +33,7 @@ static int l_orbit(lua_State *L) {
   Orbit orbit = DEFAULT_ORBIT;
   arg_options(L, 1, OPTIONS, &orbit);
   if (!app.redrawing && !standard_at_top_level()) follow_mouse(&orbit);
+  if (examining) exam_input(READS_ORBIT);
   Error error;
   if (!orbit_apply(&orbit, &motion, &error)) raise_error(L, &error);
   return 0;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "box.h"
 #include "draw/cubemap.h"
+#include "draw/exam.h"
 #include "draw/load.h"
 #include "draw/pixels.h"
 #include "draw/screen.h"
@@ -133,6 +134,7 @@ static Pixels read_pixels(lua_State *L, int index, Format format, Rect area) {
   if (given != needed)
     raise_message(L, "pixels: %dx%d in '%s' need %zu channel values, not %zu", area.width, area.height,
                   FORMAT_NAMES[format], needed, given);
+  if (examining) exam_pixels(list.values, given, format);
   return (Pixels){list.values, {layout.channels, CHANNEL_FLOAT}};
 }
 

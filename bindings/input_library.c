@@ -1,17 +1,29 @@
 #include "app/app.h"
 #include "args.h"
+#include "base/words.h"
+#include "draw/exam.h"
 #include "library.h"
 
-static int push_pair(lua_State *L, const double pair[2]) {
+static int push_pair(lua_State *L, const double pair[2], Reading reading) {
   args_at_most(L, 0);
+  if (examining) exam_input(reading);
   lua_pushnumber(L, pair[0]);
   lua_pushnumber(L, pair[1]);
   return 2;
 }
 
+// A view that keys move has one of these among them.
+static Reading reading_of(int button) {
+  static const char *const STEERING[] = {"left",      "right", "up", "down", "page_up",
+                                         "page_down", "a",     "d",  NULL};
+  return words_find(STEERING, INPUT_BUTTON_NAMES[button]) >= 0 ? READS_STEERING : READS_EVENTS;
+}
+
 static int arg_button(lua_State *L) {
   args_at_most(L, 1);
-  return arg_word(L, 1, INPUT_BUTTON_NAMES, "key");
+  int button = arg_word(L, 1, INPUT_BUTTON_NAMES, "key");
+  if (examining) exam_input(reading_of(button));
+  return button;
 }
 
 static int push_button(lua_State *L, const bool *buttons) {
@@ -19,9 +31,9 @@ static int push_button(lua_State *L, const bool *buttons) {
   return 1;
 }
 
-static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse); }
-static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll); }
-static int l_drag(lua_State *L) { return push_pair(L, app.input.drag); }
+static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse, READS_EVENTS); }
+static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll, READS_STEERING); }
+static int l_drag(lua_State *L) { return push_pair(L, app.input.drag, READS_STEERING); }
 static int l_pressed(lua_State *L) { return push_button(L, app.input.pressed); }
 static int l_released(lua_State *L) { return push_button(L, app.input.released); }
 

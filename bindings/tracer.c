@@ -24,11 +24,36 @@ static void report_new_object(lua_State *L, lua_Debug *event) {
   seen = objects_made();
 }
 
+// The function that the script finds under that name in `gfx`, or NULL.
+static lua_CFunction find_in_gfx(lua_State *L, const char *name) {
+  int top = lua_gettop(L);
+  lua_pushglobaltable(L);
+  lua_pushliteral(L, "gfx");
+  if (lua_rawget(L, -2) == LUA_TTABLE) {
+    lua_pushstring(L, name);
+    lua_rawget(L, -2);
+  }
+  lua_CFunction function = lua_tocfunction(L, -1);
+  lua_settop(L, top);
+  return function;
+}
+
+// A translation by 0 changes no state, and yet shows that the view can scroll.
+static void report_translate(lua_State *L, lua_Debug *event) {
+  static lua_CFunction translate;
+  if (!translate) translate = find_in_gfx(L, "translate");
+  lua_getinfo(L, "f", event);
+  lua_CFunction called = lua_tocfunction(L, -1);
+  lua_pop(L, 1);
+  if (called && called == translate) exam_translate();
+}
+
 static void on_return(lua_State *L, lua_Debug *event) {
   if (!examining) {
     lua_sethook(L, NULL, 0, 0);
     return;
   }
+  report_translate(L, event);
   report_new_object(L, event);
   exam_after_call(calling_function, L);
 }

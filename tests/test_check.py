@@ -11,6 +11,7 @@ from harness import ROOT, run, write
 
 CAMERA = "gfx.perspective(1) gfx.look_at(0, 0, 5, 0, 0, 0)"
 VISIBLE = "gfx.color(0.2, 0.4, 0.6) gfx.rect(2, 2, 20, 20)"
+KEYS = "input.down('right')"
 TRIANGLE = "a_position = { {10, 10}, {10, 40}, {50, 10} }"
 WHITE = "gfx.new_texture(1, 1, { pixels = {1, 1, 1, 1} })"
 
@@ -135,7 +136,7 @@ FAULTY = {
     "too near": ("near plane", sketch("gfx.perspective(1, 1, 10, 20) gfx.translate(0, 0, -5)\ngfx.cube() -- HERE")),
     "culled": ("culled", sketch(f"{CAMERA} gfx.cull('back')\ngfx.draw(m) -- HERE", """local m = gfx.new_mesh(
         { a_position = { {0, 0}, {0, 1}, {1, 0}, {1, 1} } }, { mode = 'triangle_strip' })""")),
-    "inside a culled solid": ("culled", sketch(f"{CAMERA} gfx.cull('back')\ngfx.cube(30) -- HERE")),
+    "inside a culled solid": ("culled", "camera is inside", sketch(f"{CAMERA} gfx.cull('back')\ngfx.cube(30) -- HERE")),
     "scissored": ("scissor", sketch("gfx.scissor(0, 0, 5, 5)\ngfx.circle(40, 30, 5) -- HERE")),
     "no area": ("no area", sketch("gfx.translate(20, 20) gfx.scale(0)\ngfx.rect(0, 0, 9, 9) -- HERE")),
     "no camera": ("without a camera", sketch("gfx.cube() -- HERE")),
@@ -162,6 +163,67 @@ FAULTY = {
     "drawn at the top level": ("top level", f"\n{VISIBLE} -- HERE"),
     "nothing drawn": ("nothing is drawn", "\nfunction draw() -- HERE\nfor _ in pairs{} do gfx.cube() end\nend"),
     "clear after drawing": ("wipes out", "line 3", sketch(f"{VISIBLE}\ngfx.clear(0.1, 0.1, 0.2) -- HERE")),
+    "text under a camera": ("off screen", sketch(f"{CAMERA} gfx.sphere()\ngfx.text('Score', 20, 20) -- HERE")),
+    "text under an orbit": ("off screen", sketch("gfx.orbit() gfx.cube()\ngfx.text('Score', 20, 20) -- HERE")),
+    "zero alpha in a variable": ("zero alpha", "608 frames", "10.1 s", sketch(
+        f"{VISIBLE}\ngfx.color(1, 0.5, 0, ALPHA) -- HERE\ngfx.circle(30, 20, 10)", "ALPHA = 0")),
+    "zero alpha in a game's palette": ("zero alpha", sketch(
+        f"{KEYS} {VISIBLE}\ngfx.color(sun) -- HERE\ngfx.circle(30, 20, 10)", "sun = {1, 0.8, 0, 0}")),
+    "zero alpha written in a game": ("zero alpha", sketch(
+        f"{KEYS} {VISIBLE}\ngfx.color(1, 1, 0, 0) -- HERE\ngfx.circle(30, 20, 10)")),
+    "zero alpha in a mesh": ("zero alpha", sketch(f"{KEYS} {VISIBLE} gfx.draw(m) -- HERE", f"""
+        local m = gfx.new_mesh{{ {TRIANGLE}, a_color = {{ {{1, 0, 0, 0}}, {{0, 1, 0, 0}}, {{0, 0, 1, 0}} }} }}""")),
+    "zero alpha in particles": ("zero alpha", sketch(
+        f"{VISIBLE} gfx.draw(p) -- HERE",
+        "local p = gfx.new_particles{ position = {30, 20}, colors = { {1, 1, 0, 0} } } p:emit(3)")),
+    "an unset opacity beside other things": ("zero alpha", "'opacity'", shaded(
+        main_of("gl_FragColor = vec4(v_uv, 1.0, opacity); // HERE", "uniform float opacity;"),
+        body=f"{KEYS} {VISIBLE}\ngfx.shader(s) gfx.rect(30, 9, 9, 9)")),
+    "behind an orbit": ("behind the camera", sketch(
+        "gfx.orbit() gfx.sphere() gfx.translate(0, 0, 40)\ngfx.cube() -- HERE")),
+    "far off in a game": ("off screen", sketch(f"{KEYS} {VISIBLE}\ngfx.rect(5000, 9, 9, 9) -- HERE")),
+    "far off, with a key that does not steer": ("off screen", sketch(
+        f"input.pressed('q') gfx.translate(1, 1) {VISIBLE}\ngfx.rect(5000, 9, 9, 9) -- HERE")),
+    "far off, and input only in a comment": ("off screen", sketch(
+        f"{VISIBLE} -- no input.\ngfx.rect(90, 9, 9, 9) -- HERE")),
+    "far off and wobbling": ("off screen", sketch(
+        f"{VISIBLE}\ngfx.circle(5000 - 50 * math.sin(app.time), 20, 5) -- HERE")),
+    "culled and sliding": ("culled", sketch(
+        f"{CAMERA} gfx.cull('back') gfx.sphere(0.3) gfx.translate(math.sin(app.time), 0, 0)\ngfx.draw(m) -- HERE",
+        "local m = gfx.new_mesh{ a_position = { {-1, 0, 0}, {0, 1, 0}, {1, 0, 0} } }")),
+    "depth test": ('"greater"', sketch(f"{CAMERA}\ngfx.depth('greater') -- HERE\ngfx.cube()")),
+    "multiplied by black": ("multiplied", sketch(f"gfx.blend('multiply') -- HERE\n{VISIBLE}")),
+    "black for want of gfx.texture": ("'u_texture'", shaded(main_of(
+        "gl_FragColor = vec4(1.0 - texture2D(u_texture, v_uv).rgb, 1.0);", "uniform sampler2D u_texture; // HERE"))),
+    "a shader that comes to black": ("black in every pixel", shaded(main_of(
+        "gl_FragColor = vec4(vec3(step(2.0, v_uv.x)), 1.0); // HERE"))),
+    "black over the picture": ("over what line 3", sketch(f"{VISIBLE}\ngfx.color(0)\ngfx.rect(0, 0, 64, 48) -- HERE")),
+    "an image tinted black": ("image", "gfx.color()", sketch(
+        "gfx.color(0) -- HERE\ngfx.image(t, 0, 0, 64, 48)", f"local t = {WHITE}")),
+    "bytes in pixels": ("255", sketch(
+        "gfx.image(t, 0, 0, 9, 9)", "local t = gfx.new_texture(1, 1, { pixels = {255, 128, 0, 255} }) -- HERE")),
+    "bytes in a light": ("255", "light", sketch(
+        f"{CAMERA}\ngfx.light{{ color = {{255, 240, 200}} }} -- HERE\ngfx.cube()")),
+    "bytes in floats that are shown": ("255", "tonemap", sketch(
+        "gfx.canvas(c)\ngfx.color(250, 110, 106) -- HERE\ngfx.rect(0, 0, 64, 48)\n"
+        "gfx.canvas() gfx.color() gfx.image(c, 0, 0)", "local c = gfx.new_canvas{ format = 'rgba16f' }")),
+    "nan that a clamp hides in half": ("NaN", "1536 of 3072", {"s.frag": main_of(
+        "float d = sqrt(v_uv.x - 0.5); // HERE\ngl_FragColor = vec4(clamp(vec3(d), 0.0, 1.0), 1.0);")}),
+    "nan from a vertex shader": ("NaN", "'k'", "sqrt", sketch("gfx.shader(s) gfx.rect(9, 9, 20, 20)", """
+        local s = gfx.new_shader{ vertex = [[varying float k; void main() {
+          k = sqrt(-a_position.x); // HERE
+          gl_Position = u_mvp * a_position; }]],
+          fragment = [[varying float k; void main() { gl_FragColor = vec4(k, k, k, 1); }]] }""")),
+    "sampler of a shader alone": ("'noise'", "test picture", "photo.png", {"s.frag": main_of(
+        "gl_FragColor = texture2D(noise, v_uv);", "uniform sampler2D noise; // HERE")}),
+    "channel of a toy alone": ("'iChannel1'", {"toy.glsl": """
+        void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel1, p / iResolution.xy); } // HERE"""}),
+    "sampler behind a true flag": ("'map'", shaded(
+        main_of("gl_FragColor = use_map ? texture2D(map, v_uv) + 0.2 : vec4(1);",
+                "uniform bool use_map;\nuniform sampler2D map; // HERE"), "s:set('use_map', true)")),
+    "canvas never shown, with a slider": ("never shown", sketch(
+        f"gfx.canvas(c) -- HERE\n{VISIBLE} gfx.canvas() gfx.circle(9, 9, param.slider('size', 5, 1, 9))",
+        "local c = gfx.new_canvas(32, 32)")),
     "black on black": ("black", sketch("gfx.color(0, 0, 0) -- HERE\ngfx.circle(30, 20, 10)")),
 }
 
@@ -179,7 +241,52 @@ HEALTHY = {
     "a fade from zero": sketch("gfx.color(1, 1, 1, app.time) gfx.circle(30, 20, 10)"),
     "a late fade": sketch("gfx.color(1, 1, 1, math.max(app.time - 2, 0)) gfx.circle(30, 20, 10)"),
     "a fade in a shader": shaded(main_of("gl_FragColor = vec4(v_uv, 1.0, smoothstep(1.0, 2.0, u_time));")),
-    "a flash that awaits its turn": sketch(f"{VISIBLE}\ngfx.color(1, 1, 1, flash) gfx.rect(0, 0, 64, 48)", "flash = 0"),
+    "a flash that awaits its turn": sketch(
+        f"{KEYS} {VISIBLE}\ngfx.color(1, 1, 1, flash) gfx.rect(0, 0, 64, 48)", "flash = 0"),
+    "an alpha on a slider": sketch(f"{VISIBLE}\ngfx.color(1, 0, 0, param.slider('a', 0, 0, 1)) gfx.rect(0, 0, 9, 9)"),
+    "a clear colour in a picker": sketch(f"{VISIBLE}\ngfx.color(param.color('c', '#ff000000'))\ngfx.rect(0, 0, 9, 9)"),
+    "an opacity on a slider": shaded(
+        main_of("gl_FragColor = vec4(v_uv, 1.0, opacity);", "uniform float opacity; // = 0 [0, 1]"),
+        body=f"{VISIBLE}\ngfx.shader(s) gfx.rect(30, 9, 9, 9)"),
+    "a fade after six seconds": sketch("gfx.color(1, 1, 1, math.max(app.time - 6, 0)) gfx.circle(30, 20, 10)"),
+    "a clear solid for its depth": sketch(f"gfx.canvas(c) gfx.clear() {CAMERA} gfx.color(0, 0, 0, 0)\ngfx.cube()\n"
+                                          "gfx.canvas() gfx.color() gfx.image(c:get_depth(), 0, 0)",
+                                          "local c = gfx.new_canvas()"),
+    "a world that a module scrolls": {
+        "main.lua": sketch(f"x = move(x) gfx.translate(-x, 0) {VISIBLE}\ngfx.circle(900, 20, 9)",
+                           "local move, x = require 'keys', 0"),
+        "keys.lua": "return function(x) return input.down('right') and x + 5 or x end"},
+    "credits that take a while": sketch("gfx.text('The end', 2, 500 - app.time * 20)"),
+    "text in a scene": sketch(f"{CAMERA} gfx.text('A long line that leaves the view', -1, 0, 1)"),
+    "a moon that passes behind": sketch(f"{CAMERA} gfx.sphere() gfx.rotate(app.time / 20, 0, 1, 0)\n"
+                                        "gfx.translate(0, 0, 9) gfx.cube()"),
+    "a card with two sides": sketch(f"{CAMERA} gfx.cull('back') gfx.rect(-1, -1, 2, 2)\n"
+                                    "gfx.rotate(math.pi, 0, 1, 0) gfx.rect(-1, -1, 2, 2)"),
+    "a face that is turning": sketch(f"{CAMERA} gfx.cull('back') gfx.sphere(0.3) gfx.rotate(app.time / 20, 0, 1, 0)\n"
+                                     "gfx.draw(m)",
+                                     "local m = gfx.new_mesh{ a_position = { {-1, 0, 0}, {0, 1, 0}, {1, 0, 0} } }"),
+    "a canvas that awaits a key": sketch(
+        f"gfx.canvas(c) {VISIBLE} gfx.canvas() {VISIBLE} if input.pressed('m') then gfx.image(c, 0, 0) end",
+        "local c = gfx.new_canvas()"),
+    "a canvas that awaits a toggle": sketch(
+        f"gfx.canvas(c) {VISIBLE} gfx.canvas() {VISIBLE} if param.toggle('map', false) then gfx.image(c, 0, 0) end",
+        "local c = gfx.new_canvas()"),
+    "a sampler behind a false flag": shaded(
+        main_of("gl_FragColor = use_map ? texture2D(map, v_uv) : vec4(1);",
+                "uniform bool use_map;\nuniform sampler2D map;"), "s:set('use_map', false)",
+        "gfx.shader(s) gfx.rect(0, 0, 30, 30)"),
+    "a filter alone": {"s.fs": '/*{ "INPUTS": [{ "NAME": "inputImage", "TYPE": "image" }] }*/\n' + main_of(
+        "gl_FragColor = IMG_THIS_PIXEL(inputImage);")},
+    "a transition alone": {
+        "t.glsl": "vec4 transition(vec2 p) { return mix(getFromColor(p), getToColor(p), progress); }"},
+    "a buffer of its own": {"s.frag": main_of(
+        "#ifdef BUFFER_0\ngl_FragColor = vec4(v_uv, 1, 1);\n#else\ngl_FragColor = texture2D(u_buffer0, v_uv);\n#endif",
+        "uniform sampler2D u_buffer0;")},
+    "a nan that fails a test": {"s.frag": main_of(
+        "float t = sqrt(v_uv.x - 0.5);\nvec3 c = vec3(0);\nif (t > 0.0) c = vec3(t);\ngl_FragColor = vec4(c, 1);")},
+    "a toy that awaits the mouse": {"toy.glsl": "void mainImage(out vec4 c, in vec2 p) { c = iMouse / 99.0; }"},
+    "data in float pixels": sketch("gfx.color(0.004) gfx.image(t, 0, 0, 9, 9)",
+                                   "t = gfx.new_texture(1, 1, { format = 'rgba32f', pixels = {200, 90, 0, 1} })"),
     "an empty canvas on show": sketch(f"{VISIBLE} gfx.image(c, 0, 0)", "local c = gfx.new_canvas()"),
     "a toy's alpha": {"toy.glsl": "void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, 0.5, 0.0); }"},
     "alpha on the opaque screen": {"s.frag": main_of("gl_FragColor = vec4(v_uv, 0.5, 0.0);")},
@@ -262,7 +369,8 @@ EXAMPLES = [*ROOT.glob("scripts/*.lua"), *ROOT.glob("scripts/assets/*.obj"), *RO
 @pytest.mark.parametrize("path", sorted(EXAMPLES), ids=lambda path: path.name)
 def test_every_example_is_healthy(path):
     done = run("check", path, "--size", "320x180")
-    assert (done.stdout, done.stderr) == (f"{path}: nothing found\n", "")
+    assert done.stdout.startswith(f"{path}: nothing found") and done.stderr == ""
+    assert "black" not in done.stdout or path in SHADERS  # which may be black without its sketch
 
 
 def test_the_built_in_effects_are_healthy_in_a_sketch(tmp_path):
@@ -282,6 +390,19 @@ def test_an_error_is_in_the_json(tmp_path, files, word):
     assert [(error["file"], error["line"]) for error in report["errors"]] == marked(files)
     assert word in report["errors"][0]["message"]
     assert report["warnings"] == []
+
+
+def test_examining_takes_none_of_the_gpu_memory_allowed(tmp_path):
+    # The canvas takes 4 MB, and floats of its size would take 16.
+    files = shaded(main_of("gl_FragColor = vec4(sqrt(v_uv.x - 2.0)); // HERE"), "local c = gfx.new_canvas(1000, 1000)",
+                   "gfx.canvas(c) gfx.shader(s) gfx.rect(0, 0, 9, 9) gfx.shader() gfx.canvas() gfx.image(c, 0, 0)")
+    report = check(tmp_path, files, "--max-gpu-memory", 12)
+    assert [(warning["file"], warning["line"]) for warning in report["warnings"]] == marked(files)
+
+
+def test_a_black_picture_with_no_known_cause_is_called_black(tmp_path):
+    write(tmp_path, {"main.lua": HEALTHY["a painting that awaits the mouse"]})
+    assert "the picture is black" in run("check", "main.lua", "--size", "64x48", cwd=tmp_path).stdout
 
 
 def test_a_folder_stands_for_its_main_file(tmp_path):

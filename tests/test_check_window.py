@@ -53,6 +53,15 @@ def test_the_key_shows_and_prints_findings_until_a_save_mends_them(windowed):
     inspector.find("Nothing found.")
 
 
+def test_the_key_also_lists_what_may_be_meant(windowed):
+    window = windowed("function draw()\n  input.down('left') gfx.circle(50, 50, 30)\n  gfx.rect(700, 9, 9, 9)\nend",
+                      *SIZE)
+    inspector = examine(window)
+    for text in ("main.lua:3", re.compile("may be meant"), re.compile("off screen"), re.compile("0 warnings")):
+        inspector.find(text)
+    assert "main.lua:3: note: this geometry is off screen" in window.log
+
+
 def test_a_paused_frame_is_examined_without_advancing(windowed):
     window = windowed(HEALTHY, *SIZE)
     window.step(3)

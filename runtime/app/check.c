@@ -13,7 +13,8 @@
 
 // A fade or an entrance looks like a mistake at first, so a suspicion earns the sketch more frames.
 enum { USUAL_FRAMES = 8, EXTRA_FRAMES = 30, MOST_FRAMES = USUAL_FRAMES + 6 * EXTRA_FRAMES };
-// A heavy sketch gets fewer.
+// A light sketch gets more, and a heavy one fewer.
+enum { LIGHT_FRAMES = USUAL_FRAMES + 20 * EXTRA_FRAMES };
 enum { LEAST_FRAMES = 3, MOST_DRAWS = 250000, MOST_SECONDS = 15 };
 
 typedef ARRAY(Error) Errors;
@@ -21,7 +22,8 @@ typedef ARRAY(Error) Errors;
 static bool is_in_doubt(void) {
   Findings findings = exam_conclude();
   bool may_pass = false;
-  ARRAY_EACH (finding, findings) may_pass |= finding->may_pass;
+  ARRAY_EACH (finding, findings)
+    may_pass |= finding->verdict == MAY_PASS || finding->verdict == EXCUSED_SO_FAR;
   ARRAY_FREE(findings);
   return may_pass;
 }
@@ -35,7 +37,8 @@ static void run_frames(void) {
     exam_end(app_step(0));
     gpu_finish();
     if (is_spent) return;
-    if (app.frame == end && end < MOST_FRAMES && is_in_doubt()) end += EXTRA_FRAMES;
+    int most = exam_is_light() ? LIGHT_FRAMES : MOST_FRAMES;
+    if (app.frame == end && end < most && is_in_doubt()) end += EXTRA_FRAMES;
   }
 }
 
@@ -56,7 +59,8 @@ static void gather_errors(Errors *errors) {
   add_own_error(errors, &error);
 }
 
-static void examine(const Options *options, const Client *client, Errors *errors, Warnings *warnings) {
+static void examine(const Options *options, const Client *client, Errors *errors, Warnings *warnings,
+                    bool *is_black) {
   Error error;
   diagnosis_open_exam(options);
   exam_begin(EXAM_TOP_LEVEL);
@@ -68,7 +72,8 @@ static void examine(const Options *options, const Client *client, Errors *errors
   exam_end(!app_fault(0) && !app_should_quit());
   run_frames();
   gather_errors(errors);
-  *warnings = diagnosis_conclude();
+  *warnings = diagnosis_conclude(NULL);
+  *is_black = exam_saw_only_black();
   exam_close();
   app_close();
 }
@@ -94,12 +99,14 @@ int check_run(const Options *options, const Client *client) {
   signals_install();
   setvbuf(stdout, NULL, _IOLBF, 0);
   FILE *json = options->json ? answers_take_output() : NULL;
-  examine(options, client, &errors, &warnings);
+  bool is_black = false;
+  examine(options, client, &errors, &warnings, &is_black);
   if (json) {
     write_json(json, &errors, &warnings);
     fclose(json);
   } else if (errors.count + warnings.count == 0) {
-    printf("%s: nothing found\n", options->files.items[0]);
+    printf("%s: nothing found%s\n", options->files.items[0],
+           is_black ? ", though the picture is black so far" : "");
   }
   int status = errors.count > 0 || app.exit_status;
   ARRAY_FREE(errors);

@@ -29,13 +29,25 @@ static void print_finding(const Fault *finding) {
   log_info("%s", finding->advice);
 }
 
-Warnings diagnosis_conclude(void) {
+static bool repeats_finding(const Error *warning, const Findings *findings) {
+  ARRAY_EACH (finding, *findings)
+    if (strcmp(finding->problem.message, warning->message) == 0) return true;
+  return false;
+}
+
+Warnings diagnosis_conclude(Warnings *notes) {
   Warnings warnings = {0};
-  for (Fault printed = {0}; log_recall_warning(warnings.count, &printed.error);)
-    ARRAY_PUSH(warnings, printed);
   Findings findings = exam_conclude();
-  ARRAY_EACH (finding, findings)
-    ARRAY_PUSH(warnings, (Fault){.error = finding->problem, .advice = finding->advice});
+  Fault printed = {0};
+  for (size_t i = 0; log_recall_warning(i, &printed.error); i++)
+    if (!repeats_finding(&printed.error, &findings)) ARRAY_PUSH(warnings, printed);
+  ARRAY_EACH (finding, findings) {
+    Fault fault = {.error = finding->problem, .advice = finding->advice};
+    if (finding->verdict <= MAY_PASS)
+      ARRAY_PUSH(warnings, fault);
+    else if (notes)
+      ARRAY_PUSH(*notes, fault);
+  }
   ARRAY_FREE(findings);
   ARRAY_EACH (warning, warnings) {
     fault_read_excerpt(warning);
@@ -51,12 +63,18 @@ static void step_aside(void) {
 }
 
 static void finish(void) {
-  result.warnings = diagnosis_conclude();
+  Warnings notes = {0};
+  result.warnings = diagnosis_conclude(&notes);
+  result.notes = notes;
+  ARRAY_EACH (note, notes) {
+    fault_read_excerpt(note);
+    log_info("%s:%d: note: %s", note->error.file, note->error.line, note->error.message);
+  }
   result.exists = true;
   step_aside();
   if (result.frames == 0)
     log_info("no frame could be examined");
-  else if (result.warnings.count == 0)
+  else if (result.warnings.count + result.notes.count == 0)
     log_info("frame %d: nothing found", result.first_frame);
   on_done();
 }
@@ -111,5 +129,6 @@ const Diagnosis *diagnosis_result(void) { return &result; }
 
 void diagnosis_close(void) {
   ARRAY_FREE(result.warnings);
+  ARRAY_FREE(result.notes);
   result = (Diagnosis){0};
 }

@@ -9,16 +9,16 @@ typedef ARRAY(Fault) Warnings;
 
 // Opens an examination of the file that is being run.
 void diagnosis_open_exam(const Options *options);
-// The warnings that the run has printed, and then the examination's findings, which this prints. The caller
-// frees the array.
-Warnings diagnosis_conclude(void);
+// The warnings that the run has printed, and then the examination's findings, which this prints. What it
+// would let pass goes to `notes`, unless that is NULL. The caller frees both arrays.
+Warnings diagnosis_conclude(Warnings *notes);
 
 // Examines the next few frames, or a paused one by drawing it again. `done` is called afterwards.
 void diagnosis_start(void (*done)(void));
 bool diagnosis_is_running(void);
 
 typedef struct {
-  Warnings warnings;
+  Warnings warnings, notes;
   int first_frame, frames; // no frames if none could run
   bool exists;
 } Diagnosis;

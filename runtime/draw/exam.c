@@ -39,7 +39,6 @@ void exam_open(const char *path, ExamSubject subject) {
   exam =
       (Exam){.path = spot_at(path, 0).file, .subject = subject, .always_blank = true, .always_black = true};
   exam.text = subject == EXAM_SKETCH ? read_text(path) : string_copy("");
-  exam.reads_input = strstr(exam.text, "input.") || strstr(exam.text, "gfx.orbit");
 }
 
 void exam_close(void) {
@@ -47,6 +46,7 @@ void exam_close(void) {
   exam_inputs_close();
   exam_geometry_close();
   exam_colors_close();
+  exam_black_close();
   exam_probe_close();
   exam_canvases_close();
   ARRAY_EACH (file, files) free(*file);
@@ -97,8 +97,33 @@ bool exam_spells_zero_alpha(Spot spot) {
   return spells;
 }
 
-void exam_report(Spot spot, bool may_pass, const char *advice, const char *format, ...) {
-  Finding finding = {.advice = advice, .may_pass = may_pass};
+void exam_input(Reading reading) {
+  if (reading > exam.reading) exam.reading = reading;
+}
+
+static bool is_switch(const Parameter *parameter) {
+  const EffectParameter *declared = &parameter->declared;
+  if (declared->control == CONTROL_COLOR) return declared->count == 4 && parameter->value[3] == 0;
+  return declared->control != CONTROL_SLIDER || declared->is_whole || parameter->value[0] == 0;
+}
+
+bool exam_awaits_person(void) {
+  bool awaits = exam.reading >= READS_EVENTS;
+  Parameters parameters = parameters_list();
+  ARRAY_EACH (parameter, parameters)
+    awaits |= (*parameter)->declared.syntax == SYNTAX_LUA && is_switch(*parameter);
+  ARRAY_FREE(parameters);
+  return awaits;
+}
+
+const char *exam_span(void) {
+  static char span[64];
+  snprintf(span, sizeof span, "the %d frames examined (%.1f s)", exam.frames, exam.seconds);
+  return exam.frames == 1 ? "the frame examined" : span;
+}
+
+void exam_report(Spot spot, Verdict verdict, const char *advice, const char *format, ...) {
+  Finding finding = {.advice = advice, .verdict = verdict};
   Error *problem = &finding.problem;
   va_list arguments;
   va_start(arguments, format);
@@ -128,19 +153,32 @@ void exam_end(bool good) {
   examining = false;
   if (!good) return;
   exam.frames += exam.kind != EXAM_TOP_LEVEL;
+  if (exam.frames <= 1) exam.first_time = frame_info.time;
+  exam.seconds = frame_info.time - exam.first_time;
   exam_script_end();
 }
 
 size_t exam_draw_count(void) { return exam.draws; }
 
+bool exam_is_light(void) {
+  enum { DRAWS_A_FRAME = 50, PIXELS_A_FRAME = 100000 };
+  return exam.draws <= (size_t)exam.frames * DRAWS_A_FRAME &&
+         exam.shaded_pixels <= (double)exam.frames * PIXELS_A_FRAME;
+}
+
 void exam_draw(const ExamDraw *draw) {
   stopwatch_excuse();
   Spot spot = exam_here();
+  const TextureSpec *target = &draw->submission->pass->canvas->spec;
+  if (draw->submission->pass->shader) exam.shaded_pixels += (double)target->width * target->height;
   exam_inputs_draw(draw->shader, draw, spot);
   exam_canvases_draw(draw, spot);
   bool wants_pixels = exam_colors_draw(draw, spot);
   Rect area = exam_geometry_draw(draw, spot, wants_pixels);
-  if (wants_pixels && area.width > 0) exam_colors_probe(draw, spot, area);
+  if (wants_pixels && area.width > 0) {
+    exam_colors_probe(draw, spot, area);
+    exam_inputs_probe(draw, area);
+  }
   stopwatch_resume(true);
   if (++exam.draws < EXCUSED_DRAWS) stopwatch_start();
 }
@@ -160,6 +198,8 @@ static void look_at_picture(void) {
   free(pixels);
 }
 
+bool exam_saw_only_black(void) { return exam.frames > 0 && exam.always_black; }
+
 Findings exam_conclude(void) {
   if (exam.frames > 0 && exam.always_blank) look_at_picture();
   exam_inputs_conclude();
@@ -169,7 +209,8 @@ Findings exam_conclude(void) {
     exam_canvases_conclude();
   }
   Spot early;
-  bool is_unexplained = exam.frames > 0 && exam.always_black && exam.findings.count == 0;
+  bool is_unexplained = exam_saw_only_black();
+  ARRAY_EACH (finding, exam.findings) is_unexplained &= finding->verdict == EXCUSED;
   if (is_unexplained && exam_anything_drawn(&early))
     exam_explain_black();
   else if (is_unexplained && exam.subject == EXAM_SKETCH)

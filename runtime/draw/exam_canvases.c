@@ -6,9 +6,10 @@
 typedef struct {
   TextureSpec spec;
   bool is_shown; // on the screen, or to the script, a file or a compute shader, be it by way of others
-  bool is_drawn, holds_nan, feeds_others, feeds_itself;
+  bool is_drawn, holds_nan, feeds_others, feeds_itself, depth_is_read;
   Spot unread; // the last draw on it, unless it has been read since
   int unread_frame;
+  Spot bytes; // a colour drawn on it that looks like 0 to 255
 } Picture;
 
 typedef struct {
@@ -52,6 +53,7 @@ void exam_read(const Texture *texture, const Texture *into) {
   Picture *source = picture_at(from);
   source->unread = (Spot){0};
   source->is_shown |= !into;
+  source->depth_is_read |= texture->depth_of != NULL;
   if (!into) return;
   *(from == to ? &source->feeds_itself : &source->feeds_others) = true;
   *TABLE_AT(seen.flows, (uint64_t)(from + 1) << 32 | (uint64_t)to) = (Flow){from, to};
@@ -65,8 +67,8 @@ void exam_dispatch(const Shader *shader) {
 }
 
 static void note_binding(int picture) {
-  Binding *binding = TABLE_AT(seen.bindings, exam_key(exam.canvas, 0));
-  binding->spot = exam.canvas;
+  Binding *binding = TABLE_AT(seen.bindings, exam_key(exam.set.canvas, 0));
+  binding->spot = exam.set.canvas;
   binding->last_draw = exam.draws;
   ARRAY_EACH (known, binding->pictures)
     if (*known == picture) return;
@@ -86,7 +88,7 @@ void exam_canvases_draw(const ExamDraw *draw, Spot spot) {
     picture->is_shown |= draw->shader->has_storage; // its real output may be a buffer or an image
     picture->unread = spot;
     picture->unread_frame = exam.frame;
-    if (exam.canvas.file && !is_effects_own) note_binding(index);
+    if (exam.set.canvas.file && !is_effects_own) note_binding(index);
   }
   if (exam.kind != EXAM_TOP_LEVEL)
     seen.anything_drawn = true;
@@ -98,7 +100,7 @@ void exam_clear(const Texture *canvas, const float color[4], bool whole) {
   exam_colors_clear(canvas, color);
   Spot spot = exam_here();
   bool paints = color[0] + color[1] + color[2] > 0;
-  if (paints && exam.canvas.file) note_binding(index_of(canvas));
+  if (paints && exam.set.canvas.file) note_binding(index_of(canvas));
   if (exam.kind == EXAM_TOP_LEVEL) {
     if (paints && canvas == screen_canvas() && !seen.early.file) seen.early = spot;
     return;
@@ -116,6 +118,8 @@ void exam_canvases_left_bound(Spot binding) {
   if (index >= 0) seen.bindings.records.items[index].is_left_bound = true;
 }
 
+bool exam_depth_is_read(const Texture *canvas) { return picture_at(index_of(canvas))->depth_is_read; }
+
 void exam_mark_nan(const Texture *canvas) { picture_at(index_of(canvas))->holds_nan = true; }
 
 static void look_for_nan(const Texture *texture, void *found) {
@@ -125,6 +129,19 @@ static void look_for_nan(const Texture *texture, void *found) {
 bool exam_reads_nan(const ExamDraw *draw) {
   bool found = false;
   exam_each_texture(draw->shader, draw->inputs, look_for_nan, &found);
+  return found;
+}
+
+void exam_mark_bytes(const Texture *canvas, Spot color) { picture_at(index_of(canvas))->bytes = color; }
+
+static void look_for_bytes(const Texture *texture, void *found) {
+  Spot bytes = picture_at(index_of(texture))->bytes;
+  if (bytes.file) *(Spot *)found = bytes;
+}
+
+Spot exam_reads_bytes(const ExamDraw *draw) {
+  Spot found = {0};
+  exam_each_texture(draw->shader, draw->inputs, look_for_bytes, &found);
   return found;
 }
 
@@ -164,8 +181,10 @@ static void report_unshown(const Binding *binding) {
                       : picture->feeds_itself
                           ? ": it is still the target when it is drawn, so it lands on itself"
                           : ": it is still the target when the frame ends";
-  exam_report(binding->spot, true, advice, "this %dx%d canvas is drawn into but never shown%s",
-              picture->spec.width, picture->spec.height, cause);
+  bool may_wait = !binding->is_left_bound && !exam.always_black && exam_awaits_person();
+  exam_report(binding->spot, may_wait ? EXCUSED : MAY_PASS, advice,
+              "this %dx%d canvas is drawn into but never shown%s", picture->spec.width, picture->spec.height,
+              cause);
 }
 
 // Of canvases that feed one another, the last is the one that was meant to be shown.
@@ -184,7 +203,7 @@ void exam_canvases_conclude(void) {
   report_unshown_ends();
   ARRAY_EACH (clear, seen.clears.records)
     if (clear->frames >= exam.frames)
-      exam_report(clear->spot, true, "Clear first, and draw afterwards.",
+      exam_report(clear->spot, MAY_PASS, "Clear first, and draw afterwards.",
                   "this gfx.clear wipes out what line %d has just drawn", clear->wiped.line);
 }
 

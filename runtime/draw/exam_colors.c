@@ -24,10 +24,10 @@ typedef struct {
   bool has_nan, has_bytes;
   bool was_clear, may_show; // some draw had zero alpha; some draw had not
   Spot clear_color;
-  bool was_black, was_lit, was_uncovered;
+  bool alpha_is_fixed, alpha_is_tunable; // it is no variable; a parameter may raise it
+  bool was_black, was_lit, was_uncovered, black_is_traced;
   bool writes_nothing; // its fragment shader has no output
   Spot discard;
-  Spot black_color;
 } Site;
 
 // What is certain as soon as it is seen.
@@ -38,7 +38,7 @@ typedef struct {
 } Note;
 
 typedef struct {
-  size_t count, nans, bright, whole;
+  size_t count, nans, black, bright, whole;
   float most_color, most_alpha;
 } Tally;
 
@@ -52,6 +52,8 @@ static void note(Spot spot, const char *advice, char *problem) {
   known->advice = advice;
   free(problem);
 }
+
+void exam_note_here(const char *advice, char *problem) { note(exam_here(), advice, problem); }
 
 static float brightest(const float color[3]) { return fmaxf(color[0], fmaxf(color[1], color[2])); }
 
@@ -92,9 +94,44 @@ void exam_colors_clear(const Texture *canvas, const float color[4]) {
   if (brightest(color) > 1 || color[3] > 1) check_for_bytes(color, canvas, 4, exam_here());
 }
 
+void exam_pixels(const float *channels, size_t count, Format format) {
+  if (format_layout(format).type >= CHANNEL_HALF) return;
+  float most = 0;
+  for (size_t i = 0; i < count; i++) most = fmaxf(most, channels[i]);
+  if (most > BRIGHT && most <= 255)
+    exam_note_here("A list of pixels runs from 0 to 1: divide by 255, or pack the bytes into a string.",
+                   string_format("these pixels look like 0 to 255: they reach %g", most));
+}
+
+static bool looks_like_bytes(const float color[3]) {
+  return is_whole(color) && brightest(color) > BRIGHT && brightest(color) <= 255;
+}
+
+static bool light_has_bytes(const ExamDraw *draw) {
+  const Light *light = &draw->submission->pass->light;
+  return exam.set.light.file &&
+         compiled_uniform(&draw->shader->compiled, GLSL_RESERVED_PREFIX "light_color") &&
+         (looks_like_bytes(light->color) || looks_like_bytes(light->ambient));
+}
+
+static void check_state_for_bytes(Site *site, const ExamDraw *draw, bool uses_color) {
+  const Pass *pass = draw->submission->pass;
+  if (uses_color) check_for_bytes(state.color, pass->canvas, BRIGHT, exam.set.color);
+  if (uses_color && holds_floats(pass->canvas) && looks_like_bytes(state.color) &&
+      brightest(state.color) < 255)
+    exam_mark_bytes(pass->canvas, exam.set.color);
+  if (holds_floats(pass->canvas) || !light_has_bytes(draw)) return;
+  const float *color = looks_like_bytes(pass->light.color) ? pass->light.color : pass->light.ambient;
+  note(exam.set.light, BYTE_ADVICE,
+       string_format("the light's colour %g, %g, %g looks like 0 to 255", color[0], color[1], color[2]));
+  site->has_bytes = true;
+}
+
+// A draw into a canvas may be there for its depth.
 static bool alpha_hides(const ExamDraw *draw) {
   const Pass *pass = draw->submission->pass;
   return !pass->canvases[1] &&
+         !(pass->pipeline.depth_test != DEPTH_OFF && exam_depth_is_read(pass->canvas)) &&
          (blend_needs_premultiplying(pass->blend_mode) ||
           (pass->pipeline.blend.src == FACTOR_SRC_ALPHA && !pass->pipeline.blend.logic));
 }
@@ -107,8 +144,10 @@ static bool lacks_output(const Compiled *compiled) {
 static Site *site_of(const ExamDraw *draw, Spot spot) {
   const Compiled *compiled = &draw->shader->compiled;
   // The built-in shader has many variants, of which one line may use several.
+  const Submission *submission = draw->submission;
+  uint64_t kind = submission->pass->shader ? 1 : submission->find_stream == interleaved_find_stream ? 2 : 3;
   Site *site =
-      TABLE_AT(sites, exam_key(spot, compiled->own_fragment || pass_info.output ? compiled->hash : 0));
+      TABLE_AT(sites, exam_key(spot, compiled->own_fragment || pass_info.output ? compiled->hash : kind));
   if (!site->spot.file)
     *site = (Site){.spot = spot,
                    .program = compiled->hash,
@@ -127,17 +166,18 @@ static Spot output_of(Site *site, const ExamDraw *draw) {
 }
 
 // An effect draws in white, whatever the script's colour.
-static Spot color_spot(void) { return pass_info.output ? (Spot){0} : exam.color; }
+static Spot color_spot(void) { return pass_info.output ? (Spot){0} : exam.set.color; }
 
 bool exam_colors_draw(const ExamDraw *draw, Spot spot) {
   Site *site = site_of(draw, spot);
   const Compiled *compiled = &draw->shader->compiled;
   bool uses_color = color_spot().file && !compiled->own_fragment && compiled->applies_color;
-  if (uses_color) check_for_bytes(state.color, draw->submission->pass->canvas, BRIGHT, exam.color);
+  check_state_for_bytes(site, draw, uses_color);
   site->may_show |= !alpha_hides(draw) || (site->clear_color.file && state.color[3] > 0);
   if (uses_color && state.color[3] <= 0 && alpha_hides(draw)) {
     site->was_clear = true;
-    site->clear_color = exam.color;
+    site->clear_color = exam.set.color;
+    site->alpha_is_fixed = exam.set.color_is_ready_made;
     return false;
   }
   // Into a canvas, such a shader may be there for the depth.
@@ -161,6 +201,7 @@ static Tally tally(const ExamDraw *draw, Rect area, bool greatest) {
     const float *pixel = fragments.pixels[i];
     float most = brightest(pixel);
     sum.nans += has_nan(pixel, channels);
+    sum.black += !(most > 0);
     sum.bright += most > BRIGHT;
     sum.whole += most > BRIGHT && is_whole(pixel);
     if (most > sum.most_color) sum.most_color = most;
@@ -210,35 +251,46 @@ static bool uniform_has_bytes(const Uniform *value) {
   const double *numbers = value->numbers.items;
   if (value->numbers.count != 3 && value->numbers.count != 4) return false;
   float color[3] = {(float)numbers[0], (float)numbers[1], (float)numbers[2]};
-  return is_whole(color) && brightest(color) > BRIGHT && brightest(color) <= 255;
+  return looks_like_bytes(color);
 }
 
-static bool blame_statement(const Site *site, const ExamDraw *draw, Rect area, Symptom symptom,
+static char *describe_extent(size_t some, size_t all) {
+  return some == all ? string_copy("every pixel") : string_format("%zu of %zu pixels", some, all);
+}
+
+static void blame_statement(const Site *site, const GlslWatch *watch, const char *symptom,
                             const char *extent) {
-  GlslWatch watch;
-  if (!exam_trace_nan(draw, area, symptom, &watch)) return false;
-  bool has_name = *watch.name && !string_starts_with(watch.name, "gl_");
-  char *start = has_name ? string_format("here, in '%s'", watch.name) : string_copy("here");
-  note(exam_spot_in_shader(watch.place, site->spot), advice_for_nan(watch.suspect),
-       string_format("the shader's output is %s in %s, because of a NaN that starts %s",
-                     symptom == SYMPTOM_NAN ? "NaN" : "black", extent, start));
+  bool has_name = *watch->name && !string_starts_with(watch->name, "gl_");
+  char *start = has_name ? string_format("here, in '%s'", watch->name) : string_copy("here");
+  note(exam_spot_in_shader(watch->place, site->spot), advice_for_nan(watch->suspect),
+       string_format("the shader's output is %s in %s, because of a NaN that starts %s", symptom, extent,
+                     start));
   free(start);
-  return true;
+}
+
+// A statement with nothing in it to make a NaN was handed one.
+static bool find_nan(const ExamDraw *draw, Rect area, GlslWatch *watch) {
+  Culprit culprit;
+  bool found = exam_trace_nan(draw, area, SYMPTOM_NAN, &culprit);
+  if (found) *watch = culprit.watch;
+  return (found && watch->suspect) || exam_trace_vertices(draw, watch) || found;
 }
 
 static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
   const char *uniform = find_uniform(draw->shader, uniform_has_nan);
-  char *extent = sum->nans == sum->count ? string_copy("every pixel")
-                                         : string_format("%zu of %zu pixels", sum->nans, sum->count);
+  char *extent = describe_extent(sum->nans, sum->count);
+  GlslWatch watch;
   if (color_spot().file && has_nan(state.color, 4))
-    note(exam.color, "Look for 0/0 in the script.", string_copy("this colour is NaN"));
+    note(exam.set.color, "Look for 0/0 in the script.", string_copy("this colour is NaN"));
   else if (uniform)
     note(site->spot, "Look for 0/0, or the root of a negative number, where the script sets it.",
          string_format("the output is NaN in %s: the uniform '%s' is set to NaN", extent, uniform));
+  else if (find_nan(draw, area, &watch))
+    blame_statement(site, &watch, "NaN", extent);
   else if (!draw->shader->compiled.own_fragment)
     note(site->spot, "Look for a normal of length 0, or for NaN in its colours or its texture.",
          string_format("the output of this draw is NaN in %s", extent));
-  else if (!blame_statement(site, draw, area, SYMPTOM_NAN, extent))
+  else
     note(output_of(site, draw), advice_for_nan(NULL),
          string_format("the shader's output is NaN in %s", extent));
   free(extent);
@@ -251,8 +303,15 @@ static void look_for_bytes(Site *site, const ExamDraw *draw, const Tally *sum) {
   if (site->has_bytes || holds_floats(canvas) || sum->most_color > 255.5F || !(is_flat || is_glaring)) return;
   site->has_bytes = true;
   const char *uniform = find_uniform(draw->shader, uniform_has_bytes);
+  Spot stored = exam_reads_bytes(draw);
   if (color_spot().file && brightest(state.color) > BRIGHT)
-    check_for_bytes(state.color, canvas, BRIGHT, exam.color);
+    check_for_bytes(state.color, canvas, BRIGHT, exam.set.color);
+  else if (stored.file)
+    note(
+        stored,
+        "Divide by 255, or if it is meant as bright light, apply gfx.effect(\"tonemap\") before it is shown.",
+        string_format("this colour looks like 0 to 255, and line %d shows its float canvas as it is",
+                      site->spot.line));
   else if (uniform && draw->shader->compiled.own_fragment)
     note(output_of(site, draw), SHADER_BYTE_ADVICE,
          string_format("the colours in the uniform '%s' look like 0 to 255: the output reaches %.0f", uniform,
@@ -275,6 +334,13 @@ static void look_at_alpha(Site *site, const ExamDraw *draw, Rect area, const Tal
   if (site->may_show || (sum->most_color <= 0 && samples_anything(draw->shader))) return;
   site->was_clear = true;
   if (state.color[3] <= 0) site->clear_color = color_spot();
+  site->alpha_is_fixed = state.color[3] > 0 || exam.set.color_is_ready_made;
+  ARRAY_EACH (slot, draw->shader->slots) {
+    if (!slot->value || slot->input->type->kind >= VALUE_SAMPLER) continue;
+    site->alpha_is_fixed = false;
+    site->alpha_is_tunable |=
+        slot->parameter && !slot->is_scripts && !slot->parameter->declared.lacks_default;
+  }
   output_of(site, draw);
 }
 
@@ -292,13 +358,20 @@ static void look_for_nan(Site *site, const ExamDraw *draw, Rect area, const Tall
 }
 
 // clamp and max turn a NaN into 0, which hides it.
-static void look_at_black(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
-  const Texture *canvas = draw->submission->pass->canvas;
-  bool is_first = sum->most_color <= 0 && !site->was_black && !site->has_nan;
-  *(sum->most_color > 0 ? &site->was_lit : &site->was_black) = true;
-  if (canvas == screen_canvas() && brightest(state.color) <= 0) site->black_color = color_spot();
-  if (is_first && draw->shader->compiled.own_fragment && !exam_reads_nan(draw))
-    site->has_nan = blame_statement(site, draw, area, SYMPTOM_BLACK, "every pixel");
+static void look_for_hidden_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+  enum { LEAST_SHARE = 10 }; // one pixel in this many
+  bool is_all = sum->black == sum->count;
+  if (site->has_nan || sum->black * LEAST_SHARE < sum->count || exam_reads_nan(draw)) return;
+  if (is_all ? site->was_black : site->black_is_traced || holds_floats(draw->submission->pass->canvas))
+    return;
+  site->black_is_traced |= !is_all;
+  Culprit culprit;
+  if (!exam_trace_nan(draw, area, SYMPTOM_BLACK, &culprit)) return;
+  if (!is_all && (culprit.is_tested || culprit.pixels * LEAST_SHARE < sum->count)) return;
+  char *extent = describe_extent(is_all ? sum->count : culprit.pixels, sum->count);
+  blame_statement(site, &culprit.watch, "black", extent);
+  free(extent);
+  site->has_nan = true;
 }
 
 void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
@@ -309,7 +382,10 @@ void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
     look_for_nan(site, draw, area, &sum);
     look_for_bytes(site, draw, &sum);
     look_at_alpha(site, draw, area, &sum);
-    look_at_black(site, draw, area, &sum);
+    look_for_hidden_nan(site, draw, area, &sum);
+    *(sum.most_color > 0 ? &site->was_lit : &site->was_black) = true;
+    if (exam.always_black)
+      exam_black_draw(draw, spot, site->was_lit ? spot : output_of(site, draw), site->was_lit);
   } else if (!site->was_uncovered) {
     site->was_uncovered = true;
     const GlslListing *fragment = draw->shader->compiled.listings[GLSL_FRAGMENT];
@@ -318,48 +394,46 @@ void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
   set_premultiplying(draw, true);
 }
 
-// Beside things that do show, an alpha that is worked out is a fade or a flash that awaits its turn.
+static bool has_clear_parameter(void) {
+  bool found = false;
+  Parameters parameters = parameters_list();
+  ARRAY_EACH (parameter, parameters)
+    found |= (*parameter)->declared.count == 4 && (*parameter)->value[3] == 0;
+  ARRAY_FREE(parameters);
+  return found;
+}
+
+// Beside things that do show, an alpha that is worked out may be a flash that awaits a key or a slider.
 static void report_zero_alpha(const Site *site) {
   Spot declared, blamed = site->clear_color.file ? site->clear_color
                           : site->output.file    ? site->output
                                                  : site->spot;
   const char *unset = site->clear_color.file ? NULL : exam_unset_uniform(site->program, &declared);
-  if (!exam.always_blank && !exam_spells_zero_alpha(blamed)) return;
+  bool is_variable = !site->alpha_is_fixed && !unset && !exam_spells_zero_alpha(blamed);
+  bool may_wait = !exam.always_blank && (is_variable ? site->alpha_is_tunable || exam_awaits_person()
+                                                     : site->clear_color.file && has_clear_parameter());
+  Verdict verdict = may_wait ? EXCUSED : MAY_PASS;
   const char *advice = "An alpha of 0 is fully transparent: 1 is opaque.";
   if (site->clear_color.file)
-    exam_report(blamed, true, advice, "this colour has zero alpha, so what line %d draws is invisible",
+    exam_report(blamed, verdict, advice,
+                "this colour has zero alpha in %s, so what line %d draws is invisible", exam_span(),
                 site->spot.line);
   else if (unset)
-    exam_report(blamed, true, advice,
+    exam_report(blamed, verdict, advice,
                 "the output has zero alpha in every pixel, and the uniform '%s' is never set", unset);
   else
-    exam_report(blamed, true, advice, "the output has zero alpha in every pixel, so it is invisible");
+    exam_report(blamed, verdict, advice, "%s has zero alpha in every pixel of %s, so it is invisible",
+                site->output.file ? "the output" : "what this draws", exam_span());
 }
 
 void exam_colors_conclude(void) {
-  ARRAY_EACH (known, notes.records) exam_report(known->spot, false, known->advice, "%s", known->problem);
+  ARRAY_EACH (known, notes.records) exam_report(known->spot, CERTAIN, known->advice, "%s", known->problem);
   ARRAY_EACH (site, sites.records) {
     if (exam.frames == 0) break;
     if (site->was_clear && !site->may_show) report_zero_alpha(site);
     if (site->discard.file && !site->was_lit && !site->was_black && exam.always_blank)
-      exam_report(site->discard, true, "Check the condition, and the values that it tests.",
+      exam_report(site->discard, MAY_PASS, "Check the condition, and the values that it tests.",
                   "the shader discards every pixel");
-  }
-}
-
-void exam_explain_black(void) {
-  ARRAY_EACH (site, sites.records) {
-    if (!site->was_black || site->was_lit) continue;
-    Spot declared;
-    const char *unset = exam_unset_uniform(site->program, &declared);
-    if (site->black_color.file && !exam.reads_input)
-      exam_report(site->black_color, true,
-                  "The screen starts each frame black: choose another colour, or gfx.clear first.",
-                  "this colour is black, on a black screen");
-    else if (unset && !site->black_color.file && exam.subject != EXAM_PART)
-      exam_report(declared, true,
-                  "Give it a value with s:set or --set, or a default in a comment, as in // = 1.0.",
-                  "the shader draws only black, and its uniform '%s' is never set, so it is 0", unset);
   }
 }
 

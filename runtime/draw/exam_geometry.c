@@ -1,215 +1,80 @@
-// Captures where a draw's vertices land, to tell why a line of the script never shows anything.
-#include "draw/exam_private.h"
+// Follows where each line's draws land, to tell why it never shows anything, and whether that is a mistake.
+#include "draw/exam_landing.h"
 
 #include "base/hash.h"
-#include "base/text.h"
 
-#include <math.h>
-
-// A larger draw is taken to be visible.
-enum { MAX_CORNERS = 6 << 18 };
-enum { SPECK_SIDE = 4 };
-
-// A draw's fate is that of the shape that came nearest to being seen.
-typedef enum {
-  UNKNOWN,
-  NOT_A_NUMBER,
-  OFF_SCREEN,
-  BEHIND,
-  TOO_NEAR,
-  TOO_FAR,
-  SCISSORED,
-  FLAT,
-  CULLED,
-  SPECK,
-  VISIBLE
-} Fate;
-
+// The gap between a line's nearest draw and the view, from frame to frame.
 typedef struct {
-  float least[2], most[2];
-} Box;
-
-static const Box NOWHERE = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
-typedef struct {
-  Fate fate;
-  Box seen, all;   // in pixels
-  float centre[4]; // of its bounds in clip space
-  float size;
-} Landing;
+  float first, last, now, least, most;
+  double first_time, time;
+  bool has_grown;
+} Course;
 
 typedef struct {
   Spot spot;
   Landing first;
   Fate fate;
-  int frame;
-  bool moves, has_perspective;
+  int first_frame, frame;
+  Course course;
+  float screens; // the least
+  bool moves, turns, camera_moves, has_perspective, is_flat, culls;
   uint64_t camera, program; // the second only where the vertex shader is the user's
+  Matrix first_view;
+  Spot scroll;
   float density;
   int width, height; // of its target
 } Site;
 
 static TABLE(Site) sites;
-static TABLE(Program *) capturers;
-static Map seeing_cameras;
+// The cameras and the outermost translations under which something shows.
+static Map seeing_cameras, seeing_scrolls;
 
-static const Program *capturer_for(const Compiled *compiled) {
-  size_t count = capturers.records.count;
-  Program **capturer = TABLE_AT(capturers, compiled->hash | 1);
-  if (capturers.records.count == count) return *capturer;
-  char *vertex = compiled->listings[GLSL_VERTEX]->text;
-  char *fragment = string_format("%.*s\nvoid main() {}\n", (int)strcspn(vertex, "\n"), vertex);
-  *capturer = program_new_variant(compiled->program, (char *[3]){vertex, fragment}, true);
-  free(fragment);
-  return *capturer;
+static void start_site(Site *site, const Landing *landing, const ExamDraw *draw) {
+  const Submission *submission = draw->submission;
+  const Pass *pass = submission->pass;
+  *site = (Site){.spot = site->spot,
+                 .first = *landing,
+                 .fate = landing->fate,
+                 .first_frame = exam.frame,
+                 .frame = exam.frame,
+                 .course = {.now = INFINITY, .least = INFINITY, .first_time = frame_info.time},
+                 .screens = INFINITY,
+                 .has_perspective = pass_has_perspective(pass),
+                 .is_flat = submission->find_stream == interleaved_find_stream,
+                 .culls = pass->pipeline.cull != CULL_OFF,
+                 .program = draw->shader->compiled.own_vertex ? draw->shader->compiled.hash : 0,
+                 .first_view = pass->view,
+                 .scroll = exam.set.scroll,
+                 .density = pass->canvas->density,
+                 .width = pass->canvas->spec.width,
+                 .height = pass->canvas->spec.height};
 }
 
-static void include(Box *box, const Box *other) {
-  for (int i = 0; i < 2; i++) {
-    box->least[i] = fminf(box->least[i], other->least[i]);
-    box->most[i] = fmaxf(box->most[i], other->most[i]);
-  }
-}
-
-static Box box_of_rect(Rect rect) {
-  return (Box){{(float)rect.x, (float)rect.y},
-               {(float)rect.x + (float)rect.width, (float)rect.y + (float)rect.height}};
-}
-
-static Box within(Box box, Rect rect) {
-  Box limit = box_of_rect(rect);
-  for (int i = 0; i < 2; i++) {
-    box.least[i] = fmaxf(box.least[i], limit.least[i]);
-    box.most[i] = fminf(box.most[i], limit.most[i]);
-  }
-  return box;
-}
-
-static bool is_empty(Box box) { return box.least[0] >= box.most[0] || box.least[1] >= box.most[1]; }
-
-static Box padded(Box box, float margin) {
-  return (Box){{box.least[0] - margin, box.least[1] - margin}, {box.most[0] + margin, box.most[1] + margin}};
-}
-
-// A shape that passes the eye may reach anywhere.
-static Box pixels_of(float (*corners)[4], int count, Rect viewport) {
-  Box box = NOWHERE;
-  for (int i = 0; i < count; i++) {
-    if (!(corners[i][3] > 0)) return box_of_rect(viewport);
-    float x = (float)viewport.x + (corners[i][0] / corners[i][3] + 1) / 2 * (float)viewport.width;
-    float y = (float)viewport.y + (corners[i][1] / corners[i][3] + 1) / 2 * (float)viewport.height;
-    include(&box, &(Box){{x, y}, {x, y}});
-  }
-  return box;
-}
-
-static bool all_beyond(float (*corners)[4], int count, int axis, float side) {
-  for (int i = 0; i < count; i++)
-    if (side * corners[i][axis] <= corners[i][3]) return false;
-  return true;
-}
-
-static Fate clipping_of(float (*corners)[4], int count) {
-  bool in_front = false;
-  for (int i = 0; i < count; i++) {
-    if (isnan(corners[i][0] + corners[i][1] + corners[i][2] + corners[i][3])) return NOT_A_NUMBER;
-    in_front |= corners[i][3] > 0;
-  }
-  if (!in_front) return BEHIND;
-  for (int plane = 0; plane < 4; plane++)
-    if (all_beyond(corners, count, plane / 2, plane % 2 ? 1 : -1)) return OFF_SCREEN;
-  return all_beyond(corners, count, 2, -1) ? TOO_NEAR : all_beyond(corners, count, 2, 1) ? TOO_FAR : VISIBLE;
-}
-
-// The determinant of x, y and w is twice the area on the screen, times the three w.
-static Fate facing_of(float (*corners)[4], const Pipeline *pipeline) {
-  double area = 0, scale = 1;
-  for (int i = 0; i < 3; i++) {
-    const float *next = corners[(i + 1) % 3], *last = corners[(i + 2) % 3];
-    area += corners[i][3] * ((double)next[0] * last[1] - (double)next[1] * last[0]);
-    scale *= corners[i][3];
-  }
-  if (fabs(area) <= 1e-14 * fabs(scale)) return pipeline->wire ? VISIBLE : FLAT;
-  return pipeline->cull == (area > 0 ? CULL_FRONT : CULL_BACK) ? CULLED : VISIBLE;
-}
-
-static void land_shape(Landing *landing, float (*corners)[4], int count, const ExamDraw *draw) {
-  enum { LARGEST_POINT = 256 };
-  const Pipeline *pipeline = draw->pipeline;
-  Fate fate = clipping_of(corners, count);
-  Box box = pixels_of(corners, count, pipeline->viewport);
-  include(&landing->all, &box);
-  float thickness = count > 1              ? pipeline->line_width
-                    : pipeline->point_size ? pipeline->point_size
-                                           : LARGEST_POINT;
-  box = within(padded(box, thickness / 2 + 1), texture_rect(draw->submission->pass->canvas));
-  if (fate == VISIBLE && is_empty(within(box, pipeline->viewport))) fate = OFF_SCREEN;
-  if (fate == VISIBLE && pipeline->has_scissor && is_empty(within(box, pipeline->scissor))) fate = SCISSORED;
-  if (fate == VISIBLE && count == 3) fate = facing_of(corners, pipeline);
-  if (fate == VISIBLE) include(&landing->seen, &box);
-  if (fate > landing->fate) landing->fate = fate;
-}
-
-static void measure(Landing *landing, float (*corners)[4], size_t count) {
-  for (int axis = 0; axis < 4; axis++) {
-    float least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-      least = fminf(least, corners[i][axis]);
-      most = fmaxf(most, corners[i][axis]);
-    }
-    landing->centre[axis] = (least + most) / 2;
-    landing->size = fmaxf(landing->size, most - least);
-  }
-}
-
-static bool has_perspective(const Pass *pass) { return pass->projection.m[11] != 0; }
-
-// Geometry of about a unit, drawn where the units are pixels.
-static bool is_speck(const Landing *landing, const Submission *submission) {
-  const Box *box = &landing->all;
-  const Texture *canvas = submission->pass->canvas;
-  float side = SPECK_SIDE * canvas->density;
-  bool at_origin = box->most[0] <= side && box->least[1] >= (float)canvas->spec.height - side;
-  return submission->range.primitive < PRIMITIVE_LINES && !has_perspective(submission->pass) &&
-         !pass_info.output && box->most[0] - box->least[0] <= side && box->most[1] - box->least[1] <= side &&
-         (float)canvas->spec.width > 4 * side && (at_origin || submission->has_normals);
-}
-
-static Landing land(const ExamDraw *draw) {
-  const DrawRange *range = &draw->submission->range;
-  const Compiled *compiled = &draw->shader->compiled;
-  size_t count = range_corner_count(range);
-  if (count == 0) return (Landing){.seen = NOWHERE};
-  const Program *capturer =
-      count <= MAX_CORNERS && !draw->shader->has_storage ? capturer_for(compiled) : NULL;
-  if (!capturer) return (Landing){VISIBLE, .seen = box_of_rect(texture_rect(draw->submission->pass->canvas))};
-  float(*corners)[4] = memory_new(count, sizeof *corners);
-  program_use_variant(capturer, compiled->program);
-  command_capture(range, corners, count);
-  program_use(compiled->program);
-  Landing landing = {.seen = NOWHERE, .all = NOWHERE};
-  int each = primitive_corners(range->primitive);
-  for (size_t i = 0; i < count; i += (size_t)each) land_shape(&landing, corners + i, each, draw);
-  measure(&landing, corners, count);
-  free(corners);
-  if (landing.fate == VISIBLE && is_speck(&landing, draw->submission)) landing.fate = SPECK;
-  return landing;
+// Takes in the frame that has just been drawn.
+static Course settled(Course course) {
+  course.has_grown |= course.least < INFINITY && course.now > course.last * 1.0001F;
+  course.least = fminf(course.least, course.now);
+  course.most = fmaxf(course.most, course.now);
+  course.last = course.now;
+  course.now = INFINITY;
+  return course;
 }
 
 static void note_landing(Site *site, const Landing *landing, const ExamDraw *draw) {
-  const Pass *pass = draw->submission->pass;
-  if (site->fate == UNKNOWN) {
-    site->first = *landing;
-    site->program = draw->shader->compiled.own_vertex ? draw->shader->compiled.hash : 0;
-    site->has_perspective = has_perspective(pass);
-    site->density = pass->canvas->density;
-    site->width = pass->canvas->spec.width;
-    site->height = pass->canvas->spec.height;
-  } else if (site->frame != exam.frame) {
+  if (site->fate == UNKNOWN) start_site(site, landing, draw);
+  if (site->frame != exam.frame) {
     for (int i = 0; i < 4; i++)
       site->moves |= fabsf(landing->centre[i] - site->first.centre[i]) > 1e-3F * landing->size;
+    site->turns |= fabs(landing->facing - site->first.facing) > 1e-3 * fabs(site->first.facing);
+    site->camera_moves |=
+        memcmp((void *)&site->first_view, (void *)&draw->submission->pass->view, sizeof(Matrix)) != 0;
+    site->course = settled(site->course);
   }
   site->frame = exam.frame;
+  site->course.now = fminf(site->course.now, landing->gap);
+  site->course.time = frame_info.time;
+  if (site->first_frame == exam.frame) site->course.first = site->course.now;
+  if (landing->fate == OFF_SCREEN) site->screens = fminf(site->screens, landing->screens);
   if (landing->fate > site->fate) site->fate = landing->fate;
 }
 
@@ -218,7 +83,7 @@ Rect exam_geometry_draw(const ExamDraw *draw, Spot spot, bool wants_area) {
   Site *site = TABLE_AT(sites, exam_key(spot, 0));
   Landing landing = {.seen = NOWHERE};
   if (wants_area || site->fate != VISIBLE) {
-    landing = land(draw);
+    landing = exam_land(draw);
     note_landing(site, &landing, draw);
   }
   if (!site->spot.file) {
@@ -233,12 +98,14 @@ Rect exam_geometry_draw(const ExamDraw *draw, Spot spot, bool wants_area) {
                             pass->projection.m + 10, 2 * sizeof(float)) |
                  1;
   if (site->fate == VISIBLE) *map_slot(&seeing_cameras, site->camera) = 1;
-  if (is_empty(landing.seen)) return (Rect){0};
+  if (site->fate == VISIBLE && exam.set.scroll.file)
+    *map_slot(&seeing_scrolls, exam_key(exam.set.scroll, 0)) = 1;
+  if (box_is_empty(landing.seen)) return (Rect){0};
   int x = (int)landing.seen.least[0], y = (int)landing.seen.least[1];
   return (Rect){x, y, (int)ceilf(landing.seen.most[0]) - x, (int)ceilf(landing.seen.most[1]) - y};
 }
 
-static void report_off_screen(const Site *site) {
+static void report_off_screen(const Site *site, Verdict verdict) {
   const Box *box = &site->first.all;
   float x = (box->least[0] + box->most[0]) / 2, y = (float)site->height - (box->least[1] + box->most[1]) / 2;
   const char *advice =
@@ -246,10 +113,10 @@ static void report_off_screen(const Site *site) {
           ? "Aim the camera at it with gfx.look_at, or call gfx.screen() first if it is meant to be 2D."
           : "Check its coordinates, and the transforms before it.";
   if (site->has_perspective || !isfinite(x + y))
-    exam_report(site->spot, true, advice,
+    exam_report(site->spot, verdict, advice,
                 "this geometry is off screen: all of it lies outside the camera's view");
   else
-    exam_report(site->spot, true, advice,
+    exam_report(site->spot, verdict, advice,
                 "this geometry is off screen: it lands around %.0f, %.0f, outside the %.0fx%.0f target",
                 x / site->density, y / site->density, (float)site->width / site->density,
                 (float)site->height / site->density);
@@ -270,39 +137,93 @@ static const struct {
     [SCISSORED] = {"this geometry lies wholly outside the scissor", "Call gfx.scissor() first to lift it."},
     [FLAT] = {"this geometry covers no area",
               "Look for a size or a scale of 0, or a flat shape that is seen edge on."},
+    [SURROUNDS] =
+        {"this geometry is wholly culled: the camera is inside it",
+         "Step back with gfx.look_at, make it smaller, or call gfx.cull(\"off\") to see it from within."},
     [CULLED] = {"this geometry is wholly culled: every face in view is turned the wrong way",
-                "Reverse the order of its vertices, move the camera round or outside it, or call "
+                "Reverse the order of its vertices, move the camera round it, or call "
                 "gfx.cull(\"off\")."},
     [SPECK] = {"this geometry is only a few pixels across, since without a camera the units are pixels",
                "Set one with gfx.orbit(), gfx.perspective or gfx.ortho, or give it a size in pixels."},
 };
 
-// In a scene that shows other things, what moves or can be moved to is just out of sight for now.
-static bool is_mistake(const Site *site) {
-  if (site->fate == UNKNOWN || site->fate == VISIBLE) return false;
-  if (site->fate == FLAT || site->fate == SPECK) return exam.always_blank;
-  if (site->fate == NOT_A_NUMBER || map_get(&seeing_cameras, site->camera) < 0) return true;
-  return site->fate == CULLED ? !site->moves : !site->moves && !exam.reads_input;
+// It has only ever come nearer, at a pace that brings it into view in that time.
+static bool arrives_within(const Site *site, double seconds) {
+  Course course = settled(site->course);
+  double covered = course.first - course.last;
+  return !course.has_grown && covered > 0 &&
+         course.last * (course.time - course.first_time) <= covered * seconds;
+}
+
+static bool ranges_widely(const Site *site) {
+  Course course = settled(site->course);
+  return site->moves && course.most - course.least >= course.least / 2;
+}
+
+// How many screens away a person, or its own movement, may fetch it from.
+static float reach_of(const Site *site) {
+  bool scrolls = site->scroll.file && map_get(&seeing_scrolls, exam_key(site->scroll, 0)) >= 0;
+  if (exam.reading == READS_STEERING)
+    return scrolls || (site->has_perspective && !site->is_flat) ? INFINITY : 4;
+  if (exam_awaits_person()) return scrolls ? 4 : 1;
+  return site->moves || (exam.reading == READS_ORBIT && site->has_perspective && !site->is_flat) ? 1 : -1;
+}
+
+// Something that shows lies just where it does.
+static bool is_other_side(const Site *site) {
+  ARRAY_EACH (other, sites.records) {
+    float apart = fabsf(other->first.size - site->first.size);
+    for (int i = 0; i < 4; i++) apart += fabsf(other->first.centre[i] - site->first.centre[i]);
+    if (other->fate == VISIBLE && other->culls && apart < 1e-3F * site->first.size) return true;
+  }
+  return false;
+}
+
+static bool is_explained(const Site *site) {
+  ARRAY_EACH (finding, exam.findings)
+    if (finding->problem.line == site->spot.line && strcmp(finding->problem.file, site->spot.file) == 0)
+      return true;
+  return false;
+}
+
+static Verdict judge(const Site *site) {
+  enum { SECONDS_ALONE = 60, SECONDS_IN_A_SCENE = 300 };
+  bool is_in_scene = map_get(&seeing_cameras, site->camera) >= 0;
+  if (site->fate == FLAT || site->fate == SPECK)
+    return exam.always_blank && !is_explained(site) ? MAY_PASS : EXCUSED;
+  if (site->fate == NOT_A_NUMBER || site->fate == SURROUNDS) return MAY_PASS;
+  if (site->fate == CULLED) return is_in_scene && (site->turns || is_other_side(site)) ? EXCUSED : MAY_PASS;
+  if (site->fate == SCISSORED)
+    return is_in_scene && (site->moves || exam_awaits_person()) ? EXCUSED : MAY_PASS;
+  if (is_in_scene) {
+    if (site->fate == OFF_SCREEN && site->screens <= reach_of(site)) return EXCUSED;
+    if (site->fate == TOO_FAR && exam.reading == READS_STEERING) return EXCUSED;
+    if (ranges_widely(site) || (site->camera_moves && !site->is_flat && site->fate == OFF_SCREEN))
+      return EXCUSED;
+  }
+  return arrives_within(site, is_in_scene ? SECONDS_IN_A_SCENE : SECONDS_ALONE) ? EXCUSED_SO_FAR : MAY_PASS;
 }
 
 void exam_geometry_conclude(void) {
   ARRAY_EACH (site, sites.records) {
-    if (!is_mistake(site)) continue;
+    if (site->fate == UNKNOWN || site->fate == VISIBLE) continue;
+    Verdict verdict = judge(site);
     Spot declared;
     const char *unset = exam_unset_uniform(site->program, &declared);
     if (unset && site->fate != OFF_SCREEN)
-      exam_report(site->spot, true, "A uniform with no value is 0: give it one with s:set.",
+      exam_report(site->spot, verdict, "A uniform with no value is 0: give it one with s:set.",
                   "%s, and its shader's uniform '%s' is never set", EXPLANATIONS[site->fate].problem, unset);
     else if (site->fate == OFF_SCREEN)
-      report_off_screen(site);
+      report_off_screen(site, verdict);
     else
-      exam_report(site->spot, true, EXPLANATIONS[site->fate].advice, "%s", EXPLANATIONS[site->fate].problem);
+      exam_report(site->spot, verdict, EXPLANATIONS[site->fate].advice, "%s",
+                  EXPLANATIONS[site->fate].problem);
   }
 }
 
 void exam_geometry_close(void) {
-  ARRAY_EACH (capturer, capturers.records) program_free(*capturer);
-  TABLE_FREE(capturers);
+  exam_landing_close();
+  map_free(&seeing_scrolls);
   TABLE_FREE(sites);
   map_free(&seeing_cameras);
 }

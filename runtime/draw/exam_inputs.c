@@ -14,8 +14,10 @@ typedef struct {
   uint64_t program;
   Spot declared, used;
   bool is_given;
-  const char *reads; // for a sampler: what it gets in place of a texture
-  const char *meant; // the built-in that it is nearly
+  bool expects_sketch;    // its shader reads the drawing state
+  bool is_tried, matters; // another texture has been tried in a sampler; that changed the output
+  const char *reads;      // for a sampler: what it gets in place of a texture
+  const char *meant;      // the built-in that it is nearly
 } Wanted;
 
 typedef struct {
@@ -25,6 +27,10 @@ typedef struct {
 
 static TABLE(Wanted) wanted;
 static TABLE(Lack) lacks;
+
+static Wanted *wanted_by(const Shader *shader, const char *name) {
+  return TABLE_AT(wanted, hash_string(shader->compiled.hash, name) | 1);
+}
 
 void exam_each_texture(const Shader *shader, const DrawInputs *inputs,
                        void (*visit)(const Texture *texture, void *context), void *context) {
@@ -102,7 +108,8 @@ static const char *builtin_meant(const Compiled *compiled, const ProgramInput *u
                                                                                                        : NULL;
 }
 
-// A shader that is run alone gets test pictures by design.
+static const char TEST_PICTURE[] = "a test picture";
+
 static const char *read_instead(const ShaderSlot *slot, const ExamDraw *draw) {
   if (!slot->value && !slot->builtin) return "black";
   if (!slot->value) {
@@ -110,17 +117,21 @@ static const char *read_instead(const ShaderSlot *slot, const ExamDraw *draw) {
     return has_texture || strcmp(slot->input->name, "u_texture") == 0 ? NULL : "white";
   }
   const void *texture = slot->value->resources.items[0];
-  bool is_stand_in =
-      exam.subject == EXAM_SKETCH && pass_info.output &&
-      (texture == feeds_stand_in(STAND_IN_PICTURE) || texture == feeds_stand_in(STAND_IN_OTHER_PICTURE));
-  return is_stand_in ? "a test picture" : NULL;
+  bool is_stand_in = pass_info.output && (texture == feeds_stand_in(STAND_IN_PICTURE) ||
+                                          texture == feeds_stand_in(STAND_IN_OTHER_PICTURE));
+  return is_stand_in ? TEST_PICTURE : NULL;
+}
+
+static bool reads_drawing_state(const Compiled *compiled, Spot spot) {
+  return find_declaration(compiled, "u_texture", spot).file ||
+         find_declaration(compiled, "u_color", spot).file;
 }
 
 static void look_at_uniform(const Shader *shader, const ShaderSlot *slot, const ExamDraw *draw, Spot spot) {
   const ProgramInput *uniform = slot->input;
   bool is_sampler = uniform->type->kind == VALUE_SAMPLER;
   const char *reads = is_sampler ? read_instead(slot, draw) : NULL;
-  Wanted *entry = TABLE_AT(wanted, hash_string(shader->compiled.hash, uniform->name) | 1);
+  Wanted *entry = wanted_by(shader, uniform->name);
   entry->is_given |= is_sampler ? !reads : slot->value || slot->builtin;
   if (entry->is_given || entry->name) return;
   Spot declared = find_declaration(&shader->compiled, uniform->name, spot);
@@ -132,6 +143,7 @@ static void look_at_uniform(const Shader *shader, const ShaderSlot *slot, const 
                     .declared = declared.file ? declared : spot,
                     .used = spot,
                     .is_given = needs_nothing,
+                    .expects_sketch = is_sampler && reads_drawing_state(&shader->compiled, spot),
                     .reads = reads,
                     .meant = builtin_meant(&shader->compiled, uniform, spot)};
 }
@@ -170,9 +182,74 @@ static void look_at_attributes(const ExamDraw *draw, Spot spot) {
   }
 }
 
+// A filter or a transition is made to be given these, and shows itself on test pictures meanwhile.
+static bool is_standard_input(const char *sampler) {
+  static const char *const NAMES[] = {"inputImage", "startImage", "endImage", "from",
+                                      "to",         "u_texture",  NULL};
+  return words_find(NAMES, sampler) >= 0 || string_starts_with(sampler, GLSL_RESERVED_PREFIX);
+}
+
+// Its last pass is drawn last, so the others' samplers are known by now.
+static void excuse_own_inputs(const Shader *shader) {
+  const Effect *effect = shader->effect;
+  for (size_t i = 0; i < effect->spec.passes.count; i++) {
+    const Shader *pass = i < effect->earlier.count ? effect->earlier.items[i] : shader;
+    ARRAY_EACH (input, effect->spec.passes.items[i].inputs)
+      if (!input->takes_picture || (exam.subject != EXAM_SKETCH && is_standard_input(input->sampler)))
+        wanted_by(pass, input->sampler)->is_given = true;
+  }
+}
+
+static bool has_flag(const Shader *shader) {
+  ARRAY_EACH (slot, shader->slots)
+    if (!slot->builtin && slot->input->type->kind < VALUE_SAMPLER && slot->input->type->rows == 1)
+      return true;
+  return false;
+}
+
+static bool is_empty_sampler(const Shader *shader, const ShaderSlot *slot) {
+  const ValueType *type = slot->input->type;
+  return type->kind == VALUE_SAMPLER && string_starts_with(type->name, "sampler") && !type->compares &&
+         type->shape <= SHAPE_CUBE && slot->input->length == 1 &&
+         !wanted_by(shader, slot->input->name)->is_given;
+}
+
+static void fill_sampler(const ProgramInput *sampler, bool with_something) {
+  TextureShape shape = sampler->type->shape;
+  Texture *texture =
+      with_something ? feeds_stand_in(shape == SHAPE_CUBE ? STAND_IN_SKY : STAND_IN_NOISE) : NULL;
+  texture_bind(texture, sampler->unit, shape, (Sampling){0});
+}
+
+// A flag may turn a sampler off. All are filled at once, since an empty one can cancel another.
+void exam_inputs_probe(const ExamDraw *draw, Rect area) {
+  const Shader *shader = draw->shader;
+  if (!shader->compiled.own_fragment || draw->submission->pass->canvases[1] || !has_flag(shader)) return;
+  bool any = false;
+  ARRAY_EACH (slot, shader->slots) {
+    if (!is_empty_sampler(shader, slot)) continue;
+    any |= !wanted_by(shader, slot->input->name)->matters;
+    fill_sampler(slot->input, true);
+  }
+  Fragments filled = any ? exam_probe(draw, area, false) : (Fragments){0};
+  ARRAY_EACH (slot, shader->slots) {
+    if (filled.count == 0 || !is_empty_sampler(shader, slot)) continue;
+    fill_sampler(slot->input, false);
+    Fragments emptied = exam_probe(draw, area, false);
+    fill_sampler(slot->input, true);
+    Wanted *entry = wanted_by(shader, slot->input->name);
+    entry->is_tried = true;
+    entry->matters |= emptied.count != filled.count || memcmp((void *)emptied.pixels, (void *)filled.pixels,
+                                                              filled.count * sizeof *filled.pixels) != 0;
+    free(emptied.pixels);
+  }
+  free(filled.pixels);
+}
+
 void exam_inputs_draw(const Shader *shader, const ExamDraw *draw, Spot spot) {
   const Compiled *compiled = &shader->compiled;
   if (draw) look_at_attributes(draw, spot);
+  if (shader->effect && pass_info.output) excuse_own_inputs(shader);
   if (!compiled->own_fragment && !compiled->own_vertex && !compiled->is_compute) return;
   ARRAY_EACH (slot, shader->slots)
     if (slot->input->type->kind <= VALUE_SAMPLER) look_at_uniform(shader, slot, draw, spot);
@@ -183,8 +260,18 @@ static void report_sampler(const Wanted *sampler) {
                   ? string_format(" in the draw at %s:%d", path_name(sampler->used.file), sampler->used.line)
                   : string_copy("");
   char *guess = sampler->meant ? string_format(" (did you mean '%s'?)", sampler->meant) : string_copy("");
-  exam_report(sampler->declared, true,
-              "Give it one by that name with s:set(name, texture); gfx.texture fills u_texture.",
+  bool is_alone = exam.subject != EXAM_SKETCH;
+  bool is_idle = sampler->is_tried && !sampler->matters && !exam.always_blank;
+  Spot unused;
+  bool is_part = exam.subject == EXAM_PART && !exam.always_black &&
+                 (sampler->expects_sketch || exam_unset_uniform(sampler->program, &unused));
+  exam_report(sampler->declared,
+              is_idle || is_part ? EXCUSED
+              : is_alone         ? CERTAIN
+                                 : MAY_PASS,
+              is_alone ? "Name an image after the shader, as in luster shader.frag photo.png, or give it one "
+                         "from a sketch with s:set(name, texture)."
+                       : "Give it one by that name with s:set(name, texture); gfx.texture fills u_texture.",
               "the sampler '%s' is never given a texture, so it reads %s%s%s", sampler->name, sampler->reads,
               use, guess);
   free(guess);
@@ -194,17 +281,18 @@ static void report_sampler(const Wanted *sampler) {
 void exam_inputs_conclude(void) {
   ARRAY_EACH (entry, wanted.records) {
     // A shader that is run alone cannot be given every kind of texture, and may do well without.
-    if (entry->is_given || (entry->reads && exam.subject != EXAM_SKETCH && !exam.always_black)) continue;
+    bool is_unfillable = entry->reads && entry->reads != TEST_PICTURE && exam.subject != EXAM_SKETCH;
+    if (entry->is_given || (is_unfillable && !exam.always_black)) continue;
     if (entry->reads)
       report_sampler(entry);
     else if (entry->meant)
-      exam_report(entry->declared, true, "Built-in uniforms are filled in only under their exact names.",
+      exam_report(entry->declared, MAY_PASS, "Built-in uniforms are filled in only under their exact names.",
                   "the uniform '%s' is never set, so it is 0 (did you mean '%s'?)", entry->name,
                   entry->meant);
   }
   ARRAY_EACH (lack, lacks.records)
     if (lack->reader)
-      exam_report(lack->spot, false,
+      exam_report(lack->spot, CERTAIN,
                   "Every vertex gets the same value in its place: add the attribute to the mesh.",
                   "%s needs the attribute '%s', which the mesh lacks", lack->reader, lack->attribute);
 }

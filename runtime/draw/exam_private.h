@@ -4,23 +4,36 @@
 #include "base/map.h"
 #include "draw/exam.h"
 
+// The positions of a larger draw are not captured.
+enum { EXAM_MAX_CORNERS = 6 << 18 };
+
 // A line of a script or a shader. Equal files have equal pointers, which last as long as the examination.
 typedef struct {
   const char *file; // NULL for none
   int line;
 } Spot;
 
+// Where the current state was set.
+typedef struct {
+  Spot color; // only if it is an odd one
+  Spot canvas, light, depth, blend;
+  Spot scroll; // the outermost gfx.translate
+  bool color_is_ready_made;
+} Origins;
+
 typedef struct {
   const char *path;
   ExamSubject subject;
-  char *text;       // the sketch's; never NULL
-  bool reads_input; // so what it shows may wait for a key or the mouse
-  ExamKind kind;    // of this frame
-  int frame;        // counts from 1; the top level is 0
-  int frames;       // that ran through
+  char *text; // the sketch's; never NULL
+  Reading reading;
+  ExamKind kind;              // of this frame
+  int frame;                  // counts from 1; the top level is 0
+  int frames;                 // that ran through
+  double first_time, seconds; // of the sketch's clock
   size_t draws;
-  Spot color, canvas; // where the current ones were set; the colour's only if it is an odd one
-  bool always_blank;  // the picture has been all one colour whenever it was looked at
+  double shaded_pixels; // at most, by the user's shaders and by effects
+  Origins set;
+  bool always_blank; // the picture has been all one colour whenever it was looked at
   bool always_black;
   Findings findings;
 } Exam;
@@ -36,8 +49,12 @@ Spot exam_spot_in_shader(GlslPlace place, Spot otherwise);
 uint64_t exam_key(Spot spot, uint64_t detail);
 // Whether the line has an alpha of 0 written out, and not worked out.
 bool exam_spells_zero_alpha(Spot spot);
+// Whether a key, a click or a parameter that is off may be all that keeps something from showing.
+bool exam_awaits_person(void);
+// As in "the 8 frames examined (0.1 s)". It is good until the next call.
+const char *exam_span(void);
 // Adds to `exam.findings`, unless it is there already.
-void exam_report(Spot spot, bool may_pass, const char *advice, const char *format, ...) PRINTF_LIKE(4);
+void exam_report(Spot spot, Verdict verdict, const char *advice, const char *format, ...) PRINTF_LIKE(4);
 
 // Records in the order that they were first asked for.
 #define TABLE(Record)                                                                                        \
@@ -70,6 +87,8 @@ void exam_script_close(void);
 void exam_each_texture(const Shader *shader, const DrawInputs *inputs,
                        void (*visit)(const Texture *texture, void *context), void *context);
 void exam_inputs_draw(const Shader *shader, const ExamDraw *draw, Spot spot);
+// Finds out whether the samplers that have no texture make a difference. It leaves others bound.
+void exam_inputs_probe(const ExamDraw *draw, Rect area);
 void exam_inputs_conclude(void);
 // A uniform of the program with that hash that has never had a value, or NULL.
 const char *exam_unset_uniform(uint64_t program, Spot *declared);
@@ -91,9 +110,14 @@ void exam_colors_clear(const Texture *canvas, const float color[4]);
 bool exam_colors_draw(const ExamDraw *draw, Spot spot);
 void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area);
 void exam_colors_conclude(void);
-// For a black picture that nothing else accounts for.
-void exam_explain_black(void);
 void exam_colors_close(void);
+
+// exam_black.c: a black picture that nothing else accounts for
+
+// `output` is the line that gives the draw its colour, and `is_lit` says whether that was ever above black.
+void exam_black_draw(const ExamDraw *draw, Spot spot, Spot output, bool is_lit);
+void exam_explain_black(void);
+void exam_black_close(void);
 
 // exam_probe.c
 
@@ -106,10 +130,20 @@ typedef struct {
 // last fragment, or with `greatest` the greatest of each channel.
 Fragments exam_probe(const ExamDraw *draw, Rect area, bool greatest);
 // What a NaN may do to the output. Each is its channel in a traced shader.
-typedef enum { SYMPTOM_NAN = 1, SYMPTOM_BLACK } Symptom;
+typedef enum { SYMPTOM_NONE, SYMPTOM_NAN, SYMPTOM_BLACK } Symptom;
+
+typedef struct {
+  GlslWatch watch;
+  size_t pixels;  // that mending it mends
+  bool is_tested; // mending it sends the shader another way, so the NaN may be there to fail a comparison
+} Culprit;
 
 // Finds the statement of the user's fragment shader whose NaN causes that.
-bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, GlslWatch *culprit);
+bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, Culprit *culprit);
+// Finds the statement of the user's vertex shader that is first to come to NaN in most vertices.
+bool exam_trace_vertices(const ExamDraw *draw, GlslWatch *watch);
+// A variant that serves command_capture, or NULL. The caller frees it.
+Program *exam_new_capturer(const Compiled *compiled, char *vertex);
 void exam_probe_close(void);
 
 // exam_canvases.c: where pictures go
@@ -117,9 +151,13 @@ void exam_probe_close(void);
 void exam_canvases_draw(const ExamDraw *draw, Spot spot);
 // The frame has ended with the canvas of that line still the target.
 void exam_canvases_left_bound(Spot binding);
+bool exam_depth_is_read(const Texture *canvas);
 // A NaN that is read from a marked canvas has been reported where it started.
 void exam_mark_nan(const Texture *canvas);
 bool exam_reads_nan(const ExamDraw *draw);
+// A colour that is harmless in a float canvas is blamed if that is then shown as it is.
+void exam_mark_bytes(const Texture *canvas, Spot color);
+Spot exam_reads_bytes(const ExamDraw *draw);
 void exam_canvases_conclude(void);
 // Whether any frame has cleared or drawn on anything; `early` gets a top-level draw on the screen.
 bool exam_anything_drawn(Spot *early);

@@ -16,10 +16,6 @@ typedef struct {
 } Push;
 
 typedef struct {
-  Spot color, canvas;
-} Level;
-
-typedef struct {
   Spot spot;
   const char *kind;
   int frames, last_frame;
@@ -27,9 +23,13 @@ typedef struct {
 
 static struct {
   float color[4];
+  bool is_ready_made;    // the colour of the call in progress
   const Texture *canvas; // NULL for the screen; only compared
+  Light light;
+  DepthTest depth;
+  BlendMode blend;
   ARRAY(Push) pushes;
-  ARRAY(Level) levels;
+  ARRAY(Origins) levels;
   TABLE(Spot) unmatched;
   TABLE(Maker) makers;
 } script;
@@ -38,7 +38,30 @@ void exam_script_begin(void) {
   memcpy(script.color, (float[]){1, 1, 1, 1}, sizeof script.color);
   script.canvas = NULL;
   script.pushes.count = script.levels.count = 0;
-  exam.color = exam.canvas = (Spot){0};
+  script.light = DEFAULT_LIGHT;
+  script.depth = DEPTH_OFF;
+  script.blend = BLEND_ALPHA;
+  exam.set = (Origins){0};
+}
+
+void exam_translate(void) {
+  if (!exam.set.scroll.file) exam.set.scroll = exam_here();
+}
+
+void exam_ready_made_color(void) { script.is_ready_made = true; }
+
+static void note_origins(const Texture *canvas) {
+  const Pass *pass = &state.setup.pass;
+  if (memcmp((void *)script.color, (void *)state.color, sizeof script.color) != 0) {
+    exam.set.color = exam_color_is_odd(state.color) ? exam_here() : (Spot){0};
+    exam.set.color_is_ready_made = script.is_ready_made;
+  }
+  script.is_ready_made = false;
+  if (canvas != script.canvas) exam.set.canvas = canvas ? exam_here() : (Spot){0};
+  if (memcmp((void *)&script.light, (void *)&pass->light, sizeof script.light) != 0)
+    exam.set.light = exam_here();
+  if (pass->pipeline.depth_test != script.depth) exam.set.depth = exam_here();
+  if (pass->blend_mode != script.blend) exam.set.blend = exam_here();
 }
 
 // A pop is meant for its own function's push, even if something called in between has left one open.
@@ -55,19 +78,18 @@ void exam_after_call(uint64_t (*caller)(void *context), void *context) {
   size_t depth = (size_t)state_depth();
   if (depth > script.levels.count) {
     ARRAY_PUSH(script.pushes, (Push){exam_here(), caller(context)});
-    ARRAY_PUSH(script.levels, (Level){exam.color, exam.canvas});
+    ARRAY_PUSH(script.levels, exam.set);
   } else if (depth < script.levels.count) {
     match_pop(caller(context));
-    Level level = script.levels.items[--script.levels.count];
-    exam.color = level.color;
-    exam.canvas = level.canvas;
+    exam.set = script.levels.items[--script.levels.count];
   } else {
-    if (memcmp((void *)script.color, (void *)state.color, sizeof script.color) != 0)
-      exam.color = exam_color_is_odd(state.color) ? exam_here() : (Spot){0};
-    if (canvas != script.canvas) exam.canvas = canvas ? exam_here() : (Spot){0};
+    note_origins(canvas);
   }
   memcpy(script.color, state.color, sizeof script.color);
   script.canvas = canvas;
+  script.light = state.setup.pass.light;
+  script.depth = state.setup.pass.pipeline.depth_test;
+  script.blend = state.setup.pass.blend_mode;
 }
 
 void exam_script_end(void) {
@@ -75,7 +97,7 @@ void exam_script_end(void) {
     Spot push = ARRAY_LAST(script.pushes).spot;
     *TABLE_AT(script.unmatched, exam_key(push, 0)) = push;
   }
-  if (script.canvas && exam.kind != EXAM_TOP_LEVEL) exam_canvases_left_bound(exam.canvas);
+  if (script.canvas && exam.kind != EXAM_TOP_LEVEL) exam_canvases_left_bound(exam.set.canvas);
 }
 
 void exam_new_object(const Object *object) {
@@ -89,14 +111,14 @@ void exam_new_object(const Object *object) {
 
 void exam_script_conclude(void) {
   ARRAY_EACH (push, script.unmatched.records)
-    exam_report(*push, false,
+    exam_report(*push, CERTAIN,
                 "Add a gfx.pop on every way out, or its transform and state reach all that follows.",
                 "unbalanced push: this gfx.push has no gfx.pop by the end of the frame");
   ARRAY_EACH (maker, script.makers.records)
     if (maker->frames >= FRAMES_FOR_A_HABIT && maker->frames >= exam.frames - 1 &&
         maker->last_frame >= exam.frames)
       exam_report(
-          maker->spot, true,
+          maker->spot, MAY_PASS,
           "That is slow, and it starts afresh each time. Make it once at the top level, and update it.",
           "a new %s object is made every frame", maker->kind);
 }
@@ -125,20 +147,20 @@ void exam_explain_no_drawing(Spot early) {
   Spot local = {exam.path, find_line("^[ \t]*local +(function +)?(draw) *[(=]", name)};
   Spot alike = {exam.path, find_line(LOOK_ALIKE, name)};
   if (local.line)
-    exam_report(local, false, "Remove the word 'local'.",
+    exam_report(local, CERTAIN, "Remove the word 'local'.",
                 "nothing is drawn: draw is local, so it is never called");
   else if (alike.line && !own.line)
-    exam_report(alike, false, "Rename it: the function that runs each frame is the global draw.",
+    exam_report(alike, CERTAIN, "Rename it: the function that runs each frame is the global draw.",
                 "nothing is drawn: '%s' is never called", name);
   else if (early.file)
-    exam_report(early, false,
+    exam_report(early, CERTAIN,
                 "Move it into function draw(), or keep the picture with app.window{ clear = false }.",
                 "this is drawn at the top level, and cleared away before the first frame");
   else if (!own.line && !strstr(exam.text, "require") && !strstr(exam.text, "dofile"))
-    exam_report((Spot){exam.path, 1}, true, "Add function draw() ... end, and draw in it.",
+    exam_report((Spot){exam.path, 1}, MAY_PASS, "Add function draw() ... end, and draw in it.",
                 "nothing is drawn: the sketch has no draw function");
-  else if (own.line && !exam.reads_input && strstr(exam.text, "gfx."))
-    exam_report(own, true,
+  else if (own.line && strstr(exam.text, "gfx."))
+    exam_report(own, exam_awaits_person() ? EXCUSED : MAY_PASS,
                 "Look for an empty list, a condition that is never true, or particles that get no update.",
                 "nothing is drawn: draw runs, but puts nothing on the screen");
 }

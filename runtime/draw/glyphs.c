@@ -1,6 +1,7 @@
 #include "draw/glyphs.h"
 
 #include "draw/atlas.h"
+#include "draw/exam.h"
 #include "draw/shader.h"
 #include "draw/state.h"
 
@@ -154,6 +155,18 @@ static void draw_part(const Letter *letter, EmBox part) {
   draw_tile(letter, &tile, shown);
 }
 
+// A glyph that is out of view needs no tile, but an examination must see where it went.
+static void draw_bounds_if_unseen(const Letter *letter) {
+  double finest[2];
+  if (measure_part(letter, letter->ink, finest)) return;
+  float from[2], to[2];
+  for (int i = 0; i < 2; i++) {
+    from[i] = letter->plane->origin[i] + (letter->at[i] + letter->ink.least[i]) * letter->plane->em[i];
+    to[i] = letter->plane->origin[i] + (letter->at[i] + letter->ink.most[i]) * letter->plane->em[i];
+  }
+  draw_quad(NULL, (Region){from[0], from[1], to[0], to[1]}, (Region){0});
+}
+
 void draw_glyph_row(const GlyphPlane *plane, const GlyphRow *row, float left, float baseline) {
   float grid = plane->grid_pixels_per_em;
   if (grid > 0) left = roundf(left * grid) / grid;
@@ -161,6 +174,8 @@ void draw_glyph_row(const GlyphPlane *plane, const GlyphRow *row, float left, fl
     EmBox ink = typeface_ink(placed->face, placed->glyph);
     if (!(ink.least[0] < ink.most[0] && ink.least[1] < ink.most[1])) continue;
     Letter letter = {plane, placed->face, placed->glyph, {left + placed->x, baseline + placed->y}, ink};
-    if (!(grid > 0 && draw_on_pixels(letter))) draw_part(&letter, ink);
+    if (grid > 0 && draw_on_pixels(letter)) continue;
+    draw_part(&letter, ink);
+    if (examining) draw_bounds_if_unseen(&letter);
   }
 }

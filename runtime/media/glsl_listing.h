@@ -35,8 +35,8 @@ typedef struct {
 } GlslWatch;
 
 // A fragment shader whose red is the number, from 1, of the first watch to see a NaN, whose green is 1
-// where the original's colour has one, and whose blue is 1 where that is black. Its holder frees both
-// members.
+// where the original's colour has one, whose blue is 1 where that is black, and whose alpha counts the
+// watches passed. Its holder frees both members.
 typedef struct {
   char *text;
   ARRAY(GlslWatch) watches;

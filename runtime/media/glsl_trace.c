@@ -134,12 +134,13 @@ static void write_helpers(Text *text) {
                  "#endif\n"
                  "bool " OURS "is_black(vec4 v) { return !any(greaterThan(vec3(v), vec3(0.0))); }\n"
                  "uniform ivec4 " GLSL_HEALED_UNIFORM "[2];\n"
-                 "float " OURS "first = 0.0;\n"
+                 "float " OURS "first = 0.0, " OURS "steps = 0.0;\n"
                  "bool " OURS "heals(vec4 v, int number) {\n"
                  "  bool bad = " OURS "is_nan(v);\n"
                  "  bool healed = any(equal(" GLSL_HEALED_UNIFORM "[0], ivec4(number))) ||\n"
                  "                any(equal(" GLSL_HEALED_UNIFORM "[1], ivec4(number)));\n"
                  "  " OURS "first = bad && !healed && " OURS "first == 0.0 ? float(number) : " OURS "first;\n"
+                 "  " OURS "steps += 1.0;\n"
                  "  return bad && healed;\n"
                  "}\n");
   static const char *const TYPES[][2] = {{"float", "v"}, {"vec2", "v, v"}, {"vec3", "v, 0.0"}, {"vec4", "v"}};
@@ -161,7 +162,7 @@ static char *write_text(const Rewrite *rewrite, size_t preamble_tokens, const ch
   }
   text_addf(&text,
             "\nvoid main() { " OURS "traced(); %s = vec4(" OURS "first, " OURS "is_nan(%s), " OURS
-            "is_black(%s), 1); }\n",
+            "is_black(%s), " OURS "steps); }\n",
             colour, colour, colour);
   return text.chars;
 }

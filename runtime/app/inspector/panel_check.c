@@ -42,7 +42,9 @@ static void show_result(const Diagnosis *result) {
   size_t faults = 0;
   while ((fault = app_fault(faults))) show(fault, UI_ERROR), faults++;
   ARRAY_EACH (warning, result->warnings) show(warning, UI_WARNING);
-  if (faults || result->warnings.count) return;
+  if (result->notes.count) ui_wrapped(UI_DIM, "Not showing now, though that may be meant:");
+  ARRAY_EACH (note, result->notes) show(note, UI_PLAIN);
+  if (faults || result->warnings.count || result->notes.count) return;
   if (result->exists && result->frames > 0)
     ui_text(UI_GOOD, "Nothing found.");
   else if (result->exists)
