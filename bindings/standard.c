@@ -48,8 +48,9 @@ static bool time_is_steady(void) { return at_top_level || !app_has_window(); }
 
 static void push_steady_date(lua_State *L) { lua_pushinteger(L, start_time + (time_t)read_steady_clock()); }
 
+// A live run keeps a real stopwatch, window or not, so that a sketch can time itself.
 static int l_clock(lua_State *L) {
-  if (!time_is_steady()) return library_run_original(L);
+  if (!at_top_level && app.options->command == COMMAND_RUN) return library_run_original(L);
   lua_pushnumber(L, read_steady_clock());
   return 1;
 }

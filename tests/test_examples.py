@@ -155,7 +155,8 @@ def test_the_readme_sketch_draws_a_coral_cube(live):
 def save_readme_pictures():
     images, columns, width, height, gap = ROOT / "docs" / "images", 4, 448, 252, 6
     size = f"{width * 2}x{height * 2}"
-    tiles = [render_example(name, size, 0) for name in SHOWPIECES + sorted(set(NAMES) - set(SHOWPIECES))]
+    others = sorted(set(NAMES) - {*SHOWPIECES, "triangle"})  # which leaves whole rows
+    tiles = [render_example(name, size, 0) for name in SHOWPIECES + others]
     tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
     rows = -(-len(tiles) // columns)
     sheet = Image.new("RGB", (columns * (width + gap) - gap, rows * (height + gap) - gap))
