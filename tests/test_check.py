@@ -221,6 +221,8 @@ FAULTY = {
     "sampler behind a true flag": ("'map'", shaded(
         main_of("gl_FragColor = use_map ? texture2D(map, v_uv) + 0.2 : vec4(1);",
                 "uniform bool use_map;\nuniform sampler2D map; // HERE"), "s:set('use_map', true)")),
+    "misspelt in a mesh": ("the mesh has 'position'", "exactly that name", sketch(
+        "gfx.draw(m) -- HERE", "local m = gfx.new_mesh{ position = { {10, 10}, {10, 40}, {50, 10} } }")),
     "canvas never shown, with a slider": ("never shown", sketch(
         f"gfx.canvas(c) -- HERE\n{VISIBLE} gfx.canvas() gfx.circle(9, 9, param.slider('size', 5, 1, 9))",
         "local c = gfx.new_canvas(32, 32)")),

@@ -38,15 +38,16 @@ def reading(name):
             f"void main() {{ gl_Position = a_position + a_normal + {name}; gl_PointSize = 1.0; }}'}}) ")
 
 
-@pytest.mark.parametrize("drawing, wanted, nearest", [
-    (reading("a_wieght") + "gfx.draw(gfx.new_mesh{a_position = {{0, 0}}, a_weight = {1}})", "a_wieght", "a_weight"),
-    (reading("a_colour") + "gfx.rect(0, 0, 4, 4)", "a_colour", "a_color"),
-    (reading("a_sise") + "local p = gfx.new_particles{} p:emit(1) gfx.draw(p)", "a_sise", "a_size"),
-    (reading("momentum") + "gfx.cube()", "momentum", None),
-    ("gfx.draw(gfx.new_mesh{position = {{0, 0}}})", "a_position", "position"),
+@pytest.mark.parametrize("drawing, wanted, hint", [
+    (reading("a_wieght") + "gfx.draw(gfx.new_mesh{a_position = {{0, 0}}, a_weight = {1}})", "a_wieght",
+     " (the mesh has 'a_weight')"),
+    (reading("a_colour") + "gfx.rect(0, 0, 4, 4)", "a_colour", " (did you mean 'a_color'?)"),
+    (reading("a_sise") + "local p = gfx.new_particles{} p:emit(1) gfx.draw(p)", "a_sise",
+     " (did you mean 'a_size'?)"),
+    (reading("momentum") + "gfx.cube()", "momentum", ""),
+    ("gfx.draw(gfx.new_mesh{position = {{0, 0}}})", "a_position", " (the mesh has 'position')"),
 ], ids=["mesh", "shape", "particles", "solid", "built-in shader"])
-def test_a_missing_attribute_warns_once_at_its_draw(tmp_path, drawing, wanted, nearest):
-    hint = f" (did you mean '{nearest}'?)" if nearest else ""
+def test_a_missing_attribute_warns_once_at_its_draw(tmp_path, drawing, wanted, hint):
     assert warnings_of(tmp_path, drawing) == [
         f"main.lua:2: warning: the vertex shader reads '{wanted}', which the geometry lacks{hint}"]
 
