@@ -188,6 +188,8 @@ FAULTY = {
         f"{VISIBLE} -- no input.\ngfx.rect(90, 9, 9, 9) -- HERE")),
     "far off and wobbling": ("off screen", sketch(
         f"{VISIBLE}\ngfx.circle(5000 - 50 * math.sin(app.time), 20, 5) -- HERE")),
+    "just off and wobbling": ("off screen", sketch(
+        f"{VISIBLE}\ngfx.circle(-50 + 3 * math.sin(app.time), 20, 5) -- HERE")),
     "culled and sliding": ("culled", sketch(
         f"{CAMERA} gfx.cull('back') gfx.sphere(0.3) gfx.translate(math.sin(app.time), 0, 0)\ngfx.draw(m) -- HERE",
         "local m = gfx.new_mesh{ a_position = { {-1, 0, 0}, {0, 1, 0}, {1, 0, 0} } }")),
@@ -286,6 +288,9 @@ HEALTHY = {
         "uniform sampler2D u_buffer0;")},
     "a nan that fails a test": {"s.frag": main_of(
         "float t = sqrt(v_uv.x - 0.5);\nvec3 c = vec3(0);\nif (t > 0.0) c = vec3(t);\ngl_FragColor = vec4(c, 1);")},
+    "a nan that fails a choice": {"s.frag": main_of(
+        "float t = sqrt(v_uv.x - 0.5);\ngl_FragColor = vec4(t > 0.0 ? vec3(t) : vec3(0), 1);")},
+    "a copy that wraps round": sketch("local x = 20 + app.time\ngfx.circle(x, 9, 5)\ngfx.circle(x + 64, 9, 5)"),
     "a toy that awaits the mouse": {"toy.glsl": "void mainImage(out vec4 c, in vec2 p) { c = iMouse / 99.0; }"},
     "data in float pixels": sketch("gfx.color(0.004) gfx.image(t, 0, 0, 9, 9)",
                                    "t = gfx.new_texture(1, 1, { format = 'rgba32f', pixels = {200, 90, 0, 1} })"),

@@ -367,7 +367,9 @@ static void look_for_hidden_nan(Site *site, const ExamDraw *draw, Rect area, con
   site->black_is_traced |= !is_all;
   Culprit culprit;
   if (!exam_trace_nan(draw, area, SYMPTOM_BLACK, &culprit)) return;
-  if (!is_all && (culprit.is_tested || culprit.pixels * LEAST_SHARE < sum->count)) return;
+  if (!is_all &&
+      (culprit.is_tested || culprit.watch.is_compared || culprit.pixels * LEAST_SHARE < sum->count))
+    return;
   char *extent = describe_extent(is_all ? sum->count : culprit.pixels, sum->count);
   blame_statement(site, &culprit.watch, "black", extent);
   free(extent);

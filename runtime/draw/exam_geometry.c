@@ -7,7 +7,7 @@
 typedef struct {
   float first, last, now, least, most;
   double first_time, time;
-  bool has_grown;
+  bool has_grown, has_shrunk;
 } Course;
 
 typedef struct {
@@ -53,6 +53,7 @@ static void start_site(Site *site, const Landing *landing, const ExamDraw *draw)
 // Takes in the frame that has just been drawn.
 static Course settled(Course course) {
   course.has_grown |= course.least < INFINITY && course.now > course.last * 1.0001F;
+  course.has_shrunk |= course.now < course.last * 0.9999F;
   course.least = fminf(course.least, course.now);
   course.most = fmaxf(course.most, course.now);
   course.last = course.now;
@@ -160,13 +161,20 @@ static bool ranges_widely(const Site *site) {
   return site->moves && course.most - course.least >= course.least / 2;
 }
 
-// How many screens away a person, or its own movement, may fetch it from.
+// As a copy does that wraps round the edge, and a wobble does not.
+static bool is_passing_by(const Site *site) {
+  Course course = settled(site->course);
+  return site->fate == OFF_SCREEN && site->screens <= 1 && site->moves &&
+         !(course.has_grown && course.has_shrunk);
+}
+
+// How many screens away a person may fetch it from.
 static float reach_of(const Site *site) {
   bool scrolls = site->scroll.file && map_get(&seeing_scrolls, exam_key(site->scroll, 0)) >= 0;
   if (exam.reading == READS_STEERING)
     return scrolls || (site->has_perspective && !site->is_flat) ? INFINITY : 4;
   if (exam_awaits_person()) return scrolls ? 4 : 1;
-  return site->moves || (exam.reading == READS_ORBIT && site->has_perspective && !site->is_flat) ? 1 : -1;
+  return exam.reading == READS_ORBIT && site->has_perspective && !site->is_flat ? 1 : -1;
 }
 
 // Something that shows lies just where it does.
@@ -200,6 +208,7 @@ static Verdict judge(const Site *site) {
     if (site->fate == TOO_FAR && exam.reading == READS_STEERING) return EXCUSED;
     if (ranges_widely(site) || (site->camera_moves && !site->is_flat && site->fate == OFF_SCREEN))
       return EXCUSED;
+    if (is_passing_by(site)) return EXCUSED_SO_FAR;
   }
   return arrives_within(site, is_in_scene ? SECONDS_IN_A_SCENE : SECONDS_ALONE) ? EXCUSED_SO_FAR : MAY_PASS;
 }

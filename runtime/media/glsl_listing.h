@@ -32,6 +32,7 @@ typedef struct {
   GlslPlace place;
   char name[64];       // the variable, or "" for a `return`
   const char *suspect; // static: the function or operator in it that is likeliest to make a NaN, or NULL
+  bool is_compared;    // the variable is, somewhere
 } GlslWatch;
 
 // A fragment shader whose red is the number, from 1, of the first watch to see a NaN, whose green is 1

@@ -10,6 +10,7 @@ typedef struct {
   Rewrite rewrite;
   GlslTrace trace;
   Map variables, members; // from a word to its latest declaration
+  Map compared;           // the words that stand beside < or >
   const Word *colour;
   const Declaration *function;
 } Tracer;
@@ -30,10 +31,12 @@ static const char *find_suspect(const Token *first, const Token *last) {
 
 // Returns its number.
 static size_t add_watch(Tracer *tracer, const char *name, const Token *first, const Token *last) {
-  GlslWatch watch = {{first->place.file, first->place.line}, "", find_suspect(first, last)};
+  GlslWatch watch = {{first->place.file, first->place.line}, "", find_suspect(first, last), false};
   char *own_name = glsl_user_name(name);
   snprintf(watch.name, sizeof watch.name, "%s", own_name);
   free(own_name);
+  const Word *word = glsl_intern(tracer->rewrite.source, watch.name, strlen(watch.name));
+  watch.is_compared = map_get(&tracer->compared, (uintptr_t)word) >= 0;
   ARRAY_PUSH(tracer->trace.watches, watch);
   return tracer->trace.watches.count;
 }
@@ -107,6 +110,15 @@ static void watch_statement(Tracer *tracer, const Token *first) {
   free(target.chars);
 }
 
+static void find_compared(Tracer *tracer) {
+  const Tokens *tokens = &tracer->rewrite.source->tokens;
+  for (size_t i = 1; i + 1 < tokens->count; i++) {
+    if (!glsl_listed("< > <= >=", tokens->items[i].word->text)) continue;
+    *map_slot(&tracer->compared, (uintptr_t)tokens->items[i - 1].word) = 1;
+    *map_slot(&tracer->compared, (uintptr_t)tokens->items[i + 1].word) = 1;
+  }
+}
+
 static void place_watches(Tracer *tracer) {
   const Declarations *declarations = &tracer->rewrite.declarations;
   size_t next = 0;
@@ -174,10 +186,12 @@ GlslTrace glsl_listing_trace(const GlslListing *listing) {
                                .declarations = glsl_scan(source),
                                .edits = memory_new(source->tokens.count, sizeof(Edit))},
                    .colour = glsl_intern(source, listing->colour, strcspn(listing->colour, "["))};
+  find_compared(&tracer);
   place_watches(&tracer);
   tracer.trace.text = write_text(&tracer.rewrite, preamble_tokens, listing->colour);
   map_free(&tracer.variables);
   map_free(&tracer.members);
+  map_free(&tracer.compared);
   ARRAY_FREE(tracer.rewrite.declarations);
   free(tracer.rewrite.edits);
   glsl_free(source);
