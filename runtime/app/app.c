@@ -93,6 +93,7 @@ static void stop_afresh(void) {
 }
 
 void app_restart(void) {
+  app.restarts++;
   stop_afresh();
   app.client->start();
 }

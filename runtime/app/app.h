@@ -13,7 +13,8 @@ typedef struct {
   double time, delta;
   double speed, furthest_time;
   bool paused, redrawing;
-  bool scrubbed; // since the last step
+  bool scrubbed;            // since the last step
+  unsigned saves, restarts; // how many the client has taken
   bool quitting;
   int exit_status;
 } App;

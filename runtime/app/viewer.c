@@ -83,6 +83,7 @@ static void stop(void) {
 
 static bool reload(const char *saved_asset) {
   bool tuned = parameters_take_tuning() != TUNED_NOTHING;
+  if (saved_asset) app.saves++;
   if (saved_asset || (tuned && viewer.fault.error.message[0])) start();
   return saved_asset || tuned;
 }
