@@ -46,7 +46,7 @@ static void hook_running(void) {
 static void on_timer(int number) {
   (void)number;
   int cause = errno;
-  if (running && verdict == HEALTHY && stopwatch_seconds() >= limit) verdict = TIMED_OUT;
+  if (running && verdict == HEALTHY && stopwatch_has_passed(limit)) verdict = TIMED_OUT;
   hook_running();
   errno = cause;
 }

@@ -214,6 +214,7 @@ RUNAWAYS = {
     "sethook": "while true do debug.sethook() end",
     "tail call": "local function again() return again() end again()",
     "drawing": "while true do gfx.rect(0, 0, 0, 0) end",
+    "waiting for the renderer": "while true do gfx.effect('edges') end",
     "failing loads": "while true do pcall(gfx.load_texture, 'none.png') end",
 }
 

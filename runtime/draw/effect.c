@@ -12,6 +12,7 @@
 #include "draw/shader_build.h"
 #include "draw/twins.h"
 #include "gpu/target.h"
+#include "platform/stopwatch.h"
 
 #include <stdio.h>
 
@@ -314,12 +315,14 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   if (use->uniforms)
     ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
   if (use->filters_target) run.picture_slot = find_picture_slot(&run);
+  stopwatch_begin_drawing(1);
   cost_leave_script();
   if (run.picture_slot) twins_keep_unfiltered(run.output);
   bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
               run_passes(&run, error);
   cost_enter_script();
+  stopwatch_end_drawing();
   uniforms_free(&run.values);
   return good;
 }

@@ -174,9 +174,9 @@ static int sides_for(float pixel_radius, int least, int most) {
 static Design design_for(Solid solid, float a, float b) {
   Design design = {solid, {a, b}, MIN_SLICES, MIN_RINGS};
   if (solid == SOLID_CUBE || solid == SOLID_PLANE || state.setup.outline) return design;
+  bool may_move = state.setup.pass.shader && state.setup.pass.shader->compiled.own_vertex;
   float pixels = state_pixels_per_unit(0, 0), tube = solid == SOLID_TORUS ? fabsf(b) * pixels : 0;
-  design.slices =
-      sides_for(fabsf(a) * pixels + tube, state.setup.pass.shader ? MIN_SLICES : SPECK_SLICES, MAX_SLICES);
+  design.slices = sides_for(fabsf(a) * pixels + tube, may_move ? MIN_SLICES : SPECK_SLICES, MAX_SLICES);
   if (solid == SOLID_SPHERE) design.rings = design.slices / 2;
   if (solid == SOLID_TORUS) design.rings = sides_for(tube, MIN_RINGS, MAX_RINGS);
   return design;

@@ -7,6 +7,7 @@
 #include "draw/shader_build.h"
 #include "draw/twins.h"
 #include "gpu/target.h"
+#include "platform/stopwatch.h"
 
 DrawCounts draw_counts;
 
@@ -130,6 +131,13 @@ static void repeat_for_twins(const Submission *submission, const Shader *shader,
   }
 }
 
+// Roughly: a shape is taken to be a quad.
+static size_t calls_behind(const Submission *submission) {
+  const DrawRange *range = &submission->range;
+  if (submission->form == FORM_REPEATS) return (size_t)range->instances;
+  return submission->batched.floats ? (size_t)range->count / (range->indices ? 6 : 1) + 1 : 1;
+}
+
 void submit(const Submission *submission) {
   const Pass *pass = submission->pass;
   bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
@@ -145,6 +153,7 @@ void submit(const Submission *submission) {
   Pipeline pipeline = resolve_pipeline(submission, shader, &draw);
   if (objects_recording()) record(submission, shader, &pipeline);
 
+  stopwatch_begin_drawing(calls_behind(submission));
   cost_begin_draw(pass->canvas);
   shader_use(shader, &draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled);
@@ -155,6 +164,7 @@ void submit(const Submission *submission) {
   cost_end_work();
   repeat_for_twins(submission, shader, &pipeline);
   shader_end_work(shader);
+  stopwatch_end_drawing();
   if (examining) exam_draw(&(ExamDraw){submission, shader, &draw, &pipeline});
 
   draw_counts.draw_calls++;
