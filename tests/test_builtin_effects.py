@@ -92,6 +92,43 @@ def test_tonemap_exposure_and_gamma(drawn):
     assert np.allclose(drawn(GREY, "tonemap", "exposure = 0.32, gamma = 2"), 0.4, atol=0.01)
 
 
+FADING = "gfx.color(5, 2.3, 0.9, 0.15) gfx.rect(16, 16, 32, 32)"
+VEIL = "gfx.color(1, 0.9, 0.8, 0.4) gfx.rect(16, 16, 32, 32)"
+ADDED = "gfx.blend('add') gfx.color(0.7, 0.4, 0.2) gfx.rect(16, 16, 32, 32) gfx.blend('alpha')"
+
+
+def through_a_canvas(backdrop, scene, effect):
+    return (f"canvas = canvas or gfx.new_canvas{{ format = 'rgba16f' }} gfx.canvas(canvas) gfx.clear({backdrop}) "
+            f"{scene} gfx.effect({effect}) gfx.canvas() gfx.color() gfx.image(canvas, 0, 0)")
+
+
+@pytest.mark.parametrize("scene", [FADING, VEIL, ADDED], ids=["fading", "veil", "added"])
+@pytest.mark.parametrize("effect", [*(f"'{path.stem}'" for path in EFFECTS if path.stem not in ("grain", "fxaa")),
+                                    "'tonemap', { exposure = 3, gamma = 2.2 }",
+                                    "'edges', { picture = 1, strength = 1 }"])
+def test_a_clear_canvas_over_black_looks_like_a_black_one(drawn, scene, effect):
+    clear, black = (drawn(through_a_canvas(backdrop, scene, effect)) for backdrop in ("", "0, 0, 0, 1"))
+    assert black.max() > 0.2 and np.allclose(clear, black, atol=0.01)
+
+
+@pytest.mark.parametrize("scene", [FADING, ADDED], ids=["fading", "added"])
+def test_grain_reaches_light_that_is_brighter_than_its_alpha(drawn, scene):
+    clear, black = (drawn(through_a_canvas(backdrop, scene, "'grain'"))[16:48, 16:48, 1].std()
+                    for backdrop in ("", "0, 0, 0, 1"))
+    assert clear > 0.5 * black > 0.01
+
+
+def test_a_fading_light_keeps_its_hue_in_a_transparent_export(drawn):
+    red, green, blue = drawn(through_a_canvas("", FADING, "'tonemap'"), None, "", "--transparent")[32, 32]
+    assert [green / red, blue / red] == pytest.approx([2.3 / 5, 0.9 / 5], abs=0.02)
+
+
+def test_tonemap_raises_alpha_only_as_far_as_the_colour(on_float_canvas):
+    pixel = on_float_canvas("gfx.color(1, 0.25) gfx.rect(0, 0, 1, 1) gfx.color(0.2, 0.5) gfx.rect(1, 0, 1, 1) "
+                            "gfx.effect('tonemap', { exposure = 2 })")
+    assert pixel(0, 0) + pixel(1, 0) == pytest.approx([0.5] * 4 + [0.2, 0.2, 0.2, 0.5], abs=0.005)
+
+
 def test_vignette_darkens_towards_the_corners(drawn):
     diagonal = drawn(GREY, "vignette")[..., 0].diagonal()
     assert diagonal[32] == pytest.approx(0.5, abs=0.01) and diagonal[0] < 0.2 and all(np.diff(diagonal[:32]) >= 0)

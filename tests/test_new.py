@@ -11,7 +11,7 @@ import subprocess
 import pytest
 from PIL import ImageChops
 
-from harness import LUSTER, PATIENCE, ROOT, Session, run, write
+from harness import LUSTER, PATIENCE, ROOT, Session, render, run, write
 
 TEMPLATES = sorted(path.name for path in (ROOT / "templates").iterdir())
 LUALS = shutil.which(os.environ.get("LUALS", "lua-language-server"))
@@ -53,6 +53,14 @@ def test_the_language_server_passes_a_template_and_knows_the_api(template, tmp_p
     report = json.loads((tmp_path / "check.json").read_text())
     found = {os.path.basename(uri): [finding["code"] for finding in report[uri]] for uri in report}
     assert found == {"faulty.lua": ["param-type-mismatch"]}, report
+
+
+@pytest.mark.parametrize("template", [name for name in TEMPLATES if name != "shader"])
+def test_a_template_without_its_backdrop_exports_transparent(template, tmp_path):
+    run("new", tmp_path, "--template", template)
+    write(tmp_path, {"main.lua": (tmp_path / "main.lua").read_text().replace('gfx.clear("#0c0f20")', "gfx.clear()")})
+    least, most = render(tmp_path, "--size", "160x90", "--fps", 5, "--frame", 3, "--transparent").getextrema()[3]
+    assert least < 10 and most > 100
 
 
 @pytest.mark.parametrize("word, template", [

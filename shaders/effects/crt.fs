@@ -12,6 +12,8 @@
 
 const float TURN = 6.2831853;
 
+float peakOf(vec3 light) { return max(light.r, max(light.g, light.b)); }
+
 // From -1 to 1 across the tube's face.
 vec2 onFace() {
   vec2 at = 2.0 * isf_FragNormCoord - 1.0;
@@ -38,6 +40,8 @@ void main() {
   float stripe = floor(isf_FragNormCoord.x * size.x / max(floor(pitch / 3.0), 1.0));
   vec3 phosphor = 1.0 + 0.6 * mask * cos(TURN * (stripe - vec3(0.0, 1.0, 2.0)) / 3.0);
   vec3 light = color.rgb * beam * phosphor * glass(face);
-  float peak = max(color.r, max(color.g, color.b));
-  gl_FragColor = vec4(peak <= color.a ? min(light, color.a) : light, color.a);
+  if (peakOf(color.rgb) <= 1.0) light = min(light, 1.0);
+  // Alpha rises with a colour that it covered; additive light stays additive.
+  float covered = clamp(color.a / max(peakOf(color.rgb), 1e-6), 0.0, 1.0);
+  gl_FragColor = vec4(light, max(color.a, min(covered * peakOf(light), 1.0)));
 }

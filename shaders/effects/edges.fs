@@ -18,6 +18,6 @@ void main() {
   vec4 rising = beside(1.0, 1.0) - beside(-1.0, -1.0), falling = beside(1.0, -1.0) - beside(-1.0, 1.0);
   vec4 slope = strength * sqrt(0.5 * (rising * rising + falling * falling));
   vec4 color = IMG_THIS_PIXEL(inputImage);
-  float cover = min(max(max(slope.r, slope.g), max(slope.b, slope.a)), 1.0);
-  gl_FragColor = vec4(slope.rgb + picture * color.rgb * (1.0 - cover), max(color.a, cover));
+  float cover = min(max(slope.r, max(slope.g, slope.b)), 1.0);
+  gl_FragColor = vec4(slope.rgb + picture * color.rgb * (1.0 - cover), max(color.a, clamp(slope.a, cover, 1.0)));
 }

@@ -28,9 +28,10 @@ float specks(vec2 at, uint film) {
 
 void main() {
   vec4 color = IMG_THIS_PIXEL(inputImage);
-  float alpha = clamp(color.a, 0.0, 1.0);
-  float tone = clamp(dot(color.rgb, vec3(0.299, 0.587, 0.114)) / max(alpha, 1e-4), 0.0, 1.0);
+  // Light may be brighter than its alpha.
+  float cover = clamp(max(max(color.r, color.g), max(color.b, color.a)), 0.0, 1.0);
+  float tone = clamp(dot(color.rgb, vec3(0.299, 0.587, 0.114)) / max(cover, 1e-4), 0.0, 1.0);
   float noise = specks(floor(isf_FragNormCoord * RENDERSIZE / u_density) / max(size, 1.0), uint(abs(TIME * rate)));
-  float strength = amount * alpha * (0.1 + 1.3 * sqrt(tone * (1.0 - tone)));
+  float strength = amount * cover * (0.1 + 1.3 * sqrt(tone * (1.0 - tone)));
   gl_FragColor = vec4(max(color.rgb + noise * strength, 0.0), color.a);
 }

@@ -6,7 +6,7 @@ local scene = gfx.new_canvas { format = "rgba16f", depth = true, samples = 4 }
 local INNER, OUTER = vec3(3, 0.7, 0.3), vec3(0.2, 0.8, 3)
 
 local function draw_rings()
-  gfx.clear("#0c0f20")
+  gfx.clear("#0c0f20") -- for --transparent, gfx.clear()
   gfx.orbit { distance = 7.5 }
   gfx.light(false)
   gfx.color(3, 2, 1)

@@ -9,7 +9,8 @@ out vec4 color;
 void main() {
   vec2 from_middle = v_uv - 0.5;
   vec2 shift = from_middle * sin(length(from_middle) * 40.0 - u_time * 3.0) * strength * 4.0;
-  color = vec4(texture(u_texture, v_uv + shift * 1.3).r,
-               texture(u_texture, v_uv + shift).g,
-               texture(u_texture, v_uv + shift * 0.7).b, 1.0);
+  vec4 red = texture(u_texture, v_uv + shift * 1.3);
+  vec4 green = texture(u_texture, v_uv + shift);
+  vec4 blue = texture(u_texture, v_uv + shift * 0.7);
+  color = vec4(red.r, green.g, blue.b, max(red.a, max(green.a, blue.a))); // what is clear stays clear
 }
