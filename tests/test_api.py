@@ -39,7 +39,7 @@ def known_names():
     plain = subprocess.check_output(["lua5.4", "-e", "for name in pairs(_G) do print(name) end"], text=True).split()
     members = subprocess.check_output(["lua5.4", "-e", "for name in pairs(math) do print('math.' .. name) end"],
                                       text=True).split()
-    quoted = {name for path in ROOT.glob("bindings/*.c") for name in re.findall(r'"(\w+)"', path.read_text())}
+    quoted = {name for path in ROOT.glob("bindings/*.c") for name in re.findall(r'"(\w+)"', path.read_text(), re.A)}
     lists = [", ".join(map(json.dumps, names)) for names in (plain, members, quoted)]
     return "return { globals = { %s }, members = { %s }, names = { %s } }" % tuple(lists)
 
@@ -121,6 +121,11 @@ def test_shader_names_are_those_of_the_runtime():
         re.findall(r"\b[uav]_[a-z_]+\b", "".join(sources)))
 
 
+def test_the_editor_is_told_of_every_built_in_effect():
+    assert set(re.findall(r"(?m)^words EffectName (\w+)", (ROOT / LOCK).read_text())) == {
+        path.stem for path in ROOT.glob("shaders/effects/*.fs")}
+
+
 def test_the_live_api_is_as_described(project):
     assert complaints(project, "compare") == []
 
@@ -171,7 +176,8 @@ def test_the_typed_sketch_runs(tmp_path):
 @pytest.mark.skipif(not LUALS, reason="needs lua-language-server, on the path or in LUALS")
 def test_the_annotations_pass_a_sound_sketch_and_catch_mistakes(tmp_path):
     mistakes = ['gfx.rect(1, 2, "wide", 4)', 'gfx.cull("sideways")', "gfx.cirle(1, 2, 3)", "gfx.circle(1, 2)",
-                "gfx.texture(vec3())", "gfx.new_canvas():get_width()", "print(app.tiem)"]
+                "gfx.texture(vec3())", "gfx.new_canvas():get_width()", "print(app.tiem)",
+                "gfx.circle(vec3().xy, 2, 3)", "vec4().bgr:lenght()", "vec4().wwww:cross(vec3())", "print(vec2().xz)"]
     write(tmp_path, {
         "sketch/.luarc.json": json.dumps({"runtime.version": "Lua 5.4", "workspace.checkThirdParty": False}),
         "sketch/luster.d.lua": (ROOT / "share/luster.d.lua").read_text(),

@@ -13,8 +13,10 @@ given is the built-in one. A comment gives a uniform its first value and a [slid
   { "gfx.effect(effect: Effect, uniforms?: Uniforms)", doc = [[
 Covers the current target with a shader of [any dialect](shaders.md), passes and all. The first image input that the
 sketch has not set reads the target's picture so far. `uniforms` hold for this call alone.]] },
-  { alias = "Effect", is = "Shader|string", doc = [[
+  { alias = "Effect", is = "Shader|EffectName|string", doc = [[
 A shader, a path, or the name of a [built-in effect](effects.md), which has no dot or slash.]] },
+  { words = "EffectName", doc = "The built-in effects.",
+    is = "bloom blur chromatic_aberration crt edges fxaa grain pixelate tonemap trails vignette" },
   { class = "Shader", doc = "A program for `gfx.shader`, and the values of its uniforms." },
   { "Shader:set(name: string, ...: Uniform)", "Shader:set(values: Uniforms)", doc = [[
 Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that

@@ -49,6 +49,37 @@ local function class_line(form, doc)
   return ("---@operator %s%s: %s"):format(form.name:sub(3), operand, result)
 end
 
+---@param vector string
+---@param length integer
+---@return string
+local function swizzle_alias(vector, length) return ("luster.%s_swizzle%d"):format(vector, length) end
+
+---Adds each word that goes on from `start` by so many of the letters, in quotes.
+---@param words string[]
+---@param letters string
+---@param start string
+---@param more integer
+local function spell(words, letters, start, more)
+  if more == 0 then
+    words[#words + 1] = ("%q"):format(start)
+  else
+    for letter in letters:gmatch(".") do spell(words, letters, start .. letter, more - 1) end
+  end
+end
+
+---As keys of one field each, the swizzles have a type without crowding the list of completions.
+---@param vector string
+---@return string
+local function swizzle_aliases(vector)
+  local lines, size = {}, tonumber(vector:sub(-1))
+  for length = 1, 4 do
+    local words = {}
+    for _, set in ipairs { "xyzw", "rgba", "stpq" } do spell(words, set:sub(1, size), "", length) end
+    lines[length] = "---@alias " .. swizzle_alias(vector, length) .. " " .. table.concat(words, "|")
+  end
+  return table.concat(lines, "\n")
+end
+
 ---@param api api.Model
 ---@param name string
 ---@return string[]
@@ -58,7 +89,12 @@ local function class_lines(api, name)
     for _, form in ipairs(item.owner == name and item.forms or {}) do lines[#lines + 1] = class_line(form, item.doc) end
   end
   if api.at[name .. ".__len"] then lines[#lines + 1] = "---@field [integer] number" end
-  if api.at[name .. ".x"] then lines[#lines + 1] = "---@field [string] any # Swizzles, such as `xy` and `rgb`." end
+  if api.at[name .. ".x"] then
+    for length = 1, 4 do
+      local result = length == 1 and "number" or "vec" .. length
+      lines[#lines + 1] = ("---@field [%s] %s"):format(swizzle_alias(name, length), result)
+    end
+  end
   return lines
 end
 
@@ -141,6 +177,7 @@ function annotations.render(api)
     if define and not definition.standard then
       blocks[#blocks + 1] = comment(definition.doc) .. "\n" .. define(definition, api)
     end
+    if api.at[definition.name .. ".x"] then blocks[#blocks + 1] = swizzle_aliases(definition.name) end
   end
   for _, item in ipairs(api.items) do
     if has_functions(api, item.path) then
