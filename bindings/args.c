@@ -1,7 +1,9 @@
 #include "args.h"
 
 #include "base/color.h"
+#include "base/memory.h"
 #include "base/words.h"
+#include "environment.h"
 #include "vector.h"
 
 #include <math.h>
@@ -44,7 +46,36 @@ void raise_message(lua_State *L, const char *format, ...) {
   raise_top(L);
 }
 
+static bool is_in_shape_call(lua_State *L) {
+  static const char *const SHAPES[] = {"rect", "circle", "ellipse", "arc", "polygon"};
+  lua_Debug call;
+  if (!lua_getstack(L, 0, &call) || !lua_checkstack(L, 4)) return false;
+  int top = lua_gettop(L);
+  bool found = false;
+  lua_getinfo(L, "f", &call);
+  environment_push_template(L);
+  lua_getfield(L, -1, "gfx");
+  for (size_t i = 0; i < COUNT_OF(SHAPES); i++, lua_pop(L, 1)) {
+    lua_getfield(L, -1, SHAPES[i]);
+    found |= lua_rawequal(L, -1, top + 1);
+  }
+  lua_settop(L, top);
+  return found;
+}
+
+// LÖVE's shapes start with a mode, which is then the cause of whatever else seems wrong.
+static void blame_shape_mode(lua_State *L) {
+  static const char *const MODES[] = {"fill", "line", NULL};
+  if (lua_type(L, 1) != LUA_TSTRING || words_find(MODES, lua_tostring(L, 1)) < 0 || !is_in_shape_call(L))
+    return;
+  luaL_argerror(
+      L, 1,
+      lua_pushfstring(L, "leave out \"%s\": shapes take no mode, and are filled until gfx.outline(true)",
+                      lua_tostring(L, 1)));
+}
+
 void raise_argument(lua_State *L, int index, const char *format, ...) {
+  blame_shape_mode(L);
   char message[sizeof(Error)];
   va_list arguments;
   va_start(arguments, format);

@@ -19,9 +19,19 @@ static Reading reading_of(int button) {
   return words_find(STEERING, INPUT_BUTTON_NAMES[button]) >= 0 ? READS_STEERING : READS_EVENTS;
 }
 
+static _Noreturn void reject_button(lua_State *L, const char *name) {
+  const char *ours = input_name_for(name);
+  if (ours) raise_argument(L, 1, "unknown key '%.60s' (did you mean '%s'?)", name, ours);
+  Error error;
+  words_reject(INPUT_BUTTON_NAMES, name, "key", &error);
+  raise_argument(L, 1, "%s", error.message);
+}
+
 static int arg_button(lua_State *L) {
   args_at_most(L, 1);
-  int button = arg_word(L, 1, INPUT_BUTTON_NAMES, "key");
+  const char *name = arg_string(L, 1);
+  int button = input_button(name);
+  if (button < 0) reject_button(L, name);
   if (examining) exam_input(reading_of(button));
   return button;
 }

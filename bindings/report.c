@@ -109,6 +109,23 @@ static void suggest_for_misspelling(lua_State *L, Fault *fault) {
   }
 }
 
+// Names that only a sketch written for LÖVE or for OpenGL would expect to find.
+static void suggest_porting(Error *error) {
+  const char *global = strstr(error->message, "a nil value (global '");
+  if (!global) return;
+  const char *name = strchr(global, '\'') + 1, *origin = NULL;
+  if (string_starts_with(name, "love'")) origin = "LÖVE";
+  static const char *const OPENGL[] = {"gl", "glu", "glut"};
+  for (size_t i = 0; i < COUNT_OF(OPENGL); i++) {
+    if (!string_starts_with(name, OPENGL[i])) continue;
+    char next = name[strlen(OPENGL[i])];
+    if (next == '\'' || isupper((unsigned char)next)) origin = "OpenGL";
+  }
+  if (origin)
+    error_at(error, error->file, error->line,
+             "%s: the manual's docs/porting.md gives Luster's names for %s's", error->message, origin);
+}
+
 const char *report_callback = "a function";
 
 void report_failure(lua_State *L, lua_State *thread, Fault *fault) {
@@ -125,4 +142,5 @@ void report_failure(lua_State *L, lua_State *thread, Fault *fault) {
   fault_read_excerpt(fault);
   write_trace(thread, fault);
   suggest_for_misspelling(L, fault);
+  suggest_porting(error);
 }

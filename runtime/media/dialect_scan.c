@@ -95,8 +95,14 @@ bool dialect_declares_name(const char *text, const char *name) {
   return false;
 }
 
+static bool is_for_love(const char *text) {
+  return dialect_defines_function(text, "effect") || dialect_defines_function(text, "position");
+}
+
 bool dialect_reject_entry(const char *text, const char *path, int first_line, Error *error) {
   static const char *const ENTRIES[] = {"mainImage", "mainCubemap", "main", "transition", NULL};
+  if (is_for_love(text))
+    return error_at(error, path, first_line, "the shader has no main, and " DIALECT_LOVE_ADVICE);
   Word before = {" ", " "};
   for (Word word = {text, text}; next_word(&word); before = word) {
     Word after = word;

@@ -1,4 +1,5 @@
 // Turns a driver's log into an error with the user's own file, line and names.
+#include "media/dialect_scan.h"
 #include "media/glsl_private.h"
 
 #include <ctype.h>
@@ -76,6 +77,16 @@ static const Token *brace_left_open_elsewhere(const GlslSource *source, Place fa
   return open && open->place.file && open->place.file != fault.file ? open : NULL;
 }
 
+// A vertex stage whose entry is `position`, or a half-done port that still counts on a name of LÖVE's.
+static bool is_written_for_love(const GlslSource *source) {
+  static const char *const NAMES[] = {"Texel", "love_ScreenSize", "love_PixelCoord"};
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    if (glsl_mentions(source, NAMES[i]) && !glsl_find_word(source, NAMES[i])->use.declared) return true;
+  if (glsl_mentions(source, "extern")) return true;
+  return glsl_mentions(source, "position") && !glsl_mentions(source, "main") &&
+         !glsl_mentions(source, "gl_Position");
+}
+
 void glsl_explain(const GlslSource *source, const char *log, Error *error) {
   char *entries = glsl_user_name(log), *rest = NULL;
   Text message = {0};
@@ -95,6 +106,7 @@ void glsl_explain(const GlslSource *source, const char *log, Error *error) {
   free(entries);
   if (!faults)
     message.chars = glsl_user_name(*log ? log : "the driver refused the shader and gave no reason");
+  if (faults && is_written_for_love(source)) text_add(&message, "\nThe shader " DIALECT_LOVE_ADVICE);
   error_at(error, first.file ? first.file : "", first.line, "%s", message.chars);
   free(message.chars);
 }

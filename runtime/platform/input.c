@@ -20,6 +20,47 @@ _Static_assert(COUNT_OF(INPUT_BUTTON_NAMES) <= INPUT_MAX_BUTTONS, "every name ne
 
 int input_button(const char *name) { return words_find(INPUT_BUTTON_NAMES, name); }
 
+const char *input_name_for(const char *name) {
+  // Ours, and then theirs.
+  static const char *const SYNONYMS[][10] = {
+      {"enter", "return", "kp_enter", "\n", "\r"},
+      {"escape", "esc"},
+      {"space", "spacebar"},
+      {"delete", "del"},
+      {"insert", "ins"},
+      {"page_up", "pgup", "prior"},
+      {"page_down", "pgdn", "pgdown", "next"},
+      {"shift", "lshift", "rshift", "left_shift", "right_shift", "shift_left", "shift_right"},
+      {"ctrl", "control", "lctrl", "rctrl", "left_ctrl", "right_ctrl", "left_control", "right_control",
+       "control_left"},
+      {"alt", "option", "lalt", "ralt", "left_alt", "right_alt", "alt_left", "alt_right"},
+      {"super", "meta", "cmd", "command", "win", "windows", "gui", "lgui", "rgui"},
+      {"left", "arrow_left", "left_arrow"},
+      {"right", "arrow_right", "right_arrow"},
+      {"up", "arrow_up", "up_arrow"},
+      {"down", "arrow_down", "down_arrow"},
+      {"mouse_left", "mouse", "mouse1", "lmb", "click", "left_click", "left_mouse", "left_button"},
+      {"mouse_right", "mouse2", "rmb", "right_click", "right_mouse", "right_button"},
+      {"mouse_middle", "mouse3", "mmb", "middle", "middle_click", "middle_mouse", "middle_button"},
+      {"-", "minus"},
+      {"=", "equal", "equals", "plus", "+"},
+      {"[", "left_bracket", "bracket_left"},
+      {"]", "right_bracket", "bracket_right"},
+      {";", "semicolon"},
+      {"'", "apostrophe", "quote"},
+      {",", "comma"},
+      {".", "period", "dot"},
+      {"/", "slash"},
+      {"\\", "backslash"},
+      {"`", "grave", "backquote", "backtick"},
+  };
+  if (strcmp(name, " ") == 0) return "space";
+  for (size_t row = 0; row < COUNT_OF(SYNONYMS); row++)
+    for (size_t i = 1; i < COUNT_OF(SYNONYMS[row]) && SYNONYMS[row][i]; i++)
+      if (words_alike(SYNONYMS[row][i], name)) return SYNONYMS[row][0];
+  return NULL;
+}
+
 static void set_button(Input *input, int button, bool down) {
   if (input->down[button] == down) return;
   input->down[button] = down;

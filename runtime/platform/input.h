@@ -21,6 +21,8 @@ typedef struct {
 
 // -1 for a name that is not in the list.
 int input_button(const char *name);
+// Our name for a button that other programs call `name`, or NULL.
+const char *input_name_for(const char *name);
 void input_apply(Input *input, const Event *event);
 bool input_mouse_is_held(const Input *input);
 // For the program's own keys: true once for each press, which frames yet to run then do not see.
