@@ -48,10 +48,26 @@ def test_version():
     assert re.fullmatch(r"luster \d+\.\d+\.\d+\n", run("--version").stdout)
 
 
-@pytest.mark.parametrize("arguments", ["--help", "-h", "render --help", "missing.lua --help"])
+@pytest.mark.parametrize("arguments", ["--help", "-h", "render --help", "missing.lua --help", "help", "help render"])
 def test_help_goes_to_standard_output(arguments):
     done = run(*arguments.split())
     assert "Usage:" in done.stdout and done.stderr == ""
+
+
+@pytest.mark.parametrize("arguments, ending", [
+    ("rendr hello", " (did you mean 'render'?)"), ("rendr hello -o a.png", " (did you mean 'render'?)"),
+    ("chekc hello --json", " (did you mean 'check'?)"), ("example", " (did you mean 'examples'?)"), ("play hello", ""),
+])
+def test_a_mistyped_command_is_named(arguments, ending):
+    sketch(CORNER, "hello/main.lua")
+    words = arguments.split()
+    assert f"'{words[0]}' is no command, file or folder{ending}\n" in run(*words, status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["help", "rendr"])
+def test_a_sketch_may_have_a_name_like_a_command(name):
+    sketch("print('ran')", f"{name}/main.lua")
+    assert run(name, "--headless", "--quit-after", 1, *SMALL).stdout == "ran\n"
 
 
 def test_help_and_the_page_name_the_same_options():

@@ -12,6 +12,7 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
   MAX_SIDE = 32768,
@@ -325,12 +326,30 @@ static bool settle(Parser *parser, Options *options) {
   return !runs_files(options) || settle_run(parser, options);
 }
 
+// A first word that is no option and no file, and does not look like a path, may be meant as a command.
+static bool is_bare_word(const char *word) {
+  return isalpha((unsigned char)*word) && !strpbrk(word, "./") && access(word, F_OK) != 0;
+}
+
+static bool read_bare_word(Options *options, const char *word, bool has_operand, Error *error) {
+  if (strcmp(word, "help") == 0) options->command = COMMAND_HELP;
+  if (strcmp(word, "version") == 0) options->command = COMMAND_VERSION;
+  if (options->command != COMMAND_RUN) return true;
+  const char *nearest = words_nearest(COMMAND_NAMES, word);
+  if (nearest)
+    return error_set(error, "'%.60s' is no command, file or folder (did you mean '%s'?)", word, nearest);
+  return !has_operand || error_set(error, "'%.60s' is no command, file or folder", word);
+}
+
 bool options_parse(Options *options, int argc, char **argv, Error *error) {
   size_t cap = (size_t)DEFAULT_CAP_MIB << 20;
   *options =
       (Options){.end_frame = 1, .supersample = 1, .timeout = -1, .max_memory = cap, .max_gpu_memory = cap};
   int named = argc > 1 ? words_find(COMMAND_NAMES, argv[1]) : -1, skipped = named >= 0;
   if (skipped) options->command = COMMAND_RENDER + named;
+  if (!skipped && argc > 1 && is_bare_word(argv[1]) &&
+      !read_bare_word(options, argv[1], argc > 2 && argv[2][0] != '-', error))
+    return false;
   Parser parser = {.options = options, .error = error};
   if (!read_arguments(&parser, argc - skipped, argv + skipped)) return false;
   if (!settle(&parser, options)) return false;
