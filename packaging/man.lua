@@ -27,8 +27,11 @@ luster examples fireworks
 .EE
 .SH SEE ALSO
 The manual, with the Lua API, starts at
-.I share/doc/luster/README.md
-under the prefix where Luster is installed.
+.IP
+.nf
+$manual
+.fi
+.PP
 Video needs
 .BR ffmpeg (1).
 ]]
@@ -37,6 +40,16 @@ Video needs
 ---@return string
 local function roff(text)
   return (text:gsub("[\\`-]", { ["\\"] = "\\e", ["`"] = "", ["-"] = "\\-" }):gsub("%f[^\0\n][.']", "\\&%0"))
+end
+
+---Spells out every sign that roff would drop, restyle or misread.
+---@param path string
+---@return string
+local function literal(path)
+  local SIGNS = { ["\\"] = "\\e", ["-"] = "\\-", ["`"] = "\\(ga", ["'"] = "\\(aq", ["~"] = "\\(ti", ["^"] = "\\(ha" }
+  return (path:gsub(utf8.charpattern, function(char)
+    return SIGNS[char] or #char > 1 and utf8.len(char) and ("\\[u%04X]"):format(utf8.codepoint(char))
+  end))
 end
 
 ---@param term string
@@ -48,8 +61,9 @@ local function entry(term, rest, help)
 end
 
 ---@param usage Usage
+---@param prefix string
 ---@return string
-return function(usage)
+return function(usage, prefix)
   local synopsis, forms, options = {}, {}, {}
   for _, form in ipairs(usage.forms) do
     table.insert(synopsis, ".B luster\n" .. roff(form.synopsis))
@@ -68,5 +82,6 @@ return function(usage)
     files = roff(usage.files),
     options = table.concat(options, "\n"),
     keys = roff(usage.keys),
+    manual = literal(prefix .. "/share/doc/luster/README.md"),
   }))
 end

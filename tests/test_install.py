@@ -186,6 +186,13 @@ def test_the_man_page_says_all_that_the_help_does(prefix):
             assert phrase.strip(" :") in text
 
 
+@pytest.mark.parametrize("folder", ["/usr/", "/opt/Zoë's  100% `odd` a\\b-c"])
+def test_the_man_page_gives_the_path_of_the_manual(folder, tmp_path):
+    install(DESTDIR=str(tmp_path), PREFIX=folder)
+    page = call("groff", "-man", "-ww", "-Tutf8", "-P-cbou", f"{tmp_path}{folder}/share/man/man1/luster.1")
+    assert page.stderr == "" and f" {Path(folder)}/share/doc/luster/README.md\n" in page.stdout
+
+
 def complete(prefix, *words, cwd=None):
     """Returns bash's completions of the last word, and any options with which it falls back on paths."""
     script = '''compopt() { echo "($2)"; }; source "$0"; COMP_WORDS=(luster "$@"); COMP_CWORD=$#
