@@ -64,7 +64,7 @@ def test_the_magnifier_shows_whole_pixels(windowed):
     wait_for(lambda: ("#" * 11 + "-" * 11) * 3 in reds(), reds)
 
 
-def test_a_paused_sketch_is_drawn_again_only_on_request(windowed):
+def test_a_paused_sketch_is_drawn_again_once_for_its_bad_values(windowed):
     window = windowed({"main.lua": """
         draws = 0
         function draw() draws = draws + 1 gfx.effect("bands.frag") gfx.effect("vignette") end""",
@@ -72,15 +72,45 @@ def test_a_paused_sketch_is_drawn_again_only_on_request(windowed):
     pause(window)
     draws = int(window.eval("draws"))
     inspector = Inspector(window).open("Pixels")
-    inspector.find("Draw it again")
-    assert int(window.eval("draws")) == draws
-    inspector.click("Draw it again")
-    inspector.wait_to_lose("Draw it again")
     inspector.click("Before effects")
     inspector.click("Mark bad values")
     window.wait_to_show(MARKS)
     inspector.open("Textures").open("Pixels").find("2000 pixels")
     assert int(window.eval("draws")) == draws + 1
+
+
+def test_bad_values_are_unknown_in_a_canvas_that_is_not_drawn_into(windowed):
+    window = windowed("""
+        once, draws = gfx.new_canvas(8, 8), 0
+        local function spoil(canvas) gfx.canvas(canvas) gfx.clear() gfx.color(0 / 0, 0, 0) gfx.rect(0, 0, 3, 2) end
+        spoil(once)
+        always = gfx.new_canvas(8, 8)
+        function draw() draws, anew = draws + 1, gfx.new_canvas(8, 8) spoil(always) spoil(anew) end""", *SIZE)
+    pause(window)
+    inspector = Inspector(window)
+    for name, text in ("once", "unknown"), ("always", "6 pixels"), ("anew", "unknown"):
+        inspector.open("Textures").click(name)
+        inspector.open("Pixels").find(text)
+        assert ("none" in inspector.texts()) == (name == "always")
+    draws = window.eval("draws")
+    read_pixel(inspector, 150, 200, re.compile("^stored"))
+    assert window.eval("draws") == draws
+
+
+@pytest.mark.parametrize("side", ["right", "left"])
+def test_the_magnifier_keeps_off_the_panel(windowed, side):
+    window = windowed({"bands.frag": BANDS}, *SIZE)
+    inspector = Inspector(window).open("Pixels")
+    if side == "left":
+        inspector.click("Other side")
+        wait_for(lambda: inspector.find("Time").x < 100)
+    bar = inspector.find("Time")
+    for x, y in (30, 150), (170, 150), (285, 150), (285, 390):
+        x = x if side == "right" else 640 - x
+        read_pixel(inspector, x, y)
+        place, widest = inspector.find(f"{x}, {y}"), inspector.find(re.compile("^uv "))
+        left, right = place.x - 130, widest.x + widest.width  # the enlarged pixels come before the text
+        assert right <= bar.x or left >= bar.x + bar.width, (x, y)
 
 
 def test_an_opaque_shape_replaces_a_bad_value_and_a_veil_does_not(windowed):
@@ -213,6 +243,6 @@ def test_every_panel_works_while_the_script_is_broken(windowed):
     inspector.type("lives - 7\nlives()\n")
     inspector.find("-7")
     inspector.find(re.compile("attempt to call a number"))
-    read_pixel(inspector.open("Pixels"), 20, 20, "stored #336699ff")
+    read_pixel(inspector.open("Pixels"), 20, 20, "stored #336699ff", "unknown")
     inspector.open("Textures").find("screen")
     inspector.open("Cost").find("Lua memory")

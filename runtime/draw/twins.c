@@ -6,6 +6,22 @@
 
 #include <string.h>
 
+// The screen's twins trade places, and only a finished frame counts there.
+static unsigned long clamped_picture;
+
+// Each draw or clear gives a canvas another version.
+static void note_clamped(const Texture *canvas) {
+  if (canvas == screen_picture()) clamped_picture = screen_picture_version();
+  if (canvas->twin) canvas->twin->version = 0;
+}
+
+bool twins_are_clamped(const Texture *canvas) {
+  if (!canvas->twin)
+    return canvas->spec.is_canvas && format_layout(canvas->spec.format).type == CHANNEL_UINT8;
+  return canvas == screen_picture() ? clamped_picture == screen_picture_version()
+                                    : canvas->twin->version == 0;
+}
+
 bool twins_watch(Texture *canvas) {
   if (canvas->twin) return true;
   if (canvas == screen_picture()) {
@@ -14,6 +30,7 @@ bool twins_watch(Texture *canvas) {
     canvas = screen_picture();
   }
   target_add_twin(canvas);
+  note_clamped(canvas);
   return !canvas->twin;
 }
 
@@ -23,8 +40,10 @@ void twins_drop_all(void) {
 }
 
 void twins_start_over(void) {
-  for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));)
+  for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));) {
     if (texture->twin) target_match_twin(texture);
+    note_clamped(texture);
+  }
 }
 
 static bool has_vertex_alpha(const Submission *submission, const Program *program) {

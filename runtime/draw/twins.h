@@ -7,6 +7,9 @@
 // Twins a canvas, or for the screen's picture the whole screen. Returns false where there has just been a
 // change: a new twin holds the clamped values until the next drawing.
 bool twins_watch(Texture *canvas);
+// Whether all that is known of a canvas's values is what it has clamped them to: it can have no twin, or
+// nothing has been drawn into that since it was made or set back.
+bool twins_are_clamped(const Texture *canvas);
 void twins_drop_all(void);
 // Sets each back to what its canvas holds. No blending removes a NaN, so one would outlast its mending.
 void twins_start_over(void);

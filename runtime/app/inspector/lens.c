@@ -1,10 +1,8 @@
 #include "app/inspector/lens.h"
 
-#include "app/app.h"
 #include "app/inspector/inspector.h"
 #include "app/inspector/pace.h"
 #include "app/inspector/ui_views.h"
-#include "draw/builtins.h"
 #include "draw/screen.h"
 #include "draw/twins.h"
 
@@ -23,10 +21,11 @@ static struct {
   Placement placement;
   bool replaces_picture;
   Texture *depth, *picture, *loupe;
-  unsigned twinned_at; // the drawing after which a twin was last made
-  bool awaits_frame;
+  uint64_t redrawn_key; // the subject that a redraw was last asked for, and the picture that this gives
+  unsigned long redrawn_picture;
   Survey survey;
   LensSettings surveyed;
+  bool surveyed_clamped;
   Pace survey_pace;
 } view;
 
@@ -51,13 +50,13 @@ void lens_set_visible(bool visible) {
   preview_close();
 }
 
-// Drawing a shader again changes nothing, but a sketch's `draw` may.
-static void watch(Texture *texture) {
-  if (view.twinned_at != frame_info.drawing) view.awaits_frame = false;
+// A new twin needs a drawing. Where that drawing makes the canvas anew, asking again would never end.
+static void watch(Texture *texture, uint64_t key) {
   if (twins_watch(texture)) return;
-  view.twinned_at = frame_info.drawing;
-  view.awaits_frame = true;
-  if (!app.client->script) inspector_redraw();
+  if (key == view.redrawn_key && screen_picture_version() == view.redrawn_picture) return;
+  view.redrawn_key = key;
+  view.redrawn_picture = screen_picture_version() + 1;
+  inspector_redraw();
 }
 
 // One that has gone may come back, as after a save, so the choice stands.
@@ -69,10 +68,10 @@ static void find_subject(const Catalog *catalog) {
   Texture *shown = exhibit_texture(chosen, &view.depth);
   subject->exhibit = shown ? chosen : catalog->items;
   if (!shown) shown = screen_picture();
-  watch(shown);
+  watch(shown, subject->exhibit->key);
   Texture *unfiltered = twins_unfiltered(shown);
   subject->has_unfiltered = unfiltered != NULL;
-  subject->is_clamped = shown->twin && view.awaits_frame;
+  subject->is_clamped = twins_are_clamped(shown);
   if (unfiltered && lens.unfiltered) shown = unfiltered;
   subject->shown = object_retain(shown);
   subject->values = object_retain(shown->twin ? shown->twin : shown);
@@ -80,10 +79,13 @@ static void find_subject(const Catalog *catalog) {
 
 const Survey *lens_survey(void) {
   uint64_t key = view.subject.exhibit->key;
-  if (key != view.surveyed.key || lens.unfiltered != view.surveyed.unfiltered) view.survey_pace = (Pace){0};
+  if (key != view.surveyed.key || lens.unfiltered != view.surveyed.unfiltered ||
+      view.subject.is_clamped != view.surveyed_clamped)
+    view.survey_pace = (Pace){0};
   if (!pace_begin(&view.survey_pace)) return &view.survey;
   view.survey = sheet_survey(view.subject.values);
   view.surveyed = (LensSettings){key, .unfiltered = lens.unfiltered};
+  view.surveyed_clamped = view.subject.is_clamped;
   pace_end(&view.survey_pace, SURVEY_PERIOD);
   return &view.survey;
 }

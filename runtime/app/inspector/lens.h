@@ -19,7 +19,7 @@ typedef struct {
   Texture *shown;
   Texture *values; // the same, or its float twin
   bool has_unfiltered;
-  bool is_clamped; // a twin that no frame has been drawn into yet
+  bool is_clamped; // so whether it was given bad values is unknown
 } Subject;
 
 // For a panel's `draw`: makes a catalog, finds the subject in it, and lays out the magnifier. The subject is

@@ -1,4 +1,3 @@
-#include "app/app.h"
 #include "app/inspector/inspector.h"
 #include "app/inspector/lens.h"
 #include "app/inspector/ui_views.h"
@@ -8,6 +7,8 @@
 #define HINT "Point at the picture to read a pixel."
 static const char TWIN_HINT[] = HINT " Values are blended as floats, and never clamped: a NaN or infinity "
                                      "can outlast an image or shader drawn over it.";
+static const char NOT_DRAWN[] = "These values are clamped, until it is drawn into with this panel open.";
+static const char NO_TWIN[] = "These values are clamped: no float copy can be kept of this canvas.";
 
 static int channel_count(const Subject *subject) {
   return format_layout(subject->shown->spec.format).channels;
@@ -20,9 +21,6 @@ static void show_subject(const Subject *subject) {
   ui_clipped(UI_DIM, facts);
   free(facts);
   if (subject->exhibit->key != SCREEN_KEY && ui_button("Back to the screen")) lens_choose(SCREEN_KEY);
-  if (!subject->is_clamped || !(app.paused || app_fault(0))) return;
-  ui_wrapped(UI_WARNING, "These values are clamped, until a frame is drawn with this panel open.");
-  if (app.paused && ui_main_button("Draw it again")) inspector_redraw();
 }
 
 static void offer_settings(const Subject *subject) {
@@ -42,13 +40,14 @@ static void offer_settings(const Subject *subject) {
   ui_tooltip("An effect reads the clamped picture, which hides the bad values in it");
 }
 
-static void show_flaws(const Survey *survey) {
+static void show_flaws(const Subject *subject, const Survey *survey) {
   static const char *const NAMES[FLAW_NONE] = {"NaN", "Infinite", "Below 0", "Above 1"};
   ui_heading("Bad values");
   if (!ui_begin_table("flaws", 3, (float[]){6, 0, 7.5F})) return;
   for (Flaw flaw = FLAW_NAN; flaw < FLAW_NONE; flaw++) {
     size_t count = survey->flaws[flaw].count;
-    char text[64] = "none";
+    char text[64];
+    snprintf(text, sizeof text, "%s", subject->is_clamped ? "unknown" : "none");
     ui_cell();
     ui_legend(FLAW_COLORS[flaw], count ? UI_PLAIN : UI_DIM, NAMES[flaw]);
     ui_cell();
@@ -85,10 +84,14 @@ static void draw(void) {
   show_subject(subject);
   offer_settings(subject);
   const Survey *survey = lens_survey();
-  show_flaws(survey);
+  show_flaws(subject, survey);
   show_ranges(subject, survey);
   ui_space(0);
-  ui_wrapped(UI_DIM, subject->values == subject->shown ? HINT : TWIN_HINT);
+  bool has_twin = subject->values != subject->shown;
+  if (subject->is_clamped)
+    ui_wrapped(UI_WARNING, has_twin ? NOT_DRAWN : NO_TWIN);
+  else
+    ui_wrapped(UI_DIM, has_twin ? TWIN_HINT : HINT);
   catalog_free(&catalog);
 }
 

@@ -11,6 +11,8 @@ namespace {
 const float THUMBNAIL_WIDTH = 7.2F, THUMBNAIL_HEIGHT = 4.05F, THUMBNAIL_PADDING = 0.3F;
 const float MAGNIFIED_PIXEL = 0.85F, READOUT_WIDTH = 9.6F, GRAPH_HEIGHT = 6.5F, TREE_INDENT = 0.9F;
 
+const float POINTED_WORTH = 100; // a pixel by the mouse, in pixels of the dock
+
 float pixels(float em) { return ImFloor(em * ui_em()); }
 
 ImU32 paint(const float color[3], float alpha) {
@@ -47,15 +49,30 @@ ImVec2 thumbnail_row_size() {
   return ImVec2(ImGui::GetContentRegionAvail().x, pixels(THUMBNAIL_HEIGHT) + 2 * pixels(THUMBNAIL_PADDING));
 }
 
-// The next window goes below and to the right, unless the dock or the edge is in the way and there is room
-// opposite.
+float shared_area(ImRect a, const ImRect &b) {
+  a.ClipWithFull(b);
+  return a.GetWidth() * a.GetHeight();
+}
+
+// The next window goes by a corner of the mouse, or else along the dock: the first place in the window that
+// hides least of the dock and of what is pointed at.
 void place_beside_mouse(ImVec2 size) {
-  ImVec2 mouse = ImGui::GetMousePos(), room = ImGui::GetIO().DisplaySize;
-  float gap = pixels(1.2F), dock = ImGui::GetCurrentWindow()->RootWindow->Pos.x;
-  bool left = mouse.x + gap + size.x > (dock > mouse.x ? dock : room.x) && mouse.x - gap > size.x;
-  bool above = mouse.y + gap + size.y > room.y && mouse.y - gap > size.y;
-  ImGui::SetNextWindowPos(ImVec2(ImMin(mouse.x + (left ? -gap - size.x : gap), ImMax(room.x - size.x, 0.0F)),
-                                 mouse.y + (above ? -gap - size.y : gap)));
+  ImVec2 mouse = ImGui::GetMousePos(), room = ImGui::GetIO().DisplaySize, best;
+  ImRect dock = ImGui::GetCurrentWindow()->RootWindow->Rect(), pointed(mouse, mouse);
+  float gap = pixels(1.2F), least = FLT_MAX;
+  pointed.Expand(gap);
+  const float LEFTS[] = {mouse.x + gap, mouse.x - gap - size.x, dock.Min.x - size.x, dock.Max.x};
+  const float TOPS[] = {mouse.y + gap, mouse.y - gap - size.y, dock.Max.y};
+  for (float top : TOPS)
+    for (float left : LEFTS) {
+      ImVec2 at(ImMax(ImMin(left, room.x - size.x), 0.0F), ImMax(ImMin(top, room.y - size.y), 0.0F));
+      ImRect card(at.x, at.y, at.x + size.x, at.y + size.y);
+      float hidden = shared_area(card, dock) + POINTED_WORTH * shared_area(card, pointed);
+      if (hidden >= least) continue;
+      least = hidden;
+      best = at;
+    }
+  ImGui::SetNextWindowPos(best);
 }
 
 // 1, 2 or 5 times a power of ten.
