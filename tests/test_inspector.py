@@ -160,11 +160,13 @@ def test_scrubbing_moves_the_clock_and_keeps_the_state(windowed, options):
     window.command("restart")
     window.step()
     inspector = Inspector(window).open()
+    tab = inspector.find("Parameters")
     inspector.drag("Time", 0.1, 1.02)
     window.wait_until("math.abs(drawn_at - 10) < 1e-9")
     window.wait_to_show({(98, 5): GOLD, (102, 5): BLUE})
-    inspector.find(re.compile("moves the clock alone"))
     inspector.click("Time", 0.5)
+    inspector.find(re.compile("moves the clock alone"))
+    assert inspector.find("Parameters") == tab
     window.wait_to_show({(48, 5): GOLD, (52, 5): BLUE})
     assert window.eval("steps") == "1"
     reached = float(window.eval("drawn_at"))
@@ -172,7 +174,6 @@ def test_scrubbing_moves_the_clock_and_keeps_the_state(windowed, options):
     rate = options[1] if options else 60
     assert float(window.eval("drawn_at")) == pytest.approx(reached + 1 / rate)
     assert window.status("frame") == round(reached * rate) + 2
-    inspector.wait_to_lose(re.compile("moves the clock alone"))
 
 
 def test_a_save_redraws_a_paused_frame_without_advancing(windowed):

@@ -73,7 +73,7 @@ void time_bar_draw_timeline(void) {
     if (app_seek(time)) inspector_redraw();
   }
   if (app.scrubbed)
-    ui_wrapped(UI_DIM, SCRUBBING);
+    ui_caption(SCRUBBING);
   else
     ui_tooltip(SCRUBBING);
 }

@@ -51,6 +51,16 @@ bool draw_clipped(ImVec2 at, float right, UiTone tone, const char *text) {
 
 float right_edge() { return ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x; }
 
+void show_tip(const char *text, float width) {
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1); // or it would fade with a disabled widget
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(width);
+  ui_text(UI_PLAIN, text);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+  ImGui::PopStyleVar();
+}
+
 int recall(ImGuiInputTextCallbackData *field) {
   UiPrompt *prompt = static_cast<UiPrompt *>(field->UserData);
   int wanted = ImClamp(prompt->recalled + (field->EventKey == ImGuiKey_UpArrow ? 1 : -1), 0, prompt->count);
@@ -160,11 +170,15 @@ void ui_tooltip(const char *text) {
     resting_since = ImGui::GetTime();
   resting_at = mouse;
   if (ImGui::GetTime() - resting_since < TOOLTIP_DELAY) return;
-  ImGui::BeginTooltip();
-  ImGui::PushTextWrapPos(ImMin(pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - pixels(2)));
-  ui_text(UI_PLAIN, text);
-  ImGui::PopTextWrapPos();
-  ImGui::EndTooltip();
+  show_tip(text, ImMin(pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - pixels(2)));
+}
+
+void ui_caption(const char *text) {
+  if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
+  ImRect box = GImGui->LastItemData.Rect;
+  ImGui::SetNextWindowPos(ImVec2(box.Min.x, box.Max.y + pixels(0.3F)));
+  ImGui::SetNextWindowSize(ImVec2(box.GetWidth(), 0));
+  show_tip(text, box.GetWidth() - ImGui::GetStyle().WindowPadding.x);
 }
 
 bool ui_button(const char *label) { return labelled_button(label, UI_PLAIN, false); }
