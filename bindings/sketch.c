@@ -22,9 +22,11 @@ static const char WAITING[] = "Waiting for a save that mends it.";
 static const char UNDONE[] =
     "This save was undone, and the last good code runs on. F5 restarts from the saved files.";
 static const char UNDONE_TUNING[] =
-    "The top level could not run again for this parameter, so the sketch runs on as it was.";
+    "The top level could not run again for this parameter, so the sketch runs on as it was. Move it back.";
 static const char PAUSED[] =
     "The sketch is paused with its state kept. Save to carry on, or press F5 to restart.";
+static const char STOPPED_TUNED[] = "If a parameter's value did this, move it back to carry on: F5 keeps it. "
+                                    "Otherwise, mend the file and save.";
 
 static lua_State *lua;
 // A fault stands while it has a message.
@@ -44,6 +46,8 @@ static void announce(Fault *fault, const char *advice) {
     error_at(error, path, 0, "%s", message);
   }
   if (retrying && advice == UNDONE) advice = UNDONE_TUNING;
+  if ((advice == PAUSED || advice == WAITING) && (retrying || parameters_any_changed()))
+    advice = STOPPED_TUNED;
   fault->advice = app.options->command == COMMAND_RUN ? advice : NULL;
   static Error printed;
   if (!retrying || error->line != printed.line || strcmp(error->message, printed.message) != 0)
@@ -59,6 +63,7 @@ static bool run_from_nothing(void) {
 }
 
 static void start(void) {
+  retrying = false;
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
   lua = interpreter_open();
@@ -91,7 +96,10 @@ static void take_save(const char *saved) {
 
 static bool reload(const char *saved_asset) {
   bool source_saved = watch_changed(sources_watch());
-  if (source_saved || saved_asset) twins_start_over();
+  if (source_saved || saved_asset) {
+    app.saves++;
+    twins_start_over();
+  }
   Tuning tuning = parameters_take_tuning();
   retrying = tuning && !source_saved && !saved_asset;
   // A shader or an image may be what the last attempt lacked.

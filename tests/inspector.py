@@ -73,6 +73,14 @@ class Inspector:
         finally:
             self.xdotool("mouseup", 1)
 
+    def enter(self, text, value, index=0, keys=()):
+        """Ctrl-clicks a slider, and types over its value."""
+        self.xdotool("keydown", "ctrl")
+        self.click(text, index=index)
+        self.xdotool("keyup", "ctrl")
+        self.type(value)
+        self.window.keys(*keys, "Return")
+
     def type(self, text):
         """A line end is the Enter key."""
         self.xdotool("type", "--delay", 4, "--", text.replace("\n", "\r"))

@@ -57,10 +57,7 @@ def test_each_control_and_reset(windowed):
     inspector.click("ball")
     window.wait_until("shape", "ball")
 
-    inspector.xdotool("keydown", "ctrl")
-    inspector.click("red", index=1)
-    inspector.xdotool("keyup", "ctrl")
-    inspector.type("0.9\n")
+    inspector.enter("red", "0.9", index=1)
     window.wait_to_show({SPOT: (230, 102, 153)})
 
     inspector.click("ink", index=1)
@@ -93,6 +90,76 @@ def test_a_shader_alone_is_tuned_while_broken_and_saved_once_mended(windowed, tm
     inspector.find("Saved 1")
     before, digits, after = re.split(r"(?<== )(0\.\d{1,3})(?= )", (tmp_path / "a.frag").read_text())
     assert before + "0.2" + after == shader and float(digits) == pytest.approx(0.7, abs=0.025)
+
+
+@pytest.mark.parametrize("name, source", [
+    ("main.lua", 'function draw() gfx.clear(param.slider("red", 0.2, 0, 1), 0.4, 0.6) end\n'),
+    ("a.frag", "uniform float red; // = 0.2 [0, 1]\nvoid main() { gl_FragColor = vec4(red, 0.4, 0.6, 1.0); }\n")])
+def test_the_outcome_of_a_save_lasts_until_another_save_or_a_restart(windowed, name, source):
+    window, inspector = open_on(windowed, {name: source})
+    refusal = re.compile("red was not saved")
+    window.command("set red=0.5")
+    window.save(name, source + "oops")
+    wait_for(window.errors)
+    inspector.click("Save to source")
+    inspector.find(refusal)
+    window.save(name, source)
+    inspector.wait_to_lose(refusal)
+    for value, outdate in (0.6, lambda: window.keys("F5")), (0.8, lambda: window.save(name, source)):
+        window.command(f"set red={value}")
+        reloads = window.log.count("reloaded")
+        inspector.click("Save to source")
+        wait_for(lambda: window.log.count("reloaded") > reloads)
+        window.wait_for_frames()
+        inspector.find("Saved 1")
+        outdate()
+        inspector.wait_to_lose("Saved 1")
+
+
+def test_a_comma_is_a_decimal_point_in_a_number_alone(windowed):
+    window, inspector = open_on(windowed, 'function draw() fine = param.slider("fine", 1, 0, 9) end')
+    inspector.enter("fine", "0,005", index=1)
+    window.wait_until("fine", "0.005")
+    inspector.open("Lua").click("Type Lua, and press Enter")
+    inspector.type("most = math.max(2,5)\n2,25")
+    window.wait_until("most", "5")
+    window.keys("ctrl+a", "ctrl+x", "Escape")
+    inspector.open("Parameters").enter("fine", "", index=1, keys=["ctrl+v"])
+    window.wait_until("fine", "2.25")
+
+
+def test_a_colour_that_hexadecimal_cannot_hold_is_labelled_with_numbers(windowed):
+    _, inspector = open_on(windowed, 'param.color("hdr", 4, 2, 1) param.color("plain", 1, 0.2, 0)')
+    inspector.find("4, 2, 1")
+    inspector.find("#ff3300")
+
+
+@pytest.mark.parametrize("sketch", ["function draw() %s end", "%s"])
+def test_a_value_that_fails_is_to_be_moved_back(windowed, sketch):
+    window, inspector = open_on(windowed, sketch % 'share = 12 // param.slider("n", 3, 0, 8, 1)')
+    inspector.drag("n", 0.4, -0.05, index=1)
+    wait_for(lambda: "move it back" in window.log.lower())
+    before = len(window.log)
+    window.keys("F5")
+    wait_for(lambda: "move it back to carry on: F5 keeps it" in window.log[before:])
+    inspector.click("n", 0.5, index=1)
+    window.wait_until("share", "3")
+    assert not window.errors()
+
+
+def test_closing_the_window_prints_what_was_not_saved(windowed):
+    window, inspector = open_on(windowed, SKETCH)
+    inspector.enter("blue", "0.1", index=1)
+    inspector.click("Save to source")
+    wait_for(lambda: "reloaded" in window.log)
+    inspector.enter("red", "0.75", index=1)
+    inspector.click("shape", index=1)
+    inspector.click("ball")
+    window.wait_until("shape", "ball")
+    window.command("set ink=0,0.5,1")
+    window.press_close_button()
+    wait_for(lambda: window.process.poll() is not None)
+    assert re.findall("tuned but not saved to source: (.*)", window.log) == ["red=0.75", "shape=ball", "ink=0,0.5,1"]
 
 
 def test_a_uniform_that_the_sketch_sets_is_greyed_out(windowed):

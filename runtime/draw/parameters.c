@@ -76,6 +76,12 @@ bool parameters_any(void) {
   return false;
 }
 
+bool parameters_any_changed(void) {
+  ARRAY_EACH (parameter, script.parameters)
+    if ((*parameter)->is_listed && parameter_is_changed(*parameter)) return true;
+  return false;
+}
+
 static void take_value(Parameter *parameter, const double value[4], bool is_tuned) {
   memmove(parameter->value, value, sizeof parameter->value);
   parameter->is_tuned = is_tuned;

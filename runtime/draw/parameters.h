@@ -26,6 +26,8 @@ typedef ARRAY(Parameter *) Parameters;
 Parameters parameters_list(void);
 // Whether any is the user's own and theirs to move, which is when the panel is worth opening.
 bool parameters_any(void);
+// Whether any of the script's differs from its default.
+bool parameters_any_changed(void);
 bool parameter_is_changed(const Parameter *parameter);
 // Whether the script gives the uniform a value wherever it draws with it.
 bool parameter_is_overridden(const Parameter *parameter);

@@ -1,4 +1,5 @@
 // The sliders, colour pickers, toggles and menus, and Save to source.
+#include "app/app.h"
 #include "app/inspector/inspector.h"
 #include "app/inspector/ui.h"
 #include "app/inspector/ui_values.h"
@@ -14,10 +15,31 @@ enum { LABEL_BYTES = 320 };
 
 static const float COLUMNS[] = {7.2F, 0, 1.2F}; // the name, the control, and its reset button
 
-static SaveResults last_save;
-static bool shows_success; // until something is tuned again
+static struct {
+  SaveResults results;
+  int saved;                // until something is tuned again
+  unsigned saves, restarts; // the app's, counting the reload that this save brings
+  bool met_fault;
+} last_save;
 
-static void forget_save(void) { save_results_free(&last_save); }
+static void forget_save(void) {
+  save_results_free(&last_save.results);
+  last_save.saved = 0;
+}
+
+static void save(void) {
+  forget_save();
+  last_save.results = parameters_save();
+  ARRAY_EACH (result, last_save.results) last_save.saved += !result->refusal;
+  last_save.saves = app.saves + (last_save.saved > 0);
+  last_save.restarts = app.restarts;
+  last_save.met_fault = app_fault(0) != NULL;
+}
+
+static bool is_save_outdated(void) {
+  return app.saves > last_save.saves || app.restarts != last_save.restarts ||
+         (last_save.met_fault && !last_save.saved && !app_fault(0));
+}
 
 static bool edit_component(const EffectParameter *declared, int index, double *value) {
   char name[LABEL_BYTES];
@@ -84,7 +106,7 @@ static void draw_row(Parameter *parameter) {
   bool edited = edit(declared, value);
   ui_pop_disabled();
   if (edited) parameter_set(parameter, value);
-  shows_success = shows_success && !edited;
+  if (edited) last_save.saved = 0;
 
   ui_cell();
   snprintf(label, sizeof label, "Reset %s", declared->name);
@@ -115,14 +137,23 @@ static void draw_group(Parameter *const *first, Parameter *const *end) {
   ui_end_table();
 }
 
-static void draw_last_save(void) {
-  int saved = 0;
-  ARRAY_EACH (result, last_save) saved += !result->refusal;
-  if (saved && shows_success) {
+static bool is_still_changed(const SaveResult *result, const Parameters *list) {
+  ARRAY_EACH (each, *list)
+    if (parameter_is_changed(*each) && strcmp((*each)->declared.name, result->name) == 0) return true;
+  return false;
+}
+
+static void draw_last_save(const Parameters *list) {
+  if (is_save_outdated()) forget_save();
+  if (last_save.saved) {
     ui_same_line();
-    ui_textf(UI_GOOD, "Saved %d", saved);
+    ui_textf(UI_GOOD, "Saved %d", last_save.saved);
   }
-  ARRAY_EACH (result, last_save) {
+  ARRAY_EACH (result, last_save.results) {
+    if (result->refusal && !is_still_changed(result, list)) {
+      free(result->refusal);
+      result->refusal = NULL;
+    }
     if (!result->refusal) continue;
     char *text = string_format("%s was not saved: %s.", result->name, result->refusal);
     ui_wrapped(UI_WARNING, text);
@@ -134,13 +165,8 @@ static void draw_actions(const Parameters *list) {
   bool any_changed = false;
   ARRAY_EACH (parameter, *list)
     any_changed |= parameter_is_changed(*parameter) && !(*parameter)->declared.is_event;
-  if (!any_changed && !shows_success) forget_save();
   ui_push_disabled(!any_changed);
-  if (ui_main_button("Save to source")) {
-    forget_save();
-    last_save = parameters_save();
-    shows_success = true;
-  }
+  if (ui_main_button("Save to source")) save();
   ui_tooltip("Writes each changed value over its default in your files");
   ui_same_line();
   if (ui_button("Reset all")) {
@@ -148,7 +174,7 @@ static void draw_actions(const Parameters *list) {
     ARRAY_EACH (parameter, *list) parameter_reset(*parameter);
   }
   ui_pop_disabled();
-  draw_last_save();
+  draw_last_save(list);
 }
 
 static void draw_hint(void) {

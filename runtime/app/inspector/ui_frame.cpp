@@ -42,7 +42,7 @@ struct Note {
 };
 
 ImVector<Note> notes;
-ImVector<char> note_texts;
+ImVector<char> note_texts, pasted;
 float theme_density;
 double last_frame_at;
 bool settled;
@@ -73,6 +73,20 @@ void set_key(ImGuiIO &io, int button, bool down) {
 
 bool has_popup() { return !GImGui->OpenPopupStack.empty(); }
 
+// ImGui drops a comma from a number, which would make 5 of 0,005.
+uint32_t as_meant(uint32_t character) {
+  bool is_number = ImGui::TempInputIsActive(GImGui->ActiveId);
+  return character == ',' && is_number ? '.' : character;
+}
+
+const char *read_clipboard(void * /*unused*/) {
+  const char *text = window_clipboard();
+  if (!text) return nullptr;
+  pasted.resize(int(strlen(text)) + 1);
+  for (int i = 0; i < pasted.Size; i++) pasted[i] = char(as_meant(uint8_t(text[i])));
+  return pasted.Data;
+}
+
 } // namespace
 
 bool ui_open(Error *error) {
@@ -87,7 +101,7 @@ bool ui_open(Error *error) {
   // Nothing moves by itself, so a paused window can rest; and the desktop repeats keys.
   io.ConfigInputTextCursorBlink = false;
   set_up_keys(io);
-  io.GetClipboardTextFn = [](void *) { return window_clipboard(); };
+  io.GetClipboardTextFn = read_clipboard;
   io.SetClipboardTextFn = [](void *, const char *text) { window_set_clipboard(text); };
   theme_density = 0;
   return true;
@@ -96,6 +110,7 @@ bool ui_open(Error *error) {
 void ui_close() {
   notes.clear();
   note_texts.clear();
+  pasted.clear();
   ImGui_ImplOpenGL3_Shutdown();
   ImGui::DestroyContext();
 }
@@ -117,7 +132,7 @@ void ui_scroll(float x, float y) {
   ImGui::GetIO().MouseWheel += y;
 }
 
-void ui_type(uint32_t character) { ImGui::GetIO().AddInputCharacter(character); }
+void ui_type(uint32_t character) { ImGui::GetIO().AddInputCharacter(as_meant(character)); }
 
 bool ui_claims_point(float x, float y) {
   for (const ImGuiWindow *window : GImGui->Windows)

@@ -57,20 +57,27 @@ void paint_swatch(const double *channels, int count) {
   ImVec2 start = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
   ImVec4 color(0, 0, 0, 1);
   float *parts[] = {&color.x, &color.y, &color.z, &color.w};
-  ImGuiTextBuffer hex;
+  ImGuiTextBuffer hex, numbers;
+  bool fits_hex = true;
   hex.append("#");
   for (int i = 0; i < count; i++) {
     *parts[i] = float(ImClamp(channels[i], 0.0, 1.0));
     hex.appendf("%02x", int(lroundf(*parts[i] * 255)));
+    numbers.appendf("%s%.4g", i ? ", " : "", channels[i]);
+    fits_hex = fits_hex && channels[i] >= 0 && channels[i] <= 1;
   }
   ImGui::RenderColorRectWithAlphaCheckerboard(ImGui::GetWindowDrawList(), start, end,
                                               ImGui::GetColorU32(color), (end.y - start.y) / 2, ImVec2(0, 0),
                                               ImGui::GetStyle().FrameRounding);
   float lightness = ImLerp(0.65F, 0.3F * color.x + 0.59F * color.y + 0.11F * color.z, color.w);
   ImVec2 padding = ImGui::GetStyle().FramePadding;
+  ImGui::PushClipRect(start, end, true);
   ImGui::GetWindowDrawList()->AddText(
       ImVec2(start.x + padding.x, start.y + padding.y),
-      ImGui::GetColorU32(lightness > 0.5F ? ImGuiCol_WindowBg : ImGuiCol_Text), hex.c_str());
+      ImGui::GetColorU32(lightness > 0.5F ? ImGuiCol_WindowBg : ImGuiCol_Text),
+      (fits_hex ? hex : numbers).c_str());
+  ImGui::PopClipRect();
+  ui_note((fits_hex ? hex : numbers).c_str());
 }
 
 // The picker keeps floats of its own while it is in use, or rounding would make its hue wander.
