@@ -261,3 +261,11 @@ def test_the_set_command_refuses_what_does_not_fit(live):
     for line, words in {"speed": "NAME=VALUE", "nothing=1": "no parameter 'nothing'", "speed=nan": "finite"}.items():
         assert words in session.send(f"set {line}")["error"]
     assert listed(session)["speed"] == 1.5
+
+
+def test_a_built_in_effect_is_set_by_its_own_name(live):
+    main = 'function draw() param.slider("radius", 1, 0, 30) gfx.effect("blur") end'
+    for setting, values in (("radius=20", [20, 6]), ("blur.radius=2", [1, 2])):
+        session = started(live, main, "--set", setting)
+        assert [entry["value"] for entry in session.command("parameters")["parameters"]] == values
+        assert "warning" not in session.log

@@ -158,7 +158,7 @@ def test_what_cannot_be_saved_is_refused_and_the_rest_is_saved(live):
     reasons = {"a": "not a literal", "b": "not a literal", "c": "not a literal", "d1": "its name as a literal",
                "e": "not a literal", "f": "shares its comment", "h": "not a literal", "i": "not a literal",
                "threshold": "built-in effect"}
-    tune(session, *(f"{name}=2" for name in [*reasons, "good"]))
+    tune(session, *(f"{name}=2".replace("threshold", "bloom.threshold") for name in [*reasons, "good"]))
     refused = refusals(session)
     assert refused.keys() == reasons.keys() and all(reasons[name] in refused[name] for name in reasons)
     assert (session.folder / "main.lua").read_text() == version(main, 2)

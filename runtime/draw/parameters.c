@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "draw/shader.h"
 #include "media/literal.h"
@@ -103,13 +104,30 @@ void parameter_note_saved(Parameter *parameter) {
   if (is_scripts(parameter)) memcpy(parameter->declared.defaults, parameter->value, sizeof parameter->value);
 }
 
+// A built-in effect's everyday names must not catch what is meant for the sketch's own.
+char *parameter_setting_name(const EffectParameter *declared) {
+  if (declared->syntax != SYNTAX_BUILT_IN) return string_copy(declared->name);
+  const char *effect = path_name(declared->file);
+  return string_format("%.*s.%s", (int)strcspn(effect, "."), effect, declared->name);
+}
+
+static const Setting *setting_for(const EffectParameter *declared) {
+  char *name = parameter_setting_name(declared);
+  const Setting *setting = settings_find(name);
+  free(name);
+  return setting;
+}
+
 bool parameters_assign(const char *assignment, Error *error) {
   if (!strchr(assignment, '=')) return error_set(error, "expected NAME=VALUE, got '%.80s'", assignment);
   Setting setting = setting_parse(assignment);
   Parameters list = parameters_list();
   bool found = false, good = true;
   ARRAY_EACH (parameter, list) {
-    if (!good || strcmp((*parameter)->declared.name, setting.name) != 0) continue;
+    char *name = parameter_setting_name(&(*parameter)->declared);
+    bool is_named = strcmp(name, setting.name) == 0;
+    free(name);
+    if (!good || !is_named) continue;
     double value[4] = {0};
     found = true;
     good = setting_read(&setting, &(*parameter)->declared, value, error);
@@ -125,12 +143,14 @@ void parameters_report_unsaved(void) {
   Parameters list = parameters_list();
   ARRAY_EACH (each, list) {
     const EffectParameter *declared = &(*each)->declared;
-    if (!parameter_is_changed(*each) || declared->is_event || settings_find(declared->name)) continue;
+    if (!parameter_is_changed(*each) || declared->is_event || setting_for(declared)) continue;
     Text value = {0};
     for (int i = 0; i < declared->count && !declared->has_text_items; i++)
       text_addf(&value, "%s%g", i ? "," : "", (*each)->value[i]);
-    log_info("tuned but not saved to source: %s=%s", declared->name,
+    char *name = parameter_setting_name(declared);
+    log_info("tuned but not saved to source: %s=%s", name,
              declared->has_text_items ? declared->labels.items[(size_t)(*each)->value[0]] : value.chars);
+    free(name);
     free(value.chars);
   }
   ARRAY_FREE(list);
@@ -161,7 +181,7 @@ static Parameter *create(const EffectParameter *declared, bool takes_setting) {
   Parameter *parameter = memory_new(1, sizeof *parameter);
   describe(parameter, declared);
   take_value(parameter, declared->defaults, false);
-  const Setting *setting = takes_setting ? settings_find(declared->name) : NULL;
+  const Setting *setting = takes_setting ? setting_for(declared) : NULL;
   double value[4] = {0};
   Error error;
   if (setting && setting_read(setting, declared, value, &error))
@@ -179,7 +199,7 @@ static void destroy(Parameter *parameter) {
 
 // Forgetting one that --set names would bring that value back.
 static bool is_worth_remembering(const Parameter *parameter) {
-  return parameter->is_tuned || settings_find(parameter->declared.name);
+  return parameter->is_tuned || setting_for(&parameter->declared);
 }
 
 bool parameter_is_current(const Parameter *parameter) {

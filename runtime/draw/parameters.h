@@ -38,6 +38,8 @@ void parameter_set(Parameter *parameter, const double value[4]);
 void parameter_reset(Parameter *parameter);
 // Its file now has the value as its default, to the digits written.
 void parameter_note_saved(Parameter *parameter);
+// What --set calls it, such as `speed` or `blur.radius`. The caller frees it.
+char *parameter_setting_name(const EffectParameter *declared);
 // Sets every listed parameter that `NAME=VALUE` names.
 bool parameters_assign(const char *assignment, Error *error);
 

@@ -118,7 +118,13 @@ static Parameters hold_parameters(Compiled *compiled, const EffectSpec *spec, un
   Parameters held = {0};
   ARRAY_EACH (declared, spec->parameters) hold_parameter(&held, compiled, *declared, flags, watch);
   ARRAY_EACH (declared, compiled->annotated) hold_parameter(&held, compiled, *declared, flags, watch);
-  for (char **name = compiled->declared.items; *name; name++) settings_note_name(*name);
+  ARRAY_EACH (parameter, held) {
+    char *name = parameter_setting_name(&(*parameter)->declared);
+    settings_note_name(name);
+    free(name);
+  }
+  for (char **name = compiled->declared.items; *name && !(flags & SHADER_IS_BUILT_IN); name++)
+    settings_note_name(*name);
   return held;
 }
 
