@@ -74,7 +74,8 @@ def test_a_loop_that_waits_for_a_clock_ends_the_same_way_each_time():
 @pytest.mark.parametrize("options", [["render", "-o", "a.png"], ["check"], ["--headless", "--quit-after", 1]])
 def test_every_run_with_no_window_has_the_fixed_calendar_and_a_live_one_a_real_stopwatch(options):
     write(".", {"main.lua": "function draw() if app.frame == 0 then print(os.time(), os.clock() > 0) end end"})
-    assert f"1704110400\t{'true' if '--headless' in options else 'false'}\n" in run(*options, "main.lua", "--size", "8x8").stdout
+    has_run = "true" if "--headless" in options else "false"
+    assert f"1704110400\t{has_run}\n" in run(*options, "main.lua", "--size", "8x8").stdout
 
 
 @pytest.mark.parametrize("length", [2, 3, 9, 100, 101, 999, 40000])
