@@ -13,18 +13,17 @@
 # make clean      removes build/
 #
 # Apart from plain make, api and format, each first installs the packages that it needs from tools/packages.txt.
-# V=1 shows whole commands.
+# V=1 shows whole commands. docs/install.md has the variables that say where Lua, Dear ImGui and the fonts are.
 
 BUILD ?= build
 export PREFIX ?= /usr/local
 export DESTDIR
 CFLAGS ?= -O2 -g
 LUALS ?= lua-language-server
-export FONTS ?= /usr/share/fonts/truetype/dejavu
 # The system's packages are for the system's Python, whichever comes first on the path.
 export PYTHON := /usr/bin/python3
 
-TASKS := run install uninstall deb test bench sanitize lint typecheck fuzz api format clean
+TASKS := run install uninstall deb test test-drivers test-versions bench sanitize lint typecheck fuzz api format clean
 .PHONY: all $(TASKS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -47,7 +46,7 @@ all: $(BUILD)/luster $(BUILD)/luster-import $(BUILD)/luster-examples
 $(BUILD)/luster-examples: | $(BUILD)/luster
 	@ln -sfnr scripts $@
 
-include mk/build.mk mk/checks.mk mk/bench.mk
+include mk/build.mk $(filter-out mk/build.mk,$(wildcard mk/*.mk))
 
 DEMO := scripts/particles.lua
 
@@ -109,7 +108,7 @@ fuzz:
 	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link'
 
 api:
-	lua5.4 tools/api/generate.lua
+	$(call find,lua) tools/api/generate.lua
 
 format:
 	@clang-format -i $(C_FILES)

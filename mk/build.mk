@@ -1,6 +1,11 @@
 # Compiling and linking. New sources, shaders, unit tests and fuzzers are found by wildcard.
 
-PACKAGES := imgui glfw3 egl stb cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz libutf8proc json-c
+# Make does not pass the variables of its command line to $(shell) before version 4.4.
+find = $(shell LUA='$(LUA)' LUA_PACKAGE='$(LUA_PACKAGE)' FONTS='$(FONTS)' CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' \
+  sh tools/find.sh $1)
+
+PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz \
+  fribidi libutf8proc json-c wayland-client
 TEST_PACKAGES := cmocka gl glu
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
@@ -13,17 +18,25 @@ SHADER_TREE := $(shell find shaders -path shaders/examples -prune -o -print 2>/d
 SHADERS := $(sort $(shell find shaders -type f -not -path 'shaders/examples/*' 2>/dev/null))
 # What `luster new` writes.
 STARTERS := $(sort $(filter-out %~,$(wildcard templates/*/*.* share/*.*)))
-EMBEDDED := $(foreach file,$(SHADERS) $(STARTERS),$(file)=$(file)) fonts/sans=$(FONTS)/DejaVuSans.ttf \
-  fonts/mono=$(FONTS)/DejaVuSansMono.ttf
+EMBEDDED = $(foreach file,$(SHADERS) $(STARTERS),$(file)=$(file)) 'fonts/sans=$(call find,DejaVuSans.ttf)' \
+  'fonts/mono=$(call find,DejaVuSansMono.ttf)'
+# Where no package has Dear ImGui, IMGUI names a folder of its source.
+IMGUI_PARTS := imgui imgui_demo imgui_draw imgui_tables imgui_widgets backends/imgui_impl_opengl3 \
+  misc/freetype/imgui_freetype
 
 GENERATED := $(BUILD)/generated
 GLAD := $(GENERATED)/src/gl.c
 SOURCE_OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(CXX_SOURCES:%.cpp=$(BUILD)/%.o)
-OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o
+STB_OBJECTS := $(GENERATED)/stb_image.o $(GENERATED)/stb_image_write.o
+IMGUI_OBJECTS := $(if $(IMGUI),$(IMGUI_PARTS:%=$(GENERATED)/imgui/%.o))
+OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o \
+  $(STB_OBJECTS) $(IMGUI_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/main.o,$(OBJECTS))
 IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text media/obj_mesh media/triangulate
 IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) \
   $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
+FUZZED_OBJECTS := $(filter $(BUILD)/runtime/base/% $(BUILD)/runtime/media/%,$(SOURCE_OBJECTS)) \
+  $(GENERATED)/embedded.o $(STB_OBJECTS)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(FUZZ_SOURCES))
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
 FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
@@ -31,16 +44,18 @@ FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
 # Silent, since check-packages explains a missing package better.
 pkg-config = $(shell pkg-config $1 2>/dev/null)
 INCLUDE_FLAGS := -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
-  $(patsubst -I%,-isystem %,$(call pkg-config,--cflags lua5.4 assimp $(PACKAGES)))
+  $(if $(IMGUI),-isystem $(IMGUI) -isystem $(IMGUI)/misc/freetype) \
+  $(patsubst -I%,-isystem %,$(call pkg-config,--cflags $(call find,lua-package) assimp $(PACKAGES))) \
+  $(addprefix -idirafter ,$(call find,stb))
 SOURCE_FLAGS := -std=c11 $(INCLUDE_FLAGS)
 CXX_SOURCE_FLAGS := -std=c++17 -fno-exceptions -fno-rtti $(INCLUDE_FLAGS)
 TEST_FLAGS := -Ibindings
 # Nothing reads errno after a maths function, and without it a square root is one instruction.
 COMPILE_FLAGS = -fno-math-errno -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
 COMPILE = $(CC) $(SOURCE_FLAGS) $(COMPILE_FLAGS)
-# A call from Lua into C is a quarter cheaper with Lua linked statically.
-LIBRARIES := -Wl,--as-needed -Wl,-Bstatic $(call pkg-config,--libs lua5.4) -Wl,-Bdynamic \
-  $(call pkg-config,--libs $(PACKAGES)) -lstdc++ -lm -ldl
+# Other people's code is not Luster's to warn about or to sanitize.
+FOREIGN_FLAGS := -w -fno-sanitize=all
+LIBRARIES := -Wl,--as-needed $(call find,lua-libraries) $(call pkg-config,--libs $(PACKAGES)) -lstdc++ -lm -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 .PHONY: check-packages objects unit-tests fuzzers
@@ -61,7 +76,7 @@ $(BUILD)/luster-import: $(IMPORTER_OBJECTS)
 $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
 	$(call step,link,$@) $(LINK) $(call pkg-config,--libs $(TEST_PACKAGES))
 
-$(FUZZERS): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(LIBRARY_OBJECTS)
+$(FUZZERS): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(FUZZED_OBJECTS)
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer
 
 $(TEST_OBJECTS): private SOURCE_FLAGS += $(TEST_FLAGS)
@@ -80,10 +95,20 @@ $(GLAD): | check-packages
 	$(call step,glad,$@) glad --quiet --reproducible --api gl:core=4.3 --extensions '' --out-path $(GENERATED) c
 
 $(GENERATED)/embedded.c: tools/embed.lua $(SHADER_TREE) $(STARTERS) mk/build.mk | $(GLAD)
-	$(call step,embed,$@) lua5.4 tools/embed.lua $(EMBEDDED) > $@
+	$(call step,embed,$@) $(call find,lua) tools/embed.lua $(EMBEDDED) > $@
 
 $(GENERATED)/gl.o: $(GLAD)
 	$(call step,cc,$<) $(COMPILE) -o $@ $<
+
+# Most systems have stb only as headers, each of which holds its own code.
+$(GENERATED)/stb_image.o: private STB_PART := STB_IMAGE
+$(GENERATED)/stb_image_write.o: private STB_PART := STB_IMAGE_WRITE
+$(STB_OBJECTS): $(GENERATED)/%.o: mk/build.mk | $(GLAD)
+	$(call step,cc,$*.h) $(COMPILE) $(FOREIGN_FLAGS) -D$(STB_PART)_IMPLEMENTATION -o $@ -x c $(call find,stb)/$*.h
+
+$(IMGUI_OBJECTS): $(GENERATED)/imgui/%.o: $(IMGUI)/%.cpp mk/build.mk | $(GLAD)
+	@mkdir -p $(@D)
+	$(call step,c++,$<) $(CC) $(CXX_SOURCE_FLAGS) $(COMPILE_FLAGS) $(FOREIGN_FLAGS) -o $@ $<
 
 # Link-time optimisation would part the assembler's symbols from their uses.
 $(GENERATED)/embedded.o: $(GENERATED)/embedded.c

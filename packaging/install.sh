@@ -49,7 +49,7 @@ link() {
 
 generate() {
   claim "$2"
-  lua5.4 packaging/generate.lua "$1" "$build/luster" "${prefix%/}" >"$root/$2"
+  "$(sh tools/find.sh lua)" packaging/generate.lua "$1" "$build/luster" "${prefix%/}" >"$root/$2"
 }
 
 install_files() {

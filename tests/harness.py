@@ -13,11 +13,15 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 LUSTER = ROOT / os.environ.get("LUSTER_BUILD", "build") / "luster"
-FONTS = Path(os.environ.get("FONTS", "/usr/share/fonts/truetype/dejavu"))
 # Only a hang takes this long, even under a sanitizer on a busy machine.
 PATIENCE = 60
 # Mesa answers a call that OpenGL forbids with this warning from Luster.
 DRIVER_REFUSAL = "the driver refused a call"
+
+
+def found(what):
+    """Where this system keeps a font, or what it calls Lua, as the build found it."""
+    return subprocess.check_output(["sh", ROOT / "tools/find.sh", what], text=True).rstrip("\n")
 
 
 def environment(**extra):

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from desktop import Window, open_desktop
-from harness import FONTS, ROOT, write
+from harness import ROOT, found, write
 
 PANE, SIDE, BAR, ROW, LEFT = 480, 480, 32, 19, 44
 FPS, STEPS, SECONDS, FAINTEST = 20, 3, 12, 7
@@ -42,7 +42,7 @@ function draw()
   end
 end
 """
-FONT = ImageFont.truetype(str(FONTS / "DejaVuSansMono.ttf"), 13)
+FONT = ImageFont.truetype(found("DejaVuSansMono.ttf"), 13)
 ADVANCE = FONT.getlength("m")
 PAPER, CURRENT, CHROME, SELECTED = "#171b30", "#222845", "#10132a", "#41508f"
 PLAIN, FAINT, GOOD, BAD = "#d5d9ec", "#6f7799", "#3ccfbf", "#fa6e6a"

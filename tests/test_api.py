@@ -5,14 +5,16 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from harness import FONTS, ROOT, run, write
+from harness import ROOT, found, run, write
 
 LOCK = "bindings/api/api.lock"
 GENERATED = ["docs/api.md", "share/luster.d.lua", LOCK]
+LUA = found("lua")
 LUALS = shutil.which(os.environ.get("LUALS", "lua-language-server"))
 
 
@@ -32,12 +34,12 @@ def edit(project, subject, old, new):
 
 
 def generate(folder, *flags):
-    return subprocess.run(["lua5.4", "tools/api/generate.lua", *flags], cwd=folder, capture_output=True, text=True)
+    return subprocess.run([LUA, "tools/api/generate.lua", *flags], cwd=folder, capture_output=True, text=True)
 
 
 def known_names():
-    plain = subprocess.check_output(["lua5.4", "-e", "for name in pairs(_G) do print(name) end"], text=True).split()
-    members = subprocess.check_output(["lua5.4", "-e", "for name in pairs(math) do print('math.' .. name) end"],
+    plain = subprocess.check_output([LUA, "-e", "for name in pairs(_G) do print(name) end"], text=True).split()
+    members = subprocess.check_output([LUA, "-e", "for name in pairs(math) do print('math.' .. name) end"],
                                       text=True).split()
     quoted = {name for path in ROOT.glob("bindings/*.c") for name in re.findall(r'"(\w+)"', path.read_text(), re.A)}
     lists = [", ".join(map(json.dumps, names)) for names in (plain, members, quoted)]
@@ -50,7 +52,7 @@ def complaints(project, sketch, prelude=""):
         "main.lua": f"{prelude}\nrequire('tests.api.{sketch}')",
         "known.lua": known_names(),
         "model.obj": "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 4 3\n",
-        "font.ttf": (FONTS / "DejaVuSansMono.ttf").read_bytes(),
+        "font.ttf": Path(found("DejaVuSansMono.ttf")).read_bytes(),
         "shader.vert": "attribute vec4 a_position; void main() { gl_Position = a_position; }",
         "shader.frag": "void main() { gl_FragColor = vec4(0.5); }",
     })

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from harness import LUSTER, PATIENCE, ROOT, environment, near, open_picture, render, run, write
+from harness import LUSTER, PATIENCE, ROOT, environment, found, near, open_picture, render, run, write
 from test_export import decode, probe
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
@@ -102,7 +102,7 @@ def test_sorting_fails_as_lua_s_does():
       try(setmetatable({}, { __len = function() return #real end, __index = real, __newindex = real }))
       print(table.concat(real))"""
     ours = printed(source)
-    assert ours == subprocess.check_output(["lua5.4", "main.lua"], text=True).splitlines()
+    assert ours == subprocess.check_output([found("lua"), "main.lua"], text=True).splitlines()
 
 
 def test_sorting_makes_no_garbage():

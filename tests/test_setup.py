@@ -2,11 +2,11 @@
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import ROOT, write
+
 ROWS = [line.split() for line in (ROOT / "tools/packages.txt").read_text().splitlines() if line[:1].isalpha()]
 REAL_TOOLS = "sh echo env grep dirname find mkdir nproc make rm cp ln".split()
 
@@ -23,8 +23,9 @@ MOCKS = {
           [ "$1" = --libs ] && echo -lglfw ;;
         esac; true''',
     "glad": 'mkdir -p build/generated/src; : >build/generated/src/gl.c',
-    "lua5.4": "",
-    "cc": '''echo "cc $*" >>"$HOME/log"
+    "lua5.4": "echo Lua 5.4.4",
+    "cc": '''case $* in *" -x c -") echo "-: $HOME/stb_image.h"; exit ;; esac
+        echo "cc $*" >>"$HOME/log"
         while [ "$1" != -o ]; do shift; done
         cp "$HOME/bin/program" "$2"''',
     "c++": "",
@@ -41,8 +42,8 @@ class Machine:
         for folder in ("mk", "tools"):
             shutil.copytree(ROOT / folder, self.project / folder)
         shutil.copy(ROOT / "Makefile", self.project)
-        for file in (home / "log", home / "DejaVuSans.ttf", self.project / "bindings/main.c",
-                     self.project / "runtime/import/main.c"):
+        for file in (home / "log", home / "DejaVuSans.ttf", home / "DejaVuSansMono.ttf", home / "stb_image_write.h",
+                     self.project / "bindings/main.c", self.project / "runtime/import/main.c"):
             file.touch()
         for tool in REAL_TOOLS:
             (home / "bin" / tool).symlink_to(shutil.which(tool))
@@ -72,6 +73,9 @@ class Machine:
 
     def log(self):
         return (self.home / "log").read_text().splitlines()
+
+    def link_command(self):
+        return next(line for line in self.log() if "-o build/luster " in line)
 
     def installed(self):
         return {word for line in self.log() if line.startswith("apt-get install")
@@ -150,6 +154,29 @@ def test_other_systems_get_a_list_until_they_have_it_all(machine):
     assert "cglm" not in result.stderr and "apt-get" not in result.stderr
 
 
+@pytest.mark.parametrize("manager, command", [("dnf", "dnf install glfw-devel glad2 glibc-devel"),
+                                              ("pacman", "pacman -S --needed glfw glad glibc")])
+def test_fedora_and_arch_get_a_command_with_their_own_names(machine, manager, command):
+    machine.lacks_commands("apt-get", "dpkg-query", "glad")
+    machine.lacks_packages("libglfw3-dev")
+    machine.mock(manager, 'echo ran >>"$HOME/log"')
+    result = machine.set_up("build")
+    assert (result.returncode, machine.log()) == (1, [])
+    assert result.stderr.endswith(f"As root: {command}\n") and "Debian" not in result.stderr
+
+
+def test_what_has_no_package_is_named_and_may_be_given_as_source(machine):
+    machine.lacks_commands("apt-get", "dpkg-query")
+    machine.mock("dnf", "")
+    machine.mock("pkg-config", 'case $* in *imgui*) exit 1 ;; esac')
+    result = machine.set_up("build")
+    assert result.returncode == 1 and "IMGUI" in result.stderr and "dnf install" not in result.stderr
+    parts = "imgui imgui_demo imgui_draw imgui_tables imgui_widgets backends/imgui_impl_opengl3"
+    write(machine.home / "imgui", {f"{part}.cpp": "" for part in [*parts.split(), "misc/freetype/imgui_freetype"]})
+    assert machine.run("make", f"IMGUI={machine.home}/imgui").returncode == 0
+    assert "imgui_impl_opengl3.o" in machine.link_command()
+
+
 def test_plain_make_names_a_missing_package_and_installs_nothing(machine):
     machine.lacks_packages("libglfw3-dev")
     result = machine.run("make")
@@ -171,9 +198,8 @@ def test_make_run_installs_then_builds_then_renders_without_a_display(machine):
     machine.lacks_packages("libglfw3-dev")
     result = machine.run("make", "run")
     assert (result.returncode, result.stderr) == (0, "")
-    *steps, run = machine.log()
-    assert "-lglfw" in next(line for line in steps if "-o build/luster " in line).split()
-    assert run == "build/luster render scripts/particles.lua --frame 30 -o build/particles.png"
+    assert "-lglfw" in machine.link_command().split()
+    assert machine.log()[-1] == "build/luster render scripts/particles.lua --frame 30 -o build/particles.png"
     assert "build/particles.png" in result.stdout.splitlines()[-1]
 
 
@@ -181,3 +207,47 @@ def test_make_run_installs_then_builds_then_renders_without_a_display(machine):
 def test_make_run_opens_the_demo_on_a_display(machine, variable):
     assert machine.run("make", "run", **{variable: "pretend"}).returncode == 0
     assert machine.log()[-1] == "build/luster scripts/particles.lua"
+
+
+def lua_package(name, version, folder):
+    return {f"{name}.pc": f"libdir={folder}\nName: Lua\nDescription: Lua\nVersion: {version}\nLibs: -l{name} -lm\n"}
+
+
+@pytest.mark.parametrize("name", ["lua", "lua5.4", "lua54", "lua-5.4"])
+@pytest.mark.parametrize("has_archive", [False, True])
+def test_lua_5_4_is_found_by_any_name_and_linked_statically_if_it_can_be(machine, name, has_archive):
+    home = machine.home
+    machine.lacks_commands("lua5.4")
+    machine.mock("lua", "echo Lua 5.5.0")
+    machine.mock(name, f"echo Lua 5.4.8 {name}")
+    machine.mock("pkg-config", f'case $* in *glfw3*) ;; *lua*) exec {shutil.which("pkg-config")} "$@" ;; esac')
+    write(home, {**lua_package("lua", "5.5.0", home), **lua_package(name, "5.4.8", home),
+                 f"lib{name}.{'a' if has_archive else 'so'}": ""})
+    assert machine.run("make", PKG_CONFIG_LIBDIR=str(home)).returncode == 0
+    assert [word for word in machine.link_command().split() if "lua" in word or "static" in word] == \
+        [f"{home}/lib{name}.a" if has_archive else f"-l{name}"]
+    assert (machine.project / "build/generated/embedded.c").read_text() == f"Lua 5.4.8 {name}\n"
+
+
+def test_another_version_of_lua_does_not_pass(machine):
+    machine.mock("lua5.4", "echo Lua 5.3.6")
+    assert "Missing packages: lua5.4\n" in machine.run("make").stderr
+
+
+@pytest.mark.parametrize("folder", ["include", "include/stb"])
+def test_stb_is_found_with_no_pkg_config_file(machine, folder):
+    machine.mock("cc", f'exec {shutil.which("cc")} -nostdinc "$@"')
+    write(machine.home / folder, {"stb_image.h": "", "stb_image_write.h": ""})
+    assert machine.run("sh", "tools/find.sh", "stb").returncode == 1
+    result = machine.run("sh", "tools/find.sh", "stb", CPPFLAGS=f"-I{machine.home}/include")
+    assert result.stdout == f"{machine.home / folder}\n"
+
+
+@pytest.mark.parametrize("sans, mono", [("dejavu-sans-fonts", "dejavu-sans-mono-fonts"), ("TTF", "TTF")])
+def test_the_fonts_are_found_in_fedoras_and_archs_folders(machine, sans, mono):
+    fonts = machine.home / "my fonts"
+    write(fonts, {f"{sans}/DejaVuSans.ttf": "", f"{mono}/DejaVuSansMono.ttf": ""})
+    machine.mock("lua5.4", """echo Lua 5.4.4; printf '%s\\n' "$@" """)
+    assert machine.run("make", f"FONTS={fonts}").returncode == 0
+    assert (machine.project / "build/generated/embedded.c").read_text().splitlines()[-2:] == \
+        [f"fonts/sans={fonts}/{sans}/DejaVuSans.ttf", f"fonts/mono={fonts}/{mono}/DejaVuSansMono.ttf"]

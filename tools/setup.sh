@@ -9,9 +9,12 @@ if [ "${1-}" = --check ]; then
   shift
 fi
 groups=" $* "
-table=$(dirname "$0")/packages.txt
+tools=$(dirname "$0")
 
 has() { command -v "$1" >/dev/null; }
+
+# One package may meet several needs.
+with_word() { case "$1 " in *" $2 "*) echo "$1" ;; *) echo "$1${2:+ $2}" ;; esac; }
 
 uses_apt() { has apt-get && has dpkg-query; }
 
@@ -21,7 +24,7 @@ probe_passes() {
     cmd:*) has "$name" ;;
     pc:*) pkg-config --exists "$name" 2>/dev/null ;;
     py:*) "${PYTHON:-/usr/bin/python3}" -c "import $name" 2>/dev/null ;;
-    font:*) [ -f "${FONTS:-/usr/share/fonts/truetype/dejavu}/$name" ] ;;
+    find:*) sh "$tools/find.sh" "$name" >/dev/null ;;
   esac
 }
 
@@ -34,19 +37,33 @@ is_present() {
   fi
 }
 
-missing='' missing_list='' unknown_list=''
-while read -r group package probe description; do
+if uses_apt; then
+  installer='apt-get install'
+elif has dnf; then
+  installer='dnf install'
+elif has pacman; then
+  installer='pacman -S --needed'
+else
+  installer=
+fi
+
+missing='' missing_list='' unknown='' unknown_list=''
+while read -r group debian fedora arch probe description; do
   case $groups in *" $group "*) ;; *) continue ;; esac
+  case $installer in dnf*) package=$fedora ;; pacman*) package=$arch ;; *) package=$debian ;; esac
   entry="
-  $description (Debian: $package)"
+  $description"
+  [ -n "$installer" ] || entry="$entry (Debian: $debian)"
+  if [ "$package" = - ]; then package='' entry="$entry (not packaged here; see docs/install.md)"; fi
   if ! is_present "$package" "$probe" </dev/null; then
-    missing="$missing $package"
+    missing=$(with_word "$missing" "$package")
     missing_list=$missing_list$entry
   elif [ "$probe" = none: ]; then
+    unknown=$(with_word "$unknown" "$package")
     unknown_list=$unknown_list$entry
   fi
-done <"$table"
-[ -n "$missing" ] || exit 0
+done <"$tools/packages.txt"
+[ -n "$missing_list" ] || exit 0
 
 fail() {
   printf '%s\n' "$@" >&2
@@ -55,10 +72,11 @@ fail() {
 
 if ! uses_apt; then
   fail "Install these with your system's package manager, then try again:$missing_list" \
-    ${unknown_list:+"These are needed too, and may be there already:$unknown_list"}
+    ${unknown_list:+"These are needed too, and may be there already:$unknown_list"} \
+    ${installer:+${missing:+"As root: $installer$missing$unknown"}}
 fi
 
-by_hand="apt-get install$missing"
+by_hand=$installer$missing
 $install || fail "Missing packages:$missing" "'make run' installs them, or run as root: $by_hand"
 
 echo "Installing missing packages:$missing"

@@ -1,0 +1,67 @@
+#!/bin/sh
+# Prints where this system keeps something that distributions name or place differently, or fails.
+# Usage: find.sh lua | lua-package | lua-libraries | stb | imgui | FONT.ttf
+# LUA, LUA_PACKAGE, IMGUI and FONTS overrule the search.
+set -u
+exec 2>/dev/null
+
+LUA_NAMES='lua5.4 lua-5.4 lua54 lua'
+
+find_lua() {
+  for name in ${LUA:-$LUA_NAMES}; do
+    case $("$name" -v) in 'Lua 5.4'*) echo "$name" && return ;; esac
+  done
+  return 1
+}
+
+find_lua_package() {
+  for name in ${LUA_PACKAGE:-$LUA_NAMES}; do
+    pkg-config --exists "$name >= 5.4" "$name < 5.5" && echo "$name" && return
+  done
+  return 1
+}
+
+# A call from Lua into C is a quarter cheaper with Lua linked statically, so an archive is taken if there is one.
+find_lua_libraries() {
+  package=$(find_lua_package) || return
+  folder=$(pkg-config --variable=libdir "$package")
+  for flag in $(pkg-config --libs "$package"); do
+    case $flag in -llua*) [ -f "$folder/lib${flag#-l}.a" ] && flag=$folder/lib${flag#-l}.a ;; esac
+    echo "$flag"
+  done
+}
+
+# Not every system gives stb a pkg-config file, so the compiler is asked for the headers' folder.
+find_stb() {
+  for header in stb_image.h stb/stb_image.h; do
+    for path in $(echo "#include <$header>" | ${CC:-cc} ${CPPFLAGS-} $(pkg-config --cflags stb) -M -x c -); do
+      case $path in */stb_image.h) [ -f "${path%.h}_write.h" ] && echo "${path%/*}" && return ;; esac
+    done
+  done
+  return 1
+}
+
+find_imgui() {
+  if [ -n "${IMGUI-}" ]; then
+    [ -f "$IMGUI/imgui.cpp" ] && echo "$IMGUI"
+  else
+    pkg-config --exists imgui && echo imgui
+  fi
+}
+
+find_font() {
+  for folder in "${FONTS:-/usr/share/fonts}" /usr/local/share/fonts "${HOME-}/.local/share/fonts"; do
+    find -L "$folder" -name "$1" -type f | grep -m 1 '' && return
+    [ -z "${FONTS-}" ] || break
+  done
+  return 1
+}
+
+case $1 in
+  lua) find_lua ;;
+  lua-package) find_lua_package ;;
+  lua-libraries) find_lua_libraries ;;
+  stb) find_stb ;;
+  imgui) find_imgui ;;
+  *) find_font "$1" ;;
+esac
