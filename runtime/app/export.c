@@ -7,6 +7,7 @@
 #include "base/draft.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "base/originals.h"
 #include "base/path.h"
 #include "draw/pixels.h"
 #include "draw/resample.h"
@@ -61,6 +62,7 @@ typedef struct {
   Draft draft;        // a video's
   Recorder *recorder; // opened at the first frame, which settles the size
   Resampler resampler;
+  ARRAY(Draft *) held; // pictures that wait to replace older files
 } Output;
 
 static char *picture_path(int frame) {
@@ -79,11 +81,40 @@ static bool open_output(Output *output, Error *error) {
   return writable;
 }
 
-static bool save_frame(Texture *picture, int frame, Error *error) {
+static bool hold_frame(Output *output, Texture *picture, const char *path, Error *error) {
+  Draft *draft = memory_new(1, sizeof *draft);
+  ARRAY_PUSH(output->held, draft);
+  return draft_open_with_extension(draft, path, error) &&
+         (pixels_save(picture, draft->path, !screen_spec()->transparent, error) ||
+          error_at(error, path, 0, "%s", error->message));
+}
+
+// A sketch may yet read the file that a picture is to replace. A shader or a model has read all of its own.
+static bool save_frame(Output *output, Texture *picture, int frame, Error *error) {
   char *path = picture_path(frame);
-  bool saved = pixels_save(picture, path, !screen_spec()->transparent, error);
+  bool saved = app.options->inputs.sketch && path_is_file(path)
+                   ? hold_frame(output, picture, path, error)
+                   : pixels_save(picture, path, !screen_spec()->transparent, error);
   free(path);
   return saved;
+}
+
+// If the run has read any of the older files, they all stay.
+static bool commit_held(const Output *output, Error *error) {
+  ARRAY_EACH (draft, output->held)
+    if (!originals_check_output((*draft)->name, error)) return false;
+  ARRAY_EACH (draft, output->held)
+    if (!draft_commit(*draft, error)) return false;
+  return true;
+}
+
+// The newest draft is the quickest to close.
+static void close_held(Output *output) {
+  for (size_t i = output->held.count; i-- > 0;) {
+    draft_close(output->held.items[i]);
+    free(output->held.items[i]);
+  }
+  ARRAY_FREE(output->held);
 }
 
 static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
@@ -101,7 +132,8 @@ static bool write_frame(Output *output, int frame, Error *error) {
   Texture *picture = resampler_fit(&output->resampler, screen_picture(), screen->width / times,
                                    screen->height / times, error);
   if (!picture) return false;
-  return output->draft.path ? record_frame(output, picture, frame, error) : save_frame(picture, frame, error);
+  return output->draft.path ? record_frame(output, picture, frame, error)
+                            : save_frame(output, picture, frame, error);
 }
 
 static bool stopped_early(Error *error) {
@@ -118,6 +150,7 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   int start = app.frame;
   while (app.frame < options->end_frame && !app_should_quit() && app_step(0)) {
     int frame = app.frame - 1;
+    if (output->draft.path && !originals_check_output(options->output, error)) return false;
     if (frame < options->first_frame)
       gpu_finish();
     else if (!write_frame(output, frame, error))
@@ -129,8 +162,8 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   bool cut_short = signals_want_exit() ? app.frame < options->end_frame : app.frame <= options->first_frame;
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(error);
-  return !output->recorder ||
-         (recorder_finish(output->recorder, error) && draft_commit(&output->draft, error));
+  if (!output->recorder) return commit_held(output, error);
+  return recorder_finish(output->recorder, error) && draft_commit(&output->draft, error);
 }
 
 void export_run(void) {
@@ -142,6 +175,7 @@ void export_run(void) {
   bool done = run_frames(&output, &progress, &error);
   progress_end(&progress);
   if (output.recorder) recorder_close(output.recorder);
+  close_held(&output);
   draft_close(&output.draft);
   resampler_close(&output.resampler);
   if (done) return;

@@ -1,6 +1,7 @@
 #include "base/draft.h"
 
 #include "base/memory.h"
+#include "base/originals.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -15,7 +16,10 @@
 
 enum { MAX_LINKS = 40 }; // as in Linux
 
-static Draft *open_drafts;
+static struct {
+  Draft *open; // newest first
+  unsigned names_tried;
+} drafts;
 
 static bool cannot_write(const Draft *draft, Error *error) {
   return error_at(error, draft->name, 0, "cannot write it: %s", strerror(errno));
@@ -27,10 +31,10 @@ static bool create_new(const char *path) {
 }
 
 // Machines that share a folder may also share a process id.
-static bool create_beside_destination(Draft *draft, Error *error) {
+static bool create_beside_destination(Draft *draft, const char *extension, Error *error) {
   char *folder = path_folder(draft->destination);
-  for (int attempt = 0; !draft->path; attempt++) {
-    char *path = string_format("%s.luster-%d-%d.tmp", folder, (int)getpid(), attempt);
+  while (!draft->path) {
+    char *path = string_format("%s.luster-%d-%u.%s", folder, (int)getpid(), drafts.names_tried++, extension);
     if (create_new(path)) {
       draft->path = path;
       break;
@@ -42,8 +46,8 @@ static bool create_beside_destination(Draft *draft, Error *error) {
   }
   free(folder);
   if (!draft->path) return false;
-  draft->next = open_drafts;
-  open_drafts = draft;
+  draft->next = drafts.open;
+  drafts.open = draft;
   return true;
 }
 
@@ -70,10 +74,22 @@ static bool may_replace(const char *name, Error *error) {
          error_at(error, name, 0, "the file is read-only");
 }
 
-bool draft_open(Draft *draft, const char *name, Error *error) {
+static bool open_as(Draft *draft, const char *name, const char *extension, Error *error) {
   *draft = (Draft){.name = string_copy(name), .destination = string_copy(name)};
   if (!follow_links(draft)) return cannot_write(draft, error);
-  return may_replace(name, error) && create_beside_destination(draft, error);
+  return may_replace(name, error) && create_beside_destination(draft, extension, error);
+}
+
+bool draft_open(Draft *draft, const char *name, Error *error) {
+  return open_as(draft, name, "tmp", error) && originals_check_output(name, error);
+}
+
+bool draft_open_with_extension(Draft *draft, const char *name, Error *error) {
+  return open_as(draft, name, path_extension(name), error) && originals_check_output(name, error);
+}
+
+bool draft_open_edit(Draft *draft, const char *name, Error *error) {
+  return open_as(draft, name, "tmp", error);
 }
 
 void draft_find_free_name(char name[DRAFT_NUMBERED_BYTES], const char *extension) {
@@ -92,7 +108,7 @@ bool draft_open_numbered(Draft *draft, const char *extension, Error *error) {
                    .destination = memory_new(DRAFT_NUMBERED_BYTES, 1),
                    .extension = extension};
   choose_free_name(draft);
-  return create_beside_destination(draft, error);
+  return create_beside_destination(draft, "tmp", error);
 }
 
 // Making an empty file reserves the name against another Luster, on any file system.
@@ -105,7 +121,7 @@ static bool reserve_free_name(Draft *draft) {
 }
 
 static void forget_path(Draft *draft) {
-  Draft **link = &open_drafts;
+  Draft **link = &drafts.open;
   while (*link != draft) link = &(*link)->next;
   *link = draft->next;
   free(draft->path);
@@ -120,11 +136,24 @@ static bool copy_rights(const char *from, const char *to) {
   return chmod(to, old.st_mode & (same_owner ? 07777 : 0777)) == 0;
 }
 
+static bool take_place(Draft *draft, Error *error) {
+  draft->is_committed = rename(draft->path, draft->destination) == 0;
+  return draft->is_committed || cannot_write(draft, error);
+}
+
 bool draft_commit(Draft *draft, Error *error) {
-  bool ready = draft->extension ? reserve_free_name(draft) : copy_rights(draft->destination, draft->path);
-  if (!ready || rename(draft->path, draft->destination) != 0) return cannot_write(draft, error);
-  draft->is_committed = true;
-  return true;
+  if (draft->extension)
+    return reserve_free_name(draft) ? take_place(draft, error) : cannot_write(draft, error);
+  if (!originals_check_output(draft->name, error)) return false;
+  if (!copy_rights(draft->destination, draft->path)) return cannot_write(draft, error);
+  originals_waive(draft->path);
+  return take_place(draft, error);
+}
+
+bool draft_exchange(Draft *draft, Error *error) {
+  if (!copy_rights(draft->destination, draft->path)) return cannot_write(draft, error);
+  if (renameat2(AT_FDCWD, draft->path, AT_FDCWD, draft->destination, RENAME_EXCHANGE) == 0) return true;
+  return errno == EINVAL || errno == ENOSYS ? take_place(draft, error) : cannot_write(draft, error);
 }
 
 void draft_close(Draft *draft) {
@@ -138,6 +167,6 @@ void draft_close(Draft *draft) {
 }
 
 void drafts_abandon(void) {
-  for (const Draft *draft = open_drafts; draft; draft = draft->next)
+  for (const Draft *draft = drafts.open; draft; draft = draft->next)
     if (!draft->is_committed) unlink(draft->path);
 }

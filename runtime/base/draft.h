@@ -16,14 +16,22 @@ typedef struct Draft {
   struct Draft *next;
 } Draft;
 
-// A link is written through, an old file's permissions are kept, and a read-only file is refused.
+// A link is written through and an old file's permissions are kept. A read-only file is refused, and so is
+// one that the run has read, both now and at the commit.
 bool draft_open(Draft *draft, const char *name, Error *error);
+// The same for a writer that takes its format from the extension, which `path` then shares with `name`.
+bool draft_open_with_extension(Draft *draft, const char *name, Error *error);
+// The same for an edit of a file that the run has read, which draft_exchange puts in place.
+bool draft_open_edit(Draft *draft, const char *name, Error *error);
 // luster-001.EXTENSION in the current folder, or the first number that nothing there has.
 void draft_find_free_name(char name[DRAFT_NUMBERED_BYTES], const char *extension);
 // The output replaces nothing: it takes the name that is free at the commit. `extension` outlives the draft.
 bool draft_open_numbered(Draft *draft, const char *extension, Error *error);
-// It neither allocates nor frees, so that it can serve a sudden exit.
+// For a numbered output it neither allocates nor frees, so that it can serve a sudden exit.
 bool draft_commit(Draft *draft, Error *error);
+// Swaps the draft with its destination in one step, so that `path` names what was replaced, and a second call
+// puts that back. Where the file system cannot swap, it replaces the file and sets `is_committed`.
+bool draft_exchange(Draft *draft, Error *error);
 // Leaves nothing behind of a draft that was not committed.
 void draft_close(Draft *draft);
 // For a sudden exit, even in a signal handler: removes every open draft.

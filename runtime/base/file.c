@@ -1,22 +1,17 @@
 #include "base/file.h"
 
+#include "base/clock.h"
 #include "base/draft.h"
 #include "base/memory.h"
+#include "base/originals.h"
 #include "base/path.h"
+#include "base/writers.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-// A read lease is refused while any writer has the file open, and holds writers off until we close it.
-static FileState take_lease(int descriptor) {
-  signal(SIGIO, SIG_IGN); // sent when a writer waits for us
-  if (fcntl(descriptor, F_SETLEASE, F_RDLCK) == 0) return FILE_WHOLE;
-  return errno == EAGAIN ? FILE_BUSY : FILE_UNVERIFIED;
-}
 
 static bool read_contents(FILE *stream, const char *path, size_t limit, Blob *blob, struct stat *status,
                           Error *error) {
@@ -36,7 +31,7 @@ static bool read_contents(FILE *stream, const char *path, size_t limit, Blob *bl
   return true;
 }
 
-FileState file_inspect(const char *path, size_t limit, Blob *blob, struct stat *status, Error *error) {
+static FileState inspect(const char *path, size_t limit, Blob *blob, struct stat *status, Error *error) {
   *blob = (Blob){0};
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a named pipe must not block
   FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
@@ -44,10 +39,17 @@ FileState file_inspect(const char *path, size_t limit, Blob *blob, struct stat *
     error_at(error, path, 0, "cannot open it: %s", strerror(errno));
     return FILE_FAILED;
   }
-  FileState state = take_lease(descriptor);
+  static const FileState STATES[] = {
+      [WRITERS_SOME] = FILE_BUSY, [WRITERS_UNKNOWN] = FILE_UNVERIFIED, [WRITERS_NONE] = FILE_WHOLE};
+  FileState state = STATES[writers_hold_off(descriptor, path)];
   if (!read_contents(stream, path, limit, blob, status, error)) state = FILE_FAILED;
   fclose(stream);
   return state;
+}
+
+FileState file_inspect(const char *path, size_t limit, Blob *blob, struct stat *status, Error *error) {
+  originals_add(path);
+  return inspect(path, limit, blob, status, error);
 }
 
 bool file_read(const char *path, size_t limit, Blob *blob, Error *error) {
@@ -80,20 +82,55 @@ bool file_can_be_written(const char *path, Error *error) {
   return opened;
 }
 
-static bool replace(const char *path, const void *bytes, size_t size, bool durably, Error *error) {
+bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
   if (is_written_in_place(path)) return write_contents(path, bytes, size, false) || cannot_write(path, error);
   Draft draft;
   bool done = draft_open(&draft, path, error) &&
-              (write_contents(draft.path, bytes, size, durably) || cannot_write(path, error)) &&
+              (write_contents(draft.path, bytes, size, false) || cannot_write(path, error)) &&
               draft_commit(&draft, error);
   draft_close(&draft);
   return done;
 }
 
-bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
-  return replace(path, bytes, size, false, error);
+// Whether the file has just these contents, and no writer.
+static bool rests_at(const char *path, const Blob *contents) {
+  Blob blob;
+  struct stat status;
+  Error ignored;
+  FileState state = inspect(path, contents->size, &blob, &status, &ignored);
+  bool same =
+      blob.bytes && blob.size == contents->size && memcmp(blob.bytes, contents->bytes, blob.size) == 0;
+  free(blob.bytes);
+  return same && (state == FILE_WHOLE || (state == FILE_UNVERIFIED && !writers_found_in_processes(path)));
 }
 
-bool file_rewrite(const char *path, const void *bytes, size_t size, Error *error) {
-  return replace(path, bytes, size, true, error);
+// An editor that looked the name up just before the exchange opens the old file just after it.
+static bool stays_at(const char *path, const Blob *contents) {
+  enum { LOOKS = 5 };
+  static const double SECONDS_BETWEEN = 0.005;
+  for (int look = 0; look < LOOKS; look++) {
+    if (look > 0) clock_sleep(SECONDS_BETWEEN);
+    if (!rests_at(path, contents)) return false;
+  }
+  return true;
+}
+
+// No call replaces a file only if it is unchanged, so the one that was replaced is checked afterwards.
+static bool exchange_if_unchanged(Draft *draft, const Blob *old, const Blob *edited, Error *error) {
+  if (rests_at(draft->destination, old)) {
+    if (!draft_exchange(draft, error)) return false;
+    if (draft->is_committed || stays_at(draft->path, old)) return true;
+    bool has_later_save = !rests_at(draft->destination, edited);
+    if (!has_later_save && !draft_exchange(draft, error)) return false;
+  }
+  return error_at(error, draft->name, 0, "another program has just saved it");
+}
+
+bool file_edit(const char *path, const Blob *old, const Blob *edited, Error *error) {
+  Draft draft;
+  bool done = draft_open_edit(&draft, path, error) &&
+              (write_contents(draft.path, edited->bytes, edited->size, true) || cannot_write(path, error)) &&
+              exchange_if_unchanged(&draft, old, edited, error);
+  draft_close(&draft);
+  return done;
 }

@@ -19,12 +19,14 @@ typedef enum {
   FILE_WHOLE,
 } FileState;
 
-// Unless it fails, fills `blob` and `status`. Refuses a file over `limit` bytes without reading it.
+// Unless it fails, fills `blob` and `status`. Refuses a file over `limit` bytes without reading it. No output
+// can replace the file afterwards.
 FileState file_inspect(const char *path, size_t limit, Blob *blob, struct stat *status, Error *error);
 bool file_read(const char *path, size_t limit, Blob *blob, Error *error);
 // Replaces the file in one step, so that a failure leaves the old one whole.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
-// The same for a file of the user's own, which must be writable, and is on the disk before it is replaced.
-bool file_rewrite(const char *path, const void *bytes, size_t size, Error *error);
+// Replaces a file of the user's own that still holds `old`. If another program saves it at any moment
+// meanwhile, that save stays and this fails.
+bool file_edit(const char *path, const Blob *old, const Blob *edited, Error *error);
 // Finds out beforehand what would stop file_write, apart from a full disk.
 bool file_can_be_written(const char *path, Error *error);

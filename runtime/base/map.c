@@ -7,8 +7,12 @@ typedef struct MapEntry {
   int value;
 } MapEntry;
 
+static size_t home_of(const Map *map, uint64_t key) {
+  return (size_t)((key ^ key >> 32) * 0x9E3779B97F4A7C15 >> 32) & (map->capacity - 1);
+}
+
 static MapEntry *probe(const Map *map, uint64_t key) {
-  size_t mask = map->capacity - 1, index = (size_t)((key ^ key >> 32) * 0x9E3779B97F4A7C15 >> 32) & mask;
+  size_t mask = map->capacity - 1, index = home_of(map, key);
   while (map->entries[index].key && map->entries[index].key != key) index = (index + 1) & mask;
   return &map->entries[index];
 }
@@ -35,6 +39,20 @@ int *map_slot(Map *map, uint64_t key) {
     map->count++;
   }
   return &entry->value;
+}
+
+// Later entries of the same run move back into the gap, or a probe would stop short of them.
+void map_remove(Map *map, uint64_t key) {
+  MapEntry *entry = map->capacity ? probe(map, key) : NULL;
+  if (!entry || !entry->key) return;
+  size_t mask = map->capacity - 1, gap = (size_t)(entry - map->entries);
+  for (size_t i = (gap + 1) & mask; map->entries[i].key; i = (i + 1) & mask) {
+    if (((i - home_of(map, map->entries[i].key)) & mask) < ((i - gap) & mask)) continue;
+    map->entries[gap] = map->entries[i];
+    gap = i;
+  }
+  map->entries[gap].key = 0;
+  map->count--;
 }
 
 void map_free(Map *map) {

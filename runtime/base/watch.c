@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/writers.h"
 
 #include <time.h>
 
@@ -48,10 +49,11 @@ static FileState read_stamped(WatchedFile *file, Blob *blob, uint64_t *hash, Err
   return state;
 }
 
+static uint64_t key_of(const char *path) { return hash_string(0, path) | 1; }
+
 static WatchedFile *find(const Watch *watch, const char *path) {
-  ARRAY_EACH (file, *watch)
-    if (strcmp((*file)->path, path) == 0) return *file;
-  return NULL;
+  int position = map_get(&watch->by_path, key_of(path));
+  return position < 0 ? NULL : watch->files.items[position];
 }
 
 static WatchedFile *find_or_add(Watch *watch, const char *path) {
@@ -59,7 +61,8 @@ static WatchedFile *find_or_add(Watch *watch, const char *path) {
   if (file) return file;
   file = memory_new(1, sizeof *file);
   file->path = string_copy(path);
-  ARRAY_PUSH(*watch, file);
+  *map_slot(&watch->by_path, key_of(path)) = (int)watch->files.count;
+  ARRAY_PUSH(watch->files, file);
   return file;
 }
 
@@ -105,7 +108,7 @@ static Verdict poll_file(WatchedFile *file) {
   if (state == FILE_BUSY) return UNSETTLED;
   bool oversized = (size_t)status.st_size > file->limit; // a save all the same, so that it gets its error
   if ((blob.size == 0 && !oversized) || hash == file->hash) return UNCHANGED;
-  if (state == FILE_UNVERIFIED && hash != file->candidate) {
+  if (state == FILE_UNVERIFIED && (hash != file->candidate || writers_found_in_processes(file->path))) {
     file->candidate = hash;
     file->stamp_trusted = false;
     return UNSETTLED;
@@ -116,7 +119,7 @@ static Verdict poll_file(WatchedFile *file) {
 
 bool watch_changed(Watch *watch) {
   bool saved = false, unsettled = false;
-  ARRAY_EACH (entry, *watch) {
+  ARRAY_EACH (entry, watch->files) {
     WatchedFile *file = *entry;
     Verdict verdict = poll_file(file);
     file->saved |= verdict == SAVED;
@@ -124,19 +127,19 @@ bool watch_changed(Watch *watch) {
     unsettled |= verdict == UNSETTLED;
   }
   if (!saved || unsettled) return false;
-  for (size_t i = 0; i < watch->count; i++) {
-    WatchedFile *file = watch->items[i];
-    if (file->saved) { // the front holds the last saved
-      watch->items[i] = watch->items[0];
-      watch->items[0] = file;
-    }
+  ARRAY_EACH (entry, watch->files) {
+    WatchedFile *file = *entry;
+    if (file->saved) watch->last_saved = file;
     file->saved_since_prune |= file->saved;
     file->saved = file->needed = false;
   }
   return true;
 }
 
-const char *watch_last_saved(const Watch *watch) { return watch->count ? watch->items[0]->path : ""; }
+const char *watch_last_saved(const Watch *watch) {
+  if (watch->last_saved) return watch->last_saved->path;
+  return watch->files.count ? watch->files.items[0]->path : "";
+}
 
 static void free_file(WatchedFile *file) {
   free(file->path);
@@ -144,12 +147,20 @@ static void free_file(WatchedFile *file) {
 }
 
 void watch_prune(Watch *watch) {
-  for (size_t i = watch->count; i-- > 0;) {
-    watch->items[i]->saved_since_prune = false;
-    if (watch->items[i]->needed) continue;
-    free_file(watch->items[i]);
-    ARRAY_REMOVE(*watch, i);
+  size_t kept = 0;
+  ARRAY_EACH (entry, watch->files) {
+    WatchedFile *file = *entry;
+    file->saved_since_prune = false;
+    if (file->needed) {
+      *map_slot(&watch->by_path, key_of(file->path)) = (int)kept;
+      watch->files.items[kept++] = file;
+      continue;
+    }
+    if (watch->last_saved == file) watch->last_saved = NULL;
+    map_remove(&watch->by_path, key_of(file->path));
+    free_file(file);
   }
+  watch->files.count = kept;
 }
 
 bool watch_saved_since_prune(const Watch *watch, const char *path) {
@@ -157,7 +168,15 @@ bool watch_saved_since_prune(const Watch *watch, const char *path) {
   return file && file->saved_since_prune;
 }
 
+size_t watch_bytes(const Watch *watch) {
+  size_t bytes = 0;
+  ARRAY_EACH (file, watch->files) bytes += (size_t)(*file)->stamp.size;
+  return bytes;
+}
+
 void watch_free(Watch *watch) {
-  ARRAY_EACH (file, *watch) free_file(*file);
-  ARRAY_FREE(*watch);
+  ARRAY_EACH (file, watch->files) free_file(*file);
+  ARRAY_FREE(watch->files);
+  map_free(&watch->by_path);
+  watch->last_saved = NULL;
 }

@@ -3,13 +3,18 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/map.h"
 
 #include <stdint.h>
 
 typedef struct WatchedFile WatchedFile;
 
 // All zeros watches nothing.
-typedef ARRAY(WatchedFile *) Watch;
+typedef struct {
+  ARRAY(WatchedFile *) files;
+  Map by_path;             // positions in `files`
+  WatchedFile *last_saved; // NULL until there is a save
+} Watch;
 
 // Reads a file and watches its path, even when the read fails. `watch` may be NULL.
 bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error);
@@ -24,4 +29,6 @@ const char *watch_last_saved(const Watch *watch);
 // Stops watching the files that have not been read since watch_changed last returned true.
 void watch_prune(Watch *watch);
 bool watch_saved_since_prune(const Watch *watch, const char *path);
+// The size of all the files, as they were last read.
+size_t watch_bytes(const Watch *watch);
 void watch_free(Watch *watch);

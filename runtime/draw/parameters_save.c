@@ -112,7 +112,8 @@ static void write_revision(Revision *revision, SaveResults *results) {
   literal_apply(revision->contents.bytes, revision->contents.size, &revision->replacements, &text);
   bool differs = text.length != revision->contents.size ||
                  memcmp(text.chars, revision->contents.bytes, text.length) != 0;
-  bool failed = differs && !file_rewrite(revision->real_path, text.chars, text.length, &error);
+  bool failed = differs && !file_edit(revision->real_path, &revision->contents,
+                                      &(Blob){text.chars, text.length}, &error);
   ARRAY_EACH (index, revision->results)
     if (failed && !results->items[*index].refusal)
       results->items[*index].refusal = string_format("%s: %s", path_name(revision->real_path), error.message);
