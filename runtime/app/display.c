@@ -1,6 +1,7 @@
 #include "app/display.h"
 
 #include "app/app.h"
+#include "app/devices.h"
 #include "app/inspector/inspector.h"
 #include "app/loop.h"
 #include "app/overlay.h"
@@ -74,7 +75,7 @@ bool display_open(Error *error) {
   current = (DisplaySettings){0};
   GlLoader loader = app_has_window()
                         ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, error)
-                        : headless_open(error);
+                        : devices_open(app.options->device, error);
   if (!loader) return false;
   if (!gpu_open(loader, error)) {
     close_context();
@@ -85,7 +86,7 @@ bool display_open(Error *error) {
     display_close();
     return false;
   }
-  if (app_has_window()) window_pixel_size(&window_pixels[0], &window_pixels[1]);
+  if (app_has_window()) window_picture_size(&window_pixels[0], &window_pixels[1]);
   resize_window(&wanted);
   show_title();
   return true;
@@ -135,7 +136,7 @@ void display_size(double *width, double *height) {
 static bool follow_window(void) {
   bool refused = resize_refused_at > 0 && clock_now() > resize_refused_at;
   ScreenSpec before = *screen_spec(), spec = before;
-  window_pixel_size(&spec.width, &spec.height);
+  window_picture_size(&spec.width, &spec.height);
   spec.density = window_density();
   bool unchanged =
       spec.width == window_pixels[0] && spec.height == window_pixels[1] && spec.density == before.density;
@@ -172,7 +173,9 @@ void display_present(void) {
   inspector_lay_out(overlay_free_height());
   const Panel *panel = inspector_panel();
   Texture *picture = panel && panel->picture ? panel->picture(screen_picture()) : screen_picture();
-  present_picture(overlay_draw(picture), window_pixels[0], window_pixels[1]);
+  int width, height;
+  window_pixel_size(&width, &height);
+  present_picture(overlay_draw(picture), width, height);
   inspector_render();
   window_swap();
   objects_collect(); // the inspector makes garbage while no frames run

@@ -142,6 +142,11 @@ READER(read_dialect) {
          words_reject(dialect_names(), parser->value, "dialect", parser->error);
 }
 
+READER(read_device) {
+  options->device = parser->value;
+  return *parser->value || expected(parser, "a number, 'software' or part of a name from --devices");
+}
+
 READER(read_output) { return (options->output = parser->value) != NULL; }
 READER(read_template) { return (options->template_name = parser->value) != NULL; }
 READER(read_copy) { return (options->copy_to = parser->value) != NULL; }
@@ -160,6 +165,7 @@ READER(read_headless) { return options->headless = true; }
 READER(read_control) { return options->control = true; }
 READER(read_help) { return (options->command = COMMAND_HELP); }
 READER(read_version) { return (options->command = COMMAND_VERSION); }
+READER(read_devices) { return (options->command = COMMAND_DEVICES); }
 
 // An example runs live, or is rendered if there is an output.
 enum {
@@ -209,8 +215,12 @@ static const Flag FLAGS[] = {
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
     {"--max-gpu-memory", 0, ANY, "MIB", "cap on textures and meshes (default 2048)", read_max_gpu_memory},
     {"--no-batching", 0, ANY, NULL, "draws every call alone, to compare pictures or speed", read_no_batching},
+    {"--device", 0, ANY, "NAME", "what draws with no window: software, or a number or name from --devices",
+     read_device},
     {"--help", 'h', ALWAYS, NULL, "prints this", read_help},
     {"--version", 0, ALWAYS, NULL, "prints the version", read_version},
+    {"--devices", 0, ALWAYS, NULL, "prints the renderer in use, and the devices to choose from",
+     read_devices},
     {"--quit-after", 0, LIVE, "N", "leaves after N frames", read_quit_after},
     {"--no-vsync", 0, LIVE, NULL, "runs as fast as it can", read_no_vsync},
     {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
@@ -309,6 +319,8 @@ static bool settle_run(Parser *parser, Options *options) {
   if (parser->frame_choices > 1)
     return error_set(parser->error, "give only one of --frame, --frames and --seconds");
   options->headless |= options->command != COMMAND_RUN;
+  if (options->device && !options->headless)
+    return error_set(parser->error, "--device needs --headless, since the desktop chooses a window's device");
   bool films = options->output && video_is_path(options->output);
   if (options->headless && options->fps == 0)
     options->fps = films ? fmin(DEFAULT_FPS, video_max_fps(options->output)) : DEFAULT_FPS;

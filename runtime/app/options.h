@@ -14,7 +14,8 @@ typedef enum {
   COMMAND_NEW,
   COMMAND_EXAMPLES,
   COMMAND_HELP,
-  COMMAND_VERSION
+  COMMAND_VERSION,
+  COMMAND_DEVICES
 } Command;
 
 typedef ARRAY(const char *) StringList; // ended by NULL; the strings are argv's
@@ -23,8 +24,8 @@ typedef struct {
   Command command;
   StringList files, include_folders, macros;
   Files inputs;
-  ARRAY(const char *) settings;                           // NAME=VALUE
-  const char *output, *dialect, *template_name, *copy_to; // NULL unless given
+  ARRAY(const char *) settings;                                    // NAME=VALUE
+  const char *output, *dialect, *template_name, *copy_to, *device; // NULL unless given
   char *found_path;           // stands in `files` for the name of an example, or for a shader's folder
   int width, height, samples; // 0 unless given
   int supersample;

@@ -7,8 +7,11 @@
 #include <glad/gl.h>
 #include <stdint.h>
 
-static GpuLimits limits;
-static size_t memory_used, memory_cap = SIZE_MAX;
+static struct {
+  GpuLimits limits;
+  size_t memory_used, memory_cap;
+  void (*reclaim)(size_t bytes);
+} gpu = {.memory_cap = SIZE_MAX};
 
 static int integer(GLenum name) {
   GLint value = 0;
@@ -18,15 +21,14 @@ static int integer(GLenum name) {
 
 static int lesser(int a, int b) { return a < b ? a : b; }
 
-static void read_limits(int version) {
+static void read_limits(const GpuDriver *driver) {
   GLfloat line_widths[2] = {1, 1}, point_sizes[2] = {1, 1};
   glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
   glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
-  int number = GLAD_VERSION_MAJOR(version) * 100 + GLAD_VERSION_MINOR(version) * 10;
-  limits = (GpuLimits){
-      .renderer = (const char *)glGetString(GL_RENDERER),
-      .version = number,
-      .glsl_version = number,
+  gpu.limits = (GpuLimits){
+      .renderer = driver->renderer,
+      .version = driver->version,
+      .glsl_version = driver->version,
       .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
       .max_samples = integer(GL_MAX_SAMPLES),
       .texture_units = integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
@@ -34,16 +36,23 @@ static void read_limits(int version) {
       .max_point_size = point_sizes[1] < 255 ? point_sizes[1] : 255, // so that drivers agree
   };
   for (GLuint i = 0; GLAD_GL_VERSION_4_3 && i < 3; i++)
-    glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &limits.max_work_groups[i]);
+    glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &gpu.limits.max_work_groups[i]);
+}
+
+bool gpu_identify(GpuFunction (*loader)(const char *name), GpuDriver *driver, Error *error) {
+  int version = gladLoadGL(loader);
+  *driver = (GpuDriver){.renderer = version ? (const char *)glGetString(GL_RENDERER) : NULL,
+                        .version = GLAD_VERSION_MAJOR(version) * 100 + GLAD_VERSION_MINOR(version) * 10};
+  return version || error_set(error, "the driver offers no OpenGL functions");
 }
 
 bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
-  int version = gladLoadGL(loader);
-  if (!version) return error_set(error, "the driver offers no OpenGL functions");
+  GpuDriver driver;
+  if (!gpu_identify(loader, &driver, error)) return false;
   if (!GLAD_GL_VERSION_3_3)
     return error_set(error, "found OpenGL %s on %s; Luster needs 3.3, so update the driver",
-                     glGetString(GL_VERSION), glGetString(GL_RENDERER));
-  read_limits(version);
+                     glGetString(GL_VERSION), driver.renderer);
+  read_limits(&driver);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   glDisable(GL_DITHER);
@@ -58,7 +67,7 @@ void gpu_close(void) {
   textures_close();
 }
 
-const GpuLimits *gpu_limits(void) { return &limits; }
+const GpuLimits *gpu_limits(void) { return &gpu.limits; }
 
 void gpu_finish(void) { glFinish(); }
 
@@ -69,21 +78,24 @@ bool gpu_check(Error *error) {
   return error_set(error, "the driver refused a call (OpenGL error 0x%04X)", code);
 }
 
-void gpu_set_memory_cap(size_t bytes) { memory_cap = bytes; }
+void gpu_set_memory_cap(size_t bytes) { gpu.memory_cap = bytes; }
 
-size_t gpu_memory_cap(void) { return memory_cap; }
+size_t gpu_memory_cap(void) { return gpu.memory_cap; }
 
-size_t gpu_memory_used(void) { return memory_used; }
+size_t gpu_memory_used(void) { return gpu.memory_used; }
+
+void gpu_set_memory_reclaimer(void (*reclaim)(size_t bytes)) { gpu.reclaim = reclaim; }
 
 bool gpu_memory_admit(size_t bytes, Error *error) {
-  if (bytes <= memory_cap && memory_used <= memory_cap - bytes) return true;
+  if (gpu.reclaim && bytes <= gpu.memory_cap && gpu.memory_used > gpu.memory_cap - bytes) gpu.reclaim(bytes);
+  if (bytes <= gpu.memory_cap && gpu.memory_used <= gpu.memory_cap - bytes) return true;
   return error_set(error,
                    "out of GPU memory: this needs %zu MiB, and %zu of the %zu MiB cap are in use "
                    "(--max-gpu-memory raises it)",
-                   (bytes >> 20) + 1, memory_used >> 20, memory_cap >> 20);
+                   (bytes >> 20) + 1, gpu.memory_used >> 20, gpu.memory_cap >> 20);
 }
 
 void gpu_memory_charge(size_t *account, size_t bytes) {
-  memory_used += bytes - *account;
+  gpu.memory_used += bytes - *account;
   *account = bytes;
 }

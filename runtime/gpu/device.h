@@ -13,9 +13,15 @@ typedef struct {
   int max_work_groups[3]; // zeros where there is no compute
 } GpuLimits;
 
+typedef struct {
+  const char *renderer; // lasts as long as the context
+  int version;          // such as 450
+} GpuDriver;
+
 typedef void (*GpuFunction)(void);
 
-// Needs a current context.
+// Both need a current context. The first only asks what it is, and needs no closing.
+bool gpu_identify(GpuFunction (*loader)(const char *name), GpuDriver *driver, Error *error);
 bool gpu_open(GpuFunction (*loader)(const char *name), Error *error);
 void gpu_close(void);
 const GpuLimits *gpu_limits(void);
@@ -27,6 +33,9 @@ bool gpu_check(Error *error);
 void gpu_set_memory_cap(size_t bytes);
 size_t gpu_memory_cap(void);
 size_t gpu_memory_used(void);
+// Called before a request for `bytes` is refused, to free what is not in use. It may delete any object that
+// nothing holds. May be NULL.
+void gpu_set_memory_reclaimer(void (*reclaim)(size_t bytes));
 // Refuses an allocation that would pass the cap.
 bool gpu_memory_admit(size_t bytes, Error *error);
 // Sets what one object is charged, keeping the total in step.

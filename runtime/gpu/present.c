@@ -6,17 +6,18 @@
 #include "gpu/target.h"
 
 // A blit would do, but llvmpipe compiles one anew at every start, where it keeps a shader on disk.
-static char *const STAGES[PROGRAM_STAGES] = {"#version 330 core\n"
-                                             "out vec2 uv;\n"
-                                             "void main() {\n"
-                                             "  uv = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1);\n"
-                                             "  gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);\n"
-                                             "}\n",
-                                             "#version 330 core\n"
-                                             "uniform sampler2D picture;\n"
-                                             "in vec2 uv;\n"
-                                             "out vec4 color;\n"
-                                             "void main() { color = texture(picture, uv); }\n"};
+static char *const STAGES[PROGRAM_STAGES] = {
+    "#version 330 core\n"
+    "out vec2 uv;\n"
+    "void main() {\n"
+    "  uv = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1);\n"
+    "  gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);\n"
+    "}\n",
+    "#version 330 core\n"
+    "uniform sampler2D picture;\n"
+    "in vec2 uv;\n"
+    "out vec4 color;\n"
+    "void main() { color = vec4(texture(picture, uv).rgb, 1.0); }\n"};
 
 static Program *program;
 

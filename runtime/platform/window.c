@@ -5,37 +5,51 @@
 #include "base/utf8.h"
 #include "platform/input.h"
 #include "platform/keys.h"
+#include "platform/wayland.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <math.h>
 #include <stdlib.h>
 
-static GLFWwindow *window;
-static ARRAY(Event) events;
-static bool wants_vsync;
-static int refresh_rate, swaps_owed;
-static double cursor_scale; // found once a poll, since it takes round trips to the X server
-static struct { int x, y, width, height; } windowed;
+typedef struct {
+  int x, y, width, height;
+} Box;
+
+typedef struct {
+  GLFWwindow *handle;
+  ARRAY(Event) events;
+  bool on_wayland, wants_vsync, resized_in_full_screen;
+  int refresh_rate, swaps_owed;
+  double cursor_scale; // found once a poll, since it takes round trips to the X server
+  Box windowed;
+} Window;
+
+static Window window;
+
+static float content_scale(void) {
+  float scale = 1;
+  glfwGetWindowContentScale(window.handle, &scale, NULL);
+  return scale > 0 ? scale : 1;
+}
 
 float window_density(void) {
-  float scale = 1;
-  glfwGetWindowContentScale(window, &scale, NULL);
-  return scale > 0 ? scale : 1;
+  float scale = content_scale();
+  return window.on_wayland && scale == 1 ? wayland_unplaced_scale() : scale;
 }
 
 // GLFW's coordinates are pixels on X11 and logical units on Wayland.
 static double coordinates_per_unit(void) {
   int width, pixels;
-  glfwGetWindowSize(window, &width, NULL);
-  glfwGetFramebufferSize(window, &pixels, NULL);
-  return width > 0 && pixels > 0 ? (double)window_density() * width / pixels : 1;
+  glfwGetWindowSize(window.handle, &width, NULL);
+  glfwGetFramebufferSize(window.handle, &pixels, NULL);
+  return width > 0 && pixels > 0 ? (double)content_scale() * width / pixels : 1;
 }
 
 static void add_button_event(int button, int action) {
   static const EventKind KINDS[] = {
       [GLFW_RELEASE] = EVENT_RELEASE, [GLFW_PRESS] = EVENT_PRESS, [GLFW_REPEAT] = EVENT_REPEAT};
-  if (button >= 0) ARRAY_PUSH(events, (Event){.kind = KINDS[action], .button = button});
+  if (button >= 0) ARRAY_PUSH(window.events, (Event){.kind = KINDS[action], .button = button});
 }
 
 static void on_key(GLFWwindow *source, int key, int scancode, int action, int modifiers) {
@@ -45,7 +59,7 @@ static void on_key(GLFWwindow *source, int key, int scancode, int action, int mo
 
 static void on_character(GLFWwindow *source, unsigned character) {
   (void)source;
-  ARRAY_PUSH(events, (Event){.kind = EVENT_CHARACTER, .character = character});
+  ARRAY_PUSH(window.events, (Event){.kind = EVENT_CHARACTER, .character = character});
 }
 
 static void on_mouse_button(GLFWwindow *source, int button, int action, int modifiers) {
@@ -55,18 +69,19 @@ static void on_mouse_button(GLFWwindow *source, int button, int action, int modi
 
 static void on_cursor(GLFWwindow *source, double x, double y) {
   (void)source;
-  if (cursor_scale == 0) cursor_scale = coordinates_per_unit();
-  ARRAY_PUSH(events, (Event){.kind = EVENT_MOVE, .x = x / cursor_scale, .y = y / cursor_scale});
+  if (window.cursor_scale == 0) window.cursor_scale = coordinates_per_unit();
+  ARRAY_PUSH(window.events,
+             (Event){.kind = EVENT_MOVE, .x = x / window.cursor_scale, .y = y / window.cursor_scale});
 }
 
 static void on_crossing(GLFWwindow *source, int entered) {
   (void)source;
-  if (!entered) ARRAY_PUSH(events, (Event){.kind = EVENT_LEAVE});
+  if (!entered) ARRAY_PUSH(window.events, (Event){.kind = EVENT_LEAVE});
 }
 
 static void on_scroll(GLFWwindow *source, double x, double y) {
   (void)source;
-  ARRAY_PUSH(events, (Event){.kind = EVENT_SCROLL, .x = x, .y = y});
+  ARRAY_PUSH(window.events, (Event){.kind = EVENT_SCROLL, .x = x, .y = y});
 }
 
 static void on_drop(GLFWwindow *source, int count, const char **paths) {
@@ -74,26 +89,26 @@ static void on_drop(GLFWwindow *source, int count, const char **paths) {
   if (count == 0) return;
   const char **copies = memory_new((size_t)count + 1, sizeof *copies);
   for (int i = 0; i < count; i++) copies[i] = string_copy(paths[i]);
-  ARRAY_PUSH(events, (Event){.kind = EVENT_DROP, .paths = copies});
+  ARRAY_PUSH(window.events, (Event){.kind = EVENT_DROP, .paths = copies});
 }
 
 static void forget_events(void) {
-  ARRAY_EACH (event, events) {
+  ARRAY_EACH (event, window.events) {
     for (const char *const *path = event->paths; path && *path; path++) free((void *)*path);
     free((void *)event->paths);
   }
-  events.count = 0;
+  window.events.count = 0;
 }
 
 static void on_damage(GLFWwindow *source) {
   (void)source;
-  if (swaps_owed == 0) swaps_owed = 1;
+  if (window.swaps_owed == 0) window.swaps_owed = 1;
 }
 
 // A driver may not resize the back buffer until a swap, so the first picture after this can be misplaced.
 static void on_resize(GLFWwindow *source, int width, int height) {
   (void)source, (void)width, (void)height;
-  swaps_owed = 2;
+  window.swaps_owed = 2;
 }
 
 static const char *last_failure(void) {
@@ -103,8 +118,6 @@ static const char *last_failure(void) {
 }
 
 static GLFWwindow *create_window(int width, int height) {
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0); // only finished pictures reach the window
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
@@ -113,7 +126,16 @@ static GLFWwindow *create_window(int width, int height) {
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE); // the editor has the focus most of the time
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "Luster");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "luster");
-  return glfwCreateWindow(width, height, "Luster", NULL, NULL);
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "luster");
+#endif
+  GLFWwindow *handle = NULL;
+  for (size_t i = 0; i < COUNT_OF(CONTEXT_VERSIONS) && !handle; i++) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, CONTEXT_VERSIONS[i].major);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, CONTEXT_VERSIONS[i].minor);
+    handle = glfwCreateWindow(width, height, "Luster", NULL, NULL);
+  }
+  return handle;
 }
 
 static int fastest_refresh_rate(void) {
@@ -126,68 +148,90 @@ static int fastest_refresh_rate(void) {
   return fastest;
 }
 
+static void set_swap_interval(void) { glfwSwapInterval(window.wants_vsync && !window.on_wayland); }
+
 GlLoader window_open(int width, int height, bool vsync, Error *error) {
   if (!glfwInit()) {
     error_set(error, "cannot open a window (%s).\nWith no display, use `luster render` or --headless",
               last_failure());
     return NULL;
   }
-  window = create_window(width, height);
-  if (!window) {
+  window.handle = create_window(width, height);
+  if (!window.handle) {
     error_set(error, "cannot open a window (%s).\n" CONTEXT_ADVICE, last_failure());
     glfwTerminate();
     return NULL;
   }
-  wants_vsync = vsync;
-  refresh_rate = fastest_refresh_rate();
-  glfwSetKeyCallback(window, on_key);
-  glfwSetMouseButtonCallback(window, on_mouse_button);
-  glfwSetCursorPosCallback(window, on_cursor);
-  glfwSetCursorEnterCallback(window, on_crossing);
-  glfwSetCharCallback(window, on_character);
-  glfwSetDropCallback(window, on_drop);
-  glfwSetScrollCallback(window, on_scroll);
-  glfwSetWindowRefreshCallback(window, on_damage);
-  glfwSetFramebufferSizeCallback(window, on_resize);
-  glfwMakeContextCurrent(window);
-  glfwSwapInterval(vsync);
+  window.on_wayland = wayland_open(window.handle);
+  window.wants_vsync = vsync;
+  window.refresh_rate = fastest_refresh_rate();
+  glfwSetKeyCallback(window.handle, on_key);
+  glfwSetMouseButtonCallback(window.handle, on_mouse_button);
+  glfwSetCursorPosCallback(window.handle, on_cursor);
+  glfwSetCursorEnterCallback(window.handle, on_crossing);
+  glfwSetCharCallback(window.handle, on_character);
+  glfwSetDropCallback(window.handle, on_drop);
+  glfwSetScrollCallback(window.handle, on_scroll);
+  glfwSetWindowRefreshCallback(window.handle, on_damage);
+  glfwSetFramebufferSizeCallback(window.handle, on_resize);
+  glfwMakeContextCurrent(window.handle);
+  set_swap_interval();
   return glfwGetProcAddress;
 }
 
 void window_close(void) {
-  glfwDestroyWindow(window);
+  wayland_close();
+  glfwDestroyWindow(window.handle);
   glfwTerminate();
-  window = NULL;
   forget_events();
-  ARRAY_FREE(events);
+  ARRAY_FREE(window.events);
+  window = (Window){0};
 }
 
-void window_show(void) { glfwShowWindow(window); }
+char *window_describe_system(void) {
+  int major, minor, revision;
+  glfwGetVersion(&major, &minor, &revision);
+  return string_format("%s through GLFW %d.%d.%d", window.on_wayland ? "Wayland" : "X11", major, minor,
+                       revision);
+}
+
+void window_show(void) {
+  if (window.on_wayland) wayland_discard_buffer();
+  glfwShowWindow(window.handle);
+}
 
 const Event *window_poll(size_t *count) {
   forget_events();
-  cursor_scale = 0;
-  glfwPollEvents();
-  *count = events.count;
-  return events.items;
+  window.cursor_scale = 0;
+  if (window.on_wayland && wayland_is_lost())
+    glfwSetWindowShouldClose(window.handle, GLFW_TRUE);
+  else
+    glfwPollEvents();
+  *count = window.events.count;
+  return window.events.items;
 }
 
 void window_swap(void) {
-  glfwSwapBuffers(window);
-  if (swaps_owed > 0) swaps_owed--;
+  if (window.on_wayland) wayland_await_frame(window.wants_vsync);
+  glfwSwapBuffers(window.handle);
+  if (window.swaps_owed > 0) window.swaps_owed--;
 }
 
 void window_set_title(const char *title) {
   char *valid = utf8_repair(title);
-  glfwSetWindowTitle(window, valid);
+  glfwSetWindowTitle(window.handle, valid);
   free(valid);
 }
 
 void window_set_size(int width, int height) {
   double scale = coordinates_per_unit();
-  windowed.width = (int)lround(width * scale);
-  windowed.height = (int)lround(height * scale);
-  if (!window_is_fullscreen()) glfwSetWindowSize(window, windowed.width, windowed.height);
+  window.windowed.width = (int)lround(width * scale);
+  window.windowed.height = (int)lround(height * scale);
+  window.resized_in_full_screen = window_is_fullscreen();
+  // On Wayland GLFW resizes even a maximised window, which the protocol forbids.
+  bool is_fixed = window.on_wayland && glfwGetWindowAttrib(window.handle, GLFW_MAXIMIZED);
+  if (!window_is_fullscreen() && !is_fixed)
+    glfwSetWindowSize(window.handle, window.windowed.width, window.windowed.height);
 }
 
 static GLFWmonitor *monitor_at(int x, int y) {
@@ -202,31 +246,48 @@ static GLFWmonitor *monitor_at(int x, int y) {
   return glfwGetPrimaryMonitor();
 }
 
-void window_toggle_fullscreen(void) {
-  if (window_is_fullscreen()) {
-    glfwSetWindowMonitor(window, NULL, windowed.x, windowed.y, windowed.width, windowed.height, 0);
-  } else {
-    glfwGetWindowPos(window, &windowed.x, &windowed.y);
-    glfwGetWindowSize(window, &windowed.width, &windowed.height);
-    GLFWmonitor *monitor = monitor_at(windowed.x + windowed.width / 2, windowed.y + windowed.height / 2);
-    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
-    if (mode) glfwSetWindowMonitor(window, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
-  }
-  glfwSwapInterval(wants_vsync);
+static void enter_fullscreen(void) {
+  Box *box = &window.windowed;
+  glfwGetWindowPos(window.handle, &box->x, &box->y);
+  glfwGetWindowSize(window.handle, &box->width, &box->height);
+  window.resized_in_full_screen = false;
+  GLFWmonitor *monitor = monitor_at(box->x + box->width / 2, box->y + box->height / 2);
+  const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+  if (mode) glfwSetWindowMonitor(window.handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
-const char *window_clipboard(void) { return glfwGetClipboardString(window); }
+static void leave_fullscreen(void) {
+  const Box *box = &window.windowed;
+  glfwSetWindowMonitor(window.handle, NULL, box->x, box->y, box->width, box->height, 0);
+  if (!window.on_wayland || !window.resized_in_full_screen) return;
+  wayland_roundtrip(); // in which the compositor restores the size that it remembers
+  glfwSetWindowSize(window.handle, box->width, box->height);
+}
 
-void window_set_clipboard(const char *text) { glfwSetClipboardString(window, text); }
+void window_toggle_fullscreen(void) {
+  (window_is_fullscreen() ? leave_fullscreen : enter_fullscreen)();
+  set_swap_interval();
+}
 
-void window_pixel_size(int *width, int *height) { glfwGetFramebufferSize(window, width, height); }
+const char *window_clipboard(void) { return glfwGetClipboardString(window.handle); }
 
-int window_refresh_rate(void) { return refresh_rate; }
+void window_set_clipboard(const char *text) { glfwSetClipboardString(window.handle, text); }
 
-bool window_is_fullscreen(void) { return glfwGetWindowMonitor(window) != NULL; }
+void window_pixel_size(int *width, int *height) { glfwGetFramebufferSize(window.handle, width, height); }
 
-bool window_is_minimized(void) { return glfwGetWindowAttrib(window, GLFW_ICONIFIED); }
+void window_picture_size(int *width, int *height) {
+  window_pixel_size(width, height);
+  float shortfall = window_density() / content_scale();
+  *width = (int)lroundf((float)*width * shortfall);
+  *height = (int)lroundf((float)*height * shortfall);
+}
 
-bool window_wants_close(void) { return glfwWindowShouldClose(window); }
+int window_refresh_rate(void) { return window.refresh_rate; }
 
-bool window_is_damaged(void) { return swaps_owed > 0; }
+bool window_is_fullscreen(void) { return glfwGetWindowMonitor(window.handle) != NULL; }
+
+bool window_is_minimized(void) { return glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED); }
+
+bool window_wants_close(void) { return glfwWindowShouldClose(window.handle); }
+
+bool window_is_damaged(void) { return window.swaps_owed > 0; }

@@ -10,10 +10,13 @@
 // Opens it hidden, makes the context current and returns its loader, or NULL.
 GlLoader window_open(int width, int height, bool vsync, Error *error);
 void window_close(void);
+// Such as "X11 through GLFW 3.3.8". The caller frees it.
+char *window_describe_system(void);
 void window_show(void);
 
 // Takes in the pending events, and returns them in order. They last until the next call.
 const Event *window_poll(size_t *count);
+// With vsync it waits for the display, but never for long, even if the window is hidden.
 void window_swap(void);
 
 void window_set_title(const char *title);
@@ -25,6 +28,9 @@ const char *window_clipboard(void);
 void window_set_clipboard(const char *text);
 
 void window_pixel_size(int *width, int *height);
+// The pixels that fill the window at its density. On Wayland its own are fewer until it is on a monitor.
+void window_picture_size(int *width, int *height);
+// Right from the opening on, though the window is still hidden.
 float window_density(void);
 // 0 where it is not known.
 int window_refresh_rate(void);
