@@ -791,8 +791,9 @@ function gfx.stats() end
 function gfx.supports(feature) end
 
 ---Draws up to 1 MiB of text in the current font, with its kerning and ligatures. x, y is the top left unless
----`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line runs
----the way of its first script: mixed directions are not reordered.
+---`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line is
+---ordered by Unicode's bidirectional algorithm, and runs the way of its first letter; start it with `\u{200E}` for left to
+---right or `\u{200F}` for right to left. In a right-to-left line, tab stops count from the right.
 ---@param text string|number
 ---@param x number
 ---@param y number

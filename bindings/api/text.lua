@@ -6,8 +6,9 @@ Text is UTF-8, and a size is the font's em in model units. It is rendered as fin
 Level text of a whole number of pixels, up to 200, moves to the nearest pixel to stay crisp.]],
   { "gfx.text(text: string|number, x, y, size = 16)", doc = [[
 Draws up to 1 MiB of text in the current font, with its kerning and ligatures. x, y is the top left unless
-`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line runs
-the way of its first script: mixed directions are not reordered.]] },
+`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line is
+ordered by Unicode's bidirectional algorithm, and runs the way of its first letter; start it with `\u{200E}` for left to
+right or `\u{200F}` for right to left. In a right-to-left line, tab stops count from the right.]] },
   { "gfx.text_size(text: string|number, size = 16) -> width, height",
     doc = "The room that `gfx.text` would take in the current font." },
   { 'gfx.text_align(horizontal: TextAlign = "left", vertical: TextAnchor = "top")',

@@ -6,23 +6,13 @@
 
 #include <math.h>
 
-enum { SPACES_IN_TAB = 4 };
-
 static GlyphRow row;
 
 // Fills `row`, and returns where the next line starts, or NULL after the last.
 static const char *shape_line(Typeface *face, const char *next, const char *end) {
-  row.glyphs.count = 0;
-  row.width = 0;
-  for (;; next++) {
-    const char *start = next;
-    while (next < end && *next != '\n' && *next != '\t' && *next != '\r') next++;
-    typeface_shape(face, font_typeface(NULL), start, (size_t)(next - start), &row);
-    if (next == end) return NULL;
-    if (*next == '\n') return next + 1;
-    float stop = SPACES_IN_TAB * typeface_facts(face)->space;
-    if (*next == '\t') row.width = (floorf(row.width / stop + 0.01F) + 1) * stop;
-  }
+  const char *newline = memchr(next, '\n', (size_t)(end - next));
+  typeface_shape(face, font_typeface(NULL), next, (size_t)((newline ? newline : end) - next), &row);
+  return newline ? newline + 1 : NULL;
 }
 
 static float height_of(const Typeface *face, const char *chars, size_t length) {

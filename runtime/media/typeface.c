@@ -1,6 +1,7 @@
 #include "media/typeface.h"
 
 #include "base/embedded.h"
+#include "media/text_runs.h"
 
 #include <freetype/freetype.h>
 #include <freetype/ftoutln.h>
@@ -9,6 +10,7 @@
 
 // Trying every glyph of a Chinese font would take a second. A damaged one past these draws nothing.
 enum { GLYPHS_TRIED = 4096 };
+enum { SPACES_IN_TAB = 4 };
 
 typedef struct {
   EmBox box;
@@ -22,7 +24,8 @@ struct Typeface {
   FT_Face outlines;
   hb_font_t *shaper;
   hb_buffer_t *buffer;
-  float em; // ems in a font unit
+  TextRuns line; // the one being shaped
+  float em;      // ems in a font unit
   Ink *inks;
 };
 
@@ -111,6 +114,7 @@ void typeface_free(Typeface *face) {
   hb_buffer_destroy(face->buffer);
   hb_font_destroy(face->shaper);
   FT_Done_FreeType(face->library);
+  text_runs_free(&face->line);
   free(face->inks);
   free(face->owned_bytes);
   free(face);
@@ -122,20 +126,26 @@ typedef struct {
   const hb_glyph_info_t *glyphs;
   const hb_glyph_position_t *positions;
   unsigned count;
-  bool backward;
 } Shaped;
 
-static Shaped shape(Typeface *face, const char *chars, size_t length) {
+typedef struct {
+  const char *chars;
+  int length;
+} Line;
+
+// HarfBuzz sees the whole line, so that letters still join across the ends of a run.
+static Shaped shape(Typeface *face, Line line, TextRun run) {
   hb_buffer_t *buffer = face->buffer;
   hb_buffer_clear_contents(buffer);
-  hb_buffer_add_utf8(buffer, chars, (int)length, 0, (int)length);
+  hb_buffer_add_utf8(buffer, line.chars, line.length, run.start, (int)(run.end - run.start));
   hb_buffer_set_language(buffer, hb_language_from_string("und", -1)); // or the locale would have a say
-  hb_buffer_guess_segment_properties(buffer);
+  hb_buffer_set_script(buffer, (hb_script_t)run.script);
+  hb_buffer_set_direction(buffer, run.level % 2 ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
   hb_feature_t ligatures = {HB_TAG('l', 'i', 'g', 'a'), !FT_IS_FIXED_WIDTH(face->outlines), 0,
                             HB_FEATURE_GLOBAL_END};
   hb_shape(face->shaper, buffer, &ligatures, 1);
   return (Shaped){hb_buffer_get_glyph_infos(buffer, NULL), hb_buffer_get_glyph_positions(buffer, NULL),
-                  hb_buffer_get_length(buffer), HB_DIRECTION_IS_BACKWARD(hb_buffer_get_direction(buffer))};
+                  hb_buffer_get_length(buffer)};
 }
 
 // Where the whole clusters from `first` on that each lack a glyph end.
@@ -158,8 +168,9 @@ static void place(Typeface *face, const Shaped *shaped, unsigned index, GlyphRow
   row->width += face->em * (float)at->x_advance;
 }
 
-void typeface_shape(Typeface *face, Typeface *fallback, const char *chars, size_t length, GlyphRow *row) {
-  Shaped shaped = shape(face, chars, length);
+static void add_run(Typeface *face, Typeface *fallback, Line line, TextRun run, GlyphRow *row) {
+  Shaped shaped = shape(face, line, run);
+  bool backward = run.level % 2;
   for (unsigned i = 0; i < shaped.count;) {
     bool starts_cluster = i == 0 || shaped.glyphs[i].cluster != shaped.glyphs[i - 1].cluster;
     unsigned end = fallback && fallback != face && starts_cluster ? end_of_missing(&shaped, i) : i;
@@ -167,12 +178,44 @@ void typeface_shape(Typeface *face, Typeface *fallback, const char *chars, size_
       place(face, &shaped, i++, row);
       continue;
     }
-    unsigned following = shaped.backward ? i - 1 : end; // in the text's own order
-    size_t from = shaped.glyphs[shaped.backward ? end - 1 : i].cluster;
-    size_t to = following < shaped.count ? shaped.glyphs[following].cluster : length;
-    if (to > from) typeface_shape(fallback, NULL, chars + from, to - from, row);
+    unsigned following = backward ? i - 1 : end; // in the text's own order
+    TextRun missing = run;
+    missing.start = shaped.glyphs[backward ? end - 1 : i].cluster;
+    if (following < shaped.count) missing.end = shaped.glyphs[following].cluster;
+    if (missing.end > missing.start) add_run(fallback, NULL, line, missing, row);
     i = end;
   }
+}
+
+static void move_glyphs(GlyphRow *row, size_t first, float distance) {
+  for (size_t i = first; i < row->glyphs.count; i++) row->glyphs.items[i].x += distance;
+}
+
+// Adds what lies between two tabs. In a right-to-left line it goes to the left of zero, as far as the row
+// is wide, so that tab stops count from the right.
+static void add_segment(Typeface *face, Typeface *fallback, Line line, size_t first, size_t end,
+                        GlyphRow *row) {
+  size_t first_glyph = row->glyphs.count;
+  float start = row->width;
+  const int *order = text_runs_order(&face->line, first, end - first);
+  for (size_t i = 0; i < end - first; i++)
+    add_run(face, fallback, line, face->line.runs.items[order[i]], row);
+  if (face->line.right_to_left) move_glyphs(row, first_glyph, -start - row->width);
+}
+
+void typeface_shape(Typeface *face, Typeface *fallback, const char *chars, size_t length, GlyphRow *row) {
+  row->glyphs.count = 0;
+  row->width = 0;
+  text_runs_find(&face->line, chars, length);
+  float stop = SPACES_IN_TAB * face->facts.space;
+  for (size_t first = 0, end = 0, count = face->line.runs.count; end <= count; end++) {
+    int separator = end < count ? chars[face->line.runs.items[end].start] : '\r';
+    if (separator != '\t' && separator != '\r') continue;
+    if (end > first) add_segment(face, fallback, (Line){chars, (int)length}, first, end, row);
+    if (separator == '\t') row->width = (floorf(row->width / stop + 0.01F) + 1) * stop;
+    first = end + 1;
+  }
+  if (face->line.right_to_left) move_glyphs(row, 0, row->width);
 }
 
 EmBox typeface_ink(Typeface *face, unsigned glyph) {

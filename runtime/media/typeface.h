@@ -37,8 +37,8 @@ Typeface *typeface_embedded(const char *name);
 void typeface_free(Typeface *face);
 const TypefaceFacts *typeface_facts(const Typeface *face);
 
-// Adds UTF-8 text to the end of the row, with the font's kerning, ligatures and accents. What the font lacks
-// comes from `fallback`, which may be NULL.
+// Fills the row with one line of UTF-8 text, in its directions, with tab stops and the font's kerning,
+// ligatures and accents. What the font lacks comes from `fallback`, which may be NULL.
 void typeface_shape(Typeface *face, Typeface *fallback, const char *chars, size_t length, GlyphRow *row);
 // Empty for a glyph with no ink.
 EmBox typeface_ink(Typeface *face, unsigned glyph);
