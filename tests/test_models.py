@@ -58,6 +58,12 @@ def embedding(alpha=255, **options):
     return model.texture({"bufferView": model.view(quarters_png(alpha)), "mimeType": "image/png"}, **options)
 
 
+def with_a_camera(file, data):
+    """A PLY file whose first element is one that no model needs."""
+    return (file.replace(b"element vertex", b"element camera 1\nproperty uchar zoom\nelement vertex")
+            .replace(b"end_header\n", b"end_header\n" + data))
+
+
 BOM = b"\xef\xbb\xbf"
 SQUARES = {
     "square.gltf": (painted().text(), PAINT),
@@ -75,6 +81,10 @@ VARIANTS = {
     "windows.PLY": (BOM + ply().replace(b"\n", b"\r\n\r\n").rstrip(), PAINT),
     "starts with a line feed.ply": (ply([struct.unpack("<3f", b"\n" + bytes(11)), *SQUARE[1:]],
                                         encoding="binary_little_endian"), PAINT),
+    "starts with a return.ply": (ply([struct.unpack("<3f", b"\r\n" + bytes(10)), *SQUARE[1:]],
+                                     encoding="binary_little_endian"), PAINT),
+    "camera first.ply": (with_a_camera(ply(), b"7\n"), PAINT),
+    "binary camera first.ply": (with_a_camera(ply(encoding="binary_big_endian"), b"\n"), PAINT),
     "unfilled list.ply": (ply().replace(b"blue\n", b"blue\nproperty list uchar int vertex_indices\n"), PAINT),
     "windows.STL": (BOM + text_stl().upper().replace(b"\n", b"\r\n").rstrip(), WHITE),
     "padded.stl": (binary_stl() + bytes(2), WHITE),

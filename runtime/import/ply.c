@@ -8,6 +8,10 @@
 #include <strings.h>
 
 #define BLANKS " \t\r\n"
+// Some versions of Assimp drop a line break after a binary file's header, even if it is the first byte of a
+// number. So the data starts with an edge, which Assimp reads and never uses.
+#define PADDING_ELEMENT "element edge 1\nproperty uchar padding\n"
+#define PADDING_BYTE "-"
 
 typedef struct {
   size_t count_size, value_size; // the first is 0 unless it is a list
@@ -15,6 +19,7 @@ typedef struct {
 
 typedef struct {
   size_t count, first_property, property_count;
+  bool is_used, is_vertex;
 } Element;
 
 typedef enum { UNSTATED, ASCII, LITTLE, BIG } Encoding;
@@ -24,7 +29,8 @@ typedef struct {
   Encoding encoding;
   ARRAY(Element) elements;
   ARRAY(Property) properties;
-  Text plain;
+  Text plain, unused; // Assimp misreads what follows an element that it does not know, so it never sees one
+  Text *output;       // one of those two, for the element being read
   Error *error;
 } Ply;
 
@@ -51,7 +57,7 @@ static size_t size_of_type(Ply *ply, const char *name) {
                {"float", 4}, {"float32", 4}, {"double", 8}, {"float64", 8}};
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
     if (strcmp(name, TYPES[i].name) == 0) {
-      text_addf(&ply->plain, " %s", name);
+      text_addf(ply->output, " %s", name);
       return TYPES[i].size;
     }
   return damaged(ply, "a type of number", name);
@@ -64,7 +70,8 @@ static bool read_format(Ply *ply, char *line) {
   for (Encoding encoding = ASCII; encoding <= BIG; encoding++)
     if (is(name, NAMES[encoding])) ply->encoding = encoding;
   if (!ply->encoding) return damaged(ply, "a format", name);
-  text_addf(&ply->plain, "format %s 1.0\n", NAMES[ply->encoding]);
+  text_addf(&ply->plain, "format %s 1.0\n%s", NAMES[ply->encoding],
+            ply->encoding == ASCII ? "" : PADDING_ELEMENT);
   return true;
 }
 
@@ -75,8 +82,10 @@ static bool read_element(Ply *ply, char *line) {
   if (end == digits || *end || count > UINT32_MAX) return damaged(ply, "a count", digits);
   if (is(name, "tristrips") && count)
     return error_set(ply->error, "PLY with triangle strips is not supported: export it with faces");
-  ARRAY_PUSH(ply->elements, (Element){count, ply->properties.count, 0});
-  text_addf(&ply->plain, "element %s %zu\n", name, count);
+  bool is_used = is(name, "vertex") || is(name, "face") || is(name, "material");
+  ARRAY_PUSH(ply->elements, (Element){count, ply->properties.count, 0, is_used, is(name, "vertex")});
+  ply->output = is_used ? &ply->plain : &ply->unused;
+  text_addf(ply->output, "element %s %zu\n", name, count);
   return true;
 }
 
@@ -84,17 +93,18 @@ static bool read_property(Ply *ply, char *line) {
   if (!ply->elements.count) return damaged(ply, "in place before an element", "property");
   Property property = {0};
   const char *type = take_word(&line);
-  text_add(&ply->plain, "property");
+  text_add(ply->output, "property");
   if (is(type, "list")) {
-    text_add(&ply->plain, " list");
+    text_add(ply->output, " list");
     property.count_size = size_of_type(ply, take_word(&line));
     if (!property.count_size) return false;
     type = take_word(&line);
   }
   property.value_size = size_of_type(ply, type);
   const char *name = take_word(&line);
-  bool is_vertex_color = ply->elements.count == 1 && string_starts_with(name, "diffuse_"); // from scanners
-  text_addf(&ply->plain, " %s\n", is_vertex_color ? strchr(name, '_') + 1 : name);
+  bool is_vertex_color =
+      ARRAY_LAST(ply->elements).is_vertex && string_starts_with(name, "diffuse_"); // from scanners
+  text_addf(ply->output, " %s\n", is_vertex_color ? strchr(name, '_') + 1 : name);
   ARRAY_PUSH(ply->properties, property);
   ARRAY_LAST(ply->elements).property_count++;
   return property.value_size > 0;
@@ -122,8 +132,8 @@ static bool copy_number(Ply *ply) {
   size_t length = strcspn(ply->at, BLANKS);
   if (!length) return format_cut_short("PLY", ply->error);
   if (strspn(ply->at, "0123456789+-.eEnNaAiIfF") < length) return damaged(ply, "a number", ply->at);
-  text_append(&ply->plain, ply->at, length);
-  text_add(&ply->plain, " ");
+  text_append(ply->output, ply->at, length);
+  text_add(ply->output, " ");
   ply->at += length;
   return true;
 }
@@ -131,7 +141,7 @@ static bool copy_number(Ply *ply) {
 // Some scanners declare a list after a vertex's numbers, and never write it.
 static bool copy_text_property(Ply *ply, const Property *property, bool is_first) {
   if (property->count_size && !is_first && ply->at[strspn(ply->at, " \t\r")] == '\n') {
-    text_add(&ply->plain, "0 ");
+    text_add(ply->output, "0 ");
     return true;
   }
   size_t values = property->count_size ? strtoull(ply->at, NULL, 10) : 0;
@@ -159,19 +169,21 @@ static bool read_items(Ply *ply, const Element *element) {
       if (!ok) return false;
     }
     if (ply->encoding != ASCII) continue;
-    text_add(&ply->plain, "\n");
+    text_add(ply->output, "\n");
     ply->at += strcspn(ply->at, "\n");
   }
   return true;
 }
 
 static bool read_body(Ply *ply) {
-  const char *body = ply->at;
-  // Assimp drops one line break after a binary file's header, even if it is the first byte of a number.
-  text_add(&ply->plain, ply->encoding == ASCII ? "end_header\n" : "end_header\n\n");
-  ARRAY_EACH (element, ply->elements)
+  text_add(&ply->plain, ply->encoding == ASCII ? "end_header\n" : "end_header\n" PADDING_BYTE);
+  ARRAY_EACH (element, ply->elements) {
+    const char *start = ply->at;
+    ply->output = element->is_used ? &ply->plain : &ply->unused;
     if (!read_items(ply, element)) return false;
-  if (ply->encoding != ASCII) text_append(&ply->plain, body, (size_t)(ply->at - body));
+    if (ply->encoding != ASCII && element->is_used)
+      text_append(&ply->plain, start, (size_t)(ply->at - start));
+  }
   return true;
 }
 
@@ -182,6 +194,7 @@ bool ply_prepare(Blob *file, Error *error) {
   bool ok = read_header(&ply) && read_body(&ply);
   free(file->bytes);
   *file = (Blob){ply.plain.chars, ply.plain.length};
+  free(ply.unused.chars);
   ARRAY_FREE(ply.elements);
   ARRAY_FREE(ply.properties);
   return ok;
