@@ -17,8 +17,9 @@ LUSTER = ROOT / os.environ.get("LUSTER_BUILD", "build") / "luster"
 WIDTH, HEIGHT, TARGET = 1920, 1080, 1.1
 CORES = len(os.sched_getaffinity(0))
 
-# Stands in for ffmpeg once, to keep the very arguments and frames that an export gives it.
+# Stands in for ffmpeg once, to keep the very arguments and frames that an export gives it. It passes the trial.
 TAP = """#!/bin/sh
+case $* in *"-f null"*) exit ;; esac
 printf '%s\\0' "$@" > arguments
 exec cat > frames
 """

@@ -1,5 +1,6 @@
 """`luster render` to video: the files are decoded by ffmpeg, and compared with what the sketch asked for."""
 
+import functools
 import json
 import os
 import pty
@@ -48,11 +49,17 @@ def probe(name):
     return json.loads(output_of("ffprobe", "-v", "error", "-show_streams", "-of", "json", f"file:{name}"))["streams"][0]
 
 
+@functools.cache
+def every_frame():
+    is_recent = b"-fps_mode" in output_of("ffmpeg", "-v", "error", "-h", "full")
+    return ["-fps_mode" if is_recent else "-vsync", "passthrough"]
+
+
 def decode(name, pixel_format="rgba"):
     """Returns frames of rows of pixels, as whole numbers."""
     stream = probe(name)
     decoder = ["-c:v", "libvpx-vp9"] if stream["codec_name"] == "vp9" else []  # ffmpeg's own drops alpha
-    raw = output_of("ffmpeg", "-v", "error", *decoder, "-i", f"file:{name}", "-vsync", "passthrough", "-sws_flags",
+    raw = output_of("ffmpeg", "-v", "error", *decoder, "-i", f"file:{name}", *every_frame(), "-sws_flags",
                     "accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format, "-f", "rawvideo", "-")
     channels = 1 if pixel_format == "gray" else 4
     return numpy.frombuffer(raw, numpy.uint8).reshape(-1, stream["height"], stream["width"], channels).astype(int)
