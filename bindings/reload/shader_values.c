@@ -1,6 +1,7 @@
 #include "shader_values.h"
 
 #include "../box.h"
+#include "base/map.h"
 #include "draw/shader.h"
 
 typedef struct {
@@ -30,7 +31,40 @@ typedef struct {
   bool kept;
 } Succession;
 
-typedef ARRAY(Succession) Successions;
+typedef struct {
+  ARRAY(Succession) list;
+  // Positions in `list`, by the new run's object, by the one that is let go, and by a running one that is
+  // kept in place of another.
+  Map by_fresh, by_loser, by_kept;
+  Map asides; // positions in `asides`, by shader
+} Successions;
+
+static void *survivor_of(const Succession *one) { return one->kept ? one->running : one->fresh; }
+
+static void index_first(Map *map, const void *object, size_t position) {
+  int *slot = map_slot(map, (uintptr_t)object);
+  if (*slot < 0) *slot = (int)position;
+}
+
+static void add_succession(Successions *all, Succession one) {
+  index_first(&all->by_fresh, one.fresh, all->list.count);
+  index_first(&all->by_loser, one.kept ? one.fresh : one.running, all->list.count);
+  if (one.kept && one.fresh != one.running) index_first(&all->by_kept, one.running, all->list.count);
+  ARRAY_PUSH(all->list, one);
+}
+
+static const Succession *find(const Successions *all, const Map *map, const void *object) {
+  int position = map_get(map, (uintptr_t)object);
+  return position < 0 ? NULL : &all->list.items[position];
+}
+
+static void free_successions(Successions *all) {
+  ARRAY_FREE(all->list);
+  map_free(&all->by_fresh);
+  map_free(&all->by_loser);
+  map_free(&all->by_kept);
+  map_free(&all->asides);
+}
 
 static void *object_of(const Graph *graph, int node) {
   return ((const Handle *)graph->nodes.items[node].id)->object;
@@ -45,20 +79,15 @@ static Successions list_successions(const Plan *plan) {
     Succession one = {object_of(fresh, *node), object_of(running, verdict->own),
                       object_of(running, verdict->running), verdict->fate == FATE_KEPT};
     if (one.fresh && one.running && ((Object *)one.fresh)->type == ((Object *)one.running)->type)
-      ARRAY_PUSH(all, one);
+      add_succession(&all, one);
   }
+  for (size_t i = 0; i < asides.count; i++) index_first(&all.asides, asides.items[i].shader, i);
   return all;
-}
-
-static const Succession *succession_of(const Successions *all, const void *fresh) {
-  ARRAY_EACH (one, *all)
-    if (one->fresh == fresh) return one;
-  return NULL;
 }
 
 // A texture or buffer that only the uniform holds has no twin, and goes by its recipe.
 static bool same_resource(const Successions *all, const Object *old, const Object *fresh) {
-  const Succession *one = succession_of(all, fresh);
+  const Succession *one = find(all, &all->by_fresh, fresh);
   if (one) return one->kept && one->own == old;
   return old == fresh || (old && fresh && old->recipe == fresh->recipe);
 }
@@ -72,19 +101,16 @@ static bool same_start(const Successions *all, const Uniform *old, const Uniform
 
 static void point_at_survivors(const Successions *all, const UniformSet *set) {
   ARRAY_EACH (uniform, *set)
-    ARRAY_EACH (resource, uniform->resources)
-      ARRAY_EACH (one, *all) {
-        if (*resource != (one->kept ? one->fresh : one->running)) continue;
-        OBJECT_ASSIGN(*resource, one->kept ? one->running : one->fresh);
-        break;
-      }
+    ARRAY_EACH (resource, uniform->resources) {
+      const Succession *one = find(all, &all->by_loser, *resource);
+      if (one) OBJECT_ASSIGN(*resource, survivor_of(one));
+    }
 }
 
-static const Aside *aside_of(const Shader *shader) {
+static const Aside *aside_of(const Successions *all, const Shader *shader) {
   static const Aside NONE = {0};
-  ARRAY_EACH (aside, asides)
-    if (aside->shader == shader) return aside;
-  return &NONE;
+  int position = map_get(&all->asides, (uintptr_t)shader);
+  return position < 0 ? &NONE : &asides.items[position];
 }
 
 static void merge_into(Shader *survivor, const UniformSet *given, const Aside *before,
@@ -107,22 +133,24 @@ static void merge_into(Shader *survivor, const UniformSet *given, const Aside *b
   shader_values_changed(survivor);
 }
 
+// A new mesh may have been made from a buffer that is not needed after all.
+static void *surviving_part(void *part, const void *context) {
+  const Successions *all = context;
+  const Succession *one = find(all, &all->by_fresh, part);
+  return one ? survivor_of(one) : part;
+}
+
 void shader_values_merge(const Plan *plan) {
   Successions all = list_successions(plan);
   EACH_SHADER (shader) {
-    const Succession *one = succession_of(&all, shader);
-    bool is_done_by_twin = false;
-    ARRAY_EACH (other, all)
-      is_done_by_twin |= other->kept && other->running == shader && other->fresh != shader;
+    const Succession *one = find(&all, &all.by_fresh, shader);
+    bool is_done_by_twin = find(&all, &all.by_kept, shader);
     if (!is_done_by_twin)
-      merge_into(one && one->kept ? one->running : shader, &shader->values,
-                 aside_of(one ? one->running : shader), &all);
+      merge_into(one ? survivor_of(one) : shader, &shader->values,
+                 aside_of(&all, one ? one->running : shader), &all);
   }
-  // A new mesh may have been made from a buffer that is not needed after all.
-  ARRAY_EACH (one, all)
-    if (one->kept && one->fresh != one->running && ((Object *)one->fresh)->references > 1)
-      objects_replace_part(one->fresh, one->running);
-  ARRAY_FREE(all);
+  objects_replace_parts(surviving_part, &all);
+  free_successions(&all);
 }
 
 void shader_values_settle(bool undo) {

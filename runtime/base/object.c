@@ -1,5 +1,6 @@
 #include "base/object.h"
 
+#include "base/array.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
@@ -65,13 +66,18 @@ uint64_t object_recipe(const void *object) {
   return recipe;
 }
 
-void objects_replace_part(const void *from, void *to) {
+void objects_replace_parts(void *(*successor)(void *part, const void *context), const void *context) {
+  ARRAY(void *) replaced = {0}; // dropped last, so that the list does not change under the loop
   void **part;
-  object_retain((void *)from); // so that the list does not change under the loop
   for (Object *object = newest; object; object = object->next)
-    for (size_t i = 0; (part = part_of(object, i)); i++)
-      if (*part == from) OBJECT_ASSIGN(*part, to);
-  object_drop((void *)from);
+    for (size_t i = 0; (part = part_of(object, i)); i++) {
+      void *next = *part ? successor(*part, context) : NULL;
+      if (next == *part) continue;
+      ARRAY_PUSH(replaced, *part);
+      *part = object_retain(next);
+    }
+  ARRAY_EACH (old, replaced) object_drop(*old);
+  ARRAY_FREE(replaced);
 }
 
 void objects_set_recording(bool on) {

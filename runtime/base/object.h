@@ -37,8 +37,8 @@ void *objects_next(const ObjectType *type, const void *after);
 
 // The recipe, with those that its parts have now.
 uint64_t object_recipe(const void *object);
-// Makes every object that has `from` as a part hold `to` instead.
-void objects_replace_part(const void *from, void *to);
+// Makes every object hold, in place of each of its parts, what `successor` returns for that part.
+void objects_replace_parts(void *(*successor)(void *part, const void *context), const void *context);
 
 void objects_set_recording(bool on);
 bool objects_recording(void);

@@ -17,7 +17,19 @@ size_t uniform_split_element(const char *name, char array_name[UNIFORM_MAX_NAME]
   return element;
 }
 
+static uint64_t key_of(const char *name) { return hash_string(0, name) | 1; }
+
+static void index_new_names(UniformSet *set) {
+  enum { QUICKER_TO_SCAN = 16 };
+  for (size_t i = set->by_name.count; set->count > QUICKER_TO_SCAN && i < set->count; i++)
+    *map_slot(&set->by_name, key_of(set->items[i].name)) = (int)i;
+}
+
 Uniform *uniforms_find(const UniformSet *set, const char *name) {
+  if (set->by_name.count) {
+    int position = map_get(&set->by_name, key_of(name));
+    return position < 0 ? NULL : &set->items[position];
+  }
   ARRAY_EACH (uniform, *set)
     if (strcmp(uniform->name, name) == 0) return uniform;
   return NULL;
@@ -28,6 +40,7 @@ static Uniform *edit(UniformSet *set, const char *name) {
   if (!uniform) {
     ARRAY_PUSH(*set, (Uniform){.name = string_copy(name)});
     uniform = &ARRAY_LAST(*set);
+    index_new_names(set);
   }
   uniform->version = ++changes;
   return uniform;
@@ -73,6 +86,7 @@ void uniforms_free(UniformSet *set) {
     drop_resources(uniform);
   }
   ARRAY_FREE(*set);
+  map_free(&set->by_name);
 }
 
 uint64_t uniform_hash(const Uniform *uniform) {

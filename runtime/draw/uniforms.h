@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/map.h"
 #include "gpu/texture.h"
 
 typedef struct {
@@ -13,7 +14,11 @@ typedef struct {
 } Uniform;
 
 // All zeros is an empty set.
-typedef ARRAY(Uniform) UniformSet;
+typedef struct {
+  Uniform *items;
+  size_t count, capacity;
+  Map by_name; // positions in `items`; empty while they are few
+} UniformSet;
 
 enum { UNIFORM_MAX_NAME = 256 };
 
