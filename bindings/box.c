@@ -2,9 +2,15 @@
 
 #include "draw/assets.h"
 #include "gpu/device.h"
+#include "watchdog.h"
 
 static const char CACHED_KEY;
-static size_t charged_bytes; // the GPU memory that the collector has been told of
+
+static struct {
+  lua_State *main;      // NULL once it has closed
+  size_t charged_bytes; // the GPU memory that the collector has been told of
+  double debt_kib;      // what is left over from its last step
+} collector;
 
 Handle *box_test(lua_State *L, int index) {
   if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(Handle)) return NULL;
@@ -34,7 +40,32 @@ static int l_release(lua_State *L) {
   return l_collect(L);
 }
 
+static void collect_garbage(void) {
+  lua_State *L = watchdog_running() ? watchdog_running() : collector.main;
+  if (L) lua_gc(L, LUA_GCCOLLECT);
+}
+
+static int l_forget_state(lua_State *L) {
+  (void)L;
+  collector.main = NULL;
+  return 0;
+}
+
+// Garbage must not be what takes a sketch past the cap.
+static void offer_garbage(lua_State *L) {
+  collector.main = L;
+  assets_set_garbage_collector(collect_garbage);
+  gpu_set_memory_reclaimer(assets_make_room);
+  lua_newuserdatauv(L, 0, 0);
+  lua_newtable(L);
+  lua_pushcfunction(L, l_forget_state);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &collector);
+}
+
 void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods) {
+  if (!collector.main) offer_garbage(L);
   lua_newtable(L);
   lua_pushstring(L, type->name);
   lua_pushvalue(L, -1);
@@ -52,10 +83,8 @@ void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods) {
 }
 
 Handle *box_push(lua_State *L, const ObjectType *type) {
-  // Garbage must not be what takes a sketch past the cap.
-  if (gpu_memory_used() > gpu_memory_cap() / 2) lua_gc(L, LUA_GCCOLLECT);
   objects_collect();
-  charged_bytes = gpu_memory_used();
+  collector.charged_bytes = gpu_memory_used();
   Handle *box = lua_newuserdatauv(L, sizeof *box, 0);
   *box = (Handle){type, NULL};
   lua_rawgetp(L, LUA_REGISTRYINDEX, type);
@@ -63,11 +92,23 @@ Handle *box_push(lua_State *L, const ObjectType *type) {
   return box;
 }
 
+// Lua starts a cycle when its own memory has doubled. The charge is scaled so that it does when its memory
+// and the objects' have doubled together, or each few new objects would cost a visit to all the others.
+static void charge_collector(lua_State *L) {
+  enum { LEAST_KIB = 16 }; // what the driver keeps for any object
+  size_t used = gpu_memory_used(),
+         grown = used > collector.charged_bytes ? used - collector.charged_bytes : 0;
+  double own_kib = lua_gc(L, LUA_GCCOUNT), objects_kib = (double)((used >> 10) + LEAST_KIB * objects_alive());
+  if (own_kib < 0) return; // inside a finalizer
+  collector.debt_kib += (double)((grown >> 10) + LEAST_KIB) * own_kib / (own_kib + objects_kib);
+  int whole_kib = (int)collector.debt_kib;
+  collector.debt_kib -= whole_kib;
+  if (whole_kib > 0) lua_gc(L, LUA_GCSTEP, whole_kib);
+}
+
 int box_finish(lua_State *L, const Handle *box, const Error *error) {
   if (!box->object) raise_error(L, error);
-  enum { LEAST_KIB = 16 }; // what the driver keeps for any object
-  size_t grown = gpu_memory_used() > charged_bytes ? gpu_memory_used() - charged_bytes : 0;
-  lua_gc(L, LUA_GCSTEP, (int)(grown >> 10) + LEAST_KIB);
+  charge_collector(L);
   return 1;
 }
 

@@ -5,8 +5,9 @@ return {
 The top level of a sketch is its set-up. Each frame Luster calls the globals `update(dt)` and `draw()`, if they exist.
 Before that, the drawing state and the matrices go back to their defaults and the screen is cleared to black.
 
-Paths start at the sketch's folder, for `require`, `dofile` and `io` too. A `load_` function watches its file and
-gives the same object each time, so it is cheap to call in `draw`.]] },
+Paths start at the sketch's folder, for `require`, `dofile` and `io` too, and so do the commands of `io.popen` and
+`os.execute`. A `load_` function watches its file and gives the same object each time, so it is cheap to call
+in `draw`.]] },
   { heading = "Reading a signature", doc = [[
 | Written | Means |
 |---|---|
@@ -33,7 +34,8 @@ canvas, and drawing or saving the canvas allows for that: half-transparent white
 through one. `get_pixel` gives what is stored. Nothing converts gamma unless a texture or canvas asks for `srgb`.]] },
   { heading = "Objects and batching", doc = [[
 A texture, shader, font, mesh or model is freed once nothing refers to it, or sooner by its `release` method. Using it
-after that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes.
+after that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes. Loaded files that nothing
+refers to [give way](assets.md#memory) before that is an error.
 
 Shapes are gathered into few draw calls. The picture is that of drawing them one at a time, in order, to within
 rounding. Changing the texture (text has its own), shader, blending, camera or a uniform starts a new call, as does

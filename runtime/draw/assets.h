@@ -26,6 +26,9 @@ typedef struct {
   // Moves a fresh load's contents into the object that is in use.
   void (*adopt)(void *object, void *fresh);
   const AssetStages *stages; // in place of `load`
+  size_t overhead;           // what the driver or a library keeps for each, in bytes
+  bool keeps_files;          // in memory
+  bool has_state;            // which a fresh load would lack
 } AssetKind;
 
 typedef struct {
@@ -41,7 +44,8 @@ struct AssetRequest {
   unsigned flags; // the kind's own
 };
 
-// The cache owns the reference; the same request gives the same object.
+// The cache owns the reference; the same request gives the same object. Unless its kind has state, the caller
+// retains it before loading or making anything else.
 void *asset_load(const AssetRequest *request, Error *error);
 // The last of the paths that it was loaded from, or NULL.
 const char *asset_path(const void *object);
@@ -55,4 +59,8 @@ const char *assets_reload(void (*report)(const Error *fault));
 const Error *assets_fault(size_t index);
 // Follows a good frame: lets go of what nothing has held or asked for in the last `patience` such frames.
 void assets_sweep(unsigned patience);
+// Frees garbage, and then what nothing holds, the longest unused first, until the GPU has room for `bytes`.
+void assets_make_room(size_t bytes);
+// `collect` drops the references that only the script's garbage holds. May be NULL.
+void assets_set_garbage_collector(void (*collect)(void));
 void assets_close(void);

@@ -31,7 +31,8 @@ static void adopt_font(void *object, void *fresh_object) {
 }
 
 Font *load_font(const char *path, Error *error) {
-  static const AssetKind KIND = {.load = read_font, .adopt = adopt_font};
+  static const AssetKind KIND = {
+      .load = read_font, .adopt = adopt_font, .overhead = 256 << 10, .keeps_files = true};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {path}}, error);
 }
 

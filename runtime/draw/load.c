@@ -62,6 +62,8 @@ Texture *load_needed_texture(const char *path, TextureOptions options, Watch *wa
   return texture;
 }
 
+enum { SHADER_OVERHEAD = 1 << 20 };
+
 static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
   return shader_build((StageSpec[3]){{.path = request->paths[0]}, {.path = request->paths[1]}},
                       request->flags, watch, error);
@@ -70,7 +72,8 @@ static void *read_shader(const AssetRequest *request, Watch *watch, Error *error
 static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }
 
 Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error) {
-  static const AssetKind KIND = {.load = read_shader, .adopt = adopt_shader};
+  static const AssetKind KIND = {
+      .load = read_shader, .adopt = adopt_shader, .overhead = SHADER_OVERHEAD, .has_state = true};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}, .flags = flags},
                     error);
 }
@@ -98,6 +101,7 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {
-  static const AssetKind KIND = {.load = read_builtin_effect, .adopt = adopt_shader};
+  static const AssetKind KIND = {
+      .load = read_builtin_effect, .adopt = adopt_shader, .overhead = SHADER_OVERHEAD, .has_state = true};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {name}}, error);
 }
