@@ -1,7 +1,10 @@
 import pytest
 
 import strict_glsl
+from drivers import pytest_addoption, pytest_collection_modifyitems, pytest_configure, pytest_report_header
 from harness import Session, write
+
+__all__ = ["pytest_addoption", "pytest_collection_modifyitems", "pytest_configure", "pytest_report_header"]
 
 
 @pytest.fixture

@@ -67,7 +67,30 @@ class Desktop:
         self.xdotool("mousemove", 0, 0)
 
 
-class Window(Session):
+class LiveWindow(Session):
+    """A run under --control, with a window on any system. A subclass supplies `shown`."""
+
+    def wait_to_show(self, colors):
+        """`colors` maps positions to what must be there."""
+        def seen():
+            picture = self.shown()
+            return [picture.getpixel(at) if at[0] < picture.width and at[1] < picture.height else (-9,)
+                    for at in colors]
+
+        wait_for(lambda: all(map(near, seen(), colors.values())), lambda: f"it shows {seen()}\n{self.log}")
+
+    def wait_until(self, code, value="true"):
+        wait_for(lambda: self.eval(code) == value, lambda: f"{code} is {self.eval(code)}\n{self.log}")
+
+    def status(self, field):
+        return self.command("status")[field]
+
+    def wait_for_frames(self, count=3):
+        start = self.status("frame")
+        wait_for(lambda: self.status("frame") >= start + count)
+
+
+class Window(LiveWindow):
     """A run under --control, and its window, which has the focus. Positions are pixels from its top left."""
 
     def __init__(self, desktop, folder, *arguments):
@@ -98,25 +121,6 @@ class Window(Session):
         """What the X server displays in the window."""
         x, y, width, height = self.box()
         return ImageGrab.grab((x, y, x + width, y + height), xdisplay=self.desktop.display)
-
-    def wait_to_show(self, colors):
-        """`colors` maps positions to what must be there."""
-        def seen():
-            picture = self.shown()
-            return [picture.getpixel(at) if at[0] < picture.width and at[1] < picture.height else (-9,)
-                    for at in colors]
-
-        wait_for(lambda: all(map(near, seen(), colors.values())), lambda: f"it shows {seen()}\n{self.log}")
-
-    def wait_until(self, code, value="true"):
-        wait_for(lambda: self.eval(code) == value, lambda: f"{code} is {self.eval(code)}\n{self.log}")
-
-    def status(self, field):
-        return self.command("status")[field]
-
-    def wait_for_frames(self, count=3):
-        start = self.status("frame")
-        wait_for(lambda: self.status("frame") >= start + count)
 
     def keys(self, *names):
         self.desktop.xdotool("key", "--delay", 4, *names)

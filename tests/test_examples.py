@@ -16,10 +16,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageOps
 
-from harness import ROOT, Session, environment, near, open_picture, render, run
+from harness import ROOT, Session, environment, near, open_picture, render, run, write
 
 GOLDEN = ROOT / "tests" / "golden"
-NAMES = sorted(path.stem for path in (ROOT / "scripts").glob("*.lua"))
+SCRIPTS = ROOT / "scripts"
+NAMES = sorted(path.stem for path in SCRIPTS.glob("*.lua"))
 # The gallery starts with these.
 SHOWPIECES = ["fireworks", "instanced_field", "bloom", "smoke", "flock", "shadows", "kinetic_type"]
 
@@ -31,9 +32,22 @@ RENDER_SIZE, GOLDEN_REDUCTION, BLOCK = "640x360", 2, 4
 WORST_LIMIT, MEAN_LIMIT = 24, 1.5
 
 
-def render_example(name, size, frame):
+@functools.cache
+def has_compute():
     with tempfile.TemporaryDirectory() as folder:
-        done = run("render", ROOT / "scripts" / f"{name}.lua", "--size", size, "--fps", FPS, "--frame", frame,
+        write(folder, {"main.lua": "print(gfx.supports('compute'))"})
+        return run("render", "main.lua", "--size", "8x8", "-o", "out.png", cwd=folder).stdout == "true\n"
+
+
+def skip_without_compute(name):
+    if 'gfx.supports("compute")' in (SCRIPTS / f"{name}.lua").read_text() and not has_compute():
+        pytest.skip("the driver has no compute shaders")
+
+
+def render_example(name, size, frame):
+    skip_without_compute(name)
+    with tempfile.TemporaryDirectory() as folder:
+        done = run("render", SCRIPTS / f"{name}.lua", "--size", size, "--fps", FPS, "--frame", frame,
                    "-o", f"{folder}/out.png")
         assert done.stderr == ""
         return open_picture(f"{folder}/out.png").convert("RGB")
