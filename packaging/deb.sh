@@ -26,6 +26,8 @@ DESTDIR=$stage PREFIX=/usr sh packaging/install.sh install "$build" >/dev/null
 )
 
 linked=$(cd "$work" && dpkg-shlibdeps -O "$stage/usr/lib/luster/luster" "$stage/usr/lib/luster/luster-import")
+# Debian 12's two builds of GLFW exclude each other, and either will do.
+linked=$(echo "$linked" | sed -E 's/libglfw3(-wayland)?( \([^)]*\))?/libglfw3\2 | libglfw3-wayland\2/')
 # The OpenGL driver is loaded at run time, where dpkg-shlibdeps cannot see it.
 loaded=$(awk '$1 == "run" { printf ", %s", $2 }' tools/packages.txt)
 

@@ -69,6 +69,7 @@ def check_the_package(package, folder):
 
     assert run("--version").stdout.strip() == f"luster {field('Version')}"
     assert "ffmpeg" in field("Recommends").split(", ")
+    assert re.search(r"libglfw3 \(>= ([\d.]+)\) \| libglfw3-wayland \(>= \1\)", field("Depends"))
     assert all(line.split()[1] == "root/root" for line in call("dpkg-deb", "-c", package).stdout.splitlines())
 
     root = folder / "root"
