@@ -4,7 +4,7 @@
 find = $(shell LUA='$(LUA)' LUA_PACKAGE='$(LUA_PACKAGE)' FONTS='$(FONTS)' CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' \
   sh tools/find.sh $1)
 
-PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl cglm libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz \
+PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz \
   fribidi libutf8proc json-c wayland-client
 TEST_PACKAGES := cmocka gl glu
 
@@ -46,7 +46,7 @@ pkg-config = $(shell pkg-config $1 2>/dev/null)
 INCLUDE_FLAGS := -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
   $(if $(IMGUI),-isystem $(IMGUI) -isystem $(IMGUI)/misc/freetype) \
   $(patsubst -I%,-isystem %,$(call pkg-config,--cflags $(call find,lua-package) assimp $(PACKAGES))) \
-  $(addprefix -idirafter ,$(call find,stb))
+  $(call pkg-config,--cflags cglm) $(addprefix -idirafter ,$(call find,stb))
 SOURCE_FLAGS := -std=c11 $(INCLUDE_FLAGS)
 CXX_SOURCE_FLAGS := -std=c++17 -fno-exceptions -fno-rtti $(INCLUDE_FLAGS)
 TEST_FLAGS := -Ibindings

@@ -24,7 +24,7 @@ MOCKS = {
         esac; true''',
     "glad": 'mkdir -p build/generated/src; : >build/generated/src/gl.c',
     "lua5.4": "echo Lua 5.4.4",
-    "cc": '''case $* in *" -x c -") echo "-: $HOME/stb_image.h"; exit ;; esac
+    "cc": '''case $* in *" -x c -") echo "-: $HOME/stb_image.h $HOME/cglm/cglm.h"; exit ;; esac
         echo "cc $*" >>"$HOME/log"
         while [ "$1" != -o ]; do shift; done
         cp "$HOME/bin/program" "$2"''',
@@ -42,7 +42,7 @@ class Machine:
         for folder in ("mk", "tools"):
             shutil.copytree(ROOT / folder, self.project / folder)
         shutil.copy(ROOT / "Makefile", self.project)
-        for file in (home / "log", home / "DejaVuSans.ttf", home / "DejaVuSansMono.ttf", home / "stb_image_write.h",
+        for file in (home / "log", home / "DejaVuSans.ttf", home / "DejaVuSansMono.ttf",
                      self.project / "bindings/main.c", self.project / "runtime/import/main.c"):
             file.touch()
         for tool in REAL_TOOLS:

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints where this system keeps something that distributions name or place differently, or fails.
-# Usage: find.sh lua | lua-package | lua-libraries | stb | imgui | FONT.ttf
+# Usage: find.sh lua | lua-package | lua-libraries | stb | cglm | imgui | FONT.ttf
 # LUA, LUA_PACKAGE, IMGUI and FONTS overrule the search.
 set -u
 exec 2>/dev/null
@@ -31,12 +31,10 @@ find_lua_libraries() {
   done
 }
 
-# Not every system gives stb a pkg-config file, so the compiler is asked for the headers' folder.
-find_stb() {
-  for header in stb_image.h stb/stb_image.h; do
-    for path in $(echo "#include <$header>" | ${CC:-cc} ${CPPFLAGS-} $(pkg-config --cflags stb) -M -x c -); do
-      case $path in */stb_image.h) [ -f "${path%.h}_write.h" ] && echo "${path%/*}" && return ;; esac
-    done
+# Prints the folder of a header. Not every system gives a library of headers a pkg-config file, so the compiler is asked.
+find_header() {
+  for path in $(echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS-} $(pkg-config --cflags "$1") -M -x c -); do
+    case $path in */"$2") echo "${path%/*}" && return ;; esac
   done
   return 1
 }
@@ -61,7 +59,8 @@ case $1 in
   lua) find_lua ;;
   lua-package) find_lua_package ;;
   lua-libraries) find_lua_libraries ;;
-  stb) find_stb ;;
+  stb) find_header stb stb_image.h || find_header stb stb/stb_image.h ;;
+  cglm) find_header cglm cglm/cglm.h ;;
   imgui) find_imgui ;;
   *) find_font "$1" ;;
 esac

@@ -54,7 +54,7 @@ while read -r group debian fedora arch probe description; do
   entry="
   $description"
   [ -n "$installer" ] || entry="$entry (Debian: $debian)"
-  if [ "$package" = - ]; then package='' entry="$entry (not packaged here; see docs/install.md)"; fi
+  if [ "$package" = - ]; then package='' entry="$entry (see docs/install.md)"; fi
   if ! is_present "$package" "$probe" </dev/null; then
     missing=$(with_word "$missing" "$package")
     missing_list=$missing_list$entry
