@@ -3,11 +3,13 @@
 # make install    installs under PREFIX (/usr/local), inside DESTDIR if that is set; make uninstall undoes it
 # make deb        builds a Debian package in build/
 # make test       runs every test; PYTEST_ARGS='-k blend' picks some
-# make sanitize   runs them under AddressSanitizer and UBSan
+# make test-drivers   runs the drawing tests on zink, on OpenGL 3.3 and under Wayland
+# make test-versions  runs the tests of video, models and scripts with other versions of ffmpeg, Assimp and Lua
+# make sanitize   runs every test under AddressSanitizer and UBSan
 # make bench      runs the benchmarks, one at a time
 # make lint       runs clang-format, clang-tidy, Luacheck and Flake8
 # make typecheck  compiles with warnings as errors, and runs lua-language-server
-# make fuzz       builds the libFuzzer programs in build/fuzz
+# make fuzz       runs each fuzzer for FUZZ_SECONDS (10), and leaves what it finds in build/fuzz
 # make api        writes the files that are generated from bindings/api
 # make format     formats the C files
 # make clean      removes build/
@@ -79,6 +81,11 @@ test:
 	@$(MAKE) all unit-tests
 	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto $(PYTEST_ARGS)
 
+test-versions:
+	@sh tools/setup.sh build run test
+	@$(MAKE) all
+	@status=0; for run in $(VERSION_RUNS); do $(MAKE) $$run || status=1; done; exit $$status
+
 SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
   -fno-sanitize-recover=all
 
@@ -105,7 +112,8 @@ typecheck:
 
 fuzz:
 	@sh tools/setup.sh build fuzz
-	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link'
+	@$(MAKE) --keep-going --output-sync fuzz-runs BUILD=$(BUILD)/fuzz CC=clang \
+	  CFLAGS='$(SANITIZE_FLAGS) -fsanitize=fuzzer-no-link'
 
 api:
 	$(call find,lua) tools/api/generate.lua

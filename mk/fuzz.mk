@@ -1,0 +1,21 @@
+# The short runs behind `make fuzz`. Each starts from its seeds and from what earlier runs in this build folder found.
+
+FUZZ_SECONDS ?= 10
+FUZZ_RUNS := $(FUZZ_SOURCES:tests/fuzz/%.c=fuzz/%)
+
+SEEDS_glsl := $(wildcard shaders/examples/*.frag shaders/builtin/*)
+SEEDS_isf := tests/fuzz/seeds/isf.json
+SEEDS_literal := $(wildcard templates/*/*.* shaders/effects/*.fs)
+SEEDS_obj := $(wildcard scripts/assets/lighthouse.*)
+SEEDS_shadertoy := tests/fuzz/seeds/shadertoy.json $(wildcard shaders/examples/*.glsl shaders/examples/*/*.glsl)
+SEEDS_text := tests/fuzz/seeds/directions.txt
+SEEDS_viewer := $(wildcard shaders/examples/*.frag shaders/examples/*/*.frag)
+
+.PHONY: fuzz-runs $(FUZZ_RUNS)
+fuzz-runs: $(FUZZ_RUNS)
+
+$(FUZZ_RUNS): fuzz/%: $(BUILD)/%
+	@mkdir -p $(BUILD)/corpus/$*
+	@cp --parents $(or $(SEEDS_$*),$(error Name the seeds of tests/fuzz/$*.c in mk/fuzz.mk)) $(BUILD)/corpus/$*
+	$(call step,fuzz,$*) $< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=8192 -close_fd_mask=2 \
+	  -artifact_prefix=$<- $(BUILD)/corpus/$* 2>$<.log || { tail -n 60 $<.log >&2; exit 1; }

@@ -1,0 +1,34 @@
+# The runs behind `make test-versions`, with programs and libraries that differ from Debian 12's. micromamba fetches
+# them from conda-forge. Each run can be made alone.
+
+VERSIONS := $(abspath $(BUILD))/versions
+# The first has no -vsync, the second no libx264, and the third no -fps_mode.
+CONDA_ffmpeg-9 := 'ffmpeg=9.0.2=gpl*'
+CONDA_ffmpeg-7 := 'ffmpeg=7.1.1=lgpl*'
+CONDA_ffmpeg-4 := ffmpeg=4.4.2
+# This Lua is shared only, and is called plain `lua`.
+CONDA_libraries := assimp=6.0.5 lua=5.4.8
+
+FFMPEG_RUNS := test-ffmpeg-9 test-ffmpeg-7 test-ffmpeg-4
+VERSION_RUNS := $(FFMPEG_RUNS) test-libraries
+.PHONY: $(VERSION_RUNS)
+.PRECIOUS: $(VERSIONS)/%/chosen
+
+# Only what is linked into `chosen` comes before the system's own.
+$(VERSIONS)/%/chosen: mk/versions.mk
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches other versions.' >&2; exit 1; }
+	@rm -rf '$(@D)'
+	$(call step,fetch,$*) micromamba create --quiet -y -p '$(@D)' -c conda-forge $(CONDA_$*)
+	@mkdir '$@'
+	@cd '$@' && for file in ../bin/ffmpeg ../bin/ffprobe ../lib/pkgconfig/assimp.pc ../lib/pkgconfig/lua.pc; do \
+	  [ ! -e $$file ] || ln -s $$file .; done
+
+$(FFMPEG_RUNS): test-%: all $(VERSIONS)/%/chosen
+	PATH='$(VERSIONS)/$*/chosen':"$$PATH" LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto \
+	  tests/test_export.py tests/test_ffmpeg_builds.py tests/test_live_recording.py
+
+test-libraries: $(VERSIONS)/libraries/chosen
+	@PKG_CONFIG_PATH='$<' $(MAKE) all BUILD=$(BUILD)/versions/build LUA_PACKAGE=lua \
+	  LUA='$(<D)/bin/lua' LDFLAGS='-Wl,-rpath,$(<D)/lib'
+	LUSTER_BUILD=$(BUILD)/versions/build $(PYTHON) -m pytest -n auto \
+	  tests/test_models.py tests/test_lua.py tests/test_reload_cases.py
