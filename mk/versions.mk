@@ -1,7 +1,7 @@
 # The runs behind `make test-versions`, with programs and libraries that differ from Debian 12's. micromamba fetches
 # them from conda-forge. Each run can be made alone.
 
-VERSIONS := $(abspath $(BUILD))/versions
+VERSIONS := $(BUILD)/versions
 # The first has no -vsync, the second no libx264, and the third no -fps_mode.
 CONDA_ffmpeg-9 := 'ffmpeg=9.0.2=gpl*'
 CONDA_ffmpeg-7 := 'ffmpeg=7.1.1=lgpl*'
@@ -18,17 +18,17 @@ VERSION_RUNS := $(FFMPEG_RUNS) test-libraries
 $(VERSIONS)/%/chosen: mk/versions.mk
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches other versions.' >&2; exit 1; }
 	@rm -rf '$(@D)'
-	$(call step,fetch,$*) micromamba create --quiet -y -p '$(@D)' -c conda-forge $(CONDA_$*)
+	$(call step,fetch,$*) micromamba create --quiet -y -p '$(abspath $(@D))' -c conda-forge $(CONDA_$*)
 	@mkdir '$@'
 	@cd '$@' && for file in ../bin/ffmpeg ../bin/ffprobe ../lib/pkgconfig/assimp.pc ../lib/pkgconfig/lua.pc; do \
 	  [ ! -e $$file ] || ln -s $$file .; done
 
 $(FFMPEG_RUNS): test-%: all $(VERSIONS)/%/chosen
-	PATH='$(VERSIONS)/$*/chosen':"$$PATH" LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto \
+	PATH='$(abspath $(VERSIONS)/$*/chosen)':"$$PATH" LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto \
 	  tests/test_export.py tests/test_ffmpeg_builds.py tests/test_live_recording.py
 
 test-libraries: $(VERSIONS)/libraries/chosen
-	@PKG_CONFIG_PATH='$<' $(MAKE) all BUILD=$(BUILD)/versions/build LUA_PACKAGE=lua \
-	  LUA='$(<D)/bin/lua' LDFLAGS='-Wl,-rpath,$(<D)/lib'
-	LUSTER_BUILD=$(BUILD)/versions/build $(PYTHON) -m pytest -n auto \
+	@PKG_CONFIG_PATH='$<' $(MAKE) all BUILD=$(VERSIONS)/build LUA_PACKAGE=lua \
+	  LUA='$(<D)/bin/lua' LDFLAGS='-Wl,-rpath,$(abspath $(<D))/lib'
+	LUSTER_BUILD=$(VERSIONS)/build $(PYTHON) -m pytest -n auto \
 	  tests/test_models.py tests/test_lua.py tests/test_reload_cases.py
