@@ -25,17 +25,27 @@ static void *run(void *argument) {
   return NULL;
 }
 
+static bool start_thread(pthread_t *thread, void *(*work)(void *argument), void *argument) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  bool started = pthread_create(thread, NULL, work, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return started;
+}
+
 Task *task_start(void (*work)(void *argument), void *argument) {
   Task *task = memory_new(1, sizeof *task);
   task->work = work;
   task->argument = argument;
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  task->has_thread = pthread_create(&task->thread, NULL, run, task) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  task->has_thread = start_thread(&task->thread, run, task);
   if (!task->has_thread) run(task);
   return task;
+}
+
+bool task_start_service(void *(*work)(void *unused)) {
+  pthread_t thread;
+  return start_thread(&thread, work, NULL) && pthread_detach(thread) == 0;
 }
 
 bool task_is_done(const Task *task) { return task->done; }
