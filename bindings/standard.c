@@ -8,6 +8,7 @@
 #include "stable_sort.h"
 #include "watchdog.h"
 
+#include <locale.h>
 #include <time.h>
 
 enum { READINGS_A_MILLISECOND = 1000 };
@@ -25,6 +26,41 @@ static int with_path(lua_State *L) {
 static int with_two_paths(lua_State *L) {
   arg_path(L, 2);
   return with_path(L);
+}
+
+// The shell changes folder, since Luster's other threads read files by relative paths meanwhile.
+static int with_command(lua_State *L) {
+  if (lua_isnoneornil(L, 1)) return library_run_original(L);
+  int count = lua_gettop(L);
+  const char *command = luaL_checkstring(L, 1), *folder = sources_push_path(L, ".");
+  lua_pushfstring(L, "cd -P '%s%s' || exit 127; %s", folder[0] == '/' ? "" : "./",
+                  luaL_gsub(L, folder, "'", "'\\''"), command);
+  lua_replace(L, 1);
+  lua_settop(L, count);
+  return library_run_original(L);
+}
+
+// The C library has one locale for the whole program, and Luster reads and writes numbers and names by it.
+// So those two categories stay "C", and "all" means the others.
+static int l_setlocale(lua_State *L) {
+  static const char *const NAMES[] = {"all", "collate", "monetary", "time", "ctype", "numeric", NULL};
+  static const int CATEGORIES[] = {LC_ALL, LC_COLLATE, LC_MONETARY, LC_TIME, LC_CTYPE, LC_NUMERIC};
+  const char *wanted = luaL_optstring(L, 1, NULL), *name;
+  int category = CATEGORIES[luaL_checkoption(L, 2, "all", NAMES)];
+  if (category == LC_ALL)
+    name =
+        setlocale(LC_COLLATE, wanted) && setlocale(LC_MONETARY, wanted) ? setlocale(LC_TIME, wanted) : NULL;
+  else
+    name = setlocale(category, category == LC_CTYPE || category == LC_NUMERIC ? NULL : wanted);
+  lua_pushstring(L, name);
+  return 1;
+}
+
+// One sketch's locale must not outlast a restart.
+static void reset_locale(void) {
+  setlocale(LC_COLLATE, "C");
+  setlocale(LC_MONETARY, "C");
+  setlocale(LC_TIME, "C");
 }
 
 static int l_exit(lua_State *L) {
@@ -88,10 +124,14 @@ void standard_open(lua_State *L) {
   start_time = app_has_window() ? time(NULL) : APP_FIXED_DATE;
   running_clock = (SteadyClock){0};
   find_random_state(L);
+  reset_locale();
+  library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
   library_wrap(L, "io", "open", with_path);
   library_wrap(L, "io", "lines", with_path);
   library_wrap(L, "io", "input", with_path);
   library_wrap(L, "io", "output", with_path);
+  library_wrap(L, "io", "popen", with_command);
+  library_wrap(L, "os", "execute", with_command);
   library_wrap(L, "os", "remove", with_path);
   library_wrap(L, "os", "rename", with_two_paths);
   library_wrap(L, "os", "exit", l_exit);

@@ -1,5 +1,6 @@
-// Lua's own libraries, adapted: paths start at the sketch's folder, `os.exit` leaves cleanly, and every run
-// of the top level sees the same random numbers and the same time. So does every export.
+// Lua's own libraries, adapted: paths and commands start at the sketch's folder, `os.exit` leaves cleanly, no
+// locale changes numbers, and every run of the top level sees the same random numbers and the same time. So
+// does every export.
 #pragma once
 
 #include <lua.h>

@@ -10,6 +10,7 @@
 #include "base/words.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <json.h>
 #include <math.h>
 #include <poll.h>
@@ -19,10 +20,17 @@
 enum { MAX_LINE_BYTES = 16 << 20 };
 
 static FILE *answers;
+static int commands; // a descriptor
 static Text pending;
 static bool overlong;
 
-void control_open(void) { answers = answers_take_output(); }
+// The sketch, and any command that it runs, is left an empty standard input, so that neither can take a line.
+void control_open(void) {
+  commands = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+  if (!freopen("/dev/null", "r", stdin)) close(STDIN_FILENO);
+  if (commands < 0) commands = STDIN_FILENO; // it was closed, which ends the run as an empty input does
+  answers = answers_take_output();
+}
 
 void control_close(void) {
   if (answers) fclose(answers);
@@ -190,10 +198,10 @@ static void run_whole_lines(size_t fresh) {
 }
 
 void control_serve(double patience) {
-  struct pollfd input = {STDIN_FILENO, POLLIN, 0};
+  struct pollfd input = {commands, POLLIN, 0};
   if (poll(&input, 1, (int)ceil(fmax(patience, 0) * 1000)) <= 0) return;
   char chunk[65536];
-  ssize_t size = read(STDIN_FILENO, chunk, sizeof chunk);
+  ssize_t size = read(commands, chunk, sizeof chunk);
   if (size < 0 && (errno == EINTR || errno == EAGAIN)) return;
   if (size > 0) {
     text_append(&pending, chunk, (size_t)size);
