@@ -245,21 +245,18 @@ static const luaL_Reg METAMETHODS[] = {
     {NULL, NULL},
 };
 
+// Only a vec3 has the first.
 static const luaL_Reg METHODS[] = {
-    {"dot", vector_dot},
-    {"cross", vector_cross},
-    {"length", vector_length},
-    {"distance", vector_distance},
-    {"normalize", vector_normalize},
-    {"mix", vector_mix},
-    {"unpack", vector_unpack},
-    {NULL, NULL},
+    {"cross", vector_cross},         {"dot", vector_dot},
+    {"length", vector_length},       {"distance", vector_distance},
+    {"normalize", vector_normalize}, {"mix", vector_mix},
+    {"unpack", vector_unpack},       {NULL, NULL},
 };
 
 void vector_open(lua_State *L) {
   static const lua_CFunction CONSTRUCTORS[5] = {[2] = new_vec2, new_vec3, new_vec4};
   for (int size = 2; size <= 4; size++) {
-    value_define(L, &KINDS[size], KINDS[size].name, METAMETHODS, METHODS);
+    value_define(L, &KINDS[size], KINDS[size].name, METAMETHODS, size == 3 ? METHODS : METHODS + 1);
     lua_register(L, KINDS[size].name, CONSTRUCTORS[size]);
   }
 }

@@ -82,9 +82,7 @@ local function compare_class(name)
   local metatable, operators = debug.getmetatable(object), {}
   local methods = metatable.__index
   if type(methods) == "function" then methods = listed_in(select(2, pcall(methods, object, "no_such_name"))) end
-  local described = described_members(name, "method")
-  if name:find("^vec") then described.cross = api.at["vec3:cross"] end -- the other sizes have it only to refuse it
-  compare(name, described, methods)
+  compare(name, described_members(name, "method"), methods)
   for event in pairs(metatable) do operators[event] = not PLUMBING[event] or nil end
   compare(name, described_members(name, "operator"), operators)
   compare_fields(name, object, set_of({ "x", "y", "z", "w" }))

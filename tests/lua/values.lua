@@ -81,7 +81,11 @@ assert(vec3():normalize() == vec3())
 near(a:mix(b, 0.25), { 1.75, 0.25, 3.75 })
 near(a:mix(b, vec3(0, 1, 2)), { 1, -5, 9 })
 fails("vec3 expected, got vec2", a.dot, a, vec2())
-fails("vec3 expected, got vec4", v.cross, v, v)
+fails("vec3 expected, got vec4", a.cross, v, v)
+for _, other in ipairs { vec2(), v } do
+  fails("unknown field or method 'cross'", function() return other:cross(other) end)
+  assert(not select(2, pcall(function() return other.crosss end)):find("cross[^s]"))
+end
 fails("number or vec3 expected, got no value", a.mix, a, b)
 fails("vector expected", a.length)
 fails("surplus", a.length, a, 1)
