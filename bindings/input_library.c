@@ -4,6 +4,8 @@
 #include "draw/exam.h"
 #include "library.h"
 
+#include <string.h>
+
 static int push_pair(lua_State *L, const double pair[2], Reading reading) {
   args_at_most(L, 0);
   if (examining) exam_input(reading);
@@ -33,6 +35,10 @@ static int arg_button(lua_State *L) {
   int button = input_button(name);
   if (button < 0) reject_button(L, name);
   if (examining) exam_input(reading_of(button));
+  if (strcmp(name, "escape") == 0) {
+    app.reads_escape = true;
+    app.escape_read_in = app.saves;
+  }
   return button;
 }
 

@@ -5,6 +5,7 @@
 #include "app/export.h"
 #include "app/loop.h"
 #include "app/starter.h"
+#include "app/trial.h"
 #include "base/log.h"
 #include "platform/signals.h"
 #include "sketch.h"
@@ -32,10 +33,13 @@ int main(int argc, char **argv) {
   Error error;
   int status = 0;
   memory_keep_freed();
-  if (!options_parse(&options, argc, argv, &error)) {
+  bool is_trial = argc > 1 && strcmp(argv[1], TRIAL_FLAG) == 0;
+  if (!options_parse(&options, argc - is_trial, argv + is_trial, &error)) {
     log_error(&error);
     log_info("Try `luster --help`.");
     status = STATUS_USAGE;
+  } else if (is_trial && options.command == COMMAND_RUN) {
+    status = trial_serve(&options, &SKETCH_CLIENT);
   } else if (options.command == COMMAND_HELP) {
     options_print_help();
   } else if (options.command == COMMAND_VERSION) {

@@ -31,7 +31,7 @@ app = {}
 ---@class luster.input
 input = {}
 
----A mouse button or a key. A letter is the key that types it in the current layout.
+---A mouse button or a key. A letter is the key that types it in the current layout. Once a sketch has asked about `"escape"`, Esc goes to it and does not quit.
 ---@alias luster.Key
 ---| "mouse_left"
 ---| "mouse_right"

@@ -109,6 +109,42 @@ def test_a_bad_drop_says_why_and_loses_nothing(windowed, tmp_path, names, messag
     assert window.picture().getcolors() == [(320 * 120, (*BLUE, 255))]
 
 
+BROKEN = {
+    "syntax.lua": ("\nx = (", "syntax.lua:2: error: unexpected symbol"),
+    "top.lua": ("app.window{ width = 9, title = 'new' } gfx.clear(1)\nerror('early')", "top.lua:2: error: early"),
+    "frame.lua": ("param.slider('size', 7, 0, 9)\nfunction draw() error('late') end", "frame.lua:2: error: late"),
+    "narrow.lua": ("assert(app.width > 400, 'no room')", "narrow.lua:1: error: no room"),
+    "asset.lua": ("function update() gfx.load_texture('gone.png') end", "gone.png"),
+    "exit.lua": ("os.exit(3)", "exit.lua: error: it quits at once, with status 3"),
+    "typo.frag": ("void main() {\n  gl_FragColor = colour;\n}", "typo.frag:2: error: "),
+}
+
+
+def test_a_file_that_fails_to_run_leaves_state_and_tuning_alone(windowed, tmp_path):
+    window = windowed("app.window{ width = 320, height = 120, title = 'old' }\n" + SKETCH +
+                      "\nfunction update() size = param.slider('size', 1, 0, 9) end")
+    window.wait_until("size == 1")
+    window.command("inspector off")
+    window.command("set size=5")
+    window.eval("kept = 'changed'")
+    for name, (text, message) in BROKEN.items():
+        write(tmp_path, {name: text})
+        drop(window, tmp_path / name)
+        wait_for(lambda: message in window.log, lambda: window.log)
+        window.wait_to_show({(12, 16): (21, 24, 34), CORNER: BLUE})
+        window.wait_for_frames()
+        assert (window.errors(), window.eval("kept .. size")) == ([], "changed5.0")
+    assert window.size() == (320, 120) and '"old"' in window.property("_NET_WM_NAME")
+
+
+def test_a_dropped_shader_is_tried_with_the_runs_includes_and_macros(windowed, tmp_path):
+    files = {"main.lua": SKETCH, "lib/ink.glsl": "#define INK vec4(RED, 0.6, 0.2, 1.0)",
+             "a.frag": '#include "ink.glsl"\nvoid main() { gl_FragColor = INK; }'}
+    window = windowed(files, *SIZE, "-I", "lib", "-D", "RED=0.8", "--fps", 30, "--samples", 0)
+    drop(window, tmp_path / "a.frag")
+    window.wait_to_show({CORNER: GOLD})
+
+
 def test_a_folder_that_holds_one_shader_opens_it(windowed, tmp_path):
     window = windowed({"main.lua": SKETCH, "toy/a.frag": GOLD_SHADER}, *SIZE)
     drop(window, tmp_path / "toy")

@@ -9,7 +9,8 @@ return {
     doc = "Whether it is held. A tap that begins and ends within one frame counts for that frame." },
   { "input.pressed(key: Key) -> happened: boolean", "input.released(key: Key) -> happened: boolean",
     doc = "Whether it went down, or came up, since the last frame." },
-  { words = "Key", doc = "A mouse button or a key. A letter is the key that types it in the current layout.", is = [[
+  { words = "Key", doc = "A mouse button or a key. A letter is the key that types it in the current layout. "
+    .. "Once a sketch has asked about `\"escape\"`, Esc goes to it and does not quit.", is = [[
     mouse_left mouse_right mouse_middle a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9
     - = [ ] ; ' , . / \ ` space enter tab backspace escape insert delete home end page_up page_down left right up down
     shift ctrl alt super f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12]] },

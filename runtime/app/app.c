@@ -51,7 +51,7 @@ static void use_options(const Options *options) {
   app.client = options->inputs.sketch ? lua_client : &VIEWER_CLIENT;
 }
 
-bool app_open(const Options *options, const Client *sketch_client, Error *error) {
+bool app_prepare(const Options *options, const Client *sketch_client, Error *error) {
   batch_enable(!options->no_batching);
   gpu_set_memory_cap(options->max_gpu_memory);
   app = (App){.speed = 1};
@@ -63,6 +63,11 @@ bool app_open(const Options *options, const Client *sketch_client, Error *error)
   ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
   reset_clock();
   screen_begin(true);
+  return true;
+}
+
+bool app_open(const Options *options, const Client *sketch_client, Error *error) {
+  if (!app_prepare(options, sketch_client, error)) return false;
   app.client->start();
   display_show();
   return true;
@@ -90,6 +95,8 @@ static void stop_afresh(void) {
   objects_collect();
   log_forget_warnings();
   reset_clock();
+  app.reads_escape = false;
+  app.revision++;
 }
 
 void app_restart(void) {
@@ -117,7 +124,9 @@ bool app_should_quit(void) { return app.quitting || signals_want_exit(); }
 
 bool app_reload(void) {
   const char *saved_asset = assets_reload(print_asset_fault);
-  return app.client->reload(saved_asset) || saved_asset;
+  bool changed = app.client->reload(saved_asset) || saved_asset;
+  app.revision += changed;
+  return changed;
 }
 
 static void read_date(double date[4]) {
@@ -168,6 +177,7 @@ bool app_step(double elapsed) {
   if (!good) return false;
   app.furthest_time = fmax(app.furthest_time, app.time);
   app.scrubbed = false;
+  app.reads_escape &= app.escape_read_in == app.saves;
   played.frames++;
   played.seconds += app.delta;
   app.frame++;

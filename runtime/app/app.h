@@ -15,6 +15,9 @@ typedef struct {
   bool paused, redrawing;
   bool scrubbed;            // since the last step
   unsigned saves, restarts; // how many the client has taken
+  unsigned revision;        // differs after each save, restart or change of a parameter
+  bool reads_escape;        // the sketch does, so the key is not Luster's
+  unsigned escape_read_in;  // the last save whose code has read it
   bool quitting;
   int exit_status;
 } App;
@@ -30,6 +33,8 @@ bool app_has_window(void);
 
 // Opens the display and starts the client: `sketch_client` for a sketch, or else the viewer.
 bool app_open(const Options *options, const Client *sketch_client, Error *error);
+// The first half of that: the window stays hidden, and the client is yet to start.
+bool app_prepare(const Options *options, const Client *sketch_client, Error *error);
 void app_close(void);
 void app_restart(void);
 // Starts afresh on other files. The options must differ in nothing else but the dialect and the settings.

@@ -2,13 +2,13 @@
 
 #include "app/app.h"
 #include "app/overlay.h"
+#include "app/trial.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "draw/effect.h"
 #include "draw/load.h"
-#include "draw/model.h"
-#include "media/image.h"
+#include "draw/parameters.h"
 
 enum { MAX_SNIFFED_BYTES = 16 << 20 };
 
@@ -37,19 +37,12 @@ static bool is_shader(const char *path, Error *error) {
   return has_entry || error_at(error, path, 0, "it is not a sketch, a shader, a model or an image");
 }
 
-static bool can_be_used(const Files *files, Error *error) {
-  ARRAY_EACH (image, files->images)
-    if (!load_texture(*image, (TextureOptions){0}, error)) return false;
-  return (!files->model || load_model(files->model, error)) &&
-         (!files->fragment || is_shader(files->fragment, error));
-}
-
 // Images and a vertex shader join the shader that is running, and so does a model if it has one already.
 static bool joins_shader(const Files *given, const Files *running) {
   return running->fragment && !given->sketch && !given->fragment && (!given->model || running->model);
 }
 
-// One that does not compile is given the benefit of the doubt.
+// One that does not compile is left for the trial to refuse.
 static bool has_image_input(const Files *running, const char *image, Error *error) {
   Shader *shader = load_shader(running->vertex, running->fragment, SHADER_STANDS_ALONE, error);
   return !shader || effect_takes_image(shader, 1) ||
@@ -86,25 +79,35 @@ static bool choose_files(Options *next, const char *const *paths, Error *error) 
     good = error_at(error, paths[0], 0, "it can only be dropped on a shader, or together with one");
   }
   ARRAY_PUSH(next->files, NULL);
-  good = good && files_sort(&next->inputs, next->files.items, error) && can_be_used(&given, error);
+  good = good && files_sort(&next->inputs, next->files.items, error) &&
+         (!given.fragment || is_shader(given.fragment, error));
   ARRAY_FREE(given.images);
   return good;
+}
+
+static void refuse(const Fault *fault) {
+  const Error *error = &fault->error;
+  fault_print(fault);
+  if (error->line > 0)
+    overlay_notify("Not opened. %s:%d: %s", path_name(error->file), error->line, error->message);
+  else
+    overlay_notify("Not opened. %s%s%s", path_name(error->file), error->file[0] ? ": " : "", error->message);
 }
 
 bool drop_open(const char *const *paths) {
   Options *next = memory_copy(app.options, sizeof *next);
   next->files = (StringList){0};
   next->inputs = (Files){0};
-  Error error;
+  Fault fault = {0};
   char *shader = paths[1] ? NULL : files_shader_in(paths[0]);
-  bool chosen = choose_files(next, shader ? (const char *[]){shader, NULL} : paths, &error);
+  bool chosen = choose_files(next, shader ? (const char *[]){shader, NULL} : paths, &fault.error);
   free(shader);
-  if (!chosen) {
-    log_error(&error);
-    overlay_notify("Not opened. %s%s%s", path_name(error.file), error.file[0] ? ": " : "", error.message);
+  if (!chosen || !trial_passes(next, &fault)) {
+    refuse(&fault);
     discard(next);
     return false;
   }
+  parameters_report_unsaved();
   app_switch(next);
   discard(dropped);
   dropped = next;

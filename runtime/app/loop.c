@@ -50,15 +50,28 @@ static void restart(void) {
 }
 
 void loop_drop(const char *const *paths) {
+  last_frame_at = next_frame_at = 0; // the running sketch's clock stands still during the trial
   if (!drop_open(paths)) return;
   changed = true;
   app.paused = false;
-  last_frame_at = next_frame_at = 0;
+}
+
+// A sketch that a fault has stopped runs no frame that could see the key.
+static void obey_escape(void) {
+  static const char QUESTION[] =
+      "Tuned parameters are not saved to source. Press Esc again to quit without them.";
+  if (app.reads_escape && !stopped) input_leave_presses(&app.input, input_button("escape"));
+  while (take_key("escape")) {
+    if (parameters_any_unsaved() && !overlay_is_showing(QUESTION))
+      overlay_notify("%s", QUESTION);
+    else
+      app_quit(0);
+  }
 }
 
 static void take_events(void) {
   changed |= display_poll();
-  if (take_key("escape")) app_quit(0);
+  obey_escape();
 }
 
 static void obey_keys(void) {

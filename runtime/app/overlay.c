@@ -165,6 +165,8 @@ void overlay_notify(const char *format, ...) {
   notice.drawn = false;
 }
 
+bool overlay_is_showing(const char *text) { return notice.ends_at > 0 && strcmp(notice.text, text) == 0; }
+
 static int recorded_second(void) { return live_recording_is_on() ? (int)live_recording_seconds() : -1; }
 
 bool overlay_needs_painting(void) {

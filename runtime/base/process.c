@@ -70,7 +70,8 @@ static bool open_pipe(int *reader, int *writer, const int *ours) {
 
 static bool start(Process *process, const char *const *argv, short flags, Error *error) {
   signal(SIGPIPE, SIG_IGN); // sent on writing to a child that has left
-  *process = (Process){.input = -1,
+  *process = (Process){.leads_group = flags & POSIX_SPAWN_SETPGROUP,
+                       .input = -1,
                        .output = -1,
                        .complaints = memfd_create("stderr", MFD_CLOEXEC),
                        .started_at = clock_now()};
@@ -96,7 +97,7 @@ bool process_start_sheltered(Process *process, const char *const *argv, Error *e
 
 void process_kill(Process *process) {
   if (!process->id) return;
-  kill(process->id, SIGKILL);
+  kill(process->leads_group ? -process->id : process->id, SIGKILL);
   while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR) continue;
   release(process);
 }

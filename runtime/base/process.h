@@ -14,6 +14,7 @@ typedef struct {
 
   char name[64];
   pid_t id;
+  bool leads_group;
   int input, output, complaints; // two pipes, and a file that holds its standard error
   double started_at, measured_at;
 } Process;
@@ -28,7 +29,7 @@ bool process_write(Process *process, const void *bytes, size_t size, Error *erro
 bool process_read(Process *process, void *bytes, size_t size, Error *error);
 // Ends its input, drops the rest of its output, and waits. True if it left with status 0.
 bool process_finish(Process *process, Error *error);
-// Does nothing if the child is gone already.
+// A sheltered child's own children go with it. Does nothing if the child is gone already.
 void process_kill(Process *process);
 
 // The path of a program in the running executable's folder, for the caller to free.

@@ -139,11 +139,30 @@ bool parameters_assign(const char *assignment, Error *error) {
   return found && good;
 }
 
+// A value that --set gave is still on the command line.
+static bool is_unsaved(const Parameter *parameter) {
+  const EffectParameter *declared = &parameter->declared;
+  if (!parameter_is_changed(parameter) || declared->is_event) return false;
+  const Setting *setting = setting_for(declared);
+  double given[4] = {0};
+  Error ignored;
+  return !setting || !setting_read(setting, declared, given, &ignored) ||
+         !same_numbers(parameter->value, given, declared->count);
+}
+
+bool parameters_any_unsaved(void) {
+  Parameters list = parameters_list();
+  bool found = false;
+  ARRAY_EACH (each, list) found |= is_unsaved(*each);
+  ARRAY_FREE(list);
+  return found;
+}
+
 void parameters_report_unsaved(void) {
   Parameters list = parameters_list();
   ARRAY_EACH (each, list) {
     const EffectParameter *declared = &(*each)->declared;
-    if (!parameter_is_changed(*each) || declared->is_event || setting_for(declared)) continue;
+    if (!is_unsaved(*each)) continue;
     Text value = {0};
     for (int i = 0; i < declared->count && !declared->has_text_items; i++)
       text_addf(&value, "%s%g", i ? "," : "", (*each)->value[i]);

@@ -50,6 +50,8 @@ Tuning parameters_take_tuning(void);
 void parameters_forget(void);
 // Prints those that were tuned by hand and not saved, which are about to be lost.
 void parameters_report_unsaved(void);
+// Whether leaving now would lose a tuned value.
+bool parameters_any_unsaved(void);
 void parameters_close(void);
 
 // For a shader: shares the parameter with every other that has the same declaration.

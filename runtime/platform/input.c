@@ -80,6 +80,8 @@ bool input_take_press(Input *input, int button) {
   return true;
 }
 
+void input_leave_presses(Input *input, int button) { input->untaken[button] = 0; }
+
 bool input_mouse_is_held(const Input *input) { return memchr(input->down, true, INPUT_MOUSE_BUTTONS); }
 
 static void move_mouse(Input *input, double x, double y) {

@@ -27,5 +27,7 @@ void input_apply(Input *input, const Event *event);
 bool input_mouse_is_held(const Input *input);
 // For the program's own keys: true once for each press, which frames yet to run then do not see.
 bool input_take_press(Input *input, int button);
+// Leaves the button's presses so far to the frames: input_take_press will not report them.
+void input_leave_presses(Input *input, int button);
 // Forgets the presses, releases and movements that a frame has now seen.
 void input_consume(Input *input);
