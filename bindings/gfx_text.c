@@ -2,6 +2,7 @@
 #include "draw/state.h"
 #include "draw/text.h"
 #include "library.h"
+#include "pasted.h"
 #include "sources.h"
 
 enum { DEFAULT_TEXT_SIZE = 16 };
@@ -37,6 +38,7 @@ static const char *arg_text(lua_State *L, size_t *length) {
   const char *chars = lua_tolstring(L, 1, length);
   if (*length > TEXT_MAX_BYTES)
     raise_argument(L, 1, "%zu bytes of text are over the limit of %d", *length, TEXT_MAX_BYTES);
+  pasted_check_text(L, chars, *length);
   return chars;
 }
 

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "environment.h"
+#include "old_names.h"
+#include "pasted.h"
 #include "sources.h"
 #include "watchdog.h"
 
@@ -141,6 +143,7 @@ void report_failure(lua_State *L, lua_State *thread, Fault *fault) {
   lua_pop(L, 1);
   fault_read_excerpt(fault);
   write_trace(thread, fault);
-  suggest_for_misspelling(L, fault);
+  if (!old_names_explain(L, error)) suggest_for_misspelling(L, fault);
+  pasted_explain_unseen(error);
   suggest_porting(error);
 }

@@ -10,12 +10,15 @@
 #include "draw/twins.h"
 #include "inspect/browse.h"
 #include "inspect/holders.h"
+#include "inspect/outline.h"
 #include "inspect/prompt.h"
 #include "interpreter.h"
 #include "lists.h"
+#include "pasted.h"
 #include "reload/reload.h"
 #include "report.h"
 #include "sources.h"
+#include "uses.h"
 #include "watchdog.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
@@ -137,7 +140,7 @@ static int run_callbacks(lua_State *L) {
   return 0;
 }
 
-static bool is_quoted(const char *name) { return sources_quote(lua, name); }
+static bool is_quoted(const char *name) { return uses_include(lua, USE_STRING, name); }
 
 static bool attempt_frame(bool advance, Fault *fault) {
   app_begin_drawing();
@@ -165,10 +168,6 @@ static bool frame(bool advance) {
 }
 
 static int run_code(lua_State *L) {
-  const char *code = lua_tostring(L, 1), *expression = lua_pushfstring(L, "return %s", code);
-  if (luaL_loadbufferx(L, expression, strlen(expression), "=eval", "t") != LUA_OK &&
-      luaL_loadbufferx(L, code, strlen(code), "=eval", "t") != LUA_OK)
-    return lua_error(L);
   lua_call(L, 0, 1);
   luaL_tolstring(L, -1, NULL);
   return 1;
@@ -176,8 +175,15 @@ static int run_code(lua_State *L) {
 
 static bool eval(const char *code, Text *value, Error *error) {
   Fault failure;
+  char *source;
+  bool compiled = pasted_compile_line(lua, code, "=eval", &source);
+  free(source);
+  if (!compiled) {
+    error_set(error, "%s", lua_tostring(lua, -1));
+    lua_pop(lua, 1);
+    return false;
+  }
   screen_keep_picture();
-  lua_pushstring(lua, code);
   report_callback = "a function";
   bool done = interpreter_call(lua, run_code, 1, 1, &failure);
   screen_end(false);
@@ -206,6 +212,13 @@ static Answer prompt(const char *code) {
   return answer;
 }
 
-static const Script SCRIPT = {interpreter_memory_used, list_variables, find_textures, prompt};
+static void outline(SketchOutline *result) { outline_sketch(lua, result); }
+
+static bool spells_zero_alpha(const char *file, int line) {
+  return outline_spells_zero_alpha(lua, file, line);
+}
+
+static const Script SCRIPT = {
+    interpreter_memory_used, list_variables, find_textures, prompt, {outline, spells_zero_alpha}};
 
 const Client SKETCH_CLIENT = {start, stop, reload, frame, eval, standing_fault, &SCRIPT};

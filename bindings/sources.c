@@ -4,13 +4,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "draw/parameters.h"
+#include "pasted.h"
 #include "reload/bytecode.h"
 
 static char *main_path, *folder;
 static Watch watch;
 
-// Maps each loaded path to its text.
-static void push_texts(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, "luster.sources"); }
+void sources_push_texts(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, "luster.sources"); }
 
 void sources_open(const char *path) {
   main_path = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
@@ -72,7 +72,7 @@ static bool push_contents(lua_State *L, const char *path) {
 
 bool sources_load(lua_State *L, const char *path) {
   if (!push_contents(L, path)) return false;
-  push_texts(L);
+  sources_push_texts(L);
   // An editor empties a file before writing it; running that would delete its variables.
   if (lua_rawlen(L, -2) == 0 && lua_getfield(L, -1, path) == LUA_TSTRING) lua_replace(L, -3);
   if (lua_isnil(L, -1)) lua_pop(L, 1);
@@ -80,7 +80,7 @@ bool sources_load(lua_State *L, const char *path) {
   lua_setfield(L, -2, path);
   size_t size;
   const char *text = lua_tolstring(L, -2, &size);
-  bool loaded = luaL_loadbufferx(L, text, size, lua_pushfstring(L, "@%s", path), "t") == LUA_OK;
+  bool loaded = pasted_compile(L, text, size, lua_pushfstring(L, "@%s", path)) == COMPILED;
   if (loaded) bytecode_survey(L);
   if (loaded) parameters_note_script(path, watch_hash(&watch, path));
   lua_replace(L, -4);
@@ -97,28 +97,10 @@ static bool is_called(const char *path, const char *short_name) {
 
 const char *sources_find_path(lua_State *L, const char *short_name) {
   const char *found = NULL;
-  push_texts(L);
+  sources_push_texts(L);
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
     if (is_called(lua_tostring(L, -2), short_name)) found = lua_tostring(L, -2);
   lua_pop(L, 1);
-  return found;
-}
-
-bool sources_any(lua_State *L, bool (*test)(const char *text)) {
-  bool found = false;
-  push_texts(L);
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) found |= test(lua_tostring(L, -1));
-  lua_pop(L, 1);
-  return found;
-}
-
-bool sources_quote(lua_State *L, const char *string) {
-  bool found = false;
-  const char *doubly = lua_pushfstring(L, "\"%s\"", string), *singly = lua_pushfstring(L, "'%s'", string);
-  push_texts(L);
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-    found |= strstr(lua_tostring(L, -1), doubly) || strstr(lua_tostring(L, -1), singly);
-  lua_pop(L, 3);
   return found;
 }
 
@@ -134,7 +116,7 @@ static int line_of(const char *source, const char *text, int before_line) {
 }
 
 bool sources_find_text(lua_State *L, const char *text, Error *place) {
-  push_texts(L);
+  sources_push_texts(L);
   int line =
       lua_getfield(L, -1, place->file) == LUA_TSTRING ? line_of(lua_tostring(L, -1), text, place->line) : 0;
   lua_pop(L, 1);

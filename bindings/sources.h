@@ -22,9 +22,7 @@ const char *arg_path(lua_State *L, int index);
 bool sources_load(lua_State *L, const char *path);
 // The path of the loaded file that Lua's messages call `short_name`, or NULL. The state owns it.
 const char *sources_find_path(lua_State *L, const char *short_name);
-// Whether the test holds for the text of any loaded file.
-bool sources_any(lua_State *L, bool (*test)(const char *text));
-// Whether any loaded file has the string in quotes.
-bool sources_quote(lua_State *L, const char *string);
+// Pushes the table that maps each loaded path to its text.
+void sources_push_texts(lua_State *L);
 // Finds the loaded file and the line at which `text` is written, trying `place->file` first.
 bool sources_find_text(lua_State *L, const char *text, Error *place);

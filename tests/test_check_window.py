@@ -49,7 +49,6 @@ def test_the_key_shows_and_prints_findings_until_a_save_mends_them(windowed):
 
     window.save("main.lua", HEALTHY)
     window.wait_until("steps and steps > 2")
-    inspector.click("Examine (F2)")
     inspector.find("Nothing found.")
 
 

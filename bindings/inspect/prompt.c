@@ -1,6 +1,7 @@
 #include "prompt.h"
 
 #include "../interpreter.h"
+#include "../pasted.h"
 #include "../report.h"
 #include "../watchdog.h"
 #include "base/path.h"
@@ -70,11 +71,6 @@ static Locals locals_in_reach(lua_State *L, const char *code) {
   return wanted;
 }
 
-// Pushes the chunk or a message.
-static bool load(lua_State *L, const char *code) {
-  return luaL_loadbufferx(L, code, strlen(code), CHUNK_NAME, "t") == LUA_OK;
-}
-
 // The line becomes a function inside stand-ins for the locals, which then give way to the real ones.
 static bool push_in_scope(lua_State *L, const char *line) {
   Locals locals = locals_in_reach(L, line);
@@ -82,7 +78,7 @@ static bool push_in_scope(lua_State *L, const char *line) {
   text_add(&source, "local print = ...");
   ARRAY_EACH (local, locals) text_addf(&source, " local %s", local->name);
   text_addf(&source, " return function(...) %s\nend", line);
-  bool loaded = load(L, source.chars);
+  bool loaded = luaL_loadbufferx(L, source.chars, source.length, CHUNK_NAME, "t") == LUA_OK;
   if (loaded) lua_pushcfunction(L, l_print), lua_call(L, 1, 1);
   const char *name;
   for (int n = 1; loaded && (name = lua_getupvalue(L, -1, n)); n++) {
@@ -99,15 +95,14 @@ static bool push_in_scope(lua_State *L, const char *line) {
 
 // Pushes a function or a message. Compiling the line alone first keeps it from closing the function round it.
 static bool compile(lua_State *L, const char *code, bool *may_change) {
-  char *expression = string_format("return %s", code);
-  bool is_expression = load(L, expression);
-  lua_pop(L, 1);
-  bool loaded = load(L, is_expression ? expression : code);
+  char *source;
+  bool loaded = pasted_compile_line(L, code, CHUNK_NAME, &source);
+  bool is_expression = strlen(source) > strlen(code);
   if (loaded) {
     lua_pop(L, 1);
-    loaded = push_in_scope(L, is_expression ? expression : code);
+    loaded = push_in_scope(L, source);
   }
-  free(expression);
+  free(source);
   *may_change = loaded && (!is_expression || strpbrk(code, "({\"'")); // each may start a call
   return loaded;
 }

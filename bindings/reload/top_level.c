@@ -5,9 +5,9 @@
 #include "../interpreter.h"
 #include "../sources.h"
 #include "../standard.h"
+#include "../uses.h"
 #include "base/hash.h"
 #include "base/log.h"
-#include "base/text.h"
 #include "bytecode.h"
 #include "draw/builtins.h"
 #include "draw/screen.h"
@@ -43,23 +43,11 @@ static bool run_late_modules(lua_State *L, Fault *fault) {
   return good;
 }
 
-static bool uses_setup(const char *text) {
-  for (const char *at = text; (at = strstr(at, "setup")); at++) {
-    const char *line = at, *after = at + strlen("setup");
-    while (line > text && line[-1] != '\n') line--;
-    bool is_word = (at == text || !character_is_in_word(at[-1])) && !character_is_in_word(*after);
-    bool defines =
-        (at - line >= 9 && string_starts_with(at - 9, "function ")) || after[strspn(after, " ")] == '=';
-    if (is_word && !defines && !memmem(line, (size_t)(at - line), "--", 2)) return true;
-  }
-  return false;
-}
-
 static void warn_of_uncalled_setup(lua_State *L) {
   lua_Debug info;
   environment_push_part(L, ENVIRONMENT_GLOBALS);
   lua_pushliteral(L, "setup");
-  if (lua_rawget(L, -2) == LUA_TFUNCTION && !sources_any(L, uses_setup)) {
+  if (lua_rawget(L, -2) == LUA_TFUNCTION && !uses_include(L, USE_READ, "setup")) {
     lua_pushvalue(L, -1);
     lua_getinfo(L, ">S", &info);
     log_warning(info.source + 1, info.linedefined,

@@ -62,7 +62,7 @@ static void gather_errors(Errors *errors) {
 static void examine(const Options *options, const Client *client, Errors *errors, Warnings *warnings,
                     bool *is_black) {
   Error error;
-  diagnosis_open_exam(options);
+  diagnosis_open_exam(options, client);
   exam_begin(EXAM_TOP_LEVEL);
   if (!files_exist(options->files.items, &error) || !app_open(options, client, &error)) {
     exam_close();

@@ -5,6 +5,7 @@
 #include "app/variables.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "draw/exam_code.h"
 #include "gpu/texture.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
   void (*find_textures)(TextureHolder report, void *context);
   // Unlike `eval`, it reaches the top-level locals too.
   Answer (*prompt)(const char *code);
+  CodeQueries code;
 } Script;
 
 typedef struct {

@@ -13,11 +13,15 @@ static Client examiner;
 static void (*on_done)(void);
 static Diagnosis result;
 
-void diagnosis_open_exam(const Options *options) {
+void diagnosis_open_exam(const Options *options, const Client *client) {
   const Files *files = &options->inputs;
   const char *path = files->sketch ? files->sketch : files->fragment ? files->fragment : files->model;
   char *file = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
-  exam_open(file, files->sketch ? EXAM_SKETCH : options->command == COMMAND_CHECK ? EXAM_PART : EXAM_SHADER);
+  exam_open(file,
+            files->sketch                       ? EXAM_SKETCH
+            : options->command == COMMAND_CHECK ? EXAM_PART
+                                                : EXAM_SHADER,
+            files->sketch ? &client->script->code : NULL);
   free(file);
 }
 
@@ -31,7 +35,9 @@ static void print_finding(const Fault *finding) {
 
 static bool repeats_finding(const Error *warning, const Findings *findings) {
   ARRAY_EACH (finding, *findings)
-    if (strcmp(finding->problem.message, warning->message) == 0) return true;
+    if (finding->problem.line == warning->line && strcmp(finding->problem.file, warning->file) == 0 &&
+        strcmp(finding->problem.message, warning->message) == 0)
+      return true;
   return false;
 }
 
@@ -71,6 +77,7 @@ static void finish(void) {
     log_info("%s:%d: note: %s", note->error.file, note->error.line, note->error.message);
   }
   result.exists = true;
+  result.revision = app.revision;
   step_aside();
   if (result.frames == 0)
     log_info("no frame could be examined");
@@ -94,7 +101,7 @@ static bool reload(const char *saved_asset) {
   bool changed = examined->reload(saved_asset);
   if (changed || saved_asset) {
     exam_close();
-    diagnosis_open_exam(app.options);
+    diagnosis_open_exam(app.options, examined);
     result.frames = 0;
   } else if (app.paused && result.frames > 0) {
     finish();
@@ -111,7 +118,7 @@ void diagnosis_start(void (*done)(void)) {
   if (examined) return;
   diagnosis_close();
   on_done = done;
-  diagnosis_open_exam(app.options);
+  diagnosis_open_exam(app.options, app.client);
   examined = app.client;
   examiner = *examined;
   examiner.frame = examine_frame;

@@ -1,14 +1,14 @@
 // Examines the frames of a live run, on request, and keeps what it found.
 #pragma once
 
-#include "app/fault.h"
+#include "app/client.h"
 #include "app/options.h"
 
 // Each is a warning, with its source lines, and its advice if it has any.
 typedef ARRAY(Fault) Warnings;
 
 // Opens an examination of the file that is being run.
-void diagnosis_open_exam(const Options *options);
+void diagnosis_open_exam(const Options *options, const Client *client);
 // The warnings that the run has printed, and then the examination's findings, which this prints. What it
 // would let pass goes to `notes`, unless that is NULL. The caller frees both arrays.
 Warnings diagnosis_conclude(Warnings *notes);
@@ -20,6 +20,7 @@ bool diagnosis_is_running(void);
 typedef struct {
   Warnings warnings, notes;
   int first_frame, frames; // no frames if none could run
+  unsigned revision;       // the app's, at the time
   bool exists;
 } Diagnosis;
 

@@ -48,15 +48,12 @@ void log_error(const Error *error) { print_fault(error, "error"); }
 
 void log_print_warning(const Error *warning) { print_fault(warning, "warning"); }
 
-static bool locate_if_new(Error *warning) {
-  uint64_t identity = hash_string(hash_string(0, warning->file), warning->message);
+static bool record_if_new(const Error *warning) {
+  uint64_t identity = hash_string(hash_string((uint64_t)warning->line, warning->file), warning->message);
   pthread_mutex_lock(&warned_lock);
   bool is_new = warned.count < MAX_WARNINGS;
   for (size_t i = 0; is_new && i < warned.count; i++) is_new = warned.items[i].identity != identity;
-  if (is_new) {
-    log_locate(warning);
-    ARRAY_PUSH(warned, (Warned){identity, *warning});
-  }
+  if (is_new) ARRAY_PUSH(warned, (Warned){identity, *warning});
   pthread_mutex_unlock(&warned_lock);
   return is_new;
 }
@@ -69,7 +66,8 @@ void log_warning(const char *file, int line, const char *format, ...) {
   vsnprintf(warning.message, sizeof warning.message, format, arguments);
   va_end(arguments);
 
-  if (locate_if_new(&warning)) log_print_warning(&warning);
+  log_locate(&warning);
+  if (record_if_new(&warning)) log_print_warning(&warning);
 }
 
 bool log_recall_warning(size_t index, Error *warning) {

@@ -15,8 +15,8 @@ void log_locate(Error *fault);
 void log_info(const char *format, ...) PRINTF_LIKE(1);
 void log_error(const Error *error);
 void log_print_warning(const Error *warning);
-// Prints each distinct warning once. A NULL `file` means the script's current call; given a file, any thread
-// may call it.
+// Prints a warning once for each line that has it. A NULL `file` means the script's current call; given a
+// file, any thread may call it.
 void log_warning(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
 // Copies one of those warnings, counting from 0. False past the last.
 bool log_recall_warning(size_t index, Error *warning);

@@ -6,5 +6,12 @@
 
 // Returns the code point at `*cursor` and steps over it. An invalid byte reads as U+FFFD.
 int32_t utf8_next(const char **cursor, const char *end);
+// The first byte that is not part of a valid character, or NULL.
+const char *utf8_find_invalid(const char *chars, size_t length);
+
+// What a character outside ASCII may be mistaken for.
+typedef enum { LIKE_ITSELF, LIKE_NOTHING, LIKE_SPACE, LIKE_QUOTE, LIKE_DASH } Likeness;
+
+Likeness utf8_likeness(int32_t point);
 // A copy in which every invalid byte has become U+FFFD. The caller frees it.
 char *utf8_repair(const char *string);

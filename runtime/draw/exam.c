@@ -22,7 +22,7 @@ Exam exam;
 
 static ARRAY(char *) files;
 
-static Spot spot_at(const char *file, int line) {
+Spot exam_spot_at(const char *file, int line) {
   ARRAY_EACH (known, files)
     if (strcmp(*known, file) == 0) return (Spot){*known, line};
   ARRAY_PUSH(files, string_copy(file));
@@ -35,10 +35,12 @@ static char *read_text(const char *path) {
   return file_read(path, MAX_SOURCE_BYTES, &file, &ignored) ? file.bytes : string_copy("");
 }
 
-void exam_open(const char *path, ExamSubject subject) {
-  exam =
-      (Exam){.path = spot_at(path, 0).file, .subject = subject, .always_blank = true, .always_black = true};
-  exam.text = subject == EXAM_SKETCH ? read_text(path) : string_copy("");
+void exam_open(const char *path, ExamSubject subject, const CodeQueries *code) {
+  exam = (Exam){.path = exam_spot_at(path, 0).file,
+                .subject = subject,
+                .code = code,
+                .always_blank = true,
+                .always_black = true};
 }
 
 void exam_close(void) {
@@ -51,7 +53,6 @@ void exam_close(void) {
   exam_canvases_close();
   ARRAY_EACH (file, files) free(*file);
   ARRAY_FREE(files);
-  free(exam.text);
   exam = (Exam){0};
   examining = false;
 }
@@ -60,11 +61,11 @@ Spot exam_here(void) {
   static Error place;
   place.file[0] = '\0';
   log_locate(&place);
-  return place.file[0] ? spot_at(place.file, place.line) : (Spot){exam.path, 0};
+  return place.file[0] ? exam_spot_at(place.file, place.line) : (Spot){exam.path, 0};
 }
 
 Spot exam_spot_in_shader(GlslPlace place, Spot otherwise) {
-  return place.file && place.line < UNPLACED_LINES ? spot_at(place.file, place.line) : otherwise;
+  return place.file && place.line < UNPLACED_LINES ? exam_spot_at(place.file, place.line) : otherwise;
 }
 
 uint64_t exam_key(Spot spot, uint64_t detail) {
@@ -81,14 +82,21 @@ void *exam_table_at(Map *index, uint64_t key, void *records, size_t *count, size
   return (char *)records + (size_t)*position * size;
 }
 
-bool exam_spells_zero_alpha(Spot spot) {
-  static const char PATTERN[] = ", *(0\\.?0*|\\.0+) *[)}]|#[0-9a-fA-F]{6}00[\"']|\\.[aw] *= *0\\.?0* *;";
-  char *text = read_text(spot.file), *line = text;
-  for (int number = 1; *line && number < spot.line; number++) {
-    line += strcspn(line, "\r\n");
-    if (*line) line += string_starts_with(line, "\r\n") ? 2 : 1;
+static void blank_comments(char *line) {
+  for (char *start; (start = strstr(line, "/*"));) {
+    const char *end = strstr(start + 2, "*/");
+    memset(start, ' ', end ? (size_t)(end + 2 - start) : strlen(start));
   }
+  char *rest = strstr(line, "//");
+  if (rest) *rest = '\0';
+}
+
+bool exam_spells_zero_alpha(Spot spot, bool is_shader) {
+  if (!is_shader) return exam.code && exam.code->spells_zero_alpha(spot.file, spot.line);
+  static const char PATTERN[] = ", *(0\\.?0*|\\.0+) *[)}]|\\.[aw] *= *0\\.?0* *;";
+  char *text = read_text(spot.file), *line = (char *)string_find_line(text, spot.line);
   line[strcspn(line, "\r\n")] = '\0';
+  blank_comments(line);
   regex_t zero;
   regcomp(&zero, PATTERN, REG_EXTENDED | REG_NOSUB);
   bool spells = regexec(&zero, line, 0, NULL, 0) == 0 && !strstr(line, "max(") && !strstr(line, "clamp(");

@@ -2,6 +2,7 @@
 // watches: what it measures, it draws a second time into a texture of its own.
 #pragma once
 
+#include "draw/exam_code.h"
 #include "draw/shader.h"
 #include "draw/submit.h"
 
@@ -26,8 +27,8 @@ typedef enum {
   EXAM_PART,   // a shader alone, whose uniforms may be meant for a sketch to set
 } ExamSubject;
 
-// `path` is the file that was run.
-void exam_open(const char *path, ExamSubject subject);
+// `path` is the file that was run. `code` is NULL unless it is a sketch.
+void exam_open(const char *path, ExamSubject subject, const CodeQueries *code);
 void exam_close(void);
 
 typedef enum {

@@ -411,7 +411,8 @@ static void report_zero_alpha(const Site *site) {
                           : site->output.file    ? site->output
                                                  : site->spot;
   const char *unset = site->clear_color.file ? NULL : exam_unset_uniform(site->program, &declared);
-  bool is_variable = !site->alpha_is_fixed && !unset && !exam_spells_zero_alpha(blamed);
+  bool blames_shader = !site->clear_color.file && site->output.file;
+  bool is_variable = !site->alpha_is_fixed && !unset && !exam_spells_zero_alpha(blamed, blames_shader);
   bool may_wait = !exam.always_blank && (is_variable ? site->alpha_is_tunable || exam_awaits_person()
                                                      : site->clear_color.file && has_clear_parameter());
   Verdict verdict = may_wait ? EXCUSED : MAY_PASS;

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   const char *path;
   ExamSubject subject;
-  char *text; // the sketch's; never NULL
+  const CodeQueries *code;
   Reading reading;
   ExamKind kind;              // of this frame
   int frame;                  // counts from 1; the top level is 0
@@ -42,13 +42,14 @@ extern Exam exam;
 
 // exam.c
 
+Spot exam_spot_at(const char *file, int line);
 // The script's current call, or else the file that was run.
 Spot exam_here(void);
 Spot exam_spot_in_shader(GlslPlace place, Spot otherwise);
 // A key for a map.
 uint64_t exam_key(Spot spot, uint64_t detail);
-// Whether the line has an alpha of 0 written out, and not worked out.
-bool exam_spells_zero_alpha(Spot spot);
+// Whether the line, of a shader or else of the script, has an alpha of 0 written out, and not computed.
+bool exam_spells_zero_alpha(Spot spot, bool is_shader);
 // Whether a key, a click or a parameter that is off may be all that keeps something from showing.
 bool exam_awaits_person(void);
 // As in "the 8 frames examined (0.1 s)". It is good until the next call.

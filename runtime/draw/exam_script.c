@@ -1,11 +1,8 @@
 // Follows the script from call to call: the lines that set its state, its pushes, and the objects it makes.
 #include "draw/exam_private.h"
 
-#include "base/text.h"
 #include "draw/batch.h"
 #include "draw/screen.h"
-
-#include <regex.h>
 
 // Fewer cannot tell every frame from the first ones.
 enum { FRAMES_FOR_A_HABIT = 3 };
@@ -123,44 +120,27 @@ void exam_script_conclude(void) {
           "a new %s object is made every frame", maker->kind);
 }
 
-// The first line of the sketch that matches, or 0. Fills `name` from the pattern's second group.
-static int find_line(const char *pattern, char name[64]) {
-  const char *text = string_skip_bom(exam.text);
-  regex_t regex;
-  regmatch_t groups[3];
-  regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE);
-  bool found = regexec(&regex, text, COUNT_OF(groups), groups, 0) == 0;
-  regfree(&regex);
-  if (!found) return 0;
-  size_t length = (size_t)(groups[2].rm_eo - groups[2].rm_so);
-  memset(name, 0, 64);
-  memcpy(name, text + groups[2].rm_so, length < 63 ? length : 63);
-  return 1 + string_count_line_ends(text, (size_t)groups[0].rm_so);
-}
+static Spot spot_of(const Definition *definition) { return exam_spot_at(definition->file, definition->line); }
 
 void exam_explain_no_drawing(Spot early) {
-  static const char LOOK_ALIKE[] =
-      "^[ \t]*(local +)?function "
-      "+(([A-Za-z_]+[.:])?(on_?)?_?([Dd][RrAaWw]{2,4}|[Rr]ender|[Pp]aint|[Dd]isplay)) *\\(";
-  char name[64];
-  Spot own = {exam.path, find_line("^[ \t]*(function +)?(draw) *(\\(|= *function)", name)};
-  Spot local = {exam.path, find_line("^[ \t]*local +(function +)?(draw) *[(=]", name)};
-  Spot alike = {exam.path, find_line(LOOK_ALIKE, name)};
-  if (local.line)
-    exam_report(local, CERTAIN, "Remove the word 'local'.",
+  SketchOutline sketch;
+  exam.code->outline(&sketch);
+  if (!sketch.has_draw && sketch.local_draw.line)
+    exam_report(spot_of(&sketch.local_draw), CERTAIN, "Remove the word 'local'.",
                 "nothing is drawn: draw is local, so it is never called");
-  else if (alike.line && !own.line)
-    exam_report(alike, CERTAIN, "Rename it: the function that runs each frame is the global draw.",
-                "nothing is drawn: '%s' is never called", name);
+  else if (!sketch.has_draw && sketch.look_alike.line)
+    exam_report(spot_of(&sketch.look_alike), CERTAIN,
+                "Rename it: the function that runs each frame is the global draw.",
+                "nothing is drawn: '%s' is never called", sketch.look_alike.name);
   else if (early.file)
     exam_report(early, CERTAIN,
                 "Move it into function draw(), or keep the picture with app.window{ clear = false }.",
                 "this is drawn at the top level, and cleared away before the first frame");
-  else if (!own.line && !strstr(exam.text, "require") && !strstr(exam.text, "dofile"))
+  else if (!sketch.has_draw)
     exam_report((Spot){exam.path, 1}, MAY_PASS, "Add function draw() ... end, and draw in it.",
                 "nothing is drawn: the sketch has no draw function");
-  else if (own.line && strstr(exam.text, "gfx."))
-    exam_report(own, exam_awaits_person() ? EXCUSED : MAY_PASS,
+  else if (sketch.draw.line && sketch.uses_gfx)
+    exam_report(spot_of(&sketch.draw), exam_awaits_person() ? EXCUSED : MAY_PASS,
                 "Look for an empty list, a condition that is never true, or particles that get no update.",
                 "nothing is drawn: draw runs, but puts nothing on the screen");
 }

@@ -57,8 +57,9 @@ static void show_result(const Diagnosis *result) {
 }
 
 static void draw(void) {
-  if (ui_main_button("Examine (F2)")) check_panel_examine();
   const Diagnosis *result = diagnosis_result();
+  bool is_stale = result->exists && result->revision != app.revision;
+  if (ui_main_button("Examine (F2)") || is_stale) check_panel_examine();
   ui_same_line();
   size_t count = result->warnings.count;
   if (result->exists && result->frames > 0)

@@ -1,0 +1,9 @@
+// Answers an examination's questions about the sketch's code.
+#pragma once
+
+#include "draw/exam_code.h"
+
+#include <lua.h>
+
+void outline_sketch(lua_State *L, SketchOutline *outline);
+bool outline_spells_zero_alpha(lua_State *L, const char *file, int line);
