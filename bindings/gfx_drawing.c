@@ -67,7 +67,7 @@ static int l_rect(lua_State *L) {
   float n[4];
   arg_floats(L, 1, 4, n);
   if (count == 4 && !state.setup.outline)
-    draw_image(state.setup.texture, n[0], n[1], n[2], n[3], NULL);
+    draw_image(state.setup.texture, n[0], n[1], n[2], n[3]);
   else
     draw_rect((Box){n[0], n[1], n[2], n[3]}, (float)arg_number_or(L, 5, 0));
   return 0;
@@ -105,23 +105,23 @@ static int l_polygon(lua_State *L) {
   return 0;
 }
 
-static int draw_image_part(lua_State *L, Texture *texture) {
-  float width = (float)texture->spec.width, height = (float)texture->spec.height, n[8];
+static int draw_stretched(lua_State *L, Texture *texture) {
+  float n[8];
   bool is_part = args_given(L) > 5;
   arg_floats(L, 2, is_part ? 8 : 4, n);
-  Region region = {0};
   if (is_part)
-    region = (Region){n[4] / width, 1 - n[5] / height, (n[4] + n[6]) / width, 1 - (n[5] + n[7]) / height};
-  draw_image(texture, n[0], n[1], n[2], n[3], is_part ? &region : NULL);
+    draw_image_part(texture, (Box){n[0], n[1], n[2], n[3]}, (Box){n[4], n[5], n[6], n[7]});
+  else
+    draw_image(texture, n[0], n[1], n[2], n[3]);
   return 0;
 }
 
 static int l_image(lua_State *L) {
   int count = args_at_most(L, 9);
   Texture *texture = arg_flat_texture(L, 1);
-  if (count > 3 && args_given(L) > 3) return draw_image_part(L, texture);
+  if (count > 3 && args_given(L) > 3) return draw_stretched(L, texture);
   float x = arg_float(L, 2), y = arg_float(L, 3), unit = 1 / texture->density;
-  draw_image(texture, x, y, (float)texture->spec.width * unit, (float)texture->spec.height * unit, NULL);
+  draw_image(texture, x, y, (float)texture->spec.width * unit, (float)texture->spec.height * unit);
   return 0;
 }
 

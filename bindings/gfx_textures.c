@@ -1,6 +1,8 @@
 #include "gfx_textures.h"
 
+#include "app/app.h"
 #include "base/log.h"
+#include "base/originals.h"
 #include "base/path.h"
 #include "box.h"
 #include "draw/cubemap.h"
@@ -233,11 +235,19 @@ static int l_get_pixel(lua_State *L) {
   return push_pixel(L, state.setup.pass.canvas, 1, state.setup.pass.canvas->density);
 }
 
+static bool answers_the_user(void) {
+  for (int button = 0; button < INPUT_MAX_BUTTONS; button++)
+    if (app.input.down[button] || app.input.pressed[button] || app.input.released[button]) return true;
+  return false;
+}
+
 static int save(lua_State *L, Texture *texture, int path_index) {
   args_at_most(L, path_index);
   Error error;
   bool opaque = texture == screen_canvas() && !screen_spec()->transparent;
-  if (!pixels_save(texture, arg_path(L, path_index), opaque, &error)) raise_error(L, &error);
+  const char *path = arg_path(L, path_index);
+  if (answers_the_user()) originals_waive(path); // as when a key saves the painting that was loaded
+  if (!pixels_save(texture, path, opaque, &error)) raise_error(L, &error);
   return 0;
 }
 

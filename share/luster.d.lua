@@ -25,7 +25,7 @@ app = {}
 ---@field width? number # In logical units; the driver's largest texture also limits it. From 1 to 32768.
 ---@field height? number # Likewise. From 1 to 32768.
 ---@field samples? number # Multisampling, cut to what the driver offers; 0 and 1 turn it off. From 0 to 64.
----@field clear? boolean # `false` starts each frame from the last one's picture, for trails.
+---@field clear? boolean # `false` starts each frame from the last one's picture, kept in 16 bits so that trails fade out.
 
 ---The mouse and the keyboard, as they were at the start of the frame.
 ---@class luster.input
@@ -322,8 +322,9 @@ local Texture = {}
 ---@field samples? number # Multisampling, cut to what the driver offers. From 0 to 64. Default: `1`.
 ---@field scale? number # Multiplies the size, whether given or the window's. From 0.0001 to 16. Default: `1`.
 
----Every channel of every pixel, top row first. In a list, flat or with an item for each pixel, 1 is full strength. A
----string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold 32-bit floats.
+---Every channel of every pixel, top row first, with straight alpha. In a list, flat or with an item for each pixel, 1 is
+---full strength. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold
+---32-bit floats.
 ---@alias luster.Pixels number[]|number[][]|luster.Vector[]|string
 
 ---Smooth, or in blocks.
@@ -712,14 +713,16 @@ function gfx.arc(x, y, radius, from, to) end
 function gfx.polygon(points) end
 
 ---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.
+---top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
+---hangs from `y`. Its clear pixels write no depth, unless blending is off.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
 function gfx.image(texture, x, y) end
 
 ---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.
+---top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
+---hangs from `y`. Its clear pixels write no depth, unless blending is off.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
@@ -728,7 +731,8 @@ function gfx.image(texture, x, y) end
 function gfx.image(texture, x, y, w, h) end
 
 ---A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.
+---top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
+---hangs from `y`. Its clear pixels write no depth, unless blending is off.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
@@ -777,7 +781,7 @@ function gfx.torus(radius, tube) end
 ---@return number a
 function gfx.get_pixel(x, y) end
 
----Writes the current target as it now stands to a `.png` or `.hdr` file.
+---Writes the current target as it now stands, in the manner of `Texture:save`.
 ---@param path string
 function gfx.save(path) end
 
@@ -899,11 +903,11 @@ function gfx.canvas(canvas) end
 ---@param ... luster.Texture
 function gfx.canvas(first, second, ...) end
 
----In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points.
+---In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points, up to 255 pixels.
 ---@param width? number # From 0 to 1048576. Default: `1`.
 function gfx.line_width(width) end
 
----In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points.
+---In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points, up to 255 pixels.
 ---@param size? number # From 0 to 1048576. Default: `1`.
 function gfx.point_size(size) end
 
@@ -1167,7 +1171,8 @@ function Texture:capture(sx, sy, w, h, dx, dy) end
 ---@return luster.Texture depth
 function Texture:get_depth() end
 
----Writes a `.png` or `.hdr` file, with straight alpha.
+---Writes a `.png` or `.hdr` file, with straight alpha. It does not replace a file that the run has read, unless the run
+---wrote that file or the user is pressing a key or a button.
 ---@param path string
 function Texture:save(path) end
 

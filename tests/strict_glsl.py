@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp"}
+STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp", "geometry": "geom"}
 accepted = set()
 
 

@@ -89,12 +89,11 @@ def test_alpha_above_one_does_not_brighten_a_filters_colour(sketch):
     assert near(pixel(session), (51, 51, 51))
 
 
-@pytest.mark.parametrize("drawing, expected", [
-    ("gfx.blend('add'); gfx.color(0.2, 0, 0); gfx.rect(0, 0, 16, 16)", (102, 102, 153)),
-    ("gfx.blend('none'); gfx.color(0.2, 0, 0, 0); gfx.rect(0, 0, 16, 16)", (102, 102, 153)),
-])
-def test_light_and_unblended_values_are_filtered_as_they_are_stored(sketch, drawing, expected):
-    assert near(pixel(filtered(sketch, SWAP, drawing)), expected)
+@pytest.mark.parametrize("blend, shown", [("add", (102, 102, 153)), ("none", (102, 102, 102))])
+def test_light_and_unblended_values_are_filtered_as_they_are_stored(sketch, blend, shown):
+    alpha = int(blend == "add")
+    session = filtered(sketch, SWAP, f"gfx.blend('{blend}'); gfx.color(0.2, 0, 0, {alpha}); gfx.rect(0, 0, 16, 16)")
+    assert near(pixel(session), shown) and stored(session, "c") == pytest.approx([0, 0, 0.2, 0])
 
 
 def test_a_filter_that_changes_nothing_gives_every_level_back(tmp_path):

@@ -50,3 +50,11 @@ def test_a_large_solid_is_round(solid, tmp_path):
     picture = drawn(tmp_path, f"gfx.light(false) gfx.translate(0, 1504) {solid}", "300x48", 4)
     tops = ((255 - np.maximum.accumulate(picture)) / 255).sum(axis=0)
     assert abs(tops - (1504 - np.sqrt(1500 ** 2 - (np.arange(300) + 0.5) ** 2))).max() < 0.6
+
+
+@pytest.mark.parametrize("shape", ["gfx.rect(25, 30, 20, 10, 4)", "gfx.circle(48.3, 36.1, 5)",
+                                   "gfx.ellipse(48, 36, 20, 3)"])
+def test_a_wide_translucent_outline_has_no_specks(shape, tmp_path):
+    drawing = f"gfx.outline(true) gfx.line_width(30) {shape}"
+    opaque, faint = drawn(tmp_path, drawing, samples=4), drawn(tmp_path, "gfx.color(1, 0.5) " + drawing, samples=4)
+    assert (opaque == 255).sum() > 800 and abs(faint[opaque == 255] - 128).max() <= 1

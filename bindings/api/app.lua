@@ -14,5 +14,5 @@ return {
     { "width? in 1..32768", "In logical units; the driver's largest texture also limits it" },
     { "height? in 1..32768", "Likewise" },
     { "samples? in 0..64", "Multisampling, cut to what the driver offers; 0 and 1 turn it off" },
-    { "clear?: boolean", "`false` starts each frame from the last one's picture, for trails" } },
+    { "clear?: boolean", "`false` starts each frame from the last one's picture, kept in 16 bits so that trails fade out" } },
 }

@@ -30,8 +30,13 @@ ones and suggest the nearest.]] },
   pixels, and `app.density` converts.]] },
   { heading = "Alpha and gamma", doc = [[
 Colours, loaded textures and the outputs of shaders have straight alpha. Blending leaves premultiplied colour in a
-canvas, and drawing or saving the canvas allows for that: half-transparent white is the same whether or not it went
-through one. `get_pixel` gives what is stored. Nothing converts gamma unless a texture or canvas asks for `srgb`.]] },
+canvas, while `gfx.blend("none")` and `set_pixels` store colour as it is. Drawing or saving a canvas allows for both:
+half-transparent white is the same however it got there. Under `gfx.blend("none")`, a shader that samples
+premultiplied colour is taken to write it too.
+
+The built-in shader filters a texture by its alpha, so the colour of clear texels never shows. It keeps a second copy
+of a translucent texture for that. `get_pixel` and your own fragment shaders read what is stored. Nothing converts gamma
+unless a texture or canvas asks for `srgb`.]] },
   { heading = "Objects and batching", doc = [[
 A texture, shader, font, mesh or model is freed once nothing refers to it, or sooner by its `release` method. Using it
 after that is an error. Together they may fill 2048 MiB, which `--max-gpu-memory` changes. Loaded files that nothing

@@ -20,7 +20,8 @@ The slice of a circle between two angles, which run from +x towards +y. Under `g
   { "gfx.image(texture: Texture, x, y)", "gfx.image(texture: Texture, x, y, w, h)",
     "gfx.image(texture: Texture, x, y, w, h, sx, sy, sw, sh)", doc = [[
 A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
-top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text hangs from `y`.]] },
+top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
+hangs from `y`. Its clear pixels write no depth, unless blending is off.]] },
   { "gfx.cube(size = 1)", doc = "`size` is the length of an edge." },
   { "gfx.sphere(radius = 1)", doc = "A ball." },
   { "gfx.plane(width = 1, depth?)", doc = "A level rectangle, along x and z. It is square unless given a depth." },
@@ -30,7 +31,7 @@ top left. Where y runs up, as in 3D, it stands on `y` and is still upright; text
     doc = "A ring round the y axis. The radius of its tube is a quarter of the ring's unless given." },
   { "gfx.get_pixel(x, y) -> r, g, b, a",
     doc = "Reads the current target, waiting for the GPU. Outside the target all four are 0." },
-  { "gfx.save(path: string)", doc = "Writes the current target as it now stands to a `.png` or `.hdr` file." },
+  { "gfx.save(path: string)", doc = "Writes the current target as it now stands, in the manner of `Texture:save`." },
   { "gfx.stats() -> stats: Stats", doc = "Sends any waiting shapes to the GPU, and counts." },
   { "gfx.supports(feature: Feature) -> offered: boolean", doc = "Whether the driver offers it." },
   { alias = "Points", is = "number[]|number[][]|vec2[]|vec3[]",

@@ -25,7 +25,8 @@ Draws into a canvas, or with none into the screen. Either way it resets the view
 samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
 alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.]] },
   { "gfx.line_width(width in 0..1048576 = 1)", "gfx.point_size(size in 0..1048576 = 1)",
-    doc = "In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points." },
+    doc = "In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points, "
+      .. "up to 255 pixels." },
   { "gfx.outline(on: boolean = false)", doc = "Strokes flat shapes, and draws solids and meshes as wire." },
   { "gfx.light(on: boolean = true)", "gfx.light(options: LightOptions)", doc = [[
 The one light of the built-in shader, which falls on solids, models, and meshes of triangles that have `a_normal`.]] },

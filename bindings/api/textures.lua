@@ -34,7 +34,9 @@ lies outside either is left out. A canvas cannot capture itself.]] },
   { "Texture:get_depth() -> depth: Texture", doc = [[
 A canvas's depth, from 0 near to 1 far, as a texture that follows it. It reads as grey, suits a `sampler2DShadow`, and
 cannot be written or saved.]] },
-  { "Texture:save(path: string)", doc = "Writes a `.png` or `.hdr` file, with straight alpha." },
+  { "Texture:save(path: string)", doc = [[
+Writes a `.png` or `.hdr` file, with straight alpha. It does not replace a file that the run has read, unless the run
+wrote that file or the user is pressing a key or a button.]] },
   { "Texture:release()", doc = "Frees it without waiting for the collector." },
   { options = "SamplingOptions", doc = "What every texture and canvas takes.",
     { 'filter: Filter = "linear"', "How it is read between pixels" },
@@ -55,8 +57,9 @@ cannot be written or saved.]] },
     { "samples in 0..64 = 1", "Multisampling, cut to what the driver offers" },
     { "scale in 0.0001..16 = 1", "Multiplies the size, whether given or the window's" } },
   { alias = "Pixels", is = "number[]|number[][]|Vector[]|string", doc = [[
-Every channel of every pixel, top row first. In a list, flat or with an item for each pixel, 1 is full strength. A
-string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold 32-bit floats.]] },
+Every channel of every pixel, top row first, with straight alpha. In a list, flat or with an item for each pixel, 1 is
+full strength. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold
+32-bit floats.]] },
   { words = "Filter", is = "linear nearest", doc = "Smooth, or in blocks." },
   { words = "Wrap", is = "clamp repeat mirror",
     doc = "Stretches the edge, tiles, or tiles with every other copy reversed." },

@@ -44,6 +44,7 @@ static ScreenSpec wanted_screen(const DisplaySettings *settings) {
                       .samples = first_given(options->samples, settings->samples, default_samples()),
                       .transparent = options->transparent && !is_hdr,
                       .is_hdr = is_hdr,
+                      .accumulates = settings->keeps_picture,
                       .supersample = options->supersample};
 }
 
@@ -112,6 +113,7 @@ bool display_apply(const DisplaySettings *settings, Error *error) {
   bool keeps_screen = !resizes || (app_has_window() && window_is_fullscreen());
   ScreenSpec spec = keeps_screen ? *screen_spec() : in_pixels(after);
   spec.samples = after.samples;
+  spec.accumulates = after.accumulates;
   if (!screen_configure(&spec, error)) return false;
   if (resizes) resize_window(&after);
   bool retitles = strcmp(settings->title, current.title) != 0;

@@ -10,11 +10,16 @@
 enum { FULL_FLOATS = 60 * 1024 };
 enum { MAX_SHAPE_FLOATS = 8 << 20, MAX_SQUARE_SIDE = 32 };
 
-typedef enum { EMPTY, TRIANGLES, POINTS, SQUARES, REPEATS } Kind;
+typedef enum { EMPTY, TRIANGLES, PARTS, POINTS, SQUARES, REPEATS } Kind;
 
 typedef struct {
   float position[3], side, color[4];
 } Square;
+
+typedef struct {
+  BatchVertex plain;
+  float bounds[4];
+} PartVertex;
 
 typedef struct {
   Matrix model;
@@ -52,10 +57,26 @@ static const VertexField VERTEX_FIELDS[] = {FIELD("a_position", BatchVertex, pos
                                             FIELD("a_uv", BatchVertex, uv),
                                             FIELD("a_color", BatchVertex, color),
                                             {0}};
+static const VertexField PART_FIELDS[] = {FIELD("a_position", BatchVertex, position),
+                                          FIELD("a_uv", BatchVertex, uv),
+                                          FIELD("a_color", BatchVertex, color),
+                                          FIELD(GLSL_RESERVED_PREFIX "part", PartVertex, bounds),
+                                          {0}};
 static const VertexField SQUARE_FIELDS[] = {{"a_position", 4, 0}, FIELD("a_color", Square, color), {0}};
 static const VertexField REPEAT_FIELDS[] = {{GLSL_RESERVED_PREFIX "placement", 16, offsetof(Repeat, model)},
                                             FIELD(GLSL_RESERVED_PREFIX "tint", Repeat, color),
                                             {0}};
+
+static const struct {
+  const VertexField *fields;
+  int stride, color_offset;
+  Form form;
+} LAYOUTS[] = {
+    [TRIANGLES] = {VERTEX_FIELDS, sizeof(BatchVertex), offsetof(BatchVertex, color), FORM_PLAIN},
+    [PARTS] = {PART_FIELDS, sizeof(PartVertex), offsetof(BatchVertex, color), FORM_PARTS},
+    [POINTS] = {VERTEX_FIELDS, sizeof(BatchVertex), offsetof(BatchVertex, color), FORM_PLAIN},
+    [SQUARES] = {SQUARE_FIELDS, sizeof(Square), offsetof(Square, color), FORM_SQUARES},
+};
 
 // Returns the offset.
 static int upload(Buffer **buffer, const void *bytes, size_t size) {
@@ -72,27 +93,26 @@ static Interleaved upload_floats(const VertexField *fields, int stride) {
 static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeof(float) / item_bytes); }
 
 static void submit_shapes(Kind kind) {
-  int stride = kind == SQUARES ? sizeof(Square) : sizeof(BatchVertex);
-  Interleaved vertices = upload_floats(kind == SQUARES ? SQUARE_FIELDS : VERTEX_FIELDS, stride);
+  int stride = LAYOUTS[kind].stride;
+  Interleaved vertices = upload_floats(LAYOUTS[kind].fields, stride);
   DrawRange range = {PRIMITIVE_POINTS, NULL, 0, count_of((size_t)stride), 1, 0};
-  if (kind == TRIANGLES) {
+  if (kind == TRIANGLES || kind == PARTS) {
     int offset = upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
     range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, 0, (int)batch.indices.count, 1, offset};
   }
-  int color_offset = kind == SQUARES ? offsetof(Square, color) : offsetof(BatchVertex, color);
-  if (kind == SQUARES) pass_widen_for_points(&batch.pass, MAX_SQUARE_SIDE);
-  submit(&(Submission){
-      .pass = &batch.pass,
-      .model = batch.alone ? &batch.only.model : &MATRIX_IDENTITY,
-      .color = batch.alone ? batch.only.color : WHITE,
-      .texture = batch.texture,
-      .line_width = 1,
-      .point_size = batch.point_size,
-      .form = kind == SQUARES ? FORM_SQUARES : FORM_PLAIN,
-      .range = range,
-      .batched = {batch.floats.items, stride, color_offset, range.indices ? batch.indices.items : NULL},
-      .find_stream = interleaved_find_stream,
-      .geometry = &vertices});
+  submit(&(Submission){.pass = &batch.pass,
+                       .model = batch.alone ? &batch.only.model : &MATRIX_IDENTITY,
+                       .color = batch.alone ? batch.only.color : WHITE,
+                       .texture = batch.texture,
+                       .line_width = 1,
+                       .point_size =
+                           kind == SQUARES ? MAX_SQUARE_SIDE / batch.pass.canvas->density : batch.point_size,
+                       .form = LAYOUTS[kind].form,
+                       .range = range,
+                       .batched = {batch.floats.items, stride, LAYOUTS[kind].color_offset,
+                                   range.indices ? batch.indices.items : NULL},
+                       .find_stream = interleaved_find_stream,
+                       .geometry = &vertices});
 }
 
 static bool find_repeat_stream(void *repeats, const ProgramInput *attribute, VertexStream *stream) {
@@ -206,8 +226,9 @@ __attribute__((always_inline)) static inline BatchRoom make_room(Kind kind, Text
   batch.has_piece = batch.in_pieces;
   const float *m = batch.alone ? MATRIX_IDENTITY.m : state.model.m;
   bool is_tinted_later = batch.alone && (!batch.pass.shader || batch.pass.shader->compiled.applies_color);
-  uint32_t base = (uint32_t)count_of(sizeof(BatchVertex));
-  BatchVertex *first = add_floats(vertices * sizeof *first);
+  size_t stride = (size_t)LAYOUTS[kind].stride;
+  uint32_t base = (uint32_t)count_of(stride);
+  BatchVertex *first = add_floats(vertices * stride);
   if (batch.indices.count + indices > batch.indices.capacity) grow(0, indices);
   batch.indices.count += indices;
   return (BatchRoom){{float4_load(m), float4_load(m + 4), float4_load(m + 8), float4_load(m + 12)},
@@ -219,6 +240,19 @@ __attribute__((always_inline)) static inline BatchRoom make_room(Kind kind, Text
 
 BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles) {
   return make_room(TRIANGLES, texture, vertices, 3 * triangles);
+}
+
+void batch_part(Texture *texture, const Region *edges, const Region *part, const float bounds[4]) {
+  BatchRoom room = make_room(PARTS, texture, 4, 6);
+  PartVertex *vertices = (PartVertex *)room.vertex;
+  for (int i = 0; i < 4; i++) {
+    bool is_left = i < 2, is_top = i % 3 == 0;
+    room.vertex = &vertices[i].plain;
+    batch_vertex(&room, is_left ? edges->left : edges->right, is_top ? edges->top : edges->bottom, 0,
+                 is_left ? part->left : part->right, is_top ? part->top : part->bottom);
+    memcpy(vertices[i].bounds, bounds, sizeof vertices->bounds);
+  }
+  batch_fan(&room, 4, false);
 }
 
 BatchRoom batch_point(void) { return make_room(POINTS, state.setup.texture, 1, 0); }

@@ -7,6 +7,11 @@
 // Off, every call is drawn alone and in the plainest way.
 void batch_enable(bool on);
 
+// A rectangle's edges, in model space or in texture coordinates.
+typedef struct {
+  float left, top, right, bottom;
+} Region;
+
 typedef struct {
   float position[3], uv[2], color[4];
 } BatchVertex;
@@ -22,6 +27,9 @@ typedef struct {
 // Makes room for exactly this many vertices and triangles, to be drawn with the current state and `texture`,
 // which may be NULL.
 BatchRoom batch_triangles(Texture *texture, size_t vertices, size_t triangles);
+// A rectangle that shows a part of a texture. It samples nothing outside `bounds`: the least u and v, and
+// then the greatest.
+void batch_part(Texture *texture, const Region *edges, const Region *part, const float bounds[4]);
 BatchRoom batch_point(void);
 // Takes a rectangle that shows all of `texture` if it lands on the screen as a small upright square, which
 // costs far less as a point. `down` runs from its top edge to its bottom one.

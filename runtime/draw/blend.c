@@ -18,6 +18,7 @@ static const Blend MODES[] = {
     [BLEND_SCREEN] = {.src = FACTOR_ONE, .dst = FACTOR_ONE_MINUS_SRC_COLOR, COVERS_ALPHA},
     [BLEND_PREMULTIPLIED] = {.src = FACTOR_ONE, .dst = FACTOR_ONE_MINUS_SRC_ALPHA, COVERS_ALPHA},
     [BLEND_COVER] = {.src = FACTOR_ONE, .src_alpha = FACTOR_ONE},
+    [BLEND_STORED] = {.src = FACTOR_ONE, .src_alpha = FACTOR_ONE},
     [BLEND_KEEP_ALPHA] = {.src = FACTOR_ONE, KEEPS_ALPHA},
     [BLEND_NONE] = {.src = FACTOR_ONE, .src_alpha = FACTOR_ONE},
 };
@@ -30,4 +31,14 @@ void blend_take_premultiplied(BlendMode mode, Blend *blend) {
 
 bool blend_needs_premultiplying(BlendMode mode) {
   return mode == BLEND_MULTIPLY || mode == BLEND_SCREEN || mode == BLEND_COVER;
+}
+
+bool blend_weighs_by_alpha(BlendMode mode, const Blend *blend) {
+  return blend_needs_premultiplying(mode) ||
+         (blend->src == FACTOR_SRC_ALPHA && blend->equation < EQUATION_MIN &&
+          blend->dst != FACTOR_SRC_COLOR && blend->dst != FACTOR_ONE_MINUS_SRC_COLOR);
+}
+
+bool blend_replaces(BlendMode mode) {
+  return mode == BLEND_NONE || mode == BLEND_COVER || mode == BLEND_STORED;
 }

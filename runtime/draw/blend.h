@@ -14,6 +14,7 @@ typedef enum {
   // These have no name.
   BLEND_CUSTOM,
   BLEND_COVER,      // replaces the target with the source, premultiplied
+  BLEND_STORED,     // replaces it with a source that is premultiplied already
   BLEND_KEEP_ALPHA, // replaces its colour alone
 } BlendMode;
 
@@ -26,3 +27,7 @@ Blend blend_factors(BlendMode mode);
 void blend_take_premultiplied(BlendMode mode, Blend *blend);
 // Whether no factors can apply a straight source's alpha, so that the shader has to.
 bool blend_needs_premultiplying(BlendMode mode);
+// Whether the colour of a clear source makes no difference.
+bool blend_weighs_by_alpha(BlendMode mode, const Blend *blend);
+// Whether nothing of the target is left.
+bool blend_replaces(BlendMode mode);

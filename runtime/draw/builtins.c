@@ -17,6 +17,11 @@ READER(read_normal_matrix) { matrix_for_normals(value, draw->model); }
 READER(read_color) { memcpy(value, draw->color, 4 * sizeof(float)); }
 READER(read_premultiply) { value[0] = draw->premultiply_output; }
 READER(read_texture_premultiplied) { value[0] = draw->texture_premultiplied; }
+READER(read_texture_weighted) { value[0] = draw->texture_weighted; }
+READER(read_cuts_out) {
+  bool is_premultiplied = draw->texture_premultiplied || draw->pass->blend_mode == BLEND_PREMULTIPLIED;
+  value[0] = (float)(draw->cuts_out << is_premultiplied);
+}
 READER(read_light_color) { memcpy(value, draw->pass->light.color, 3 * sizeof(float)); }
 READER(read_light_ambient) { memcpy(value, draw->pass->light.ambient, 3 * sizeof(float)); }
 
@@ -166,6 +171,8 @@ static const Builtin BUILTINS[] = {
     {GLSL_RESERVED_PREFIX "color", read_color, 0, true},
     {GLSL_RESERVED_PREFIX "normal_matrix", read_normal_matrix, 3, true},
     {GLSL_RESERVED_PREFIX "texture_premultiplied", read_texture_premultiplied, 0, false},
+    {GLSL_RESERVED_PREFIX "texture_weighted", read_texture_weighted, 0, false},
+    {GLSL_RESERVED_PREFIX "cuts_out", read_cuts_out, 0, false},
     {GLSL_RESERVED_PREFIX "light_direction", read_light_direction, 0, false},
     {GLSL_RESERVED_PREFIX "light_color", read_light_color, 0, false},
     {GLSL_RESERVED_PREFIX "light_ambient", read_light_ambient, 0, false},

@@ -35,6 +35,8 @@ typedef struct {
   const float *color;
   Texture *texture;
   bool texture_premultiplied, premultiply_output;
+  bool texture_weighted; // it stands for a straight one, and is premultiplied only to be filtered
+  bool cuts_out;         // clear fragments are discarded
 } DrawInputs;
 
 typedef struct {

@@ -18,7 +18,7 @@ static GlslSource *standard_stage(const char *name, const char *defines) {
 
 static bool try_version(Compiled *compiled, GlslSource *const sources[3], GlslVersion version, int blamed,
                         Error *error) {
-  char *texts[3];
+  char *texts[PROGRAM_STAGES] = {0};
   glsl_emit(sources, version, texts);
   ProgramFailure failure = {0};
   compiled->program = program_new(texts, &failure);
@@ -126,6 +126,7 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
   describe_inputs(compiled, sources);
   compiled->sees_each_draw =
       pass->vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
+  compiled->may_leave_gaps = pass->vertex || (pass->fragment && glsl_mentions(pass->fragment, "discard"));
   compiled->own_vertex = pass->vertex != NULL;
   compiled->own_fragment = pass->fragment != NULL;
   compiled->sets_point_size = glsl_mentions(sources[GLSL_VERTEX], "gl_PointSize");
@@ -166,6 +167,7 @@ const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name)
 
 void compiled_free(Compiled *compiled) {
   program_free(compiled->program);
+  for (size_t i = 0; i < COUNT_OF(compiled->wide); i++) program_free(compiled->wide[i].program);
   for (int i = 0; i < 3; i++) glsl_listing_free(compiled->listings[i]);
   ARRAY_EACH (name, compiled->declared) free(*name);
   ARRAY_FREE(compiled->declared);

@@ -4,9 +4,16 @@
 #include "draw/uniforms.h"
 #include "gpu/program.h"
 #include "media/effect.h"
-#include "media/glsl_listing.h"
+#include "media/glsl_wide.h"
+
+// The program again, rewritten for wide points or lines. It is made when first needed.
+typedef struct {
+  Program *program;
+  bool was_compiled;
+} WideProgram;
 
 typedef struct {
+  WideProgram wide[WIDENING_COUNT];
   Program *program;       // its inputs carry the user's own names
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
   UniformSet defaults;
@@ -17,11 +24,12 @@ typedef struct {
   bool sets_point_size;             // the vertex shader writes gl_PointSize
   bool expects_points;              // that, or the fragment shader reads gl_PointCoord
   bool is_compute;
-  bool applies_color; // the vertex shader multiplies by the drawing colour itself
-  bool own_vertex;    // the vertex shader is not the built-in one
-  bool own_fragment;  // the fragment shader is not the built-in one
-  uint64_t hash;      // of the text
-  int draws;          // counts only the first few
+  bool may_leave_gaps; // a shape that covers a pixel may not write it
+  bool applies_color;  // the vertex shader multiplies by the drawing colour itself
+  bool own_vertex;     // the vertex shader is not the built-in one
+  bool own_fragment;   // the fragment shader is not the built-in one
+  uint64_t hash;       // of the text
+  int draws;           // counts only the first few
 } Compiled;
 
 typedef struct {

@@ -8,9 +8,11 @@
 #include "draw/cost.h"
 #include "draw/feeds.h"
 #include "draw/mesh.h"
+#include "draw/pixels.h"
 #include "draw/screen.h"
 #include "draw/shader_build.h"
 #include "draw/twins.h"
+#include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "platform/stopwatch.h"
 
@@ -169,7 +171,9 @@ static bool works_in_straight_alpha(const Run *run, BlendMode scripts_mode) {
 
 static BlendMode output_blend(const Run *run, BlendMode scripts_mode) {
   if (is_opaque_screen(run->output)) return BLEND_KEEP_ALPHA;
-  return works_in_straight_alpha(run, scripts_mode) ? BLEND_COVER : BLEND_NONE;
+  if (works_in_straight_alpha(run, scripts_mode)) return BLEND_COVER;
+  bool keeps_form = scripts_mode == BLEND_NONE || (run->picture_slot && alpha_has_straight(run->output));
+  return keeps_form && run->shader->compiled.own_fragment ? BLEND_NONE : BLEND_STORED;
 }
 
 // It has the precision for a filter that changes nothing to give the same picture back.
@@ -189,7 +193,10 @@ static Texture *straight_copy_of(Texture *canvas, Error *error) {
 }
 
 static bool straighten_picture(Run *run, Error *error) {
-  if (!run->picture_slot || !works_in_straight_alpha(run, state.setup.pass.blend_mode)) return true;
+  if (!run->picture_slot) return true;
+  bool is_straight = works_in_straight_alpha(run, state.setup.pass.blend_mode);
+  if (is_straight || !run->shader->compiled.own_fragment) alpha_premultiply(run->output);
+  if (!is_straight) return true;
   if (!straightener) {
     const EmbeddedFile *file = embedded_find("shaders/builtin/straighten.frag");
     straightener =
@@ -207,7 +214,7 @@ static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
   Pass before = state.setup.pass;
   state_set_canvas(canvas);
   state_set_projection(&MATRIX_IDENTITY);
-  state_set_blend(BLEND_NONE);
+  state_set_blend(BLEND_STORED);
   Setup *setup = state_edit();
   OBJECT_ASSIGN(setup->pass.shader, pass_shader);
   OBJECT_ASSIGN(setup->texture, NULL);
@@ -223,8 +230,8 @@ static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
 static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
   if (pass->draws_scene && run->use->draw_scene) {
     bool opaque = !pass->holds_data && !screen_spec()->transparent;
-    if (canvas != run->output) target_clear(canvas, (float[]){0, 0, 0, opaque}, NULL);
-    state_set_blend(pass->holds_data ? BLEND_NONE : BLEND_ALPHA);
+    if (canvas != run->output) pixels_fill(canvas, (float[]){0, 0, 0, opaque}, false, NULL);
+    state_set_blend(pass->holds_data ? BLEND_STORED : BLEND_ALPHA);
     run->use->draw_scene();
     pass_info.follows_scene = true;
     pass_info.view = state.setup.pass.view;
@@ -232,6 +239,7 @@ static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
     return;
   }
   MeshDraw draw = mesh_default_draw(quad);
+  draw.fills_viewport = true;
   for (pass_info.face = 0; pass_info.face < (canvas->spec.shape == SHAPE_CUBE ? 6 : 1); pass_info.face++) {
     if (canvas->spec.shape == SHAPE_CUBE) target_select_face(canvas, pass_info.face);
     draw_mesh(quad, &draw);

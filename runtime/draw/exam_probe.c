@@ -102,7 +102,7 @@ bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, Culprit *c
   if (!compiled->own_fragment || !compiled->listings[GLSL_FRAGMENT]->colour) return false;
   GlslTrace trace = glsl_listing_trace(compiled->listings[GLSL_FRAGMENT]);
   Program *traced = program_new_variant(
-      compiled->program, (char *[3]){compiled->listings[GLSL_VERTEX]->text, trace.text}, false);
+      compiled->program, (char *[PROGRAM_STAGES]){compiled->listings[GLSL_VERTEX]->text, trace.text}, false);
   if (traced) program_use_variant(traced, compiled->program);
   bool found = traced && find_culprit(draw, area, symptom, traced, &trace, culprit);
   end_trace(compiled, traced, &trace);
@@ -111,7 +111,8 @@ bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, Culprit *c
 
 Program *exam_new_capturer(const Compiled *compiled, char *vertex) {
   char *fragment = string_format("%.*s\nvoid main() {}\n", (int)strcspn(vertex, "\n"), vertex);
-  Program *capturer = program_new_variant(compiled->program, (char *[3]){vertex, fragment}, true);
+  Program *capturer =
+      program_new_variant(compiled->program, (char *[PROGRAM_STAGES]){vertex, fragment}, true);
   free(fragment);
   return capturer;
 }

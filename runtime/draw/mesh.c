@@ -122,7 +122,7 @@ static bool find_stream(void *geometry, const ProgramInput *input, VertexStream 
 }
 
 MeshDraw mesh_default_draw(const Mesh *mesh) {
-  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh), 1};
+  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh), 1, false};
 }
 
 void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
@@ -139,6 +139,7 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
                     .point_size = setup->point_size,
                     .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh->has_normals,
                     .has_instanced = mesh->has_instanced,
+                    .fills_viewport = draw->fills_viewport,
                     .wire = setup->outline,
                     .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances, 0},
                     .find_stream = find_stream,

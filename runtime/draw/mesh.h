@@ -51,6 +51,7 @@ typedef struct {
   Texture *texture;
   int first, count; // inside mesh_length
   int instances;
+  bool fills_viewport;
 } MeshDraw;
 
 // The whole mesh, with the current state.

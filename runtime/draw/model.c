@@ -214,7 +214,7 @@ static void draw_runs(const Model *model, int first, int count, int instances, b
     Texture *texture = state.setup.texture ? state.setup.texture : run->texture;
     if (start < end && run->see_through == see_through)
       draw_mesh(model->contents.mesh,
-                &(MeshDraw){&state.model, color, texture, start, end - start, instances});
+                &(MeshDraw){&state.model, color, texture, start, end - start, instances, false});
   }
 }
 

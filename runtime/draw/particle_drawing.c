@@ -1,6 +1,5 @@
 #include "draw/particle_drawing.h"
 
-#include "base/embedded.h"
 #include "base/log.h"
 #include "draw/attributes.h"
 #include "draw/batch.h"
@@ -115,8 +114,7 @@ static void draw_quads(const Cloud *cloud, float farthest) {
 }
 
 static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count,
-                          const VertexField *fields, int stride) {
-  const Particles *particles = cloud->particles;
+                          const VertexField *fields, int stride, float largest) {
   if (!stream) stream = buffer_new_stream();
   Interleaved layout = {stream, fields, stride, (int)buffer_stream(stream, vertices, count * (size_t)stride)};
   submit(&(Submission){.pass = pass,
@@ -124,8 +122,7 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
                        .color = state.color,
                        .texture = cloud->texture,
                        .line_width = 1,
-                       .point_size =
-                           particles->emitter.sizes[0] * cloud->pixels_per_unit / pass->canvas->density,
+                       .point_size = largest / pass->canvas->density,
                        .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1, 0},
                        .find_stream = interleaved_find_stream,
                        .geometry = &layout});
@@ -144,17 +141,16 @@ static void draw_own_points(const Cloud *cloud, const Shader *shader) {
   for (size_t i = 0; i < cloud->count; i++)
     sprites.items[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
                                  shader->compiled.applies_color ? WHITE : state.color);
-  submit_points(cloud, &state.setup.pass, sprites.items, cloud->count, FIELDS, sizeof(Sprite));
+  submit_points(cloud, &state.setup.pass, sprites.items, cloud->count, FIELDS, sizeof(Sprite),
+                cloud->particles->emitter.sizes[0] * cloud->pixels_per_unit);
 }
 
 static bool make_sprite_shader(void) {
   if (sprite_shader) return true;
-  const EmbeddedFile *vertex = embedded_find("shaders/builtin/particles.vert"),
-                     *fragment = embedded_find("shaders/builtin/particles.frag");
+  static const StandardStages STAGES = {"shaders/builtin/particles.vert",
+                                        "#define TEXTURED\n#define SQUARES\n#define NO_CUT_OUT\n"};
   Error error;
-  sprite_shader =
-      shader_build((StageSpec[3]){{vertex->name, vertex->bytes, 1}, {fragment->name, fragment->bytes, 1}},
-                   SHADER_IS_BUILT_IN, NULL, &error);
+  sprite_shader = shader_build_standard(&STAGES, &error);
   if (!sprite_shader) log_warning(NULL, 0, "the driver refused the particle shader: %s", error.message);
   return sprite_shader != NULL;
 }
@@ -183,8 +179,8 @@ static void draw_sprites(const Cloud *cloud) {
   shader_values_changed(sprite_shader);
   Pass pass = state.setup.pass;
   pass.shader = sprite_shader;
-  pass_widen_for_points(&pass, is_flat ? fminf(largest / m[15], limit) : limit);
-  submit_points(cloud, &pass, cloud->places, cloud->count, FIELDS, sizeof(Float4));
+  submit_points(cloud, &pass, cloud->places, cloud->count, FIELDS, sizeof(Float4),
+                is_flat ? fminf(largest / m[15], limit) : limit);
   if (!is_flat || m[15] < nearest) draw_quads(cloud, nearest);
 }
 

@@ -14,8 +14,13 @@ void pixels_record_spec(Texture *texture, const TextureSpec *spec);
 void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 // The stored value of a pixel that lies inside the texture.
 void pixels_get(Texture *texture, int x, int y, float color[4]);
-// Copies from the current target, which must be another texture, as much of `area` as both hold.
+// Copies as much of `area` as both hold, to another texture. Draws that are waiting are left to the caller.
+void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y);
+// Does so from the current target.
 void pixels_capture(Texture *texture, Rect area, int x, int y);
+// Fills the colour and clears the depth, inside the scissor unless that is NULL. `color` is straight, and is
+// stored premultiplied unless it `stays_straight`.
+void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, const Rect *scissor);
 // Clears the current target's colour and depth, inside the scissor.
 void pixels_clear(const float color[4]);
 // Gives `count` pixels of the screen, as 8-bit RGBA, straight alpha. Any thread may call it.

@@ -96,7 +96,7 @@ static void set_look(const Program *program, const Preview *preview) {
   set(program, "is_srgb", (double[]){texture->spec.srgb});
   set(program, "is_opaque", (double[]){preview->is_opaque});
   set(program, "is_chequered", (double[]){preview->is_chequered});
-  set(program, "is_premultiplied", (double[]){texture->premultiplied});
+  set(program, "is_premultiplied", (double[]){texture->storage.alpha != ALPHA_STRAIGHT});
   set(program, "channel", (double[]){texture->spec.is_mask ? 3 : preview->channel});
   set(program, "range", (double[]){preview->black, preview->white});
   set(program, "tolerance", (double[]){FLAW_TOLERANCE});

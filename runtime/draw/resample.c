@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "draw/effect.h"
+#include "draw/pixels.h"
 #include "draw/screen.h"
 #include "draw/shader_build.h"
 
@@ -45,7 +46,7 @@ Texture *resampler_fit(Resampler *resampler, Texture *picture, int width, int he
 Texture *resampler_crop(Resampler *resampler, Texture *picture, int width, int height, Error *error) {
   if (has_size(picture, width, height)) return picture;
   if (!prepare_result(resampler, picture, width, height, error)) return NULL;
-  target_copy(picture, texture_rect(picture), resampler->result, 0, height - picture->spec.height);
+  pixels_copy(picture, texture_rect(picture), resampler->result, 0, 0);
   resampler->result->holds_light = picture->holds_light;
   return resampler->result;
 }

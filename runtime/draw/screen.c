@@ -11,6 +11,7 @@
 #include "draw/stroke.h"
 #include "draw/submit.h"
 #include "draw/text.h"
+#include "gpu/alpha.h"
 #include "gpu/target.h"
 
 #include <math.h>
@@ -26,16 +27,22 @@ static int scaled(int size, float scale) {
 }
 
 static void clear_to_background(Texture *texture) {
-  target_clear(texture, (float[]){0, 0, 0, current.transparent ? 0 : 1}, NULL);
-  texture->holds_light = false;
+  pixels_fill(texture, (float[]){0, 0, 0, current.transparent ? 0 : 1}, false, NULL);
+}
+
+// In 8 bits a faint wash stops changing a pixel while it is still far from the wash's colour.
+static Format format_for(const ScreenSpec *spec) {
+  if (spec->is_hdr) return FORMAT_RGBA16F;
+  return spec->accumulates ? FORMAT_RGBA16 : FORMAT_RGBA8;
 }
 
 static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *error) {
   TextureSpec wanted = {.width = spec->width,
                         .height = spec->height,
-                        .format = spec->is_hdr ? FORMAT_RGBA16F : FORMAT_RGBA8,
+                        .format = format_for(spec),
                         .samples = samples,
-                        .is_canvas = true};
+                        .is_canvas = true,
+                        .is_shown_opaque = !spec->transparent};
   Texture *texture = texture_new(&wanted, NULL, format_layout(wanted.format), error);
   if (texture) texture->density = spec->density;
   return texture;
@@ -43,9 +50,11 @@ static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *e
 
 // Gives `texture` the storage of `fresh`, whose reference this consumes.
 static void move_into(Texture *texture, Texture *fresh) {
-  target_copy(texture, texture_rect(texture), fresh, 0, fresh->spec.height - texture->spec.height);
+  pixels_copy(texture, texture_rect(texture), fresh, 0, 0);
   texture_swap(texture, fresh);
+  fresh->density = texture->density;
   texture->density = current.density;
+  state_follow_resize(texture, fresh);
   object_drop(fresh);
 }
 
@@ -57,24 +66,30 @@ static void replace(Texture **texture, Texture *fresh) {
     *texture = fresh;
 }
 
+static void resize_follower(Texture *texture) {
+  TextureSpec spec = texture->spec;
+  spec.width = scaled(current.width, texture->window_scale);
+  spec.height = scaled(current.height, texture->window_scale);
+  Error error;
+  Texture *fresh = texture_new(&spec, NULL, format_layout(spec.format), &error);
+  if (fresh)
+    move_into(texture, fresh);
+  else
+    log_warning(NULL, 0, "a canvas could not follow the window: %s", error.message);
+}
+
+// Each is held meanwhile, since making room for its new size may collect garbage.
 static void resize_followers(void) {
-  for (Texture *texture = objects_next(&TEXTURE_TYPE, NULL); texture;
-       texture = objects_next(&TEXTURE_TYPE, texture)) {
-    if (texture->window_scale == 0) continue;
-    TextureSpec spec = texture->spec;
-    spec.width = scaled(current.width, texture->window_scale);
-    spec.height = scaled(current.height, texture->window_scale);
-    Error error;
-    Texture *fresh = texture_new(&spec, NULL, format_layout(spec.format), &error);
-    if (fresh)
-      move_into(texture, fresh);
-    else
-      log_warning(NULL, 0, "a canvas could not follow the window: %s", error.message);
+  for (Texture *texture = objects_next(&TEXTURE_TYPE, NULL), *next; texture; texture = next) {
+    object_retain(texture);
+    if (texture->window_scale > 0) resize_follower(texture);
+    next = objects_next(&TEXTURE_TYPE, texture);
+    object_drop(texture);
   }
 }
 
 void screen_keep_picture(void) {
-  if (picture_is_on_canvas) target_copy(canvas, texture_rect(canvas), picture, 0, 0);
+  if (picture_is_on_canvas) pixels_copy(canvas, texture_rect(canvas), picture, 0, 0);
   picture_is_on_canvas = false;
 }
 
@@ -88,7 +103,8 @@ static bool refuse(const ScreenSpec *spec, Error *error) {
 bool screen_configure(const ScreenSpec *spec, Error *error) {
   bool same_size =
       spec->width == current.width && spec->height == current.height && spec->density == current.density;
-  if (canvas && same_size && spec->samples == current.samples) return true;
+  if (canvas && same_size && spec->samples == current.samples && spec->accumulates == current.accumulates)
+    return true;
   batch_flush();
   screen_keep_picture();
   Texture *fresh_canvas = new_screen_texture(spec, spec->samples, error);
@@ -103,8 +119,6 @@ bool screen_configure(const ScreenSpec *spec, Error *error) {
   replace(&picture, fresh_picture);
   OBJECT_ASSIGN(overlay, NULL);
   if (!same_size) resize_followers();
-  Texture *target = state.setup.pass.canvas;
-  if (target && (target == canvas || target->window_scale > 0)) state_set_canvas(target);
   return true;
 }
 
@@ -152,6 +166,7 @@ void screen_begin(bool clear) {
 void screen_end(bool good) {
   batch_flush();
   state_reset(canvas);
+  alpha_premultiply(canvas);
   if (!good) return;
   picture_version++;
   picture_is_on_canvas = true;
@@ -160,14 +175,14 @@ void screen_end(bool good) {
 }
 
 void screen_show_picture_again(void) {
-  if (!picture_is_on_canvas) target_copy(picture, texture_rect(picture), canvas, 0, 0);
+  if (!picture_is_on_canvas) pixels_copy(picture, texture_rect(picture), canvas, 0, 0);
 }
 
 Texture *screen_begin_overlay(void) {
   Error ignored;
   if (!overlay) overlay = new_screen_texture(&current, 1, &ignored);
   if (!overlay) return NULL;
-  target_copy(screen_picture(), texture_rect(picture), overlay, 0, 0);
+  pixels_copy(screen_picture(), texture_rect(picture), overlay, 0, 0);
   state_reset(overlay);
   return overlay;
 }

@@ -8,8 +8,9 @@ typedef struct {
   int samples;
   float density;
   bool transparent;
-  bool is_hdr;     // it keeps light brighter than white
-  int supersample; // above 1 where the size and density are that many times what is saved
+  bool is_hdr;      // it keeps light brighter than white
+  bool accumulates; // each frame starts from the last, so rounding would build up
+  int supersample;  // above 1 where the size and density are that many times what is saved
 } ScreenSpec;
 
 // Makes the screen, or changes it and the canvases that follow it, keeping what their top left corners hold.

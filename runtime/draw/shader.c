@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "draw/attributes.h"
 #include "draw/settings.h"
+#include "gpu/alpha.h"
 #include "gpu/command.h"
 #include "gpu/target.h"
 #include "platform/stopwatch.h"
@@ -167,10 +168,10 @@ const ProgramInput *shader_uniform(const Shader *shader, const char *name) {
   return input;
 }
 
-static Texture *slot_texture(const ShaderSlot *slot, size_t element, const DrawInputs *draw) {
+Texture *shader_slot_texture(const ShaderSlot *slot, size_t element, Texture *drawn) {
   if (slot->value)
     return element < slot->value->resources.count ? slot->value->resources.items[element] : NULL;
-  return slot->builtin ? draw->texture : NULL;
+  return slot->builtin ? drawn : NULL;
 }
 
 // The image uniform that holds the texture, or NULL.
@@ -187,7 +188,7 @@ static void bind_textures(const Shader *shader, const ShaderSlot *slot, const Dr
   Sampling sampling = slot->value ? slot->value->sampling : (Sampling){0};
   if (slot->input->type->compares) sampling = (Sampling){.overrides = true, .compares = true};
   for (int i = 0; i < slot->input->length; i++) {
-    Texture *texture = slot_texture(slot, (size_t)i, draw);
+    Texture *texture = shader_slot_texture(slot, (size_t)i, draw->texture);
     bool is_output = pass_draws_into(draw->pass, texture) && !texture->depth_of;
     if (!is_output) object_record_use(canvas, texture);
     if (image_holding(shader, texture))
@@ -236,6 +237,11 @@ void shader_begin_work(const Shader *shader) {
   if (shader->compiled.draws < COMPILING_USES) stopwatch_excuse();
 }
 
+static void note_image_written(Texture *image) {
+  alpha_before_single_write(image, ALPHA_STRAIGHT);
+  target_texture_changed(image, texture_rect(image));
+}
+
 void shader_end_work(Shader *shader) {
   if (shader->compiled.draws < COMPILING_USES) {
     stopwatch_resume(true);
@@ -247,7 +253,7 @@ void shader_end_work(Shader *shader) {
     for (int i = 0; is_storage(slot) && i < slot->input->length; i++) {
       void *written = slot->value->resources.items[i];
       if (slot->input->type->kind == VALUE_IMAGE)
-        target_texture_changed(written, texture_rect(written));
+        note_image_written(written);
       else
         buffer_changed(written);
     }

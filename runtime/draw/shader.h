@@ -59,6 +59,8 @@ void shader_list_parameters(const Shader *shader);
 const ProgramInput *shader_uniform(const Shader *shader, const char *name);
 // What is wrong with a texture or buffer for a uniform, as in "was given ...", or NULL.
 const char *shader_resource_misfit(const ProgramInput *input, const void *resource);
+// What an element of a sampler reads in a draw whose own texture is `drawn`. May be NULL.
+Texture *shader_slot_texture(const ShaderSlot *slot, size_t element, Texture *drawn);
 // Whether it samples something that the pass draws into.
 bool shader_reads_targets(const Shader *shader, const Pass *pass);
 // Every image and storage block must have been set before the shader is used.

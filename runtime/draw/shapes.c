@@ -1,7 +1,6 @@
 #include "draw/shapes.h"
 
 #include "base/memory.h"
-#include "draw/batch.h"
 #include "draw/stroke.h"
 #include "media/triangulate.h"
 
@@ -88,11 +87,32 @@ void draw_quad(Texture *texture, Region edges, Region region) {
   add_quad(texture, edges.left, edges.top, edges.right, edges.bottom, &region);
 }
 
-void draw_image(Texture *texture, float x, float y, float width, float height, const Region *region) {
+void draw_image(Texture *texture, float x, float y, float width, float height) {
   static const Region WHOLE = {0, 1, 1, 0};
   float top = state_y_is_up() ? y + height : y, down = state_y_is_up() ? -height : height;
-  if (!region && batch_square(texture, x, top, width, down)) return;
-  add_quad(texture, x, top, x + width, state_y_is_up() ? y : y + height, region ? region : &WHOLE);
+  if (batch_square(texture, x, top, width, down)) return;
+  add_quad(texture, x, top, x + width, state_y_is_up() ? y : y + height, &WHOLE);
+}
+
+// The coordinates of the centres of the first and the last texel that a span touches.
+static void find_centres(float from, float length, float size, float *least, float *greatest) {
+  const float rounding = 1e-3F;
+  float first = floorf(fminf(from, from + length) + rounding);
+  float last = ceilf(fmaxf(from, from + length) - rounding) - 1;
+  *least = (first + 0.5F) / size;
+  *greatest = (fmaxf(first, last) + 0.5F) / size;
+}
+
+void draw_image_part(Texture *texture, Box box, Box part) {
+  float width = (float)texture->spec.width, height = (float)texture->spec.height, bounds[4];
+  find_centres(part.x, part.width, width, &bounds[0], &bounds[2]);
+  find_centres(height - part.y, -part.height, height, &bounds[1], &bounds[3]);
+  bool is_up = state_y_is_up();
+  Region edges = {box.x, is_up ? box.y + box.height : box.y, box.x + box.width,
+                  is_up ? box.y : box.y + box.height};
+  Region region = {part.x / width, 1 - part.y / height, (part.x + part.width) / width,
+                   1 - (part.y + part.height) / height};
+  batch_part(texture, &edges, &region, bounds);
 }
 
 static Box with_positive_size(Box box) {
@@ -102,7 +122,7 @@ static Box with_positive_size(Box box) {
 
 void draw_rect(Box box, float radius) {
   if (!(radius > 0) && !state.setup.outline) {
-    draw_image(state.setup.texture, box.x, box.y, box.width, box.height, NULL);
+    draw_image(state.setup.texture, box.x, box.y, box.width, box.height);
     return;
   }
   box = with_positive_size(box);

@@ -1,22 +1,19 @@
 // Flat shapes, filled or outlined as the state says. A texture covers a shape's bounding box, upright.
 #pragma once
 
-#include "gpu/texture.h"
+#include "draw/batch.h"
 
 typedef struct {
   float x, y, width, height;
 } Box;
 
-// A part of a texture, in texture coordinates.
-typedef struct {
-  float left, top, right, bottom;
-} Region;
-
 void draw_point(float x, float y, float z);
 // `edges` are in model space. Quads that are given the same edge meet exactly.
 void draw_quad(Texture *texture, Region edges, Region region);
-// A NULL region is the whole texture. Plain floats, unlike a struct of them, travel in registers.
-void draw_image(Texture *texture, float x, float y, float width, float height, const Region *region);
+// Plain floats, unlike a struct of them, travel in registers.
+void draw_image(Texture *texture, float x, float y, float width, float height);
+// `part` is in pixels from the texture's top left. No colour from outside it shows.
+void draw_image_part(Texture *texture, Box box, Box part);
 void draw_rect(Box box, float radius);
 void draw_ellipse(float x, float y, float radius_x, float radius_y);
 // A slice when filled, and the curve alone when outlined.

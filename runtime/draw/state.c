@@ -1,7 +1,6 @@
 #include "draw/state.h"
 
 #include "base/float4.h"
-#include "gpu/device.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,27 +34,6 @@ bool pass_draws_into(const Pass *pass, const Texture *texture) {
   for (int i = 0; i < TARGET_MAX_OUTPUTS && pass->canvases[i]; i++)
     if (pass->canvases[i] == texture) return true;
   return false;
-}
-
-static Rect overlap(Rect a, Rect b) {
-  int left = a.x > b.x ? a.x : b.x, right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
-  int bottom = a.y > b.y ? a.y : b.y, top = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
-  return (Rect){left, bottom, right > left ? right - left : 0, top > bottom ? top - bottom : 0};
-}
-
-void pass_widen_for_points(Pass *pass, float point_size) {
-  Pipeline *pipeline = &pass->pipeline;
-  Rect inner = pipeline->viewport;
-  int margin = point_size > 0 ? (int)(point_size / 2) + 1 : 1;
-  Rect outer = {inner.x - margin, inner.y - margin, inner.width + 2 * margin, inner.height + 2 * margin};
-  if (outer.width > gpu_limits()->max_texture_size || outer.height > gpu_limits()->max_texture_size) return;
-  pipeline->scissor = pipeline->has_scissor ? overlap(pipeline->scissor, inner) : inner;
-  pipeline->has_scissor = true;
-  pipeline->viewport = outer;
-  Matrix shrink = MATRIX_IDENTITY;
-  matrix_scale(&shrink, (float)inner.width / (float)outer.width, (float)inner.height / (float)outer.height,
-               1);
-  matrix_multiply(&pass->projection, &shrink, &pass->projection);
 }
 
 void pass_retain(const Pass *pass) {
@@ -154,14 +132,42 @@ void state_add_canvas(Texture *canvas) {
   pass->pipeline.srgb |= canvas->spec.srgb;
 }
 
+static Matrix projection_2d(const Texture *canvas) {
+  double density = canvas->density, width = canvas->spec.width / density,
+         height = canvas->spec.height / density;
+  Matrix projection;
+  Error unused;
+  matrix_ortho(&projection, (double[]){0, width, height, 0, -DEPTH_IN_2D, DEPTH_IN_2D}, &unused);
+  return projection;
+}
+
+// A rectangle that the sketch chose keeps its place from the top left.
+static void refit(Setup *setup, const Texture *canvas, const Texture *was) {
+  Pass *pass = &setup->pass;
+  if (pass->canvas != canvas) return;
+  Rect old_whole = texture_rect(was), *viewport = &pass->pipeline.viewport;
+  Matrix old_projection = projection_2d(was);
+  int growth = canvas->spec.height - was->spec.height;
+  if (memcmp(viewport, &old_whole, sizeof old_whole) == 0)
+    *viewport = texture_rect(canvas);
+  else
+    viewport->y += growth;
+  pass->pipeline.scissor.y += growth;
+  if (memcmp((void *)&pass->projection, (void *)&old_projection, sizeof old_projection) == 0)
+    pass->projection = projection_2d(canvas);
+  matrix_multiply(&setup->view_projection, &pass->projection, &pass->view);
+}
+
+void state_follow_resize(const Texture *canvas, const Texture *was) {
+  for (int i = 0; i < depth; i++)
+    if (levels[i].saved_setup) refit(&saved_setups[i], canvas, was);
+  refit(&state.setup, canvas, was);
+  state.setup_version++;
+}
+
 void state_use_2d(void) {
   Pass *pass = &state_edit()->pass;
-  double density = pass->canvas->density;
-  double planes[6] = {
-      0,          pass->canvas->spec.width / density, pass->canvas->spec.height / density, 0, -DEPTH_IN_2D,
-      DEPTH_IN_2D};
-  Error unused;
-  matrix_ortho(&pass->projection, planes, &unused);
+  pass->projection = projection_2d(pass->canvas);
   pass->pipeline.depth_test = DEPTH_OFF;
   pass->pipeline.depth_write = true;
   state_set_view(&MATRIX_IDENTITY);

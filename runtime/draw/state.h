@@ -73,6 +73,10 @@ void state_add_canvas(Texture *canvas);
 // Pixel projection for the current target, identity view and model, no depth test.
 void state_use_2d(void);
 
+// After a canvas has changed size, moves each viewport and 2D projection that fitted it, in the stack too.
+// `was` has its old size and density.
+void state_follow_resize(const Texture *canvas, const Texture *was);
+
 // Turns depth testing on, unless some test is on already.
 void state_test_depth(void);
 
@@ -88,7 +92,5 @@ float state_pixels_per_unit(float x, float y);
 int pass_output_count(const Pass *pass);
 // Whether the texture is one of the outputs, or the depth of one.
 bool pass_draws_into(const Pass *pass, const Texture *texture);
-// OpenGL drops a point whose centre is outside the viewport. This gives the same picture with room round it.
-void pass_widen_for_points(Pass *pass, float point_size);
 void pass_retain(const Pass *pass);
 void pass_drop(const Pass *pass);

@@ -127,9 +127,9 @@ static void add_corner(Piece *piece, const Knot *knot, Offset offset, float side
 
 static void lay_down(Piece *piece, float length) {
   if (pen.hides_overlap)
-    draw_piece_once(piece, pen.travelled - pen.reach, pen.travelled + length);
+    overlap_add(piece, pen.travelled - pen.reach, pen.travelled + length);
   else
-    draw_piece(piece);
+    piece_draw(piece);
   pen.travelled += length;
   piece->count = 0;
 }
@@ -181,13 +181,13 @@ void draw_stroke(const float *points, size_t count, bool closed) {
   // An outline is one shape. An open line that comes back across itself passes over itself, as a trail
   // should.
   pen.reach = closed && state.setup.pass.pipeline.depth_test == DEPTH_OFF ? INFINITY : 4 * pen.half_width;
-  overlap_forget();
   batch_begin_pieces();
   for (size_t i = 0; i < total; i++) {
     const Segment *before = closed || i > 0 ? &segments.items[(i + total - 1) % total] : NULL;
     const Segment *after = closed || i + 1 < total ? &segments.items[(i + 1) % total] : NULL;
     draw_segment(before, &segments.items[i], after, (float)i / (float)total, 1 / (float)total);
   }
+  if (pen.hides_overlap) overlap_finish();
   batch_end_pieces();
 }
 

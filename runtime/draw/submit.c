@@ -3,30 +3,48 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "draw/cost.h"
+#include "draw/draw_alpha.h"
 #include "draw/exam.h"
 #include "draw/shader_build.h"
 #include "draw/twins.h"
+#include "draw/wide.h"
+#include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "platform/stopwatch.h"
 
 DrawCounts draw_counts;
 
-static Shader *standard_shaders[FORM_COUNT][3][2];
+// The variants of the built-in fragment shader, in the order of their macros.
+enum { TEXTURED = 1, MIPMAPPED_PARTS = 2, NO_CUT_OUT = 4, LIT = 8, VARIANT_COUNT = 16 };
+
+static Shader *standard_shaders[FORM_COUNT][VARIANT_COUNT];
 static Texture *white;
 
-// The empty part of a glyph's quad must leave no depth, or it would hide its neighbours and what lies behind.
-static Shader *standard_shader(Form form, const Texture *texture, const Pipeline *pipeline, bool lit) {
-  static const char *const TEXTURING[] = {"", "#define TEXTURED\n", "#define TEXTURED\n#define CUT_OUT\n"};
-  int textured = !texture ? 0 : texture->spec.is_mask && pipeline->depth_test != DEPTH_OFF ? 2 : 1;
-  static const char *const VERTEX[] = {"shaders/builtin/standard.vert", "shaders/builtin/squares.vert",
-                                       "shaders/builtin/repeats.vert"};
-  Shader **shader = &standard_shaders[form][textured][lit];
+static unsigned variant_for(const Submission *submission) {
+  bool is_lit = submission->has_normals && !submission->wire && submission->pass->light.kind != LIGHT_OFF;
+  const Texture *texture = submission->texture;
+  return (texture ? TEXTURED : 0) |
+         (submission->form == FORM_PARTS && texture && texture->spec.mipmaps ? MIPMAPPED_PARTS : 0) |
+         (submission_cuts_out(submission) ? 0 : NO_CUT_OUT) | (is_lit ? LIT : 0);
+}
+
+static Shader *standard_shader(const Submission *submission) {
+  static const char *const MACROS[] = {"TEXTURED", "MIPMAPPED_PARTS", "NO_CUT_OUT", "LIT"};
+  static const StandardStages FORMS[] = {
+      [FORM_PLAIN] = {"shaders/builtin/standard.vert", ""},
+      [FORM_SQUARES] = {"shaders/builtin/squares.vert", "#define SQUARES\n"},
+      [FORM_REPEATS] = {"shaders/builtin/repeats.vert", ""},
+      [FORM_PARTS] = {"shaders/builtin/parts.vert", "#define PARTS\n"}};
+  unsigned variant = variant_for(submission);
+  Shader **shader = &standard_shaders[submission->form][variant];
   if (*shader) return *shader;
-  char *defines = string_format("%s%s%s", TEXTURING[textured], lit ? "#define LIT\n" : "",
-                                form == FORM_SQUARES ? "#define SQUARES\n" : "");
+  Text defines = {0};
+  text_add(&defines, FORMS[submission->form].defines);
+  for (size_t i = 0; i < COUNT_OF(MACROS); i++)
+    if (variant >> i & 1) text_addf(&defines, "#define %s\n", MACROS[i]);
   Error error;
-  *shader = shader_build_standard(&(StandardStages){VERTEX[form], defines}, &error);
-  free(defines);
+  *shader = shader_build_standard(&(StandardStages){FORMS[submission->form].vertex, defines.chars}, &error);
+  free(defines.chars);
   if (!*shader) log_warning(NULL, 0, "the driver refused the built-in shader: %s", error.message);
   return *shader;
 }
@@ -76,17 +94,20 @@ static Pipeline resolve_pipeline(const Submission *submission, const Shader *sha
   return pipeline;
 }
 
-// The vertices and the textures are recorded where they are known.
-static void record(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
+// The vertices and the shader's textures are recorded where they are known.
+static void record(const Submission *submission, const Shader *shader) {
   const Pass *pass = submission->pass;
   Texture *canvas = pass->canvas;
   uint64_t values = shader_values_hash(shader);
   int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
                  submission->range.instances, pass->blend_mode};
   object_record_use(canvas, shader);
+  if (submission->texture != canvas) object_record_use(canvas, submission->texture);
   object_record(canvas, &values, sizeof values);
   object_record(canvas, range, sizeof range);
-  object_record(canvas, pipeline, sizeof *pipeline);
+  object_record(canvas, &pass->pipeline, sizeof pass->pipeline);
+  object_record(canvas, (float[]){submission->line_width, submission->point_size, submission->wire},
+                3 * sizeof(float));
   object_record(canvas, &pass->view, sizeof pass->view);
   object_record(canvas, &pass->projection, sizeof pass->projection);
   object_record(canvas, &pass->light, sizeof pass->light);
@@ -138,29 +159,49 @@ static size_t calls_behind(const Submission *submission) {
   return submission->batched.floats ? (size_t)range->count / (range->indices ? 6 : 1) + 1 : 1;
 }
 
-void submit(const Submission *submission) {
+// Fills in the inputs and the pipeline, and leaves everything bound.
+static void issue(const Submission *submission, Shader *shader, DrawInputs *draw, Pipeline *pipeline) {
   const Pass *pass = submission->pass;
-  bool lit = submission->has_normals && !submission->wire && pass->light.kind != LIGHT_OFF;
-  Shader *shader = pass->shader
-                       ? pass->shader
-                       : standard_shader(submission->form, submission->texture, &pass->pipeline, lit);
-  if (!shader || submission->range.count == 0 || !can_draw_with(shader, pass)) return;
-
-  DrawInputs draw = {pass, submission->model, submission->color, submission->texture, false, false};
-  draw.texture_premultiplied = !shader->compiled.own_fragment && draw.texture && draw.texture->premultiplied;
-  draw.premultiply_output = blend_needs_premultiplying(pass->blend_mode) && !draw.texture_premultiplied;
-  if (pass->shader && !draw.texture) draw.texture = white_texture();
-  Pipeline pipeline = resolve_pipeline(submission, shader, &draw);
-  if (objects_recording()) record(submission, shader, &pipeline);
-
-  stopwatch_begin_drawing(calls_behind(submission));
-  cost_begin_draw(pass->canvas);
-  shader_use(shader, &draw); // may resolve and copy textures, so it goes before the target is bound
+  *draw = (DrawInputs){.pass = pass, .model = submission->model, .color = submission->color};
+  draw_alpha_choose_texture(submission, shader, draw);
+  if (pass->shader && !draw->texture) draw->texture = white_texture();
+  *pipeline = resolve_pipeline(submission, shader, draw);
+  shader_use(shader, draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled);
-  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (draw.texture && draw.texture->holds_light));
-  pipeline_apply(&pipeline);
+  const Texture *texture = submission->texture;
+  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (texture && texture->holds_light));
+  wide_draw(&submission->range, &shader->compiled, pipeline);
+}
+
+// The copy goes first, since the draw may sample the canvas.
+static void keep_track_of_alpha(const Submission *submission, Shader *shader) {
+  Pass pass = *submission->pass;
+  if (submission->texture == pass.canvas && pass.canvas->storage.alpha == ALPHA_MIXED)
+    alpha_premultiply(pass.canvas);
+  Alpha written = draw_alpha_written(submission, shader);
+  if ((pass.canvases[1] && shader->compiled.own_fragment) || shader->has_storage) {
+    for (int i = pass_output_count(&pass); i-- > 0;) alpha_before_single_write(pass.canvases[i], written);
+    return;
+  }
+  pass.canvas = alpha_before_write(pass.canvas, written, draw_replaces_all(submission, shader));
+  if (!pass.canvas) return;
+  if (written == ALPHA_STRAIGHT || written == ALPHA_MIXED) pass.blend_mode = BLEND_COVER;
+  Submission again = *submission;
+  again.pass = &pass;
+  DrawInputs draw;
+  Pipeline pipeline;
+  issue(&again, shader, &draw, &pipeline);
+}
+
+static void submit_with(const Submission *submission, Shader *shader) {
+  DrawInputs draw;
+  Pipeline pipeline;
+  if (objects_recording()) record(submission, shader);
+  stopwatch_begin_drawing(calls_behind(submission));
+  cost_begin_draw(submission->pass->canvas);
   shader_begin_work(shader);
-  command_draw(&submission->range);
+  keep_track_of_alpha(submission, shader);
+  issue(submission, shader, &draw, &pipeline);
   cost_end_work();
   repeat_for_twins(submission, shader, &pipeline);
   shader_end_work(shader);
@@ -171,7 +212,25 @@ void submit(const Submission *submission) {
   draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
 }
 
+void submit(const Submission *submission) {
+  Shader *shader = submission->pass->shader ? submission->pass->shader : standard_shader(submission);
+  if (!shader || submission->range.count == 0 || !can_draw_with(shader, submission->pass)) return;
+  float point_size = submission->point_size * submission->pass->canvas->density;
+  if (submission->range.primitive != PRIMITIVE_POINTS || !wide_can_scale_projection(&shader->compiled) ||
+      !(point_size > 1)) {
+    submit_with(submission, shader);
+    return;
+  }
+  Pass pass = *submission->pass;
+  wide_scale_projection(&pass, point_size);
+  Submission widened = *submission;
+  widened.pass = &pass;
+  submit_with(&widened, shader);
+}
+
 void submit_close(void) {
-  for (int i = 0; i < 6 * FORM_COUNT; i++) OBJECT_ASSIGN(standard_shaders[i / 6][i / 2 % 3][i % 2], NULL);
+  for (int form = 0; form < FORM_COUNT; form++)
+    for (int variant = 0; variant < VARIANT_COUNT; variant++)
+      OBJECT_ASSIGN(standard_shaders[form][variant], NULL);
   OBJECT_ASSIGN(white, NULL);
 }

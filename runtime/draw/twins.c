@@ -1,6 +1,7 @@
 #include "draw/twins.h"
 
 #include "draw/builtins.h"
+#include "draw/draw_alpha.h"
 #include "draw/screen.h"
 #include "gpu/target.h"
 
@@ -46,33 +47,11 @@ void twins_start_over(void) {
   }
 }
 
-static bool has_vertex_alpha(const Submission *submission, const Program *program) {
-  VertexStream stream;
-  ARRAY_EACH (attribute, program->attributes)
-    if (strcmp(attribute->name, "a_color") == 0)
-      return submission->find_stream(submission->geometry, attribute, &stream) && stream.components == 4;
-  return false;
-}
-
-static bool is_shapes(const Submission *submission) {
-  return submission->batched.floats && submission->form != FORM_REPEATS;
-}
-
 // Only the GPU knows the alpha that comes from a sketch's shader, a texture or a mesh.
 static bool may_cover(const Submission *submission, const Program *program) {
   const Pass *pass = submission->pass;
   return (pass->blend_mode == BLEND_ALPHA || pass->blend_mode == BLEND_PREMULTIPLIED) && !pass->shader &&
-         !submission->texture && submission->color[3] == 1 &&
-         (is_shapes(submission) || !has_vertex_alpha(submission, program));
-}
-
-static bool are_opaque(const BatchColors *colors, int first, int count) {
-  for (int i = first; colors->floats && i < first + count; i++) {
-    size_t item = colors->indices ? colors->indices[i] : (size_t)i;
-    if (colors->floats[(item * (size_t)colors->stride + (size_t)colors->offset) / sizeof(float) + 3] != 1)
-      return false;
-  }
-  return true;
+         !submission->texture && draw_has_opaque_tint(submission, program);
 }
 
 static void apply(Pipeline pipeline, bool covers) {
@@ -86,9 +65,10 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
   DrawRange run = submission->range;
   int corners = primitive_corners(run.primitive), end = run.first + run.count;
   for (; run.first < end; run.first += run.count) {
-    bool covers = are_opaque(colors, run.first, corners);
+    bool covers = batch_colors_are_opaque(colors, run.first, corners);
     run.count = corners;
-    while (run.first + run.count < end && are_opaque(colors, run.first + run.count, corners) == covers)
+    while (run.first + run.count < end &&
+           batch_colors_are_opaque(colors, run.first + run.count, corners) == covers)
       run.count += corners;
     apply(*pipeline, covers);
     (run.first == submission->range.first ? command_draw : command_draw_again)(&run);
@@ -98,11 +78,11 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
 void twins_draw(const Submission *submission, const Program *program, const Pipeline *pipeline) {
   bool covers = may_cover(submission, program);
   target_bind_for_drawing(submission->pass->canvas->twin, pipeline->depth_test != DEPTH_OFF);
-  if (covers && is_shapes(submission)) {
+  if (covers && submission_is_shapes(submission)) {
     draw_in_runs(submission, pipeline);
     return;
   }
-  apply(*pipeline, covers && are_opaque(&submission->batched, 0, submission->range.instances));
+  apply(*pipeline, covers && batch_colors_are_opaque(&submission->batched, 0, submission->range.instances));
   command_draw(&submission->range);
 }
 

@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/command.h"
+#include "gpu/premultiply.h"
 #include "gpu/present.h"
 #include "gpu/texture.h"
 
@@ -62,6 +63,7 @@ bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
 }
 
 void gpu_close(void) {
+  premultiply_close();
   present_close();
   commands_close();
   textures_close();

@@ -95,4 +95,23 @@ void pipeline_prepare_transfer(const Rect *scissor, bool srgb) {
   pipeline_apply(&next);
 }
 
+static Rect overlap(Rect a, Rect b) {
+  int left = a.x > b.x ? a.x : b.x, right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+  int bottom = a.y > b.y ? a.y : b.y, top = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+  return (Rect){left, bottom, right > left ? right - left : 0, top > bottom ? top - bottom : 0};
+}
+
+void pipeline_add_guard_band(Pipeline *pipeline, float point_size, float scale[2]) {
+  Rect inner = pipeline->viewport;
+  int margin = (int)(point_size / 2) + 1;
+  Rect outer = {inner.x - margin, inner.y - margin, inner.width + 2 * margin, inner.height + 2 * margin};
+  scale[0] = scale[1] = 1;
+  if (outer.width > gpu_limits()->max_texture_size || outer.height > gpu_limits()->max_texture_size) return;
+  pipeline->scissor = pipeline->has_scissor ? overlap(pipeline->scissor, inner) : inner;
+  pipeline->has_scissor = true;
+  pipeline->viewport = outer;
+  scale[0] = (float)inner.width / (float)outer.width;
+  scale[1] = (float)inner.height / (float)outer.height;
+}
+
 void pipeline_reset(void) { known = false; }

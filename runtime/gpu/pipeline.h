@@ -67,5 +67,8 @@ typedef struct {
 void pipeline_apply(const Pipeline *pipeline);
 // Sets only the state that clears, copies and reads obey. `scissor` may be NULL.
 void pipeline_prepare_transfer(const Rect *scissor, bool srgb);
+// Grows the viewport by half a point on each side, and scissors it back. Clip space must then be multiplied
+// by `scale` to give the same picture.
+void pipeline_add_guard_band(Pipeline *pipeline, float point_size, float scale[2]);
 // For a new context.
 void pipeline_reset(void);

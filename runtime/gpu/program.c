@@ -139,10 +139,12 @@ static void reflect(Program *program) {
 enum { MAX_LOG = 16384 };
 
 static bool attach_stage(GLuint program, int stage, const char *text, ProgramFailure *failure) {
-  GLuint shader = glCreateShader((GLenum[]){GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}[stage]);
+  static const GLenum KINDS[] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER, GL_GEOMETRY_SHADER};
+  static const char *const TAGS[] = {"\n// vertex\n", "\n// fragment\n", "\n// compute\n", "\n// geometry\n"};
+  GLuint shader = glCreateShader(KINDS[stage]);
   GLint compiled = GL_FALSE;
   // Mesa caches by text alone, and reads freed memory when one stage's text comes back as another's.
-  const char *parts[] = {text, (const char *[]){"\n// vertex\n", "\n// fragment\n", "\n// compute\n"}[stage]};
+  const char *parts[] = {text, TAGS[stage]};
   glShaderSource(shader, 2, parts, NULL);
   glCompileShader(shader);
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -291,7 +293,12 @@ static void copy_element(const ProgramInput *uniform, int element, GLuint to, GL
 
 void program_use_variant(const Program *variant, const Program *original) {
   program_use(variant);
-  ARRAY_EACH (uniform, variant->uniforms)
-    for (int i = 0; uniform->type->kind <= VALUE_SAMPLER && i < uniform->length; i++)
+  ARRAY_EACH (uniform, variant->uniforms) {
+    for (int i = 0; uniform->type->kind <= VALUE_IMAGE && i < uniform->length; i++)
       copy_element(uniform, i, variant->name, original->name);
+    if (uniform->type->kind != VALUE_STORAGE) continue;
+    GLuint binding = glGetProgramResourceIndex(original->name, GL_SHADER_STORAGE_BLOCK, uniform->name);
+    if (binding != GL_INVALID_INDEX)
+      glShaderStorageBlockBinding(variant->name, (GLuint)uniform->unit, binding);
+  }
 }

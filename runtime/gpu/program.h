@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { PROGRAM_STAGES = 3 }; // vertex, fragment, compute
+enum { PROGRAM_STAGES = 4 }; // vertex, fragment, compute, geometry
 
 typedef enum {
   VALUE_FLOAT,

@@ -113,7 +113,7 @@ static void add_depth(Texture *canvas) {
 
 static void note_drawing(Texture *canvas) {
   canvas->storage.unresolved = canvas->spec.samples > 1;
-  canvas->storage.stale_mipmaps = true;
+  canvas->storage.stale_mipmaps = canvas->storage.stale_premultiplied = true;
   canvas->version = ++draws;
 }
 
@@ -182,18 +182,19 @@ static Texture *new_depth(const Texture *canvas, bool is_uncharged, Error *error
 }
 
 Texture *target_depth_of(Texture *canvas, Error *error) {
-  for (Texture *depth = NULL; (depth = objects_next(&TEXTURE_TYPE, depth));)
+  for (Texture *depth = NULL; canvas->has_shown_depth && (depth = objects_next(&TEXTURE_TYPE, depth));)
     if (depth->depth_of == canvas) return object_retain(depth);
   Texture *depth = new_depth(canvas, false, error);
   if (!depth) return NULL;
   depth->depth_of = object_retain(canvas);
   depth->density = canvas->density;
+  canvas->has_shown_depth = true;
   return depth;
 }
 
 static void blit_depth(Texture *canvas, Texture *to) {
   GLuint from = drawing_framebuffer(canvas);
-  bind_draw(texture_framebuffer(to));
+  bind_draw(drawing_framebuffer(to));
   pipeline_prepare_transfer(NULL, false);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   GLint width = canvas->spec.width, height = canvas->spec.height;
@@ -236,7 +237,7 @@ void target_bind_for_reading(Texture *texture) {
 }
 
 static void spread_change(Texture *texture, Rect rect) {
-  texture->storage.stale_mipmaps = true;
+  texture->storage.stale_mipmaps = texture->storage.stale_premultiplied = true;
   if (texture->spec.samples > 1)
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
 }
@@ -288,6 +289,9 @@ static void swap_colors(Texture *a, Texture *b) {
   GLuint kept = a->storage.texture;
   a->storage.texture = b->storage.texture;
   b->storage.texture = kept;
+  Alpha alpha = a->storage.alpha;
+  a->storage.alpha = b->storage.alpha;
+  b->storage.alpha = alpha;
   target_select_face(b, 0);
   target_select_face(a, 0);
 }
@@ -297,11 +301,15 @@ void target_swap_colors(Texture *a, Texture *b) {
   swap_colors(a, b);
 }
 
+void target_match_depth(Texture *copy, Texture *canvas) {
+  if (!canvas->storage.depth_buffer) return;
+  target_bind_for_drawing(copy, true);
+  blit_depth(canvas, copy);
+}
+
 void target_match_twin(Texture *canvas) {
   target_copy(canvas, texture_rect(canvas), canvas->twin, 0, 0);
-  if (!canvas->storage.depth_buffer) return;
-  target_bind_for_drawing(canvas->twin, true);
-  blit_depth(canvas, canvas->twin);
+  target_match_depth(canvas->twin, canvas);
 }
 
 // It has one sample, since an average of several would be no value that a shader wrote.

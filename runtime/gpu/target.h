@@ -33,6 +33,8 @@ void target_swap_colors(Texture *a, Texture *b);
 Texture *target_duplicate(Texture *texture);
 // What a draw into `canvas` must sample in its place; NULL if there is no memory for that.
 Texture *target_snapshot(Texture *canvas);
+// Gives a canvas of the same size the depth of another, if that has any.
+void target_match_depth(Texture *copy, Texture *canvas);
 // Makes `depth`, or a new texture where that is NULL, an uncharged copy of a canvas's depth buffer.
 bool target_copy_depth(Texture *canvas, Texture **depth);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "gpu/alpha.h"
 #include "gpu/device.h"
 #include "gpu/target.h"
 
@@ -19,6 +20,7 @@ static void destroy(void *object) {
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
   free(texture->name);
+  object_drop(texture->storage.premultiplied);
   object_drop(texture->twin);
   object_drop(texture->was);
   object_drop(texture->straight);
@@ -84,7 +86,7 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
                      spec->width, spec->height, limit);
   if (spec->srgb && spec->format != FORMAT_RGBA8)
     return error_set(error, "srgb needs the format 'rgba8', not '%s'", FORMAT_NAMES[spec->format]);
-  return spec->is_uncharged || gpu_memory_admit(storage_bytes(spec), error);
+  return spec->is_uncharged || spec->is_never_refused || gpu_memory_admit(storage_bytes(spec), error);
 }
 
 static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
@@ -122,6 +124,13 @@ static bool fill(Texture *texture, const void *pixels, PixelLayout layout, Error
   return true;
 }
 
+static Alpha first_alpha(const TextureSpec *spec, const void *pixels, PixelLayout layout) {
+  if (spec->is_mask) return ALPHA_STRAIGHT;
+  if (format_layout(spec->format).channels < 4) return ALPHA_OPAQUE;
+  if (!pixels) return ALPHA_BLANK;
+  return alpha_of_pixels(pixels, (size_t)spec->width * (size_t)spec->height * layer_count(spec), layout);
+}
+
 Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout layout, Error *error) {
   TextureSpec spec = *wanted;
   if (spec.samples > gpu_limits()->max_samples) spec.samples = gpu_limits()->max_samples;
@@ -133,7 +142,7 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   texture->serial = ++made;
   texture->spec = spec;
   texture->density = 1;
-  texture->premultiplied = spec.is_canvas;
+  texture->storage.alpha = first_alpha(&spec, pixels, layout);
   if (fill(texture, pixels, layout, error)) return texture;
   object_drop(texture);
   return NULL;

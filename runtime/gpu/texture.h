@@ -33,18 +33,32 @@ typedef struct {
   Wrap wrap;
   int samples; // above 1 for a multisampled canvas
   bool mipmaps, srgb;
-  bool is_mask;       // its one channel is the alpha of white
-  bool is_canvas;     // and so premultiplied
-  bool is_depth;      // its one channel is depth, and reads as grey
-  bool refuses_depth; // else a canvas gets a depth buffer when a draw first needs one
-  bool is_uncharged;  // it serves the inspector, and so takes nothing of the sketch's GPU memory
+  bool is_mask; // its one channel is the alpha of white
+  bool is_canvas;
+  bool is_shown_opaque;  // whatever its alpha says
+  bool is_depth;         // its one channel is depth, and reads as grey
+  bool refuses_depth;    // else a canvas gets a depth buffer when a draw first needs one
+  bool is_never_refused; // a draw needs it, so like a depth buffer it may pass the memory cap
+  bool is_uncharged;     // it serves the inspector, and so takes nothing of the sketch's GPU memory
 } TextureSpec;
+
+// How the colour of some pixels relates to their alpha. See gpu/alpha.h.
+typedef enum {
+  ALPHA_BLANK, // all zeros
+  ALPHA_OPAQUE,
+  ALPHA_STRAIGHT,
+  ALPHA_PREMULTIPLIED,
+  ALPHA_MIXED,   // some straight, and some premultiplied
+  ALPHA_BLENDED, // only of a write: premultiplied, but it leaves an opaque pixel opaque
+} Alpha;
 
 // Everything that a resize or a reload replaces.
 typedef struct {
   unsigned texture, framebuffer; // the framebuffer is made on first use
   unsigned sample_buffer, sample_framebuffer, depth_buffer;
-  bool unresolved, stale_mipmaps;
+  bool unresolved, stale_mipmaps, stale_premultiplied;
+  Alpha alpha;
+  struct Texture *premultiplied; // a copy in that form, or NULL
   size_t bytes;
 } TextureStorage;
 
@@ -56,13 +70,13 @@ typedef struct Texture {
   unsigned long serial;     // unlike its address, never that of an earlier texture
   float density;            // pixels in a logical unit
   float window_scale;       // above 0 for a canvas that follows the window
-  bool premultiplied;       // true of a canvas, and of what is captured from one
   bool holds_light;         // additive drawing has left colour that alpha does not cover
   bool is_upside_down;      // its file's top row is at v = 0
   struct Texture *twin;     // gets all that this does, as unclamped floats
   struct Texture *was;      // a copy to sample while this is written
   struct Texture *straight; // a copy with straight alpha, for filters
   struct Texture *depth_of; // the canvas whose depth this shows
+  bool has_shown_depth;     // some texture may have it as `depth_of`
   unsigned long version;    // a canvas's changes with each draw; its depth's is the one last copied
 } Texture;
 
