@@ -68,6 +68,8 @@ static void open_libraries(lua_State *L) {
                                                  math_open_noise,
                                                  param_open_library,
                                                  environment_keep_template};
+  lua_pushboolean(L, true); // so that LUA_PATH has no say in package.path
+  lua_setfield(L, LUA_REGISTRYINDEX, "LUA_NOENV");
   for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
 }
 
@@ -97,6 +99,10 @@ static size_t allowance(size_t cap, size_t used, bool reloading) {
 void interpreter_set_reloading(bool reloading) {
   objects_collect();
   memory.allowed = allowance(memory.cap, memory.used, reloading);
+  // Unused assets give way first, or a full cache would raise the cap at every save.
+  gpu_set_memory_cap(app.options->max_gpu_memory);
+  Error ignored;
+  if (!reloading) gpu_memory_admit(app.options->max_gpu_memory / 8, &ignored);
   gpu_set_memory_cap(allowance(app.options->max_gpu_memory, gpu_memory_used(), reloading));
 }
 

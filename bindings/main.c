@@ -1,6 +1,7 @@
 #include "app/app.h"
 #include "app/check.h"
 #include "app/control.h"
+#include "app/devices.h"
 #include "app/examples.h"
 #include "app/export.h"
 #include "app/loop.h"
@@ -44,6 +45,8 @@ int main(int argc, char **argv) {
     options_print_help();
   } else if (options.command == COMMAND_VERSION) {
     puts("luster " LUSTER_VERSION);
+  } else if (options.command == COMMAND_DEVICES) {
+    status = devices_print();
   } else if (options.command == COMMAND_NEW) {
     status = starter_run(&options);
   } else if (options.command == COMMAND_EXAMPLES) {

@@ -94,7 +94,9 @@ void modules_open(lua_State *L) {
   library_add(L, "_G",
               (luaL_Reg[]){{"require", l_require}, {"loadfile", l_loadfile}, {"dofile", l_dofile}, {0}});
   lua_getglobal(L, "package");
-  lua_pushliteral(L, "?.lua;?/init.lua;" LUA_PATH_DEFAULT);
+  lua_pushliteral(L, "?.lua;?/init.lua;");
+  lua_getfield(L, -2, "path"); // not LUA_PATH_DEFAULT, which conda-forge's headers leave unfinished
+  lua_concat(L, 2);
   lua_setfield(L, -2, "path");
   static const char *const UNUSED[] = {"cpath", "loadlib", "searchers"}; // a C module cannot be reloaded
   for (size_t i = 0; i < COUNT_OF(UNUSED); i++) {
