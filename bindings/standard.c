@@ -2,6 +2,7 @@
 
 #include "app/app.h"
 #include "args.h"
+#include "base/originals.h"
 #include "environment.h"
 #include "library.h"
 #include "sources.h"
@@ -21,6 +22,16 @@ static RandomState *random_state; // math.random's own, which lives as long as t
 static int with_path(lua_State *L) {
   if (lua_type(L, 1) == LUA_TSTRING) arg_path(L, 1);
   return library_run_original(L);
+}
+
+// No output may replace a file that the sketch reads.
+static int with_input_path(lua_State *L) {
+  if (lua_type(L, 1) == LUA_TSTRING) originals_add(arg_path(L, 1));
+  return library_run_original(L);
+}
+
+static int l_open(lua_State *L) {
+  return luaL_optstring(L, 2, "r")[0] == 'r' ? with_input_path(L) : with_path(L);
 }
 
 static int with_two_paths(lua_State *L) {
@@ -126,9 +137,9 @@ void standard_open(lua_State *L) {
   find_random_state(L);
   reset_locale();
   library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
-  library_wrap(L, "io", "open", with_path);
-  library_wrap(L, "io", "lines", with_path);
-  library_wrap(L, "io", "input", with_path);
+  library_wrap(L, "io", "open", l_open);
+  library_wrap(L, "io", "lines", with_input_path);
+  library_wrap(L, "io", "input", with_input_path);
   library_wrap(L, "io", "output", with_path);
   library_wrap(L, "io", "popen", with_command);
   library_wrap(L, "os", "execute", with_command);

@@ -14,6 +14,7 @@ enum { MAX_SCRIPT_PARAMETERS = 4096 };
 typedef struct {
   Parameters parameters;
   ARRAY(ScriptFile) files;
+  Map by_path; // positions in `files`
   unsigned run;
 } Script;
 
@@ -343,12 +344,12 @@ Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
 }
 
 void parameters_note_script(const char *path, uint64_t hash) {
-  ARRAY_EACH (file, script.files) {
-    if (strcmp(file->path, path) != 0) continue;
-    file->hash = hash;
-    return;
+  int *position = map_slot(&script.by_path, key_of(path));
+  if (*position < 0) {
+    *position = (int)script.files.count;
+    ARRAY_PUSH(script.files, (ScriptFile){string_copy(path), 0});
   }
-  ARRAY_PUSH(script.files, (ScriptFile){string_copy(path), hash});
+  script.files.items[*position].hash = hash;
 }
 
 const ScriptFile *parameters_script(size_t index) {
@@ -360,6 +361,7 @@ static void free_script(Script *version) {
   ARRAY_EACH (file, version->files) free(file->path);
   ARRAY_FREE(version->parameters);
   ARRAY_FREE(version->files);
+  map_free(&version->by_path);
 }
 
 void parameters_begin_run(void) {
