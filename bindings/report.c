@@ -8,6 +8,7 @@
 #include "old_names.h"
 #include "pasted.h"
 #include "sources.h"
+#include "uses.h"
 #include "watchdog.h"
 
 #include <ctype.h>
@@ -99,16 +100,30 @@ static void suggest_from(lua_State *L, const char *library, const char *name, Er
   lua_pop(L, 2);
 }
 
-static void suggest_for_misspelling(lua_State *L, Fault *fault) {
+// The field that an error names, and the library that its line reads it from.
+typedef struct {
+  int line;
+  char name[64];
+  const char *library;
+} MissingField;
+
+static void find_library(const Use *use, void *context) {
   static const char *const LIBRARIES[] = {"gfx", "app", "input", "param", "mat4", "math"};
-  const char *field = strstr(fault->error.message, "a nil value (field '");
-  int row = fault->error.line - fault->excerpt.first_line;
-  char name[64], use[80];
-  if (!field || row < 0 || row >= fault->excerpt.count || sscanf(field, "%*[^']'%63[^']", name) != 1) return;
+  MissingField *field = context;
+  if (use->kind != USE_READ || use->line != field->line) return;
   for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
-    snprintf(use, sizeof use, "%s.%s", LIBRARIES[i], name);
-    if (strstr(fault->excerpt.lines[row], use)) suggest_from(L, LIBRARIES[i], name, &fault->error);
+    char full_name[80];
+    snprintf(full_name, sizeof full_name, "%s.%s", LIBRARIES[i], field->name);
+    if (strcmp(use->name, full_name) == 0) field->library = LIBRARIES[i];
   }
+}
+
+static void suggest_for_misspelling(lua_State *L, Error *error) {
+  const char *culprit = strstr(error->message, "a nil value (field '");
+  MissingField field = {.line = error->line};
+  if (!culprit || sscanf(culprit, "%*[^']'%63[^']", field.name) != 1) return;
+  uses_visit(L, error->file, find_library, &field);
+  if (field.library) suggest_from(L, field.library, field.name, error);
 }
 
 // Names that only a sketch written for LÖVE or for OpenGL would expect to find.
@@ -143,7 +158,7 @@ void report_failure(lua_State *L, lua_State *thread, Fault *fault) {
   lua_pop(L, 1);
   fault_read_excerpt(fault);
   write_trace(thread, fault);
-  if (!old_names_explain(L, error)) suggest_for_misspelling(L, fault);
+  if (!old_names_explain(L, error)) suggest_for_misspelling(L, error);
   pasted_explain_unseen(error);
   suggest_porting(error);
 }

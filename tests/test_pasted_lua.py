@@ -91,7 +91,8 @@ def test_bytes_that_are_never_drawn_change_nothing(tmp_path):
 
 
 def test_a_character_that_the_sketch_cuts_in_two_is_only_a_warning(live):
-    session = live(b"data = '\xff\xc3\xe9' -- \xc3\n" + "function draw() gfx.text(('café'):sub(1, 4), 1, 1) end".encode())
+    cut = "function draw() gfx.text(('café'):sub(1, 4), 1, 1) end"
+    session = live(b"data = '\xff\xc3\xe9' -- \xc3\n" + cut.encode())
     session.step(2)
     assert session.errors() == [] and session.log.count("main.lua:2: warning: this text is not UTF-8") == 1
 
