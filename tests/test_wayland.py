@@ -178,5 +178,6 @@ def test_example_shows_its_golden(on_wayland, name):
     window.command("pause")
     window.command("restart")
     window.step(FRAME + 1)
+    window.command("inspector off")  # a sketch with parameters opens it
     wait_for(lambda: alike(window.shown().reduce(GOLDEN_REDUCTION), golden(name)))
     assert window.log == ""
