@@ -67,7 +67,7 @@ def test_coordinates_start_at_the_bottom_left_and_alpha_is_forced(shown):
 
 @pytest.mark.parametrize("color", [
     "iTime, float(iFrame) / 5., iTimeDelta * 6., 1",
-    "iGlobalTime, iChannelTime[2] * 2., iFrameRate * .06, 1",
+    "iGlobalTime, .4 + iChannelTime[2], iFrameRate * .06, 1",
     "iSampleRate / 220500., float(HW_PERFORMANCE) * .4, float(__VERSION__) / 500., 1",
     "vec4(.2, .4, .6, 1) + iMouse",
 ])

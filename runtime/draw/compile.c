@@ -2,7 +2,6 @@
 
 #include "base/embedded.h"
 #include "base/hash.h"
-#include "base/log.h"
 #include "base/text.h"
 #include "gpu/device.h"
 #include "media/glsl_default.h"
@@ -16,32 +15,42 @@ static GlslSource *standard_stage(const char *name, const char *defines) {
   return source;
 }
 
-static bool try_version(Compiled *compiled, GlslSource *const sources[3], GlslVersion version, int blamed,
-                        Error *error) {
+static bool try_link(Compiled *compiled, GlslSource *const sources[3], GlslVersion version, unsigned guards,
+                     ProgramFailure *failure) {
   char *texts[PROGRAM_STAGES] = {0};
-  glsl_emit(sources, version, texts);
-  ProgramFailure failure = {0};
-  compiled->program = program_new(texts, &failure);
-  if (!compiled->program)
-    glsl_explain(sources[failure.stage < 0 ? blamed : failure.stage], failure.log, error);
+  glsl_emit(sources, version, guards, texts);
+  free(failure->log);
+  *failure = (ProgramFailure){0};
+  compiled->program = program_new(texts, failure);
   compiled->hash = 0;
   for (int i = 0; i < 3; i++) {
     if (texts[i]) compiled->hash = hash_string(compiled->hash, texts[i]);
     if (texts[i] && compiled->program) compiled->listings[i] = glsl_listing_new(sources[i], texts[i]);
     free(texts[i]);
   }
-  free(failure.log);
   return compiled->program != NULL;
 }
 
-// The first attempt's log is the one that describes the text as its author meant it.
-static bool link_any_version(Compiled *compiled, GlslSource *const sources[3], int blamed, Error *error) {
+// The log that describes the text as its author meant it is that of the first version, without the guards.
+// `parses` is set unless that attempt failed before the link.
+static bool link_any_version(Compiled *compiled, GlslSource *const sources[3], int blamed, bool *parses,
+                             Error *error) {
   GlslVersion versions[GLSL_MAX_VERSIONS];
   int count = glsl_versions(sources, gpu_limits()->glsl_version, versions);
-  Error later;
-  for (int i = 0; i < count; i++)
-    if (try_version(compiled, sources, versions[i], blamed, i == 0 ? error : &later)) return true;
-  return false;
+  unsigned guards =
+      GLSL_AS_BROWSERS | (strstr(gpu_limits()->renderer, "llvmpipe") ? GLSL_HIDE_ZERO_DIVISORS : 0);
+  ProgramFailure failure = {0};
+  bool linked = false;
+  for (int i = 0; i < count && !linked; i++) {
+    linked = try_link(compiled, sources, versions[i], guards, &failure) ||
+             try_link(compiled, sources, versions[i], 0, &failure);
+    if (linked || i > 0) continue;
+    glsl_explain(sources[failure.stage < 0 ? blamed : failure.stage], failure.log, error);
+    *parses = failure.stage < 0;
+  }
+  free(failure.log);
+  *parses |= linked;
+  return linked;
 }
 
 static void restore_name(ProgramInput *input) {
@@ -54,9 +63,6 @@ static void restore_name(ProgramInput *input) {
 static void note_annotation(Compiled *compiled, const GlslUniform *uniform) {
   EffectParameter parameter;
   if (!glsl_describe_parameter(uniform, &parameter)) return;
-  if (parameter.lacks_default && uniform->comment[strspn(uniform->comment, "/* \t")] == '=')
-    log_warning(uniform->file, uniform->line, "the default of '%s' is not a literal, so it starts at 0",
-                uniform->name);
   for (size_t i = compiled->annotated.count; i-- > 0;) {
     if (strcmp(compiled->annotated.items[i].name, uniform->name) != 0) continue;
     if (parameter.lacks_default) return;
@@ -64,6 +70,14 @@ static void note_annotation(Compiled *compiled, const GlslUniform *uniform) {
     ARRAY_REMOVE(compiled->annotated, i);
   }
   ARRAY_PUSH(compiled->annotated, effect_parameter_copy(&parameter));
+}
+
+static bool check_comments(GlslSource *source, Error *error) {
+  size_t count = 0;
+  const GlslUniform *uniforms = source ? glsl_uniforms(source, &count) : NULL;
+  for (size_t i = 0; i < count; i++)
+    if (!glsl_check_comment(uniforms + i, error)) return false;
+  return true;
 }
 
 static void note_declarations(Compiled *compiled, GlslSource *source) {
@@ -116,7 +130,8 @@ static bool compile_compute(Compiled *compiled, GlslSource *source, Error *error
     return error_set(
         error, "compute shaders need OpenGL 4.3, and %s offers %d.%d; gfx.supports(\"compute\") tells which",
         gpu_limits()->renderer, gpu_limits()->version / 100, gpu_limits()->version / 10 % 10);
-  if (!link_any_version(compiled, sources, GLSL_COMPUTE, error)) return false;
+  bool parses = false;
+  if (!link_any_version(compiled, sources, GLSL_COMPUTE, &parses, error)) return false;
   describe_inputs(compiled, sources);
   compiled->is_compute = true;
   return true;
@@ -136,24 +151,33 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
 }
 
 // The built-in fragment shader uses as much as the user's vertex shader gives it.
-static const char *defines_to_follow(const GlslSource *vertex) {
+static const char *defines_to_follow(GlslSource *vertex) {
   static const char *const DEFINES[2][2] = {
       {"#define PLAIN_COLOR\n", ""}, {"#define TEXTURED\n#define PLAIN_COLOR\n", "#define TEXTURED\n"}};
-  return DEFINES[glsl_mentions(vertex, "v_uv")][glsl_mentions(vertex, "v_color")];
+  return DEFINES[glsl_writes(vertex, "v_uv")][glsl_writes(vertex, "v_color")];
 }
 
 bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error) {
   static const StandardStages USUAL = {"shaders/builtin/standard.vert", ""};
   if (!standard) standard = &USUAL;
   *compiled = (Compiled){0};
+  if (!check_comments(pass->vertex, error) || !check_comments(pass->fragment, error) ||
+      !check_comments(pass->compute, error))
+    return false;
   if (pass->compute) return compile_compute(compiled, pass->compute, error);
   GlslSource *sources[3] = {pass->vertex, pass->fragment};
   if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage(standard->vertex, "");
   if (!pass->fragment)
     sources[GLSL_FRAGMENT] = standard_stage(
         "shaders/builtin/standard.frag", pass->vertex ? defines_to_follow(pass->vertex) : standard->defines);
-  bool done = link_any_version(compiled, sources, pass->fragment ? GLSL_FRAGMENT : GLSL_VERTEX, error);
-  if (done) describe(compiled, pass, sources);
+  bool parses = false;
+  bool done =
+      link_any_version(compiled, sources, pass->fragment ? GLSL_FRAGMENT : GLSL_VERTEX, &parses, error);
+  if (parses && pass->fragment) done = glsl_check_inputs(sources[GLSL_VERTEX], pass->fragment, error) && done;
+  if (done)
+    describe(compiled, pass, sources);
+  else
+    compiled_free(compiled);
   if (!pass->vertex) glsl_free(sources[GLSL_VERTEX]);
   if (!pass->fragment) glsl_free(sources[GLSL_FRAGMENT]);
   return done;

@@ -85,13 +85,13 @@ static Texture *image_for(const Run *run, const EffectInput *input, Texture *med
   return media ? media : feeds_stand_in(input->stand_in);
 }
 
+// A NULL texture has a size of zero.
 static void feed_size(UniformSet *values, const char *uniform, const Texture *texture) {
   char name[UNIFORM_MAX_NAME];
   size_t element = uniform_split_element(uniform, name);
-  const TextureSpec *spec = &texture->spec;
-  uniforms_put_numbers(values, name, 3 * element,
-                       (double[]){spec->width, spec->height, spec->shape == SHAPE_VOLUME ? spec->layers : 1},
-                       3);
+  const TextureSpec *spec = texture ? &texture->spec : &(TextureSpec){0};
+  int depth = spec->shape == SHAPE_VOLUME ? spec->layers : texture != NULL;
+  uniforms_put_numbers(values, name, 3 * element, (double[]){spec->width, spec->height, depth}, 3);
 }
 
 static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *input, Texture *media) {
@@ -99,6 +99,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
       [EDGE_CLAMP] = WRAP_CLAMP, [EDGE_REPEAT] = WRAP_REPEAT, [EDGE_MIRROR] = WRAP_MIRROR};
   const ProgramInput *sampler = compiled_uniform(&pass_shader->compiled, input->sampler);
   Texture *texture = scripts_texture(run, input->sampler);
+  bool is_empty = input->is_empty && !texture;
   if (!texture && (sampler || input->size_uniform)) {
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
                          input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, WRAPS[input->edge],
@@ -114,7 +115,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
     uniforms_find(&pass_shader->values, input->sampler)->sampling = sampling;
   }
   if (texture && input->size_uniform && !uniforms_find(&run->values, input->size_uniform))
-    feed_size(&pass_shader->values, input->size_uniform, texture);
+    feed_size(&pass_shader->values, input->size_uniform, is_empty ? NULL : texture);
 }
 
 static bool reads_target(const EffectPass *pass, int target) {

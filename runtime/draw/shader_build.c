@@ -7,6 +7,7 @@
 #include "draw/settings.h"
 #include "media/dialect.h"
 #include "media/glsl_default.h"
+#include "media/shader_text.h"
 
 static const GlslOptions NO_OPTIONS = {0};
 static const GlslOptions *user_options = &NO_OPTIONS;
@@ -62,9 +63,10 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsign
   Blob file = {0};
   if (!fragment->text && !watch_read(watch, fragment->path, EFFECT_MAX_FILE_BYTES, &file, error))
     return false;
-  if (file.bytes && strlen(file.bytes) + 1 < file.size) {
+  // One zero may end the file, as when it was saved from a C string.
+  if (!shader_text_check(&(Blob){file.bytes, file.size ? file.size - 1 : 0}, fragment->path, error)) {
     free(file.bytes);
-    return error_at(error, fragment->path, 0, "this is not a shader in UTF-8: it holds zero bytes");
+    return false;
   }
   DialectRequest request = {.path = fragment->path,
                             .text = string_skip_bom(fragment->text ? fragment->text : file.bytes),

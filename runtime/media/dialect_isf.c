@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "media/dialect.h"
 #include "media/isf_header.h"
+#include "media/shader_text.h"
 
 #include <math.h>
 
@@ -63,7 +64,8 @@ typedef struct {
 
 // Other tools also lead a shader with JSON, and a port from ISF may keep its header.
 static bool detect(const DialectRequest *request) {
-  static const char *const keys[] = {"\"ISFVSN\"", "\"INPUTS\"", "\"CATEGORIES\"", "\"CREDIT\""};
+  static const char *const keys[] = {"\"ISFVSN\"", "\"INPUTS\"",   "\"CATEGORIES\"",
+                                     "\"CREDIT\"", "\u201CISFVSN", "\u201CINPUTS"};
   static const char *const names[] = {"RENDERSIZE",      "PASSINDEX",           "TIME",
                                       "FRAMEINDEX",      "IMG_NORM_PIXEL",      "IMG_PIXEL",
                                       "IMG_THIS_PIXEL",  "IMG_THIS_NORM_PIXEL", "isf_FragNormCoord",
@@ -285,7 +287,9 @@ static bool add_passes(EffectSpec *spec, Shader *shader, Error *error) {
   if (shader->vertex_path &&
       !watch_read(shader->request->watch, shader->vertex_path, GLSL_MAX_BYTES, &shader->vertex, error))
     return false;
-  if (!add_fitting_passes(spec, shader, error)) return false;
+  if (!shader_text_check(&shader->vertex, shader->vertex_path, error) ||
+      !add_fitting_passes(spec, shader, error))
+    return false;
   int last = (int)shader->header.passes.count - 1;
   for (int index = 0; index <= last; index++) {
     bool is_lost = index < last && shader->header.passes.items[index] == EFFECT_OUTPUT;

@@ -2,13 +2,14 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "media/shader_text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool dialect_is_json(const char *text) {
-  text += strspn(text, " \t\r\n");
+  text = shader_text_skip_blanks(text + strspn(text, " \t\r\n"));
   return *text == '{' || (*text == '[' && text[1] != '[');
 }
 

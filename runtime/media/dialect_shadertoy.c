@@ -3,7 +3,9 @@
 
 #include "base/log.h"
 
+// The first is for a file that declares it, and is left out where iChannel0 is empty.
 static const HostUniform UNIFORMS[] = {
+    {"iChannelTime", HOST_TIME},
     {"iResolution", HOST_RESOLUTION},
     {"iTime", HOST_TIME},
     {"iGlobalTime", HOST_TIME},
@@ -15,7 +17,6 @@ static const HostUniform UNIFORMS[] = {
     {"iGlobalFrame", HOST_FRAME},
     {"iMouse", HOST_MOUSE_SHADERTOY},
     {"iDate", HOST_DATE_FROM_ZERO},
-    {"iChannelTime", HOST_TIME},
     {GLSL_RESERVED_PREFIX "time", HOST_TIME},
     {GLSL_RESERVED_PREFIX "face", HOST_FACE_BASIS},
     {GLSL_RESERVED_PREFIX "face_size", HOST_RESOLUTION},
@@ -50,8 +51,8 @@ static bool detect(const DialectRequest *request) {
 
 static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {
   Toy toy = {.request = request, .spec = spec, .error = error};
-  spec->uniforms = UNIFORMS;
   bool done = dialect_is_json(request->text) ? toy_describe_json(&toy) : toy_describe_loose(&toy);
+  spec->uniforms = toy.fills_first_channel ? UNIFORMS : UNIFORMS + 1;
   if (done && toy.missing.length)
     log_warning(request->path, 0, "generated stand-ins replace media that cannot be read here: %s",
                 toy.missing.chars);

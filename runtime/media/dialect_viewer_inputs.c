@@ -1,6 +1,7 @@
 #include "media/dialect_viewer.h"
 
 #include "base/hash.h"
+#include "base/log.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -50,13 +51,21 @@ static void add_default(Wiring *wiring, const GlslUniform *uniform) {
 }
 
 // Reads `// 512x256` or `// 0.5`.
-static void read_size(const char *comment, EffectTarget *target) {
+static void read_size(const GlslUniform *sampler, EffectTarget *target) {
+  const char *comment = sampler->comment;
   if (target->width || !string_starts_with(comment, "//")) return;
   const char *at = comment + strspn(comment, "/ \t");
   size_t digits = strspn(at, DIGITS);
   if (digits && at[digits] == 'x' && isdigit((unsigned char)at[digits + 1])) {
     target->width = string_slice(at, digits);
     target->height = string_slice(at + digits + 1, strspn(at + digits + 1, DIGITS));
+    return;
+  }
+  if (digits &&
+      ((at[digits] == ',' && isdigit((unsigned char)at[digits + 1])) || (unsigned char)at[digits] > 0x7F)) {
+    log_warning(sampler->file, sampler->line,
+                "the size of '%s' is ignored: write it as 512x256, or as 0.5 with no decimal comma",
+                sampler->name);
     return;
   }
   size_t length = at[digits] == '.' ? digits + 1 + strspn(at + digits + 1, DIGITS) : digits;
@@ -89,7 +98,7 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
     if (strcmp(target->name, sampler->name) != 0) continue;
     input.feed = FEED_TARGET;
     input.target = (int)(target - wiring->spec->targets.items);
-    if (!string_starts_with(target->name, "u_scene")) read_size(sampler->comment, target);
+    if (!string_starts_with(target->name, "u_scene")) read_size(sampler, target);
     return input;
   }
   if (strcmp(sampler->name, "u_lightShadowMap") == 0) { // everything is as far as can be, so casts no shadow

@@ -69,6 +69,7 @@ typedef enum { EDGE_CLAMP, EDGE_REPEAT, EDGE_MIRROR } SampleEdge;
 typedef struct {
   char *sampler;
   char *size_uniform; // gets width, height and depth; may be NULL, or an element such as "sizes[2]"
+  bool is_empty;      // it reads black and has no size, until a script sets it
   Feed feed;
   int target;
   // Images that the user names go to slots 1, 2... in order. Inputs may share a slot; 0 is none.

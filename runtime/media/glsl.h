@@ -8,7 +8,8 @@ typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
 
 // Names that start with this belong to Luster.
 #define GLSL_RESERVED_PREFIX "luster_"
-// A bool uniform that every fragment shader with a vec4 first output gets: multiply its colour by its alpha.
+// A bool uniform that every fragment shader with a first output of floats gets: multiply its colour by its
+// alpha.
 #define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
 
 // Input past these is refused. Each counts one stage's text with all that it includes.
@@ -56,7 +57,8 @@ typedef struct {
   double minimum, maximum;
   bool is_array, has_initialiser;
   bool comment_has_default, shares_comment;
-  const char *comment; // the one beside the declaration, with its delimiters, or ""
+  const char *comment;       // the one beside the declaration, with its delimiters, or ""
+  const char *after_default; // the rest of it, which is all after the opening delimiter where it gives none
 } GlslUniform;
 
 // The list belongs to the source, and lasts until the next call. It leaves out the members of uniform blocks,
@@ -78,10 +80,22 @@ enum { GLSL_MAX_VERSIONS = 6 };
 // ones. `highest` is the driver's desktop version, such as 450.
 int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions[GLSL_MAX_VERSIONS]);
 
+enum {
+  // Expands macros so as to rewrite inside them, clamps indices and supplies missing returns. Without it, the
+  // driver's log is closer to the user's text.
+  GLSL_AS_BROWSERS = 1,
+  GLSL_HIDE_ZERO_DIVISORS = 2, // for llvmpipe, which loses the infinity of a division by a constant zero
+};
+
 // Rewrites the stages of one program together, so that they agree. The caller frees each text; that of an
 // absent stage is NULL. A fragment shader that uses v_uv, v_color, v_normal, v_position or a built-in
 // `u_` uniform without declaring it gets the declaration.
-void glsl_emit(GlslSource *const stages[3], GlslVersion version, char *texts[3]);
+void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards, char *texts[3]);
+
+// Fails if the fragment stage reads an input that the vertex stage does not write, or has with another type.
+bool glsl_check_inputs(GlslSource *vertex, GlslSource *fragment, Error *error);
+// Whether main() comes to write the output.
+bool glsl_writes(GlslSource *vertex, const char *output);
 
 // The user's own name for a uniform or attribute that the driver reports. The caller frees it.
 char *glsl_user_name(const char *driver_name);

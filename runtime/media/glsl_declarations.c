@@ -127,6 +127,7 @@ static void read_struct(Scanner *scanner, Declaration *declaration) {
   if (!take(scanner, "{")) return;
   add(scanner, structure);
   size_t index = scanner->found.count - 1;
+  scanner->found.items[index].structure = index + 1;
   read_members(scanner);
   scanner->found.items[index].last = scanner->previous;
   declaration->structure = index + 1;
@@ -146,10 +147,12 @@ static bool read_type(Scanner *scanner, Declaration *declaration) {
   if (token_is(declaration->type, "struct")) {
     read_struct(scanner, declaration);
   } else if (declaration->storage && take(scanner, "{")) {
+    ARRAY_PUSH(scanner->found, (Declaration){.kind = DECLARES_STRUCT,
+                                             .storage = declaration->storage,
+                                             .first = declaration->first,
+                                             .type = declaration->type});
     declaration->storage = STORAGE_OTHER;
-    ARRAY_PUSH(
-        scanner->found,
-        (Declaration){.kind = DECLARES_STRUCT, .first = declaration->first, .type = declaration->type});
+    declaration->block = scanner->found.count;
     read_members(scanner);
   }
   declaration->dimensions = read_dimensions(scanner);

@@ -14,5 +14,8 @@ const char *glsl_read_default(const char *text, bool is_scalar, GlslDefault *fou
 // Fills in how a person would adjust the uniform, or returns false for one that is no parameter. The
 // strings are the uniform's own.
 bool glsl_describe_parameter(const GlslUniform *uniform, EffectParameter *parameter);
+// Fails where the comment's default is a mistyped number, and warns of any other default or range that cannot
+// be read.
+bool glsl_check_comment(const GlslUniform *uniform, Error *error);
 // Gives a number or vector that has no range one that suits its default.
 void glsl_guess_control(EffectParameter *parameter);

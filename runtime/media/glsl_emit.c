@@ -35,18 +35,24 @@ int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions
   return count;
 }
 
+// With a brace missing, the driver should meet the end of the user's text and not the wrapper.
+bool glsl_can_wrap_main(const Rewrite *rewrite) {
+  const Word *entry = glsl_find_word(rewrite->source, "main");
+  return entry && entry->use.is_function && !entry->macro.changes && rewrite->source->depth == 0;
+}
+
 static void wrap_main(Rewrite *rewrite) {
   GlslSource *source = rewrite->source;
-  Word *entry = glsl_find_word(source, "main");
-  // With a brace missing, the driver should meet the end of the user's text and not the wrapper.
-  if (!entry || !entry->use.is_function || entry->macro.changes || source->depth != 0) return;
-  if (!rewrite->colour && !rewrite->start_of_main.length) return;
+  const Word *entry = glsl_find_word(source, "main");
+  if (!glsl_can_wrap_main(rewrite)) return;
+  if (!rewrite->colour && !rewrite->start_of_main.length && !rewrite->end_of_main.length) return;
   ARRAY_EACH (token, source->tokens)
     if (token->word == entry) edit_of(rewrite, token)->instead = GLSL_RENAMED "main";
   if (rewrite->colour) text_add(&rewrite->tail, "uniform bool " GLSL_PREMULTIPLY_UNIFORM ";\n");
   text_add(&rewrite->tail, "void main() {");
   text_append(&rewrite->tail, rewrite->start_of_main.chars, rewrite->start_of_main.length);
   text_add(&rewrite->tail, " " GLSL_RENAMED "main();");
+  text_append(&rewrite->tail, rewrite->end_of_main.chars, rewrite->end_of_main.length);
   if (rewrite->colour) // no swizzles, since shaders define `a` and `rgb` as macros
     text_addf(&rewrite->tail,
               " if (" GLSL_PREMULTIPLY_UNIFORM " && %s[3] < 1.0) %s *= vec4(vec3(%s[3]), 1.0);",
@@ -73,7 +79,6 @@ typedef struct {
   Text text;
 } Writer;
 
-// `lines` ends with a newline.
 static void write_lines(Writer *writer, const char *lines, Place place) {
   if (!lines) return;
   text_add(&writer->text, lines);
@@ -157,7 +162,7 @@ static void write_token(Writer *writer, const Rewrite *rewrite, const Token *tok
   if ((token->spaced && last != '\n') || may_join) text_add(&writer->text, " ");
   if (edit->before) text_add(&writer->text, edit->before);
   text_add(&writer->text, spelling_of(rewrite, token));
-  if (edit->after) text_add(&writer->text, edit->after);
+  write_lines(writer, edit->after, token->place);
 }
 
 // Each line of code gets a line of its own, and each directive one line.
@@ -196,34 +201,49 @@ static char *write_stage(const Rewrite *rewrite) {
   return writer.text.chars;
 }
 
+Rewrite glsl_begin_rewrite(GlslSource *source, GlslStage stage, GlslVersion version, unsigned guards) {
+  return (Rewrite){.source = source,
+                   .stage = stage,
+                   .version = version,
+                   .guards = guards,
+                   .declarations = glsl_scan(source),
+                   .edits = memory_new(source->tokens.count, sizeof(Edit))};
+}
+
+void glsl_end_rewrite(Rewrite *rewrite) {
+  ARRAY_FREE(rewrite->declarations);
+  free(rewrite->edits);
+  free(rewrite->head.chars);
+  free(rewrite->tail.chars);
+  free(rewrite->start_of_main.chars);
+  free(rewrite->end_of_main.chars);
+}
+
 static void rewrite_stage(Rewrite *rewrite, const Rewrite *vertex) {
-  rewrite->declarations = glsl_scan(rewrite->source);
-  rewrite->edits = memory_new(rewrite->source->tokens.count, sizeof(Edit));
   glsl_choose_names(rewrite);
   glsl_rename_overloads(rewrite);
   glsl_declare_inputs(rewrite, vertex);
   glsl_declare_outputs(rewrite);
   glsl_apply_names(rewrite);
+  if (rewrite->guards) glsl_walk(rewrite);
   glsl_zero_variables(rewrite);
+  if (rewrite->guards & GLSL_AS_BROWSERS) glsl_supply_returns(rewrite);
+  glsl_widen_outputs(rewrite);
   wrap_main(rewrite);
   part_macros_from_brackets(rewrite);
 }
 
-void glsl_emit(GlslSource *const stages[3], GlslVersion version, char *texts[3]) {
+void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards, char *texts[3]) {
   Rewrite rewrites[3] = {0};
   for (GlslStage stage = GLSL_VERTEX; stage <= GLSL_COMPUTE; stage++) {
     texts[stage] = NULL;
     if (!stages[stage]) continue;
-    rewrites[stage] = (Rewrite){.source = stages[stage], .stage = stage, .version = version};
+    glsl_free(stages[stage]->emitted);
+    stages[stage]->emitted = glsl_expand(stages[stage], !(guards & GLSL_AS_BROWSERS));
+    rewrites[stage] = glsl_begin_rewrite(stages[stage]->emitted, stage, version, guards);
     rewrite_stage(&rewrites[stage],
                   stages[GLSL_VERTEX] && stage != GLSL_COMPUTE ? &rewrites[GLSL_VERTEX] : NULL);
     texts[stage] = write_stage(&rewrites[stage]);
   }
-  for (Rewrite *rewrite = rewrites; rewrite < rewrites + 3; rewrite++) {
-    ARRAY_FREE(rewrite->declarations);
-    free(rewrite->edits);
-    free(rewrite->head.chars);
-    free(rewrite->tail.chars);
-    free(rewrite->start_of_main.chars);
-  }
+  for (Rewrite *rewrite = rewrites; rewrite < rewrites + 3; rewrite++) glsl_end_rewrite(rewrite);
 }

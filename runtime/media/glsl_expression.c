@@ -80,12 +80,11 @@ static int64_t read_operand(Expression *expression) {
   return checked(expression, value);
 }
 
-// 0 for anything but a binary operator.
-static int precedence_of(const char *term) {
-  static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
+int glsl_precedence(const char *symbol) {
+  static const char *const levels[] = {"||",    "^^",        "&&",    "|",   "^",    "&",
                                        "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
   for (size_t i = 0; i < COUNT_OF(levels); i++)
-    if (glsl_listed(levels[i], term)) return (int)i + 1;
+    if (glsl_listed(levels[i], symbol)) return (int)i + 1;
   return 0;
 }
 
@@ -96,7 +95,7 @@ static int64_t combine(int64_t left, const char *symbol, int64_t right) {
   switch (symbol[0]) {
   case '|': return doubled ? left || right : left | right;
   case '&': return doubled ? left && right : left & right;
-  case '^': return left ^ right;
+  case '^': return doubled ? INT64_MAX : left ^ right;
   case '=': return left == right;
   case '!': return left != right;
   case '<': return !doubled ? left < right || or_equal : can_shift ? left << right : INT64_MAX;
@@ -111,10 +110,10 @@ static int64_t combine(int64_t left, const char *symbol, int64_t right) {
 
 static int64_t read_binary(Expression *expression, int lowest) {
   int64_t value = read_operand(expression);
-  while (precedence_of(peek(expression)) >= lowest) {
+  while (glsl_precedence(peek(expression)) >= lowest) {
     const char *symbol = peek(expression);
     expression->next++;
-    int64_t right = read_binary(expression, precedence_of(symbol) + 1);
+    int64_t right = read_binary(expression, glsl_precedence(symbol) + 1);
     value = checked(expression, combine(value, symbol, right));
   }
   return value;

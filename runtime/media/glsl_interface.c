@@ -1,8 +1,7 @@
-// Declares the inputs and outputs that a stage uses without declaring: Luster's and those of old GLSL.
+// Declares the inputs and varyings that a stage uses without declaring: Luster's and those of old GLSL.
 #include "media/glsl_private.h"
 
-enum { MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
-enum { MAX_VARYINGS = 128 };   // more than drivers allow
+enum { MAX_VARYINGS = 128 }; // more than drivers allow
 
 static const struct {
   const char *type, *name;
@@ -32,6 +31,14 @@ static const struct {
     {"gl_NormalMatrix", "(mat3(u_view) * u_normal_matrix)", "u_view u_normal_matrix", false},
 };
 
+const char *glsl_built_in_type(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
+    if (strcmp(BUILT_INS[i].name, name) == 0) return BUILT_INS[i].type;
+  if (glsl_listed("gl_FragCoord gl_FragColor gl_Position gl_Vertex gl_Color", name)) return "vec4";
+  if (glsl_listed("gl_VertexID gl_InstanceID gl_PrimitiveID", name)) return "int";
+  return strcmp(name, "gl_PointCoord") == 0 ? "vec2" : NULL;
+}
+
 static const char *qualifier_for(const Rewrite *rewrite, char kind) {
   bool vertex = rewrite->stage == GLSL_VERTEX;
   if (kind == 'u') return "uniform";
@@ -54,15 +61,14 @@ static bool supply_macro(Rewrite *rewrite, const char *name, const char *macro) 
   return true;
 }
 
-// One more than the highest index that the array is given.
-static int elements_used(const GlslSource *source, const Word *array) {
+int glsl_elements_used(const GlslSource *source, const Word *array) {
   int count = 1;
   for (size_t i = 0; i < source->tokens.count; i++) {
     const Token *token = source->tokens.items + i;
     if (token->word != array) continue;
-    if (i + 3 >= source->tokens.count || !token_is(token + 3, "]")) return MAX_DRAW_BUFFERS;
+    if (i + 3 >= source->tokens.count || !token_is(token + 3, "]")) return GLSL_MAX_DRAW_BUFFERS;
     const char *index = glsl_resolve(source, token[2].word)->text;
-    if (!glsl_listed("0 1 2 3 4 5 6 7", index)) return MAX_DRAW_BUFFERS;
+    if (!glsl_listed("0 1 2 3 4 5 6 7", index)) return GLSL_MAX_DRAW_BUFFERS;
     if (index[0] - '0' >= count) count = index[0] - '0' + 1;
   }
   return count;
@@ -75,7 +81,7 @@ static void declare_texture_coordinates(Rewrite *rewrite, const Rewrite *vertex)
   if (written) {
     glsl_respell(word, GLSL_RENAMED "gl_TexCoord");
     text_addf(&rewrite->head, "%s vec4 %s[%d];\n", qualifier_for(rewrite, 'v'), word->use.as_name,
-              elements_used(vertex->source, written));
+              glsl_elements_used(vertex->source, written));
   } else {
     glsl_respell(word, "vec4[1](vec4(v_uv, 0.0, 1.0))");
     require(rewrite, "v_uv");
@@ -128,63 +134,4 @@ void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex) {
     if (qualifier && glsl_undeclared(rewrite->source, name))
       text_addf(&rewrite->head, "%s %s %s;\n", qualifier, BUILT_INS[i].type, name);
   }
-}
-
-static bool is_output(const Declaration *declaration) {
-  return declaration->kind == DECLARES_VARIABLE && declaration->storage == STORAGE_OUT &&
-         !declaration->name->depth;
-}
-
-static void declare_old_outputs(Rewrite *rewrite) {
-  Word *colour = glsl_undeclared(rewrite->source, "gl_FragColor");
-  Word *data = glsl_undeclared(rewrite->source, "gl_FragData");
-  if (!colour && !data) return;
-  const char *name = data ? data->text : colour->text;
-  int count = data ? elements_used(rewrite->source, data) : 0;
-  if (!targets_es2(rewrite)) {
-    name = glsl_renamed(rewrite->source, name);
-    text_addf(&rewrite->head, "layout(location = 0) out vec4 %s", name);
-    if (data) text_addf(&rewrite->head, "[%d]", count);
-    text_add(&rewrite->head, ";\n");
-  }
-  rewrite->colour = data ? glsl_own(rewrite->source, string_format("%s[0]", name)) : name;
-  glsl_respell(data, name);
-  glsl_respell(colour, rewrite->colour);
-  text_addf(&rewrite->start_of_main, " %s = vec4(0);", rewrite->colour);
-  for (int i = 1; i < count && !targets_es2(rewrite); i++)
-    text_addf(&rewrite->start_of_main, " %s[%d] = vec4(0);", name, i);
-}
-
-// The output at location 0; failing that, the first with no location.
-static const Declaration *first_output(const Rewrite *rewrite, int *count) {
-  const Declaration *first = NULL;
-  bool in_doubt = false;
-  ARRAY_EACH (output, rewrite->declarations) {
-    if (!is_output(output)) continue;
-    ++*count;
-    if (output->location > 0) continue;
-    in_doubt |=
-        output->name->branch || output->location == LOCATION_UNKNOWN || output->name->word->macro.changes;
-    if (!first || (output->location == 0 && first->location != 0)) first = output;
-  }
-  return in_doubt ? NULL : first;
-}
-
-void glsl_declare_outputs(Rewrite *rewrite) {
-  if (rewrite->stage != GLSL_FRAGMENT) return;
-  int count = 0;
-  const Declaration *output = first_output(rewrite, &count);
-  if (!output) {
-    declare_old_outputs(rewrite);
-    return;
-  }
-  // Among several outputs with no location the driver may put any first.
-  bool alone_in_statement = output->name == output->type + 1 && output->end == output->last + 1;
-  if (count > 1 && output->location == LOCATION_NONE && alone_in_statement && token_is(output->first, "out"))
-    edit_of(rewrite, output->first)->before = "layout(location = 0) ";
-  if (strcmp(glsl_resolve(rewrite->source, output->type->word)->text, "vec4") != 0) return;
-  const Word *name = output->name->word;
-  rewrite->colour =
-      glsl_own(rewrite->source, string_format("%s%s", name->use.as_name ? name->use.as_name : name->text,
-                                              output->dimensions ? "[0]" : ""));
 }

@@ -13,6 +13,7 @@ static const char *keep_file(GlslListing *listing, const char *file) {
 
 GlslListing *glsl_listing_new(const GlslSource *source, const char *text) {
   GlslListing *listing = memory_new(1, sizeof *listing);
+  source = source->emitted;
   listing->text = string_copy(text);
   listing->preamble = source->emitted_preamble;
   listing->colour = source->emitted_colour ? string_copy(source->emitted_colour) : NULL;
@@ -116,6 +117,8 @@ GlslPlace glsl_listing_output(const GlslListing *listing) {
   if (!write && listing->colour) {
     const char *name = glsl_intern(source, listing->colour, strcspn(listing->colour, "["))->text;
     write = last_write(source, source->tokens.items, name, false);
+    if (!write && string_starts_with(name, GLSL_RENAMED)) // it is copied from a narrower output
+      write = last_write(source, source->tokens.items, name + strlen(GLSL_RENAMED), false);
   }
   GlslPlace place = write ? place_of(write) : glsl_listing_find(listing, "main");
   ARRAY_FREE(declarations);

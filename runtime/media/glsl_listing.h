@@ -14,7 +14,7 @@ typedef struct {
   char *text;
   ARRAY(GlslPlace) lines;
   size_t preamble; // the lines that must come first
-  char *colour;    // the first output where it is a vec4, or NULL
+  char *colour;    // the first output, as a vec4; NULL where that is in doubt
   ARRAY(char *) files;
 } GlslListing;
 

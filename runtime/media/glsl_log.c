@@ -1,6 +1,7 @@
 // Turns a driver's log into an error with the user's own file, line and names.
 #include "media/dialect_scan.h"
 #include "media/glsl_private.h"
+#include "media/shader_text.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -87,7 +88,19 @@ static bool is_written_for_love(const GlslSource *source) {
          !glsl_mentions(source, "gl_Position");
 }
 
+// Code is checked for these as it is read, but a directive may hold one harmlessly, as in an unused macro.
+static void add_foreign_character(Text *message, const GlslSource *source) {
+  ARRAY_EACH (token, source->tokens) {
+    if ((unsigned char)*token->word->text < 0x80) continue;
+    char *cause = shader_text_describe(token->word->text);
+    add_fault(message, token->place, cause);
+    free(cause);
+    return;
+  }
+}
+
 void glsl_explain(const GlslSource *source, const char *log, Error *error) {
+  source = source->emitted;
   char *entries = glsl_user_name(log), *rest = NULL;
   Text message = {0};
   Place first = source->origin;
@@ -106,6 +119,7 @@ void glsl_explain(const GlslSource *source, const char *log, Error *error) {
   free(entries);
   if (!faults)
     message.chars = glsl_user_name(*log ? log : "the driver refused the shader and gave no reason");
+  add_foreign_character(&message, source);
   if (faults && is_written_for_love(source)) text_add(&message, "\nThe shader " DIALECT_LOVE_ADVICE);
   error_at(error, first.file ? first.file : "", first.line, "%s", message.chars);
   free(message.chars);

@@ -35,6 +35,32 @@ const char *glsl_renamed(GlslSource *source, const char *name) {
   return glsl_own(source, string_format(GLSL_RENAMED "%s", name));
 }
 
+void glsl_append(Rewrite *rewrite, const Token *token, char *text) {
+  Edit *edit = edit_of(rewrite, token);
+  edit->after = glsl_own(rewrite->source, string_format("%s%s", edit->after ? edit->after : "", text));
+  free(text);
+}
+
+// The brackets after the name are outside those after the type.
+const char *glsl_array_size(Rewrite *rewrite, const Declaration *declaration, int dimension) {
+  enum { MAX_TOKENS = 256 };
+  const Token *end = &ARRAY_LAST(rewrite->source->tokens) + 1,
+              *starts[] = {declaration->name, declaration->type};
+  Text size = {0};
+  for (size_t i = 0; i < COUNT_OF(starts); i++) {
+    int open = 0;
+    for (const Token *at = starts[i] ? starts[i] + 1 : end; at < end && at - starts[i] < MAX_TOKENS; at++) {
+      if (at->in_directive || (!open && !token_is(at, "["))) break;
+      if (token_is(at, "]") && !--open && !dimension--)
+        return size.chars ? glsl_own(rewrite->source, size.chars) : NULL;
+      if (open && !dimension) text_addf(&size, "%s%s", size.length ? " " : "", spelling_of(rewrite, at));
+      open += token_is(at, "[");
+    }
+  }
+  free(size.chars);
+  return NULL;
+}
+
 char *glsl_user_name(const char *driver_name) {
   Text name = {0};
   for (const char *mark; (mark = strstr(driver_name, GLSL_RENAMED));

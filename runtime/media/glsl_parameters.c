@@ -1,8 +1,13 @@
-// Chooses the control for an annotated uniform.
+// Checks the comment of an annotated uniform, and chooses its control.
+#include "base/log.h"
 #include "base/words.h"
 #include "media/glsl_default.h"
+#include "media/shader_text.h"
 
+#include <ctype.h>
 #include <math.h>
+
+enum { MAX_CHECKED = 256 }; // bytes of a comment
 
 static bool name_holds_any(const char *name, const char *const *parts) {
   while (*parts && !strcasestr(name, *parts)) parts++;
@@ -77,4 +82,76 @@ bool glsl_describe_parameter(const GlslUniform *uniform, EffectParameter *parame
   if (count >= 3 && strstr(uniform->comment, "= #")) parameter->control = CONTROL_COLOR;
   if (*uniform->type == 'b') parameter->control = CONTROL_TOGGLE;
   return true;
+}
+
+// The text after the `=` with which a comment begins, or NULL. A rule or an arrow is no default.
+static const char *stated_default(const char *comment) {
+  const char *at = comment;
+  while (at - comment < MAX_CHECKED && *at && (strchr("/*! \t", *at) || (unsigned char)*at > 0x7F)) at++;
+  return *at == '=' && at[1] != '=' && at[1] != '>' ? at + 1 : NULL;
+}
+
+// As in 0,5 and 1 000, of which only the first digit has been read.
+static bool number_goes_on(const char *end) {
+  if (!isdigit((unsigned char)end[-1])) return false;
+  if (*end == ',') return isdigit((unsigned char)end[1]);
+  return *end && strchr(" '_", *end) && strspn(end + 1, "0123456789") == 3;
+}
+
+static bool check_default(const GlslUniform *uniform, Error *error) {
+  const char *comment = uniform->comment, *value = stated_default(comment), *rest = uniform->after_default;
+  if (!value) return true;
+  int wanted = uniform->is_array ? 0 : components_of(uniform->type);
+  bool is_read = uniform->comment_has_default,
+       miscounted = is_read && wanted && uniform->default_count != wanted;
+  if (is_read && !miscounted && !number_goes_on(rest)) return true;
+  const char *end = is_read ? rest + strnlen(rest, 2) : value + strnlen(value, MAX_CHECKED);
+  const char *range = is_read ? NULL : memchr(value, '[', (size_t)(end - value));
+  size_t length = (size_t)((range ? range : end) - comment);
+  error_at(error, uniform->file, uniform->line, "the default of '%s' cannot be read", uniform->name);
+  if (miscounted)
+    error_at(error, uniform->file, uniform->line, "the default of '%s' has %d numbers, but a %s takes %d",
+             uniform->name, uniform->default_count, uniform->type, wanted);
+  size_t digit = 0;
+  while (digit < length && !isdigit((unsigned char)comment[digit])) digit++;
+  if ((digit < length && shader_text_find_lookalike(comment, length)) ||
+      (is_read && shader_text_find_decimal_comma(comment, length)))
+    return shader_text_blame(comment, length, error);
+  if (is_read && !miscounted)
+    return error_at(error, uniform->file, uniform->line, "%s; write its digits with nothing between them",
+                    error->message);
+  if (miscounted)
+    log_warning(uniform->file, uniform->line, "%s", error->message);
+  else if (!uniform->has_initialiser)
+    log_warning(uniform->file, uniform->line, "the default of '%s' is not a literal, so it starts at 0",
+                uniform->name);
+  return true;
+}
+
+// Prose has brackets too, so one counts as a range only if it holds numbers, and follows a default or leads.
+static void check_range(const GlslUniform *uniform) {
+  const char *rest = uniform->after_default, *open = memchr(rest, '[', strnlen(rest, MAX_CHECKED));
+  if (uniform->has_range || !open || !components_of(uniform->type)) return;
+  size_t length = strnlen(open, MAX_CHECKED);
+  const char *close = memchr(open, ']', length);
+  if (close) length = (size_t)(close - open);
+  bool has_digit = false, has_separator = false;
+  for (const char *at = open; at < open + length; at++) {
+    if (isalpha((unsigned char)*at)) return;
+    has_digit |= isdigit((unsigned char)*at) != 0;
+    has_separator |= *at == ',' || *at == ';';
+  }
+  if (!has_digit ||
+      !(uniform->comment_has_default || (has_separator && shader_text_skip_blanks(rest) == open)))
+    return;
+  Error note;
+  error_set(&note, "the range of '%s' is ignored, since it is not of the form [LOW, HIGH]", uniform->name);
+  shader_text_blame(open, length, &note);
+  log_warning(uniform->file, uniform->line, "%s", note.message);
+}
+
+bool glsl_check_comment(const GlslUniform *uniform, Error *error) {
+  if (!*uniform->file || strstr(uniform->type, "sampler")) return true;
+  check_range(uniform);
+  return check_default(uniform, error);
 }

@@ -39,6 +39,8 @@ typedef struct {
   Macro macro;
   struct WordUse {
     bool used, declared, is_variable, is_function;
+    bool is_written;               // as a global, by what main() calls; glsl_walk finds this and the next
+    const struct Token *read_at;   // a place that is sure to be compiled, or NULL
     size_t last_struct;            // 1 + its index among the declarations, or 0
     const char *as_name, *as_call; // what to write instead, or NULL
   } use;                           // found afresh by each scan
@@ -49,7 +51,7 @@ typedef struct {
   int line;
 } Place;
 
-typedef struct {
+typedef struct Token {
   Word *word;
   const char *comment; // the next thing on its line, or NULL
   Place place;
@@ -94,6 +96,7 @@ struct GlslSource {
   GlslVersion version; // number 0 for none
   Place origin;        // where faults with no better place are reported
   ARRAY(GlslUniform) uniforms;
+  GlslSource *emitted; // the expansion that glsl_emit last wrote, which has the next three
   ARRAY(Place) emitted_lines;
   size_t emitted_preamble;    // how many of them must come first
   const char *emitted_colour; // as in Rewrite
@@ -129,6 +132,14 @@ bool glsl_read_conditional(GlslSource *source, const Token *line, size_t count, 
 // glsl_expression.c
 
 Truth glsl_evaluate(const GlslSource *source, const Token *tokens, size_t count);
+// From 1 for `||` upwards, and 0 for anything but a binary operator.
+int glsl_precedence(const char *symbol);
+
+// glsl_macros.c
+
+// A copy with its macros expanded, unless `leaves_all` leaves them to the driver. It must not outlive the
+// source. The caller calls glsl_free.
+GlslSource *glsl_expand(GlslSource *source, bool leaves_all);
 
 // glsl_declarations.c
 
@@ -163,6 +174,7 @@ typedef struct {
   const Token *last;        // of this name's part of the declaration
   const Token *end;         // a variable's `;` or the `{` of a parameter's function; NULL where there is none
   size_t structure;         // 1 + the index of the struct that is its type, or 0
+  size_t block;             // the same for the interface block that it is an instance of
 } Declaration;
 
 typedef ARRAY(Declaration) Declarations;
@@ -180,12 +192,22 @@ typedef struct {
   GlslSource *source;
   GlslStage stage;
   GlslVersion version;
+  unsigned guards; // as for glsl_emit
   Declarations declarations;
   Edit *edits; // one a token
   Text head, tail;
-  const char *colour; // the first output where it is a vec4, or NULL
-  Text start_of_main;
+  const char *colour; // the first output, as a vec4; NULL where that is in doubt
+  Text start_of_main, end_of_main;
+  bool defines_index, defines_divisor, defines_smoothstep; // the guards' helpers
 } Rewrite;
+
+// glsl_emit.c
+
+// The caller calls glsl_end_rewrite, which leaves the source.
+Rewrite glsl_begin_rewrite(GlslSource *source, GlslStage stage, GlslVersion version, unsigned guards);
+void glsl_end_rewrite(Rewrite *rewrite);
+// Whether code can be put before and after the user's main().
+bool glsl_can_wrap_main(const Rewrite *rewrite);
 
 static inline Edit *edit_of(const Rewrite *rewrite, const Token *token) {
   return &rewrite->edits[token - rewrite->source->tokens.items];
@@ -206,16 +228,32 @@ Word *glsl_undeclared(const GlslSource *source, const char *name);
 void glsl_respell(Word *word, const char *spelling);
 void glsl_choose_names(Rewrite *rewrite);
 void glsl_apply_names(Rewrite *rewrite);
+// The text between an array's brackets, counting dimensions from the outermost; NULL where there is none.
+const char *glsl_array_size(Rewrite *rewrite, const Declaration *declaration, int dimension);
+// Adds text after the token and whatever follows it already. Frees `text`.
+void glsl_append(Rewrite *rewrite, const Token *token, char *text);
 
 // glsl_overloads.c
 void glsl_rename_overloads(Rewrite *rewrite);
 
 // glsl_interface.c. `vertex` is the program's vertex stage, or NULL.
 void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex);
+enum { GLSL_MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
+// One more than the highest index that the array is given.
+int glsl_elements_used(const GlslSource *source, const Word *array);
+// The type of a variable that a stage may use without declaring it, or NULL.
+const char *glsl_built_in_type(const char *name);
+
+// glsl_outputs.c
 void glsl_declare_outputs(Rewrite *rewrite);
+void glsl_widen_outputs(Rewrite *rewrite);
+
+// glsl_walk.c
+void glsl_walk(Rewrite *rewrite);
 
 // glsl_zero.c
 void glsl_zero_variables(Rewrite *rewrite);
+void glsl_supply_returns(Rewrite *rewrite);
 
 // glsl_listing.c
 

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "media/shader_text.h"
 
 #include <inttypes.h>
 
@@ -66,8 +67,7 @@ static bool read_file_text(Reader *reader, const char *text, Place start, const 
 }
 
 static bool read_blob(Reader *reader, const Blob *blob, const char *path, const Word *guard) {
-  if (blob->size && memchr(blob->bytes, 0, blob->size))
-    return error_at(reader->error, path, 0, "not a text file: save it as UTF-8");
+  if (!shader_text_check(blob, path, reader->error)) return false;
   return read_file_text(reader, blob->size ? blob->bytes : "",
                         (Place){glsl_word(reader->source, path)->text, 1}, guard);
 }
@@ -178,8 +178,11 @@ static bool read_include(Reader *reader, const Token *tokens, size_t count, Plac
   if (end) *end = '\0';
   for (char *at = name.chars; end && at < end; at++)
     if (*at == '\\') *at = '/';
+  Error fault;
+  error_set(&fault, "#include needs a file name in quotes");
+  if (!end) shader_text_blame(name.chars, name.length, &fault);
   bool done = end ? include_named(reader, name.chars + 1, place)
-                  : refuse_if_reached(reader, place, string_copy("#include needs a file name in quotes"));
+                  : refuse_if_reached(reader, place, string_copy(fault.message));
   free(name.chars);
   return done;
 }
@@ -238,7 +241,9 @@ static bool read_code(Reader *reader, const Token *line, size_t count) {
   if (glsl_is_skipping(reader->source)) return true;
   for (const Token *token = line; token < line + count; token++) {
     const char *text = token->word->text;
-    if ((unsigned char)*text >= 0x7F || *text < ' ' || strchr("\"'`\\@$#", *text))
+    if ((unsigned char)*text > 0x7F)
+      return refuse_if_reached(reader, token->place, shader_text_describe(text));
+    if (*text == 0x7F || *text < ' ' || strchr("\"'`\\@$#", *text))
       return refuse_if_reached(reader, token->place, string_format("unexpected '%.40s'", text));
   }
   glsl_keep_tokens(reader->source, line, count);
@@ -289,6 +294,7 @@ void glsl_free(GlslSource *source) {
   if (!source) return;
   for (size_t i = 0; i < source->word_slots; i++) free(source->words[i]);
   free(source->words);
+  glsl_free(source->emitted);
   ARRAY_FREE(source->tokens);
   ARRAY_FREE(source->conditionals);
   ARRAY_FREE(source->branch_is_open);

@@ -2,6 +2,7 @@
 #include "media/glsl_private.h"
 
 #include "base/hash.h"
+#include "media/shader_text.h"
 
 #include <ctype.h>
 
@@ -105,13 +106,7 @@ static Place place_of(Spliced *spliced, const char *at, Place start) {
 }
 
 static size_t space_length(const char *at) {
-  // No-break, zero-width and ideographic spaces and the byte-order mark come with text pasted from the web.
-  static const char *const wide[] = {"\xC2\xA0", "\xE2\x80\x8B", "\xE2\x80\xAF", "\xE3\x80\x80",
-                                     "\xEF\xBB\xBF"};
-  if ((unsigned char)*at < 0x80) return isspace((unsigned char)*at) != 0;
-  for (size_t i = 0; i < COUNT_OF(wide); i++)
-    if (string_starts_with(at, wide[i])) return strlen(wide[i]);
-  return *at == '\xA0'; // a no-break space in Latin-1
+  return isspace((unsigned char)*at) ? 1 : shader_text_odd_space(at);
 }
 
 static size_t number_length(const char *at) {
@@ -168,7 +163,7 @@ static bool read_tokens(GlslSource *source, Spliced *spliced, Place start, Token
       if (!length)
         return error_at(error, start.file ? start.file : "", next.place.line, "this comment has no */");
       if (!next.starts_line && !ARRAY_LAST(*tokens).comment)
-        ARRAY_LAST(*tokens).comment = glsl_intern(source, at, length)->text;
+        ARRAY_LAST(*tokens).comment = glsl_own(source, shader_text_plain(at, length));
       next.spaced = true;
     } else {
       length = token_length(at);

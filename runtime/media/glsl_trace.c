@@ -25,7 +25,9 @@ static const char *find_suspect(const Token *first, const Token *last) {
       "acos", "/",           "/=",  "smoothstep", "mod",  "atan",      "texture"};
   for (size_t i = 0; i < COUNT_OF(SUSPECTS); i++)
     for (const Token *token = first; token <= last; token++)
-      if (token_is(token, SUSPECTS[i])) return SUSPECTS[i];
+      if (token_is(token, SUSPECTS[i]) ||
+          (token_is(token, GLSL_RENAMED "smoothstep") && !strcmp(SUSPECTS[i], "smoothstep")))
+        return SUSPECTS[i];
   return NULL;
 }
 
@@ -182,9 +184,7 @@ static char *write_text(const Rewrite *rewrite, size_t preamble_tokens, const ch
 GlslTrace glsl_listing_trace(const GlslListing *listing) {
   size_t preamble_tokens = 0;
   GlslSource *source = glsl_listing_read(listing, &preamble_tokens);
-  Tracer tracer = {.rewrite = {.source = source,
-                               .declarations = glsl_scan(source),
-                               .edits = memory_new(source->tokens.count, sizeof(Edit))},
+  Tracer tracer = {.rewrite = glsl_begin_rewrite(source, GLSL_FRAGMENT, source->version, 0),
                    .colour = glsl_intern(source, listing->colour, strcspn(listing->colour, "["))};
   find_compared(&tracer);
   place_watches(&tracer);
@@ -192,8 +192,7 @@ GlslTrace glsl_listing_trace(const GlslListing *listing) {
   map_free(&tracer.variables);
   map_free(&tracer.members);
   map_free(&tracer.compared);
-  ARRAY_FREE(tracer.rewrite.declarations);
-  free(tracer.rewrite.edits);
+  glsl_end_rewrite(&tracer.rewrite);
   glsl_free(source);
   return tracer.trace;
 }

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "media/glsl_default.h"
 #include "media/glsl_private.h"
+#include "media/shader_text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -10,7 +11,7 @@
 enum { MAX_VALUES = 16, MAX_NESTING = 4, MAX_INITIALISER_TOKENS = 128, MAX_COMMENT = 2048 };
 
 static void skip_spaces(const char **at) {
-  while (isspace((unsigned char)**at)) ++*at;
+  while (isspace((unsigned char)*(*at = shader_text_skip_blanks(*at)))) ++*at;
 }
 
 static bool take(const char **at, char wanted) {
@@ -22,6 +23,7 @@ static bool take(const char **at, char wanted) {
 
 static bool read_number(const char **at, double *number) {
   char *end = NULL;
+  skip_spaces(at);
   *number = strtod(*at, &end);
   if (end == *at || !isfinite(*number)) return false;
   *at = end + (*end && strchr("fFuU", *end));
@@ -176,12 +178,16 @@ static GlslUniform describe(const GlslSource *source, const Declaration *declara
                          .line = place.line,
                          .is_array = declaration->dimensions > 0,
                          .has_initialiser = declaration->initialiser != NULL,
-                         .comment = commented ? commented->comment : ""};
+                         .comment = commented ? commented->comment : "",
+                         .after_default = ""};
   read_initialiser(declaration, &uniform);
-  if (*uniform.comment && strnlen(uniform.comment, MAX_COMMENT) < MAX_COMMENT) {
-    const char *rest = read_default(uniform.comment + 2, &uniform);
-    uniform.comment_has_default = rest != uniform.comment + 2;
+  if (*uniform.comment) {
+    char *text = string_slice(uniform.comment + 2, strnlen(uniform.comment + 2, MAX_COMMENT));
+    const char *rest = read_default(text, &uniform);
+    uniform.comment_has_default = rest != text;
+    uniform.after_default = uniform.comment + 2 + (rest - text);
     read_range(rest, &uniform);
+    free(text);
   }
   return uniform;
 }

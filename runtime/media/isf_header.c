@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "media/json_text.h"
+#include "media/shader_text.h"
 #include "media/size_expression.h"
 
 #include <ctype.h>
@@ -21,10 +22,14 @@ typedef struct {
   Error *error;
 } Reader;
 
+static const char *skip_spaces(const char *at) {
+  while (isspace((unsigned char)*(at = shader_text_skip_blanks(at)))) at++;
+  return at;
+}
+
 const char *isf_header_find(const char *text, size_t *length) {
-  static const char SPACES[] = " \t\r\n\v\f\xC2\xA0";
   for (const char *at = text;;) {
-    at += strspn(at, SPACES);
+    at = skip_spaces(at);
     if (*at == '#' || string_starts_with(at, "//")) {
       at += strcspn(at, "\r\n");
       continue;
@@ -32,7 +37,7 @@ const char *isf_header_find(const char *text, size_t *length) {
     const char *end = string_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
     if (!end) return NULL;
     at += 2 + strspn(at + 2, "*");
-    at += strspn(at, SPACES);
+    at = skip_spaces(at);
     if (at < end && *at == '{') {
       *length = (size_t)(end - at);
       return at;
@@ -154,6 +159,37 @@ static void read_parameter(const Reader *reader, IsfInput *input, json_object *e
   }
 }
 
+// json-c reads a string that is no number as 0.
+static bool check_number(const Reader *reader, const char *name, const char *key, json_object *value) {
+  const char *text = string_of(value);
+  if (!text || !strcasecmp(text, "true") || !strcasecmp(text, "false")) return true;
+  char *end = NULL;
+  if (isfinite(strtod(text, &end)) && !*end) return true;
+  error_set(reader->error, "the %s of '%s' is \"%s\", which is not a number", key, name, text);
+  shader_text_blame(text, strlen(text), reader->error);
+  locate(reader, text, false);
+  if (!strpbrk(text, "0123456789"))
+    log_warning(reader->path, reader->error->line, "%s, so it counts as 0", reader->error->message);
+  return !strpbrk(text, "0123456789");
+}
+
+static bool check_numbers(const Reader *reader, const EffectParameter *parameter, json_object *entry) {
+  static const char *const KEYS[] = {"DEFAULT", "MIN", "MAX"};
+  for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+    json_object *value = member(entry, KEYS[i]);
+    size_t length = json_list_length(value);
+    if (!check_number(reader, parameter->name, KEYS[i], value)) return false;
+    for (size_t j = 0; j < length; j++)
+      if (!check_number(reader, parameter->name, KEYS[i], json_object_array_get_idx(value, j))) return false;
+    if (length <= (size_t)parameter->count) continue;
+    error_set(reader->error,
+              "the %s of '%s' has %zu numbers, not %d; a decimal comma must be a point, as in 0.5", KEYS[i],
+              parameter->name, length, parameter->count);
+    return locate(reader, parameter->name, false);
+  }
+  return true;
+}
+
 static bool read_input(Reader *reader, json_object *entry) {
   const char *name = string_of(member(entry, "NAME")), *type_name = string_of(member(entry, "TYPE"));
   if (!add_input(reader, "INPUTS", name, ISF_EVENT)) return false;
@@ -171,7 +207,7 @@ static bool read_input(Reader *reader, json_object *entry) {
     read_parameter(reader, input, entry);
   else
     input->parameter.maximum[0] = number_of(member(entry, "MAX"), 0);
-  return true;
+  return input->type >= ISF_IMAGE || check_numbers(reader, &input->parameter, entry);
 }
 
 static bool read_import(Reader *reader, const char *name, json_object *entry) {
@@ -289,8 +325,10 @@ static bool read_json(Reader *reader) {
   if (reader->length > ISF_MAX_HEADER_BYTES)
     return error_at(reader->error, reader->path, reader->header->line,
                     "the ISF header is longer than the limit of %d bytes", ISF_MAX_HEADER_BYTES);
-  json_object *root = json_text_parse(reader->json, reader->length, "the ISF header", reader->path,
+  char *plain = shader_text_plain(reader->json, reader->length);
+  json_object *root = json_text_parse(plain, strlen(plain), "the ISF header", reader->path,
                                       reader->header->line, reader->error);
+  free(plain);
   bool read = root && read_list(reader, root, "INPUTS", read_input) &&
               read_named(reader, member(root, "IMPORTED"), read_import) &&
               read_named(reader, member(root, "PERSISTENT_BUFFERS"), read_persistent_buffer) &&

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "media/dialect_scan.h"
 #include "media/glsl_default.h"
+#include "media/shader_text.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -30,7 +31,7 @@ static const char *find_comment(const char *at) {
 static bool read_after_name(const char *at, const EffectParameter *parameter, Literal *literal) {
   bool is_comment = parameter->syntax == SYNTAX_COMMENT;
   if (is_comment && !(at = find_comment(at))) return false;
-  if (at[strspn(at, " \t")] != '=' && parameter->lacks_default) {
+  if (*shader_text_skip_blanks(at) != '=' && parameter->lacks_default) {
     *literal = (Literal){.whole = {at, at}, .before = " = ", .after = is_comment && *at != ' ' ? " " : ""};
     return true;
   }
@@ -51,14 +52,15 @@ static bool find_in_glsl(const char *line, const EffectParameter *parameter, Lit
 
 // A string with its quotes, a bare word or number, or one sign. It is empty at the end.
 static Span json_token(const char *at) {
-  while (isspace((unsigned char)*at) || starts_comment(at))
+  while (isspace((unsigned char)*(at = shader_text_skip_blanks(at))) || starts_comment(at))
     at = *at == '/' ? dialect_skip_comments(at) : at + 1;
   const char *end = at + (*at != '\0');
   if (*at == '"' || *at == '\'') {
     while (*end && *end != *at) end += 1 + (*end == '\\' && end[1]);
     return (Span){at, end + (*end != '\0')};
   }
-  if (*at && !strchr("{}[]:,", *at)) end += strcspn(end, "{}[]:,/\"' \t\r\n");
+  if (*at && !strchr("{}[]:,", *at))
+    while (!strchr("{}[]:,/\"' \t\r\n", *end) && !shader_text_odd_space(end)) end++;
   return (Span){at, end};
 }
 

@@ -18,8 +18,9 @@ typedef struct {
   const DialectRequest *request;
   EffectSpec *spec;
   Error *error;
-  ARRAY(char *) slots; // what each of the user's images would replace
-  Text missing;        // the media that got a stand-in
+  ARRAY(char *) slots;      // what each of the user's images would replace
+  Text missing;             // the media that got a stand-in
+  bool fills_first_channel; // in some pass
 } Toy;
 
 typedef enum { CHANNEL_OPEN, CHANNEL_GUESSED, CHANNEL_WIRED } ChannelState;

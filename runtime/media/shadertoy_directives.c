@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "media/shader_text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -16,13 +17,11 @@ typedef struct {
   int uniforms;
 } Reader;
 
-static const char *skip_blanks(const char *at) { return at + strspn(at, " \t"); }
-
 static size_t name_length(const char *at) { return (size_t)(string_skip_word(at) - at); }
 
 // Steps over the word or sign, if it comes next.
 static bool take(const char **at, const char *wanted) {
-  const char *next = skip_blanks(*at);
+  const char *next = shader_text_skip_blanks(*at);
   size_t length = strlen(wanted);
   if (strncmp(next, wanted, length) != 0 || (name_length(wanted) && name_length(next) != length))
     return false;
@@ -31,14 +30,14 @@ static bool take(const char **at, const char *wanted) {
 }
 
 static char *take_name(const char **at) {
-  const char *name = skip_blanks(*at);
+  const char *name = shader_text_skip_blanks(*at);
   *at = name + name_length(name);
   return string_slice(name, (size_t)(*at - name));
 }
 
 // NULL where no closed quotation comes next.
 static char *take_quoted(const char **at) {
-  const char *start = skip_blanks(*at);
+  const char *start = shader_text_skip_blanks(*at);
   if (*start != '"' && *start != '\'') return NULL;
   size_t length = strcspn(start + 1, *start == '"' ? "\"\r\n" : "'\r\n");
   if (start[1 + length] != *start) return NULL;
@@ -90,6 +89,7 @@ static bool read_channel(Reader *reader, int index, const char *at, const char *
   bool done = value != NULL;
   if (!value) {
     error_set(reader->toy->error, "expected a value in quotes, as in #iChannel%d \"file://a.png\"", index);
+    shader_text_blame(at, strcspn(at, "\r\n"), reader->toy->error);
   } else if (option) {
     done = set_option(reader->found, index, option, value, reader->toy->error);
   } else {
@@ -105,7 +105,7 @@ static bool read_channel(Reader *reader, int index, const char *at, const char *
 }
 
 static bool take_number(const char **at, double *number) {
-  const char *start = skip_blanks(*at);
+  const char *start = shader_text_skip_blanks(*at);
   char *end = NULL;
   *number = strtod(start, &end);
   *at = end + (*end == 'f');
@@ -114,7 +114,7 @@ static bool take_number(const char **at, double *number) {
 
 // A number, or a constructor of numbers. One number fills every component.
 static bool take_value(const char **at, double values[4], int count) {
-  bool constructed = isalpha((unsigned char)*skip_blanks(*at));
+  bool constructed = isalpha((unsigned char)*shader_text_skip_blanks(*at));
   if (constructed) free(take_name(at));
   if (constructed && !take(at, "(")) return false;
   int given = 0;
@@ -141,7 +141,7 @@ static bool take_settings(const char *at, EffectParameter *parameter) {
   if (take(&at, "step") && !take_value(&at, step, count)) return false;
   parameter->step = fmax(step[0], 0);
   take(&at, ";");
-  return take(&at, "//") || take(&at, "/*") || strchr("\r\n", *skip_blanks(at));
+  return take(&at, "//") || take(&at, "/*") || strchr("\r\n", *shader_text_skip_blanks(at));
 }
 
 static void add_parameter(EffectSpec *spec, EffectParameter parameter, const char *name) {
@@ -166,8 +166,10 @@ static bool declare_uniform(Reader *reader, const char *type, const char *name, 
   parameter.file = (char *)file;
   parameter.line = line;
   parameter.syntax = SYNTAX_INITIALISER;
-  if (!*name || isdigit((unsigned char)*name) || !take_settings(at, &parameter))
-    return error_set(error, "expected #iUniform %s NAME = VALUE in { LOW, HIGH }", type);
+  if (!*name || isdigit((unsigned char)*name) || !take_settings(at, &parameter)) {
+    error_set(error, "expected #iUniform %s NAME = VALUE in { LOW, HIGH }", type);
+    return shader_text_blame(at, strcspn(at, "\r\n"), error);
+  }
   if (++reader->uniforms > TOY_MAX_UNIFORMS)
     return error_set(error, "too many #iUniform lines: the limit is %d", TOY_MAX_UNIFORMS);
   text_addf(&reader->found->declarations, "uniform %s %s;\n", is_color ? "vec3" : type, name);
@@ -185,7 +187,7 @@ static bool read_uniform(Reader *reader, const char *at, const char *file, int l
 
 static bool read_directive(Reader *reader, const char *at, const char *file, int line) {
   ToyDirectives *found = reader->found;
-  at = skip_blanks(at);
+  at = shader_text_skip_blanks(at);
   bool is_channel =
       name_length(at) == 9 && string_starts_with(at, "iChannel") && isdigit((unsigned char)at[8]);
   found->has_any |= is_channel;

@@ -18,8 +18,6 @@ static const struct {
     {"iMouse", "uniform vec4 iMouse;"},
     {"iDate", "uniform vec4 iDate;"},
     {"iSampleRate", "const float iSampleRate = 44100.0;"},
-    {"iChannelTime", "#define iChannelTime float[4](" OURS "time, " OURS "time, " OURS "time, " OURS
-                     "time)\nuniform float " OURS "time;"},
     {"iChannelResolution", "uniform vec3 iChannelResolution[10];"},
     {"iViewMatrix", "const mat4 iViewMatrix = mat4(1.0);"},
     {"iMouseButton", "#define iMouseButton vec4(iMouse[2] > 0.0, 0.0, 0.0, 0.0)"},
@@ -96,6 +94,19 @@ static bool needs_macro(const Wrapping *wrapping, const char *name) {
   return glsl_mentions(wrapping->alone, name) && needs(wrapping, name);
 }
 
+// A loose file's open channel gets a picture once the code names it.
+static bool is_empty(const Wrapping *wrapping, int channel) {
+  const ToyPass *pass = wrapping->pass;
+  return pass->is_loose ? !(wrapping->used >> channel & 1) : pass->channels[channel].state == CHANNEL_OPEN;
+}
+
+static void declare_times(const Wrapping *wrapping, Text *header) {
+  text_add(header, "uniform float " OURS "time;\n#define iChannelTime float[4](");
+  for (int i = 0; i < TOY_SITE_CHANNELS; i++)
+    text_addf(header, "%s%s", i ? ", " : "", is_empty(wrapping, i) ? "0.0" : OURS "time");
+  text_add(header, ")\n");
+}
+
 static char *make_header(const Wrapping *wrapping) {
   const ToyPass *pass = wrapping->pass;
   Text header = {0};
@@ -105,6 +116,7 @@ static char *make_header(const Wrapping *wrapping) {
     if (*HOST_NAMES[i].declaration == '#' ? needs_macro(wrapping, name) : needs(wrapping, name))
       text_addf(&header, "%s\n", HOST_NAMES[i].declaration);
   }
+  if (needs_macro(wrapping, "iChannelTime")) declare_times(wrapping, &header);
   for (int i = 0; i < TOY_CHANNELS; i++)
     if ((wrapping->used & ~wrapping->declared) >> i & 1)
       text_addf(&header, "uniform %s %s;\n", SAMPLER_TYPES[pass->channels[i].shape], SAMPLERS[i]);
@@ -237,11 +249,13 @@ static void add_inputs(const Wrapping *wrapping, EffectPass *into) {
     bool guessed_wrongly = channel->state == CHANNEL_GUESSED && channel->shape != TEXELS_FLAT;
     if (pass->is_loose && (channel->state == CHANNEL_OPEN || guessed_wrongly))
       toy_wire_open_channel(wrapping->toy, channel, SAMPLERS[i], pass->code.text);
+    channel->input.is_empty = is_empty(wrapping, i);
     channel->input.sampler = string_copy(SAMPLERS[i]);
     channel->input.size_uniform = string_format("iChannelResolution[%d]", i);
     ARRAY_PUSH(into->inputs, channel->input);
     channel->input = (EffectInput){0};
   }
+  wrapping->toy->fills_first_channel |= !is_empty(wrapping, 0);
   if (pass->has_keyboard) toy_feed_keyboard(wrapping->toy);
 }
 

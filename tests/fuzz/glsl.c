@@ -9,8 +9,8 @@ static void rewrite(GlslSource *const stages[3], const char *log) {
   int count = glsl_versions(stages, 450, versions);
   for (int i = 0; i < count; i++) {
     char *texts[3], *again[3];
-    glsl_emit(stages, versions[i], texts);
-    glsl_emit(stages, versions[i], again);
+    glsl_emit(stages, versions[i], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
+    glsl_emit(stages, versions[i], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, again);
     for (int stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
       if (!string_starts_with(texts[stage], "#version ") || strcmp(texts[stage], again[stage]) != 0) abort();
       free(texts[stage]);
@@ -19,6 +19,7 @@ static void rewrite(GlslSource *const stages[3], const char *log) {
   }
   Error error;
   glsl_explain(stages[GLSL_FRAGMENT], log, &error);
+  glsl_check_inputs(stages[GLSL_VERTEX], stages[GLSL_FRAGMENT], &error);
   size_t uniform_count = 0;
   const GlslUniform *uniforms = glsl_uniforms(stages[GLSL_FRAGMENT], &uniform_count);
   for (size_t i = 0; i < uniform_count; i++)

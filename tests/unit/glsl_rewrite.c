@@ -128,7 +128,8 @@ static void assert_valid(const char *vertex, const char *fragment, const char *c
   GlslVersion versions[GLSL_MAX_VERSIONS];
   char *texts[3];
   glsl_versions(stages, 460, versions);
-  glsl_emit(stages, version.number ? version : versions[0], texts);
+  glsl_emit(stages, version.number ? version : versions[0], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS,
+            texts);
   if (!validator_accepts(texts[0], texts[1], texts[2])) {
     Blob log;
     Error error;
@@ -214,7 +215,7 @@ static void traps_draw_their_colour(void **state) {
 static char *emit_fragment(const char *text) {
   GlslSource *stages[3] = {NULL, source_from(text)};
   char *texts[3];
-  glsl_emit(stages, (GlslVersion){330, false}, texts);
+  glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
   glsl_free(stages[GLSL_FRAGMENT]);
   return texts[GLSL_FRAGMENT];
 }

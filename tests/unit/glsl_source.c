@@ -137,7 +137,7 @@ static void faults_name_the_users_place(void **state) {
   assert_fault("#version 430\nvarying vec4 sample;\nvoid main() { gl_FragColor = sample; }", "main.glsl", 2,
                "sample");
   assert_fault("float f;", "main.glsl", 0, "main");
-  assert_fault("\nfloat f = 1.0 \xE2\x88\x92 2.0;", "main.glsl", 2, "unexpected '\xE2\x88\x92'");
+  assert_fault("\nfloat f = 1.0 \xE2\x88\x92 2.0;", "main.glsl", 2, "(U+2212) is a typographic minus");
   assert_fault("\n/* open\n" MAIN, "main.glsl", 2, "*/");
   assert_fault("\n#if 0\n" MAIN, "main.glsl", 2, "#endif");
   assert_fault("\n#endif\n" MAIN, "main.glsl", 2, "without #if");
@@ -157,7 +157,7 @@ static void other_drivers_logs_are_understood(void **state) {
   assert_true(glsl_add_text(stages[1], "float generated;", NULL, 1, NULL, &error));
   assert_true(glsl_add_text(stages[1], "float first;\n\nfloat second;", "sketch.lua", 40, NULL, &error));
   char *texts[3];
-  glsl_emit(stages, (GlslVersion){330, false}, texts);
+  glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
   int first = line_holding(texts[1], "first"), second = line_holding(texts[1], "second");
   char *log = string_format("0(%d) : warning C7050: unused\n0(%d) : error C1008: undefined variable \"x\"\n"
                             "ERROR: 0:%d: 'y' : undeclared\n0(%d) : error C0000: ours\n",
