@@ -63,7 +63,7 @@ install_files() {
   link lib/luster/luster bin/luster
   copy share/luster.d.lua share/luster/luster.d.lua
   # The manual, with all that it links to.
-  for file in README.md LICENSE NOTICE tools/packages.txt; do copy $file share/doc/luster/$file; done
+  for file in README.md CHANGELOG.md LICENSE NOTICE tools/packages.txt; do copy $file share/doc/luster/$file; done
   for tree in scripts shaders; do link share/luster/$tree share/doc/luster/$tree; done
   copy_tree docs share/doc/luster
   generate man share/man/man1/luster.1
