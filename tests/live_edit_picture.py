@@ -54,8 +54,8 @@ SYNTAX = [(r"\b\w+(?=\()", "#74b4ff"), (r"\b(local|function|for|in|do|if|then|en
 def draw_line(pen, line, y):
     colors = [PLAIN] * len(line)
     for pattern, color in SYNTAX:
-        for found in re.finditer(pattern, line):
-            colors[found.start():found.end()] = [color] * len(found[0])
+        for match in re.finditer(pattern, line):
+            colors[match.start():match.end()] = [color] * len(match[0])
     for column, (letter, color) in enumerate(zip(line, colors)):
         pen.text((round(LEFT + column * ADVANCE), y + 2), letter, color, FONT)
 

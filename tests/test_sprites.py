@@ -86,11 +86,13 @@ TINT = "gfx.shader(gfx.new_shader { fragment = 'void main() { gl_FragColor = tex
 
 
 @pytest.mark.parametrize("samples", [1, 4])
-@pytest.mark.parametrize("options, margin", [("filter = 'nearest'", 8), ("", 8), ("mipmaps = true", 16),
-                                             ("mipmaps = true", 7), ("mipmaps = true, filter = 'nearest'", 5)])
-def test_tiles_from_a_sheet_show_no_neighbour_and_no_seam(options, margin, samples, tmp_path):
+@pytest.mark.parametrize("options, margin, shader", [
+    ("filter = 'nearest'", 8, ""), ("", 8, ""), ("filter = 'nearest'", 8, TINT), ("", 8, TINT),
+    ("mipmaps = true", 16, ""), ("mipmaps = true", 7, ""), ("mipmaps = true, filter = 'nearest'", 5, "")])
+def test_tiles_from_a_sheet_show_no_neighbour_and_no_seam(options, margin, shader, samples, tmp_path):
     picture = drawn(tmp_path, framed(GREEN, RED, 16, margin), f"""
         local t = gfx.load_texture("sprite.png", {{ {options} }})
+        {shader}
         for i, side in ipairs {{ 37.3, 16, 5.7, 1.4 }} do
           gfx.scissor(0, 16 * i - 16, 64, 16)
           gfx.identity() gfx.rotate(i % 2 * 0.1) gfx.translate(-8.6, -8.3)

@@ -7,7 +7,8 @@
 #include "draw/shader.h"
 
 static bool is_custom(const ProgramInput *attribute) {
-  static const char *const STANDARD[] = {"a_position", "a_uv", "a_texcoord", "a_color", "a_normal", NULL};
+  static const char *const STANDARD[] = {"a_position",        "a_uv", "a_texcoord", "a_color", "a_normal",
+                                         GLSL_PART_ATTRIBUTE, NULL};
   return words_find(STANDARD, attribute->name) < 0;
 }
 

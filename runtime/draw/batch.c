@@ -60,7 +60,7 @@ static const VertexField VERTEX_FIELDS[] = {FIELD("a_position", BatchVertex, pos
 static const VertexField PART_FIELDS[] = {FIELD("a_position", BatchVertex, position),
                                           FIELD("a_uv", BatchVertex, uv),
                                           FIELD("a_color", BatchVertex, color),
-                                          FIELD(GLSL_RESERVED_PREFIX "part", PartVertex, bounds),
+                                          FIELD(GLSL_PART_ATTRIBUTE, PartVertex, bounds),
                                           {0}};
 static const VertexField SQUARE_FIELDS[] = {{"a_position", 4, 0}, FIELD("a_color", Square, color), {0}};
 static const VertexField REPEAT_FIELDS[] = {{GLSL_RESERVED_PREFIX "placement", 16, offsetof(Repeat, model)},

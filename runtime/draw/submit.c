@@ -34,7 +34,7 @@ static Shader *standard_shader(const Submission *submission) {
       [FORM_PLAIN] = {"shaders/builtin/standard.vert", ""},
       [FORM_SQUARES] = {"shaders/builtin/squares.vert", "#define SQUARES\n"},
       [FORM_REPEATS] = {"shaders/builtin/repeats.vert", ""},
-      [FORM_PARTS] = {"shaders/builtin/parts.vert", "#define PARTS\n"}};
+      [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"}};
   unsigned variant = variant_for(submission);
   Shader **shader = &standard_shaders[submission->form][variant];
   if (*shader) return *shader;
@@ -77,6 +77,8 @@ static void feed_attributes(const Submission *submission, const Compiled *compil
       command_feed(attribute, stream);
     else if (strcmp(attribute->name, "a_color") == 0)
       command_feed_constant(attribute, compiled->applies_color ? WHITE : submission->color);
+    else if (strcmp(attribute->name, GLSL_PART_ATTRIBUTE) == 0)
+      command_feed_constant(attribute, (float[]){-1e30F, -1e30F, 1e30F, 1e30F});
     else
       command_feed_constant(attribute, strcmp(attribute->name, "a_normal") == 0 ? FACING : ORIGIN);
   }

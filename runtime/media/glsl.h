@@ -12,6 +12,9 @@ typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
 // alpha.
 #define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
 
+// The built-in vertex shader's vec4: the least u and v, and the greatest, that a sprite may sample.
+#define GLSL_PART_ATTRIBUTE "luster_part"
+
 // Input past these is refused. Each counts one stage's text with all that it includes.
 enum { GLSL_MAX_BYTES = 4 << 20, GLSL_MAX_INCLUDE_DEPTH = 32, GLSL_MAX_INCLUDES = 10000 };
 

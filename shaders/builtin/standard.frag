@@ -28,7 +28,7 @@ uniform vec3 luster_light_ambient;
 uniform float luster_handedness;
 
 #ifdef PARTS
-flat in vec4 luster_bounds;
+varying vec4 luster_bounds;
 #endif
 
 #ifdef MIPMAPPED_PARTS

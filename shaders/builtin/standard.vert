@@ -3,6 +3,7 @@ attribute vec4 a_position;
 attribute vec2 a_uv;
 attribute vec4 a_color;
 attribute vec3 a_normal;
+attribute vec4 luster_part; // for a part of a sheet, the centres of its outermost texels
 
 uniform mat4 u_model;
 uniform mat4 u_mvp;
@@ -14,9 +15,11 @@ varying vec2 v_uv;
 varying vec4 v_color;
 varying vec3 v_normal;
 varying vec3 v_position;
+varying vec4 luster_bounds;
 
 void main() {
   v_uv = a_uv;
+  luster_bounds = luster_part;
   v_color = a_color * luster_color;
   v_normal = normalize(luster_normal_matrix * a_normal);
   v_position = (u_model * a_position).xyz;
