@@ -4,8 +4,8 @@
 typedef void (*GlFunction)(void);
 typedef GlFunction (*GlLoader)(const char *name);
 
-// The versions of OpenGL to ask for, in turn. Mesa answers any request with its highest version, but NVIDIA's
-// driver gives exactly the one that was asked for.
+// The versions of OpenGL to ask for, highest first. Mesa answers any request with its highest version, but
+// NVIDIA's driver gives exactly the one that was asked for.
 static const struct {
   int major, minor;
 } CONTEXT_VERSIONS[] = {{4, 6}, {4, 5}, {4, 4}, {4, 3}, {4, 2}, {4, 1}, {4, 0}, {3, 3}};

@@ -9,6 +9,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -117,7 +118,7 @@ static const char *last_failure(void) {
   return description ? description : "no reason was given";
 }
 
-static GLFWwindow *create_window(int width, int height) {
+static void set_hints(void) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0); // only finished pictures reach the window
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
@@ -129,13 +130,41 @@ static GLFWwindow *create_window(int width, int height) {
 #ifdef GLFW_WAYLAND_APP_ID
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "luster");
 #endif
+}
+
+static void hint_version(int version) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, version / 10);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, version % 10);
+}
+
+static int version_of(GLFWwindow *handle) {
+  return 10 * glfwGetWindowAttrib(handle, GLFW_CONTEXT_VERSION_MAJOR) +
+         glfwGetWindowAttrib(handle, GLFW_CONTEXT_VERSION_MINOR);
+}
+
+// Tries each version from `highest` down to `lowest`, both written as 43 is for 4.3.
+static GLFWwindow *try_versions(int width, int height, int highest, int lowest) {
   GLFWwindow *handle = NULL;
   for (size_t i = 0; i < COUNT_OF(CONTEXT_VERSIONS) && !handle; i++) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, CONTEXT_VERSIONS[i].major);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, CONTEXT_VERSIONS[i].minor);
+    int version = 10 * CONTEXT_VERSIONS[i].major + CONTEXT_VERSIONS[i].minor;
+    if (version > highest || version < lowest) continue;
+    hint_version(version);
     handle = glfwCreateWindow(width, height, "Luster", NULL, NULL);
   }
   return handle;
+}
+
+// A refused window costs as much as a made one, so the first request is one that most drivers grant. A driver
+// that answers it with a higher version has given its highest.
+static GLFWwindow *create_window(int width, int height) {
+  enum { COMMON = 43 };
+  set_hints();
+  GLFWwindow *handle = try_versions(width, height, COMMON, 0);
+  if (!handle || version_of(handle) != COMMON) return handle;
+  GLFWwindow *higher = try_versions(width, height, INT_MAX, COMMON + 1);
+  hint_version(COMMON); // for any later window
+  if (higher) glfwDestroyWindow(handle);
+  return higher ? higher : handle;
 }
 
 static int fastest_refresh_rate(void) {
