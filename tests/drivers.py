@@ -15,7 +15,7 @@ from harness import LUSTER, ROOT, run
 # Modules are named without their folders, so that they may move.
 DRAWING = {f"test_{name}" for name in """
     alpha batching builtin_effects compute cubemaps drawing_kit effects examples geometry lua noise points_and_lines
-    shader_inputs shaders sprites strokes supersample text textures""".split()}
+    shader_browsers shader_inputs shader_interface shaders sprites strokes supersample text textures""".split()}
 WAYLAND = {"test_wayland"}
 IN_USE = pytest.StashKey()
 
