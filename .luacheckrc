@@ -1,7 +1,7 @@
 std = "lua54"
 max_line_length = 120
 -- The reload cases are broken on purpose.
-exclude_files = { "build", "tests/reload-cases" }
+exclude_files = { "build", "tests/reload/cases" }
 
 stds.luster = { read_globals = { "gfx", "app", "input", "param", "vec2", "vec3", "vec4", "mat4",
   math = { fields = { "noise" } } } }

@@ -9,8 +9,8 @@ PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl libxxhash libexif libwebp libwebpdem
 TEST_PACKAGES := cmocka gl glu
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
-SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*.c bindings/*/*.c))
-CXX_SOURCES := $(wildcard runtime/app/inspector/*.cpp)
+SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*/*.c))
+CXX_SOURCES := $(wildcard runtime/inspector/ui/*.cpp)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 # The folders are listed too, so that removing a shader is noticed.
@@ -31,11 +31,13 @@ STB_OBJECTS := $(GENERATED)/stb_image.o $(GENERATED)/stb_image_write.o
 IMGUI_OBJECTS := $(if $(IMGUI),$(IMGUI_PARTS:%=$(GENERATED)/imgui/%.o))
 OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o \
   $(STB_OBJECTS) $(IMGUI_OBJECTS)
-LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/main.o,$(OBJECTS))
-IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text media/obj_mesh media/triangulate
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/sketch/main.o,$(OBJECTS))
+IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text base/triangulate \
+  formats/model/obj_mesh
 IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) \
   $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
-FUZZED_OBJECTS := $(filter $(BUILD)/runtime/base/% $(BUILD)/runtime/media/%,$(SOURCE_OBJECTS)) \
+FUZZED_PARTS := base/% os/% formats/% glsl/% dialects/% tuning/literal%
+FUZZED_OBJECTS := $(filter $(patsubst %,$(BUILD)/runtime/%,$(FUZZED_PARTS)),$(SOURCE_OBJECTS)) \
   $(GENERATED)/embedded.o $(STB_OBJECTS)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(FUZZ_SOURCES))
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
@@ -43,13 +45,12 @@ FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/%)
 
 # Silent, since check-packages explains a missing package better.
 pkg-config = $(shell pkg-config $1 2>/dev/null)
-INCLUDE_FLAGS := -D_GNU_SOURCE -Iruntime -isystem $(GENERATED)/include \
+INCLUDE_FLAGS := -D_GNU_SOURCE -Iruntime -Ibindings -isystem $(GENERATED)/include \
   $(if $(IMGUI),-isystem $(IMGUI) -isystem $(IMGUI)/misc/freetype) \
   $(patsubst -I%,-isystem %,$(call pkg-config,--cflags $(call find,lua-package) assimp $(PACKAGES))) \
   $(call pkg-config,--cflags cglm) $(addprefix -idirafter ,$(call find,stb))
 SOURCE_FLAGS := -std=c11 $(INCLUDE_FLAGS)
 CXX_SOURCE_FLAGS := -std=c++17 -fno-exceptions -fno-rtti $(INCLUDE_FLAGS)
-TEST_FLAGS := -Ibindings
 # Nothing reads errno after a maths function, and without it a square root is one instruction.
 COMPILE_FLAGS = -fno-math-errno -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
 COMPILE = $(CC) $(SOURCE_FLAGS) $(COMPILE_FLAGS)
@@ -78,8 +79,6 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
 
 $(FUZZERS): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(FUZZED_OBJECTS)
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer
-
-$(TEST_OBJECTS): private SOURCE_FLAGS += $(TEST_FLAGS)
 
 $(BUILD)/%.o: %.c mk/build.mk | $(GLAD)
 	@mkdir -p $(@D)

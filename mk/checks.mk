@@ -1,6 +1,6 @@
 # The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
 
-C_FILES := $(wildcard runtime/*/*.[ch] runtime/*/*/*.[ch] bindings/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] \
+C_FILES := $(wildcard runtime/*/*.[ch] runtime/*/*/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] \
   tools/*/*.[ch] bench/*.c) $(CXX_SOURCES)
 TIDY_CHECKS := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 
@@ -14,7 +14,7 @@ lint-format:
 # Without carets the compiler does not print its count of the warnings hidden in system headers.
 $(TIDY_CHECKS): tidy/%: | $(GLAD)
 	$(call step,tidy,$*) clang-tidy --quiet $* -- \
-	  $(if $(filter %.cpp,$*),$(CXX_SOURCE_FLAGS),$(SOURCE_FLAGS) $(TEST_FLAGS)) -Wall -Wextra -fno-caret-diagnostics
+	  $(if $(filter %.cpp,$*),$(CXX_SOURCE_FLAGS),$(SOURCE_FLAGS)) -Wall -Wextra -fno-caret-diagnostics
 
 lint-lua:
 	$(call step,lint,Lua) luacheck --quiet --no-color .

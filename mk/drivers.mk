@@ -1,4 +1,4 @@
-# make test-drivers: the drawing tests on zink, on OpenGL 3.3, and in a window on Wayland. See tests/drivers.py.
+# make test-drivers: the drawing tests on zink, on OpenGL 3.3, and in a window on Wayland. See tests/support/drivers.py.
 # OTHER_GLFW names more builds of libglfw.so.3 to try on Wayland.
 
 DRIVER_FOLDER := $(BUILD)/drivers

@@ -25,10 +25,10 @@ $(VERSIONS)/%/chosen: mk/versions.mk
 
 $(FFMPEG_RUNS): test-%: all $(VERSIONS)/%/chosen
 	PATH='$(abspath $(VERSIONS)/$*/chosen)':"$$PATH" LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto \
-	  tests/test_export.py tests/test_ffmpeg_builds.py tests/test_live_recording.py
+	  tests/commands/test_export.py tests/commands/test_ffmpeg_builds.py tests/window/test_live_recording.py
 
 test-libraries: $(VERSIONS)/libraries/chosen
 	@PKG_CONFIG_PATH='$<' $(MAKE) all BUILD=$(VERSIONS)/build LUA_PACKAGE=lua \
 	  LUA='$(<D)/bin/lua' LDFLAGS='-Wl,-rpath,$(abspath $(<D))/lib'
 	LUSTER_BUILD=$(VERSIONS)/build $(PYTHON) -m pytest -n auto \
-	  tests/test_models.py tests/test_lua.py tests/test_reload_cases.py
+	  tests/assets/test_models.py tests/drawing/test_lua.py tests/reload/test_reload_cases.py

@@ -1,5 +1,5 @@
 -- The Lua API as data, one file a subject. `make api` turns it into the reference page, the editor's annotations and
--- api.lock, and tests/test_api.py holds it against the running program.
+-- api.lock, and tests/project/test_api.py holds it against the running program.
 --
 -- A parameter, result or option is written `name[?][: type][ in least..[most]][ = default]`. The type is in
 -- lua-language-server's notation, and is `number` if left out. `?` or a default makes it optional, and the default

@@ -1,12 +1,12 @@
-#include "browse.h"
+#include "inspect/browse.h"
 
-#include "../environment.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/utf8.h"
-#include "describe.h"
-#include "keys.h"
-#include "scope.h"
+#include "host/environment.h"
+#include "inspect/describe.h"
+#include "inspect/keys.h"
+#include "inspect/scope.h"
 
 // A table with more keys than a page is shown as stretches, and those as stretches again.
 enum { PAGE = 100, MAX_DEPTH = 40, VALUE_ROOM = 200, SLOTS_PER_LEVEL = 16 };

@@ -1,8 +1,8 @@
 // The tree of a sketch's variables. None of the sketch's code runs while it is read.
 #pragma once
 
-#include "app/variables.h"
 #include "base/map.h"
+#include "session/variables.h"
 
 #include <lua.h>
 

@@ -1,12 +1,12 @@
-#include "describe.h"
+#include "inspect/describe.h"
 
-#include "../box.h"
-#include "../mat4.h"
-#include "../vector.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "gpu/texture.h"
-#include "keys.h"
+#include "inspect/keys.h"
+#include "lua/box.h"
+#include "lua/mat4.h"
+#include "lua/vector.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,10 +1,10 @@
-#include "holders.h"
+#include "inspect/holders.h"
 
-#include "../box.h"
-#include "../environment.h"
 #include "base/map.h"
-#include "describe.h"
-#include "scope.h"
+#include "host/environment.h"
+#include "inspect/describe.h"
+#include "inspect/scope.h"
+#include "lua/box.h"
 
 enum { MAX_TABLES = 500, MAX_FIELDS = 256, MAX_DEPTH = 4 };
 

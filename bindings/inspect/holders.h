@@ -1,7 +1,7 @@
 // Which variables hold a sketch's textures, so that the inspector can call them as the sketch does.
 #pragma once
 
-#include "app/client.h"
+#include "session/client.h"
 
 #include <lua.h>
 

@@ -1,4 +1,4 @@
-#include "keys.h"
+#include "inspect/keys.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
-#include "outline.h"
+#include "inspect/outline.h"
 
-#include "../sources.h"
-#include "../uses.h"
 #include "base/memory.h"
+#include "host/sources.h"
+#include "lua/uses.h"
 
 #include <stdio.h>
 #include <string.h>

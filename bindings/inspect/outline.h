@@ -1,7 +1,7 @@
 // Answers an examination's questions about the sketch's code.
 #pragma once
 
-#include "draw/exam_code.h"
+#include "check/code.h"
 
 #include <lua.h>
 

@@ -1,13 +1,13 @@
-#include "prompt.h"
+#include "inspect/prompt.h"
 
-#include "../interpreter.h"
-#include "../pasted.h"
-#include "../report.h"
-#include "../watchdog.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "describe.h"
-#include "scope.h"
+#include "host/interpreter.h"
+#include "host/pasted.h"
+#include "host/report.h"
+#include "host/watchdog.h"
+#include "inspect/describe.h"
+#include "inspect/scope.h"
 
 #include <lauxlib.h>
 

@@ -1,7 +1,7 @@
 // A line of Lua, run as if it stood at the end of the sketch's main file.
 #pragma once
 
-#include "app/client.h"
+#include "session/client.h"
 
 #include <lua.h>
 

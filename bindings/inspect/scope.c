@@ -1,9 +1,9 @@
-#include "scope.h"
+#include "inspect/scope.h"
 
-#include "../environment.h"
-#include "../reload/access.h"
-#include "../reload/reload.h"
-#include "../sources.h"
+#include "host/environment.h"
+#include "host/sources.h"
+#include "reload/access.h"
+#include "reload/reload.h"
 
 bool scope_is_in_main_file(const Local *local) { return strcmp(local->file, sources_main_path()) == 0; }
 

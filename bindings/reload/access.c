@@ -1,4 +1,4 @@
-#include "access.h"
+#include "reload/access.h"
 
 void access_push_node(const Graph *graph, int node) {
   lua_rawgeti(graph->L, LUA_REGISTRYINDEX, graph->anchors);

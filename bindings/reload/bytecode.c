@@ -1,9 +1,9 @@
-#include "bytecode.h"
+#include "reload/bytecode.h"
 
-#include "../dump.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "lua/dump.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
-#include "graph.h"
+#include "reload/graph.h"
 
-#include "../box.h"
-#include "../environment.h"
-#include "../mat4.h"
-#include "../vector.h"
 #include "base/hash.h"
-#include "bytecode.h"
+#include "host/environment.h"
+#include "lua/box.h"
+#include "lua/mat4.h"
+#include "lua/vector.h"
+#include "reload/bytecode.h"
 
 Graph *graph_new(lua_State *L, bool comparable) {
   Graph *graph = memory_new(1, sizeof *graph);

@@ -1,13 +1,13 @@
-#include "late.h"
+#include "reload/late.h"
 
-#include "../standard.h"
-#include "../watchdog.h"
-#include "access.h"
 #include "base/hash.h"
 #include "base/object.h"
-#include "draw/batch.h"
-#include "platform/stopwatch.h"
-#include "snapshot.h"
+#include "host/standard.h"
+#include "host/watchdog.h"
+#include "os/stopwatch.h"
+#include "reload/access.h"
+#include "reload/snapshot.h"
+#include "render/batch.h"
 
 #include <lauxlib.h>
 

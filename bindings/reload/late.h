@@ -2,7 +2,7 @@
 // every save, so that it follows the same rule as the rest.
 #pragma once
 
-#include "graph.h"
+#include "reload/graph.h"
 
 // The base that late modules are added to; NULL while there is none.
 void late_set_base(Graph *base);

@@ -1,8 +1,8 @@
-#include "likeness.h"
+#include "reload/likeness.h"
 
-#include "access.h"
 #include "base/hash.h"
-#include "bytecode.h"
+#include "reload/access.h"
+#include "reload/bytecode.h"
 
 enum { SIGNATURE_DEPTH = 4, FIELDS_SAMPLED = 256 };
 

@@ -1,7 +1,7 @@
 // How alike an object of the last run is to one of the new run.
 #pragma once
 
-#include "graph.h"
+#include "reload/graph.h"
 
 // From 0 to 1, for two nodes of one kind.
 float likeness(const Graph *old, int old_node, const Graph *fresh, int fresh_node);

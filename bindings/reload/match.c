@@ -1,6 +1,6 @@
-#include "match.h"
+#include "reload/match.h"
 
-#include "likeness.h"
+#include "reload/likeness.h"
 
 // A pair that some place suggests, where another place might suggest otherwise.
 typedef struct {

@@ -1,7 +1,7 @@
 // Pairs the objects that the last run of the top level made with those of the new run.
 #pragma once
 
-#include "graph.h"
+#include "reload/graph.h"
 
 // Both graphs start from an environment, whose parts are their first nodes.
 enum { ENVIRONMENT_NODES = 4 };

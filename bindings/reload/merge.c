@@ -1,6 +1,6 @@
-#include "merge.h"
+#include "reload/merge.h"
 
-#include "access.h"
+#include "reload/access.h"
 
 static bool is_kept(const Plan *plan, int fresh) {
   return fresh >= 0 && plan->verdicts[fresh].fate == FATE_KEPT;

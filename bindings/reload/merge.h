@@ -1,7 +1,7 @@
 // Carries out a plan: new code replaces old, and the differences go into the running state.
 #pragma once
 
-#include "names.h"
+#include "reload/names.h"
 
 // Afterwards the new run's graph describes the running objects, and so is the base for the next save.
 // Returns, for each object that took another's place, the snapshot's node for that other. The caller frees

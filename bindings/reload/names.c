@@ -1,8 +1,8 @@
-#include "names.h"
+#include "reload/names.h"
 
-#include "../environment.h"
-#include "access.h"
 #include "base/hash.h"
+#include "host/environment.h"
+#include "reload/access.h"
 
 enum { MAX_SHOWN = 12, MAX_STEPS = 6 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "plan.h"
+#include "reload/plan.h"
 
 // All zeros is an empty list.
 typedef struct {

@@ -1,8 +1,8 @@
-#include "plan.h"
+#include "reload/plan.h"
 
-#include "../watchdog.h"
-#include "access.h"
-#include "likeness.h"
+#include "host/watchdog.h"
+#include "reload/access.h"
+#include "reload/likeness.h"
 
 static const Node *fresh_node(const Plan *plan, int index) { return &plan->match->fresh->nodes.items[index]; }
 

@@ -1,8 +1,8 @@
 // Decides what becomes of each object of the new run: whether a running object stands in for it, and which.
 #pragma once
 
-#include "match.h"
-#include "snapshot.h"
+#include "reload/match.h"
+#include "reload/snapshot.h"
 
 typedef enum {
   FATE_NEW,      // it is used as it is

@@ -2,8 +2,8 @@
 // first frame has run.
 #pragma once
 
-#include "app/fault.h"
-#include "graph.h"
+#include "reload/graph.h"
+#include "session/fault.h"
 
 #include <lua.h>
 

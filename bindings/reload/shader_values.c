@@ -1,8 +1,8 @@
-#include "shader_values.h"
+#include "reload/shader_values.h"
 
-#include "../box.h"
 #include "base/map.h"
-#include "draw/shader.h"
+#include "lua/box.h"
+#include "render/shader.h"
 
 typedef struct {
   Shader *shader;

@@ -2,7 +2,7 @@
 // changed.
 #pragma once
 
-#include "plan.h"
+#include "reload/plan.h"
 
 // Puts every shader's values aside, so that the top level starts from none.
 void shader_values_set_aside(void);

@@ -1,7 +1,7 @@
-#include "snapshot.h"
+#include "reload/snapshot.h"
 
-#include "../environment.h"
-#include "access.h"
+#include "host/environment.h"
+#include "reload/access.h"
 
 Graph *snapshot_environment(lua_State *L, bool comparable) {
   Graph *graph = graph_new(L, comparable);

@@ -1,8 +1,8 @@
 // The running state just before a save is merged into it, and putting it back.
 #pragma once
 
-#include "../box.h"
-#include "graph.h"
+#include "lua/box.h"
+#include "reload/graph.h"
 
 typedef struct {
   Handle *box;

@@ -1,17 +1,17 @@
-#include "top_level.h"
+#include "reload/top_level.h"
 
-#include "../app_library.h"
-#include "../environment.h"
-#include "../interpreter.h"
-#include "../sources.h"
-#include "../standard.h"
-#include "../uses.h"
 #include "base/hash.h"
 #include "base/log.h"
-#include "bytecode.h"
-#include "draw/builtins.h"
-#include "draw/screen.h"
-#include "late.h"
+#include "host/environment.h"
+#include "host/interpreter.h"
+#include "host/sources.h"
+#include "host/standard.h"
+#include "libraries/app_library.h"
+#include "lua/uses.h"
+#include "reload/bytecode.h"
+#include "reload/late.h"
+#include "render/builtins.h"
+#include "render/screen.h"
 
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);

@@ -1,7 +1,7 @@
 // One run of the sketch's top level, in a clean slate.
 #pragma once
 
-#include "app/fault.h"
+#include "session/fault.h"
 
 #include <lua.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "draw/batch.h"
+#include "render/batch.h"
 
 enum { SIDE = 2048, SLOTS = 16384 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/shapes.h"
-#include "media/typeface.h"
+#include "formats/font/typeface.h"
 
 // Each tile is surrounded by ATLAS_MARGIN more texels of its glyph.
 enum { ATLAS_MAX_TILE = 256, ATLAS_MARGIN = 3 };

@@ -1,7 +1,7 @@
 // The one pass runner: covers the current target with a shader of any dialect.
 #pragma once
 
-#include "draw/shader.h"
+#include "render/shader.h"
 
 typedef struct {
   const UniformSet *uniforms; // for this use alone; may be NULL

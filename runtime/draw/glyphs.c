@@ -1,9 +1,9 @@
 #include "draw/glyphs.h"
 
+#include "check/check.h"
 #include "draw/atlas.h"
-#include "draw/exam.h"
-#include "draw/shader.h"
-#include "draw/state.h"
+#include "render/shader.h"
+#include "render/state.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "draw/orbit.h"
 
-#include "draw/state.h"
+#include "render/state.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "platform/input.h"
+#include "window/input.h"
 
 // What the mouse has done to a camera. All zeros is nothing.
 typedef struct {

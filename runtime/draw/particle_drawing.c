@@ -1,11 +1,11 @@
 #include "draw/particle_drawing.h"
 
+#include "assets/shader_build.h"
 #include "base/log.h"
-#include "draw/attributes.h"
-#include "draw/batch.h"
-#include "draw/shader_build.h"
-#include "draw/submit.h"
 #include "gpu/device.h"
+#include "render/attributes.h"
+#include "render/batch.h"
+#include "render/submit.h"
 
 #include <math.h>
 

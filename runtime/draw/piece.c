@@ -1,7 +1,7 @@
 #include "draw/piece.h"
 
 #include "base/array.h"
-#include "draw/batch.h"
+#include "render/batch.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 #include "draw/resample.h"
 
+#include "assets/shader_build.h"
 #include "base/embedded.h"
 #include "draw/effect.h"
-#include "draw/pixels.h"
-#include "draw/screen.h"
-#include "draw/shader_build.h"
+#include "render/pixels.h"
+#include "render/screen.h"
 
 static bool has_size(const Texture *texture, int width, int height) {
   return texture && texture->spec.width == width && texture->spec.height == height;

@@ -1,7 +1,7 @@
 // Gives a picture another size, on the GPU. The holder of a resampler calls resampler_close.
 #pragma once
 
-#include "draw/shader.h"
+#include "render/shader.h"
 
 // All zeros is a new one.
 typedef struct {

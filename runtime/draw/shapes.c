@@ -1,8 +1,8 @@
 #include "draw/shapes.h"
 
 #include "base/memory.h"
+#include "base/triangulate.h"
 #include "draw/stroke.h"
-#include "media/triangulate.h"
 
 #include <math.h>
 

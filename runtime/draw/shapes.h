@@ -1,7 +1,7 @@
 // Flat shapes, filled or outlined as the state says. A texture covers a shape's bounding box, upright.
 #pragma once
 
-#include "draw/batch.h"
+#include "render/batch.h"
 
 typedef struct {
   float x, y, width, height;

@@ -1,7 +1,7 @@
 #include "draw/solids.h"
 
-#include "draw/mesh.h"
-#include "draw/shader.h"
+#include "render/mesh.h"
+#include "render/shader.h"
 
 #include <math.h>
 

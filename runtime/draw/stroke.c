@@ -1,9 +1,9 @@
 #include "draw/stroke.h"
 
 #include "base/array.h"
-#include "draw/batch.h"
 #include "draw/overlap.h"
-#include "draw/shader.h"
+#include "render/batch.h"
+#include "render/shader.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "draw/text.h"
 
 #include "draw/atlas.h"
-#include "draw/batch.h"
 #include "draw/glyphs.h"
+#include "render/batch.h"
 
 #include <math.h>
 

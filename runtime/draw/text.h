@@ -1,7 +1,7 @@
 // Laying out and drawing UTF-8 text. A size is the font's em, in model units.
 #pragma once
 
-#include "draw/font.h"
+#include "assets/font.h"
 
 enum { TEXT_MAX_BYTES = 1 << 20 };
 

@@ -1,8 +1,8 @@
 // luster-import's side of the conversation in media/import_wire.h. It leaves at once if Luster has gone.
 #pragma once
 
-#include "base/file.h"
-#include "media/import_wire.h"
+#include "formats/model/import_wire.h"
+#include "os/file.h"
 
 void channel_open(void);
 void channel_send(const void *bytes, size_t size);

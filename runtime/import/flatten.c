@@ -2,9 +2,9 @@
 
 #include "base/map.h"
 #include "base/matrix.h"
+#include "base/triangulate.h"
+#include "formats/model/obj_mesh.h"
 #include "import/channel.h"
-#include "media/obj_mesh.h"
-#include "media/triangulate.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // Joins the meshes of a scene's nodes into one model, in the scene's own space.
 #pragma once
 
+#include "formats/model/model_data.h"
 #include "import/material.h"
-#include "media/model_data.h"
 
 // One material for each of the model's parts; `model.materials` stays empty.
 typedef struct {

@@ -2,7 +2,7 @@
 // so each format has a check that comes first.
 #pragma once
 
-#include "base/file.h"
+#include "os/file.h"
 
 typedef struct {
   const char *extension, *name;

@@ -1,8 +1,8 @@
 #include "import/material.h"
 
 #include "base/text.h"
+#include "formats/model/model_data.h"
 #include "import/scene.h"
-#include "media/model_data.h"
 
 #include <assimp/material.h>
 #include <math.h>

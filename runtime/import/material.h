@@ -1,8 +1,8 @@
 // What Luster draws of an Assimp material: a colour and one texture.
 #pragma once
 
+#include "formats/model/import_wire.h"
 #include "import/format.h"
-#include "media/import_wire.h"
 
 #include <assimp/scene.h>
 

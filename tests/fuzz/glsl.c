@@ -1,6 +1,6 @@
 // Feeds the GLSL rewriter. Zero bytes part the input into a fragment shader, a vertex shader and a driver's
 // log.
-#include "media/glsl.h"
+#include "glsl/glsl.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 // Fuzzes the ISF adapter, with its header reader and size expressions.
 #include "base/text.h"
-#include "media/dialect.h"
-#include "media/size_expression.h"
+#include "dialects/dialect.h"
+#include "dialects/size_expression.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // Fuzzes the scanners that find defaults in Lua, GLSL and ISF, and the rewriting of what they find.
-#include "media/literal.h"
+#include "tuning/literal.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // Fuzzes the OBJ and MTL reader. The input up to its first zero byte is the model, and the rest is `m.mtl`.
 #include "base/path.h"
-#include "media/model_data.h"
+#include "formats/model/model_data.h"
 
 #include <math.h>
 #include <stdio.h>

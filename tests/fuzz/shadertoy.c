@@ -1,7 +1,7 @@
 // Fuzzes the Shadertoy adapter: saved JSON, and loose files with their directives.
 #include "base/log.h"
 #include "base/text.h"
-#include "media/dialect.h"
+#include "dialects/dialect.h"
 
 static void require(bool condition) {
   if (!condition) abort();

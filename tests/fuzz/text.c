@@ -1,6 +1,6 @@
 // Fuzzes the layout of a line of text. Its runs must cover it, and each must be drawn once.
-#include "media/text_runs.h"
-#include "media/typeface.h"
+#include "formats/font/text_runs.h"
+#include "formats/font/typeface.h"
 
 #include <math.h>
 

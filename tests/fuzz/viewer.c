@@ -1,5 +1,5 @@
 // Feeds the glslViewer and Sandbox adapters. The first byte chooses how the shader is being used.
-#include "media/dialect.h"
+#include "dialects/dialect.h"
 
 #include "base/text.h"
 

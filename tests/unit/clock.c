@@ -1,5 +1,5 @@
 // The clock stands still while the process is stopped, and only then.
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <setjmp.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 // Decoding, against files laid out by hand or by other encoders; saving, against libpng's reader.
-#include "media/image.h"
+#include "formats/image/image.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "obj_scratch.h"

@@ -1,8 +1,8 @@
 // The ISF header reader and size expressions, on known and on generated input.
 #include "base/text.h"
-#include "media/isf_header.h"
-#include "media/json_text.h"
-#include "media/size_expression.h"
+#include "dialects/isf_header.h"
+#include "dialects/json_text.h"
+#include "dialects/size_expression.h"
 
 #include <math.h>
 #include <setjmp.h>

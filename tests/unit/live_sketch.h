@@ -1,9 +1,9 @@
 // A sketch running with no window, for the tests of what the inspector reads. Give close_sketch to each test.
 #pragma once
 
-#include "app/app.h"
 #include "obj_scratch.h"
-#include "sketch.h"
+#include "session/app.h"
+#include "sketch/sketch.h"
 
 #define SKETCH_TEST(name) cmocka_unit_test_teardown(name, close_sketch)
 

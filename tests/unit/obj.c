@@ -1,7 +1,7 @@
 // OBJ and MTL as exporters write them, against values worked out by hand.
 #include "base/log.h"
 #include "base/path.h"
-#include "media/model_data.h"
+#include "formats/model/model_data.h"
 #include "obj_scratch.h"
 
 #include <fcntl.h>

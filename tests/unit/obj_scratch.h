@@ -1,8 +1,8 @@
 // cmocka, and a temporary folder for the tests of file readers. Give the two fixtures to the test group.
 #pragma once
 
-#include "base/file.h"
 #include "base/text.h"
+#include "os/file.h"
 
 #include <ftw.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 // Child processes: their input and output, their failures and their limits.
-#include "base/process.h"
-#include "base/task.h"
+#include "os/process.h"
+#include "os/task.h"
 
 #include <setjmp.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 // Sharing a file with an editor. The system calls defined here let it save at a chosen moment, and let the
 // file system refuse what NFS refuses.
-#include "base/watch.h"
 #include "obj_scratch.h"
+#include "os/watch.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 // Seeded property tests of the Shadertoy adapter's readers.
 #include "base/text.h"
-#include "media/dialect.h"
+#include "dialects/dialect.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

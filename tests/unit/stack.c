@@ -1,5 +1,5 @@
 // The direct reading of Lua's stack, against the library's own.
-#include "stack.h"
+#include "lua/stack.h"
 
 #include <lauxlib.h>
 #include <lualib.h>

@@ -1,6 +1,6 @@
 // Which waits for the renderer count against a script.
-#include "platform/stopwatch.h"
-#include "base/clock.h"
+#include "os/stopwatch.h"
+#include "os/clock.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

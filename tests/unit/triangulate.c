@@ -1,5 +1,5 @@
 // A cover is right when no triangle is wound backwards and their areas sum to the shoelace formula's.
-#include "media/triangulate.h"
+#include "base/triangulate.h"
 #include "base/memory.h"
 
 #include <math.h>

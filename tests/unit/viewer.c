@@ -1,9 +1,9 @@
 // The comments that size glslViewer's buffers.
-#include "media/dialect.h"
+#include "dialects/dialect.h"
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "media/size_expression.h"
+#include "dialects/size_expression.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

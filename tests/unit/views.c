@@ -1,10 +1,10 @@
 // What the inspector sees of pixels and of cost.
-#include "draw/cost.h"
-#include "draw/preview.h"
-#include "draw/screen.h"
-#include "draw/twins.h"
+#include "debug/cost.h"
+#include "debug/float_mirror.h"
+#include "debug/preview.h"
 #include "gpu/device.h"
 #include "live_sketch.h"
+#include "render/screen.h"
 
 #include <math.h>
 

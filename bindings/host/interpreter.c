@@ -1,0 +1,157 @@
+#include "host/interpreter.h"
+
+#include "base/log.h"
+#include "base/object.h"
+#include "gpu/device.h"
+#include "host/environment.h"
+#include "host/modules.h"
+#include "host/report.h"
+#include "host/standard.h"
+#include "host/watchdog.h"
+#include "lua/library.h"
+#include "lua/mat4.h"
+#include "lua/vector.h"
+#include "session/app.h"
+
+#include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
+  size_t used, cap, allowed;
+  bool refused;
+} memory;
+
+static const char WORKER_KEY;
+
+// The cap binds the script alone, so that the host's own calls need no protection.
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+  (void)context;
+  if (!block) old_size = 0;
+  if (size == 0) {
+    free(block);
+    memory.used -= old_size;
+    return NULL;
+  }
+  if (size > old_size && memory.used + (size - old_size) > memory.allowed && watchdog_running()) {
+    memory.refused = true;
+    return NULL;
+  }
+  void *resized = block ? realloc(block, size) : malloc(size);
+  if (resized) memory.used += size - old_size;
+  return resized;
+}
+
+static void locate_current_call(Error *place) {
+  if (watchdog_running()) report_locate(watchdog_running(), place);
+}
+
+static void open_libraries(lua_State *L) {
+  static void (*const OPENERS[])(lua_State *) = {luaL_openlibs,
+                                                 watchdog_guard_libraries,
+                                                 standard_open,
+                                                 modules_open,
+                                                 vector_open,
+                                                 mat4_open,
+                                                 app_open_library,
+                                                 input_open_library,
+                                                 gfx_open_matrices,
+                                                 gfx_open_state,
+                                                 gfx_open_drawing,
+                                                 gfx_open_textures,
+                                                 gfx_open_shaders,
+                                                 gfx_open_meshes,
+                                                 gfx_open_buffers,
+                                                 gfx_open_particles,
+                                                 gfx_open_text,
+                                                 gfx_open_orbit,
+                                                 math_open_noise,
+                                                 param_open_library,
+                                                 environment_keep_template};
+  lua_pushboolean(L, true); // so that LUA_PATH has no say in package.path
+  lua_setfield(L, LUA_REGISTRYINDEX, "LUA_NOENV");
+  for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
+}
+
+lua_State *interpreter_open(void) {
+  memory.cap = memory.allowed = app.options->max_memory;
+  gpu_set_memory_cap(app.options->max_gpu_memory);
+  lua_State *L = lua_newstate(allocate, NULL);
+  open_libraries(L);
+  log_set_locator(locate_current_call);
+  return L;
+}
+
+void interpreter_close(lua_State *L) {
+  log_set_locator(NULL);
+  lua_close(L);
+}
+
+size_t interpreter_memory_used(void) { return memory.used; }
+
+// What a mended leak has already taken stays in the state, so the sketch needs some room above it.
+static size_t allowance(size_t cap, size_t used, bool reloading) {
+  size_t wanted = used + cap / 8;
+  if (reloading || wanted > 3 * cap) return 3 * cap;
+  return wanted > cap ? wanted : cap;
+}
+
+void interpreter_set_reloading(bool reloading) {
+  objects_collect();
+  memory.allowed = allowance(memory.cap, memory.used, reloading);
+  // Unused assets give way first, or a full cache would raise the cap at every save.
+  gpu_set_memory_cap(app.options->max_gpu_memory);
+  Error ignored;
+  if (!reloading) gpu_memory_admit(app.options->max_gpu_memory / 8, &ignored);
+  gpu_set_memory_cap(allowance(app.options->max_gpu_memory, gpu_memory_used(), reloading));
+}
+
+// A coroutine keeps its stack after an error, even a memory error, for which Lua calls no handler.
+static lua_State *worker(lua_State *L) {
+  if (lua_rawgetp(L, LUA_REGISTRYINDEX, &WORKER_KEY) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newthread(L);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &WORKER_KEY);
+  }
+  lua_State *thread = lua_tothread(L, -1);
+  lua_pop(L, 1);
+  return thread;
+}
+
+static void describe_failure(lua_State *L, lua_State *thread, Fault *fault) {
+  *fault = (Fault){0};
+  if (watchdog_unwound()) return;
+  report_failure(L, thread, fault);
+  if (memory.refused && strstr(fault->error.message, "not enough memory"))
+    error_at(&fault->error, fault->error.file, fault->error.line,
+             "not enough memory: the sketch has passed Lua's cap of %zu MiB (--max-memory raises it)",
+             memory.cap >> 20);
+}
+
+bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int results, Fault *fault) {
+  lua_State *thread = worker(L);
+  lua_pushcfunction(thread, entry);
+  lua_xmove(L, thread, arguments);
+  memory.refused = false;
+  int returned;
+  watchdog_arm(thread);
+  bool done = lua_resume(thread, L, arguments, &returned) == LUA_OK;
+  watchdog_disarm();
+  if (done) {
+    lua_settop(thread, results);
+    lua_xmove(thread, L, results);
+    return true;
+  }
+  bool stopped = lua_gethookmask(thread) & LUA_MASKCOUNT;
+  describe_failure(L, thread, fault);
+  // Closing its variables runs script code, which nothing could stop: an error in a hook turns hooks off.
+  if (!stopped) {
+    watchdog_arm(thread);
+    lua_resetthread(thread);
+    watchdog_disarm();
+  }
+  lua_pushnil(L);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &WORKER_KEY);
+  return false;
+}

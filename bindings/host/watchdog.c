@@ -1,0 +1,210 @@
+#include "host/watchdog.h"
+
+#include "host/tracer.h"
+#include "lua/args.h"
+#include "lua/library.h"
+#include "os/signals.h"
+#include "os/stopwatch.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+
+enum { HEALTHY, TIMED_OUT, LEAVING };
+enum { RECHECK_NANOSECONDS = 20000000 };
+
+static double limit;
+static timer_t timer;
+static lua_State *volatile running;
+static volatile sig_atomic_t verdict;
+static char first_stop[256]; // the message names the runaway line, not those that tried to catch it
+
+static void stop_script(lua_State *L, lua_Debug *event) {
+  (void)event;
+  if (verdict == HEALTHY) { // a coroutine that was stopped in an earlier frame
+    lua_sethook(L, NULL, 0, 0);
+    return;
+  }
+  if (!first_stop[0]) {
+    luaL_where(L, 0);
+    snprintf(first_stop, sizeof first_stop,
+             verdict == LEAVING ? "%sthe program is leaving"
+                                : "%sstopped after running for %g s in one frame: is this loop endless? "
+                                  "(--timeout sets the limit)",
+             lua_tostring(L, -1), limit);
+  }
+  lua_pushstring(L, first_stop);
+  lua_error(L);
+}
+
+static void hook_running(void) {
+  lua_State *thread = running;
+  if (thread && verdict != HEALTHY) lua_sethook(thread, stop_script, LUA_MASKCOUNT, 1);
+}
+
+static void on_timer(int number) {
+  (void)number;
+  int cause = errno;
+  if (running && verdict == HEALTHY && stopwatch_has_passed(limit)) verdict = TIMED_OUT;
+  hook_running();
+  errno = cause;
+}
+
+static void on_exit_request(void) {
+  verdict = LEAVING;
+  hook_running();
+}
+
+void watchdog_open(double timeout) {
+  limit = timeout;
+  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
+  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM},
+               &timer);
+  signals_on_exit_request(on_exit_request);
+}
+
+void watchdog_close(void) {
+  signals_on_exit_request(NULL);
+  timer_delete(timer);
+}
+
+void watchdog_arm(lua_State *thread) {
+  first_stop[0] = '\0';
+  verdict = HEALTHY;
+  stopwatch_start();
+  watchdog_follow(thread);
+  if (limit == 0) return;
+  struct timespec due = {(time_t)limit, 1 + (long)((limit - (double)(time_t)limit) * 999999998)};
+  timer_settime(timer, 0, &(struct itimerspec){{0, RECHECK_NANOSECONDS}, due}, NULL);
+}
+
+void watchdog_disarm(void) {
+  running = NULL;
+  if (limit > 0) timer_settime(timer, 0, &(struct itimerspec){0}, NULL);
+}
+
+void watchdog_unwind(lua_State *L) {
+  on_exit_request();
+  raise_message(L, "the program is leaving");
+}
+
+bool watchdog_unwound(void) { return verdict == LEAVING; }
+
+lua_State *watchdog_running(void) { return running; }
+
+lua_State *watchdog_follow(lua_State *thread) {
+  lua_State *last = running;
+  running = thread;
+  if (thread) tracer_attach(thread);
+  hook_running();
+  return last;
+}
+
+// `coroutine.wrap` wipes the status of a thread that fails, so that is noted in the thread's spare bytes.
+static bool *crashed_in_wrap(lua_State *thread) { return lua_getextraspace(thread); }
+
+bool watchdog_saw_crash(lua_State *thread) {
+  return lua_status(thread) > LUA_YIELD || *crashed_in_wrap(thread);
+}
+
+// Calls upvalue 1, which runs the thread at `anchor`, with the hook following it there and back.
+static int call_following(lua_State *L, int anchor) {
+  lua_State *caller = running;
+  lua_pushvalue(L, anchor); // keeps the thread alive while the timer may reach for it
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_rotate(L, 1, 2);
+  lua_State *thread = lua_tothread(L, 1);
+  bool was_alive = lua_status(thread) == LUA_YIELD || lua_gettop(thread) > 0;
+  if (caller) watchdog_follow(thread);
+  int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+  watchdog_follow(caller);
+  if (status == LUA_OK) return lua_gettop(L) - 1;
+  *crashed_in_wrap(thread) |= was_alive && thread != L;
+  return lua_error(L);
+}
+
+static int guarded_resume(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTHREAD);
+  return call_following(L, 1);
+}
+
+static int call_wrapped(lua_State *L) { return call_following(L, lua_upvalueindex(2)); }
+
+static int guarded_wrap(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  library_call_original(L);
+  lua_getupvalue(L, -1, 1);
+  lua_pushcclosure(L, call_wrapped, 2);
+  return 1;
+}
+
+// Hooks do not fire in a handler that our own hook has called.
+static int guarded_handler(lua_State *L) { return verdict == HEALTHY ? library_call_original(L) : 1; }
+
+static int finish_xpcall(lua_State *L, int status, lua_KContext context) {
+  (void)status, (void)context;
+  return lua_gettop(L);
+}
+
+static int guarded_xpcall(lua_State *L) {
+  luaL_checktype(L, 2, LUA_TFUNCTION);
+  lua_pushvalue(L, 2);
+  lua_pushcclosure(L, guarded_handler, 1);
+  lua_replace(L, 2);
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_insert(L, 1);
+  lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, finish_xpcall);
+  return lua_gettop(L);
+}
+
+// Hooks do not fire in a finalizer either, but they do in a coroutine that it starts.
+static int guarded_finalizer(lua_State *L) {
+  lua_State *caller = running, *thread = lua_newthread(L);
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_pushvalue(L, 1);
+  lua_xmove(L, thread, 2);
+  if (!caller) watchdog_arm(thread);
+  watchdog_follow(thread);
+  int results;
+  lua_resume(thread, L, 1, &results);
+  watchdog_follow(caller);
+  if (!caller) watchdog_disarm();
+  return 0;
+}
+
+static int guarded_setmetatable(lua_State *L) {
+  if (lua_istable(L, 2)) {
+    int count = lua_gettop(L);
+    lua_pushliteral(L, "__gc");
+    if (lua_rawget(L, 2) == LUA_TFUNCTION && lua_tocfunction(L, -1) != guarded_finalizer) {
+      lua_pushcclosure(L, guarded_finalizer, 1);
+      lua_pushliteral(L, "__gc");
+      lua_insert(L, -2);
+      lua_rawset(L, 2);
+    }
+    lua_settop(L, count);
+  }
+  return library_run_original(L);
+}
+
+// Repeating nothing allocates nothing, so the memory cap would never end it.
+static int guarded_rep(lua_State *L) {
+  size_t length, separator_length;
+  luaL_checklstring(L, 1, &length);
+  luaL_checkinteger(L, 2);
+  luaL_optlstring(L, 3, "", &separator_length);
+  if (length + separator_length > 0) return library_run_original(L);
+  lua_pushliteral(L, "");
+  return 1;
+}
+
+void watchdog_guard_libraries(lua_State *L) {
+  *crashed_in_wrap(L) = false; // each new thread starts with a copy
+  library_wrap(L, "coroutine", "resume", guarded_resume);
+  library_wrap(L, "coroutine", "close", guarded_resume);
+  library_wrap(L, "coroutine", "wrap", guarded_wrap);
+  library_wrap(L, "_G", "xpcall", guarded_xpcall);
+  library_wrap(L, "string", "rep", guarded_rep);
+  library_wrap(L, "_G", "setmetatable", guarded_setmetatable);
+}

@@ -1,0 +1,45 @@
+#include "check/check.h"
+#include "draw/orbit.h"
+#include "host/standard.h"
+#include "lua/args.h"
+#include "lua/library.h"
+#include "lua/option_table.h"
+#include "session/app.h"
+
+static const Option OPTIONS[] = {
+    {"target", OPTION_VEC3, offsetof(Orbit, target), NULL, 0, 0},
+    {"distance", OPTION_NUMBER, offsetof(Orbit, distance), NULL, 1e-6, 1e9},
+    {"yaw", OPTION_NUMBER, offsetof(Orbit, yaw), NULL, -1e9, 1e9},
+    {"pitch", OPTION_NUMBER, offsetof(Orbit, pitch), NULL, -1e9, 1e9},
+    {"fov", OPTION_NUMBER, offsetof(Orbit, fov), NULL, 0.001, 3.14},
+    {"near", OPTION_NUMBER, offsetof(Orbit, near), NULL, 1e-6, 1e9},
+    {"far", OPTION_NUMBER, offsetof(Orbit, far), NULL, 1e-6, 1e9},
+    {0},
+};
+
+// Every call starts from the motion that the frame began with, so the frame's input counts once.
+static OrbitMotion motion, motion_before_frame;
+static int frame;
+
+static void follow_mouse(const Orbit *orbit) {
+  if (frame != app.frame) motion_before_frame = motion;
+  frame = app.frame;
+  motion = motion_before_frame;
+  orbit_follow_mouse(&motion, orbit, &app.input);
+}
+
+static int l_orbit(lua_State *L) {
+  args_at_most(L, 1);
+  Orbit orbit = DEFAULT_ORBIT;
+  arg_options(L, 1, OPTIONS, &orbit);
+  if (!app.redrawing && !standard_at_top_level()) follow_mouse(&orbit);
+  if (examining) exam_input(READS_ORBIT);
+  Error error;
+  if (!orbit_apply(&orbit, &motion, &error)) raise_error(L, &error);
+  return 0;
+}
+
+void gfx_open_orbit(lua_State *L) {
+  motion = motion_before_frame = (OrbitMotion){0};
+  library_add(L, "gfx", (luaL_Reg[]){{"orbit", l_orbit}, {0}});
+}

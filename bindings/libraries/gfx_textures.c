@@ -1,0 +1,309 @@
+#include "libraries/gfx_textures.h"
+
+#include "assets/cubemap.h"
+#include "assets/load.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "check/check.h"
+#include "gpu/device.h"
+#include "gpu/target.h"
+#include "host/sources.h"
+#include "lua/box.h"
+#include "lua/library.h"
+#include "lua/lists.h"
+#include "lua/option_table.h"
+#include "os/originals.h"
+#include "render/pixels.h"
+#include "render/screen.h"
+#include "session/app.h"
+
+#include <math.h>
+
+typedef struct {
+  TextureSpec spec;
+  int pixels; // a stack index
+  float scale;
+  bool flip, depth;
+} TextureChoices;
+
+#define SAMPLING_OPTIONS                                                                                     \
+  {"filter", OPTION_WORD, offsetof(TextureChoices, spec.filter), FILTER_NAMES, 0, 0},                        \
+      {"wrap", OPTION_WORD, offsetof(TextureChoices, spec.wrap), WRAP_NAMES, 0, 0},                          \
+      {"mipmaps", OPTION_BOOLEAN, offsetof(TextureChoices, spec.mipmaps), NULL, 0, 0}, {                     \
+    "srgb", OPTION_BOOLEAN, offsetof(TextureChoices, spec.srgb), NULL, 0, 0                                  \
+  }
+
+static const Option LOAD_OPTIONS[] = {
+    SAMPLING_OPTIONS,
+    {"flip", OPTION_BOOLEAN, offsetof(TextureChoices, flip), NULL, 0, 0},
+    {0},
+};
+
+static const Option TEXTURE_OPTIONS[] = {
+    SAMPLING_OPTIONS,
+    {"format", OPTION_WORD, offsetof(TextureChoices, spec.format), FORMAT_NAMES, 0, 0},
+    {"pixels", OPTION_VALUE, offsetof(TextureChoices, pixels), NULL, 0, 0},
+    {0},
+};
+
+static const Option CANVAS_OPTIONS[] = {
+    SAMPLING_OPTIONS,
+    {"format", OPTION_WORD, offsetof(TextureChoices, spec.format), FORMAT_NAMES, 0, 0},
+    {"pixels", OPTION_VALUE, offsetof(TextureChoices, pixels), NULL, 0, 0},
+    {"depth", OPTION_BOOLEAN, offsetof(TextureChoices, depth), NULL, 0, 0},
+    {"samples", OPTION_INT, offsetof(TextureChoices, spec.samples), NULL, 0, 64},
+    {"scale", OPTION_NUMBER, offsetof(TextureChoices, scale), NULL, 0.0001, 16},
+    {0},
+};
+
+static const Option CUBEMAP_OPTIONS[] = {
+    {"filter", OPTION_WORD, offsetof(TextureOptions, filter), FILTER_NAMES, 0, 0},
+    {"mipmaps", OPTION_BOOLEAN, offsetof(TextureOptions, mipmaps), NULL, 0, 0},
+    {"srgb", OPTION_BOOLEAN, offsetof(TextureOptions, srgb), NULL, 0, 0},
+    {0},
+};
+
+Texture *arg_flat_texture(lua_State *L, int index) {
+  Texture *texture = arg_object(L, index, &TEXTURE_TYPE);
+  if (texture->spec.shape == SHAPE_CUBE)
+    raise_argument(L, index, "this is a cube map, which only a shader's samplerCube can read");
+  return texture;
+}
+
+// The paths are left on the stack, which keeps them alive.
+static void arg_face_paths(lua_State *L, const char *paths[CUBE_FACES]) {
+  if (lua_rawlen(L, 1) != CUBE_FACES)
+    raise_argument(L, 1, "six paths expected (+x, -x, +y, -y, +z, -z), got %zu", (size_t)lua_rawlen(L, 1));
+  for (int face = 0; face < CUBE_FACES; face++) {
+    Error error;
+    lua_rawgeti(L, 1, face + 1);
+    if (!value_to_string(L, -1, &error)) raise_argument(L, 1, "path %d: %s", face + 1, error.message);
+    paths[face] = arg_path(L, lua_gettop(L));
+  }
+}
+
+static int l_load_cubemap(lua_State *L) {
+  args_at_most(L, 2);
+  lua_settop(L, 2);
+  const char *paths[CUBE_FACES] = {0};
+  if (lua_istable(L, 1))
+    arg_face_paths(L, paths);
+  else
+    paths[0] = arg_path(L, 1);
+  TextureOptions options = {0};
+  arg_options(L, 2, CUBEMAP_OPTIONS, &options);
+  Error error;
+  return box_return_cached(L, load_cubemap(paths, options, &error), &error);
+}
+
+static int l_load_texture(lua_State *L) {
+  args_at_most(L, 2);
+  const char *path = arg_path(L, 1);
+  TextureChoices choices = {0};
+  arg_options(L, 2, LOAD_OPTIONS, &choices);
+  const TextureSpec *spec = &choices.spec;
+  Error error;
+  TextureOptions options = {spec->filter, spec->wrap, spec->mipmaps, spec->srgb, choices.flip};
+  return box_return_cached(L, load_texture(path, options, &error), &error);
+}
+
+typedef struct {
+  const void *data;
+  PixelLayout layout;
+} Pixels;
+
+// Lua cannot pack half floats, so a string for such a format may hold whole ones.
+static Pixels read_packed(lua_State *L, int index, PixelLayout layout, Rect area) {
+  size_t size, count = (size_t)area.width * (size_t)area.height;
+  const char *bytes = lua_tolstring(L, index, &size);
+  if (layout.type == CHANNEL_HALF && size != count * layout_pixel_bytes(layout)) layout.type = CHANNEL_FLOAT;
+  if (size != count * layout_pixel_bytes(layout))
+    raise_message(L, "pixels: %dx%d with %zu bytes each need a string of %zu bytes, not %zu", area.width,
+                  area.height, layout_pixel_bytes(layout), count * layout_pixel_bytes(layout), size);
+  return (Pixels){bytes, layout};
+}
+
+static Pixels read_pixels(lua_State *L, int index, Format format, Rect area) {
+  PixelLayout layout = format_layout(format);
+  if (lua_type(L, index) == LUA_TSTRING) return read_packed(L, index, layout, area);
+  if (!lua_istable(L, index))
+    raise_message(L, "pixels: list or string expected, got %s", value_type_name(L, index));
+  FloatList list;
+  Error error;
+  if (!value_to_floats(L, index, &list, &error)) raise_message(L, "pixels: %s", error.message);
+  size_t given = list.count * (size_t)list.width,
+         needed = (size_t)area.width * (size_t)area.height * (size_t)layout.channels;
+  if (given != needed)
+    raise_message(L, "pixels: %dx%d in '%s' need %zu channel values, not %zu", area.width, area.height,
+                  FORMAT_NAMES[format], needed, given);
+  if (examining) exam_pixels(list.values, given, format);
+  return (Pixels){list.values, {layout.channels, CHANNEL_FLOAT}};
+}
+
+static void arg_size(lua_State *L, TextureSpec *spec) {
+  spec->width = arg_int(L, 1, 1, gpu_limits()->max_texture_size);
+  spec->height = arg_int(L, 2, 1, gpu_limits()->max_texture_size);
+}
+
+static Texture *named_by_line(Texture *texture) {
+  Error place = {0};
+  log_locate(&place);
+  if (!place.file[0]) return texture_named(texture, "made by eval");
+  return texture_named(texture, "%s:%d", path_name(place.file), place.line);
+}
+
+static int push_texture(lua_State *L, const TextureChoices *choices) {
+  const TextureSpec *spec = &choices->spec;
+  Handle *box = box_push(L, &TEXTURE_TYPE); // first, since a finalizer could overwrite the list
+  Pixels pixels = {0};
+  if (choices->pixels)
+    pixels = read_pixels(L, choices->pixels, spec->format, (Rect){0, 0, spec->width, spec->height});
+  Error error;
+  box->object = named_by_line(pixels_new_texture(spec, pixels.data, pixels.layout, &error));
+  return box_finish(L, box, &error);
+}
+
+static int l_new_texture(lua_State *L) {
+  args_at_most(L, 3);
+  TextureChoices choices = {0};
+  arg_size(L, &choices.spec);
+  arg_options(L, 3, TEXTURE_OPTIONS, &choices);
+  return push_texture(L, &choices);
+}
+
+static int l_new_canvas(lua_State *L) {
+  bool follows = args_given(L) <= 1 && lua_type(L, 1) != LUA_TNUMBER;
+  args_at_most(L, 3);
+  TextureChoices choices = {.spec.is_canvas = true, .scale = 1, .depth = true};
+  TextureSpec *spec = &choices.spec;
+  if (!follows) arg_size(L, spec);
+  arg_options(L, follows ? 1 : 3, CANVAS_OPTIONS, &choices);
+  spec->refuses_depth = !choices.depth;
+  if (!follows) {
+    spec->width = (int)fmaxf((float)spec->width * choices.scale, 1);
+    spec->height = (int)fmaxf((float)spec->height * choices.scale, 1);
+    return push_texture(L, &choices);
+  }
+  if (choices.pixels) raise_argument(L, 1, "option 'pixels' needs a canvas of a given size");
+  Error error;
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  box->object = named_by_line(screen_new_follower(*spec, choices.scale, &error));
+  return box_finish(L, box, &error);
+}
+
+static Texture *arg_colors(lua_State *L) {
+  Texture *texture = arg_flat_texture(L, 1);
+  if (texture->spec.is_depth) raise_argument(L, 1, "a canvas's depth can only be read");
+  return texture;
+}
+
+static int l_get_depth(lua_State *L) {
+  args_at_most(L, 1);
+  const TextureSpec *spec = &((Texture *)arg_object(L, 1, &TEXTURE_TYPE))->spec;
+  if (!spec->is_canvas || spec->refuses_depth)
+    raise_argument(L, 1, "only a canvas has depth, and not with depth = false");
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  Error error;
+  box->object = target_depth_of(arg_object(L, 1, &TEXTURE_TYPE), &error);
+  return box_finish(L, box, &error);
+}
+
+static int l_get_size(lua_State *L) {
+  args_at_most(L, 1);
+  const Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  if (texture->depth_of) texture = texture->depth_of;
+  lua_pushinteger(L, texture->spec.width);
+  lua_pushinteger(L, texture->spec.height);
+  return 2;
+}
+
+// Outside the picture there is nothing, which is no reason to stop a sketch that follows the mouse.
+static int push_pixel(lua_State *L, Texture *texture, int first, double density) {
+  args_at_most(L, first + 1);
+  double x = floor(arg_number(L, first) * density), y = floor(arg_number(L, first + 1) * density);
+  if (isnan(x) || isnan(y)) raise_argument(L, isnan(x) ? first : first + 1, "the coordinate is NaN");
+  float color[4] = {0};
+  if (x >= 0 && y >= 0 && x < texture->spec.width && y < texture->spec.height)
+    pixels_get(texture, (int)x, (int)y, color);
+  for (int i = 0; i < 4; i++) lua_pushnumber(L, color[i]);
+  return 4;
+}
+
+static int l_texture_get_pixel(lua_State *L) { return push_pixel(L, arg_flat_texture(L, 1), 2, 1); }
+
+static int l_get_pixel(lua_State *L) {
+  return push_pixel(L, state.setup.pass.canvas, 1, state.setup.pass.canvas->density);
+}
+
+static bool answers_the_user(void) {
+  for (int button = 0; button < INPUT_MAX_BUTTONS; button++)
+    if (app.input.down[button] || app.input.pressed[button] || app.input.released[button]) return true;
+  return false;
+}
+
+static int save(lua_State *L, Texture *texture, int path_index) {
+  args_at_most(L, path_index);
+  Error error;
+  bool opaque = texture == screen_canvas() && !screen_spec()->transparent;
+  const char *path = arg_path(L, path_index);
+  if (answers_the_user()) originals_waive(path); // as when a key saves the painting that was loaded
+  if (!pixels_save(texture, path, opaque, &error)) raise_error(L, &error);
+  return 0;
+}
+
+static int l_texture_save(lua_State *L) { return save(L, arg_colors(L), 2); }
+
+static int l_save(lua_State *L) { return save(L, state.setup.pass.canvas, 1); }
+
+static Rect arg_rect(lua_State *L, int first) {
+  double area[4];
+  arg_area(L, first, area);
+  return (Rect){(int)floor(area[0]), (int)floor(area[1]), (int)area[2], (int)area[3]};
+}
+
+static int arg_offset(lua_State *L, int index) {
+  return lua_isnoneornil(L, index) ? 0 : arg_int(L, index, -ARG_MAX_COORDINATE, ARG_MAX_COORDINATE);
+}
+
+static int l_set_pixels(lua_State *L) {
+  args_at_most(L, 6);
+  Texture *texture = arg_colors(L);
+  const TextureSpec *spec = &texture->spec;
+  Rect area = args_given(L) > 2 ? arg_rect(L, 3) : texture_rect(texture);
+  if (area.x < 0 || area.y < 0 || area.x + area.width > spec->width || area.y + area.height > spec->height)
+    raise_argument(L, 3, "%dx%d at %d, %d reaches outside the %dx%d texture", area.width, area.height, area.x,
+                   area.y, spec->width, spec->height);
+  Pixels pixels = read_pixels(L, 2, spec->format, area);
+  if (area.width && area.height) pixels_write(texture, area, pixels.data, pixels.layout);
+  return 0;
+}
+
+static int l_capture(lua_State *L) {
+  args_at_most(L, 7);
+  Texture *texture = arg_colors(L);
+  Rect area = args_given(L) > 1 ? arg_rect(L, 2) : texture_rect(state.setup.pass.canvas);
+  int x = arg_offset(L, 6), y = arg_offset(L, 7);
+  if (texture == state.setup.pass.canvas)
+    raise_message(L, "a canvas cannot capture itself; draw it with gfx.image instead");
+  pixels_capture(texture, area, x, y);
+  return 0;
+}
+
+void gfx_open_textures(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"load_texture", l_load_texture},
+                                       {"load_cubemap", l_load_cubemap},
+                                       {"new_texture", l_new_texture},
+                                       {"new_canvas", l_new_canvas},
+                                       {"get_pixel", l_get_pixel},
+                                       {"save", l_save},
+                                       {0}};
+  static const luaL_Reg METHODS[] = {{"get_size", l_get_size},
+                                     {"get_pixel", l_texture_get_pixel},
+                                     {"save", l_texture_save},
+                                     {"set_pixels", l_set_pixels},
+                                     {"capture", l_capture},
+                                     {"get_depth", l_get_depth},
+                                     {0}};
+  library_add(L, "gfx", FUNCTIONS);
+  box_define(L, &TEXTURE_TYPE, METHODS);
+}

@@ -1,0 +1,72 @@
+#include "base/words.h"
+#include "check/check.h"
+#include "lua/args.h"
+#include "lua/library.h"
+#include "session/app.h"
+
+#include <string.h>
+
+static int push_pair(lua_State *L, const double pair[2], Reading reading) {
+  args_at_most(L, 0);
+  if (examining) exam_input(reading);
+  lua_pushnumber(L, pair[0]);
+  lua_pushnumber(L, pair[1]);
+  return 2;
+}
+
+// A view that keys move has one of these among them.
+static Reading reading_of(int button) {
+  static const char *const STEERING[] = {"left",      "right", "up", "down", "page_up",
+                                         "page_down", "a",     "d",  NULL};
+  return words_find(STEERING, INPUT_BUTTON_NAMES[button]) >= 0 ? READS_STEERING : READS_EVENTS;
+}
+
+static _Noreturn void reject_button(lua_State *L, const char *name) {
+  const char *ours = input_name_for(name);
+  if (ours) raise_argument(L, 1, "unknown key '%.60s' (did you mean '%s'?)", name, ours);
+  Error error;
+  words_reject(INPUT_BUTTON_NAMES, name, "key", &error);
+  raise_argument(L, 1, "%s", error.message);
+}
+
+static int arg_button(lua_State *L) {
+  args_at_most(L, 1);
+  const char *name = arg_string(L, 1);
+  int button = input_button(name);
+  if (button < 0) reject_button(L, name);
+  if (examining) exam_input(reading_of(button));
+  if (strcmp(name, "escape") == 0) {
+    app.reads_escape = true;
+    app.escape_read_in = app.saves;
+  }
+  return button;
+}
+
+static int push_button(lua_State *L, const bool *buttons) {
+  lua_pushboolean(L, buttons[arg_button(L)]);
+  return 1;
+}
+
+static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse, READS_EVENTS); }
+static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll, READS_STEERING); }
+static int l_drag(lua_State *L) { return push_pair(L, app.input.drag, READS_STEERING); }
+static int l_pressed(lua_State *L) { return push_button(L, app.input.pressed); }
+static int l_released(lua_State *L) { return push_button(L, app.input.released); }
+
+// A tap that began and ended within the frame counts as down for that frame.
+static int l_down(lua_State *L) {
+  int button = arg_button(L);
+  lua_pushboolean(L, app.input.down[button] || app.input.pressed[button]);
+  return 1;
+}
+
+void input_open_library(lua_State *L) {
+  static const luaL_Reg FUNCTIONS[] = {{"mouse", l_mouse},
+                                       {"scroll", l_scroll},
+                                       {"drag", l_drag},
+                                       {"down", l_down},
+                                       {"pressed", l_pressed},
+                                       {"released", l_released},
+                                       {0}};
+  library_add(L, "input", FUNCTIONS);
+}

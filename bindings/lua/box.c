@@ -1,0 +1,137 @@
+#include "lua/box.h"
+
+#include "assets/assets.h"
+#include "gpu/device.h"
+#include "host/watchdog.h"
+
+static const char CACHED_KEY;
+
+static struct {
+  lua_State *main;      // NULL once it has closed
+  size_t charged_bytes; // the GPU memory that the collector has been told of
+  double debt_kib;      // what is left over from its last step
+} collector;
+
+Handle *box_test(lua_State *L, int index) {
+  if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(Handle)) return NULL;
+  Handle *box = lua_touserdata(L, index);
+  bool is_ours = lua_rawgetp(L, LUA_REGISTRYINDEX, box->type) == LUA_TTABLE;
+  lua_pop(L, 1);
+  return is_ours ? box : NULL;
+}
+
+void box_reject(lua_State *L, int index, const ObjectType *type) {
+  if (value_to_tagged(L, index, type)) raise_argument(L, index, "this %s has been released", type->name);
+  raise_type(L, index, type->name);
+}
+
+static int l_collect(lua_State *L) {
+  Handle *box = box_test(L, 1);
+  if (box) OBJECT_ASSIGN(box->object, NULL);
+  return 0;
+}
+
+static int l_release(lua_State *L) {
+  const ObjectType *type = lua_touserdata(L, lua_upvalueindex(1));
+  Handle *box = value_to_tagged(L, 1, type);
+  if (!box) raise_type(L, 1, type->name);
+  args_at_most(L, 1);
+  if (box->object) asset_forget(box->object);
+  return l_collect(L);
+}
+
+static void collect_garbage(void) {
+  lua_State *L = watchdog_running() ? watchdog_running() : collector.main;
+  if (L) lua_gc(L, LUA_GCCOLLECT);
+}
+
+static int l_forget_state(lua_State *L) {
+  (void)L;
+  collector.main = NULL;
+  return 0;
+}
+
+// Garbage must not be what takes a sketch past the cap.
+static void offer_garbage(lua_State *L) {
+  collector.main = L;
+  assets_set_garbage_collector(collect_garbage);
+  gpu_set_memory_reclaimer(assets_make_room);
+  lua_newuserdatauv(L, 0, 0);
+  lua_newtable(L);
+  lua_pushcfunction(L, l_forget_state);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &collector);
+}
+
+void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods) {
+  if (!collector.main) offer_garbage(L);
+  lua_newtable(L);
+  lua_pushstring(L, type->name);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "__name");
+  lua_setfield(L, -2, "__metatable");
+  lua_pushcfunction(L, l_collect);
+  lua_setfield(L, -2, "__gc");
+  lua_newtable(L);
+  luaL_setfuncs(L, methods, 0);
+  lua_pushlightuserdata(L, (void *)type);
+  lua_pushcclosure(L, l_release, 1);
+  lua_setfield(L, -2, "release");
+  lua_setfield(L, -2, "__index");
+  lua_rawsetp(L, LUA_REGISTRYINDEX, type);
+}
+
+Handle *box_push(lua_State *L, const ObjectType *type) {
+  objects_collect();
+  collector.charged_bytes = gpu_memory_used();
+  Handle *box = lua_newuserdatauv(L, sizeof *box, 0);
+  *box = (Handle){type, NULL};
+  lua_rawgetp(L, LUA_REGISTRYINDEX, type);
+  lua_setmetatable(L, -2);
+  return box;
+}
+
+// Lua starts a cycle when its own memory has doubled. The charge is scaled so that it does when its memory
+// and the objects' have doubled together, or each few new objects would cost a visit to all the others.
+static void charge_collector(lua_State *L) {
+  enum { LEAST_KIB = 16 }; // what the driver keeps for any object
+  size_t used = gpu_memory_used(),
+         grown = used > collector.charged_bytes ? used - collector.charged_bytes : 0;
+  double own_kib = lua_gc(L, LUA_GCCOUNT), objects_kib = (double)((used >> 10) + LEAST_KIB * objects_alive());
+  if (own_kib < 0) return; // inside a finalizer
+  collector.debt_kib += (double)((grown >> 10) + LEAST_KIB) * own_kib / (own_kib + objects_kib);
+  int whole_kib = (int)collector.debt_kib;
+  collector.debt_kib -= whole_kib;
+  if (whole_kib > 0) lua_gc(L, LUA_GCSTEP, whole_kib);
+}
+
+int box_finish(lua_State *L, const Handle *box, const Error *error) {
+  if (!box->object) raise_error(L, error);
+  charge_collector(L);
+  return 1;
+}
+
+static void push_cached_boxes(lua_State *L) {
+  if (lua_rawgetp(L, LUA_REGISTRYINDEX, &CACHED_KEY) != LUA_TNIL) return;
+  lua_pop(L, 1);
+  lua_newtable(L);
+  lua_createtable(L, 0, 1);
+  lua_pushliteral(L, "v");
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lua_pushvalue(L, -1);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &CACHED_KEY);
+}
+
+int box_return_cached(lua_State *L, void *object, const Error *error) {
+  if (!object) raise_error(L, error);
+  push_cached_boxes(L);
+  if (lua_rawgetp(L, -1, object) == LUA_TUSERDATA && ((Handle *)lua_touserdata(L, -1))->object == object)
+    return 1;
+  Handle *box = box_push(L, ((Object *)object)->type);
+  box->object = object_retain(object);
+  lua_pushvalue(L, -1);
+  lua_rawsetp(L, -4, object);
+  return 1;
+}

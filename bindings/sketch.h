@@ -1,6 +1,0 @@
-// A Lua sketch, as a client of the frame loop.
-#pragma once
-
-#include "app/client.h"
-
-extern const Client SKETCH_CLIENT;

@@ -1,0 +1,61 @@
+#include "base/log.h"
+#include "commands/check.h"
+#include "commands/control.h"
+#include "commands/devices.h"
+#include "commands/examples.h"
+#include "commands/loop.h"
+#include "commands/starter.h"
+#include "commands/trial.h"
+#include "export/export.h"
+#include "os/signals.h"
+#include "session/app.h"
+#include "sketch/sketch.h"
+
+#include <stdio.h>
+
+static int run(const Options *options) {
+  Error error;
+  signals_install();
+  setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
+  if (options->control) control_open();
+  if (files_exist(options->files.items, &error) && app_open(options, &SKETCH_CLIENT, &error)) {
+    (options->command == COMMAND_RENDER ? export_run : loop_run)();
+    app_close();
+  } else {
+    log_error(&error);
+    app.exit_status = STATUS_FAULT;
+  }
+  control_close();
+  return app.exit_status;
+}
+
+int main(int argc, char **argv) {
+  Options options;
+  Error error;
+  int status = 0;
+  memory_keep_freed();
+  bool is_trial = argc > 1 && strcmp(argv[1], TRIAL_FLAG) == 0;
+  if (!options_parse(&options, argc - is_trial, argv + is_trial, &error)) {
+    log_error(&error);
+    log_info("Try `luster --help`.");
+    status = STATUS_USAGE;
+  } else if (is_trial && options.command == COMMAND_RUN) {
+    status = trial_serve(&options, &SKETCH_CLIENT);
+  } else if (options.command == COMMAND_HELP) {
+    options_print_help();
+  } else if (options.command == COMMAND_VERSION) {
+    puts("luster " LUSTER_VERSION);
+  } else if (options.command == COMMAND_DEVICES) {
+    status = devices_print();
+  } else if (options.command == COMMAND_NEW) {
+    status = starter_run(&options);
+  } else if (options.command == COMMAND_EXAMPLES) {
+    status = examples_run(&options);
+  } else if (options.command == COMMAND_CHECK) {
+    status = check_run(&options, &SKETCH_CLIENT);
+  } else {
+    status = run(&options);
+  }
+  options_free(&options);
+  return status;
+}

@@ -1,9 +1,0 @@
-// `luster render`: frames at a fixed step, written to pictures or a video.
-#pragma once
-
-#include "app/options.h"
-
-// Checks that the output's name suits the frames asked for.
-bool export_check_options(const Options *options, Error *error);
-// Runs the open app, and leaves the outcome in its exit status.
-void export_run(void);

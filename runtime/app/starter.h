@@ -1,7 +1,0 @@
-// `luster new`: writes a sketch from a template.
-#pragma once
-
-#include "app/options.h"
-
-// Returns the exit status.
-int starter_run(const Options *options);

@@ -1,0 +1,321 @@
+#include "assets/assets.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "gpu/device.h"
+#include "os/clock.h"
+#include "os/stopwatch.h"
+#include "os/task.h"
+#include "render/builtins.h"
+
+// What the assets that nothing holds may take outside the GPU, and the least that one is taken to need.
+enum { UNUSED_MEMORY_BYTES = 512 << 20, LEAST_BYTES = 16 << 10 };
+// About this many unused assets are checked for a save in one frame.
+enum { UNUSED_POLLS = 256 };
+
+typedef struct {
+  AssetRequest request;
+  char *paths[ASSET_MAX_PATHS];
+  Object *object; // NULL until it has loaded once
+  Watch watch;
+  Error *fault;
+  unsigned last_wanted; // in sweeps
+  uint64_t last_request;
+  size_t bytes; // an estimate of its memory outside the GPU
+  bool is_loading, missed_poll;
+  // A reload in the background. Until it is finished it has `watch`, `prepared` and `error` to itself.
+  Task *task;
+  void *prepared;
+  Error error;
+  double reload_started_at;
+} Asset;
+
+static struct {
+  ARRAY(Asset *) assets;
+  Map by_request, by_object; // positions in `assets`
+  unsigned sweeps, polls;
+  uint64_t requests;
+  size_t bytes, bytes_after_trim;
+  void (*collect_garbage)(void);
+} cache;
+
+// A file's contents are no part of its recipe: they change in place, under whatever was made from them.
+static uint64_t hash_request(const AssetRequest *request) {
+  const TextureOptions *options = &request->texture;
+  int settings[] = {options->filter, options->wrap, options->mipmaps, options->srgb, options->flip};
+  uint64_t hash = hash_bytes(0, settings, sizeof settings);
+  for (int i = 0; i < ASSET_MAX_PATHS; i++)
+    hash = hash_string(hash, request->paths[i] ? request->paths[i] : "");
+  return hash;
+}
+
+static uint64_t request_key(const AssetRequest *request) {
+  uint64_t rest[] = {(uintptr_t)request->kind, request->flags};
+  return hash_bytes(hash_request(request), rest, sizeof rest) | 1;
+}
+
+static void index_at(size_t position) {
+  const Asset *asset = cache.assets.items[position];
+  *map_slot(&cache.by_request, request_key(&asset->request)) = (int)position;
+  if (asset->object) *map_slot(&cache.by_object, (uintptr_t)asset->object) = (int)position;
+}
+
+static size_t position_of(const Asset *asset) {
+  return (size_t)map_get(&cache.by_request, request_key(&asset->request));
+}
+
+static Asset *find(const Map *map, uint64_t key) {
+  int position = map_get(map, key);
+  return position < 0 ? NULL : cache.assets.items[position];
+}
+
+static void weigh(Asset *asset) {
+  const AssetKind *kind = asset->request.kind;
+  cache.bytes -= asset->bytes;
+  asset->bytes = LEAST_BYTES;
+  if (asset->object) asset->bytes += kind->overhead + (kind->keeps_files ? watch_bytes(&asset->watch) : 0);
+  cache.bytes += asset->bytes;
+}
+
+static void prepare(void *argument) {
+  Asset *asset = argument;
+  asset->prepared = asset->request.kind->stages->prepare(&asset->request, &asset->watch, &asset->error);
+}
+
+static Object *load_in_stages(Asset *asset, Error *error) {
+  const AssetStages *stages = asset->request.kind->stages;
+  if (asset->task)
+    task_finish(asset->task);
+  else
+    prepare(asset);
+  asset->task = NULL;
+  if (!asset->prepared) {
+    *error = asset->error;
+    return NULL;
+  }
+  Object *fresh = stages->finish(asset->prepared, &asset->request, &asset->watch, error);
+  stages->discard(asset->prepared);
+  return fresh;
+}
+
+static void abandon_reload(Asset *asset) {
+  if (!asset->task) return;
+  task_cancel(asset->task);
+  task_finish(asset->task);
+  if (asset->prepared) asset->request.kind->stages->discard(asset->prepared);
+}
+
+static void load(Asset *asset) {
+  const AssetKind *kind = asset->request.kind;
+  Error error;
+  stopwatch_excuse();
+  asset->is_loading = true;
+  Object *fresh =
+      kind->stages ? load_in_stages(asset, &error) : kind->load(&asset->request, &asset->watch, &error);
+  asset->is_loading = false;
+  stopwatch_resume(fresh != NULL);
+  free(asset->fault);
+  asset->fault = NULL;
+  if (!fresh) {
+    if (!error.file[0]) error_at(&error, watch_last_saved(&asset->watch), 0, "%s", error.message);
+    asset->fault = memory_copy(&error, sizeof error);
+    return;
+  }
+  watch_prune(&asset->watch);
+  if (asset->object) {
+    asset->request.kind->adopt(asset->object, fresh);
+    object_drop(fresh);
+  } else {
+    asset->object = fresh;
+    index_at(position_of(asset));
+  }
+  weigh(asset);
+  asset->object->recipe = hash_request(&asset->request);
+}
+
+static Asset *add(const AssetRequest *request) {
+  Asset *asset = memory_new(1, sizeof *asset);
+  asset->request = *request;
+  for (int i = 0; i < ASSET_MAX_PATHS; i++)
+    asset->request.paths[i] = asset->paths[i] = request->paths[i] ? string_copy(request->paths[i]) : NULL;
+  ARRAY_PUSH(cache.assets, asset);
+  index_at(cache.assets.count - 1);
+  weigh(asset);
+  return asset;
+}
+
+// The last asset takes its position.
+static void discard(Asset *asset) {
+  size_t position = position_of(asset);
+  map_remove(&cache.by_request, request_key(&asset->request));
+  map_remove(&cache.by_object, (uintptr_t)asset->object);
+  cache.assets.items[position] = ARRAY_LAST(cache.assets);
+  if (position < --cache.assets.count) index_at(position);
+  cache.bytes -= asset->bytes;
+  abandon_reload(asset);
+  object_drop(asset->object);
+  watch_free(&asset->watch);
+  free(asset->fault);
+  for (int i = 0; i < ASSET_MAX_PATHS; i++) free(asset->paths[i]);
+  free(asset);
+}
+
+static bool is_held(const Asset *asset) {
+  return asset->is_loading || (asset->object && asset->object->references > 1);
+}
+
+static bool is_unused(const Asset *asset) { return !is_held(asset) && cache.sweeps - asset->last_wanted > 1; }
+
+// A shader that each frame asks for by name has uniforms and feedback to lose.
+static bool can_give_way(const Asset *asset) {
+  return asset->request.kind->has_state ? is_unused(asset) : !is_held(asset);
+}
+
+static int compare_last_requests(const void *a, const void *b) {
+  return (*(Asset *const *)a)->last_request < (*(Asset *const *)b)->last_request ? -1 : 1;
+}
+
+// Returns whether any gave way. Those that a discarded model held wait for the next call.
+static bool evict(size_t most_gpu_bytes, size_t most_unused_bytes) {
+  ARRAY(Asset *) spare = {0};
+  size_t bytes = 0, evicted = 0;
+  ARRAY_EACH (asset, cache.assets) {
+    if (!can_give_way(*asset)) continue;
+    ARRAY_PUSH(spare, *asset);
+    bytes += (*asset)->bytes;
+  }
+  if (spare.count) qsort((void *)spare.items, spare.count, sizeof(Asset *), compare_last_requests);
+  for (; evicted < spare.count && (gpu_memory_used() > most_gpu_bytes || bytes > most_unused_bytes);
+       evicted++) {
+    bytes -= spare.items[evicted]->bytes;
+    discard(spare.items[evicted]);
+    objects_collect();
+  }
+  ARRAY_FREE(spare);
+  return evicted > 0;
+}
+
+static void trim(size_t most_gpu_bytes) {
+  if (cache.collect_garbage) cache.collect_garbage();
+  objects_collect();
+  while (evict(most_gpu_bytes, UNUSED_MEMORY_BYTES)) {
+  }
+  cache.bytes_after_trim = cache.bytes;
+}
+
+// Freeing a little extra saves a full collection at every later request.
+void assets_make_room(size_t bytes) {
+  size_t cap = gpu_memory_cap(), wanted = bytes + cap / 16;
+  trim(wanted < cap ? cap - wanted : 0);
+}
+
+void assets_set_garbage_collector(void (*collect)(void)) { cache.collect_garbage = collect; }
+
+static void trim_if_grown(void) {
+  if (cache.bytes < cache.bytes_after_trim) cache.bytes_after_trim = cache.bytes;
+  if (cache.bytes > UNUSED_MEMORY_BYTES && cache.bytes > cache.bytes_after_trim / 4 * 5) trim(SIZE_MAX);
+}
+
+// Assets outlive a save, so each run of the top level must begin without what the last one did to them.
+// A module that a frame requires is recorded too, but carries on from the top level.
+static void restart_recipes(void) {
+  static unsigned last_recording;
+  if (!objects_recording() || frame_info.drawing != 0 || last_recording == objects_recordings()) return;
+  last_recording = objects_recordings();
+  ARRAY_EACH (asset, cache.assets)
+    if ((*asset)->object) (*asset)->object->recipe = hash_request(&(*asset)->request);
+}
+
+void *asset_load(const AssetRequest *request, Error *error) {
+  restart_recipes();
+  trim_if_grown();
+  Asset *asset = find(&cache.by_request, request_key(request));
+  if (asset && asset->missed_poll && watch_changed(&asset->watch)) {
+    discard(asset);
+    asset = NULL;
+  }
+  if (!asset) asset = add(request);
+  asset->missed_poll = false;
+  asset->last_wanted = cache.sweeps;
+  asset->last_request = ++cache.requests;
+  if (!asset->object) load(asset);
+  if (!asset->object) *error = *asset->fault;
+  return asset->object;
+}
+
+const char *asset_path(const void *object) {
+  const Asset *asset = find(&cache.by_object, (uintptr_t)object);
+  if (!asset) return NULL;
+  int last = ASSET_MAX_PATHS - 1;
+  while (last > 0 && !asset->paths[last]) last--;
+  return asset->paths[last];
+}
+
+void asset_forget(const void *object) {
+  Asset *asset = find(&cache.by_object, (uintptr_t)object);
+  if (asset && !asset->is_loading) discard(asset);
+}
+
+// A save that comes during a reload in the background is noticed once that has ended.
+static bool is_due(Asset *asset) {
+  if (asset->task) return task_is_done(asset->task);
+  if (!watch_changed(&asset->watch)) return false;
+  if (!asset->object) return true;
+  asset->reload_started_at = clock_now();
+  log_forget_warnings();
+  const AssetStages *stages = asset->request.kind->stages;
+  if (!stages || !stages->is_big(asset->object, &asset->request, watch_last_saved(&asset->watch)))
+    return true;
+  asset->task = task_start(prepare, asset);
+  return false;
+}
+
+// One that has never loaded is tried again by whoever asked for it, who also reports its fault.
+static void reload(Asset *asset, const char *saved, void (*report)(const Error *fault)) {
+  if (!asset->object) return;
+  load(asset);
+  if (asset->fault)
+    report(asset->fault);
+  else
+    log_info("%s: reloaded in %.1f ms", saved, (clock_now() - asset->reload_started_at) * 1000);
+}
+
+const char *assets_reload(void (*report)(const Error *fault)) {
+  static Error saved; // for its path, which must outlast the reload
+  bool any = false;
+  size_t turns = 1 + cache.assets.count / UNUSED_POLLS, turn = cache.polls++ % turns;
+  for (size_t i = 0; i < cache.assets.count; i++) { // loading a model adds its textures
+    Asset *asset = cache.assets.items[i];
+    // The spent frames of a long sequence take turns, and one that is wanted again is checked then.
+    asset->missed_poll = !asset->task && is_unused(asset) && i % turns != turn;
+    if (asset->missed_poll || !is_due(asset)) continue;
+    any = true;
+    error_at(&saved, watch_last_saved(&asset->watch), 0, "saved");
+    reload(asset, saved.file, report);
+  }
+  return any ? saved.file : NULL;
+}
+
+const Error *assets_fault(size_t index) {
+  ARRAY_EACH (asset, cache.assets)
+    if ((*asset)->object && (*asset)->fault && index-- == 0) return (*asset)->fault;
+  return NULL;
+}
+
+void assets_sweep(unsigned patience) {
+  for (size_t i = cache.assets.count; i-- > 0;) {
+    Asset *asset = cache.assets.items[i];
+    unsigned idle = cache.sweeps - asset->last_wanted;
+    if (!is_held(asset) && idle > (asset->object && asset->fault ? 0 : patience)) discard(asset);
+  }
+  cache.sweeps++;
+}
+
+void assets_close(void) {
+  while (cache.assets.count) discard(ARRAY_LAST(cache.assets));
+  ARRAY_FREE(cache.assets);
+  map_free(&cache.by_request);
+  map_free(&cache.by_object);
+}

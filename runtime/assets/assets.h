@@ -1,0 +1,66 @@
+// Objects loaded from files: each is loaded once, watched, and reloaded in place.
+#pragma once
+
+#include "base/object.h"
+#include "gpu/texture.h"
+#include "os/watch.h"
+
+enum { ASSET_MAX_PATHS = 6 };
+
+typedef struct AssetRequest AssetRequest;
+
+// A load in two steps, so that a big file can reload in the background while its old contents stay in use.
+typedef struct {
+  // May run on another thread, so it touches no object and calls no OpenGL. Returns NULL on failure.
+  void *(*prepare)(const AssetRequest *request, Watch *watch, Error *error);
+  // Returns a new reference, or NULL.
+  void *(*finish)(void *prepared, const AssetRequest *request, Watch *watch, Error *error);
+  void (*discard)(void *prepared);
+  // Whether the reload that follows a save of the file `saved` would hold up the picture.
+  bool (*is_big)(const void *object, const AssetRequest *request, const char *saved);
+} AssetStages;
+
+typedef struct {
+  // Returns a new reference, or NULL.
+  void *(*load)(const AssetRequest *request, Watch *watch, Error *error);
+  // Moves a fresh load's contents into the object that is in use.
+  void (*adopt)(void *object, void *fresh);
+  const AssetStages *stages; // in place of `load`
+  size_t overhead;           // what the driver or a library keeps for each, in bytes
+  bool keeps_files;          // in memory
+  bool has_state;            // which a fresh load would lack
+} AssetKind;
+
+typedef struct {
+  Filter filter;
+  Wrap wrap;
+  bool mipmaps, srgb, flip;
+} TextureOptions;
+
+struct AssetRequest {
+  const AssetKind *kind;
+  const char *paths[ASSET_MAX_PATHS]; // any may be NULL
+  TextureOptions texture;
+  unsigned flags; // the kind's own
+};
+
+// The cache owns the reference; the same request gives the same object. Unless its kind has state, the caller
+// retains it before loading or making anything else.
+void *asset_load(const AssetRequest *request, Error *error);
+// The last of the paths that it was loaded from, or NULL.
+const char *asset_path(const void *object);
+// Makes the next request for this object load it afresh.
+void asset_forget(const void *object);
+
+// Reloads what has been saved. A broken save leaves the last good contents, and a fault that stands until it
+// is mended. Returns the path of a file whose reload has just ended, or NULL.
+const char *assets_reload(void (*report)(const Error *fault));
+// The standing faults, counting from 0; NULL past the last.
+const Error *assets_fault(size_t index);
+// Follows a good frame: lets go of what nothing has held or asked for in the last `patience` such frames.
+void assets_sweep(unsigned patience);
+// Frees garbage, and then what nothing holds, the longest unused first, until the GPU has room for `bytes`.
+void assets_make_room(size_t bytes);
+// `collect` drops the references that only the script's garbage holds. May be NULL.
+void assets_set_garbage_collector(void (*collect)(void));
+void assets_close(void);

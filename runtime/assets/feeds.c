@@ -1,0 +1,92 @@
+#include "assets/feeds.h"
+
+#include "assets/load.h"
+#include "base/words.h"
+#include "formats/image/image.h"
+
+#include <ctype.h>
+
+static Texture *stand_ins[STAND_IN_COUNT], *keyboard;
+
+// Frees the texels.
+static Texture *upload(Texels *texels, Wrap wrap, bool srgb, Error *error) {
+  static const TextureShape SHAPES[] = {
+      [TEXELS_FLAT] = SHAPE_FLAT, [TEXELS_CUBE] = SHAPE_CUBE, [TEXELS_VOLUME] = SHAPE_VOLUME};
+  TextureSpec spec = {.width = texels->width,
+                      .height = texels->height,
+                      .shape = SHAPES[texels->shape],
+                      .layers = texels->layers,
+                      .wrap = wrap,
+                      .srgb = srgb};
+  Texture *texture = texture_new(&spec, texels->bytes, format_layout(FORMAT_RGBA8), error);
+  free(texels->bytes);
+  texels->bytes = NULL;
+  return texture;
+}
+
+bool feeds_load(Effect *effect, EffectPass *pass, Watch *watch, Error *error) {
+  ARRAY_EACH (input, pass->inputs) {
+    Texture *texture = NULL;
+    bool has_media = input->path || input->texels.bytes;
+    if (input->path)
+      texture = object_retain(load_needed_texture(
+          input->path, (TextureOptions){.srgb = input->srgb, .flip = input->top_row_first}, watch, error));
+    else if (has_media)
+      texture = upload(&input->texels, WRAP_REPEAT, input->srgb, error);
+    if (has_media && !texture) return false;
+    if (!input->path && input->texels.width > 1) texture_named(texture, "%s", input->sampler);
+    ARRAY_PUSH(effect->media, texture);
+  }
+  return true;
+}
+
+Texture *feeds_stand_in(StandIn kind) {
+  if (stand_ins[kind]) return stand_ins[kind];
+  Texels texels = stand_in_make(kind);
+  bool tiles = kind == STAND_IN_NOISE || kind == STAND_IN_PATTERN || kind == STAND_IN_VOLUME;
+  Error ignored;
+  stand_ins[kind] = upload(&texels, tiles ? WRAP_REPEAT : WRAP_CLAMP, false, &ignored);
+  return texture_named(stand_ins[kind], "stand-in image");
+}
+
+// JavaScript's code for a key, or 0.
+static int key_code(const char *name) {
+  // clang-format off
+  static const char *const NAMES[] = {
+    "backspace", "tab", "enter", "shift", "ctrl", "alt", "escape", "space", "page_up", "page_down", "end", "home",
+    "left", "up", "right", "down", "insert", "delete", "super",
+    ";", "=", ",", "-", ".", "/", "`", "[", "\\", "]", "'", NULL};
+  static const int CODES[] = {
+    8, 9, 13, 16, 17, 18, 27, 32, 33, 34, 35, 36,
+    37, 38, 39, 40, 45, 46, 91,
+    186, 187, 188, 189, 190, 191, 192, 219, 220, 221, 222};
+  // clang-format on
+  enum { BEFORE_F1 = 111 };
+  int index = words_find(NAMES, name);
+  if (index >= 0) return CODES[index];
+  if (!name[1]) return toupper((unsigned char)name[0]);
+  return name[0] == 'f' ? BEFORE_F1 + (int)strtol(name + 1, NULL, 10) : 0;
+}
+
+Texture *feeds_keyboard(void) {
+  Error ignored;
+  TextureSpec spec = {.width = 256, .height = 3, .format = FORMAT_R8, .filter = FILTER_NEAREST};
+  if (!keyboard)
+    keyboard = texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "keyboard");
+  const Input *input = frame_info.input;
+  if (!keyboard || !input) return keyboard;
+  uint8_t rows[3][256] = {{0}};
+  for (int button = 0; INPUT_BUTTON_NAMES[button]; button++) {
+    bool states[3] = {input->down[button] || input->pressed[button], input->pressed[button],
+                      input->toggled[button]};
+    int code = memchr(states, true, sizeof states) ? key_code(INPUT_BUTTON_NAMES[button]) : 0;
+    for (int row = 0; code && row < 3; row++) rows[row][code] = states[row] ? UINT8_MAX : 0;
+  }
+  texture_write(keyboard, texture_rect(keyboard), rows, format_layout(FORMAT_R8));
+  return keyboard;
+}
+
+void feeds_close(void) {
+  for (int i = 0; i < STAND_IN_COUNT; i++) OBJECT_ASSIGN(stand_ins[i], NULL);
+  OBJECT_ASSIGN(keyboard, NULL);
+}

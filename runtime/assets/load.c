@@ -1,0 +1,107 @@
+#include "assets/load.h"
+
+#include "base/embedded.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "gpu/device.h"
+
+#include <stdio.h>
+
+TextureSpec image_texture_spec(const Image *image, TextureOptions options, PixelLayout *layout) {
+  static const Format FORMATS[] = {
+      [IMAGE_UINT8] = FORMAT_RGBA8, [IMAGE_UINT16] = FORMAT_RGBA16, [IMAGE_FLOAT] = FORMAT_RGBA32F};
+  bool srgb = options.srgb && image->depth != IMAGE_FLOAT; // floats are linear already
+  *layout = format_layout(FORMATS[image->depth]);
+  return (TextureSpec){.width = image->width,
+                       .height = image->height,
+                       .format = srgb ? FORMAT_RGBA8 : FORMATS[image->depth],
+                       .filter = options.filter,
+                       .wrap = options.wrap,
+                       .mipmaps = options.mipmaps,
+                       .srgb = srgb};
+}
+
+static Texture *upload_image(Image *image, TextureOptions options, Error *error) {
+  PixelLayout layout;
+  TextureSpec spec = image_texture_spec(image, options, &layout);
+  if (!options.flip) image_flip(image);
+  return texture_new(&spec, image->pixels, layout, error);
+}
+
+static void *read_texture(const AssetRequest *request, Watch *watch, Error *error) {
+  const char *path = request->paths[0];
+  Blob file;
+  if (!watch_read(watch, path, IMAGE_MAX_FILE_BYTES, &file, error)) return NULL;
+  Image image;
+  bool decoded = image_decode(&image, file.bytes, file.size, path, gpu_limits()->max_texture_size, error);
+  free(file.bytes);
+  if (!decoded) return NULL;
+  Texture *texture = upload_image(&image, request->texture, error);
+  free(image.pixels);
+  if (texture) texture->is_upside_down = request->texture.flip;
+  return texture_named(texture, "%s", path_name(path));
+}
+
+static void adopt_texture(void *object, void *fresh) {
+  Texture *texture = object;
+  texture_swap(texture, fresh);
+  texture->holds_light = false; // a capture may have set it
+}
+
+Texture *load_texture(const char *path, TextureOptions options, Error *error) {
+  static const AssetKind KIND = {.load = read_texture, .adopt = adopt_texture};
+  return asset_load(&(AssetRequest){&KIND, {path}, options, 0}, error);
+}
+
+Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error) {
+  Texture *texture = load_texture(path, options, error);
+  Blob unused;
+  Error ignored;
+  if (!texture && watch && watch_read(watch, path, IMAGE_MAX_FILE_BYTES, &unused, &ignored))
+    free(unused.bytes);
+  return texture;
+}
+
+enum { SHADER_OVERHEAD = 1 << 20 };
+
+static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
+  return shader_build((StageSpec[3]){{.path = request->paths[0]}, {.path = request->paths[1]}},
+                      request->flags, watch, error);
+}
+
+static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }
+
+Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error) {
+  static const AssetKind KIND = {
+      .load = read_shader, .adopt = adopt_shader, .overhead = SHADER_OVERHEAD, .has_state = true};
+  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}, .flags = flags},
+                    error);
+}
+
+#define EFFECTS_FOLDER "shaders/effects/"
+
+enum { MAX_EFFECTS = 64, MAX_EFFECT_NAME = 48 };
+
+const char *const *builtin_effect_names(void) {
+  static char storage[MAX_EFFECTS][MAX_EFFECT_NAME];
+  static const char *names[MAX_EFFECTS + 1];
+  if (names[0]) return names;
+  int count = 0;
+  for (const EmbeddedFile *file = embedded_files; file->name && count < MAX_EFFECTS; file++)
+    if (sscanf(file->name, EFFECTS_FOLDER "%47[^.]", storage[count]) == 1)
+      names[count] = storage[count], count++;
+  return names;
+}
+
+static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Error *error) {
+  char *name = string_format(EFFECTS_FOLDER "%s.fs", request->paths[0]);
+  const EmbeddedFile *file = embedded_find(name);
+  free(name);
+  return shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, watch, error);
+}
+
+Shader *load_builtin_effect(const char *name, Error *error) {
+  static const AssetKind KIND = {
+      .load = read_builtin_effect, .adopt = adopt_shader, .overhead = SHADER_OVERHEAD, .has_state = true};
+  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {name}}, error);
+}

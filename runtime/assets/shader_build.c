@@ -1,0 +1,200 @@
+#include "assets/shader_build.h"
+
+#include "assets/feeds.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "dialects/dialect.h"
+#include "glsl/default.h"
+#include "glsl/shader_text.h"
+#include "tuning/settings.h"
+
+static const GlslOptions NO_OPTIONS = {0};
+static const GlslOptions *user_options = &NO_OPTIONS;
+static const char *chosen_dialect;
+
+void shader_build_configure(const GlslOptions *options, const char *dialect) {
+  user_options = options;
+  chosen_dialect = dialect;
+}
+
+static bool read_stage(GlslSource **source, const StageSpec *stage, Watch *watch, Error *error) {
+  if (!stage->path) return true;
+  *source = glsl_new(user_options);
+  return stage->text ? glsl_add_text(*source, stage->text, stage->path, stage->line, watch, error)
+                     : glsl_add_file(*source, stage->path, watch, error);
+}
+
+// A script that gives its own vertex shader gets just what it wrote.
+static bool describe_stages(EffectSpec *spec, const StageSpec stages[3], Watch *watch, Error *error) {
+  ARRAY_PUSH(spec->passes, (EffectPass){.target = EFFECT_OUTPUT});
+  EffectPass *pass = spec->passes.items;
+  if (!read_stage(&pass->vertex, &stages[GLSL_VERTEX], watch, error) ||
+      !read_stage(&pass->fragment, &stages[GLSL_FRAGMENT], watch, error))
+    return false;
+  if (pass->vertex && pass->fragment && glsl_mentions(pass->fragment, "gl_Position") &&
+      !glsl_mentions(pass->vertex, "gl_Position"))
+    return error_at(
+        error, stages[GLSL_FRAGMENT].path, 0,
+        "the two shaders seem to be swapped: the fragment shader writes gl_Position, and the vertex "
+        "shader, which comes first, does not");
+  if (pass->fragment) dialect_add_image_inputs(pass);
+  return true;
+}
+
+// Without the layout, a driver would space out an array of floats as it likes.
+static bool describe_compute(EffectSpec *spec, const StageSpec *stage, Watch *watch, Error *error) {
+  GlslSource *source = glsl_new(user_options);
+  ARRAY_PUSH(spec->passes, (EffectPass){.compute = source, .target = EFFECT_OUTPUT});
+  return glsl_add_text(source, "layout(std430) buffer;\n", NULL, 1, NULL, error) &&
+         glsl_add_text(source, stage->text, stage->path, stage->line, watch, error);
+}
+
+static bool compiles(const EffectPass *pass, Error *error) {
+  Compiled compiled;
+  if (!compile_pass(&compiled, pass, NULL, error)) return false;
+  compiled_free(&compiled);
+  return true;
+}
+
+static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsigned flags, Watch *watch,
+                             Error *error) {
+  const StageSpec *fragment = &stages[GLSL_FRAGMENT];
+  Blob file = {0};
+  if (!fragment->text && !watch_read(watch, fragment->path, EFFECT_MAX_FILE_BYTES, &file, error))
+    return false;
+  // One zero may end the file, as when it was saved from a C string.
+  if (!shader_text_check(&(Blob){file.bytes, file.size ? file.size - 1 : 0}, fragment->path, error)) {
+    free(file.bytes);
+    return false;
+  }
+  DialectRequest request = {.path = fragment->path,
+                            .text = string_skip_bom(fragment->text ? fragment->text : file.bytes),
+                            .first_line = fragment->text ? fragment->line : 1,
+                            .is_file = !fragment->text,
+                            .stands_alone = flags & SHADER_STANDS_ALONE,
+                            .vertex_path = stages[GLSL_VERTEX].path,
+                            .has_model = flags & SHADER_HAS_MODEL,
+                            .model_has_uvs = flags & SHADER_MODEL_HAS_UVS,
+                            .model_has_colors = flags & SHADER_MODEL_HAS_COLORS,
+                            .options = flags & SHADER_IS_BUILT_IN ? &NO_OPTIONS : user_options,
+                            .watch = watch,
+                            .compiles = compiles};
+  bool is_compute =
+      path_has_extension(request.path, "comp") || dialect_mentions(request.text, "local_size_x");
+  bool described =
+      is_compute
+          ? describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line}, watch, error)
+          : dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
+  free(file.bytes);
+  return described;
+}
+
+static void add_parameters(Compiled *compiled, const EffectSpec *spec) {
+  compiled->host_uniforms = spec->uniforms;
+  ARRAY_EACH (parameter, spec->parameters)
+    if (parameter->count)
+      uniforms_put_numbers(&compiled->defaults, parameter->name, 0, parameter->defaults,
+                           (size_t)parameter->count);
+}
+
+// Comments are no part of the compiled text, but a shader whose default differs is another shader.
+static void hold_parameter(Parameters *held, Compiled *compiled, EffectParameter declared, unsigned flags,
+                           const Watch *watch) {
+  enum { MAX_PARAMETERS = 1024 }; // of one pass; the rest stay plain uniforms
+  if (held->count == MAX_PARAMETERS) return;
+  if (!declared.file || builtin_find(declared.name, compiled->host_uniforms)) return;
+  if (declared.lacks_default && declared.syntax != SYNTAX_INITIALISER &&
+      uniforms_find(&compiled->defaults, declared.name))
+    return; // the host has one
+  ARRAY_EACH (parameter, *held)
+    if (strcmp((*parameter)->declared.name, declared.name) == 0) return;
+  if (!declared.control) glsl_guess_control(&declared);
+  if (flags & SHADER_IS_BUILT_IN) declared.syntax = SYNTAX_BUILT_IN;
+  ARRAY_PUSH(*held, parameter_hold(&declared, watch ? watch_hash(watch, declared.file) : 0));
+  compiled->hash = hash_bytes(compiled->hash, declared.defaults, sizeof declared.defaults);
+}
+
+static Parameters hold_parameters(Compiled *compiled, const EffectSpec *spec, unsigned flags,
+                                  const Watch *watch) {
+  Parameters held = {0};
+  ARRAY_EACH (declared, spec->parameters) hold_parameter(&held, compiled, *declared, flags, watch);
+  ARRAY_EACH (declared, compiled->annotated) hold_parameter(&held, compiled, *declared, flags, watch);
+  ARRAY_EACH (parameter, held) {
+    char *name = parameter_setting_name(&(*parameter)->declared);
+    settings_note_name(name);
+    free(name);
+  }
+  for (char **name = compiled->declared.items; *name && !(flags & SHADER_IS_BUILT_IN); name++)
+    settings_note_name(*name);
+  return held;
+}
+
+// Only the description is needed from here on.
+static void drop_sources(EffectPass *pass) {
+  if (pass->vertex) glsl_free(pass->vertex);
+  if (pass->fragment) glsl_free(pass->fragment);
+  if (pass->compute) glsl_free(pass->compute);
+  pass->vertex = pass->fragment = pass->compute = NULL;
+}
+
+// Takes over the description.
+static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Error *error) {
+  Effect *effect = memory_new(1, sizeof *effect);
+  effect->spec = *spec;
+  uint64_t hash = 0;
+  ARRAY_EACH (pass, effect->spec.passes) {
+    Compiled compiled;
+    if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, NULL, error)) break;
+    pass->may_leave_gaps |= pass->fragment && glsl_mentions(pass->fragment, "discard");
+    drop_sources(pass);
+    add_parameters(&compiled, spec);
+    Parameters parameters = hold_parameters(&compiled, spec, flags, watch);
+    compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
+    if (pass == &ARRAY_LAST(effect->spec.passes)) return shader_new(&compiled, effect, parameters);
+    ARRAY_PUSH(effect->earlier, shader_new(&compiled, NULL, parameters));
+  }
+  effect_free(effect);
+  return NULL;
+}
+
+// "toy.json<part>Buffer A" becomes the file, and a word after the line's number.
+static void name_the_parts(Error *error) {
+  Text message = {0};
+  char *part = strchr(error->file, EFFECT_PART[0]);
+  if (part) {
+    *part = '\0';
+    text_addf(&message, "in %s: ", part + 1);
+  }
+  const char *rest = error->message;
+  for (const char *mark; (mark = strchr(rest, EFFECT_PART[0]));) {
+    const char *line = mark + strcspn(mark, ":'"), *end = line + strspn(line, ":0123456789");
+    text_addf(&message, "%.*s%.*s in %.*s%s", (int)(mark - rest), rest, (int)(end - line), line,
+              (int)(line - mark - 1), mark + 1, end > line ? ":" : "");
+    rest = end;
+  }
+  text_add(&message, rest);
+  error_at(error, error->file, error->line, "%s", message.chars);
+  free(message.chars);
+}
+
+Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error) {
+  EffectSpec spec = {0};
+  bool has_dialect = stages[GLSL_FRAGMENT].path && (!stages[GLSL_VERTEX].path || flags & SHADER_STANDS_ALONE);
+  bool described = stages[GLSL_COMPUTE].path ? describe_compute(&spec, &stages[GLSL_COMPUTE], watch, error)
+                   : has_dialect             ? describe_dialect(&spec, stages, flags, watch, error)
+                                             : describe_stages(&spec, stages, watch, error);
+  if (!described) effect_spec_free(&spec);
+  if (described && !(flags & SHADER_IS_BUILT_IN)) settings_name_images(&spec);
+  Shader *shader = described ? compile_effect(&spec, flags, watch, error) : NULL;
+  if (!shader) name_the_parts(error);
+  if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
+  return shader;
+}
+
+Shader *shader_build_standard(const StandardStages *stages, Error *error) {
+  Compiled compiled;
+  return compile_pass(&compiled, &(EffectPass){0}, stages, error)
+             ? shader_new(&compiled, NULL, (Parameters){0})
+             : NULL;
+}

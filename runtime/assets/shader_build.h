@@ -1,0 +1,23 @@
+// Making a shader from files or texts, in whatever dialect they are.
+#pragma once
+
+#include "render/shader.h"
+
+// One stage: a file, or `text` that starts at `line` of the file `path`. All zeros is an absent stage.
+typedef struct {
+  const char *path, *text;
+  int line;
+} StageSpec;
+
+// How a shader that is named on the command line differs from a script's.
+enum { SHADER_STANDS_ALONE = 1, SHADER_HAS_MODEL = 2, SHADER_MODEL_HAS_UVS = 4, SHADER_MODEL_HAS_COLORS = 8 };
+
+enum { SHADER_IS_BUILT_IN = 16 }; // it accounts for a premultiplied texture
+
+// Both must outlive every build. `dialect` is NULL to detect it, and binds only a shader that stands alone.
+void shader_build_configure(const GlslOptions *options, const char *dialect);
+
+// `stages` is indexed by GlslStage; a lone fragment stage may turn out to be a compute shader. The caller
+// owns both references.
+Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error);
+Shader *shader_build_standard(const StandardStages *stages, Error *error);

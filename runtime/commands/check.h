@@ -1,0 +1,8 @@
+// `luster check`: runs a few frames, and reports errors and warnings.
+#pragma once
+
+#include "session/client.h"
+#include "session/options.h"
+
+// Returns the exit status.
+int check_run(const Options *options, const Client *client);

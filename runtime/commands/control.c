@@ -1,0 +1,216 @@
+#include "commands/control.h"
+
+#include "base/words.h"
+#include "commands/answers.h"
+#include "commands/control_parameters.h"
+#include "commands/loop.h"
+#include "inspector/inspector.h"
+#include "inspector/ui/ui_frame.h"
+#include "session/app.h"
+#include "session/display.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <json.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { MAX_LINE_BYTES = 16 << 20 };
+
+static FILE *answers;
+static int commands; // a descriptor
+static Text pending;
+static bool overlong;
+
+// The sketch, and any command that it runs, is left an empty standard input, so that neither can take a line.
+void control_open(void) {
+  commands = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+  if (!freopen("/dev/null", "r", stdin)) close(STDIN_FILENO);
+  if (commands < 0) commands = STDIN_FILENO; // it was closed, which ends the run as an empty input does
+  answers = answers_take_output();
+}
+
+void control_close(void) {
+  if (answers) fclose(answers);
+  free(pending.chars);
+}
+
+#define COMMAND(name)                                                                                        \
+  static bool name(const char *argument __attribute__((unused)),                                             \
+                   json_object *answer __attribute__((unused)), Error *error __attribute__((unused)))
+
+COMMAND(run_step) {
+  char *end = NULL;
+  long count = *argument ? strtol(argument, &end, 10) : 1;
+  if ((end && *end) || count < 0 || count > INT32_MAX)
+    return error_set(error, "step needs a count of frames, not '%.40s'", argument);
+  while (count-- > 0 && !app_should_quit()) loop_step_once();
+  json_object_object_add(answer, "frame", json_object_new_int(app.frame));
+  return true;
+}
+
+COMMAND(run_eval) {
+  Text value = {0};
+  text_add(&value, "");
+  bool done = app.client->eval(argument, &value, error);
+  inspector_refresh();
+  if (done) answer_add_string(answer, "value", value.chars);
+  free(value.chars);
+  return done;
+}
+
+COMMAND(run_status) {
+  json_object *errors = json_object_new_array();
+  const Fault *fault;
+  for (size_t i = 0; (fault = app_fault(i)); i++)
+    json_object_array_add(
+        errors, answer_place(fault->error.file, fault->error.line, "message", fault->error.message));
+  json_object_object_add(answer, "frame", json_object_new_int(app.frame));
+  json_object_object_add(answer, "time", json_object_new_double(app.time));
+  json_object_object_add(answer, "paused", json_object_new_boolean(app.paused));
+  json_object_object_add(answer, "errors", errors);
+  return true;
+}
+
+COMMAND(run_screenshot) { return app_screenshot(argument, error); }
+
+COMMAND(run_pause) {
+  inspector_refresh();
+  return app.paused = true;
+}
+
+COMMAND(run_resume) {
+  app.paused = false;
+  return true;
+}
+
+COMMAND(run_restart) {
+  app_restart();
+  display_present();
+  return true;
+}
+
+static json_object *list_widgets(void) {
+  json_object *list = json_object_new_array();
+  UiWidget widget;
+  for (size_t i = 0; inspector_is_open() && ui_widget(i, &widget); i++) {
+    json_object *entry = json_object_new_object();
+    answer_add_string(entry, "text", widget.text);
+    json_object_object_add(entry, "x", json_object_new_int((int)widget.x));
+    json_object_object_add(entry, "y", json_object_new_int((int)widget.y));
+    json_object_object_add(entry, "width", json_object_new_int((int)widget.width));
+    json_object_object_add(entry, "height", json_object_new_int((int)widget.height));
+    json_object_array_add(list, entry);
+  }
+  return list;
+}
+
+COMMAND(run_inspector) {
+  if (app.options->headless) return error_set(error, "the inspector needs a window");
+  if (strcmp(argument, "off") == 0) {
+    inspector_hide();
+  } else if (*argument) {
+    const Panel *panel = inspector_find(argument, error);
+    if (!panel) return false;
+    inspector_show(panel);
+    display_present();
+  }
+  json_object_object_add(answer, "open", json_object_new_boolean(inspector_is_open()));
+  answer_add_string(answer, "panel", inspector_panel() ? inspector_panel()->title : "");
+  json_object_object_add(answer, "widgets", list_widgets());
+  return true;
+}
+
+COMMAND(run_quit) {
+  app_quit(0);
+  return true;
+}
+
+typedef enum { NO_ARGUMENT, MAY_HAVE_ARGUMENT, NEEDS_ARGUMENT } Takes;
+
+static const struct {
+  const char *name;
+  Takes takes;
+  bool (*run)(const char *argument, json_object *answer, Error *error);
+} COMMANDS[] = {
+    {"step", MAY_HAVE_ARGUMENT, run_step},
+    {"eval", NEEDS_ARGUMENT, run_eval},
+    {"status", NO_ARGUMENT, run_status},
+    {"screenshot", NEEDS_ARGUMENT, run_screenshot},
+    {"pause", NO_ARGUMENT, run_pause},
+    {"resume", NO_ARGUMENT, run_resume},
+    {"restart", NO_ARGUMENT, run_restart},
+    {"quit", NO_ARGUMENT, run_quit},
+    {"parameters", NO_ARGUMENT, control_list_parameters},
+    {"set", NEEDS_ARGUMENT, control_set_parameter},
+    {"save-parameters", NO_ARGUMENT, control_save_parameters},
+    {"inspector", MAY_HAVE_ARGUMENT, run_inspector},
+};
+
+static bool dispatch(char *line, size_t length, json_object *answer, Error *error) {
+  if (overlong || length > MAX_LINE_BYTES)
+    return error_set(error, "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
+  if (strlen(line) < length) return error_set(error, "the line holds a zero byte");
+  while (length > 0 && strchr(" \t\r", line[length - 1])) line[--length] = '\0';
+  line += strspn(line, " \t");
+  char *name = strsep(&line, " \t");
+  const char *argument = line ? line + strspn(line, " \t") : "";
+
+  const char *names[COUNT_OF(COMMANDS) + 1] = {0};
+  for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) names[i] = COMMANDS[i].name;
+  int index = words_find(names, string_skip_bom(name));
+  if (index < 0) return words_reject(names, name, "command", error);
+  if (COMMANDS[index].takes == (*argument ? NO_ARGUMENT : NEEDS_ARGUMENT))
+    return error_set(error, "%s %s argument", name, *argument ? "takes no" : "needs an");
+  return COMMANDS[index].run(argument, answer, error);
+}
+
+static void add_error(json_object *answer, const Error *error) {
+  Text text = {0};
+  if (error->file[0]) text_addf(&text, error->line ? "%s:%d: " : "%s: ", error->file, error->line);
+  text_add(&text, error->message);
+  json_object_object_add(answer, "ok", json_object_new_boolean(false));
+  answer_add_string(answer, "error", text.chars);
+  free(text.chars);
+}
+
+static void run_line(char *line, size_t length) {
+  json_object *answer = json_object_new_object();
+  json_object_object_add(answer, "ok", json_object_new_boolean(true));
+  Error error;
+  if (!dispatch(line, length, answer, &error)) add_error(answer, &error);
+  overlong = false;
+  if (!answer_send(answers, answer)) app_quit(0);
+}
+
+static void run_whole_lines(size_t fresh) {
+  char *line = pending.chars, *end = pending.chars + pending.length, *search = end - fresh;
+  for (char *newline; !app_should_quit() && (newline = memchr(search, '\n', (size_t)(end - search)));) {
+    *newline = '\0';
+    run_line(line, (size_t)(newline - line));
+    search = line = newline + 1;
+  }
+  overlong |= end - line > MAX_LINE_BYTES;
+  pending.length = overlong ? 0 : (size_t)(end - line);
+  if (line != pending.chars) memmove(pending.chars, line, pending.length);
+}
+
+void control_serve(double patience) {
+  struct pollfd input = {commands, POLLIN, 0};
+  if (poll(&input, 1, (int)ceil(fmax(patience, 0) * 1000)) <= 0) return;
+  char chunk[65536];
+  ssize_t size = read(commands, chunk, sizeof chunk);
+  if (size < 0 && (errno == EINTR || errno == EAGAIN)) return;
+  if (size > 0) {
+    text_append(&pending, chunk, (size_t)size);
+    run_whole_lines((size_t)size);
+    return;
+  }
+  if (pending.length > 0 || overlong) {
+    text_add(&pending, "\n");
+    run_whole_lines(1);
+  }
+  app_quit(0);
+}

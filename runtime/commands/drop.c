@@ -1,0 +1,121 @@
+#include "commands/drop.h"
+
+#include "assets/load.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "commands/trial.h"
+#include "draw/effect.h"
+#include "inspector/overlay.h"
+#include "os/file.h"
+#include "session/app.h"
+#include "tuning/parameters.h"
+
+enum { MAX_SNIFFED_BYTES = 16 << 20 };
+
+// The command line's options with other files, whose names it owns. NULL until something is dropped.
+static Options *dropped;
+
+static void discard(Options *options) {
+  if (!options) return;
+  ARRAY_EACH (path, options->files) free((void *)*path);
+  ARRAY_FREE(options->files);
+  ARRAY_FREE(options->inputs.images);
+  free(options);
+}
+
+static void add(Options *options, const char *path) {
+  if (path) ARRAY_PUSH(options->files, string_copy(path));
+}
+
+// On the command line any other file is taken for a shader, but a stray drop must not end the session.
+static bool is_shader(const char *path, Error *error) {
+  if (files_is_shader_name(path)) return true;
+  Blob source = {0};
+  bool has_entry = file_read(path, MAX_SNIFFED_BYTES, &source, error) &&
+                   (strstr(source.bytes, "mainImage") || strstr(source.bytes, "void main"));
+  free(source.bytes);
+  return has_entry || error_at(error, path, 0, "it is not a sketch, a shader, a model or an image");
+}
+
+// Images and a vertex shader join the shader that is running, and so does a model if it has one already.
+static bool joins_shader(const Files *given, const Files *running) {
+  return running->fragment && !given->sketch && !given->fragment && (!given->model || running->model);
+}
+
+// One that does not compile is left for the trial to refuse.
+static bool has_image_input(const Files *running, const char *image, Error *error) {
+  Shader *shader = load_shader(running->vertex, running->fragment, SHADER_STANDS_ALONE, error);
+  return !shader || effect_takes_image(shader, 1) ||
+         error_at(error, image, 0, "%s has no image input to give it to", path_name(running->fragment));
+}
+
+static void list_joined(Options *next, const Files *given, const Files *running) {
+  add(next, running->fragment);
+  add(next, given->vertex ? given->vertex : running->vertex);
+  add(next, given->model ? given->model : running->model);
+  ARRAY_EACH (image, given->images) add(next, *image);
+  for (size_t i = given->images.count; i < running->images.count; i++) add(next, running->images.items[i]);
+}
+
+// A file manager lists its selection in any order, but the first file names the run.
+static void list_fresh(Options *next, const Files *given) {
+  add(next, given->sketch);
+  list_joined(next, given, &(Files){.fragment = given->fragment});
+  next->dialect = NULL;
+  next->settings.count = 0;
+}
+
+static bool choose_files(Options *next, const char *const *paths, Error *error) {
+  Files given = {0};
+  bool good = files_exist(paths, error) && files_classify(&given, paths, error);
+  const Files *running = &app.options->inputs;
+  if (good && joins_shader(&given, running)) {
+    list_joined(next, &given, running);
+    if (given.images.count && !running->model && !given.vertex)
+      good = has_image_input(running, given.images.items[0], error);
+  } else if (good && (given.sketch || given.fragment || given.model)) {
+    list_fresh(next, &given);
+  } else if (good) {
+    good = error_at(error, paths[0], 0, "it can only be dropped on a shader, or together with one");
+  }
+  ARRAY_PUSH(next->files, NULL);
+  good = good && files_sort(&next->inputs, next->files.items, error) &&
+         (!given.fragment || is_shader(given.fragment, error));
+  ARRAY_FREE(given.images);
+  return good;
+}
+
+static void refuse(const Fault *fault) {
+  const Error *error = &fault->error;
+  fault_print(fault);
+  if (error->line > 0)
+    overlay_notify("Not opened. %s:%d: %s", path_name(error->file), error->line, error->message);
+  else
+    overlay_notify("Not opened. %s%s%s", path_name(error->file), error->file[0] ? ": " : "", error->message);
+}
+
+bool drop_open(const char *const *paths) {
+  Options *next = memory_copy(app.options, sizeof *next);
+  next->files = (StringList){0};
+  next->inputs = (Files){0};
+  Fault fault = {0};
+  char *shader = paths[1] ? NULL : files_shader_in(paths[0]);
+  bool chosen = choose_files(next, shader ? (const char *[]){shader, NULL} : paths, &fault.error);
+  free(shader);
+  if (!chosen || !trial_passes(next, &fault)) {
+    refuse(&fault);
+    discard(next);
+    return false;
+  }
+  parameters_report_unsaved();
+  app_switch(next);
+  discard(dropped);
+  dropped = next;
+  log_info("opened %s", paths[0]);
+  return true;
+}
+
+void drop_close(void) {
+  discard(dropped);
+  dropped = NULL;
+}

@@ -1,0 +1,125 @@
+#include "commands/example_files.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/image/image.h"
+#include "os/process.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+enum { MAX_FILE_BYTES = 64 << 20 };
+
+// The build and the installation each leave a link to scripts/ beside the program.
+static char *find_root(Error *error) {
+  char *link = process_sibling("luster-examples"), *above = path_join(link, "..");
+  char *root = realpath(above, NULL);
+  if (!root) error_at(error, link, 0, "cannot find the examples through this link: %s", strerror(errno));
+  free(above);
+  free(link);
+  return root;
+}
+
+// Leaves out hidden files, and what editors leave behind.
+static int is_wanted(const struct dirent *entry) {
+  return !strchr(".#", entry->d_name[0]) && entry->d_name[strlen(entry->d_name) - 1] != '~';
+}
+
+static bool read_folder(ExampleFiles *all, const char *name, Error *error);
+
+static bool read_entry(ExampleFiles *all, const char *folder, const char *leaf, Error *error) {
+  char *name = path_join(folder, leaf), *path = path_join(all->root, name);
+  Blob contents = {0};
+  bool ok = path_is_folder(path) ? read_folder(all, name, error)
+                                 : file_read(path, MAX_FILE_BYTES, &contents, error);
+  if (contents.bytes) ARRAY_PUSH(all->files, (ExampleFile){.name = string_copy(name), .contents = contents});
+  free(path);
+  free(name);
+  return ok;
+}
+
+static bool read_folder(ExampleFiles *all, const char *name, Error *error) {
+  char *path = path_join(all->root, name);
+  struct dirent **entries = NULL;
+  int count = scandir(path, &entries, is_wanted, alphasort);
+  bool ok = count >= 0 || error_at(error, path, 0, "cannot list the examples: %s", strerror(errno));
+  for (int i = 0; i < count; i++) {
+    ok = ok && read_entry(all, name, entries[i]->d_name, error);
+    free(entries[i]);
+  }
+  free((void *)entries);
+  free(path);
+  return ok;
+}
+
+// Where a path that `user` gives leads, from the root. Lua's paths start at the sketch, even in a module.
+static char *resolve(const ExampleFile *user, const char *path) {
+  const char *start = path_has_extension(user->name, "lua") ? EXAMPLE_SKETCHES : user->name;
+  size_t length = (size_t)(path_name(start) - start);
+  if (string_starts_with(path, "file://")) path += strlen("file://");
+  for (; length > 0 && string_starts_with(path, "../"); path += strlen("../")) {
+    length--;
+    while (length > 0 && start[length - 1] != '/') length--;
+  }
+  return string_format("%.*s%s", (int)length, start, path);
+}
+
+// A path that ends in a slash is completed at run time, so it stands for all that the folder holds.
+static void note_use(ExampleFiles *all, ExampleFile *user, const char *path) {
+  if (strlen(path) < 2) return;
+  char *name = resolve(user, path);
+  ARRAY_EACH (file, all->files) {
+    bool named = path_name(path)[0] ? strcmp(file->name, name) == 0 : string_starts_with(file->name, name);
+    if (!named || file == user) continue;
+    file->is_used = true;
+    ARRAY_PUSH(user->uses, (size_t)(file - all->files.items));
+  }
+  free(name);
+}
+
+static void note_module(ExampleFiles *all, ExampleFile *user, char *module) {
+  for (char *dot = strchr(module, '.'); dot; dot = strchr(dot, '.')) *dot = '/';
+  char *path = string_format("%s.lua", module);
+  note_use(all, user, path);
+  free(path);
+}
+
+// Lua and GLSL name a file between double quotes, and OBJ and MTL at the end of a line.
+static void scan_line(ExampleFiles *all, ExampleFile *user, char *line) {
+  if (string_starts_with(line, "mtllib ") || string_starts_with(line, "map_")) {
+    const char *space = strrchr(line, ' ');
+    if (space) note_use(all, user, space + 1);
+  }
+  for (const char *before = strsep(&line, "\""); line; before = strsep(&line, "\"")) {
+    char *quoted = strsep(&line, "\"");
+    if (strstr(before, "require"))
+      note_module(all, user, quoted);
+    else
+      note_use(all, user, quoted);
+  }
+}
+
+static void scan(ExampleFiles *all, ExampleFile *user) {
+  if (image_is_image_path(user->name)) return;
+  char *text = string_copy(user->contents.bytes);
+  for (char *rest = text; rest;) scan_line(all, user, strsep(&rest, "\r\n"));
+  free(text);
+}
+
+bool example_files_read(ExampleFiles *all, Error *error) {
+  *all = (ExampleFiles){.root = find_root(error)};
+  if (!all->root || !read_folder(all, EXAMPLE_SKETCHES, error) || !read_folder(all, EXAMPLE_SHADERS, error))
+    return false;
+  ARRAY_EACH (file, all->files) scan(all, file);
+  return true;
+}
+
+void example_files_free(ExampleFiles *all) {
+  ARRAY_EACH (file, all->files) {
+    free(file->name);
+    free(file->contents.bytes);
+    ARRAY_FREE(file->uses);
+  }
+  ARRAY_FREE(all->files);
+  free(all->root);
+}

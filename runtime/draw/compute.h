@@ -1,7 +1,0 @@
-// Running compute shaders.
-#pragma once
-
-#include "draw/shader.h"
-
-// Whatever follows sees everything that it wrote.
-bool compute_dispatch(Shader *shader, const int groups[3], Error *error);

@@ -1,0 +1,132 @@
+#include "export/live_recording.h"
+
+#include "base/log.h"
+#include "draw/resample.h"
+#include "export/recorder.h"
+#include "os/atomic_file.h"
+#include "os/clock.h"
+#include "os/signals.h"
+#include "render/screen.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { TICKS_A_SECOND = 60 };
+
+static struct {
+  Recorder *recorder; // NULL when there is no clip
+  Draft draft;
+  Resampler resampler;
+  int width, height;
+  double started_at;
+  int last_tick;
+  unsigned long last_picture;
+} clip;
+
+static Error news;
+static bool has_news;
+
+// As H.264 needs.
+static int even(int size) { return size > 1 ? size - size % 2 : 2; }
+
+static void rescue_clip(void) {
+  Error ignored;
+  if (clip.draft.is_committed || !recorder_rescue(clip.recorder) || !draft_commit(&clip.draft, &ignored))
+    return;
+  char line[DRAFT_NUMBERED_BYTES + sizeof "saved \n"];
+  (void)!write(STDERR_FILENO, line, (size_t)snprintf(line, sizeof line, "saved %s\n", clip.draft.name));
+}
+
+static void discard_clip(void) {
+  signals_on_sudden_exit(NULL);
+  if (clip.recorder) recorder_close(clip.recorder);
+  clip.recorder = NULL;
+  resampler_close(&clip.resampler);
+  draft_close(&clip.draft);
+}
+
+static void fail(Error *error) {
+  error_at(error, clip.draft.name, 0, "not recorded: %s", error->message);
+  log_error(error);
+  error_set(&news, "%s: %s", error->file, error->message);
+  has_news = true;
+  discard_clip();
+}
+
+// A clip has one size, so the picture of a window that has been resized is fitted into it.
+static bool add_picture(int tick, Error *error) {
+  Texture *picture = screen_picture();
+  bool same_size = even(picture->spec.width) == clip.width && even(picture->spec.height) == clip.height;
+  picture =
+      (same_size ? resampler_crop : resampler_fit)(&clip.resampler, picture, clip.width, clip.height, error);
+  clip.last_tick = tick;
+  clip.last_picture = screen_picture_version();
+  return picture && recorder_add(clip.recorder, picture, tick, error);
+}
+
+static int current_tick(void) { return (int)(live_recording_seconds() * TICKS_A_SECOND); }
+
+static int next_tick(void) {
+  int now = current_tick();
+  return now > clip.last_tick ? now : clip.last_tick + 1;
+}
+
+static bool start(Error *error) {
+  if (!draft_open_numbered(&clip.draft, "mp4", error)) return false;
+  clip.width = even(screen_spec()->width);
+  clip.height = even(screen_spec()->height);
+  clip.started_at = clock_now();
+  VideoSpec spec = {.name = clip.draft.name,
+                    .path = clip.draft.path,
+                    .width = clip.width,
+                    .height = clip.height,
+                    .fps = TICKS_A_SECOND,
+                    .is_live = true};
+  clip.recorder = recorder_open(&spec, error);
+  if (clip.recorder) signals_on_sudden_exit(rescue_clip);
+  return clip.recorder && add_picture(0, error);
+}
+
+void live_recording_toggle(void) {
+  Error error;
+  if (live_recording_is_on())
+    live_recording_stop();
+  else if (!start(&error))
+    fail(&error);
+}
+
+// The window never waits for the encoder: the clip holds its last picture instead. A picture may take the
+// next tick early, so that a display at the clip's own rate loses no frames to jitter.
+void live_recording_update(void) {
+  if (!live_recording_is_on() || screen_picture_version() == clip.last_picture ||
+      current_tick() < clip.last_tick || recorder_is_busy(clip.recorder))
+    return;
+  Error error;
+  if (!add_picture(next_tick(), &error)) fail(&error);
+}
+
+// The last picture marks the clip's length, even if it is the same as the one before.
+void live_recording_stop(void) {
+  if (!live_recording_is_on()) return;
+  signals_extend_grace();
+  Error error;
+  if (!add_picture(next_tick(), &error) || !recorder_finish(clip.recorder, &error) ||
+      !draft_commit(&clip.draft, &error)) {
+    fail(&error);
+    return;
+  }
+  error_set(&news, "saved %s", clip.draft.name);
+  has_news = true;
+  log_info("%s", news.message);
+  discard_clip();
+}
+
+bool live_recording_is_on(void) { return clip.recorder != NULL; }
+
+double live_recording_seconds(void) { return live_recording_is_on() ? clock_now() - clip.started_at : 0; }
+
+const char *live_recording_take_news(void) {
+  bool had_news = has_news;
+  has_news = false;
+  return had_news ? news.message : NULL;
+}

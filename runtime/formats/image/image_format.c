@@ -1,0 +1,39 @@
+#include "formats/image/image_format.h"
+
+#include <string.h>
+
+bool image_cut_short(const ImageFile *file) {
+  return error_at(file->error, file->path, 0, "this %s file is cut short: it may be only partly saved",
+                  file->format);
+}
+
+bool image_damaged(const ImageFile *file, const char *cause) {
+  return error_at(file->error, file->path, 0, "this %s file is damaged or only partly saved (%s)",
+                  file->format, cause);
+}
+
+bool image_unsupported(const ImageFile *file, const char *variant) {
+  return error_at(file->error, file->path, 0, "%s with %s is not supported: save it as an ordinary %s",
+                  file->format, variant, file->depth == IMAGE_FLOAT ? "RGBE file" : "PNG");
+}
+
+bool image_has_bytes(const ImageFile *file, size_t offset, const char *bytes, size_t count) {
+  return offset <= file->size && count <= file->size - offset &&
+         memcmp(file->bytes + offset, bytes, count) == 0;
+}
+
+static uint32_t byte_at(const ImageFile *file, size_t offset) {
+  return offset < file->size ? file->bytes[offset] : 0;
+}
+
+uint32_t image_little_endian(const ImageFile *file, size_t offset, size_t count) {
+  uint32_t value = 0;
+  for (size_t i = count; i-- > 0;) value = value << 8 | byte_at(file, offset + i);
+  return value;
+}
+
+uint32_t image_big_endian(const ImageFile *file, size_t offset, size_t count) {
+  uint32_t value = 0;
+  for (size_t i = 0; i < count; i++) value = value << 8 | byte_at(file, offset + i);
+  return value;
+}

@@ -1,0 +1,181 @@
+#include "formats/model/import.h"
+
+#include "base/log.h"
+#include "base/path.h"
+#include "formats/model/import_wire.h"
+#include "formats/model/obj_path.h"
+#include "os/process.h"
+
+#include <math.h>
+
+// The limits start here, and grow with each byte that the importer is given.
+enum { BASE_SECONDS = 20, BYTES_PER_SECOND = 1 << 20, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 32 };
+
+static const size_t MOST_MEMORY = (size_t)8 << 30;
+
+typedef struct {
+  const char *path;
+  char *folder;
+  Watch *watch;
+  Error *error;
+  Process child;
+  ModelData *model;
+  size_t bytes_sent, image_bytes;
+  int files_asked_for;
+} Import;
+
+static bool expect(Import *import, bool condition, const char *what) {
+  return condition || error_set(import->error, "luster-import sent %s", what);
+}
+
+static bool receive(Import *import, void *bytes, size_t size) {
+  return process_read(&import->child, bytes, size, import->error);
+}
+
+static bool send_file(Import *import, const Blob *file) {
+  import->bytes_sent += file->size;
+  size_t memory = BASE_MEMORY + MEMORY_PER_BYTE * import->bytes_sent;
+  import->child.max_memory = memory < MOST_MEMORY ? memory : MOST_MEMORY;
+  import->child.max_seconds = BASE_SECONDS + floor((double)import->bytes_sent / BYTES_PER_SECOND);
+  uint64_t size = file->bytes ? file->size : IMPORT_NO_FILE;
+  return process_write(&import->child, &size, sizeof size, import->error) &&
+         process_write(&import->child, file->bytes, file->size, import->error);
+}
+
+static bool send_side_file(Import *import, const char *name) {
+  if (++import->files_asked_for > IMPORT_MAX_SIDE_FILES)
+    return error_set(import->error, "it names too many other files: the limit is %d", IMPORT_MAX_SIDE_FILES);
+  char *path = obj_path_find(import->folder, name);
+  if (!path) obj_path_await(import->folder, name, import->watch);
+  Blob file = {0};
+  bool sent = (!path || watch_read(import->watch, path, MODEL_MAX_FILE_BYTES, &file, import->error)) &&
+              send_file(import, &file);
+  free(file.bytes);
+  free(path);
+  return sent;
+}
+
+static bool receive_text(Import *import, char text[IMPORT_MAX_TEXT + 1], uint32_t length) {
+  if (!expect(import, length <= IMPORT_MAX_TEXT, "an overlong message")) return false;
+  text[length] = '\0';
+  return receive(import, text, length);
+}
+
+static bool all_finite(const float *values, size_t count) {
+  bool finite = true;
+  for (size_t i = 0; i < count; i++) finite &= isfinite(values[i]) != 0;
+  return finite;
+}
+
+static bool receive_attribute(Import *import, float **values, size_t width) {
+  size_t count = width * import->model->vertex_count;
+  *values = memory_new(count, sizeof(float));
+  return receive(import, *values, count * sizeof(float)) &&
+         expect(import, all_finite(*values, count), "a number that is not finite");
+}
+
+static bool receive_indices(Import *import) {
+  ModelData *model = import->model;
+  model->indices = memory_new(model->index_count, sizeof(uint32_t));
+  if (!receive(import, model->indices, model->index_count * sizeof(uint32_t))) return false;
+  bool in_range = true;
+  for (size_t i = 0; i < model->index_count; i++) in_range &= model->indices[i] < model->vertex_count;
+  return expect(import, in_range, "an index that is out of range");
+}
+
+static bool receive_image(Import *import) {
+  uint64_t size;
+  if (!receive(import, &size, sizeof size) ||
+      !expect(import, size <= MODEL_MAX_FILE_BYTES - import->image_bytes, "too many bytes of images"))
+    return false;
+  import->image_bytes += size;
+  ARRAY_PUSH(import->model->images, (Blob){memory_new(size + 1, 1), size});
+  return receive(import, ARRAY_LAST(import->model->images).bytes, size);
+}
+
+static char *find_texture(Import *import, const char *name) {
+  char *path = obj_path_find(import->folder, name);
+  if (path) return path;
+  log_warning(import->path, 0, "cannot find the texture '%s'", name);
+  obj_path_await(import->folder, name, import->watch);
+  return NULL;
+}
+
+static bool receive_part(Import *import, uint32_t *covered) {
+  ModelData *model = import->model;
+  ImportPart part;
+  char name[IMPORT_MAX_TEXT + 1];
+  if (!receive(import, &part, sizeof part) || !receive_text(import, name, part.name_length)) return false;
+  bool valid = part.index_count <= model->index_count - *covered &&
+               part.index_count % model_corners(model->primitive) == 0 && all_finite(part.color, 4) &&
+               part.image <= model->images.count && part.wrap <= MODEL_MIRROR;
+  if (!expect(import, valid, "a faulty part")) return false;
+  ModelMaterial material = {.texture_path = name[0] ? find_texture(import, name) : NULL,
+                            .image = part.image,
+                            .wrap = part.wrap,
+                            .nearest = part.nearest,
+                            .blended = part.blended};
+  memcpy(material.color, part.color, sizeof part.color);
+  ARRAY_PUSH(model->parts, (ModelPart){*covered, part.index_count, (uint32_t)model->materials.count});
+  ARRAY_PUSH(model->materials, material);
+  *covered += part.index_count;
+  return true;
+}
+
+static bool is_plausible(const ImportHeader *header) {
+  return header->primitive <= MODEL_POINTS && header->index_count > 0 &&
+         header->index_count <= MODEL_MAX_TRIANGLES * model_corners(header->primitive) &&
+         header->vertex_count <= header->index_count && header->part_count <= MODEL_MAX_MATERIALS &&
+         header->image_count <= header->part_count;
+}
+
+static bool receive_model(Import *import) {
+  ImportHeader header;
+  if (!receive(import, &header, sizeof header) || !expect(import, is_plausible(&header), "impossible counts"))
+    return false;
+  ModelData *model = import->model;
+  model->primitive = header.primitive;
+  model->vertex_count = header.vertex_count;
+  model->index_count = header.index_count;
+  bool ok = receive_attribute(import, &model->positions, 3) &&
+            receive_attribute(import, &model->normals, 3) &&
+            (!header.has_uvs || receive_attribute(import, &model->uvs, 2)) &&
+            (!header.has_colors || receive_attribute(import, &model->colors, 4)) && receive_indices(import);
+  uint32_t covered = 0;
+  for (uint32_t i = 0; ok && i < header.image_count; i++) ok = receive_image(import);
+  for (uint32_t i = 0; ok && i < header.part_count; i++) ok = receive_part(import, &covered);
+  return ok && expect(import, covered == model->index_count, "parts that leave some of the model out");
+}
+
+static bool converse(Import *import) {
+  ImportMessage message;
+  char text[IMPORT_MAX_TEXT + 1];
+  while (receive(import, &message, sizeof message) && receive_text(import, text, message.length)) {
+    if (message.kind == IMPORT_MODEL) return receive_model(import);
+    if (message.kind == IMPORT_ERROR) return error_at(import->error, import->path, 0, "%s", text);
+    if (message.kind == IMPORT_WARNING)
+      log_warning(import->path, 0, "%s", text);
+    else if (!expect(import, message.kind == IMPORT_NEED_FILE, "an unknown message") ||
+             !send_side_file(import, text))
+      return false;
+  }
+  return false;
+}
+
+bool import_load(ModelData *model, const char *path, Watch *watch, Error *error) {
+  Blob file;
+  if (!watch_read(watch, path, MODEL_MAX_FILE_BYTES, &file, error)) return false;
+  Import import = {.path = path, .folder = path_folder(path), .watch = watch, .error = error, .model = model};
+  char *program = process_sibling("luster-import");
+  bool ok = process_start(&import.child, (const char *[]){program, path_name(path), NULL}, error) &&
+            send_file(&import, &file);
+  free(file.bytes);
+  ok = ok && converse(&import) && process_finish(&import.child, error);
+  process_kill(&import.child);
+  free(program);
+  free(import.folder);
+  if (ok) return true;
+  model_data_free(model);
+  if (!error->file[0]) error_at(error, path, 0, "cannot import it: %s", error->message);
+  return false;
+}

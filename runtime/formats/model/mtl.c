@@ -1,0 +1,256 @@
+#include "formats/model/mtl.h"
+
+#include "base/log.h"
+#include "base/path.h"
+#include "formats/model/obj_path.h"
+
+#include <math.h>
+#include <search.h>
+#include <strings.h>
+
+static int compare_materials(const void *a, const void *b) {
+  return strcmp(((const MtlMaterial *)a)->name, ((const MtlMaterial *)b)->name);
+}
+
+static int compare_strings(const void *a, const void *b) { return strcmp(a, b); }
+
+static MtlMaterial *find_material(const MtlLibrary *library, char *name) {
+  MtlMaterial **found = tfind(&(MtlMaterial){.name = name}, &library->by_name, compare_materials);
+  return found ? *found : NULL;
+}
+
+// Takes `name`. A second definition replaces the first.
+static MtlMaterial *define_material(MtlLibrary *library, char *name, const char *file) {
+  MtlMaterial *material = find_material(library, name);
+  if (material) {
+    free(material->name);
+    free(material->texture);
+  } else {
+    material = memory_new(1, sizeof *material);
+    library->material_count++;
+  }
+  *material =
+      (MtlMaterial){.name = name, .file = file, .color = {1, 1, 1, 1}, .uv_scale = {1, 1}, .slot = -1};
+  tsearch(material, &library->by_name, compare_materials);
+  return material;
+}
+
+// In "Material #25" the mark is part of the name, as 3ds Max writes it; in "red # the hull" it is a comment.
+static char *read_name(ObjText *text) {
+  char *name = obj_text_rest(text);
+  for (char *mark = strchr(name, '#'); mark; mark = strchr(mark + 1, '#')) {
+    if (mark == name || !obj_is_blank(mark[-1]) || obj_is_digit(mark[1])) continue;
+    while (mark > name && obj_is_blank(mark[-1])) mark--;
+    *mark = '\0';
+    break;
+  }
+  return name;
+}
+
+static bool word_is_any_case(ObjWord word, const char *string) {
+  return word.length == strlen(string) && strncasecmp(word.chars, string, word.length) == 0;
+}
+
+static bool take_word(ObjText *text, const char *string) {
+  const char *start = text->at;
+  if (word_is_any_case(obj_text_word(text), string)) return true;
+  text->at = start;
+  return false;
+}
+
+static float finite_or(float number, float otherwise) { return isfinite(number) ? number : otherwise; }
+
+static bool read_color(ObjText *text, MtlMaterial *material) {
+  if (take_word(text, "spectral") || take_word(text, "xyz")) {
+    log_warning(text->path, text->line, "only RGB colours are supported, so '%s' is white", material->name);
+    return true;
+  }
+  float color[4];
+  int count = obj_text_numbers(text, color, 1, 4);
+  if (count == 2)
+    return error_at(text->error, text->path, text->line, "'Kd' needs 1 or 3 numbers, but has 2");
+  for (int i = 0; i < 3 && count; i++) material->color[i] = fmaxf(finite_or(color[count == 1 ? 0 : i], 1), 0);
+  return count > 0;
+}
+
+// `d` is opacity and `Tr` its opposite. Exporters disagree about `Tr`, so `d` wins, and `Tr 1` means opaque.
+static bool read_opacity(ObjText *text, MtlMaterial *material, bool is_dissolve) {
+  take_word(text, "-halo");
+  float values[3];
+  if (!obj_text_numbers(text, values, 1, 3)) return false;
+  float value = fminf(fmaxf(finite_or(values[0], 1), 0), 1);
+  if (is_dissolve)
+    material->color[3] = value;
+  else if (!material->has_dissolve)
+    material->color[3] = value == 1 ? 1 : 1 - value;
+  material->has_dissolve |= is_dissolve;
+  return true;
+}
+
+// Takes up to `most` numbers, and keeps the first two. The last word is the file's name, whatever it looks
+// like.
+static void read_option_numbers(ObjText *text, float kept[2], int most) {
+  for (int i = 0; i < most; i++) {
+    const char *start = text->at;
+    float number;
+    if (!obj_text_number(text, &number) || !obj_text_has_more(text)) {
+      text->at = start;
+      return;
+    }
+    if (i < 2) kept[i] = finite_or(number, kept[i]);
+  }
+}
+
+static bool read_texture_option(ObjText *text, MtlMaterial *material) {
+  static const char *const one_word_options[] = {"-blendu", "-blendv",  "-bm",     "-boost", "-cc",
+                                                 "-clamp",  "-imfchan", "-texres", "-type",  "-colorspace"};
+  for (size_t i = 0; i < COUNT_OF(one_word_options); i++)
+    if (take_word(text, one_word_options[i])) return obj_text_word(text).length > 0;
+  float unused[2] = {0};
+  if (take_word(text, "-s"))
+    read_option_numbers(text, material->uv_scale, 3);
+  else if (take_word(text, "-o"))
+    read_option_numbers(text, material->uv_offset, 3);
+  else if (take_word(text, "-t"))
+    read_option_numbers(text, unused, 3);
+  else if (take_word(text, "-mm"))
+    read_option_numbers(text, unused, 2);
+  else
+    return false;
+  return true;
+}
+
+static void read_texture(ObjText *text, MtlMaterial *material) {
+  while (read_texture_option(text, material)) continue;
+  free(material->texture);
+  material->texture = text->at < text->end ? obj_text_rest(text) : NULL;
+  material->texture_line = text->line;
+}
+
+static bool read_property(ObjText *text, MtlMaterial *material) {
+  if (word_is_any_case(text->keyword, "Kd")) return read_color(text, material);
+  if (word_is_any_case(text->keyword, "d")) return read_opacity(text, material, true);
+  if (word_is_any_case(text->keyword, "Tr")) return read_opacity(text, material, false);
+  if (word_is_any_case(text->keyword, "map_Kd")) read_texture(text, material);
+  return true;
+}
+
+// Takes `path`.
+static bool read_file(MtlLibrary *library, char *path, Watch *watch, Error *error) {
+  ARRAY_PUSH(library->files, path);
+  ObjText text;
+  MtlMaterial *material = NULL;
+  bool ok = obj_text_open(&text, path, watch, error);
+  while (ok && obj_text_next_line(&text)) {
+    if (word_is_any_case(text.keyword, "newmtl"))
+      material = define_material(library, read_name(&text), path);
+    else if (material)
+      ok = read_property(&text, material);
+    if (library->material_count > MODEL_MAX_MATERIALS)
+      ok = error_at(error, path, text.line, "too many materials: the limit is %d", MODEL_MAX_MATERIALS);
+  }
+  obj_text_close(&text);
+  return ok;
+}
+
+// What looks like a comment may be part of the name, so the whole is tried first.
+static char *find_beside(const char *neighbour, const char *name) {
+  char *folder = path_folder(neighbour), *path = obj_path_find(folder, name), *bare = string_copy(name);
+  obj_strip_comment(bare);
+  if (!path && strcmp(bare, name) != 0) path = obj_path_find(folder, bare);
+  free(bare);
+  free(folder);
+  return path;
+}
+
+static void report_missing(const char *file, int line, const char *kind, const char *name, Watch *watch) {
+  char *folder = path_folder(file), *bare = string_copy(name);
+  obj_strip_comment(bare);
+  log_warning(file, line, "cannot find the %s '%s'", kind, name);
+  obj_path_await(folder, bare, watch);
+  free(bare);
+  free(folder);
+}
+
+static bool request_file(MtlLibrary *library, const ObjText *obj, const char *name, Watch *watch) {
+  if (tfind(name, &library->requests, compare_strings)) return true;
+  if (++library->request_count > MODEL_MAX_MATERIAL_FILES)
+    return error_at(obj->error, obj->path, obj->line, "too many material files: the limit is %d",
+                    MODEL_MAX_MATERIAL_FILES);
+  tsearch(string_copy(name), &library->requests, compare_strings);
+  char *path = find_beside(obj->path, name);
+  if (path) return read_file(library, path, watch, obj->error);
+  library->file_missing = true;
+  report_missing(obj->path, obj->line, "material file", name, watch);
+  return true;
+}
+
+// One line may list several files, and a name may hold blanks: a name ends with the word that ends in ".mtl".
+static bool ends_file_name(ObjWord word) {
+  size_t length = word.length - (word.chars[word.length - 1] == '"' || word.chars[word.length - 1] == '\'');
+  return length >= 4 && strncasecmp(word.chars + length - 4, ".mtl", 4) == 0;
+}
+
+bool mtl_read_files(MtlLibrary *library, ObjText *obj, Watch *watch) {
+  bool ok = true;
+  while (ok && obj_text_has_more(obj)) {
+    const char *start = obj->at;
+    for (bool ended = false; !ended && obj->at < obj->end;) {
+      ObjWord word = obj_text_word(obj);
+      if (word.length)
+        ended = ends_file_name(word);
+      else if (obj->at < obj->end)
+        obj->at++; // a `#` within the name
+    }
+    char *name = string_slice(start, (size_t)(obj->at - start));
+    ok = request_file(library, obj, name, watch);
+    free(name);
+  }
+  return ok;
+}
+
+// What Blender writes for faces that have no material.
+static bool means_no_material(const char *name) {
+  return !name[0] || strcmp(name, "(null)") == 0 || strcmp(name, "None") == 0;
+}
+
+MtlMaterial *mtl_choose(MtlLibrary *library, ObjText *obj) {
+  char *name = read_name(obj);
+  MtlMaterial *material = find_material(library, name);
+  if (material) {
+    free(name);
+    return material;
+  }
+  if (!library->file_missing && !means_no_material(name))
+    log_warning(obj->path, obj->line, "no material file defines '%s'", name);
+  return define_material(library, name, NULL);
+}
+
+ModelMaterial mtl_resolve(const MtlMaterial *material, const char *obj_path, Watch *watch) {
+  ModelMaterial resolved = {0};
+  memcpy(resolved.color, material->color, sizeof resolved.color);
+  if (!material->texture) return resolved;
+  // Maya writes black where a texture takes the colour's place.
+  float *color = resolved.color;
+  if (color[0] == 0 && color[1] == 0 && color[2] == 0) color[0] = color[1] = color[2] = 1;
+  resolved.texture_path = find_beside(material->file, material->texture);
+  if (!resolved.texture_path) resolved.texture_path = find_beside(obj_path, material->texture);
+  if (!resolved.texture_path)
+    report_missing(material->file, material->texture_line, "texture", material->texture, watch);
+  return resolved;
+}
+
+static void free_material(void *item) {
+  MtlMaterial *material = item;
+  free(material->name);
+  free(material->texture);
+  free(material);
+}
+
+void mtl_free(MtlLibrary *library) {
+  tdestroy(library->by_name, free_material);
+  tdestroy(library->requests, free);
+  ARRAY_EACH (file, library->files) free(*file);
+  ARRAY_FREE(library->files);
+  *library = (MtlLibrary){0};
+}

@@ -1,0 +1,107 @@
+// Turns GLSL as people write it into source for a desktop OpenGL driver, and the driver's log back into the
+// user's own file, line and names.
+#pragma once
+
+#include "os/watch.h"
+
+typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
+
+// Names that start with this belong to Luster.
+#define GLSL_RESERVED_PREFIX "luster_"
+// A bool uniform that every fragment shader with a first output of floats gets: multiply its colour by its
+// alpha.
+#define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
+
+// The built-in vertex shader's vec4: the least u and v, and the greatest, that a sprite may sample.
+#define GLSL_PART_ATTRIBUTE "luster_part"
+
+// Input past these is refused. Each counts one stage's text with all that it includes.
+enum { GLSL_MAX_BYTES = 4 << 20, GLSL_MAX_INCLUDE_DEPTH = 32, GLSL_MAX_INCLUDES = 10000 };
+
+// From the command line. Both lists end with NULL, and either may be NULL.
+typedef struct {
+  const char *const *include_folders;
+  const char *const *macros; // NAME or NAME=VALUE
+} GlslOptions;
+
+// One stage's text as tokens, includes and all. Its holder calls glsl_free.
+typedef struct GlslSource GlslSource;
+
+// `options` must outlive the source.
+GlslSource *glsl_new(const GlslOptions *options);
+void glsl_free(GlslSource *source);
+
+// Both append, and read includes through `watch`, which may be NULL. Text is taken to begin at `first_line`
+// of `file`, whose folder its includes search; a NULL `file` marks text that Luster generated. `#if` is
+// decided as text arrives, so add a `#define` before the text that tests it. A source with no `#version` sees
+// GL_ES defined and a __VERSION__ of 100. After a failure the source is only good for glsl_free.
+bool glsl_add_file(GlslSource *source, const char *path, Watch *watch, Error *error);
+bool glsl_add_text(GlslSource *source, const char *text, const char *file, int first_line, Watch *watch,
+                   Error *error);
+
+// Whether the identifier appears outside comments, be it in a branch that `#if` leaves out.
+bool glsl_mentions(const GlslSource *source, const char *identifier);
+// Whether an `#if` or one of its kin names the macro, and the text itself never defines it.
+bool glsl_tests_macro(const GlslSource *source, const char *name);
+
+// Whether the text declares a variable, function or struct of this name outside any function.
+bool glsl_declares(GlslSource *source, const char *name);
+// Drops the directives with these names, parted by spaces, from text added later. `names` must outlive the
+// source.
+void glsl_ignore_directives(GlslSource *source, const char *names);
+
+// A uniform that the text declares, whether or not the driver keeps it.
+typedef struct {
+  const char *name, *type, *file;
+  int line;
+  int default_count; // from `// = 1.5`, `/* = vec2(1, 0) */` and the like; 0 for none
+  double defaults[16];
+  bool has_range; // from `[0, 4]` in that comment
+  double minimum, maximum;
+  bool is_array, has_initialiser;
+  bool comment_has_default, shares_comment;
+  const char *comment;       // the one beside the declaration, with its delimiters, or ""
+  const char *after_default; // the rest of it, which is all after the opening delimiter where it gives none
+} GlslUniform;
+
+// The list belongs to the source, and lasts until the next call. It leaves out the members of uniform blocks,
+// branches that `#if` leaves out and the built-ins that glsl_emit declares.
+const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count);
+
+// The type of the `varying` or `in` variable that the text declares with this name, or NULL. It belongs to
+// the source.
+const char *glsl_input_type(GlslSource *source, const char *name);
+
+typedef struct {
+  int number;
+  bool es;
+} GlslVersion;
+
+enum { GLSL_MAX_VERSIONS = 6 };
+
+// The versions worth trying for a program, best first. `stages` is indexed by GlslStage, with NULL for absent
+// ones. `highest` is the driver's desktop version, such as 450.
+int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions[GLSL_MAX_VERSIONS]);
+
+enum {
+  // Expands macros so as to rewrite inside them, clamps indices and supplies missing returns. Without it, the
+  // driver's log is closer to the user's text.
+  GLSL_AS_BROWSERS = 1,
+  GLSL_HIDE_ZERO_DIVISORS = 2, // for llvmpipe, which loses the infinity of a division by a constant zero
+};
+
+// Rewrites the stages of one program together, so that they agree. The caller frees each text; that of an
+// absent stage is NULL. A fragment shader that uses v_uv, v_color, v_normal, v_position or a built-in
+// `u_` uniform without declaring it gets the declaration.
+void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards, char *texts[3]);
+
+// Fails if the fragment stage reads an input that the vertex stage does not write, or has with another type.
+bool glsl_check_inputs(GlslSource *vertex, GlslSource *fragment, Error *error);
+// Whether main() comes to write the output.
+bool glsl_writes(GlslSource *vertex, const char *output);
+
+// The user's own name for a uniform or attribute that the driver reports. The caller frees it.
+char *glsl_user_name(const char *driver_name);
+
+// Fills `error` from a driver's log for this source's last emitted text.
+void glsl_explain(const GlslSource *source, const char *log, Error *error);

@@ -1,0 +1,157 @@
+// Checks the comment of an annotated uniform, and chooses its control.
+#include "base/log.h"
+#include "base/words.h"
+#include "glsl/default.h"
+#include "glsl/shader_text.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum { MAX_CHECKED = 256 }; // bytes of a comment
+
+static bool name_holds_any(const char *name, const char *const *parts) {
+  while (*parts && !strcasestr(name, *parts)) parts++;
+  return *parts != NULL;
+}
+
+static bool is_named_as_color(const EffectParameter *parameter) {
+  static const char *const PARTS[] = {"color", "colour", "tint", "rgb", NULL};
+  return parameter->count >= 3 && !parameter->is_whole && name_holds_any(parameter->name, PARTS);
+}
+
+static bool looks_like_color(const EffectParameter *parameter) {
+  static const char *const GEOMETRIC[] = {"pos",    "dir",    "axis", "offset", "origin",
+                                          "center", "centre", "size", "scale",  NULL};
+  bool in_gamut = parameter->count >= 3 && !parameter->is_whole;
+  for (int i = 0; i < parameter->count; i++)
+    in_gamut = in_gamut && parameter->defaults[i] >= 0 && parameter->defaults[i] <= 1;
+  return is_named_as_color(parameter) || (in_gamut && !name_holds_any(parameter->name, GEOMETRIC));
+}
+
+static void set_range(EffectParameter *parameter, double minimum, double maximum) {
+  for (int i = 0; i < parameter->count; i++) {
+    parameter->minimum[i] = minimum;
+    parameter->maximum[i] = maximum;
+  }
+}
+
+void glsl_guess_control(EffectParameter *parameter) {
+  double largest = 0, smallest = 0;
+  for (int i = 0; i < parameter->count; i++) {
+    largest = fmax(largest, fabs(parameter->defaults[i]));
+    smallest = fmin(smallest, parameter->defaults[i]);
+  }
+  double reach = largest > 0 && largest < 0.01 ? 0.02 : largest < 1 ? 1 : 2 * largest;
+  if (parameter->is_whole) reach = fmax(reach, 10);
+  parameter->control = looks_like_color(parameter) ? CONTROL_COLOR : CONTROL_SLIDER;
+  set_range(parameter, smallest < 0 ? -reach : 0, reach);
+}
+
+// 0 for a type that no control suits.
+static int components_of(const char *type) {
+  static const char *const TYPES[] = {"float", "vec2",  "vec3",  "vec4",  "int",   "ivec2",
+                                      "ivec3", "ivec4", "uint",  "uvec2", "uvec3", "uvec4",
+                                      "bool",  "bvec2", "bvec3", "bvec4", NULL};
+  int position = words_find(TYPES, type);
+  return position < 0 ? 0 : position % 4 + 1;
+}
+
+bool glsl_describe_parameter(const GlslUniform *uniform, EffectParameter *parameter) {
+  int count = components_of(uniform->type);
+  bool lacks_default = !uniform->default_count && !uniform->has_initialiser && uniform->has_range;
+  if (!count || uniform->is_array || !*uniform->file || (uniform->default_count != count && !lacks_default))
+    return false;
+  *parameter = (EffectParameter){.name = (char *)uniform->name,
+                                 .count = count,
+                                 .is_whole = strchr("iu", *uniform->type),
+                                 .is_unsigned = *uniform->type == 'u',
+                                 .file = (char *)uniform->file,
+                                 .line = uniform->line,
+                                 .syntax = uniform->has_initialiser && !uniform->comment_has_default
+                                               ? SYNTAX_INITIALISER
+                                           : uniform->shares_comment ? SYNTAX_SHARED_COMMENT
+                                                                     : SYNTAX_COMMENT,
+                                 .lacks_default = lacks_default};
+  memcpy(parameter->defaults, uniform->defaults, sizeof parameter->defaults);
+  glsl_guess_control(parameter);
+  if (uniform->has_range) {
+    parameter->control =
+        is_named_as_color(parameter) && uniform->maximum == 1 ? CONTROL_COLOR : CONTROL_SLIDER;
+    set_range(parameter, uniform->minimum, uniform->maximum);
+  }
+  if (count >= 3 && strstr(uniform->comment, "= #")) parameter->control = CONTROL_COLOR;
+  if (*uniform->type == 'b') parameter->control = CONTROL_TOGGLE;
+  return true;
+}
+
+// The text after the `=` with which a comment begins, or NULL. A rule or an arrow is no default.
+static const char *stated_default(const char *comment) {
+  const char *at = comment;
+  while (at - comment < MAX_CHECKED && *at && (strchr("/*! \t", *at) || (unsigned char)*at > 0x7F)) at++;
+  return *at == '=' && at[1] != '=' && at[1] != '>' ? at + 1 : NULL;
+}
+
+// As in 0,5 and 1 000, of which only the first digit has been read.
+static bool number_goes_on(const char *end) {
+  if (!isdigit((unsigned char)end[-1])) return false;
+  if (*end == ',') return isdigit((unsigned char)end[1]);
+  return *end && strchr(" '_", *end) && strspn(end + 1, "0123456789") == 3;
+}
+
+static bool check_default(const GlslUniform *uniform, Error *error) {
+  const char *comment = uniform->comment, *value = stated_default(comment), *rest = uniform->after_default;
+  if (!value) return true;
+  int wanted = uniform->is_array ? 0 : components_of(uniform->type);
+  bool is_read = uniform->comment_has_default,
+       miscounted = is_read && wanted && uniform->default_count != wanted;
+  if (is_read && !miscounted && !number_goes_on(rest)) return true;
+  const char *end = is_read ? rest + strnlen(rest, 2) : value + strnlen(value, MAX_CHECKED);
+  const char *range = is_read ? NULL : memchr(value, '[', (size_t)(end - value));
+  size_t length = (size_t)((range ? range : end) - comment);
+  error_at(error, uniform->file, uniform->line, "the default of '%s' cannot be read", uniform->name);
+  if (miscounted)
+    error_at(error, uniform->file, uniform->line, "the default of '%s' has %d numbers, but a %s takes %d",
+             uniform->name, uniform->default_count, uniform->type, wanted);
+  size_t digit = 0;
+  while (digit < length && !isdigit((unsigned char)comment[digit])) digit++;
+  if ((digit < length && shader_text_find_lookalike(comment, length)) ||
+      (is_read && shader_text_find_decimal_comma(comment, length)))
+    return shader_text_blame(comment, length, error);
+  if (is_read && !miscounted)
+    return error_at(error, uniform->file, uniform->line, "%s; write its digits with nothing between them",
+                    error->message);
+  if (miscounted)
+    log_warning(uniform->file, uniform->line, "%s", error->message);
+  else if (!uniform->has_initialiser)
+    log_warning(uniform->file, uniform->line, "the default of '%s' is not a literal, so it starts at 0",
+                uniform->name);
+  return true;
+}
+
+// Prose has brackets too, so one counts as a range only if it holds numbers, and follows a default or leads.
+static void check_range(const GlslUniform *uniform) {
+  const char *rest = uniform->after_default, *open = memchr(rest, '[', strnlen(rest, MAX_CHECKED));
+  if (uniform->has_range || !open || !components_of(uniform->type)) return;
+  size_t length = strnlen(open, MAX_CHECKED);
+  const char *close = memchr(open, ']', length);
+  if (close) length = (size_t)(close - open);
+  bool has_digit = false, has_separator = false;
+  for (const char *at = open; at < open + length; at++) {
+    if (isalpha((unsigned char)*at)) return;
+    has_digit |= isdigit((unsigned char)*at) != 0;
+    has_separator |= *at == ',' || *at == ';';
+  }
+  if (!has_digit ||
+      !(uniform->comment_has_default || (has_separator && shader_text_skip_blanks(rest) == open)))
+    return;
+  Error note;
+  error_set(&note, "the range of '%s' is ignored, since it is not of the form [LOW, HIGH]", uniform->name);
+  shader_text_blame(open, length, &note);
+  log_warning(uniform->file, uniform->line, "%s", note.message);
+}
+
+bool glsl_check_comment(const GlslUniform *uniform, Error *error) {
+  if (!*uniform->file || strstr(uniform->type, "sampler")) return true;
+  check_range(uniform);
+  return check_default(uniform, error);
+}

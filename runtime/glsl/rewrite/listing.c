@@ -1,0 +1,127 @@
+#include "glsl/rewrite/listing.h"
+
+#include "base/path.h"
+#include "dialects/effect_spec.h"
+#include "glsl/private.h"
+
+static const char *keep_file(GlslListing *listing, const char *file) {
+  for (size_t i = listing->files.count; i-- > 0;)
+    if (strcmp(listing->files.items[i], file) == 0) return listing->files.items[i];
+  ARRAY_PUSH(listing->files, string_copy(file));
+  return ARRAY_LAST(listing->files);
+}
+
+GlslListing *glsl_listing_new(const GlslSource *source, const char *text) {
+  GlslListing *listing = memory_new(1, sizeof *listing);
+  source = source->emitted;
+  listing->text = string_copy(text);
+  listing->preamble = source->emitted_preamble;
+  listing->colour = source->emitted_colour ? string_copy(source->emitted_colour) : NULL;
+  ARRAY_EACH (place, source->emitted_lines)
+    ARRAY_PUSH(listing->lines,
+               (GlslPlace){place->file ? keep_file(listing, place->file) : NULL, place->line});
+  return listing;
+}
+
+void glsl_listing_free(GlslListing *listing) {
+  if (!listing) return;
+  ARRAY_EACH (file, listing->files) free(*file);
+  ARRAY_FREE(listing->files);
+  ARRAY_FREE(listing->lines);
+  free(listing->colour);
+  free(listing->text);
+  free(listing);
+}
+
+// The built-in library and effects have names too, but no user can open them.
+static bool is_on_disk(const char *file) {
+  char *path = string_slice(file, strcspn(file, EFFECT_PART));
+  bool exists = path_is_file(path);
+  free(path);
+  return exists;
+}
+
+GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_tokens) {
+  static const GlslOptions NO_OPTIONS = {0};
+  GlslSource *source = glsl_new(&NO_OPTIONS);
+  Tokens tokens = {0};
+  Error unused;
+  glsl_tokenize(source, listing->text, (Place){NULL, 0}, &tokens, &unused);
+  const char *last_file = NULL;
+  bool is_users = false;
+  ARRAY_EACH (token, tokens) {
+    size_t line = (size_t)token->place.line;
+    if (preamble_tokens) *preamble_tokens += line < listing->preamble;
+    GlslPlace place = line < listing->lines.count ? listing->lines.items[line] : (GlslPlace){0};
+    if (place.file != last_file) is_users = place.file && is_on_disk(place.file);
+    last_file = place.file;
+    token->place = (Place){is_users ? place.file : NULL, place.line};
+  }
+  glsl_keep_tokens(source, tokens.items, tokens.count);
+  ARRAY_FREE(tokens);
+  return source;
+}
+
+static GlslPlace place_of(const Token *token) { return (GlslPlace){token->place.file, token->place.line}; }
+
+GlslPlace glsl_listing_find(const GlslListing *listing, const char *name) {
+  GlslSource *source = glsl_listing_read(listing, NULL);
+  const char *renamed = glsl_renamed(source, name);
+  GlslPlace found = {0};
+  ARRAY_EACH (token, source->tokens)
+    if (!found.file && (token_is(token, name) || token_is(token, renamed))) found = place_of(token);
+  glsl_free(source);
+  return found;
+}
+
+const Token *glsl_assignment_at(const GlslSource *source, const Token *name) {
+  const Token *end = source->tokens.items + source->tokens.count, *at = name + 1;
+  for (int open = 0; at < end; at++) {
+    open += token_is(at, "[");
+    if (!open && !token_is(at, ".") && !token_is(at - 1, ".")) break;
+    open -= token_is(at, "]");
+  }
+  return at < end && glsl_listed("= += -= *= /=", at->word->text) ? at : NULL;
+}
+
+// Shadertoy's colour is mainImage's first parameter, and a transition's is what it returns.
+static const Declaration *find_entry(const Declarations *declarations) {
+  ARRAY_EACH (function, *declarations)
+    if (function->kind == DECLARES_FUNCTION && function->end && function->name->place.file &&
+        glsl_listed("mainImage mainCubemap transition", function->name->word->text))
+      return function;
+  return NULL;
+}
+
+static const Token *last_write(const GlslSource *source, const Token *from, const char *name,
+                               bool in_one_body) {
+  const Token *last = NULL;
+  for (const Token *at = from; at < source->tokens.items + source->tokens.count; at++) {
+    if (in_one_body && at > from && !at->depth && !at->in_directive) break;
+    if (!at->place.file || !at->depth || !token_is(at, name)) continue;
+    if (token_is(at, "return") || glsl_assignment_at(source, at)) last = at;
+  }
+  return last;
+}
+
+GlslPlace glsl_listing_output(const GlslListing *listing) {
+  GlslSource *source = glsl_listing_read(listing, NULL);
+  Declarations declarations = glsl_scan(source);
+  const Declaration *entry = find_entry(&declarations);
+  const Token *write = NULL;
+  if (entry && !token_is(entry->type, "void"))
+    write = last_write(source, entry->end, "return", true);
+  else if (entry && entry < &ARRAY_LAST(declarations) && entry[1].name)
+    write = last_write(source, entry->end, entry[1].name->word->text, true);
+  if (!write && entry) write = entry->name;
+  if (!write && listing->colour) {
+    const char *name = glsl_intern(source, listing->colour, strcspn(listing->colour, "["))->text;
+    write = last_write(source, source->tokens.items, name, false);
+    if (!write && string_starts_with(name, GLSL_RENAMED)) // it is copied from a narrower output
+      write = last_write(source, source->tokens.items, name + strlen(GLSL_RENAMED), false);
+  }
+  GlslPlace place = write ? place_of(write) : glsl_listing_find(listing, "main");
+  ARRAY_FREE(declarations);
+  glsl_free(source);
+  return place;
+}

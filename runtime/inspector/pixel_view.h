@@ -1,0 +1,35 @@
+// The picture that the Pixels and Textures panels look at: it fills the window, with its marks and magnifier.
+#pragma once
+
+#include "debug/preview.h"
+#include "inspector/catalog.h"
+
+typedef struct {
+  uint64_t key; // the exhibit's
+  int channel;  // or PREVIEW_ALL_CHANNELS
+  bool marks, stretches;
+  bool unfiltered; // shows a canvas as it was before the effects that read it
+} LensSettings;
+
+extern LensSettings lens;
+
+// What the settings come to at this moment.
+typedef struct {
+  const Exhibit *exhibit;
+  Texture *shown;
+  Texture *values; // the same, or its float twin
+  bool has_unfiltered;
+  bool is_clamped; // so whether it was given bad values is unknown
+} Subject;
+
+// For a panel's `draw`: makes a catalog, finds the subject in it, and lays out the magnifier. The subject is
+// good until the caller frees the catalog.
+const Subject *lens_focus(Catalog *catalog);
+// The subject's, which lags a little.
+const Survey *lens_survey(void);
+void lens_choose(uint64_t key);
+const char *lens_channel_name(const Texture *texture, int channel);
+
+// These serve as a Panel's own.
+void lens_set_visible(bool visible);
+Texture *lens_picture(Texture *picture);

@@ -1,0 +1,50 @@
+#include "os/clock.h"
+
+#include "os/task.h"
+
+#include <stdatomic.h>
+#include <time.h>
+
+// No signal tells a process when SIGSTOP came. So a thread reads the clock at a steady beat, and a gap of
+// several beats between readings is a stop.
+static const double BEAT = 0.05, LONGEST_GAP = 0.2;
+
+static struct {
+  atomic_bool has_beat;
+  _Atomic double stopped, last_reading;
+} timeline;
+
+static double system_time(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+// Whoever reads first after a stop takes it out; the exchange fails for the others, and they read again.
+double clock_now(void) {
+  if (!timeline.has_beat) return system_time();
+  for (;;) {
+    double stopped = timeline.stopped, now = system_time() - stopped, last = timeline.last_reading;
+    if (now <= last) return last;
+    if (now - last > LONGEST_GAP)
+      atomic_compare_exchange_strong(&timeline.stopped, &stopped, stopped + (now - last));
+    else if (atomic_compare_exchange_strong(&timeline.last_reading, &last, now))
+      return now;
+  }
+}
+
+static void *beat(void *unused) {
+  for (;; clock_sleep(BEAT)) clock_now();
+  return unused;
+}
+
+void clock_leave_out_stops(void) {
+  timeline.last_reading = system_time();
+  timeline.has_beat = task_start_service(beat);
+}
+
+void clock_sleep(double seconds) {
+  if (seconds <= 0) return;
+  time_t whole = (time_t)seconds;
+  nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}

@@ -1,0 +1,182 @@
+#include "os/watch.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "os/writers.h"
+
+#include <time.h>
+
+typedef struct {
+  int64_t inode, size, modified, changed;
+} Stamp;
+
+struct WatchedFile {
+  char *path;
+  size_t limit;
+  Stamp stamp;
+  bool stamp_trusted; // a later write cannot share it
+  uint64_t hash;      // of the contents in use; 0 when there are none
+  uint64_t candidate; // contents seen once, where no lease vouches for them
+  bool saved, saved_since_prune, needed;
+};
+
+typedef enum { UNCHANGED, UNSETTLED, SAVED } Verdict;
+
+static const int64_t SECOND = 1000000000;
+
+static int64_t nanoseconds(struct timespec time) { return time.tv_sec * SECOND + time.tv_nsec; }
+
+static Stamp stamp_of(const struct stat *status) {
+  return (Stamp){(int64_t)status->st_ino, status->st_size, nanoseconds(status->st_mtim),
+                 nanoseconds(status->st_ctim)};
+}
+
+// Two saves within one tick of the file system's clock get one stamp, so a young stamp proves nothing.
+static void record_stamp(WatchedFile *file, const struct stat *status, struct timespec read_at) {
+  file->stamp = stamp_of(status);
+  int64_t tick = status->st_ctim.tv_nsec ? SECOND / 50 : 2 * SECOND;
+  file->stamp_trusted = llabs(nanoseconds(read_at) - file->stamp.changed) > tick;
+}
+
+static FileState read_stamped(WatchedFile *file, Blob *blob, uint64_t *hash, Error *error) {
+  struct timespec read_at;
+  clock_gettime(CLOCK_REALTIME, &read_at);
+  struct stat status;
+  FileState state = file_inspect(file->path, file->limit, blob, &status, error);
+  *hash = state == FILE_FAILED ? 0 : hash_bytes(0, blob->bytes, blob->size) | 1;
+  file->stamp_trusted = false;
+  if (state >= FILE_UNVERIFIED) record_stamp(file, &status, read_at);
+  return state;
+}
+
+static uint64_t key_of(const char *path) { return hash_string(0, path) | 1; }
+
+static WatchedFile *find(const Watch *watch, const char *path) {
+  int position = map_get(&watch->by_path, key_of(path));
+  return position < 0 ? NULL : watch->files.items[position];
+}
+
+static WatchedFile *find_or_add(Watch *watch, const char *path) {
+  WatchedFile *file = find(watch, path);
+  if (file) return file;
+  file = memory_new(1, sizeof *file);
+  file->path = string_copy(path);
+  *map_slot(&watch->by_path, key_of(path)) = (int)watch->files.count;
+  ARRAY_PUSH(watch->files, file);
+  return file;
+}
+
+bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error) {
+  if (!watch) return file_read(path, limit, blob, error);
+  WatchedFile *file = find_or_add(watch, path);
+  file->limit = limit;
+  file->needed = true;
+  FileState state = read_stamped(file, blob, &file->hash, error);
+  for (int waited = 0; state == FILE_BUSY && waited < 250; waited++) {
+    free(blob->bytes);
+    nanosleep(&(struct timespec){.tv_nsec = SECOND / 1000}, NULL);
+    state = read_stamped(file, blob, &file->hash, error);
+  }
+  if (state != FILE_BUSY) return state != FILE_FAILED;
+  free(blob->bytes);
+  *blob = (Blob){0};
+  file->hash = 0;
+  return error_at(error, path, 0, "another program is still writing this file");
+}
+
+uint64_t watch_hash(const Watch *watch, const char *path) {
+  const WatchedFile *file = find(watch, path);
+  return file ? file->hash : 0;
+}
+
+void watch_missing(Watch *watch, const char *path, size_t limit) {
+  WatchedFile *file = find_or_add(watch, path);
+  *file = (WatchedFile){.path = file->path, .limit = limit, .needed = true};
+}
+
+static Verdict poll_file(WatchedFile *file) {
+  struct stat status;
+  if (stat(file->path, &status) != 0 || status.st_size == 0) return UNCHANGED;
+  Stamp stamp = stamp_of(&status);
+  if (file->stamp_trusted && memcmp(&stamp, &file->stamp, sizeof stamp) == 0) return UNCHANGED;
+
+  Blob blob;
+  Error ignored;
+  uint64_t hash;
+  FileState state = read_stamped(file, &blob, &hash, &ignored);
+  free(blob.bytes);
+  if (state == FILE_BUSY) return UNSETTLED;
+  bool oversized = (size_t)status.st_size > file->limit; // a save all the same, so that it gets its error
+  if ((blob.size == 0 && !oversized) || hash == file->hash) return UNCHANGED;
+  if (state == FILE_UNVERIFIED && (hash != file->candidate || writers_found_in_processes(file->path))) {
+    file->candidate = hash;
+    file->stamp_trusted = false;
+    return UNSETTLED;
+  }
+  file->hash = hash;
+  return SAVED;
+}
+
+bool watch_changed(Watch *watch) {
+  bool saved = false, unsettled = false;
+  ARRAY_EACH (entry, watch->files) {
+    WatchedFile *file = *entry;
+    Verdict verdict = poll_file(file);
+    file->saved |= verdict == SAVED;
+    saved |= file->saved;
+    unsettled |= verdict == UNSETTLED;
+  }
+  if (!saved || unsettled) return false;
+  ARRAY_EACH (entry, watch->files) {
+    WatchedFile *file = *entry;
+    if (file->saved) watch->last_saved = file;
+    file->saved_since_prune |= file->saved;
+    file->saved = file->needed = false;
+  }
+  return true;
+}
+
+const char *watch_last_saved(const Watch *watch) {
+  if (watch->last_saved) return watch->last_saved->path;
+  return watch->files.count ? watch->files.items[0]->path : "";
+}
+
+static void free_file(WatchedFile *file) {
+  free(file->path);
+  free(file);
+}
+
+void watch_prune(Watch *watch) {
+  size_t kept = 0;
+  ARRAY_EACH (entry, watch->files) {
+    WatchedFile *file = *entry;
+    file->saved_since_prune = false;
+    if (file->needed) {
+      *map_slot(&watch->by_path, key_of(file->path)) = (int)kept;
+      watch->files.items[kept++] = file;
+      continue;
+    }
+    if (watch->last_saved == file) watch->last_saved = NULL;
+    map_remove(&watch->by_path, key_of(file->path));
+    free_file(file);
+  }
+  watch->files.count = kept;
+}
+
+bool watch_saved_since_prune(const Watch *watch, const char *path) {
+  const WatchedFile *file = find(watch, path);
+  return file && file->saved_since_prune;
+}
+
+size_t watch_bytes(const Watch *watch) {
+  size_t bytes = 0;
+  ARRAY_EACH (file, watch->files) bytes += (size_t)(*file)->stamp.size;
+  return bytes;
+}
+
+void watch_free(Watch *watch) {
+  ARRAY_EACH (file, watch->files) free_file(*file);
+  ARRAY_FREE(watch->files);
+  map_free(&watch->by_path);
+  watch->last_saved = NULL;
+}

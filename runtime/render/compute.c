@@ -1,0 +1,43 @@
+#include "render/compute.h"
+
+#include "check/check.h"
+#include "debug/cost.h"
+#include "gpu/command.h"
+#include "gpu/device.h"
+#include "render/batch.h"
+
+static void record(const Shader *shader, const int groups[3]) {
+  uint64_t values = shader_values_hash(shader);
+  ARRAY_EACH (slot, shader->slots) {
+    if (slot->input->type->kind == VALUE_SAMPLER || !slot->value) continue;
+    ARRAY_EACH (written, slot->value->resources) {
+      if (!*written) continue;
+      object_record_use(*written, shader);
+      object_record(*written, &values, sizeof values);
+      object_record(*written, groups, 3 * sizeof *groups);
+    }
+  }
+}
+
+bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
+  if (!shader->compiled.is_compute)
+    return error_set(error, "this is not a compute shader, so it cannot be dispatched");
+  for (int i = 0; i < 3; i++)
+    if (groups[i] > gpu_limits()->max_work_groups[i])
+      return error_set(error, "%d work groups along %c are past this driver's limit of %d", groups[i],
+                       "xyz"[i], gpu_limits() -> max_work_groups[i]);
+  if (!shader_check_storage(shader, error)) return false;
+  batch_flush();
+  if (objects_recording()) record(shader, groups);
+  Pass pass = state.setup.pass;
+  cost_begin_dispatch(shader);
+  shader_use(shader,
+             &(DrawInputs){
+                 .pass = &pass, .model = &state.model, .color = state.color, .texture = state.setup.texture});
+  shader_begin_work(shader);
+  command_dispatch(groups);
+  cost_end_work();
+  shader_end_work(shader);
+  if (examining) exam_dispatch(shader);
+  return true;
+}

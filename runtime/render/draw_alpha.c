@@ -1,0 +1,120 @@
+#include "render/draw_alpha.h"
+
+#include "gpu/alpha.h"
+
+#include <math.h>
+
+static bool holds_premultiplied(const Texture *texture) {
+  Alpha alpha = texture->storage.alpha;
+  return alpha == ALPHA_PREMULTIPLIED || alpha == ALPHA_MIXED;
+}
+
+// Filtering straight colour would mix in that of clear texels, which is usually black.
+static bool needs_weighting(const Texture *texture, const Pass *pass) {
+  const TextureSpec *spec = &texture->spec;
+  return texture->storage.alpha == ALPHA_STRAIGHT && !spec->is_mask &&
+         (spec->filter == FILTER_LINEAR || spec->mipmaps) &&
+         blend_weighs_by_alpha(pass->blend_mode, &pass->pipeline.blend);
+}
+
+void draw_alpha_choose_texture(const Submission *submission, const Shader *shader, DrawInputs *draw) {
+  const Pass *pass = draw->pass;
+  Texture *texture = submission->texture;
+  draw->texture = texture;
+  if (texture && !shader->compiled.own_fragment) {
+    bool is_stored_form = pass->blend_mode == BLEND_NONE || pass->blend_mode == BLEND_PREMULTIPLIED;
+    draw->texture_premultiplied =
+        holds_premultiplied(texture) || (texture->spec.is_canvas && pass->blend_mode == BLEND_PREMULTIPLIED);
+    if (needs_weighting(texture, pass) || (texture->storage.alpha == ALPHA_MIXED && !is_stored_form)) {
+      const TextureSpec *target = &pass->canvas->spec;
+      Texture *copy = alpha_premultiplied(texture, format_layout(target->format).type != CHANNEL_UINT8 ||
+                                                       target->srgb != texture->spec.srgb);
+      draw->texture = copy ? copy : texture;
+      draw->texture_weighted = copy && !draw->texture_premultiplied;
+    }
+  }
+  draw->premultiply_output = blend_needs_premultiplying(pass->blend_mode) && !draw->texture_premultiplied;
+  draw->cuts_out = submission_cuts_out(submission);
+}
+
+static bool has_vertex_alpha(const Submission *submission, const Program *program) {
+  VertexStream stream;
+  ARRAY_EACH (attribute, program->attributes)
+    if (strcmp(attribute->name, "a_color") == 0)
+      return submission->find_stream(submission->geometry, attribute, &stream) && stream.components == 4;
+  return false;
+}
+
+bool draw_has_opaque_tint(const Submission *submission, const Program *program) {
+  return submission->color[3] == 1 &&
+         (submission_is_shapes(submission) || !has_vertex_alpha(submission, program));
+}
+
+bool batch_colors_are_opaque(const BatchColors *colors, int first, int count) {
+  for (int i = first; colors->floats && i < first + count; i++) {
+    size_t item = colors->indices ? colors->indices[i] : (size_t)i;
+    if (colors->floats[(item * (size_t)colors->stride + (size_t)colors->offset) / sizeof(float) + 3] != 1)
+      return false;
+  }
+  return true;
+}
+
+static bool is_opaque(const Submission *submission, const Shader *shader) {
+  const DrawRange *range = &submission->range;
+  int colors = submission_is_shapes(submission) ? range->count : range->instances;
+  return !submission->pass->shader &&
+         (!submission->texture || submission->texture->storage.alpha == ALPHA_OPAQUE) &&
+         draw_has_opaque_tint(submission, shader->compiled.program) &&
+         batch_colors_are_opaque(&submission->batched, 0, colors);
+}
+
+// A shader that copies or blurs premultiplied colour gives premultiplied colour.
+static bool samples_premultiplied(const Submission *submission, const Shader *shader) {
+  ARRAY_EACH (slot, shader->slots) {
+    for (int i = 0; slot->input->type->kind == VALUE_SAMPLER && i < slot->input->length; i++) {
+      const Texture *texture = shader_slot_texture(slot, (size_t)i, submission->texture);
+      if (texture && holds_premultiplied(texture)) return true;
+    }
+  }
+  return false;
+}
+
+Alpha draw_alpha_written(const Submission *submission, const Shader *shader) {
+  BlendMode mode = submission->pass->blend_mode;
+  if (mode < BLEND_NONE || mode == BLEND_KEEP_ALPHA) return ALPHA_BLENDED;
+  if (mode != BLEND_NONE) return ALPHA_PREMULTIPLIED;
+  if (is_opaque(submission, shader)) return ALPHA_OPAQUE;
+  const Texture *texture = submission->texture;
+  if (!shader->compiled.own_fragment && texture && texture->storage.alpha == ALPHA_MIXED) return ALPHA_MIXED;
+  return samples_premultiplied(submission, shader) ? ALPHA_PREMULTIPLIED : ALPHA_STRAIGHT;
+}
+
+// Whether the first shape is a rectangle whose corners lie at or beyond the four corners of the viewport.
+static bool starts_with_covering_quad(const Submission *submission) {
+  static const uint32_t QUAD[] = {0, 1, 2, 0, 2, 3};
+  const BatchColors *batch = &submission->batched;
+  if (!batch->indices || submission->range.count < 6 || memcmp(batch->indices, QUAD, sizeof QUAD) != 0)
+    return false;
+  Matrix mvp;
+  matrix_multiply(&mvp, &submission->pass->projection, &submission->pass->view);
+  matrix_multiply(&mvp, &mvp, submission->model);
+  unsigned corners = 0;
+  for (size_t i = 0; i < 4; i++) {
+    const float *at = batch->floats + i * (size_t)batch->stride / sizeof(float), *m = mvp.m;
+    float clip[4];
+    for (int k = 0; k < 4; k++) clip[k] = m[k] * at[0] + m[4 + k] * at[1] + m[8 + k] * at[2] + m[12 + k];
+    if (fminf(fabsf(clip[0]), fabsf(clip[1])) > clip[3] * (1 - 1e-6F) && fabsf(clip[2]) < clip[3])
+      corners |= 1U << ((clip[0] > 0) + 2 * (clip[1] > 0));
+  }
+  return corners == 0xF;
+}
+
+bool draw_replaces_all(const Submission *submission, const Shader *shader) {
+  const Pass *pass = submission->pass;
+  const Pipeline *pipeline = &pass->pipeline;
+  Rect whole = texture_rect(pass->canvas);
+  return blend_replaces(pass->blend_mode) && !pipeline->has_scissor && pipeline->depth_test == DEPTH_OFF &&
+         pipeline->cull == CULL_OFF && memcmp(&pipeline->viewport, &whole, sizeof whole) == 0 &&
+         !shader->compiled.may_leave_gaps &&
+         (submission->fills_viewport || starts_with_covering_quad(submission));
+}

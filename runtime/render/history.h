@@ -1,0 +1,31 @@
+// The targets of one use of an effect, which last from frame to frame and over an edit.
+#pragma once
+
+#include "dialects/effect_spec.h"
+#include "render/uniforms.h"
+
+typedef struct {
+  char *name;
+  Texture *front; // what was last drawn
+  Texture *back;  // made for a pass that reads what it replaces
+} HistoryTarget;
+
+typedef struct {
+  unsigned long canvas; // its serial
+  unsigned drawing;     // the one in which it was last used
+  int frames;
+  ARRAY(HistoryTarget) targets; // as the description lists them
+} History;
+
+typedef ARRAY(History) Histories;
+
+// The first use on a canvas in each frame gets one history, the second another, and so on.
+History *history_for_use(Histories *histories, const Texture *canvas);
+// Makes the targets match the description, keeping what the bottom left of each holds. `variable` gives the
+// value of a uniform that a size depends on, with `context`.
+bool history_prepare(History *history, const EffectSpec *spec, const Texture *output,
+                     bool (*variable)(void *context, const char *name, double *value), void *context,
+                     Error *error);
+// Exchanges a target's two textures, so that the old front can be read while the new one is drawn.
+bool history_flip(HistoryTarget *target, Error *error);
+void histories_free(Histories *histories);

@@ -1,0 +1,147 @@
+#include "render/mesh.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "render/attributes.h"
+#include "render/batch.h"
+#include "render/shader.h"
+
+static void destroy(void *object) {
+  Mesh *mesh = object;
+  ARRAY_EACH (attribute, mesh->attributes) {
+    free(attribute->name);
+    object_drop(attribute->buffer);
+  }
+  ARRAY_FREE(mesh->attributes);
+  object_drop(mesh->indices);
+}
+
+static void **part(void *object, size_t index) {
+  Mesh *mesh = object;
+  return index < mesh->attributes.count ? (void **)&mesh->attributes.items[index].buffer : NULL;
+}
+
+const ObjectType MESH_TYPE = {"mesh", destroy, part};
+
+Mesh *mesh_new(Primitive primitive, int vertex_count) {
+  Mesh *mesh = object_new(&MESH_TYPE, sizeof *mesh);
+  mesh->primitive = primitive;
+  mesh->vertex_count = vertex_count;
+  mesh->object.recipe = primitive;
+  return mesh;
+}
+
+// A sum, since a script's attributes arrive in no fixed order.
+void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_instance) {
+  ARRAY_PUSH(mesh->attributes, (MeshAttribute){string_copy(name), object_retain(buffer), per_instance});
+  mesh->object.recipe += hash_string(buffer->object.recipe + per_instance, name);
+  mesh->has_positions |= strcmp(name, "a_position") == 0;
+  mesh->has_normals |= strcmp(name, "a_normal") == 0;
+  mesh->has_instanced |= per_instance;
+}
+
+bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error) {
+  Buffer *buffer =
+      buffer_new((BufferShape){SCALAR_FLOAT, components, mesh->vertex_count, components}, values, error);
+  if (buffer) mesh_add_buffer(mesh, name, buffer, false);
+  object_drop(buffer);
+  return buffer != NULL;
+}
+
+bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, int count, Error *error) {
+  Buffer *buffer = buffer_new((BufferShape){SCALAR_UINT, 1, count, 1}, indices, error);
+  if (!buffer) return false;
+  object_drop(mesh->indices);
+  mesh->indices = buffer;
+  mesh->index_count = count;
+  object_record_use(mesh, buffer);
+  return true;
+}
+
+void mesh_set_recipe(Mesh *mesh, uint64_t recipe) {
+  mesh->object.recipe = recipe;
+  ARRAY_EACH (attribute, mesh->attributes) attribute->buffer->object.recipe = 0;
+}
+
+MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {
+  ARRAY_EACH (attribute, mesh->attributes)
+    if (strcmp(attribute->name, name) == 0) return attribute;
+  return NULL;
+}
+
+void mesh_list_names(const Mesh *mesh, const char *names[MESH_MAX_ATTRIBUTES + 1]) {
+  ARRAY_EACH (attribute, mesh->attributes) *names++ = attribute->name;
+  *names = NULL;
+}
+
+const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh) {
+  const MeshAttribute *shortest = NULL;
+  ARRAY_EACH (attribute, mesh->attributes)
+    if (attribute->per_instance &&
+        (!shortest || attribute->buffer->shape.count < shortest->buffer->shape.count))
+      shortest = attribute;
+  return shortest;
+}
+
+int mesh_length(const Mesh *mesh) { return mesh->indices ? mesh->index_count : mesh->vertex_count; }
+
+int mesh_triangle_count(const Mesh *mesh) {
+  int length = mesh_length(mesh);
+  if (mesh->primitive == PRIMITIVE_TRIANGLES) return length / 3;
+  return mesh->primitive < PRIMITIVE_LINES && length > 2 ? length - 2 : 0;
+}
+
+void mesh_bounds(const Mesh *mesh, double least[3], double most[3]) {
+  for (int axis = 0; axis < 3; axis++) least[axis] = most[axis] = 0;
+  const MeshAttribute *position = mesh_find(mesh, "a_position");
+  if (!position) return;
+  BufferShape shape = position->buffer->shape;
+  uint32_t *numbers = memory_new(position->buffer->size, 1);
+  batch_flush();
+  buffer_read(position->buffer, 0, shape.count, numbers);
+  const uint32_t *point = numbers;
+  for (int i = 0; i < shape.count; i++, point += shape.components) {
+    for (int axis = 0; axis < 3 && axis < shape.components; axis++) {
+      double value = scalar_unpack(shape.scalar, point[axis]);
+      if (i == 0 || value < least[axis]) least[axis] = value;
+      if (i == 0 || value > most[axis]) most[axis] = value;
+    }
+  }
+  free(numbers);
+}
+
+static bool find_stream(void *geometry, const ProgramInput *input, VertexStream *stream) {
+  const MeshAttribute *attribute = mesh_find(geometry, input->name);
+  if (!attribute) return false;
+  ValueKind kind = input->type->kind;
+  Scalar scalar = kind == VALUE_INT ? SCALAR_INT : kind == VALUE_UINT ? SCALAR_UINT : SCALAR_FLOAT;
+  BufferShape shape = attribute->buffer->shape;
+  *stream = (VertexStream){buffer_as(attribute->buffer, scalar), shape.components,
+                           shape.stride * (int)sizeof(float), 0, attribute->per_instance};
+  return stream->buffer != NULL;
+}
+
+MeshDraw mesh_default_draw(const Mesh *mesh) {
+  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh), 1, false};
+}
+
+void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
+  const Setup *setup = &state.setup;
+  if (objects_recording()) object_record_use(setup->pass.canvas, mesh);
+  const Shader *shader = setup->pass.shader;
+  if (!mesh->has_positions || (shader && shader->has_custom_attributes)) attributes_check_mesh(shader, mesh);
+  batch_submit(
+      &(Submission){.pass = &setup->pass,
+                    .model = draw->model,
+                    .color = draw->color,
+                    .texture = draw->texture,
+                    .line_width = setup->line_width,
+                    .point_size = setup->point_size,
+                    .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh->has_normals,
+                    .has_instanced = mesh->has_instanced,
+                    .fills_viewport = draw->fills_viewport,
+                    .wire = setup->outline,
+                    .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances, 0},
+                    .find_stream = find_stream,
+                    .geometry = mesh});
+}

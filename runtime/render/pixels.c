@@ -1,0 +1,178 @@
+#include "render/pixels.h"
+
+#include "base/memory.h"
+#include "check/check.h"
+#include "formats/image/image.h"
+#include "gpu/alpha.h"
+#include "gpu/premultiply.h"
+#include "gpu/target.h"
+#include "render/batch.h"
+
+#include <math.h>
+
+static const PixelLayout FLOATS = {4, CHANNEL_FLOAT};
+
+static Rect from_bottom(const Texture *texture, Rect rect) {
+  rect.y = texture->spec.height - rect.y - rect.height;
+  return rect;
+}
+
+static bool covers(Rect rect, const Texture *texture) {
+  return rect.x <= 0 && rect.y <= 0 && rect.x + rect.width >= texture->spec.width &&
+         rect.y + rect.height >= texture->spec.height;
+}
+
+static void *upside_down(const void *pixels, size_t row_bytes, size_t rows) {
+  char *flipped = memory_resize(NULL, rows, row_bytes);
+  for (size_t row = 0; row < rows; row++)
+    memcpy(flipped + row * row_bytes, (const char *)pixels + (rows - 1 - row) * row_bytes, row_bytes);
+  return flipped;
+}
+
+void pixels_record_spec(Texture *texture, const TextureSpec *spec) {
+  int settings[] = {spec->width,   spec->height,  spec->format, spec->filter,    spec->wrap,
+                    spec->samples, spec->mipmaps, spec->srgb,   spec->is_canvas, spec->refuses_depth};
+  object_record(texture, settings, sizeof settings);
+}
+
+Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error) {
+  size_t row_bytes = (size_t)spec->width * layout_pixel_bytes(layout), rows = (size_t)spec->height;
+  void *flipped = pixels ? upside_down(pixels, row_bytes, rows) : NULL;
+  Texture *texture = texture_new(spec, flipped, layout, error);
+  free(flipped);
+  if (!texture) return NULL;
+  pixels_record_spec(texture, spec);
+  if (pixels) object_record(texture, pixels, row_bytes * rows);
+  return texture;
+}
+
+void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
+  batch_flush();
+  size_t row_bytes = (size_t)rect.width * layout_pixel_bytes(layout);
+  void *flipped = upside_down(pixels, row_bytes, (size_t)rect.height);
+  Alpha written = alpha_of_pixels(pixels, (size_t)rect.width * (size_t)rect.height, layout);
+  Texture *copy = alpha_before_write(texture, written, covers(rect, texture));
+  texture_write(texture, from_bottom(texture, rect), flipped, layout);
+  free(flipped);
+  if (copy) premultiply_into(copy, texture, from_bottom(texture, rect));
+  texture->holds_light &= !covers(rect, texture);
+  object_record(texture, &rect, sizeof rect);
+  object_record(texture, pixels, row_bytes * (size_t)rect.height);
+}
+
+void pixels_get(Texture *texture, int x, int y, float color[4]) {
+  batch_flush();
+  if (examining) exam_read(texture, NULL);
+  texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
+  if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
+}
+
+void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y) {
+  Rect destination = from_bottom(texture, (Rect){x, y, area.width, area.height});
+  Rect needed = {area.x - x, area.y - y, texture->spec.width, texture->spec.height};
+  bool replaces_all = covers(destination, texture) && needed.x >= 0 && needed.y >= 0 &&
+                      needed.x + needed.width <= source->spec.width &&
+                      needed.y + needed.height <= source->spec.height;
+  Texture *copy = alpha_before_write(texture, source->storage.alpha, replaces_all);
+  Texture *shown = copy ? alpha_premultiplied(source, false) : NULL;
+  target_copy(source, from_bottom(source, area), texture, destination.x, destination.y);
+  if (shown) target_copy(shown, from_bottom(source, area), copy, destination.x, destination.y);
+}
+
+void pixels_capture(Texture *texture, Rect area, int x, int y) {
+  batch_flush();
+  Texture *source = state.setup.pass.canvas;
+  if (examining) exam_read(source, texture);
+  pixels_copy(source, area, texture, x, y);
+  texture->holds_light |= source->holds_light;
+  object_record_use(texture, source);
+  object_record(texture, (Rect[]){area, {x, y, 0, 0}}, 2 * sizeof(Rect));
+}
+
+static Alpha alpha_of_color(const float stored[4], bool is_straight) {
+  if (stored[3] == 1) return ALPHA_OPAQUE;
+  if (stored[0] == 0 && stored[1] == 0 && stored[2] == 0 && stored[3] == 0) return ALPHA_BLANK;
+  return is_straight ? ALPHA_STRAIGHT : ALPHA_PREMULTIPLIED;
+}
+
+void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, const Rect *scissor) {
+  float premultiplied[4] = {color[0] * color[3], color[1] * color[3], color[2] * color[3], color[3]};
+  const float *stored = stays_straight ? color : premultiplied;
+  Texture *copy = alpha_before_write(canvas, alpha_of_color(stored, stays_straight), !scissor);
+  if (copy) target_clear(copy, premultiplied, scissor);
+  target_clear(canvas, stored, scissor);
+  canvas->holds_light &= scissor != NULL;
+}
+
+static void clear_output(Texture *canvas, const float color[4]) {
+  const Pass *pass = &state.setup.pass;
+  const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
+  bool stays_straight = pass->blend_mode == BLEND_NONE;
+  if (examining) exam_clear(canvas, color, !scissor);
+  pixels_fill(canvas, color, stays_straight, scissor);
+  object_record(canvas, color, 4 * sizeof *color);
+  object_record(canvas, &stays_straight, sizeof stays_straight);
+  if (scissor) object_record(canvas, scissor, sizeof *scissor);
+}
+
+void pixels_clear(const float color[4]) {
+  batch_flush();
+  for (int i = pass_output_count(&state.setup.pass); i-- > 0;)
+    clear_output(state.setup.pass.canvases[i], color);
+}
+
+static float from_srgb(float value) {
+  return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+}
+
+static float to_srgb(float value) {
+  return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
+}
+
+// An sRGB canvas is premultiplied before it is encoded.
+static void straighten(float *pixel, const Texture *texture) {
+  if (pixel[3] == 1) return;
+  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = from_srgb(pixel[i]);
+  if (texture->holds_light) pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
+  for (int i = 0; i < 3 && pixel[3] > 0; i++) pixel[i] /= fminf(pixel[3], 1);
+  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = to_srgb(pixel[i]);
+}
+
+void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count, bool holds_light) {
+  memcpy(straight, premultiplied, count * 4);
+  for (uint8_t *pixel = straight; pixel < straight + count * 4; pixel += 4) {
+    for (int i = 0; i < 3 && holds_light; i++)
+      if (pixel[i] > pixel[3]) pixel[3] = pixel[i];
+    unsigned alpha = pixel[3];
+    for (int i = 0; i < 3 && alpha > 0 && alpha < UINT8_MAX; i++)
+      pixel[i] = (uint8_t)(pixel[i] < alpha ? (pixel[i] * 255U + alpha / 2) / alpha : UINT8_MAX);
+  }
+}
+
+static void settle_alpha(const Image *image, const Texture *texture, bool opaque) {
+  size_t channels = (size_t)image->width * (size_t)image->height * 4;
+  for (size_t i = 0; i < channels; i += 4) {
+    if (image->depth == IMAGE_UINT8)
+      ((uint8_t *)image->pixels)[i + 3] = UINT8_MAX;
+    else if (opaque)
+      ((float *)image->pixels)[i + 3] = 1;
+    else if (texture->storage.alpha != ALPHA_STRAIGHT)
+      straighten((float *)image->pixels + i, texture);
+  }
+}
+
+bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
+  if (!image_check_save_path(path, error)) return false;
+  batch_flush();
+  if (examining) exam_read(texture, NULL);
+  Texture *shown = texture->storage.alpha == ALPHA_MIXED ? alpha_premultiplied(texture, false) : texture;
+  bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
+  Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};
+  image.pixels = memory_new((size_t)image.width * (size_t)image.height, image_pixel_bytes(image.depth));
+  texture_read(shown, texture_rect(texture), image.pixels, as_bytes ? format_layout(FORMAT_RGBA8) : FLOATS);
+  image_flip(&image);
+  settle_alpha(&image, texture, opaque);
+  bool saved = image_save(&image, path, error);
+  free(image.pixels);
+  return saved;
+}

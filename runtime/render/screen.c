@@ -1,0 +1,201 @@
+#include "render/screen.h"
+
+#include "assets/assets.h"
+#include "assets/feeds.h"
+#include "base/log.h"
+#include "draw/effect.h"
+#include "draw/particle_drawing.h"
+#include "draw/solids.h"
+#include "draw/stroke.h"
+#include "draw/text.h"
+#include "gpu/alpha.h"
+#include "gpu/target.h"
+#include "render/batch.h"
+#include "render/pixels.h"
+#include "render/submit.h"
+
+#include <math.h>
+
+static ScreenSpec current;
+static Texture *canvas, *picture, *overlay;
+// The last good frame is still on the canvas, and becomes the picture only when that is about to be drawn on.
+static bool picture_is_on_canvas;
+static unsigned long picture_version;
+
+static int scaled(int size, float scale) {
+  return (int)fmin(fmax(floor(size * (double)scale), 1), INT32_MAX);
+}
+
+static void clear_to_background(Texture *texture) {
+  pixels_fill(texture, (float[]){0, 0, 0, current.transparent ? 0 : 1}, false, NULL);
+}
+
+// In 8 bits a faint wash stops changing a pixel while it is still far from the wash's colour.
+static Format format_for(const ScreenSpec *spec) {
+  if (spec->is_hdr) return FORMAT_RGBA16F;
+  return spec->accumulates ? FORMAT_RGBA16 : FORMAT_RGBA8;
+}
+
+static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *error) {
+  TextureSpec wanted = {.width = spec->width,
+                        .height = spec->height,
+                        .format = format_for(spec),
+                        .samples = samples,
+                        .is_canvas = true,
+                        .is_shown_opaque = !spec->transparent};
+  Texture *texture = texture_new(&wanted, NULL, format_layout(wanted.format), error);
+  if (texture) texture->density = spec->density;
+  return texture;
+}
+
+// Gives `texture` the storage of `fresh`, whose reference this consumes.
+static void move_into(Texture *texture, Texture *fresh) {
+  pixels_copy(texture, texture_rect(texture), fresh, 0, 0);
+  texture_swap(texture, fresh);
+  fresh->density = texture->density;
+  texture->density = current.density;
+  state_follow_resize(texture, fresh);
+  object_drop(fresh);
+}
+
+static void replace(Texture **texture, Texture *fresh) {
+  clear_to_background(fresh);
+  if (*texture)
+    move_into(*texture, fresh);
+  else
+    *texture = fresh;
+}
+
+static void resize_follower(Texture *texture) {
+  TextureSpec spec = texture->spec;
+  spec.width = scaled(current.width, texture->window_scale);
+  spec.height = scaled(current.height, texture->window_scale);
+  Error error;
+  Texture *fresh = texture_new(&spec, NULL, format_layout(spec.format), &error);
+  if (fresh)
+    move_into(texture, fresh);
+  else
+    log_warning(NULL, 0, "a canvas could not follow the window: %s", error.message);
+}
+
+// Each is held meanwhile, since making room for its new size may collect garbage.
+static void resize_followers(void) {
+  for (Texture *texture = objects_next(&TEXTURE_TYPE, NULL), *next; texture; texture = next) {
+    object_retain(texture);
+    if (texture->window_scale > 0) resize_follower(texture);
+    next = objects_next(&TEXTURE_TYPE, texture);
+    object_drop(texture);
+  }
+}
+
+void screen_keep_picture(void) {
+  if (picture_is_on_canvas) pixels_copy(canvas, texture_rect(canvas), picture, 0, 0);
+  picture_is_on_canvas = false;
+}
+
+static bool refuse(const ScreenSpec *spec, Error *error) {
+  int times = spec->supersample;
+  if (times <= 1) return false;
+  return error_set(error, "%dx%d is too large for --supersample %d: %s", spec->width / times,
+                   spec->height / times, times, error->message);
+}
+
+bool screen_configure(const ScreenSpec *spec, Error *error) {
+  bool same_size =
+      spec->width == current.width && spec->height == current.height && spec->density == current.density;
+  if (canvas && same_size && spec->samples == current.samples && spec->accumulates == current.accumulates)
+    return true;
+  batch_flush();
+  screen_keep_picture();
+  Texture *fresh_canvas = new_screen_texture(spec, spec->samples, error);
+  Texture *fresh_picture = fresh_canvas ? new_screen_texture(spec, 1, error) : NULL;
+  if (!fresh_picture) {
+    object_drop(fresh_canvas);
+    return refuse(spec, error);
+  }
+  current = *spec;
+  picture_version++;
+  replace(&canvas, fresh_canvas);
+  replace(&picture, fresh_picture);
+  OBJECT_ASSIGN(overlay, NULL);
+  if (!same_size) resize_followers();
+  return true;
+}
+
+void screen_close(void) {
+  batch_close();
+  state_reset(NULL);
+  assets_close();
+  effect_close();
+  feeds_close();
+  particle_drawing_close();
+  solids_close();
+  stroke_close();
+  text_close();
+  submit_close();
+  picture_is_on_canvas = false;
+  OBJECT_ASSIGN(canvas, NULL);
+  OBJECT_ASSIGN(picture, NULL);
+  OBJECT_ASSIGN(overlay, NULL);
+  objects_collect();
+}
+
+const ScreenSpec *screen_spec(void) { return &current; }
+
+Texture *screen_canvas(void) { return canvas; }
+
+Texture *screen_picture(void) { return picture_is_on_canvas ? canvas : picture; }
+
+unsigned long screen_picture_version(void) { return picture_version; }
+
+void screen_begin(bool clear) {
+  batch_flush();
+  if (picture_is_on_canvas && clear && canvas->spec.samples == 1) {
+    target_swap_colors(canvas, picture);
+    picture_is_on_canvas = false;
+  }
+  screen_keep_picture();
+  state_reset(canvas);
+  draw_counts = (DrawCounts){0};
+  if (clear)
+    clear_to_background(canvas);
+  else
+    target_clear(canvas, NULL, NULL);
+}
+
+void screen_end(bool good) {
+  batch_flush();
+  state_reset(canvas);
+  alpha_premultiply(canvas);
+  if (!good) return;
+  picture_version++;
+  picture_is_on_canvas = true;
+  if (canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
+  picture->holds_light = canvas->holds_light;
+}
+
+void screen_show_picture_again(void) {
+  if (!picture_is_on_canvas) pixels_copy(picture, texture_rect(picture), canvas, 0, 0);
+}
+
+Texture *screen_begin_overlay(void) {
+  Error ignored;
+  if (!overlay) overlay = new_screen_texture(&current, 1, &ignored);
+  if (!overlay) return NULL;
+  pixels_copy(screen_picture(), texture_rect(picture), overlay, 0, 0);
+  state_reset(overlay);
+  return overlay;
+}
+
+Texture *screen_new_follower(TextureSpec spec, float scale, Error *error) {
+  spec.width = scaled(current.width, scale);
+  spec.height = scaled(current.height, scale);
+  Texture *texture = texture_new(&spec, NULL, format_layout(spec.format), error);
+  if (!texture) return NULL;
+  texture->density = current.density;
+  texture->window_scale = scale;
+  spec.width = spec.height = 0; // the window's size is no part of how it is made
+  pixels_record_spec(texture, &spec);
+  object_record(texture, &scale, sizeof scale);
+  return texture;
+}

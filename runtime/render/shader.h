@@ -1,0 +1,74 @@
+// A shader: a program that a reload may replace, and the uniform values that outlive it.
+#pragma once
+
+#include "render/builtins.h"
+#include "render/compile.h"
+#include "render/history.h"
+#include "tuning/parameters.h"
+
+// Where one of the program's uniforms gets its value.
+typedef struct {
+  const ProgramInput *input;
+  const Uniform *value;
+  const Builtin *builtin;
+  Parameter *parameter;       // may be NULL
+  bool is_scripts;            // the value is
+  unsigned long sent_version; // 0 until something is sent
+  float sent[16];
+} ShaderSlot;
+
+// A shader's passes, of which its own program is the last.
+typedef struct {
+  EffectSpec spec;
+  ARRAY(Shader *) earlier;
+  ARRAY(Texture *) media; // for each input of each pass: what its file or texels became, or NULL
+} Effect;
+
+void effect_free(Effect *effect);
+
+struct Shader {
+  Object object;
+  Compiled compiled;
+  Effect *effect;        // NULL for a built-in shader, and for an earlier pass
+  Parameters parameters; // held; they go with the program
+  Histories histories;
+  UniformSet use_values; // where a binding gathers those of one use as an effect
+  UniformSet overrides;  // from --set and from sliders
+  UniformSet values;
+  UniformSet initial_values; // those that the top level gave it
+  ARRAY(ShaderSlot) slots;
+  bool draws_alone, has_storage, has_custom_attributes;
+};
+
+extern const ObjectType SHADER_TYPE;
+
+// Takes over all three; `effect` may be NULL. The caller owns the reference.
+Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters parameters);
+// Exchanges the programs, and leaves each shader its values.
+void shader_swap_programs(Shader *a, Shader *b);
+// Call it after changing `values` directly.
+void shader_values_changed(Shader *shader);
+// Identifies the script's values and the parameters'.
+uint64_t shader_values_hash(const Shader *shader);
+// Gives a parameter's new value to every shader that has it.
+void shaders_follow_parameter(const Parameter *parameter);
+// Keeps its parameters listed through a save, even if the frame does not draw with it.
+void shader_list_parameters(const Shader *shader);
+
+// The uniform of that name in any pass that uses it, or NULL.
+const ProgramInput *shader_uniform(const Shader *shader, const char *name);
+// What is wrong with a texture or buffer for a uniform, as in "was given ...", or NULL.
+const char *shader_resource_misfit(const ProgramInput *input, const void *resource);
+// What an element of a sampler reads in a draw whose own texture is `drawn`. May be NULL.
+Texture *shader_slot_texture(const ShaderSlot *slot, size_t element, Texture *drawn);
+// Whether it samples something that the pass draws into.
+bool shader_reads_targets(const Shader *shader, const Pass *pass);
+// Every image and storage block must have been set before the shader is used.
+bool shader_check_storage(const Shader *shader, Error *error);
+// Follows that, for a draw: OpenGL gives no order to stores and fragments that reach one canvas.
+bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error);
+// Makes the program current, with every uniform and texture in place.
+void shader_use(Shader *shader, const DrawInputs *draw);
+// These bracket the draw or dispatch that follows.
+void shader_begin_work(const Shader *shader);
+void shader_end_work(Shader *shader);

@@ -1,0 +1,211 @@
+#include "render/state.h"
+
+#include "base/float4.h"
+
+#include <math.h>
+#include <string.h>
+
+// Lets shapes turn about x and y, and solids stand, in 2D without being clipped.
+static const double DEPTH_IN_2D = 10000;
+
+const Light DEFAULT_LIGHT = {
+    LIGHT_FROM_CAMERA, {0.37139F, -0.55709F, -0.74278F}, {0.7F, 0.7F, 0.7F}, {0.3F, 0.3F, 0.3F}};
+
+DrawState state;
+
+typedef struct {
+  Matrix model;
+  float color[4];
+  bool saved_setup;
+} Level;
+
+static Level levels[STATE_MAX_DEPTH];
+static Setup saved_setups[STATE_MAX_DEPTH];
+static int depth;
+
+int pass_output_count(const Pass *pass) {
+  int count = 0;
+  while (count < TARGET_MAX_OUTPUTS && pass->canvases[count]) count++;
+  return count;
+}
+
+bool pass_draws_into(const Pass *pass, const Texture *texture) {
+  if (texture && texture->depth_of) texture = texture->depth_of;
+  for (int i = 0; i < TARGET_MAX_OUTPUTS && pass->canvases[i]; i++)
+    if (pass->canvases[i] == texture) return true;
+  return false;
+}
+
+void pass_retain(const Pass *pass) {
+  for (int i = pass_output_count(pass); i-- > 0;) object_retain(pass->canvases[i]);
+  object_retain(pass->shader);
+}
+
+void pass_drop(const Pass *pass) {
+  for (int i = pass_output_count(pass); i-- > 0;) object_drop(pass->canvases[i]);
+  object_drop(pass->shader);
+}
+
+static void replace_setup(const Setup *next) {
+  pass_drop(&state.setup.pass);
+  object_drop(state.setup.texture);
+  object_drop(state.setup.font);
+  state.setup = *next;
+  state.setup_version++;
+}
+
+Setup *state_edit(void) {
+  if (depth > 0 && !levels[depth - 1].saved_setup) {
+    levels[depth - 1].saved_setup = true;
+    saved_setups[depth - 1] = state.setup;
+    pass_retain(&state.setup.pass);
+    object_retain(state.setup.texture);
+    object_retain(state.setup.font);
+  }
+  state.setup_version++;
+  return &state.setup;
+}
+
+bool state_push(Error *error) {
+  if (depth == STATE_MAX_DEPTH)
+    return error_set(error, "gfx.push is %d deep, which is the limit: is a gfx.pop missing?", depth);
+  Level *level = &levels[depth++];
+  level->model = state.model;
+  memcpy(level->color, state.color, sizeof level->color);
+  level->saved_setup = false;
+  return true;
+}
+
+bool state_pop(Error *error) {
+  if (depth == 0) return error_set(error, "gfx.pop has no gfx.push to match");
+  const Level *level = &levels[--depth];
+  state.model = level->model;
+  memcpy(state.color, level->color, sizeof state.color);
+  if (level->saved_setup) replace_setup(&saved_setups[depth]);
+  return true;
+}
+
+int state_depth(void) { return depth; }
+
+void state_reset(Texture *screen) {
+  Error unused;
+  while (depth > 0) state_pop(&unused);
+  replace_setup(&(Setup){
+      .pass = {.light = DEFAULT_LIGHT, .pipeline.depth_write = true}, .line_width = 1, .point_size = 1});
+  for (int i = 0; i < 4; i++) state.color[i] = 1;
+  state_set_blend(BLEND_ALPHA);
+  if (screen) state_set_canvas(screen);
+}
+
+void state_set_view(const Matrix *view) {
+  Setup *setup = state_edit();
+  setup->pass.view = *view;
+  matrix_multiply(&setup->view_projection, &setup->pass.projection, view);
+}
+
+void state_set_projection(const Matrix *projection) {
+  Setup *setup = state_edit();
+  setup->pass.projection = *projection;
+  matrix_multiply(&setup->view_projection, projection, &setup->pass.view);
+}
+
+void state_set_blend(BlendMode mode) {
+  Pass *pass = &state_edit()->pass;
+  pass->blend_mode = mode;
+  pass->pipeline.blend = blend_factors(mode);
+}
+
+void state_set_canvas(Texture *canvas) {
+  Pass *pass = &state_edit()->pass;
+  OBJECT_ASSIGN(pass->canvas, canvas);
+  for (int i = 1; i < TARGET_MAX_OUTPUTS; i++) OBJECT_ASSIGN(pass->canvases[i], NULL);
+  pass->pipeline.viewport = texture_rect(canvas);
+  pass->pipeline.has_scissor = false;
+  pass->pipeline.srgb = canvas->spec.srgb;
+  state_use_2d();
+}
+
+void state_add_canvas(Texture *canvas) {
+  Pass *pass = &state_edit()->pass;
+  int count = pass_output_count(pass);
+  pass->canvases[count] = object_retain(canvas);
+  pass->pipeline.srgb |= canvas->spec.srgb;
+}
+
+static Matrix projection_2d(const Texture *canvas) {
+  double density = canvas->density, width = canvas->spec.width / density,
+         height = canvas->spec.height / density;
+  Matrix projection;
+  Error unused;
+  matrix_ortho(&projection, (double[]){0, width, height, 0, -DEPTH_IN_2D, DEPTH_IN_2D}, &unused);
+  return projection;
+}
+
+// A rectangle that the sketch chose keeps its place from the top left.
+static void refit(Setup *setup, const Texture *canvas, const Texture *was) {
+  Pass *pass = &setup->pass;
+  if (pass->canvas != canvas) return;
+  Rect old_whole = texture_rect(was), *viewport = &pass->pipeline.viewport;
+  Matrix old_projection = projection_2d(was);
+  int growth = canvas->spec.height - was->spec.height;
+  if (memcmp(viewport, &old_whole, sizeof old_whole) == 0)
+    *viewport = texture_rect(canvas);
+  else
+    viewport->y += growth;
+  pass->pipeline.scissor.y += growth;
+  if (memcmp((void *)&pass->projection, (void *)&old_projection, sizeof old_projection) == 0)
+    pass->projection = projection_2d(canvas);
+  matrix_multiply(&setup->view_projection, &pass->projection, &pass->view);
+}
+
+void state_follow_resize(const Texture *canvas, const Texture *was) {
+  for (int i = 0; i < depth; i++)
+    if (levels[i].saved_setup) refit(&saved_setups[i], canvas, was);
+  refit(&state.setup, canvas, was);
+  state.setup_version++;
+}
+
+void state_use_2d(void) {
+  Pass *pass = &state_edit()->pass;
+  pass->projection = projection_2d(pass->canvas);
+  pass->pipeline.depth_test = DEPTH_OFF;
+  pass->pipeline.depth_write = true;
+  state_set_view(&MATRIX_IDENTITY);
+  state.model = MATRIX_IDENTITY;
+}
+
+void state_test_depth(void) {
+  if (state.setup.pass.pipeline.depth_test == DEPTH_OFF)
+    state_edit()->pass.pipeline.depth_test = DEPTH_LEQUAL;
+}
+
+double state_aspect(void) {
+  Rect viewport = state.setup.pass.pipeline.viewport;
+  return viewport.width > 0 && viewport.height > 0 ? (double)viewport.width / viewport.height : 1;
+}
+
+Rect state_to_pixels(double x, double y, double width, double height) {
+  const Texture *canvas = state.setup.pass.canvas;
+  double density = canvas->density;
+  int left = (int)floor(x * density), top = (int)floor(y * density);
+  int columns = (int)floor(width * density), rows = (int)floor(height * density);
+  return (Rect){left, canvas->spec.height - top - rows, columns, rows};
+}
+
+static Float4 to_clip(Float4 world) {
+  const float *m = state.setup.view_projection.m;
+  return float4_load(m) * world[0] + float4_load(m + 4) * world[1] + float4_load(m + 8) * world[2] +
+         float4_load(m + 12) * world[3];
+}
+
+float state_pixels_per_unit(float x, float y) {
+  const Rect *viewport = &state.setup.pass.pipeline.viewport;
+  Float4 half = {(float)viewport->width / 2, (float)viewport->height / 2};
+  Float4 right = float4_load(state.model.m), up = float4_load(state.model.m + 4);
+  float w = to_clip(right * x + up * y + float4_load(state.model.m + 12))[3];
+  Float4 across = to_clip(right) * half, down = to_clip(up) * half;
+  across *= across;
+  down *= down;
+  float a = across[0] + across[1], b = down[0] + down[1];
+  return sqrtf(a > b ? a : b) / fabsf(w);
+}

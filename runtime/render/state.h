@@ -1,0 +1,96 @@
+// The drawing state and its stack. The state holds a reference to each object that it names.
+#pragma once
+
+#include "base/matrix.h"
+#include "gpu/target.h"
+#include "render/blend.h"
+
+enum { STATE_MAX_DEPTH = 1024 };
+
+typedef struct Shader Shader;
+typedef struct Font Font;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
+typedef enum { ANCHOR_TOP, ANCHOR_MIDDLE, ANCHOR_BASELINE, ANCHOR_BOTTOM } Anchor;
+
+typedef enum { LIGHT_OFF, LIGHT_FROM_CAMERA, LIGHT_IN_WORLD } LightKind;
+
+typedef struct {
+  LightKind kind;
+  float direction[3]; // the way it travels
+  float color[3], ambient[3];
+} Light;
+
+// What draws must share to be batched.
+typedef struct {
+  union {
+    Texture *canvas;
+    Texture *canvases[TARGET_MAX_OUTPUTS]; // NULL past the last
+  };
+  Shader *shader; // NULL for the built-in one
+  Matrix view, projection;
+  Pipeline pipeline;
+  Light light;
+  BlendMode blend_mode;
+} Pass;
+
+// The part that changes rarely, and that a push copies only once it does.
+typedef struct {
+  Pass pass;
+  Matrix view_projection;
+  Texture *texture;
+  Font *font; // NULL for the built-in one
+  Align text_align;
+  Anchor text_anchor;
+  float line_width, point_size; // logical units
+  bool outline;
+} Setup;
+
+typedef struct {
+  Matrix model;
+  float color[4];
+  Setup setup;            // change it through state_edit
+  unsigned setup_version; // changes whenever the setup may have
+} DrawState;
+
+extern DrawState state;
+extern const Light DEFAULT_LIGHT;
+
+// Empties the stack and restores every default, drawing into `screen`. NULL lets go of everything.
+void state_reset(Texture *screen);
+bool state_push(Error *error);
+bool state_pop(Error *error);
+int state_depth(void);
+
+Setup *state_edit(void);
+void state_set_view(const Matrix *view);
+void state_set_projection(const Matrix *projection);
+void state_set_blend(BlendMode mode);
+// Also resets the viewport and scissor, and goes back to 2D.
+void state_set_canvas(Texture *canvas);
+// Adds another output, after state_set_canvas.
+void state_add_canvas(Texture *canvas);
+// Pixel projection for the current target, identity view and model, no depth test.
+void state_use_2d(void);
+
+// After a canvas has changed size, moves each viewport and 2D projection that fitted it, in the stack too.
+// `was` has its old size and density.
+void state_follow_resize(const Texture *canvas, const Texture *was);
+
+// Turns depth testing on, unless some test is on already.
+void state_test_depth(void);
+
+// The viewport's width over its height.
+double state_aspect(void);
+// A rectangle in logical units from the top left, as pixels of the current target.
+Rect state_to_pixels(double x, double y, double width, double height);
+// Whether y runs up the screen, as in 3D, so that pictures and text must be laid out the other way.
+static inline bool state_y_is_up(void) { return state.setup.pass.projection.m[5] > 0; }
+// Roughly how many pixels one unit of model space covers at a point.
+float state_pixels_per_unit(float x, float y);
+
+int pass_output_count(const Pass *pass);
+// Whether the texture is one of the outputs, or the depth of one.
+bool pass_draws_into(const Pass *pass, const Texture *texture);
+void pass_retain(const Pass *pass);
+void pass_drop(const Pass *pass);

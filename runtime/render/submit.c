@@ -1,0 +1,238 @@
+#include "render/submit.h"
+
+#include "assets/shader_build.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "check/check.h"
+#include "debug/cost.h"
+#include "debug/float_mirror.h"
+#include "gpu/alpha.h"
+#include "gpu/target.h"
+#include "os/stopwatch.h"
+#include "render/draw_alpha.h"
+#include "render/wide.h"
+
+DrawCounts draw_counts;
+
+// The variants of the built-in fragment shader, in the order of their macros.
+enum { TEXTURED = 1, MIPMAPPED_PARTS = 2, NO_CUT_OUT = 4, LIT = 8, VARIANT_COUNT = 16 };
+
+static Shader *standard_shaders[FORM_COUNT][VARIANT_COUNT];
+static Texture *white;
+
+static unsigned variant_for(const Submission *submission) {
+  bool is_lit = submission->has_normals && !submission->wire && submission->pass->light.kind != LIGHT_OFF;
+  const Texture *texture = submission->texture;
+  return (texture ? TEXTURED : 0) |
+         (submission->form == FORM_PARTS && texture && texture->spec.mipmaps ? MIPMAPPED_PARTS : 0) |
+         (submission_cuts_out(submission) ? 0 : NO_CUT_OUT) | (is_lit ? LIT : 0);
+}
+
+static Shader *standard_shader(const Submission *submission) {
+  static const char *const MACROS[] = {"TEXTURED", "MIPMAPPED_PARTS", "NO_CUT_OUT", "LIT"};
+  static const StandardStages FORMS[] = {
+      [FORM_PLAIN] = {"shaders/builtin/standard.vert", ""},
+      [FORM_SQUARES] = {"shaders/builtin/squares.vert", "#define SQUARES\n"},
+      [FORM_REPEATS] = {"shaders/builtin/repeats.vert", ""},
+      [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"}};
+  unsigned variant = variant_for(submission);
+  Shader **shader = &standard_shaders[submission->form][variant];
+  if (*shader) return *shader;
+  Text defines = {0};
+  text_add(&defines, FORMS[submission->form].defines);
+  for (size_t i = 0; i < COUNT_OF(MACROS); i++)
+    if (variant >> i & 1) text_addf(&defines, "#define %s\n", MACROS[i]);
+  Error error;
+  *shader = shader_build_standard(&(StandardStages){FORMS[submission->form].vertex, defines.chars}, &error);
+  free(defines.chars);
+  if (!*shader) log_warning(NULL, 0, "the driver refused the built-in shader: %s", error.message);
+  return *shader;
+}
+
+bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream) {
+  const Interleaved *vertices = geometry;
+  const VertexField *field = vertices->fields;
+  while (field->name && strcmp(field->name, attribute->name) != 0) field++;
+  *stream = (VertexStream){vertices->buffer, field->components, vertices->stride,
+                           vertices->offset + field->offset, false};
+  return field->name && attribute->type->kind == VALUE_FLOAT;
+}
+
+static Texture *white_texture(void) {
+  if (white) return white;
+  Error ignored;
+  white = texture_new(&(TextureSpec){.width = 1, .height = 1}, "\xFF\xFF\xFF\xFF",
+                      format_layout(FORMAT_RGBA8), &ignored);
+  return white;
+}
+
+static void feed_attributes(const Submission *submission, const Compiled *compiled) {
+  static const float ORIGIN[4] = {0, 0, 0, 1}, FACING[4] = {0, 0, 1, 1}, WHITE[4] = {1, 1, 1, 1};
+  ARRAY_EACH (attribute, compiled->program->attributes) {
+    VertexStream stream;
+    ProgramInput wanted = *attribute;
+    if (strcmp(attribute->name, "a_texcoord") == 0) wanted.name = "a_uv"; // as glslViewer calls it
+    if (submission->find_stream(submission->geometry, attribute, &stream) ||
+        (wanted.name != attribute->name && submission->find_stream(submission->geometry, &wanted, &stream)))
+      command_feed(attribute, stream);
+    else if (strcmp(attribute->name, "a_color") == 0)
+      command_feed_constant(attribute, compiled->applies_color ? WHITE : submission->color);
+    else if (strcmp(attribute->name, GLSL_PART_ATTRIBUTE) == 0)
+      command_feed_constant(attribute, (float[]){-1e30F, -1e30F, 1e30F, 1e30F});
+    else
+      command_feed_constant(attribute, strcmp(attribute->name, "a_normal") == 0 ? FACING : ORIGIN);
+  }
+}
+
+static Pipeline resolve_pipeline(const Submission *submission, const Shader *shader, const DrawInputs *draw) {
+  const Pass *pass = submission->pass;
+  Pipeline pipeline = pass->pipeline;
+  if (draw->texture_premultiplied) blend_take_premultiplied(pass->blend_mode, &pipeline.blend);
+  pipeline.wire = submission->wire;
+  pipeline.line_width = submission->line_width * pass->canvas->density;
+  pipeline.point_size = submission->point_size * pass->canvas->density;
+  if (!(pipeline.point_size >= 1)) pipeline.point_size = 1;
+  if (shader->compiled.sets_point_size) pipeline.point_size = 0;
+  return pipeline;
+}
+
+// The vertices and the shader's textures are recorded where they are known.
+static void record(const Submission *submission, const Shader *shader) {
+  const Pass *pass = submission->pass;
+  Texture *canvas = pass->canvas;
+  uint64_t values = shader_values_hash(shader);
+  int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
+                 submission->range.instances, pass->blend_mode};
+  object_record_use(canvas, shader);
+  if (submission->texture != canvas) object_record_use(canvas, submission->texture);
+  object_record(canvas, &values, sizeof values);
+  object_record(canvas, range, sizeof range);
+  object_record(canvas, &pass->pipeline, sizeof pass->pipeline);
+  object_record(canvas, (float[]){submission->line_width, submission->point_size, submission->wire},
+                3 * sizeof(float));
+  object_record(canvas, &pass->view, sizeof pass->view);
+  object_record(canvas, &pass->projection, sizeof pass->projection);
+  object_record(canvas, &pass->light, sizeof pass->light);
+  object_record(canvas, submission->model, sizeof *submission->model);
+  object_record(canvas, submission->color, 4 * sizeof *submission->color);
+}
+
+static bool can_draw_with(const Shader *shader, const Pass *pass) {
+  Error error;
+  if (shader->compiled.is_compute)
+    error_set(&error, "a compute shader cannot draw");
+  else if (shader_check_storage(shader, &error) && shader_check_targets(shader, pass, &error))
+    return true;
+  log_warning(NULL, 0, "nothing is drawn: %s", error.message);
+  return false;
+}
+
+// The built-in fragment shader has one output, and would leave the rest undefined.
+static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light) {
+  bool needs_depth = pass->pipeline.depth_test != DEPTH_OFF;
+  if (!pass->canvases[1] || !shader->compiled.own_fragment) {
+    target_bind_for_drawing(pass->canvas, needs_depth);
+    pass->canvas->holds_light |= adds_light;
+    return;
+  }
+  int count = pass_output_count(pass);
+  unsigned written = shader->compiled.program->outputs;
+  target_bind_several(pass->canvases, count, written, needs_depth);
+  for (int i = 0; i < count; i++) pass->canvases[i]->holds_light |= adds_light && written >> i & 1;
+  for (int i = 1; i < count; i++) object_record_use(pass->canvases[i], pass->canvas);
+}
+
+// A draw that writes storage must not run twice, and a float canvas has no logic operations.
+static void repeat_for_twins(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
+  Texture *const *canvases = submission->pass->canvases;
+  if (canvases[1] || shader->has_storage || pipeline->blend.logic) {
+    for (int i = pass_output_count(submission->pass); i-- > 0;)
+      if (canvases[i]->twin) target_match_twin(canvases[i]);
+  } else if (canvases[0]->twin) {
+    feed_attributes(submission, &shader->compiled);
+    twins_draw(submission, shader->compiled.program, pipeline);
+  }
+}
+
+// Roughly: a shape is taken to be a quad.
+static size_t calls_behind(const Submission *submission) {
+  const DrawRange *range = &submission->range;
+  if (submission->form == FORM_REPEATS) return (size_t)range->instances;
+  return submission->batched.floats ? (size_t)range->count / (range->indices ? 6 : 1) + 1 : 1;
+}
+
+// Fills in the inputs and the pipeline, and leaves everything bound.
+static void issue(const Submission *submission, Shader *shader, DrawInputs *draw, Pipeline *pipeline) {
+  const Pass *pass = submission->pass;
+  *draw = (DrawInputs){.pass = pass, .model = submission->model, .color = submission->color};
+  draw_alpha_choose_texture(submission, shader, draw);
+  if (pass->shader && !draw->texture) draw->texture = white_texture();
+  *pipeline = resolve_pipeline(submission, shader, draw);
+  shader_use(shader, draw); // may resolve and copy textures, so it goes before the target is bound
+  feed_attributes(submission, &shader->compiled);
+  const Texture *texture = submission->texture;
+  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (texture && texture->holds_light));
+  wide_draw(&submission->range, &shader->compiled, pipeline);
+}
+
+// The copy goes first, since the draw may sample the canvas.
+static void keep_track_of_alpha(const Submission *submission, Shader *shader) {
+  Pass pass = *submission->pass;
+  if (submission->texture == pass.canvas && pass.canvas->storage.alpha == ALPHA_MIXED)
+    alpha_premultiply(pass.canvas);
+  Alpha written = draw_alpha_written(submission, shader);
+  if ((pass.canvases[1] && shader->compiled.own_fragment) || shader->has_storage) {
+    for (int i = pass_output_count(&pass); i-- > 0;) alpha_before_single_write(pass.canvases[i], written);
+    return;
+  }
+  pass.canvas = alpha_before_write(pass.canvas, written, draw_replaces_all(submission, shader));
+  if (!pass.canvas) return;
+  if (written == ALPHA_STRAIGHT || written == ALPHA_MIXED) pass.blend_mode = BLEND_COVER;
+  Submission again = *submission;
+  again.pass = &pass;
+  DrawInputs draw;
+  Pipeline pipeline;
+  issue(&again, shader, &draw, &pipeline);
+}
+
+static void submit_with(const Submission *submission, Shader *shader) {
+  DrawInputs draw;
+  Pipeline pipeline;
+  if (objects_recording()) record(submission, shader);
+  stopwatch_begin_drawing(calls_behind(submission));
+  cost_begin_draw(submission->pass->canvas);
+  shader_begin_work(shader);
+  keep_track_of_alpha(submission, shader);
+  issue(submission, shader, &draw, &pipeline);
+  cost_end_work();
+  repeat_for_twins(submission, shader, &pipeline);
+  shader_end_work(shader);
+  stopwatch_end_drawing();
+  if (examining) exam_draw(&(ExamDraw){submission, shader, &draw, &pipeline});
+
+  draw_counts.draw_calls++;
+  draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
+}
+
+void submit(const Submission *submission) {
+  Shader *shader = submission->pass->shader ? submission->pass->shader : standard_shader(submission);
+  if (!shader || submission->range.count == 0 || !can_draw_with(shader, submission->pass)) return;
+  float point_size = submission->point_size * submission->pass->canvas->density;
+  if (submission->range.primitive != PRIMITIVE_POINTS || !wide_can_scale_projection(&shader->compiled) ||
+      !(point_size > 1)) {
+    submit_with(submission, shader);
+    return;
+  }
+  Pass pass = *submission->pass;
+  wide_scale_projection(&pass, point_size);
+  Submission widened = *submission;
+  widened.pass = &pass;
+  submit_with(&widened, shader);
+}
+
+void submit_close(void) {
+  for (int form = 0; form < FORM_COUNT; form++)
+    for (int variant = 0; variant < VARIANT_COUNT; variant++)
+      OBJECT_ASSIGN(standard_shaders[form][variant], NULL);
+  OBJECT_ASSIGN(white, NULL);
+}

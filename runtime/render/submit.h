@@ -1,0 +1,71 @@
+// The one place where a draw reaches the GPU.
+#pragma once
+
+#include "gpu/command.h"
+#include "render/state.h"
+
+// What the built-in vertex shader is given.
+typedef enum { FORM_PLAIN, FORM_SQUARES, FORM_REPEATS, FORM_PARTS, FORM_COUNT } Form;
+
+// Where a batch keeps its colours: one for each vertex, or in FORM_REPEATS for each instance.
+typedef struct {
+  const float *floats;     // or NULL
+  int stride, offset;      // in bytes
+  const uint32_t *indices; // or NULL
+} BatchColors;
+
+typedef struct Submission Submission;
+
+struct Submission {
+  const Pass *pass;
+  const Matrix *model;
+  const float *color;
+  Texture *texture;             // or NULL
+  float line_width, point_size; // logical units
+  bool has_normals, wire;
+  bool has_instanced;  // some attribute goes by instance
+  bool fills_viewport; // as an effect's quad does
+  Form form;
+  DrawRange range;
+  // Finds the vertices of an attribute in `geometry`, or returns false.
+  bool (*find_stream)(void *geometry, const ProgramInput *attribute, VertexStream *stream);
+  void *geometry;
+  BatchColors batched;
+};
+
+static inline bool submission_is_shapes(const Submission *submission) {
+  return submission->batched.floats && submission->form != FORM_REPEATS;
+}
+
+// The clear part of a sprite or a glyph must leave no depth, or it would hide what is drawn behind it later.
+static inline bool submission_cuts_out(const Submission *submission) {
+  const Pass *pass = submission->pass;
+  const Texture *texture = submission->texture;
+  return texture && pass->pipeline.depth_test != DEPTH_OFF && pass->pipeline.depth_write &&
+         (texture->spec.is_mask || pass->blend_mode == BLEND_PREMULTIPLIED ||
+          blend_weighs_by_alpha(pass->blend_mode, &pass->pipeline.blend));
+}
+
+typedef struct {
+  const char *name; // NULL ends a list
+  int components, offset;
+} VertexField;
+
+// Geometry whose vertices are structs of floats in one buffer.
+typedef struct {
+  const Buffer *buffer;
+  const VertexField *fields;
+  int stride, offset;
+} Interleaved;
+
+bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, VertexStream *stream);
+
+typedef struct {
+  size_t draw_calls, vertices;
+} DrawCounts;
+
+extern DrawCounts draw_counts;
+
+void submit(const Submission *submission);
+// Lets go of the built-in shaders.
+void submit_close(void);

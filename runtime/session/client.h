@@ -1,0 +1,46 @@
+// What the frame loop runs, such as a Lua sketch.
+#pragma once
+
+#include "base/map.h"
+#include "base/text.h"
+#include "check/code.h"
+#include "gpu/texture.h"
+#include "session/fault.h"
+#include "session/variables.h"
+
+typedef struct {
+  char *text; // what it printed, and then its results or its error; the caller frees it
+  bool failed, may_have_changed;
+} Answer;
+
+typedef void (*TextureHolder)(void *context, const Texture *texture, const char *variable);
+
+// What the inspector asks of a script, between frames. All of it works while a fault stands.
+typedef struct {
+  size_t (*memory_bytes)(void);
+  // Appends the rows that can be seen. `flipped` has 1 for the path of each that the user has opened or
+  // closed.
+  void (*list_variables)(const Map *flipped, Variables *rows);
+  // Reports the variables that hold textures, the best name for each first.
+  void (*find_textures)(TextureHolder report, void *context);
+  // Unlike `eval`, it reaches the top-level locals too.
+  Answer (*prompt)(const char *code);
+  CodeQueries code;
+} Script;
+
+typedef struct {
+  // Runs the saved files from nothing, after `stop` unless it is the first time.
+  void (*start)(void);
+  void (*stop)(void);
+  // Looks for saves. `saved_asset` is a file that the asset cache has just seen saved, or NULL. Returns
+  // whether the picture may now differ.
+  bool (*reload)(const char *saved_asset);
+  // Draws a frame between app_begin_drawing and screen_end, stepping first if `advance`. False if a fault
+  // stands in the way.
+  bool (*frame)(bool advance);
+  // Appends the result to `value`.
+  bool (*eval)(const char *code, Text *value, Error *error);
+  // The standing faults, counting from 0; NULL past the last.
+  const Fault *(*fault)(size_t index);
+  const Script *script; // NULL where there is none
+} Client;

@@ -1,0 +1,141 @@
+#include "session/live_check.h"
+
+#include "base/log.h"
+#include "base/path.h"
+#include "check/check.h"
+#include "session/app.h"
+
+enum { LIVE_FRAMES = 4 };
+
+// While it runs, a client that wraps the real one takes its place, so that other frames pay nothing.
+static const Client *examined;
+static Client examiner;
+static void (*on_done)(void);
+static Diagnosis result;
+
+void diagnosis_open_exam(const Options *options, const Client *client) {
+  const Files *files = &options->inputs;
+  const char *path = files->sketch ? files->sketch : files->fragment ? files->fragment : files->model;
+  char *file = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
+  exam_open(file,
+            files->sketch                       ? EXAM_SKETCH
+            : options->command == COMMAND_CHECK ? EXAM_PART
+                                                : EXAM_SHADER,
+            files->sketch ? &client->script->code : NULL);
+  free(file);
+}
+
+static void print_finding(const Fault *finding) {
+  log_print_warning(&finding->error);
+  int index = finding->error.line - finding->excerpt.first_line;
+  if (index >= 0 && index < finding->excerpt.count)
+    log_info("%5d | %s", finding->error.line, finding->excerpt.lines[index]);
+  log_info("%s", finding->advice);
+}
+
+static bool repeats_finding(const Error *warning, const Findings *findings) {
+  ARRAY_EACH (finding, *findings)
+    if (finding->problem.line == warning->line && strcmp(finding->problem.file, warning->file) == 0 &&
+        strcmp(finding->problem.message, warning->message) == 0)
+      return true;
+  return false;
+}
+
+Warnings diagnosis_conclude(Warnings *notes) {
+  Warnings warnings = {0};
+  Findings findings = exam_conclude();
+  Fault printed = {0};
+  for (size_t i = 0; log_recall_warning(i, &printed.error); i++)
+    if (!repeats_finding(&printed.error, &findings)) ARRAY_PUSH(warnings, printed);
+  ARRAY_EACH (finding, findings) {
+    Fault fault = {.error = finding->problem, .advice = finding->advice};
+    if (finding->verdict <= MAY_PASS)
+      ARRAY_PUSH(warnings, fault);
+    else if (notes)
+      ARRAY_PUSH(*notes, fault);
+  }
+  ARRAY_FREE(findings);
+  ARRAY_EACH (warning, warnings) {
+    fault_read_excerpt(warning);
+    if (warning->advice) print_finding(warning);
+  }
+  return warnings;
+}
+
+static void step_aside(void) {
+  exam_close();
+  app.client = examined;
+  examined = NULL;
+}
+
+static void finish(void) {
+  Warnings notes = {0};
+  result.warnings = diagnosis_conclude(&notes);
+  result.notes = notes;
+  ARRAY_EACH (note, notes) {
+    fault_read_excerpt(note);
+    log_info("%s:%d: note: %s", note->error.file, note->error.line, note->error.message);
+  }
+  result.exists = true;
+  result.revision = app.revision;
+  step_aside();
+  if (result.frames == 0)
+    log_info("no frame could be examined");
+  else if (result.warnings.count + result.notes.count == 0)
+    log_info("frame %d: nothing found", result.first_frame);
+  on_done();
+}
+
+static bool examine_frame(bool advance) {
+  if (result.frames == 0) result.first_frame = app.frame;
+  exam_begin(result.frames == LIVE_FRAMES - 1 ? EXAM_THOROUGH : EXAM_QUICK);
+  bool good = examined->frame(advance);
+  exam_end(good);
+  result.frames += good;
+  if (!good || app.paused || result.frames == LIVE_FRAMES) finish();
+  return good;
+}
+
+// What was seen before a save says nothing of the new code.
+static bool reload(const char *saved_asset) {
+  bool changed = examined->reload(saved_asset);
+  if (changed || saved_asset) {
+    exam_close();
+    diagnosis_open_exam(app.options, examined);
+    result.frames = 0;
+  } else if (app.paused && result.frames > 0) {
+    finish();
+  }
+  return changed;
+}
+
+static void stop(void) {
+  step_aside();
+  app.client->stop();
+}
+
+void diagnosis_start(void (*done)(void)) {
+  if (examined) return;
+  diagnosis_close();
+  on_done = done;
+  diagnosis_open_exam(app.options, app.client);
+  examined = app.client;
+  examiner = *examined;
+  examiner.frame = examine_frame;
+  examiner.reload = reload;
+  examiner.stop = stop;
+  app.client = &examiner;
+  if (!app.paused) return;
+  app_redraw();
+  if (examined) finish(); // there was no frame to draw again
+}
+
+bool diagnosis_is_running(void) { return examined != NULL; }
+
+const Diagnosis *diagnosis_result(void) { return &result; }
+
+void diagnosis_close(void) {
+  ARRAY_FREE(result.warnings);
+  ARRAY_FREE(result.notes);
+  result = (Diagnosis){0};
+}

@@ -1,0 +1,29 @@
+// Examines the frames of a live run, on request, and keeps what it found.
+#pragma once
+
+#include "session/client.h"
+#include "session/options.h"
+
+// Each is a warning, with its source lines, and its advice if it has any.
+typedef ARRAY(Fault) Warnings;
+
+// Opens an examination of the file that is being run.
+void diagnosis_open_exam(const Options *options, const Client *client);
+// The warnings that the run has printed, and then the examination's findings, which this prints. What it
+// would let pass goes to `notes`, unless that is NULL. The caller frees both arrays.
+Warnings diagnosis_conclude(Warnings *notes);
+
+// Examines the next few frames, or a paused one by drawing it again. `done` is called afterwards.
+void diagnosis_start(void (*done)(void));
+bool diagnosis_is_running(void);
+
+typedef struct {
+  Warnings warnings, notes;
+  int first_frame, frames; // no frames if none could run
+  unsigned revision;       // the app's, at the time
+  bool exists;
+} Diagnosis;
+
+// The last one.
+const Diagnosis *diagnosis_result(void);
+void diagnosis_close(void);

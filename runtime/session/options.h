@@ -1,0 +1,44 @@
+// The command line.
+#pragma once
+
+#include "session/files.h"
+
+#define LUSTER_VERSION "0.1.0"
+
+enum { STATUS_FAULT = 1, STATUS_USAGE = 2 };
+
+typedef enum {
+  COMMAND_RUN,
+  COMMAND_RENDER,
+  COMMAND_CHECK,
+  COMMAND_NEW,
+  COMMAND_EXAMPLES,
+  COMMAND_HELP,
+  COMMAND_VERSION,
+  COMMAND_DEVICES
+} Command;
+
+typedef ARRAY(const char *) StringList; // ended by NULL; the strings are argv's
+
+typedef struct {
+  Command command;
+  StringList files, include_folders, macros;
+  Files inputs;
+  ARRAY(const char *) settings;                                    // NAME=VALUE
+  const char *output, *dialect, *template_name, *copy_to, *device; // NULL unless given
+  char *found_path;           // stands in `files` for the name of an example, or for a shader's folder
+  int width, height, samples; // 0 unless given
+  int supersample;
+  double fps; // 0 follows the clock
+  int first_frame, end_frame;
+  long long seed;
+  int quit_after; // 0 for never
+  double timeout; // 0 for none
+  size_t max_memory, max_gpu_memory;
+  bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
+} Options;
+
+// A failure is wrong usage. Either way the caller calls options_free.
+bool options_parse(Options *options, int argc, char **argv, Error *error);
+void options_free(Options *options);
+void options_print_help(void);

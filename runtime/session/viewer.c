@@ -1,0 +1,151 @@
+#include "session/viewer.h"
+
+#include "assets/load.h"
+#include "assets/model.h"
+#include "base/log.h"
+#include "draw/effect.h"
+#include "draw/orbit.h"
+#include "render/pixels.h"
+#include "render/screen.h"
+#include "render/shader_set.h"
+#include "session/app.h"
+#include "tuning/settings.h"
+
+#include <math.h>
+
+static struct {
+  Shader *shader;
+  Model *model;
+  ARRAY(Texture *) images;
+  OrbitMotion motion;
+  Fault fault;
+} viewer;
+
+static void let_go(void) {
+  OBJECT_ASSIGN(viewer.shader, NULL);
+  OBJECT_ASSIGN(viewer.model, NULL);
+  ARRAY_EACH (image, viewer.images) object_drop(*image);
+  ARRAY_FREE(viewer.images);
+}
+
+static unsigned shader_flags(const Model *model) {
+  if (!model) return SHADER_STANDS_ALONE;
+  return SHADER_STANDS_ALONE | SHADER_HAS_MODEL |
+         (mesh_find(model->contents.mesh, "a_uv") ? SHADER_MODEL_HAS_UVS : 0) |
+         (mesh_find(model->contents.mesh, "a_color") ? SHADER_MODEL_HAS_COLORS : 0);
+}
+
+static void warn_of_unused_inputs(const Files *files) {
+  const Setting *setting;
+  for (size_t i = 0; (setting = settings_at(i)); i++)
+    shader_check_name(viewer.shader, setting->name, files->fragment);
+  if (files->model && !effect_takes_model(viewer.shader))
+    log_warning(files->fragment, 0, "'%s' is ignored: this kind of shader draws no model", files->model);
+  for (size_t i = 0; i < files->images.count; i++)
+    if (!effect_takes_image(viewer.shader, (int)i + 1))
+      log_warning(files->fragment, 0, "'%s' is ignored: the shader has no image input left for it",
+                  files->images.items[i]);
+}
+
+static bool load_files(const Files *files, Error *error) {
+  let_go();
+  ARRAY_EACH (path, files->images) {
+    ARRAY_PUSH(viewer.images, object_retain(load_texture(*path, (TextureOptions){0}, error)));
+    if (!ARRAY_LAST(viewer.images)) return false;
+  }
+  if (files->model) viewer.model = object_retain(load_model(files->model, error));
+  if (files->model && !viewer.model) return false;
+  if (!files->fragment) return true;
+  viewer.shader =
+      object_retain(load_shader(files->vertex, files->fragment, shader_flags(viewer.model), error));
+  if (viewer.shader) warn_of_unused_inputs(files);
+  return viewer.shader != NULL;
+}
+
+static void fail(const Error *error) {
+  viewer.fault = (Fault){.error = *error};
+  if (!error->file[0]) error_at(&viewer.fault.error, app.options->files.items[0], 0, "%s", error->message);
+  if (app.options->command == COMMAND_RUN) viewer.fault.advice = "Waiting for a save that mends it.";
+  fault_read_excerpt(&viewer.fault);
+  fault_print(&viewer.fault);
+}
+
+static void start(void) {
+  Error error;
+  viewer.fault = (Fault){0};
+  if (!load_files(&app.options->inputs, &error)) fail(&error);
+}
+
+static void stop(void) {
+  let_go();
+  viewer.motion = (OrbitMotion){0};
+}
+
+static bool reload(const char *saved_asset) {
+  bool tuned = parameters_take_tuning() != TUNED_NOTHING;
+  if (saved_asset) app.saves++;
+  if (saved_asset || (tuned && viewer.fault.error.message[0])) start();
+  return saved_asset || tuned;
+}
+
+// Far enough back to hold the model's bounding sphere, whichever way it is turned.
+static Orbit framing(const ModelContents *model) {
+  Orbit orbit = DEFAULT_ORBIT;
+  double squared = 0;
+  for (int i = 0; i < 3; i++) {
+    orbit.target[i] = (float)(model->least[i] + model->most[i]) / 2;
+    squared += pow((model->most[i] - model->least[i]) / 2, 2);
+  }
+  double half_angle = atan(tan(orbit.fov / 2.0) * fmin(state_aspect(), 1));
+  orbit.distance = squared > 0 ? (float)(1.05 * sqrt(squared) / sin(half_angle)) : 1;
+  orbit.yaw = viewer.shader ? 0 : 0.6F; // shaders are written for a view from the front
+  orbit.pitch = viewer.shader ? 0 : orbit.pitch;
+  return orbit;
+}
+
+static void draw_scene(void) {
+  Orbit orbit = framing(&viewer.model->contents);
+  Error error;
+  if (orbit_apply(&orbit, &viewer.motion, &error))
+    draw_model(viewer.model, 0, mesh_length(viewer.model->contents.mesh), 1);
+  else
+    log_warning(app.options->inputs.model, 0, "it cannot be framed: %s", error.message);
+}
+
+// The backdrop is not black, so that a dark model keeps its outline.
+static void draw_model_alone(void) {
+  if (!app.options->transparent) pixels_clear((float[]){0.13F, 0.14F, 0.17F, 1});
+  state_edit()->point_size = 2;
+  draw_scene();
+}
+
+static bool frame(bool advance) {
+  if (viewer.fault.error.message[0]) return false;
+  app_begin_drawing();
+  if (viewer.model && advance) {
+    Orbit orbit = framing(&viewer.model->contents);
+    orbit_follow_mouse(&viewer.motion, &orbit, &app.input);
+  }
+  Error error;
+  EffectUse use = {.images = viewer.images.items,
+                   .image_count = viewer.images.count,
+                   .draw_scene = viewer.model ? draw_scene : NULL};
+  bool good = !viewer.shader || effect_run(viewer.shader, &use, &error);
+  if (!viewer.shader && viewer.model) draw_model_alone();
+  screen_end(good);
+  if (!good) fail(&error);
+  return good;
+}
+
+static bool eval(const char *code, Text *value, Error *error) {
+  (void)code, (void)value;
+  return error_set(error, "there is no Lua to run: this is not a sketch");
+}
+
+static const Fault *standing_fault(size_t index) {
+  return index == 0 && viewer.fault.error.message[0] ? &viewer.fault : NULL;
+}
+
+bool viewer_carries_state(void) { return viewer.shader && effect_carries_state(viewer.shader); }
+
+const Client VIEWER_CLIENT = {start, stop, reload, frame, eval, standing_fault, NULL};

@@ -1,0 +1,141 @@
+// Finds a default in a uniform's comment or initialiser, an #iUniform line or an ISF header.
+#include "tuning/literal.h"
+
+#include "base/text.h"
+#include "dialects/scan.h"
+#include "glsl/default.h"
+#include "glsl/shader_text.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+static bool starts_comment(const char *at) { return at[0] == '/' && (at[1] == '/' || at[1] == '*'); }
+
+// Where the name ends on this line, outside comments and as the thing declared; NULL if it is not there.
+static const char *find_name(const char *at, const char *name) {
+  while (*(at = dialect_skip_comments(at)) && *at != '\r' && *at != '\n') {
+    const char *end = string_skip_word(at);
+    if ((size_t)(end - at) == strlen(name) && memcmp(at, name, strlen(name)) == 0) return end;
+    at = end > at ? end : at + 1;
+  }
+  return NULL;
+}
+
+// The text of the first comment in the declaration, or after it on its last line.
+static const char *find_comment(const char *at) {
+  for (bool ended = false; *at && !(ended && (*at == '\r' || *at == '\n')); ended |= *at++ == ';')
+    if (starts_comment(at)) return at + 2;
+  return NULL;
+}
+
+static bool read_after_name(const char *at, const EffectParameter *parameter, Literal *literal) {
+  bool is_comment = parameter->syntax == SYNTAX_COMMENT;
+  if (is_comment && !(at = find_comment(at))) return false;
+  if (*shader_text_skip_blanks(at) != '=' && parameter->lacks_default) {
+    *literal = (Literal){.whole = {at, at}, .before = " = ", .after = is_comment && *at != ' ' ? " " : ""};
+    return true;
+  }
+  GlslDefault found;
+  if (!glsl_read_default(at, parameter->count == 1, &found)) return false;
+  *literal = found.literal;
+  // What the shader was built with is the proof that this is the place.
+  for (int i = 0; i < parameter->count; i++)
+    if (i < found.count && found.values[i] != parameter->defaults[i]) return false;
+  return true;
+}
+
+static bool find_in_glsl(const char *line, const EffectParameter *parameter, Literal *literal) {
+  while ((line = find_name(line, parameter->name)))
+    if (read_after_name(line, parameter, literal)) return true;
+  return false;
+}
+
+// A string with its quotes, a bare word or number, or one sign. It is empty at the end.
+static Span json_token(const char *at) {
+  while (isspace((unsigned char)*(at = shader_text_skip_blanks(at))) || starts_comment(at))
+    at = *at == '/' ? dialect_skip_comments(at) : at + 1;
+  const char *end = at + (*at != '\0');
+  if (*at == '"' || *at == '\'') {
+    while (*end && *end != *at) end += 1 + (*end == '\\' && end[1]);
+    return (Span){at, end + (*end != '\0')};
+  }
+  if (*at && !strchr("{}[]:,", *at))
+    while (!strchr("{}[]:,/\"' \t\r\n", *end) && !shader_text_odd_space(end)) end++;
+  return (Span){at, end};
+}
+
+static bool is_quoted(Span token) {
+  return (*token.start == '"' || *token.start == '\'') && token.end - token.start > 2;
+}
+
+static bool is_string(Span token, const char *text, int (*compare)(const char *, const char *, size_t)) {
+  return is_quoted(token) && (size_t)(token.end - token.start) == strlen(text) + 2 &&
+         compare(token.start + 1, text, strlen(text)) == 0;
+}
+
+// The whole value that starts with this token.
+static Span json_value(Span token) {
+  const char *start = token.start;
+  for (int depth = 0; *token.start; token = json_token(token.end)) {
+    depth += (*token.start == '{' || *token.start == '[') - (*token.start == '}' || *token.start == ']');
+    if (depth <= 0) break;
+  }
+  return (Span){start, token.end};
+}
+
+// Steps to the next item of a list, or the next key or value of an object. It starts from the bracket.
+static bool json_next(Span *item) {
+  Span token = json_token(item->end);
+  if (*token.start == ',' || *token.start == ':') token = json_token(token.end);
+  *item = json_value(token);
+  return *token.start && *token.start != '}' && *token.start != ']';
+}
+
+static Span json_member(Span object, const char *key) {
+  for (Span item = {object.start, object.start + 1}; *object.start == '{' && json_next(&item);) {
+    bool matches = is_string(item, key, strncasecmp);
+    if (!json_next(&item)) break;
+    if (matches) return item;
+  }
+  return (Span){"", ""};
+}
+
+static bool add_json_atom(Literal *literal, Span atom) {
+  if (is_quoted(atom)) atom = (Span){atom.start + 1, atom.end - 1};
+  if (literal->count == LITERAL_MAX_ATOMS || strchr("{[#\"'", *atom.start)) return false;
+  literal->atoms[literal->count++] = atom;
+  return true;
+}
+
+static bool read_isf_default(Span input, Literal *literal) {
+  Span value = json_member(input, "DEFAULT"), type = json_member(input, "TYPE");
+  if (!*value.start) {
+    *literal = (Literal){.whole = {type.end, type.end}, .before = ", \"DEFAULT\": ", .after = ""};
+    return *type.start;
+  }
+  *literal = (Literal){.whole = value, .before = "", .after = ""};
+  if (*value.start != '[') return add_json_atom(literal, value);
+  for (Span item = {value.start, value.start + 1}; json_next(&item);)
+    if (!add_json_atom(literal, item)) return false;
+  return true;
+}
+
+// In a Lua file, code may come before the header on its line.
+static bool find_in_isf(const char *line, const EffectParameter *parameter, Literal *literal) {
+  const char *comment = memmem(line, strcspn(line, "\r\n"), "/*", 2),
+             *root = strchr(comment ? comment : line, '{');
+  Span inputs = root ? json_member((Span){root, root}, "INPUTS") : (Span){"", ""};
+  for (Span input = {inputs.start, inputs.start + 1}; *inputs.start == '[' && json_next(&input);)
+    if (is_string(json_member(input, "NAME"), parameter->name, strncmp))
+      return read_isf_default(input, literal);
+  return false;
+}
+
+bool literal_find_in_shader(const char *text, const EffectParameter *parameter, Literal *literal,
+                            Error *error) {
+  if (parameter->syntax == SYNTAX_SHARED_COMMENT)
+    return error_set(error, "another uniform shares its comment; give it a declaration of its own");
+  const char *line = string_find_line(text, parameter->line);
+  return (parameter->syntax == SYNTAX_ISF ? find_in_isf : find_in_glsl)(line, parameter, literal) ||
+         error_set(error, "its default is not a literal in the file");
+}

@@ -1,0 +1,454 @@
+#include "tuning/parameters.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "render/shader.h"
+#include "tuning/literal.h"
+
+enum { MAX_SCRIPT_PARAMETERS = 4096 };
+
+// What belongs to one version of the script.
+typedef struct {
+  Parameters parameters;
+  ARRAY(ScriptFile) files;
+  Map by_path; // positions in `files`
+  unsigned run;
+} Script;
+
+static Script script, former; // `former` is kept while a run is on trial
+static Map by_name;           // positions in `script.parameters`
+static Parameters of_shaders;
+static unsigned runs, sightings;
+static Tuning tuning;
+static bool last_run_failed;
+
+static bool is_scripts(const Parameter *parameter) { return parameter->declared.syntax == SYNTAX_LUA; }
+
+static bool same_numbers(const double *a, const double *b, int count) {
+  for (int i = 0; i < count; i++)
+    if (a[i] != b[i]) return false;
+  return true;
+}
+
+bool parameter_is_changed(const Parameter *parameter) {
+  return !same_numbers(parameter->value, parameter->declared.defaults, parameter->declared.count);
+}
+
+bool parameter_is_overridden(const Parameter *parameter) {
+  return parameter->overridden_at > parameter->obeyed_at;
+}
+
+int parameter_item(const EffectParameter *declared, double value) {
+  for (size_t i = 0; i < declared->values.count; i++)
+    if (declared->values.items[i] == value) return (int)i;
+  return -1;
+}
+
+static int rank_of(const Parameter *parameter) {
+  return is_scripts(parameter) ? 0 : parameter->declared.syntax == SYNTAX_BUILT_IN ? 2 : 1;
+}
+
+static int compare(const void *first, const void *second) {
+  const Parameter *a = *(Parameter *const *)first, *b = *(Parameter *const *)second;
+  int by_file = strcmp(a->real_path, b->real_path);
+  if (rank_of(a) != rank_of(b)) return rank_of(a) - rank_of(b);
+  if (by_file) return by_file;
+  if (a->declared.line != b->declared.line) return a->declared.line < b->declared.line ? -1 : 1;
+  return a->order < b->order ? -1 : 1;
+}
+
+Parameters parameters_list(void) {
+  Parameters list = {0};
+  ARRAY_EACH (parameter, script.parameters)
+    if ((*parameter)->is_listed) ARRAY_PUSH(list, *parameter);
+  ARRAY_EACH (parameter, of_shaders)
+    if ((*parameter)->is_listed && (*parameter)->holders) ARRAY_PUSH(list, *parameter);
+  if (list.count) qsort((void *)list.items, list.count, sizeof(Parameter *), compare);
+  return list;
+}
+
+bool parameters_any(void) {
+  ARRAY_EACH (parameter, script.parameters)
+    if ((*parameter)->is_listed) return true;
+  ARRAY_EACH (parameter, of_shaders)
+    if ((*parameter)->obeyed_at && (*parameter)->declared.syntax != SYNTAX_BUILT_IN) return true;
+  return false;
+}
+
+bool parameters_any_changed(void) {
+  ARRAY_EACH (parameter, script.parameters)
+    if ((*parameter)->is_listed && parameter_is_changed(*parameter)) return true;
+  return false;
+}
+
+static void take_value(Parameter *parameter, const double value[4], bool is_tuned) {
+  memmove(parameter->value, value, sizeof parameter->value);
+  parameter->is_tuned = is_tuned;
+}
+
+static void tune(Parameter *parameter, const double value[4], bool is_tuned) {
+  Tuning needed = parameter->read_by_top_level ? TUNED_TOP_LEVEL : TUNED_FRAME;
+  if (needed > tuning && !same_numbers(parameter->value, value, parameter->declared.count)) tuning = needed;
+  take_value(parameter, value, is_tuned);
+  if (!is_scripts(parameter)) shaders_follow_parameter(parameter);
+}
+
+void parameter_set(Parameter *parameter, const double value[4]) { tune(parameter, value, true); }
+
+void parameter_reset(Parameter *parameter) { tune(parameter, parameter->declared.defaults, false); }
+
+// The reload brings a shader's new default, but a script's call may not run again for some time.
+void parameter_note_saved(Parameter *parameter) {
+  if (is_scripts(parameter)) memcpy(parameter->declared.defaults, parameter->value, sizeof parameter->value);
+}
+
+// A built-in effect's everyday names must not catch what is meant for the sketch's own.
+char *parameter_setting_name(const EffectParameter *declared) {
+  if (declared->syntax != SYNTAX_BUILT_IN) return string_copy(declared->name);
+  const char *effect = path_name(declared->file);
+  return string_format("%.*s.%s", (int)strcspn(effect, "."), effect, declared->name);
+}
+
+static const Setting *setting_for(const EffectParameter *declared) {
+  char *name = parameter_setting_name(declared);
+  const Setting *setting = settings_find(name);
+  free(name);
+  return setting;
+}
+
+bool parameters_assign(const char *assignment, Error *error) {
+  if (!strchr(assignment, '=')) return error_set(error, "expected NAME=VALUE, got '%.80s'", assignment);
+  Setting setting = setting_parse(assignment);
+  Parameters list = parameters_list();
+  bool found = false, good = true;
+  ARRAY_EACH (parameter, list) {
+    char *name = parameter_setting_name(&(*parameter)->declared);
+    bool is_named = strcmp(name, setting.name) == 0;
+    free(name);
+    if (!good || !is_named) continue;
+    double value[4] = {0};
+    found = true;
+    good = setting_read(&setting, &(*parameter)->declared, value, error);
+    if (good) parameter_set(*parameter, value);
+  }
+  if (!found) error_set(error, "there is no parameter '%.200s'", setting.name);
+  ARRAY_FREE(list);
+  free(setting.name);
+  return found && good;
+}
+
+// A value that --set gave is still on the command line.
+static bool is_unsaved(const Parameter *parameter) {
+  const EffectParameter *declared = &parameter->declared;
+  if (!parameter_is_changed(parameter) || declared->is_event) return false;
+  const Setting *setting = setting_for(declared);
+  double given[4] = {0};
+  Error ignored;
+  return !setting || !setting_read(setting, declared, given, &ignored) ||
+         !same_numbers(parameter->value, given, declared->count);
+}
+
+bool parameters_any_unsaved(void) {
+  Parameters list = parameters_list();
+  bool found = false;
+  ARRAY_EACH (each, list) found |= is_unsaved(*each);
+  ARRAY_FREE(list);
+  return found;
+}
+
+void parameters_report_unsaved(void) {
+  Parameters list = parameters_list();
+  ARRAY_EACH (each, list) {
+    const EffectParameter *declared = &(*each)->declared;
+    if (!is_unsaved(*each)) continue;
+    Text value = {0};
+    for (int i = 0; i < declared->count && !declared->has_text_items; i++)
+      text_addf(&value, "%s%g", i ? "," : "", (*each)->value[i]);
+    char *name = parameter_setting_name(declared);
+    log_info("tuned but not saved to source: %s=%s", name,
+             declared->has_text_items ? declared->labels.items[(size_t)(*each)->value[0]] : value.chars);
+    free(name);
+    free(value.chars);
+  }
+  ARRAY_FREE(list);
+}
+
+Tuning parameters_take_tuning(void) {
+  Tuning taken = tuning;
+  tuning = TUNED_NOTHING;
+  return taken;
+}
+
+static char *resolve(const char *path) {
+  char *real = realpath(path, NULL);
+  return real ? real : string_copy(path);
+}
+
+static void describe(Parameter *parameter, const EffectParameter *declared) {
+  EffectParameter old = parameter->declared;
+  parameter->declared = effect_parameter_copy(declared);
+  if (!old.file || strcmp(old.file, declared->file) != 0) {
+    free(parameter->real_path);
+    parameter->real_path = resolve(declared->file);
+  }
+  effect_parameter_free(&old);
+}
+
+static Parameter *create(const EffectParameter *declared, bool takes_setting) {
+  Parameter *parameter = memory_new(1, sizeof *parameter);
+  describe(parameter, declared);
+  take_value(parameter, declared->defaults, false);
+  const Setting *setting = takes_setting ? setting_for(declared) : NULL;
+  double value[4] = {0};
+  Error error;
+  if (setting && setting_read(setting, declared, value, &error))
+    take_value(parameter, value, true);
+  else if (setting)
+    setting_warn(setting, error.message);
+  return parameter;
+}
+
+static void destroy(Parameter *parameter) {
+  effect_parameter_free(&parameter->declared);
+  free(parameter->real_path);
+  free(parameter);
+}
+
+// Forgetting one that --set names would bring that value back.
+static bool is_worth_remembering(const Parameter *parameter) {
+  return parameter->is_tuned || setting_for(&parameter->declared);
+}
+
+bool parameter_is_current(const Parameter *parameter) {
+  return parameter->is_listed && parameter->run == script.run;
+}
+
+void parameter_see(Parameter *parameter, bool reads) {
+  if (parameter->run != script.run) parameter->read_by_top_level = false;
+  parameter->read_by_top_level |= reads && objects_recording();
+  parameter->run = script.run;
+  parameter->is_listed = true;
+}
+
+static bool is_namesake(const Parameter *parameter, const char *name, const char *real_path) {
+  return strcmp(parameter->declared.name, name) == 0 && strcmp(parameter->real_path, real_path) == 0;
+}
+
+static bool same_default(const EffectParameter *a, const EffectParameter *b) {
+  return a->count == b->count && a->is_whole == b->is_whole &&
+         same_numbers(a->defaults, b->defaults, a->count);
+}
+
+// A declaration with another default is another parameter, so the last good shader keeps its own.
+Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
+  char *real_path = resolve(declared->file);
+  Parameter *same = NULL;
+  bool was_edited = false;
+  for (size_t i = of_shaders.count; i-- > 0;) {
+    Parameter *known = of_shaders.items[i];
+    if (!is_namesake(known, declared->name, real_path)) continue;
+    if (same_default(&known->declared, declared)) {
+      // One text can declare a name twice, as a sketch does that holds two shaders as strings.
+      bool is_this_text = file_hash && known->file_hash == file_hash;
+      if (is_this_text ? known->declared.line == declared->line : !same || same->file_hash != file_hash)
+        same = known;
+    } else if (known->file_hash != file_hash) {
+      was_edited = true;
+      if (known->holders) continue;
+      destroy(known);
+      ARRAY_REMOVE(of_shaders, i);
+    }
+  }
+  free(real_path);
+  if (same)
+    describe(same, declared);
+  else
+    ARRAY_PUSH(of_shaders, same = create(declared, !was_edited));
+  same->file_hash = file_hash;
+  same->holders++;
+  same->order = ++sightings;
+  same->is_listed = true;
+  return same;
+}
+
+void parameter_let_go(Parameter *parameter) {
+  if (--parameter->holders > 0) return;
+  size_t position = 0;
+  bool has_successor = false;
+  for (size_t i = 0; i < of_shaders.count; i++) {
+    const Parameter *other = of_shaders.items[i];
+    if (other == parameter) position = i;
+    has_successor |= other->file_hash != parameter->file_hash &&
+                     is_namesake(other, parameter->declared.name, parameter->real_path);
+  }
+  if (!has_successor && is_worth_remembering(parameter)) return;
+  destroy(parameter);
+  ARRAY_REMOVE(of_shaders, position);
+}
+
+static uint64_t key_of(const char *name) { return hash_string(0, name) | 1; }
+
+static void index_names(void) {
+  map_free(&by_name);
+  for (size_t i = 0; i < script.parameters.count; i++)
+    *map_slot(&by_name, key_of(script.parameters.items[i]->declared.name)) = (int)i;
+}
+
+Parameter *parameter_find(const char *name) {
+  int position = map_get(&by_name, key_of(name));
+  return position < 0 ? NULL : script.parameters.items[position];
+}
+
+// A menu's value follows its label. False if the new list lacks it.
+static bool translate(const EffectParameter *from, const EffectParameter *to, double *value) {
+  const char *label = from->labels.items[parameter_item(from, *value)];
+  for (size_t i = 0; i < to->labels.count; i++) {
+    if (strcmp(to->labels.items[i], label) != 0) continue;
+    *value = to->values.items[i];
+    return true;
+  }
+  return false;
+}
+
+// Leaves the value as `fresh` would have it.
+static bool keeps_value(Parameter *parameter, const EffectParameter *fresh) {
+  const EffectParameter *old = &parameter->declared;
+  if (!parameter->is_tuned || old->control != fresh->control || old->count != fresh->count) return false;
+  double start[4];
+  memcpy(start, old->defaults, sizeof start);
+  bool is_menu = old->control == CONTROL_MENU;
+  if (is_menu && !translate(old, fresh, parameter->value)) return false;
+  if (parameter_is_current(parameter)) return true; // the default is computed, and has moved by itself
+  return (!is_menu || translate(old, fresh, start)) && same_numbers(start, fresh->defaults, old->count);
+}
+
+Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
+  Parameter *parameter = parameter_find(declared->name);
+  if (parameter) {
+    if (!keeps_value(parameter, declared)) take_value(parameter, declared->defaults, false);
+    describe(parameter, declared);
+  } else if (script.parameters.count == MAX_SCRIPT_PARAMETERS) {
+    error_set(error, "too many parameters: the limit is %d", MAX_SCRIPT_PARAMETERS);
+    return NULL;
+  } else {
+    *map_slot(&by_name, key_of(declared->name)) = (int)script.parameters.count;
+    ARRAY_PUSH(script.parameters, parameter = create(declared, true));
+    settings_note_name(declared->name);
+  }
+  if (!parameter_is_current(parameter)) parameter->order = ++sightings;
+  parameter_see(parameter, true);
+  return parameter;
+}
+
+void parameters_note_script(const char *path, uint64_t hash) {
+  int *position = map_slot(&script.by_path, key_of(path));
+  if (*position < 0) {
+    *position = (int)script.files.count;
+    ARRAY_PUSH(script.files, (ScriptFile){string_copy(path), 0});
+  }
+  script.files.items[*position].hash = hash;
+}
+
+const ScriptFile *parameters_script(size_t index) {
+  return index < script.files.count ? &script.files.items[index] : NULL;
+}
+
+static void free_script(Script *version) {
+  ARRAY_EACH (parameter, version->parameters) destroy(*parameter);
+  ARRAY_EACH (file, version->files) free(file->path);
+  ARRAY_FREE(version->parameters);
+  ARRAY_FREE(version->files);
+  map_free(&version->by_path);
+}
+
+void parameters_begin_run(void) {
+  free_script(&former);
+  former = script;
+  script = (Script){.run = ++runs};
+  ARRAY_EACH (parameter, former.parameters) {
+    Parameter *copy = memory_copy(*parameter, sizeof *copy);
+    copy->declared = effect_parameter_copy(&copy->declared);
+    copy->real_path = string_copy(copy->real_path);
+    ARRAY_PUSH(script.parameters, copy);
+  }
+}
+
+// A call that runs only now and then, or not while paused, keeps its place for as long as it is written.
+static void list_those_written_in(const char *path) {
+  Blob file = {0};
+  LuaCalls calls = {0};
+  Error ignored;
+  ARRAY_EACH (each, script.parameters) {
+    Parameter *parameter = *each;
+    if (parameter->is_listed || strcmp(parameter->declared.file, path) != 0) continue;
+    if (!file.bytes && !file_read(path, LITERAL_MAX_FILE_BYTES, &file, &ignored)) break;
+    if (!calls.count) calls = literal_list_lua_calls(file.bytes);
+    if (!calls.count) break;
+    ARRAY_EACH (call, calls) {
+      if (parameter->is_listed || !literal_call_declares(call, &parameter->declared)) continue;
+      parameter->is_listed = true;
+      parameter->declared.line = call->line;
+    }
+  }
+  literal_free_lua_calls(&calls);
+  free(file.bytes);
+}
+
+static void hide_unseen(const Parameters *parameters, RunOutcome outcome) {
+  ARRAY_EACH (parameter, *parameters)
+    if ((*parameter)->run != script.run && (outcome == RUN_REPLACED || (*parameter)->read_by_top_level))
+      (*parameter)->is_listed = false;
+}
+
+static void keep_run(RunOutcome outcome) {
+  hide_unseen(&script.parameters, outcome);
+  hide_unseen(&of_shaders, outcome);
+  ARRAY_EACH (file, script.files) list_those_written_in(file->path);
+  for (size_t i = script.parameters.count; i-- > 0;) {
+    Parameter *parameter = script.parameters.items[i];
+    if (parameter->is_listed || is_worth_remembering(parameter)) continue;
+    destroy(parameter);
+    ARRAY_REMOVE(script.parameters, i);
+  }
+}
+
+static void undo_run(void) {
+  ARRAY_EACH (parameter, of_shaders)
+    if ((*parameter)->run == script.run) (*parameter)->run = former.run;
+  Script failed = script;
+  script = former;
+  former = failed;
+}
+
+bool parameters_last_run_failed(void) { return last_run_failed; }
+
+void parameters_end_run(RunOutcome outcome) {
+  last_run_failed = outcome == RUN_UNDONE || outcome == RUN_ABANDONED;
+  if (outcome == RUN_UNDONE)
+    undo_run();
+  else if (outcome != RUN_ABANDONED)
+    keep_run(outcome);
+  free_script(&former);
+  index_names();
+}
+
+void parameters_forget(void) {
+  last_run_failed = false;
+  free_script(&script);
+  free_script(&former);
+  map_free(&by_name);
+  for (size_t i = of_shaders.count; i-- > 0;) {
+    if (of_shaders.items[i]->holders) continue;
+    destroy(of_shaders.items[i]);
+    ARRAY_REMOVE(of_shaders, i);
+  }
+}
+
+void parameters_close(void) {
+  parameters_forget();
+  ARRAY_EACH (parameter, of_shaders) destroy(*parameter);
+  ARRAY_FREE(of_shaders);
+}

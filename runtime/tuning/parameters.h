@@ -1,0 +1,90 @@
+// The values that a person can tune: those of `param` calls, annotated uniforms and shaders' inputs. The
+// registry owns them; a pointer that is not held is good until the sketch next runs or reloads.
+#pragma once
+
+#include "base/array.h"
+#include "tuning/settings.h"
+
+typedef struct {
+  EffectParameter declared;
+  char *real_path;    // of its file, however that was reached
+  uint64_t file_hash; // a shader's: watch_hash of the text that declared it, or 0 where that is no file
+  double value[4];
+  bool is_tuned;  // by hand or by --set; otherwise it follows its default
+  bool is_listed; // otherwise it is only remembered, in case it comes back
+  bool read_by_top_level;
+  int holders;                       // the shaders that have it
+  unsigned run, order;               // the last run of the top level that it was seen in, and when
+  unsigned obeyed_at, overridden_at; // the last drawings that used its value, and the script's in its place
+  double scripts_value[4];
+} Parameter;
+
+typedef ARRAY(Parameter *) Parameters;
+
+// Those to show, by file and line: the script's first, the built-in effects' last. The caller frees the
+// array.
+Parameters parameters_list(void);
+// Whether any is the user's own and theirs to move, which is when the panel is worth opening.
+bool parameters_any(void);
+// Whether any of the script's differs from its default.
+bool parameters_any_changed(void);
+bool parameter_is_changed(const Parameter *parameter);
+// Whether the script gives the uniform a value wherever it draws with it.
+bool parameter_is_overridden(const Parameter *parameter);
+// Which of a menu's items has this value, or -1.
+int parameter_item(const EffectParameter *declared, double value);
+
+void parameter_set(Parameter *parameter, const double value[4]);
+void parameter_reset(Parameter *parameter);
+// Its file now has the value as its default, to the digits written.
+void parameter_note_saved(Parameter *parameter);
+// What --set calls it, such as `speed` or `blur.radius`. The caller frees it.
+char *parameter_setting_name(const EffectParameter *declared);
+// Sets every listed parameter that `NAME=VALUE` names.
+bool parameters_assign(const char *assignment, Error *error);
+
+typedef enum { TUNED_NOTHING, TUNED_FRAME, TUNED_TOP_LEVEL } Tuning;
+// What must run again for the values that have been set since the last call.
+Tuning parameters_take_tuning(void);
+// For when other files are opened: keeps only those that a shader still holds.
+void parameters_forget(void);
+// Prints those that were tuned by hand and not saved, which are about to be lost.
+void parameters_report_unsaved(void);
+// Whether leaving now would lose a tuned value.
+bool parameters_any_unsaved(void);
+void parameters_close(void);
+
+// For a shader: shares the parameter with every other that has the same declaration.
+Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash);
+void parameter_let_go(Parameter *parameter);
+// Lists it, as one that the running code has a use for, and perhaps reads now.
+void parameter_see(Parameter *parameter, bool reads);
+
+// For a script, whose parameters are known by name alone. NULL where there is none.
+Parameter *parameter_find(const char *name);
+// Adds one or, for another run or a default that is computed, brings it up to date. NULL past the limit.
+Parameter *parameter_declare(const EffectParameter *declared, Error *error);
+// Whether the running code has declared it.
+bool parameter_is_current(const Parameter *parameter);
+
+// A Lua file as the running code was read from it.
+typedef struct {
+  char *path;
+  uint64_t hash; // watch_hash
+} ScriptFile;
+
+void parameters_note_script(const char *path, uint64_t hash);
+// Counting from 0; NULL past the last.
+const ScriptFile *parameters_script(size_t index);
+
+typedef enum {
+  RUN_UNDONE,    // the code before it runs on, with the parameters that it had
+  RUN_ABANDONED, // it failed, and there is no such code
+  RUN_REPEATED,  // the same code, for a tuned value
+  RUN_REPLACED,  // what it neither used nor spells out goes away
+} RunOutcome;
+
+// These bracket a run of the top level and its trial frame.
+void parameters_begin_run(void);
+void parameters_end_run(RunOutcome outcome);
+bool parameters_last_run_failed(void);

@@ -1,0 +1,12 @@
+"""Each file in tests/sketches is a sketch that asserts, at its top level or in its first frames."""
+
+import pytest
+
+from harness import ROOT, run
+
+SKETCHES = sorted((ROOT / "tests/sketches").glob("*.lua"))
+
+
+@pytest.mark.parametrize("sketch", SKETCHES, ids=lambda path: path.stem)
+def test_sketch_passes(sketch, tmp_path):
+    assert run("render", sketch, "--size", "64x48", "--frame", 2, "-o", tmp_path / "out.png").stderr == ""
