@@ -18,7 +18,7 @@ static void report_new_object(lua_State *L, lua_Debug *event) {
   if (event->ntransfer == 1 && lua_getlocal(L, event, event->ftransfer)) {
     const Handle *box = box_test(L, -1);
     const Object *object = box ? box->object : NULL;
-    if (object && object->number > seen) exam_new_object(object);
+    if (object && object->number > seen) check_new_object(object);
     lua_pop(L, 1);
   }
   seen = objects_made();
@@ -45,19 +45,19 @@ static void report_translate(lua_State *L, lua_Debug *event) {
   lua_getinfo(L, "f", event);
   lua_CFunction called = lua_tocfunction(L, -1);
   lua_pop(L, 1);
-  if (called && called == translate) exam_translate();
+  if (called && called == translate) check_translate();
 }
 
 static void on_return(lua_State *L, lua_Debug *event) {
-  if (!examining) {
+  if (!checking) {
     lua_sethook(L, NULL, 0, 0);
     return;
   }
   report_translate(L, event);
   report_new_object(L, event);
-  exam_after_call(calling_function, L);
+  check_after_call(calling_function, L);
 }
 
 void tracer_attach(lua_State *thread) {
-  if (examining && !lua_gethook(thread)) lua_sethook(thread, on_return, LUA_MASKRET, 0);
+  if (checking && !lua_gethook(thread)) lua_sethook(thread, on_return, LUA_MASKRET, 0);
 }

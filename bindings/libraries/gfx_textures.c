@@ -136,7 +136,7 @@ static Pixels read_pixels(lua_State *L, int index, Format format, Rect area) {
   if (given != needed)
     raise_message(L, "pixels: %dx%d in '%s' need %zu channel values, not %zu", area.width, area.height,
                   FORMAT_NAMES[format], needed, given);
-  if (examining) exam_pixels(list.values, given, format);
+  if (checking) check_pixels(list.values, given, format);
   return (Pixels){list.values, {layout.channels, CHANNEL_FLOAT}};
 }
 

@@ -8,7 +8,7 @@
 
 static int push_pair(lua_State *L, const double pair[2], Reading reading) {
   args_at_most(L, 0);
-  if (examining) exam_input(reading);
+  if (checking) check_input(reading);
   lua_pushnumber(L, pair[0]);
   lua_pushnumber(L, pair[1]);
   return 2;
@@ -34,7 +34,7 @@ static int arg_button(lua_State *L) {
   const char *name = arg_string(L, 1);
   int button = input_button(name);
   if (button < 0) reject_button(L, name);
-  if (examining) exam_input(reading_of(button));
+  if (checking) check_input(reading_of(button));
   if (strcmp(name, "escape") == 0) {
     app.reads_escape = true;
     app.escape_read_in = app.saves;

@@ -42,11 +42,12 @@ static void classify_userdata(lua_State *L, Node *node) {
   const Vector *vector = vector_test(L, -1);
   const Matrix *matrix = mat4_test(L, -1);
   node->kind = box ? NODE_BOX : NODE_USERDATA;
-  if (box && box->object) node->recipe = hash_string(object_recipe(box->object), box->type->name);
-  if (vector) node->recipe = hash_bytes(0, vector->values, (size_t)vector->size * sizeof(double));
-  if (matrix) node->recipe = hash_bytes(1, matrix, sizeof *matrix);
+  if (box && box->object) node->content_hash = hash_string(object_content_hash(box->object), box->type->name);
+  if (vector) node->content_hash = hash_bytes(0, vector->values, (size_t)vector->size * sizeof(double));
+  if (matrix) node->content_hash = hash_bytes(1, matrix, sizeof *matrix);
   // Nothing tells whether two files were opened alike.
-  if (!box && !vector && !matrix && luaL_testudata(L, -1, LUA_FILEHANDLE)) node->recipe = (uintptr_t)node->id;
+  if (!box && !vector && !matrix && luaL_testudata(L, -1, LUA_FILEHANDLE))
+    node->content_hash = (uintptr_t)node->id;
 }
 
 static Node classify(const Graph *graph, const void *id) {
@@ -59,7 +60,7 @@ static Node classify(const Graph *graph, const void *id) {
   case LUA_TUSERDATA: classify_userdata(L, &node); break;
   case LUA_TSTRING: {
     const char *chars = lua_tolstring(L, -1, &length);
-    node.recipe = graph->comparable ? hash_bytes(2, chars, length) : (uintptr_t)id;
+    node.content_hash = graph->comparable ? hash_bytes(2, chars, length) : (uintptr_t)id;
     break;
   }
   case LUA_TFUNCTION:
@@ -68,9 +69,9 @@ static Node classify(const Graph *graph, const void *id) {
     else if (lua_upvalueid(L, -1, 1) && !environment_is_library_function(L, -1))
       node.kind = NODE_CLOSURE;
     else
-      node.recipe = (uintptr_t)id;
+      node.content_hash = (uintptr_t)id;
     break;
-  default: node.recipe = (uintptr_t)id;
+  default: node.content_hash = (uintptr_t)id;
   }
   return node;
 }
@@ -90,7 +91,7 @@ static Value take_object(Graph *graph, bool as_key) {
   node->references++;
   bool by_value = node->kind == NODE_PLAIN ||
                   (node->kind == NODE_USERDATA && !as_key && (vector_test(L, -1) || mat4_test(L, -1)));
-  return by_value ? (Value){node->recipe, index, IS_PLAIN} : object_value(index);
+  return by_value ? (Value){node->content_hash, index, IS_PLAIN} : object_value(index);
 }
 
 static Value integer_value(lua_Integer integer) { return (Value){(uint64_t)integer, -1, IS_INTEGER}; }
@@ -149,10 +150,13 @@ static void scan_function(Graph *graph) {
     int *slot = map_slot(&graph->by_id, (uintptr_t)id), cell = *slot;
     if (cell < 0) {
       cell = *slot = (int)graph->nodes.count;
-      uint64_t recipe = graph->comparable ? hash_string(hash_file(L), name) | 1 : 0;
-      ARRAY_PUSH(
-          graph->nodes,
-          (Node){.id = id, .recipe = recipe, .name = name, .metatable = -1, .upvalue = n, .kind = NODE_CELL});
+      uint64_t content_hash = graph->comparable ? hash_string(hash_file(L), name) | 1 : 0;
+      ARRAY_PUSH(graph->nodes, (Node){.id = id,
+                                      .content_hash = content_hash,
+                                      .name = name,
+                                      .metatable = -1,
+                                      .upvalue = n,
+                                      .kind = NODE_CELL});
       anchor(graph, cell, -1);
     }
     Node *captured = &graph->nodes.items[cell];
@@ -166,7 +170,8 @@ static void scan_function(Graph *graph) {
 static void add_frame_function(Graph *graph, int node, lua_State *thread, int level) {
   lua_xmove(thread, graph->L, 1);
   if (graph->comparable)
-    graph->nodes.items[node].recipe = bytecode_fingerprint(graph->L, graph->nodes.items[node].recipe);
+    graph->nodes.items[node].content_hash =
+        bytecode_fingerprint(graph->L, graph->nodes.items[node].content_hash);
   add_numbered(graph, (lua_Integer)level * THREAD_SLOTS);
 }
 

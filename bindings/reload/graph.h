@@ -34,9 +34,9 @@ typedef struct {
 
 typedef struct {
   const void *id;
-  uint64_t recipe;  // a plain value's contents; how a box or a thread was made; a cell's file and name
-  const char *name; // a cell's
-  size_t first;     // of its fields
+  uint64_t content_hash; // a plain value's contents; how a box or a thread was made; a cell's file and name
+  const char *name;      // a cell's
+  size_t first;          // of its fields
   int count;
   int metatable; // or -1
   int references;
@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
   lua_State *L;
   int anchors;     // a registry reference to the list of objects
-  bool comparable; // it has recipes, and each node's fields are in order; a snapshot needs neither
+  bool comparable; // it has content hashes, and each node's fields are in order; a snapshot needs neither
   ARRAY(Node) nodes;
   ARRAY(Field) fields;
   Map by_id;

@@ -45,7 +45,7 @@ float likeness(const Graph *old, int old_node, const Graph *fresh, int fresh_nod
     float nearness = 1 / (float)(1 + abs(line_of(old, old_node) - line_of(fresh, fresh_node)));
     return (code_of(old, old_node) == code_of(fresh, fresh_node) ? 0.75F : 0) + nearness / 4;
   }
-  default: return old->nodes.items[old_node].recipe == fresh->nodes.items[fresh_node].recipe;
+  default: return old->nodes.items[old_node].content_hash == fresh->nodes.items[fresh_node].content_hash;
   }
 }
 
@@ -61,7 +61,7 @@ static uint64_t node_signature(const Graph *graph, int node, int depth, uint64_t
   uint64_t *known = &memo[(size_t)node * SIGNATURE_DEPTH + (size_t)depth];
   if (*known) return *known;
   const Node *described = &graph->nodes.items[node];
-  uint64_t sum = described->kind == NODE_FUNCTION ? code_of(graph, node) : described->recipe;
+  uint64_t sum = described->kind == NODE_FUNCTION ? code_of(graph, node) : described->content_hash;
   EACH_FIELD (field, graph, node) {
     // The globals, which every function holds, would make any edit change every signature.
     if (described->kind == NODE_CELL && strcmp(described->name, "_ENV") == 0) break;

@@ -149,7 +149,8 @@ static void propose_fields(Matcher *matcher, int fresh, bool object_keys, Eviden
 static void explore_function(Matcher *matcher, int old, int fresh) {
   EACH_FIELD (upvalue, matcher->match.fresh, fresh)
     EACH_FIELD (twin, matcher->match.old, old)
-      if (old_node(matcher, twin->value.node)->recipe == fresh_node(matcher, upvalue->value.node)->recipe)
+      if (old_node(matcher, twin->value.node)->content_hash ==
+          fresh_node(matcher, upvalue->value.node)->content_hash)
         propose(matcher, twin->value, upvalue->value, SAME_PLACE);
 }
 
@@ -185,7 +186,7 @@ static Map index_cells(const Graph *graph) {
   Map cells = {0};
   for (size_t i = 0; i < graph->nodes.count; i++) {
     if (!graph->nodes.items[i].of_file) continue;
-    int *slot = map_slot(&cells, graph->nodes.items[i].recipe);
+    int *slot = map_slot(&cells, graph->nodes.items[i].content_hash);
     *slot = *slot < 0 ? (int)i : REPEATED;
   }
   return cells;
@@ -200,7 +201,8 @@ static void pair_certainties(Matcher *matcher) {
   for (int i = 0; i < (int)match->fresh->nodes.count; i++) {
     const Node *node = fresh_node(matcher, i);
     int old = node->kind == NODE_PLAIN ? -1 : graph_find(match->old, node->id);
-    if (node->of_file && map_get(&fresh_cells, node->recipe) == i) old = map_get(&old_cells, node->recipe);
+    if (node->of_file && map_get(&fresh_cells, node->content_hash) == i)
+      old = map_get(&old_cells, node->content_hash);
     if (old < 0 || old == REPEATED) continue;
     pair(matcher, old, i);
     if (node->kind == NODE_CELL && match->old_of[i] == old) ARRAY_PUSH(match->named_cells, i);

@@ -44,7 +44,7 @@ static uint64_t hash_place(const Plan *plan, int holder, const Field *field) {
   uint64_t steps[MAX_STEPS + 1] = {0};
   for (int step = 0; step < MAX_STEPS && holder >= 0; step++) {
     steps[step] = field && field->key.form == IS_PLAIN ? field->key.bits : field != NULL;
-    steps[MAX_STEPS] = plan->match->fresh->nodes.items[holder].recipe;
+    steps[MAX_STEPS] = plan->match->fresh->nodes.items[holder].content_hash;
     if (plan->match->fresh->nodes.items[holder].kind == NODE_CELL) break;
     field = plan->verdicts[holder].place;
     holder = plan->verdicts[holder].holder;

@@ -19,7 +19,7 @@ static bool differs(const Plan *plan, int fresh) {
   int old = match->old_of[fresh];
   const Node *before = &match->old->nodes.items[old], *after = &match->fresh->nodes.items[fresh];
   if (fresh < ENVIRONMENT_NODES || before->id == after->id) return false;
-  if (before->recipe != after->recipe) return true;
+  if (before->content_hash != after->content_hash) return true;
   // Kept, a coroutine that an error has ended would fail every save, even the one that mends it.
   if (plan->at_home[old] && has_crashed(match->old, old) && !has_crashed(match->fresh, fresh)) return true;
   List old_list = graph_list(match->old, old), list = graph_list(match->fresh, fresh);

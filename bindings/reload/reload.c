@@ -19,7 +19,7 @@
 // What the last good run of the top level built.
 typedef struct {
   Graph *graph;
-  uint64_t screen_recipe;
+  uint64_t screen_content_hash;
 } Base;
 
 static Base base;
@@ -41,7 +41,7 @@ static void set_base(Base next) {
 }
 
 static Base record_base(lua_State *L) {
-  return (Base){snapshot_environment(L, true), screen_canvas()->object.recipe};
+  return (Base){snapshot_environment(L, true), screen_canvas()->object.content_hash};
 }
 
 bool reload_start(lua_State *L, Fault *fault) {
@@ -75,7 +75,7 @@ static void merge(Base fresh) {
   plan_free(&plan);
   match_free(&match);
   // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
-  if (fresh.screen_recipe && fresh.screen_recipe == base.screen_recipe && app.frame > 0)
+  if (fresh.screen_content_hash && fresh.screen_content_hash == base.screen_content_hash && app.frame > 0)
     screen_show_picture_again();
   trial.former = base;
   set_base(fresh);

@@ -85,11 +85,11 @@ static Successions list_successions(const Plan *plan) {
   return all;
 }
 
-// A texture or buffer that only the uniform holds has no twin, and goes by its recipe.
+// A texture or buffer that only the uniform holds has no twin, and goes by its content hash.
 static bool same_resource(const Successions *all, const Object *old, const Object *fresh) {
   const Succession *one = find(all, &all->by_fresh, fresh);
   if (one) return one->kept && one->own == old;
-  return old == fresh || (old && fresh && old->recipe == fresh->recipe);
+  return old == fresh || (old && fresh && old->content_hash == fresh->content_hash);
 }
 
 static bool same_start(const Successions *all, const Uniform *old, const Uniform *fresh) {

@@ -64,7 +64,7 @@ bool top_level_run(lua_State *L, bool first, Fault *fault) {
   Moment moment = standard_enter_top_level(L, 0);
   frame_info = (FrameInfo){0};
   screen_begin(first);
-  screen_canvas()->object.recipe = 0;
+  screen_canvas()->object.content_hash = 0;
   app_library_begin_top_level();
   objects_set_recording(true);
   bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, fault));

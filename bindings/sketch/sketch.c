@@ -101,7 +101,7 @@ static bool reload(const char *saved_asset) {
   bool source_saved = watch_changed(sources_watch());
   if (source_saved || saved_asset) {
     app.saves++;
-    twins_start_over();
+    float_mirror_start_over();
   }
   Tuning tuning = parameters_take_tuning();
   retrying = tuning && !source_saved && !saved_asset;

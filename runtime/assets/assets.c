@@ -41,7 +41,7 @@ static struct {
   void (*collect_garbage)(void);
 } cache;
 
-// A file's contents are no part of its recipe: they change in place, under whatever was made from them.
+// A file's contents are no part of its content hash: they change in place, under whatever was made from them.
 static uint64_t hash_request(const AssetRequest *request) {
   const TextureOptions *options = &request->texture;
   int settings[] = {options->filter, options->wrap, options->mipmaps, options->srgb, options->flip};
@@ -132,7 +132,7 @@ static void load(Asset *asset) {
     index_at(position_of(asset));
   }
   weigh(asset);
-  asset->object->recipe = hash_request(&asset->request);
+  asset->object->content_hash = hash_request(&asset->request);
 }
 
 static Asset *add(const AssetRequest *request) {
@@ -220,16 +220,16 @@ static void trim_if_grown(void) {
 
 // Assets outlive a save, so each run of the top level must begin without what the last one did to them.
 // A module that a frame requires is recorded too, but carries on from the top level.
-static void restart_recipes(void) {
+static void restart_content_hashes(void) {
   static unsigned last_recording;
   if (!objects_recording() || frame_info.drawing != 0 || last_recording == objects_recordings()) return;
   last_recording = objects_recordings();
   ARRAY_EACH (asset, cache.assets)
-    if ((*asset)->object) (*asset)->object->recipe = hash_request(&(*asset)->request);
+    if ((*asset)->object) (*asset)->object->content_hash = hash_request(&(*asset)->request);
 }
 
 void *asset_load(const AssetRequest *request, Error *error) {
-  restart_recipes();
+  restart_content_hashes();
   trim_if_grown();
   Asset *asset = find(&cache.by_request, request_key(request));
   if (asset && asset->missed_poll && watch_changed(&asset->watch)) {

@@ -58,12 +58,12 @@ static void **part_of(const Object *object, size_t index) {
 }
 
 // A sum, since a script's attributes arrive in no fixed order.
-uint64_t object_recipe(const void *object) {
-  uint64_t recipe = ((const Object *)object)->recipe;
+uint64_t object_content_hash(const void *object) {
+  uint64_t content_hash = ((const Object *)object)->content_hash;
   void **part;
   for (size_t i = 0; (part = part_of(object, i)); i++)
-    if (*part) recipe += hash_bytes(0, &((const Object *)*part)->recipe, sizeof recipe);
-  return recipe;
+    if (*part) content_hash += hash_bytes(0, &((const Object *)*part)->content_hash, sizeof content_hash);
+  return content_hash;
 }
 
 void objects_replace_parts(void *(*successor)(void *part, const void *context), const void *context) {
@@ -90,10 +90,10 @@ unsigned objects_recordings(void) { return recordings; }
 bool objects_recording(void) { return recording; }
 
 void object_record(void *object, const void *bytes, size_t size) {
-  if (recording) ((Object *)object)->recipe = hash_bytes(((Object *)object)->recipe, bytes, size);
+  if (recording) ((Object *)object)->content_hash = hash_bytes(((Object *)object)->content_hash, bytes, size);
 }
 
 void object_record_use(void *object, const void *ingredient) {
-  uint64_t recipe = ingredient && recording ? object_recipe(ingredient) : 0;
-  object_record(object, &recipe, sizeof recipe);
+  uint64_t content_hash = ingredient && recording ? object_content_hash(ingredient) : 0;
+  object_record(object, &content_hash, sizeof content_hash);
 }

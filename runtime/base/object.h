@@ -16,8 +16,8 @@ typedef struct {
 typedef struct Object {
   const ObjectType *type;
   int references;
-  uint64_t recipe; // identifies how it was made, and what was done to it while recording
-  uint64_t number; // what objects_made was once it had been made
+  uint64_t content_hash; // identifies how it was made, and what was done to it while recording
+  uint64_t number;       // what objects_made was once it had been made
   struct Object *previous, *next;
 } Object;
 
@@ -35,8 +35,8 @@ uint64_t objects_made(void);
 // The next live object of a type; start from NULL.
 void *objects_next(const ObjectType *type, const void *after);
 
-// The recipe, with those that its parts have now.
-uint64_t object_recipe(const void *object);
+// The content hash, with those that its parts have now.
+uint64_t object_content_hash(const void *object);
 // Makes every object hold, in place of each of its parts, what `successor` returns for that part.
 void objects_replace_parts(void *(*successor)(void *part, const void *context), const void *context);
 
@@ -44,7 +44,7 @@ void objects_set_recording(bool on);
 bool objects_recording(void);
 // How many times recording has been turned on.
 unsigned objects_recordings(void);
-// Adds to the recipe, while recording.
+// Adds to the content hash, while recording.
 void object_record(void *object, const void *bytes, size_t size);
-// Adds another object's recipe, while recording. `ingredient` may be NULL.
+// Adds another object's content hash, while recording. `ingredient` may be NULL.
 void object_record_use(void *object, const void *ingredient);

@@ -28,20 +28,20 @@ static bool may_change(const Shader *shader) {
   return false;
 }
 
-static Spot find_untextured(const ExamDraw *draw, Spot spot) {
+static Spot find_untextured(const CheckDraw *draw, Spot spot) {
   const Compiled *compiled = &draw->shader->compiled;
   ARRAY_EACH (slot, draw->shader->slots)
     if (compiled->own_fragment && !slot->value && !draw->submission->texture &&
         strcmp(slot->input->name, "u_texture") == 0)
-      return exam_spot_in_shader(glsl_listing_find(compiled->listings[GLSL_FRAGMENT], "u_texture"), spot);
+      return check_spot_in_shader(glsl_listing_find(compiled->listings[GLSL_FRAGMENT], "u_texture"), spot);
   return (Spot){0};
 }
 
-void exam_black_draw(const ExamDraw *draw, Spot spot, Spot output, bool is_lit) {
+void check_black_draw(const CheckDraw *draw, Spot spot, Spot output, bool is_lit) {
   const Compiled *compiled = &draw->shader->compiled;
   static const Origins NOTHING_SET; // an effect has a state of its own
   const Submission *submission = draw->submission;
-  Site *site = TABLE_AT(sites, exam_key(spot, compiled->hash));
+  Site *site = TABLE_AT(sites, check_key(spot, compiled->hash));
   *site = (Site){.spot = spot,
                  .output = output,
                  .set = pass_info.output ? NOTHING_SET : exam.set,
@@ -71,37 +71,37 @@ static const Site *find_covered(const Site *cover) {
 static void explain_black_color(const Site *site) {
   const Site *covered = find_covered(site);
   if (site->has_image)
-    exam_report(site->set.color, MAY_PASS, "The colour tints every image: call gfx.color() first.",
-                "this colour is black, and still holds when line %d draws an image, which it turns black",
-                site->spot.line);
+    check_report(site->set.color, MAY_PASS, "The colour tints every image: call gfx.color() first.",
+                 "this colour is black, and still holds when line %d draws an image, which it turns black",
+                 site->spot.line);
   else if (covered)
-    exam_report(site->spot, MAY_PASS, "Draw the background first, or give its colour an alpha below 1.",
-                "this is drawn in black over what line %d has drawn", covered->spot.line);
+    check_report(site->spot, MAY_PASS, "Draw the background first, or give its colour an alpha below 1.",
+                 "this is drawn in black over what line %d has drawn", covered->spot.line);
   else
-    exam_report(site->set.color, exam_awaits_person() ? EXCUSED : MAY_PASS,
-                "The screen starts each frame black: choose another colour, or gfx.clear first.",
-                "this colour is black, on a black screen");
+    check_report(site->set.color, check_awaits_person() ? EXCUSED : MAY_PASS,
+                 "The screen starts each frame black: choose another colour, or gfx.clear first.",
+                 "this colour is black, on a black screen");
 }
 
 static void explain_black_draw(const Site *site) {
   Spot declared;
-  const char *unset = exam_unset_uniform(site->program, &declared);
+  const char *unset = check_unset_uniform(site->program, &declared);
   if (site->is_on_screen && site->is_black_color && site->set.color.file)
     explain_black_color(site);
   else if (unset)
-    exam_report(declared, exam.subject == EXAM_PART ? EXCUSED : MAY_PASS,
-                "Give it a value with s:set or --set, or a default in a comment, as in // = 1.0.",
-                "the shader draws only black, and its uniform '%s' is never set, so it is 0", unset);
+    check_report(declared, exam.subject == CHECK_PART ? EXCUSED : MAY_PASS,
+                 "Give it a value with s:set or --set, or a default in a comment, as in // = 1.0.",
+                 "the shader draws only black, and its uniform '%s' is never set, so it is 0", unset);
   else if (site->untextured.file)
-    exam_report(site->untextured, MAY_PASS, "Call gfx.texture before the draw, or draw with gfx.image.",
-                "the shader draws only black, and its sampler 'u_texture' is never given a texture, so it "
-                "reads white");
+    check_report(site->untextured, MAY_PASS, "Call gfx.texture before the draw, or draw with gfx.image.",
+                 "the shader draws only black, and its sampler 'u_texture' is never given a texture, so it "
+                 "reads white");
   else if (site->is_on_screen)
-    exam_report(site->output,
-                site->may_change || exam.subject == EXAM_PART || exam_awaits_person() ? EXCUSED : MAY_PASS,
-                "Look for a factor that is 0, a light that is off, or a texture that is empty.",
-                "%s black in every pixel of %s",
-                site->has_own_shader ? "the shader's output is" : "what this draws is", exam_span());
+    check_report(site->output,
+                 site->may_change || exam.subject == CHECK_PART || check_awaits_person() ? EXCUSED : MAY_PASS,
+                 "Look for a factor that is 0, a light that is off, or a texture that is empty.",
+                 "%s black in every pixel of %s",
+                 site->has_own_shader ? "the shader's output is" : "what this draws is", check_span());
 }
 
 // It had colour, so something kept that from the screen.
@@ -109,15 +109,15 @@ static void explain_lost_draw(const Site *site) {
   bool fails_depth = site->depth == DEPTH_NEVER || site->depth == DEPTH_EQUAL ||
                      site->depth == DEPTH_GREATER || site->depth == DEPTH_GEQUAL;
   if (fails_depth && site->set.depth.file)
-    exam_report(site->set.depth, MAY_PASS,
-                "The depth starts each frame as far as can be: the usual test is \"less\".",
-                "what line %d draws fails the depth test \"%s\"", site->spot.line, DEPTH_NAMES[site->depth]);
+    check_report(site->set.depth, MAY_PASS,
+                 "The depth starts each frame as far as can be: the usual test is \"less\".",
+                 "what line %d draws fails the depth test \"%s\"", site->spot.line, DEPTH_NAMES[site->depth]);
   else if (site->blend == BLEND_MULTIPLY && site->set.blend.file)
-    exam_report(site->set.blend, MAY_PASS, "Clear to a light colour first, or go back with gfx.blend().",
-                "what line %d draws is multiplied by a black screen", site->spot.line);
+    check_report(site->set.blend, MAY_PASS, "Clear to a light colour first, or go back with gfx.blend().",
+                 "what line %d draws is multiplied by a black screen", site->spot.line);
 }
 
-void exam_explain_black(void) {
+void check_explain_black(void) {
   ARRAY_EACH (site, sites.records) {
     if (!site->is_lit)
       explain_black_draw(site);
@@ -126,4 +126,4 @@ void exam_explain_black(void) {
   }
 }
 
-void exam_black_close(void) { TABLE_FREE(sites); }
+void check_black_close(void) { TABLE_FREE(sites); }

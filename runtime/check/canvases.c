@@ -48,7 +48,7 @@ static int index_of(const Texture *texture) {
   return (int)(picture - seen.pictures.records.items);
 }
 
-void exam_read(const Texture *texture, const Texture *into) {
+void check_read(const Texture *texture, const Texture *into) {
   int from = index_of(texture), to = into ? index_of(into) : from;
   Picture *source = picture_at(from);
   source->unread = (Spot){0};
@@ -59,15 +59,15 @@ void exam_read(const Texture *texture, const Texture *into) {
   *TABLE_AT(seen.flows, (uint64_t)(from + 1) << 32 | (uint64_t)to) = (Flow){from, to};
 }
 
-static void read_into(const Texture *texture, void *into) { exam_read(texture, into); }
+static void read_into(const Texture *texture, void *into) { check_read(texture, into); }
 
-void exam_dispatch(const Shader *shader) {
-  exam_inputs_draw(shader, NULL, exam_here());
-  exam_each_texture(shader, NULL, read_into, NULL);
+void check_dispatch(const Shader *shader) {
+  check_inputs_draw(shader, NULL, check_here());
+  check_each_texture(shader, NULL, read_into, NULL);
 }
 
 static void note_binding(int picture) {
-  Binding *binding = TABLE_AT(seen.bindings, exam_key(exam.set.canvas, 0));
+  Binding *binding = TABLE_AT(seen.bindings, check_key(exam.set.canvas, 0));
   binding->spot = exam.set.canvas;
   binding->last_draw = exam.draws;
   ARRAY_EACH (known, binding->pictures)
@@ -75,13 +75,13 @@ static void note_binding(int picture) {
   ARRAY_PUSH(binding->pictures, picture);
 }
 
-void exam_canvases_draw(const ExamDraw *draw, Spot spot) {
+void check_canvases_draw(const CheckDraw *draw, Spot spot) {
   const Pass *pass = draw->submission->pass;
   bool is_effects_own =
       pass_info.output && (pass->canvas != pass_info.output || !draw->shader->compiled.own_fragment);
   for (int i = pass_output_count(pass); i-- > 0;) {
     Texture *canvas = pass->canvases[i];
-    exam_each_texture(draw->shader, draw->inputs, read_into, draw->shader->has_storage ? NULL : canvas);
+    check_each_texture(draw->shader, draw->inputs, read_into, draw->shader->has_storage ? NULL : canvas);
     int index = index_of(canvas);
     Picture *picture = picture_at(index);
     picture->is_drawn = true;
@@ -90,58 +90,58 @@ void exam_canvases_draw(const ExamDraw *draw, Spot spot) {
     picture->unread_frame = exam.frame;
     if (exam.set.canvas.file && !is_effects_own) note_binding(index);
   }
-  if (exam.kind != EXAM_TOP_LEVEL)
+  if (exam.kind != CHECK_TOP_LEVEL)
     seen.anything_drawn = true;
   else if (pass->canvas == screen_canvas() && !seen.early.file)
     seen.early = spot;
 }
 
-void exam_clear(const Texture *canvas, const float color[4], bool whole) {
-  exam_colors_clear(canvas, color);
-  Spot spot = exam_here();
+void check_clear(const Texture *canvas, const float color[4], bool whole) {
+  check_colors_clear(canvas, color);
+  Spot spot = check_here();
   bool paints = color[0] + color[1] + color[2] > 0;
   if (paints && exam.set.canvas.file) note_binding(index_of(canvas));
-  if (exam.kind == EXAM_TOP_LEVEL) {
+  if (exam.kind == CHECK_TOP_LEVEL) {
     if (paints && canvas == screen_canvas() && !seen.early.file) seen.early = spot;
     return;
   }
   seen.anything_drawn = true;
   Picture *picture = picture_at(index_of(canvas));
   if (!whole || !picture->unread.file || picture->unread_frame != exam.frame) return;
-  Clear *clear = TABLE_AT(seen.clears, exam_key(spot, 0));
+  Clear *clear = TABLE_AT(seen.clears, check_key(spot, 0));
   *clear = (Clear){spot, picture->unread, clear->frames + (clear->last_frame != exam.frame), exam.frame};
   picture->unread = (Spot){0};
 }
 
-void exam_canvases_left_bound(Spot binding) {
-  int index = map_get(&seen.bindings.index, exam_key(binding, 0));
+void check_canvases_left_bound(Spot binding) {
+  int index = map_get(&seen.bindings.index, check_key(binding, 0));
   if (index >= 0) seen.bindings.records.items[index].is_left_bound = true;
 }
 
-bool exam_depth_is_read(const Texture *canvas) { return picture_at(index_of(canvas))->depth_is_read; }
+bool check_depth_is_read(const Texture *canvas) { return picture_at(index_of(canvas))->depth_is_read; }
 
-void exam_mark_nan(const Texture *canvas) { picture_at(index_of(canvas))->holds_nan = true; }
+void check_mark_nan(const Texture *canvas) { picture_at(index_of(canvas))->holds_nan = true; }
 
 static void look_for_nan(const Texture *texture, void *found) {
   *(bool *)found |= picture_at(index_of(texture))->holds_nan;
 }
 
-bool exam_reads_nan(const ExamDraw *draw) {
+bool check_reads_nan(const CheckDraw *draw) {
   bool found = false;
-  exam_each_texture(draw->shader, draw->inputs, look_for_nan, &found);
+  check_each_texture(draw->shader, draw->inputs, look_for_nan, &found);
   return found;
 }
 
-void exam_mark_bytes(const Texture *canvas, Spot color) { picture_at(index_of(canvas))->bytes = color; }
+void check_mark_bytes(const Texture *canvas, Spot color) { picture_at(index_of(canvas))->bytes = color; }
 
 static void look_for_bytes(const Texture *texture, void *found) {
   Spot bytes = picture_at(index_of(texture))->bytes;
   if (bytes.file) *(Spot *)found = bytes;
 }
 
-Spot exam_reads_bytes(const ExamDraw *draw) {
+Spot check_reads_bytes(const CheckDraw *draw) {
   Spot found = {0};
-  exam_each_texture(draw->shader, draw->inputs, look_for_bytes, &found);
+  check_each_texture(draw->shader, draw->inputs, look_for_bytes, &found);
   return found;
 }
 
@@ -181,10 +181,10 @@ static void report_unshown(const Binding *binding) {
                       : picture->feeds_itself
                           ? ": it is still the target when it is drawn, so it lands on itself"
                           : ": it is still the target when the frame ends";
-  bool may_wait = !binding->is_left_bound && !exam.always_black && exam_awaits_person();
-  exam_report(binding->spot, may_wait ? EXCUSED : MAY_PASS, advice,
-              "this %dx%d canvas is drawn into but never shown%s", picture->spec.width, picture->spec.height,
-              cause);
+  bool may_wait = !binding->is_left_bound && !exam.always_black && check_awaits_person();
+  check_report(binding->spot, may_wait ? EXCUSED : MAY_PASS, advice,
+               "this %dx%d canvas is drawn into but never shown%s", picture->spec.width, picture->spec.height,
+               cause);
 }
 
 // Of canvases that feed one another, the last is the one that was meant to be shown.
@@ -199,20 +199,20 @@ static void report_unshown_ends(void) {
   if (last) report_unshown(last);
 }
 
-void exam_canvases_conclude(void) {
+void check_canvases_conclude(void) {
   report_unshown_ends();
   ARRAY_EACH (clear, seen.clears.records)
     if (clear->frames >= exam.frames)
-      exam_report(clear->spot, MAY_PASS, "Clear first, and draw afterwards.",
-                  "this gfx.clear wipes out what line %d has just drawn", clear->wiped.line);
+      check_report(clear->spot, MAY_PASS, "Clear first, and draw afterwards.",
+                   "this gfx.clear wipes out what line %d has just drawn", clear->wiped.line);
 }
 
-bool exam_anything_drawn(Spot *early) {
+bool check_anything_drawn(Spot *early) {
   *early = seen.early;
   return seen.anything_drawn;
 }
 
-void exam_canvases_close(void) {
+void check_canvases_close(void) {
   ARRAY_EACH (binding, seen.bindings.records) ARRAY_FREE(binding->pictures);
   TABLE_FREE(seen.pictures);
   TABLE_FREE(seen.flows);

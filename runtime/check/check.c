@@ -17,12 +17,12 @@ enum { EXCUSED_DRAWS = 500000 };
 // A shader that a script pieced together is given lines past any file's.
 enum { UNPLACED_LINES = 100000000 };
 
-bool examining;
-Exam exam;
+bool checking;
+Check exam;
 
 static ARRAY(char *) files;
 
-Spot exam_spot_at(const char *file, int line) {
+Spot check_spot_at(const char *file, int line) {
   ARRAY_EACH (known, files)
     if (strcmp(*known, file) == 0) return (Spot){*known, line};
   ARRAY_PUSH(files, string_copy(file));
@@ -35,45 +35,45 @@ static char *read_text(const char *path) {
   return file_read(path, MAX_SOURCE_BYTES, &file, &ignored) ? file.bytes : string_copy("");
 }
 
-void exam_open(const char *path, ExamSubject subject, const CodeQueries *code) {
-  exam = (Exam){.path = exam_spot_at(path, 0).file,
-                .subject = subject,
-                .code = code,
-                .always_blank = true,
-                .always_black = true};
+void check_open(const char *path, CheckSubject subject, const CodeQueries *code) {
+  exam = (Check){.path = check_spot_at(path, 0).file,
+                 .subject = subject,
+                 .code = code,
+                 .always_blank = true,
+                 .always_black = true};
 }
 
-void exam_close(void) {
-  exam_script_close();
-  exam_inputs_close();
-  exam_geometry_close();
-  exam_colors_close();
-  exam_black_close();
-  exam_probe_close();
-  exam_canvases_close();
+void check_close(void) {
+  check_script_close();
+  check_inputs_close();
+  check_geometry_close();
+  check_colors_close();
+  check_black_close();
+  check_probe_close();
+  check_canvases_close();
   ARRAY_EACH (file, files) free(*file);
   ARRAY_FREE(files);
-  exam = (Exam){0};
-  examining = false;
+  exam = (Check){0};
+  checking = false;
 }
 
-Spot exam_here(void) {
+Spot check_here(void) {
   static Error place;
   place.file[0] = '\0';
   log_locate(&place);
-  return place.file[0] ? exam_spot_at(place.file, place.line) : (Spot){exam.path, 0};
+  return place.file[0] ? check_spot_at(place.file, place.line) : (Spot){exam.path, 0};
 }
 
-Spot exam_spot_in_shader(GlslPlace place, Spot otherwise) {
-  return place.file && place.line < UNPLACED_LINES ? exam_spot_at(place.file, place.line) : otherwise;
+Spot check_spot_in_shader(GlslPlace place, Spot otherwise) {
+  return place.file && place.line < UNPLACED_LINES ? check_spot_at(place.file, place.line) : otherwise;
 }
 
-uint64_t exam_key(Spot spot, uint64_t detail) {
+uint64_t check_key(Spot spot, uint64_t detail) {
   return hash_bytes(detail, (uint64_t[]){(uintptr_t)spot.file, (uint64_t)spot.line}, 2 * sizeof(uint64_t)) |
          1;
 }
 
-void *exam_table_at(Map *index, uint64_t key, void *records, size_t *count, size_t size) {
+void *check_table_at(Map *index, uint64_t key, void *records, size_t *count, size_t size) {
   int *position = map_slot(index, key);
   if (*position < 0) {
     *position = (int)(*count)++;
@@ -91,7 +91,7 @@ static void blank_comments(char *line) {
   if (rest) *rest = '\0';
 }
 
-bool exam_spells_zero_alpha(Spot spot, bool is_shader) {
+bool check_spells_zero_alpha(Spot spot, bool is_shader) {
   if (!is_shader) return exam.code && exam.code->spells_zero_alpha(spot.file, spot.line);
   static const char PATTERN[] = ", *(0\\.?0*|\\.0+) *[)}]|\\.[aw] *= *0\\.?0* *;";
   char *text = read_text(spot.file), *line = (char *)string_find_line(text, spot.line);
@@ -105,7 +105,7 @@ bool exam_spells_zero_alpha(Spot spot, bool is_shader) {
   return spells;
 }
 
-void exam_input(Reading reading) {
+void check_input(Reading reading) {
   if (reading > exam.reading) exam.reading = reading;
 }
 
@@ -115,7 +115,7 @@ static bool is_switch(const Parameter *parameter) {
   return declared->control != CONTROL_SLIDER || declared->is_whole || parameter->value[0] == 0;
 }
 
-bool exam_awaits_person(void) {
+bool check_awaits_person(void) {
   bool awaits = exam.reading >= READS_EVENTS;
   Parameters parameters = parameters_list();
   ARRAY_EACH (parameter, parameters)
@@ -124,13 +124,13 @@ bool exam_awaits_person(void) {
   return awaits;
 }
 
-const char *exam_span(void) {
+const char *check_span(void) {
   static char span[64];
   snprintf(span, sizeof span, "the %d frames examined (%.1f s)", exam.frames, exam.seconds);
   return exam.frames == 1 ? "the frame examined" : span;
 }
 
-void exam_report(Spot spot, Verdict verdict, const char *advice, const char *format, ...) {
+void check_report(Spot spot, Verdict verdict, const char *advice, const char *format, ...) {
   Finding finding = {.advice = advice, .verdict = verdict};
   Error *problem = &finding.problem;
   va_list arguments;
@@ -150,42 +150,42 @@ void exam_report(Spot spot, Verdict verdict, const char *advice, const char *for
   if (exam.findings.count < MAX_FINDINGS) ARRAY_PUSH(exam.findings, finding);
 }
 
-void exam_begin(ExamKind kind) {
+void check_begin(CheckKind kind) {
   exam.kind = kind;
-  exam.frame += kind != EXAM_TOP_LEVEL;
-  exam_script_begin();
-  examining = true;
+  exam.frame += kind != CHECK_TOP_LEVEL;
+  check_script_begin();
+  checking = true;
 }
 
-void exam_end(bool good) {
-  examining = false;
+void check_end(bool good) {
+  checking = false;
   if (!good) return;
-  exam.frames += exam.kind != EXAM_TOP_LEVEL;
+  exam.frames += exam.kind != CHECK_TOP_LEVEL;
   if (exam.frames <= 1) exam.first_time = frame_info.time;
   exam.seconds = frame_info.time - exam.first_time;
-  exam_script_end();
+  check_script_end();
 }
 
-size_t exam_draw_count(void) { return exam.draws; }
+size_t check_draw_count(void) { return exam.draws; }
 
-bool exam_is_light(void) {
+bool check_is_light(void) {
   enum { DRAWS_A_FRAME = 50, PIXELS_A_FRAME = 100000 };
   return exam.draws <= (size_t)exam.frames * DRAWS_A_FRAME &&
          exam.shaded_pixels <= (double)exam.frames * PIXELS_A_FRAME;
 }
 
-void exam_draw(const ExamDraw *draw) {
+void check_draw(const CheckDraw *draw) {
   stopwatch_excuse();
-  Spot spot = exam_here();
+  Spot spot = check_here();
   const TextureSpec *target = &draw->submission->pass->canvas->spec;
   if (draw->submission->pass->shader) exam.shaded_pixels += (double)target->width * target->height;
-  exam_inputs_draw(draw->shader, draw, spot);
-  exam_canvases_draw(draw, spot);
-  bool wants_pixels = exam_colors_draw(draw, spot);
-  Rect area = exam_geometry_draw(draw, spot, wants_pixels);
+  check_inputs_draw(draw->shader, draw, spot);
+  check_canvases_draw(draw, spot);
+  bool wants_pixels = check_colors_draw(draw, spot);
+  Rect area = check_geometry_draw(draw, spot, wants_pixels);
   if (wants_pixels && area.width > 0) {
-    exam_colors_probe(draw, spot, area);
-    exam_inputs_probe(draw, area);
+    check_colors_probe(draw, spot, area);
+    check_inputs_probe(draw, area);
   }
   stopwatch_resume(true);
   if (++exam.draws < EXCUSED_DRAWS) stopwatch_start();
@@ -206,24 +206,24 @@ static void look_at_picture(void) {
   free(pixels);
 }
 
-bool exam_saw_only_black(void) { return exam.frames > 0 && exam.always_black; }
+bool check_saw_only_black(void) { return exam.frames > 0 && exam.always_black; }
 
-Findings exam_conclude(void) {
+Findings check_conclude(void) {
   if (exam.frames > 0 && exam.always_blank) look_at_picture();
-  exam_inputs_conclude();
-  exam_colors_conclude();
+  check_inputs_conclude();
+  check_colors_conclude();
   if (exam.frames > 0) {
-    exam_geometry_conclude();
-    exam_canvases_conclude();
+    check_geometry_conclude();
+    check_canvases_conclude();
   }
   Spot early;
-  bool is_unexplained = exam_saw_only_black();
+  bool is_unexplained = check_saw_only_black();
   ARRAY_EACH (finding, exam.findings) is_unexplained &= finding->verdict == EXCUSED;
-  if (is_unexplained && exam_anything_drawn(&early))
-    exam_explain_black();
-  else if (is_unexplained && exam.subject == EXAM_SKETCH)
-    exam_explain_no_drawing(early);
-  exam_script_conclude();
+  if (is_unexplained && check_anything_drawn(&early))
+    check_explain_black();
+  else if (is_unexplained && exam.subject == CHECK_SKETCH)
+    check_explain_no_drawing(early);
+  check_script_conclude();
   Findings findings = exam.findings;
   exam.findings = (Findings){0};
   return findings;

@@ -22,35 +22,35 @@ typedef struct {
 typedef ARRAY(Finding) Findings;
 
 typedef enum {
-  EXAM_SKETCH,
-  EXAM_SHADER, // or a model, that someone is looking at
-  EXAM_PART,   // a shader alone, whose uniforms may be meant for a sketch to set
-} ExamSubject;
+  CHECK_SKETCH,
+  CHECK_SHADER, // or a model, that someone is looking at
+  CHECK_PART,   // a shader alone, whose uniforms may be meant for a sketch to set
+} CheckSubject;
 
 // `path` is the file that was run. `code` is NULL unless it is a sketch.
-void exam_open(const char *path, ExamSubject subject, const CodeQueries *code);
-void exam_close(void);
+void check_open(const char *path, CheckSubject subject, const CodeQueries *code);
+void check_close(void);
 
 typedef enum {
-  EXAM_TOP_LEVEL,
-  EXAM_QUICK,    // looks at the pixels only of draws that it has not met before
-  EXAM_THOROUGH, // looks at those of them all
-} ExamKind;
+  CHECK_TOP_LEVEL,
+  CHECK_QUICK,    // looks at the pixels only of draws that it has not met before
+  CHECK_THOROUGH, // looks at those of them all
+} CheckKind;
 
 // These two bracket a frame.
-void exam_begin(ExamKind kind);
-void exam_end(bool good);
+void check_begin(CheckKind kind);
+void check_end(bool good);
 // How many draws it has seen.
-size_t exam_draw_count(void);
+size_t check_draw_count(void);
 // Whether they have been few and cheap enough for many more frames to cost little.
-bool exam_is_light(void);
+bool check_is_light(void);
 // What is wrong in the frames so far. The caller frees the array.
-Findings exam_conclude(void);
+Findings check_conclude(void);
 // Whether the picture has been black at every conclusion.
-bool exam_saw_only_black(void);
+bool check_saw_only_black(void);
 
 // True inside a frame that is being examined. Only then may the functions below be called.
-extern bool examining;
+extern bool checking;
 
 // A draw that has just been issued, and whose state is still in place.
 typedef struct {
@@ -58,19 +58,19 @@ typedef struct {
   const Shader *shader;
   const DrawInputs *inputs;
   const Pipeline *pipeline;
-} ExamDraw;
+} CheckDraw;
 
-void exam_draw(const ExamDraw *draw);
-void exam_dispatch(const Shader *shader);
-void exam_clear(const Texture *canvas, const float color[4], bool whole);
+void check_draw(const CheckDraw *draw);
+void check_dispatch(const Shader *shader);
+void check_clear(const Texture *canvas, const float color[4], bool whole);
 // `into` is NULL where the pixels go to the script or to a file.
-void exam_read(const Texture *texture, const Texture *into);
+void check_read(const Texture *texture, const Texture *into);
 // The script has been given an object that did not exist before its call.
-void exam_new_object(const Object *object);
+void check_new_object(const Object *object);
 // A mistake that is certain as soon as it is seen, at the script's current call. It frees `problem`.
-void exam_note_here(const char *advice, char *problem);
+void check_note_here(const char *advice, char *problem);
 // The script is filling a texture from a list.
-void exam_pixels(const float *channels, size_t count, Format format);
+void check_pixels(const float *channels, size_t count, Format format);
 
 // How far what the sketch shows may depend on a person.
 typedef enum {
@@ -80,11 +80,11 @@ typedef enum {
   READS_STEERING, // a key that steers, a drag or the wheel
 } Reading;
 
-void exam_input(Reading reading);
+void check_input(Reading reading);
 // The script has called gfx.translate, if only by 0.
-void exam_translate(void);
+void check_translate(void);
 // The script is giving gfx.color a whole colour, such as a string or a table, rather than its numbers.
-void exam_ready_made_color(void);
+void check_ready_made_color(void);
 // Follows each of the script's calls, while it is still at that line. `caller` identifies the calling
 // function.
-void exam_after_call(uint64_t (*caller)(void *context), void *context);
+void check_after_call(uint64_t (*caller)(void *context), void *context);

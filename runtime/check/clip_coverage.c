@@ -10,7 +10,7 @@ static const Program *capturer_for(const Compiled *compiled) {
   size_t count = capturers.records.count;
   Program **capturer = TABLE_AT(capturers, compiled->hash | 1);
   if (capturers.records.count == count) return *capturer;
-  *capturer = exam_new_capturer(compiled, compiled->listings[GLSL_VERTEX]->text);
+  *capturer = check_new_capturer(compiled, compiled->listings[GLSL_VERTEX]->text);
   return *capturer;
 }
 
@@ -85,12 +85,12 @@ static Fate facing_of(float (*corners)[4], const Pipeline *pipeline) {
   return pipeline->cull == (area > 0 ? CULL_FRONT : CULL_BACK) ? CULLED : VISIBLE;
 }
 
-static void land_shape(Landing *landing, float (*corners)[4], int count, const ExamDraw *draw) {
+static void land_shape(ClipCoverage *coverage, float (*corners)[4], int count, const CheckDraw *draw) {
   enum { LARGEST_POINT = 256 };
   const Pipeline *pipeline = draw->pipeline;
   Fate fate = clipping_of(corners, count);
   Box box = pixels_of(corners, count, pipeline->viewport);
-  include(&landing->all, &box);
+  include(&coverage->all, &box);
   float thickness = count > 1              ? pipeline->line_width
                     : pipeline->point_size ? pipeline->point_size
                                            : LARGEST_POINT;
@@ -99,24 +99,25 @@ static void land_shape(Landing *landing, float (*corners)[4], int count, const E
   if (fate == VISIBLE && pipeline->has_scissor && box_is_empty(within(box, pipeline->scissor)))
     fate = SCISSORED;
   if (fate == VISIBLE && count == 3) fate = facing_of(corners, pipeline);
-  if (fate == VISIBLE) include(&landing->seen, &box);
-  if (fate > landing->fate) landing->fate = fate;
+  if (fate == VISIBLE) include(&coverage->seen, &box);
+  if (fate > coverage->fate) coverage->fate = fate;
 }
 
-static void measure(Landing *landing, float (*corners)[4], size_t count) {
+static void measure(ClipCoverage *coverage, float (*corners)[4], size_t count) {
   for (int axis = 0; axis < 4; axis++) {
     float least = INFINITY, most = -INFINITY;
     for (size_t i = 0; i < count; i++) {
       least = fminf(least, corners[i][axis]);
       most = fmaxf(most, corners[i][axis]);
     }
-    landing->centre[axis] = (least + most) / 2;
-    landing->size = fmaxf(landing->size, most - least);
+    coverage->centre[axis] = (least + most) / 2;
+    coverage->size = fmaxf(coverage->size, most - least);
   }
 }
 
 // The faces of a closed solid add up to nothing, and from within they all turn the same way.
-static void measure_faces(Landing *landing, float (*corners)[4], size_t count, const Pipeline *pipeline) {
+static void measure_faces(ClipCoverage *coverage, float (*corners)[4], size_t count,
+                          const Pipeline *pipeline) {
   double sum[2] = {0}, total = 0;
   bool any_shown = false;
   for (size_t i = 0; i < count; i += 3) {
@@ -126,17 +127,17 @@ static void measure_faces(Landing *landing, float (*corners)[4], size_t count, c
       sum[axis] += across;
       total += fabs(across);
     }
-    landing->facing += determinant_of(corners + i);
+    coverage->facing += determinant_of(corners + i);
     any_shown |= facing_of(corners + i, pipeline) == VISIBLE;
   }
-  if (!any_shown && fabs(sum[0]) + fabs(sum[1]) < 1e-3 * total) landing->fate = SURROUNDS;
+  if (!any_shown && fabs(sum[0]) + fabs(sum[1]) < 1e-3 * total) coverage->fate = SURROUNDS;
 }
 
 // By the middle of its bounds, which holds still while it spins.
-static float gap_of(const Landing *landing) {
-  const float *centre = landing->centre;
-  if (landing->fate == BEHIND) return -centre[3];
-  if (landing->fate == TOO_NEAR || landing->fate == TOO_FAR) return fabsf(centre[2]) - centre[3];
+static float gap_of(const ClipCoverage *coverage) {
+  const float *centre = coverage->centre;
+  if (coverage->fate == BEHIND) return -centre[3];
+  if (coverage->fate == TOO_NEAR || coverage->fate == TOO_FAR) return fabsf(centre[2]) - centre[3];
   return fmaxf(fabsf(centre[0]), fabsf(centre[1])) - centre[3];
 }
 
@@ -150,8 +151,8 @@ static float screens_away(Box box, Rect viewport) {
 }
 
 // Geometry of about a unit, drawn where the units are pixels.
-static bool is_speck(const Landing *landing, const Submission *submission) {
-  const Box *box = &landing->all;
+static bool is_speck(const ClipCoverage *coverage, const Submission *submission) {
+  const Box *box = &coverage->all;
   const Texture *canvas = submission->pass->canvas;
   float side = SPECK_SIDE * canvas->density;
   bool at_origin = box->most[0] <= side && box->least[1] >= (float)canvas->spec.height - side;
@@ -160,31 +161,32 @@ static bool is_speck(const Landing *landing, const Submission *submission) {
          (float)canvas->spec.width > 4 * side && (at_origin || submission->has_normals);
 }
 
-Landing exam_land(const ExamDraw *draw) {
+ClipCoverage clip_coverage_measure(const CheckDraw *draw) {
   const DrawRange *range = &draw->submission->range;
   const Compiled *compiled = &draw->shader->compiled;
   size_t count = range_corner_count(range);
-  if (count == 0) return (Landing){.seen = NOWHERE};
+  if (count == 0) return (ClipCoverage){.seen = NOWHERE};
   const Program *capturer =
-      count <= EXAM_MAX_CORNERS && !draw->shader->has_storage ? capturer_for(compiled) : NULL;
-  if (!capturer) return (Landing){VISIBLE, .seen = box_of_rect(texture_rect(draw->submission->pass->canvas))};
+      count <= CHECK_MAX_CORNERS && !draw->shader->has_storage ? capturer_for(compiled) : NULL;
+  if (!capturer)
+    return (ClipCoverage){VISIBLE, .seen = box_of_rect(texture_rect(draw->submission->pass->canvas))};
   float(*corners)[4] = memory_new(count, sizeof *corners);
   program_use_variant(capturer, compiled->program);
   command_capture(range, corners, count);
   program_use(compiled->program);
-  Landing landing = {.seen = NOWHERE, .all = NOWHERE};
+  ClipCoverage coverage = {.seen = NOWHERE, .all = NOWHERE};
   int each = primitive_corners(range->primitive);
-  for (size_t i = 0; i < count; i += (size_t)each) land_shape(&landing, corners + i, each, draw);
-  measure(&landing, corners, count);
-  if (landing.fate == CULLED) measure_faces(&landing, corners, count, draw->pipeline);
+  for (size_t i = 0; i < count; i += (size_t)each) land_shape(&coverage, corners + i, each, draw);
+  measure(&coverage, corners, count);
+  if (coverage.fate == CULLED) measure_faces(&coverage, corners, count, draw->pipeline);
   free(corners);
-  landing.gap = gap_of(&landing);
-  landing.screens = screens_away(landing.all, draw->pipeline->viewport);
-  if (landing.fate == VISIBLE && is_speck(&landing, draw->submission)) landing.fate = SPECK;
-  return landing;
+  coverage.gap = gap_of(&coverage);
+  coverage.screens = screens_away(coverage.all, draw->pipeline->viewport);
+  if (coverage.fate == VISIBLE && is_speck(&coverage, draw->submission)) coverage.fate = SPECK;
+  return coverage;
 }
 
-void exam_landing_close(void) {
+void clip_coverage_close(void) {
   ARRAY_EACH (capturer, capturers.records) program_free(*capturer);
   TABLE_FREE(capturers);
 }

@@ -35,7 +35,7 @@ typedef struct {
   float gap;     // how far it has to go to be in view, in clip space
   float screens; // how far off screen it is
   double facing; // where it is culled: changes as it turns towards the eye or away
-} Landing;
+} ClipCoverage;
 
 static inline bool box_is_empty(Box box) {
   return box.least[0] >= box.most[0] || box.least[1] >= box.most[1];
@@ -43,5 +43,5 @@ static inline bool box_is_empty(Box box) {
 static inline bool pass_has_perspective(const Pass *pass) { return pass->projection.m[11] != 0; }
 
 // A draw that cannot be captured is taken to be visible.
-Landing exam_land(const ExamDraw *draw);
-void exam_landing_close(void);
+ClipCoverage clip_coverage_measure(const CheckDraw *draw);
+void clip_coverage_close(void);

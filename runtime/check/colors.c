@@ -46,14 +46,14 @@ static TABLE(Site) sites;
 static TABLE(Note) notes;
 
 static void note(Spot spot, const char *advice, char *problem) {
-  Note *known = TABLE_AT(notes, exam_key(spot, (uintptr_t)advice));
+  Note *known = TABLE_AT(notes, check_key(spot, (uintptr_t)advice));
   if (!known->advice) snprintf(known->problem, sizeof known->problem, "%s", problem);
   known->spot = spot;
   known->advice = advice;
   free(problem);
 }
 
-void exam_note_here(const char *advice, char *problem) { note(exam_here(), advice, problem); }
+void check_note_here(const char *advice, char *problem) { note(check_here(), advice, problem); }
 
 static float brightest(const float color[3]) { return fmaxf(color[0], fmaxf(color[1], color[2])); }
 
@@ -71,7 +71,7 @@ static bool holds_floats(const Texture *canvas) {
   return format_layout(canvas->spec.format).type >= CHANNEL_HALF;
 }
 
-bool exam_color_is_odd(const float color[4]) {
+bool check_color_is_odd(const float color[4]) {
   return !(color[3] > 0 && color[3] <= 1 && brightest(color) > 0 && brightest(color) <= BRIGHT) ||
          has_nan(color, 3);
 }
@@ -90,36 +90,36 @@ static void check_for_bytes(const float color[4], const Texture *canvas, float b
 }
 
 // Nothing multiplies the colour of a clear, so far less is already too much.
-void exam_colors_clear(const Texture *canvas, const float color[4]) {
-  if (brightest(color) > 1 || color[3] > 1) check_for_bytes(color, canvas, 4, exam_here());
+void check_colors_clear(const Texture *canvas, const float color[4]) {
+  if (brightest(color) > 1 || color[3] > 1) check_for_bytes(color, canvas, 4, check_here());
 }
 
-void exam_pixels(const float *channels, size_t count, Format format) {
+void check_pixels(const float *channels, size_t count, Format format) {
   if (format_layout(format).type >= CHANNEL_HALF) return;
   float most = 0;
   for (size_t i = 0; i < count; i++) most = fmaxf(most, channels[i]);
   if (most > BRIGHT && most <= 255)
-    exam_note_here("A list of pixels runs from 0 to 1: divide by 255, or pack the bytes into a string.",
-                   string_format("these pixels look like 0 to 255: they reach %g", most));
+    check_note_here("A list of pixels runs from 0 to 1: divide by 255, or pack the bytes into a string.",
+                    string_format("these pixels look like 0 to 255: they reach %g", most));
 }
 
 static bool looks_like_bytes(const float color[3]) {
   return is_whole(color) && brightest(color) > BRIGHT && brightest(color) <= 255;
 }
 
-static bool light_has_bytes(const ExamDraw *draw) {
+static bool light_has_bytes(const CheckDraw *draw) {
   const Light *light = &draw->submission->pass->light;
   return exam.set.light.file &&
          compiled_uniform(&draw->shader->compiled, GLSL_RESERVED_PREFIX "light_color") &&
          (looks_like_bytes(light->color) || looks_like_bytes(light->ambient));
 }
 
-static void check_state_for_bytes(Site *site, const ExamDraw *draw, bool uses_color) {
+static void check_state_for_bytes(Site *site, const CheckDraw *draw, bool uses_color) {
   const Pass *pass = draw->submission->pass;
   if (uses_color) check_for_bytes(state.color, pass->canvas, BRIGHT, exam.set.color);
   if (uses_color && holds_floats(pass->canvas) && looks_like_bytes(state.color) &&
       brightest(state.color) < 255)
-    exam_mark_bytes(pass->canvas, exam.set.color);
+    check_mark_bytes(pass->canvas, exam.set.color);
   if (holds_floats(pass->canvas) || !light_has_bytes(draw)) return;
   const float *color = looks_like_bytes(pass->light.color) ? pass->light.color : pass->light.ambient;
   note(exam.set.light, BYTE_ADVICE,
@@ -128,10 +128,10 @@ static void check_state_for_bytes(Site *site, const ExamDraw *draw, bool uses_co
 }
 
 // A draw into a canvas may be there for its depth.
-static bool alpha_hides(const ExamDraw *draw) {
+static bool alpha_hides(const CheckDraw *draw) {
   const Pass *pass = draw->submission->pass;
   return !pass->canvases[1] &&
-         !(pass->pipeline.depth_test != DEPTH_OFF && exam_depth_is_read(pass->canvas)) &&
+         !(pass->pipeline.depth_test != DEPTH_OFF && check_depth_is_read(pass->canvas)) &&
          (blend_needs_premultiplying(pass->blend_mode) ||
           (pass->pipeline.blend.src == FACTOR_SRC_ALPHA && !pass->pipeline.blend.logic));
 }
@@ -141,13 +141,13 @@ static bool lacks_output(const Compiled *compiled) {
   return !fragment->colour && !glsl_listing_find(fragment, "out").file;
 }
 
-static Site *site_of(const ExamDraw *draw, Spot spot) {
+static Site *site_of(const CheckDraw *draw, Spot spot) {
   const Compiled *compiled = &draw->shader->compiled;
   // The built-in shader has many variants, of which one line may use several.
   const Submission *submission = draw->submission;
   uint64_t kind = submission->pass->shader ? 1 : submission->find_stream == interleaved_find_stream ? 2 : 3;
   Site *site =
-      TABLE_AT(sites, exam_key(spot, compiled->own_fragment || pass_info.output ? compiled->hash : kind));
+      TABLE_AT(sites, check_key(spot, compiled->own_fragment || pass_info.output ? compiled->hash : kind));
   if (!site->spot.file)
     *site = (Site){.spot = spot,
                    .program = compiled->hash,
@@ -158,17 +158,17 @@ static Site *site_of(const ExamDraw *draw, Spot spot) {
   return site;
 }
 
-static Spot output_of(Site *site, const ExamDraw *draw) {
+static Spot output_of(Site *site, const CheckDraw *draw) {
   const Compiled *compiled = &draw->shader->compiled;
   if (!site->output.file && compiled->own_fragment)
-    site->output = exam_spot_in_shader(glsl_listing_output(compiled->listings[GLSL_FRAGMENT]), site->spot);
+    site->output = check_spot_in_shader(glsl_listing_output(compiled->listings[GLSL_FRAGMENT]), site->spot);
   return site->output.file ? site->output : site->spot;
 }
 
 // An effect draws in white, whatever the script's colour.
 static Spot color_spot(void) { return pass_info.output ? (Spot){0} : exam.set.color; }
 
-bool exam_colors_draw(const ExamDraw *draw, Spot spot) {
+bool check_colors_draw(const CheckDraw *draw, Spot spot) {
   Site *site = site_of(draw, spot);
   const Compiled *compiled = &draw->shader->compiled;
   bool uses_color = color_spot().file && !compiled->own_fragment && compiled->applies_color;
@@ -185,17 +185,17 @@ bool exam_colors_draw(const ExamDraw *draw, Spot spot) {
     note(output_of(site, draw), "Assign the colour to gl_FragColor, or to an out vec4.",
          string_copy("the fragment shader never writes a colour"));
   if (site->writes_nothing) return false;
-  bool is_due = exam.kind != EXAM_QUICK || site->first_frame == exam.frame;
+  bool is_due = exam.kind != CHECK_QUICK || site->first_frame == exam.frame;
   bool probes = is_due && !draw->shader->has_storage &&
                 site->probes < (site->may_show ? PROBES_A_FRAME : PROBES_FOR_ALPHA);
   site->probes += probes;
   return probes;
 }
 
-static Tally tally(const ExamDraw *draw, Rect area, bool greatest) {
+static Tally tally(const CheckDraw *draw, Rect area, bool greatest) {
   const Pass *pass = draw->submission->pass;
   int channels = pass->blend_mode == BLEND_KEEP_ALPHA ? 3 : format_layout(pass->canvas->spec.format).channels;
-  Fragments fragments = exam_probe(draw, area, greatest);
+  Fragments fragments = check_probe(draw, area, greatest);
   Tally sum = {.count = fragments.count};
   for (size_t i = 0; i < fragments.count; i++) {
     const float *pixel = fragments.pixels[i];
@@ -262,21 +262,21 @@ static void blame_statement(const Site *site, const GlslWatch *watch, const char
                             const char *extent) {
   bool has_name = *watch->name && !string_starts_with(watch->name, "gl_");
   char *start = has_name ? string_format("here, in '%s'", watch->name) : string_copy("here");
-  note(exam_spot_in_shader(watch->place, site->spot), advice_for_nan(watch->suspect),
+  note(check_spot_in_shader(watch->place, site->spot), advice_for_nan(watch->suspect),
        string_format("the shader's output is %s in %s, because of a NaN that starts %s", symptom, extent,
                      start));
   free(start);
 }
 
 // A statement with nothing in it to make a NaN was handed one.
-static bool find_nan(const ExamDraw *draw, Rect area, GlslWatch *watch) {
+static bool find_nan(const CheckDraw *draw, Rect area, GlslWatch *watch) {
   Culprit culprit;
-  bool found = exam_trace_nan(draw, area, SYMPTOM_NAN, &culprit);
+  bool found = check_trace_nan(draw, area, SYMPTOM_NAN, &culprit);
   if (found) *watch = culprit.watch;
-  return (found && watch->suspect) || exam_trace_vertices(draw, watch) || found;
+  return (found && watch->suspect) || check_trace_vertices(draw, watch) || found;
 }
 
-static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+static void explain_nan(Site *site, const CheckDraw *draw, Rect area, const Tally *sum) {
   const char *uniform = find_uniform(draw->shader, uniform_has_nan);
   char *extent = describe_extent(sum->nans, sum->count);
   GlslWatch watch;
@@ -296,14 +296,14 @@ static void explain_nan(Site *site, const ExamDraw *draw, Rect area, const Tally
   free(extent);
 }
 
-static void look_for_bytes(Site *site, const ExamDraw *draw, const Tally *sum) {
+static void look_for_bytes(Site *site, const CheckDraw *draw, const Tally *sum) {
   bool is_flat = sum->whole == sum->count || (sum->most_color > BLINDING && sum->whole > sum->bright / 2);
   bool is_glaring = sum->most_color > BLINDING && sum->bright > sum->count * 3 / 5;
   const Texture *canvas = draw->submission->pass->canvas;
   if (site->has_bytes || holds_floats(canvas) || sum->most_color > 255.5F || !(is_flat || is_glaring)) return;
   site->has_bytes = true;
   const char *uniform = find_uniform(draw->shader, uniform_has_bytes);
-  Spot stored = exam_reads_bytes(draw);
+  Spot stored = check_reads_bytes(draw);
   if (color_spot().file && brightest(state.color) > BRIGHT)
     check_for_bytes(state.color, canvas, BRIGHT, exam.set.color);
   else if (stored.file)
@@ -328,7 +328,7 @@ static bool samples_anything(const Shader *shader) {
 }
 
 // Nothing at all, as from an empty canvas, is no mistake of alpha. One fragment may also cover another.
-static void look_at_alpha(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+static void look_at_alpha(Site *site, const CheckDraw *draw, Rect area, const Tally *sum) {
   if (site->may_show) return;
   site->may_show = sum->most_alpha > 0 || sum->nans > 0 || tally(draw, area, true).most_alpha > 0;
   if (site->may_show || (sum->most_color <= 0 && samples_anything(draw->shader))) return;
@@ -344,29 +344,29 @@ static void look_at_alpha(Site *site, const ExamDraw *draw, Rect area, const Tal
   output_of(site, draw);
 }
 
-static void set_premultiplying(const ExamDraw *draw, bool on) {
+static void set_premultiplying(const CheckDraw *draw, bool on) {
   const ProgramInput *uniform = compiled_uniform(&draw->shader->compiled, GLSL_PREMULTIPLY_UNIFORM);
   if (uniform && draw->inputs->premultiply_output) program_set(uniform, (double[]){on}, 1);
 }
 
 // A stray pixel from the built-in shader is nothing that the user could mend.
-static void look_for_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+static void look_for_nan(Site *site, const CheckDraw *draw, Rect area, const Tally *sum) {
   if (sum->nans <= (draw->shader->compiled.own_fragment ? 0 : sum->count / 2)) return;
-  if (!site->has_nan && !exam_reads_nan(draw)) explain_nan(site, draw, area, sum);
-  if (holds_floats(draw->submission->pass->canvas)) exam_mark_nan(draw->submission->pass->canvas);
+  if (!site->has_nan && !check_reads_nan(draw)) explain_nan(site, draw, area, sum);
+  if (holds_floats(draw->submission->pass->canvas)) check_mark_nan(draw->submission->pass->canvas);
   site->has_nan = true;
 }
 
 // clamp and max turn a NaN into 0, which hides it.
-static void look_for_hidden_nan(Site *site, const ExamDraw *draw, Rect area, const Tally *sum) {
+static void look_for_hidden_nan(Site *site, const CheckDraw *draw, Rect area, const Tally *sum) {
   enum { LEAST_SHARE = 10 }; // one pixel in this many
   bool is_all = sum->black == sum->count;
-  if (site->has_nan || sum->black * LEAST_SHARE < sum->count || exam_reads_nan(draw)) return;
+  if (site->has_nan || sum->black * LEAST_SHARE < sum->count || check_reads_nan(draw)) return;
   if (is_all ? site->was_black : site->black_is_traced || holds_floats(draw->submission->pass->canvas))
     return;
   site->black_is_traced |= !is_all;
   Culprit culprit;
-  if (!exam_trace_nan(draw, area, SYMPTOM_BLACK, &culprit)) return;
+  if (!check_trace_nan(draw, area, SYMPTOM_BLACK, &culprit)) return;
   if (!is_all &&
       (culprit.is_tested || culprit.watch.is_compared || culprit.pixels * LEAST_SHARE < sum->count))
     return;
@@ -376,7 +376,7 @@ static void look_for_hidden_nan(Site *site, const ExamDraw *draw, Rect area, con
   site->has_nan = true;
 }
 
-void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
+void check_colors_probe(const CheckDraw *draw, Spot spot, Rect area) {
   Site *site = site_of(draw, spot);
   set_premultiplying(draw, false);
   Tally sum = tally(draw, area, false);
@@ -387,11 +387,11 @@ void exam_colors_probe(const ExamDraw *draw, Spot spot, Rect area) {
     look_for_hidden_nan(site, draw, area, &sum);
     *(sum.most_color > 0 ? &site->was_lit : &site->was_black) = true;
     if (exam.always_black)
-      exam_black_draw(draw, spot, site->was_lit ? spot : output_of(site, draw), site->was_lit);
+      check_black_draw(draw, spot, site->was_lit ? spot : output_of(site, draw), site->was_lit);
   } else if (!site->was_uncovered) {
     site->was_uncovered = true;
     const GlslListing *fragment = draw->shader->compiled.listings[GLSL_FRAGMENT];
-    site->discard = exam_spot_in_shader(glsl_listing_find(fragment, "discard"), (Spot){0});
+    site->discard = check_spot_in_shader(glsl_listing_find(fragment, "discard"), (Spot){0});
   }
   set_premultiplying(draw, true);
 }
@@ -410,37 +410,37 @@ static void report_zero_alpha(const Site *site) {
   Spot declared, blamed = site->clear_color.file ? site->clear_color
                           : site->output.file    ? site->output
                                                  : site->spot;
-  const char *unset = site->clear_color.file ? NULL : exam_unset_uniform(site->program, &declared);
+  const char *unset = site->clear_color.file ? NULL : check_unset_uniform(site->program, &declared);
   bool blames_shader = !site->clear_color.file && site->output.file;
-  bool is_variable = !site->alpha_is_fixed && !unset && !exam_spells_zero_alpha(blamed, blames_shader);
-  bool may_wait = !exam.always_blank && (is_variable ? site->alpha_is_tunable || exam_awaits_person()
+  bool is_variable = !site->alpha_is_fixed && !unset && !check_spells_zero_alpha(blamed, blames_shader);
+  bool may_wait = !exam.always_blank && (is_variable ? site->alpha_is_tunable || check_awaits_person()
                                                      : site->clear_color.file && has_clear_parameter());
   Verdict verdict = may_wait ? EXCUSED : MAY_PASS;
   const char *advice = "An alpha of 0 is fully transparent: 1 is opaque.";
   if (site->clear_color.file)
-    exam_report(blamed, verdict, advice,
-                "this colour has zero alpha in %s, so what line %d draws is invisible", exam_span(),
-                site->spot.line);
+    check_report(blamed, verdict, advice,
+                 "this colour has zero alpha in %s, so what line %d draws is invisible", check_span(),
+                 site->spot.line);
   else if (unset)
-    exam_report(blamed, verdict, advice,
-                "the output has zero alpha in every pixel, and the uniform '%s' is never set", unset);
+    check_report(blamed, verdict, advice,
+                 "the output has zero alpha in every pixel, and the uniform '%s' is never set", unset);
   else
-    exam_report(blamed, verdict, advice, "%s has zero alpha in every pixel of %s, so it is invisible",
-                site->output.file ? "the output" : "what this draws", exam_span());
+    check_report(blamed, verdict, advice, "%s has zero alpha in every pixel of %s, so it is invisible",
+                 site->output.file ? "the output" : "what this draws", check_span());
 }
 
-void exam_colors_conclude(void) {
-  ARRAY_EACH (known, notes.records) exam_report(known->spot, CERTAIN, known->advice, "%s", known->problem);
+void check_colors_conclude(void) {
+  ARRAY_EACH (known, notes.records) check_report(known->spot, CERTAIN, known->advice, "%s", known->problem);
   ARRAY_EACH (site, sites.records) {
     if (exam.frames == 0) break;
     if (site->was_clear && !site->may_show) report_zero_alpha(site);
     if (site->discard.file && !site->was_lit && !site->was_black && exam.always_blank)
-      exam_report(site->discard, MAY_PASS, "Check the condition, and the values that it tests.",
-                  "the shader discards every pixel");
+      check_report(site->discard, MAY_PASS, "Check the condition, and the values that it tests.",
+                   "the shader discards every pixel");
   }
 }
 
-void exam_colors_close(void) {
+void check_colors_close(void) {
   TABLE_FREE(sites);
   TABLE_FREE(notes);
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
   Spot spot;
-  Landing first;
+  ClipCoverage first;
   Fate fate;
   int first_frame, frame;
   Course course;
@@ -29,12 +29,12 @@ static TABLE(Site) sites;
 // The cameras and the outermost translations under which something shows.
 static Map seeing_cameras, seeing_scrolls;
 
-static void start_site(Site *site, const Landing *landing, const ExamDraw *draw) {
+static void start_site(Site *site, const ClipCoverage *coverage, const CheckDraw *draw) {
   const Submission *submission = draw->submission;
   const Pass *pass = submission->pass;
   *site = (Site){.spot = site->spot,
-                 .first = *landing,
-                 .fate = landing->fate,
+                 .first = *coverage,
+                 .fate = coverage->fate,
                  .first_frame = exam.frame,
                  .frame = exam.frame,
                  .course = {.now = INFINITY, .least = INFINITY, .first_time = frame_info.time},
@@ -61,38 +61,38 @@ static Course settled(Course course) {
   return course;
 }
 
-static void note_landing(Site *site, const Landing *landing, const ExamDraw *draw) {
-  if (site->fate == UNKNOWN) start_site(site, landing, draw);
+static void note_coverage(Site *site, const ClipCoverage *coverage, const CheckDraw *draw) {
+  if (site->fate == UNKNOWN) start_site(site, coverage, draw);
   if (site->frame != exam.frame) {
     for (int i = 0; i < 4; i++)
-      site->moves |= fabsf(landing->centre[i] - site->first.centre[i]) > 1e-3F * landing->size;
-    site->turns |= fabs(landing->facing - site->first.facing) > 1e-3 * fabs(site->first.facing);
+      site->moves |= fabsf(coverage->centre[i] - site->first.centre[i]) > 1e-3F * coverage->size;
+    site->turns |= fabs(coverage->facing - site->first.facing) > 1e-3 * fabs(site->first.facing);
     site->camera_moves |=
         memcmp((void *)&site->first_view, (void *)&draw->submission->pass->view, sizeof(Matrix)) != 0;
     site->course = settled(site->course);
   }
   site->frame = exam.frame;
-  site->course.now = fminf(site->course.now, landing->gap);
+  site->course.now = fminf(site->course.now, coverage->gap);
   site->course.time = frame_info.time;
   if (site->first_frame == exam.frame) site->course.first = site->course.now;
-  if (landing->fate == OFF_SCREEN) site->screens = fminf(site->screens, landing->screens);
-  if (landing->fate > site->fate) site->fate = landing->fate;
+  if (coverage->fate == OFF_SCREEN) site->screens = fminf(site->screens, coverage->screens);
+  if (coverage->fate > site->fate) site->fate = coverage->fate;
 }
 
-Rect exam_geometry_draw(const ExamDraw *draw, Spot spot, bool wants_area) {
+Rect check_geometry_draw(const CheckDraw *draw, Spot spot, bool wants_area) {
   const Pass *pass = draw->submission->pass;
-  Site *site = TABLE_AT(sites, exam_key(spot, 0));
-  Landing landing = {.seen = NOWHERE};
+  Site *site = TABLE_AT(sites, check_key(spot, 0));
+  ClipCoverage coverage = {.seen = NOWHERE};
   if (wants_area || site->fate != VISIBLE) {
-    landing = exam_land(draw);
-    note_landing(site, &landing, draw);
+    coverage = clip_coverage_measure(draw);
+    note_coverage(site, &coverage, draw);
   }
   if (!site->spot.file) {
     const Compiled *compiled = &draw->shader->compiled;
     site->spot =
         spot.line || !compiled->own_vertex
             ? spot
-            : exam_spot_in_shader(glsl_listing_find(compiled->listings[GLSL_VERTEX], "gl_Position"), spot);
+            : check_spot_in_shader(glsl_listing_find(compiled->listings[GLSL_VERTEX], "gl_Position"), spot);
   }
   // Drawing points as sprites alters x and y in the projection, but leaves depth alone.
   site->camera = hash_bytes(hash_bytes(pass->canvas->serial, &pass->view, sizeof pass->view),
@@ -100,10 +100,10 @@ Rect exam_geometry_draw(const ExamDraw *draw, Spot spot, bool wants_area) {
                  1;
   if (site->fate == VISIBLE) *map_slot(&seeing_cameras, site->camera) = 1;
   if (site->fate == VISIBLE && exam.set.scroll.file)
-    *map_slot(&seeing_scrolls, exam_key(exam.set.scroll, 0)) = 1;
-  if (box_is_empty(landing.seen)) return (Rect){0};
-  int x = (int)landing.seen.least[0], y = (int)landing.seen.least[1];
-  return (Rect){x, y, (int)ceilf(landing.seen.most[0]) - x, (int)ceilf(landing.seen.most[1]) - y};
+    *map_slot(&seeing_scrolls, check_key(exam.set.scroll, 0)) = 1;
+  if (box_is_empty(coverage.seen)) return (Rect){0};
+  int x = (int)coverage.seen.least[0], y = (int)coverage.seen.least[1];
+  return (Rect){x, y, (int)ceilf(coverage.seen.most[0]) - x, (int)ceilf(coverage.seen.most[1]) - y};
 }
 
 static void report_off_screen(const Site *site, Verdict verdict) {
@@ -114,13 +114,13 @@ static void report_off_screen(const Site *site, Verdict verdict) {
           ? "Aim the camera at it with gfx.look_at, or call gfx.screen() first if it is meant to be 2D."
           : "Check its coordinates, and the transforms before it.";
   if (site->has_perspective || !isfinite(x + y))
-    exam_report(site->spot, verdict, advice,
-                "this geometry is off screen: all of it lies outside the camera's view");
+    check_report(site->spot, verdict, advice,
+                 "this geometry is off screen: all of it lies outside the camera's view");
   else
-    exam_report(site->spot, verdict, advice,
-                "this geometry is off screen: it lands around %.0f, %.0f, outside the %.0fx%.0f target",
-                x / site->density, y / site->density, (float)site->width / site->density,
-                (float)site->height / site->density);
+    check_report(site->spot, verdict, advice,
+                 "this geometry is off screen: it lands around %.0f, %.0f, outside the %.0fx%.0f target",
+                 x / site->density, y / site->density, (float)site->width / site->density,
+                 (float)site->height / site->density);
 }
 
 static const struct {
@@ -170,10 +170,10 @@ static bool is_passing_by(const Site *site) {
 
 // How many screens away a person may fetch it from.
 static float reach_of(const Site *site) {
-  bool scrolls = site->scroll.file && map_get(&seeing_scrolls, exam_key(site->scroll, 0)) >= 0;
+  bool scrolls = site->scroll.file && map_get(&seeing_scrolls, check_key(site->scroll, 0)) >= 0;
   if (exam.reading == READS_STEERING)
     return scrolls || (site->has_perspective && !site->is_flat) ? INFINITY : 4;
-  if (exam_awaits_person()) return scrolls ? 4 : 1;
+  if (check_awaits_person()) return scrolls ? 4 : 1;
   return exam.reading == READS_ORBIT && site->has_perspective && !site->is_flat ? 1 : -1;
 }
 
@@ -202,7 +202,7 @@ static Verdict judge(const Site *site) {
   if (site->fate == NOT_A_NUMBER || site->fate == SURROUNDS) return MAY_PASS;
   if (site->fate == CULLED) return is_in_scene && (site->turns || is_other_side(site)) ? EXCUSED : MAY_PASS;
   if (site->fate == SCISSORED)
-    return is_in_scene && (site->moves || exam_awaits_person()) ? EXCUSED : MAY_PASS;
+    return is_in_scene && (site->moves || check_awaits_person()) ? EXCUSED : MAY_PASS;
   if (is_in_scene) {
     if (site->fate == OFF_SCREEN && site->screens <= reach_of(site)) return EXCUSED;
     if (site->fate == TOO_FAR && exam.reading == READS_STEERING) return EXCUSED;
@@ -213,25 +213,25 @@ static Verdict judge(const Site *site) {
   return arrives_within(site, is_in_scene ? SECONDS_IN_A_SCENE : SECONDS_ALONE) ? EXCUSED_SO_FAR : MAY_PASS;
 }
 
-void exam_geometry_conclude(void) {
+void check_geometry_conclude(void) {
   ARRAY_EACH (site, sites.records) {
     if (site->fate == UNKNOWN || site->fate == VISIBLE) continue;
     Verdict verdict = judge(site);
     Spot declared;
-    const char *unset = exam_unset_uniform(site->program, &declared);
+    const char *unset = check_unset_uniform(site->program, &declared);
     if (unset && site->fate != OFF_SCREEN)
-      exam_report(site->spot, verdict, "A uniform with no value is 0: give it one with s:set.",
-                  "%s, and its shader's uniform '%s' is never set", EXPLANATIONS[site->fate].problem, unset);
+      check_report(site->spot, verdict, "A uniform with no value is 0: give it one with s:set.",
+                   "%s, and its shader's uniform '%s' is never set", EXPLANATIONS[site->fate].problem, unset);
     else if (site->fate == OFF_SCREEN)
       report_off_screen(site, verdict);
     else
-      exam_report(site->spot, verdict, EXPLANATIONS[site->fate].advice, "%s",
-                  EXPLANATIONS[site->fate].problem);
+      check_report(site->spot, verdict, EXPLANATIONS[site->fate].advice, "%s",
+                   EXPLANATIONS[site->fate].problem);
   }
 }
 
-void exam_geometry_close(void) {
-  exam_landing_close();
+void check_geometry_close(void) {
+  clip_coverage_close();
   map_free(&seeing_scrolls);
   TABLE_FREE(sites);
   map_free(&seeing_cameras);

@@ -32,8 +32,8 @@ static Wanted *wanted_by(const Shader *shader, const char *name) {
   return TABLE_AT(wanted, hash_string(shader->compiled.hash, name) | 1);
 }
 
-void exam_each_texture(const Shader *shader, const DrawInputs *inputs,
-                       void (*visit)(const Texture *texture, void *context), void *context) {
+void check_each_texture(const Shader *shader, const DrawInputs *inputs,
+                        void (*visit)(const Texture *texture, void *context), void *context) {
   const Texture *current = inputs ? inputs->texture : state.setup.texture;
   ARRAY_EACH (slot, shader->slots) {
     if (slot->input->type->kind != VALUE_SAMPLER && slot->input->type->kind != VALUE_IMAGE) continue;
@@ -97,7 +97,7 @@ static Spot find_declaration(const Compiled *compiled, const char *name, Spot ot
   for (int stage = 0; !place.file && stage < 3; stage++)
     if (compiled->listings[stage]) place = glsl_listing_find(compiled->listings[stage], variable);
   free(variable);
-  return place.file ? exam_spot_in_shader(place, otherwise) : (Spot){0};
+  return place.file ? check_spot_in_shader(place, otherwise) : (Spot){0};
 }
 
 // A shader that uses the built-in too means something else by this name.
@@ -110,7 +110,7 @@ static const char *builtin_meant(const Compiled *compiled, const ProgramInput *u
 
 static const char TEST_PICTURE[] = "a test picture";
 
-static const char *read_instead(const ShaderSlot *slot, const ExamDraw *draw) {
+static const char *read_instead(const ShaderSlot *slot, const CheckDraw *draw) {
   if (!slot->value && !slot->builtin) return "black";
   if (!slot->value) {
     bool has_texture = draw ? draw->submission->texture : state.setup.texture;
@@ -127,7 +127,7 @@ static bool reads_drawing_state(const Compiled *compiled, Spot spot) {
          find_declaration(compiled, "u_color", spot).file;
 }
 
-static void look_at_uniform(const Shader *shader, const ShaderSlot *slot, const ExamDraw *draw, Spot spot) {
+static void look_at_uniform(const Shader *shader, const ShaderSlot *slot, const CheckDraw *draw, Spot spot) {
   const ProgramInput *uniform = slot->input;
   bool is_sampler = uniform->type->kind == VALUE_SAMPLER;
   const char *reads = is_sampler ? read_instead(slot, draw) : NULL;
@@ -157,7 +157,7 @@ static bool mesh_has(const Submission *submission, const ProgramInput *attribute
 }
 
 // The built-in vertex shader passes everything on, whether or not it is needed.
-static const char *find_reader(const ExamDraw *draw, const char *attribute, const char *varying) {
+static const char *find_reader(const CheckDraw *draw, const char *attribute, const char *varying) {
   const Compiled *compiled = &draw->shader->compiled;
   if (glsl_listing_find(compiled->listings[GLSL_VERTEX], attribute).file) return "the vertex shader";
   if (glsl_listing_find(compiled->listings[GLSL_FRAGMENT], varying).file) return "the fragment shader";
@@ -166,7 +166,7 @@ static const char *find_reader(const ExamDraw *draw, const char *attribute, cons
 }
 
 // Those with other names are warned of in every run.
-static void look_at_attributes(const ExamDraw *draw, Spot spot) {
+static void look_at_attributes(const CheckDraw *draw, Spot spot) {
   static const char *const STANDARD[][3] = {
       {"a_uv", "a_uv", "v_uv"}, {"a_texcoord", "a_uv", "v_texcoord"}, {"a_normal", "a_normal", "v_normal"}};
   const Submission *submission = draw->submission;
@@ -175,7 +175,7 @@ static void look_at_attributes(const ExamDraw *draw, Spot spot) {
     for (size_t i = 0; i < COUNT_OF(STANDARD); i++) {
       if (strcmp(attribute->name, STANDARD[i][0]) != 0 || mesh_has(submission, attribute, STANDARD[i][1]))
         continue;
-      Lack *lack = TABLE_AT(lacks, exam_key(spot, draw->shader->compiled.hash + i));
+      Lack *lack = TABLE_AT(lacks, check_key(spot, draw->shader->compiled.hash + i));
       if (!lack->attribute)
         *lack = (Lack){spot, STANDARD[i][0], find_reader(draw, STANDARD[i][0], STANDARD[i][2])};
     }
@@ -195,7 +195,7 @@ static void excuse_own_inputs(const Shader *shader) {
   for (size_t i = 0; i < effect->spec.passes.count; i++) {
     const Shader *pass = i < effect->earlier.count ? effect->earlier.items[i] : shader;
     ARRAY_EACH (input, effect->spec.passes.items[i].inputs)
-      if (!input->takes_picture || (exam.subject != EXAM_SKETCH && is_standard_input(input->sampler)))
+      if (!input->takes_picture || (exam.subject != CHECK_SKETCH && is_standard_input(input->sampler)))
         wanted_by(pass, input->sampler)->is_given = true;
   }
 }
@@ -222,7 +222,7 @@ static void fill_sampler(const ProgramInput *sampler, bool with_something) {
 }
 
 // A flag may turn a sampler off. All are filled at once, since an empty one can cancel another.
-void exam_inputs_probe(const ExamDraw *draw, Rect area) {
+void check_inputs_probe(const CheckDraw *draw, Rect area) {
   const Shader *shader = draw->shader;
   if (!shader->compiled.own_fragment || draw->submission->pass->canvases[1] || !has_flag(shader)) return;
   bool any = false;
@@ -231,11 +231,11 @@ void exam_inputs_probe(const ExamDraw *draw, Rect area) {
     any |= !wanted_by(shader, slot->input->name)->matters;
     fill_sampler(slot->input, true);
   }
-  Fragments filled = any ? exam_probe(draw, area, false) : (Fragments){0};
+  Fragments filled = any ? check_probe(draw, area, false) : (Fragments){0};
   ARRAY_EACH (slot, shader->slots) {
     if (filled.count == 0 || !is_empty_sampler(shader, slot)) continue;
     fill_sampler(slot->input, false);
-    Fragments emptied = exam_probe(draw, area, false);
+    Fragments emptied = check_probe(draw, area, false);
     fill_sampler(slot->input, true);
     Wanted *entry = wanted_by(shader, slot->input->name);
     entry->is_tried = true;
@@ -246,7 +246,7 @@ void exam_inputs_probe(const ExamDraw *draw, Rect area) {
   free(filled.pixels);
 }
 
-void exam_inputs_draw(const Shader *shader, const ExamDraw *draw, Spot spot) {
+void check_inputs_draw(const Shader *shader, const CheckDraw *draw, Spot spot) {
   const Compiled *compiled = &shader->compiled;
   if (draw) look_at_attributes(draw, spot);
   if (shader->effect && pass_info.output) excuse_own_inputs(shader);
@@ -260,44 +260,45 @@ static void report_sampler(const Wanted *sampler) {
                   ? string_format(" in the draw at %s:%d", path_name(sampler->used.file), sampler->used.line)
                   : string_copy("");
   char *guess = sampler->meant ? string_format(" (did you mean '%s'?)", sampler->meant) : string_copy("");
-  bool is_alone = exam.subject != EXAM_SKETCH;
+  bool is_alone = exam.subject != CHECK_SKETCH;
   bool is_idle = sampler->is_tried && !sampler->matters && !exam.always_blank;
   Spot unused;
-  bool is_part = exam.subject == EXAM_PART && !exam.always_black &&
-                 (sampler->expects_sketch || exam_unset_uniform(sampler->program, &unused));
-  exam_report(sampler->declared,
-              is_idle || is_part ? EXCUSED
-              : is_alone         ? CERTAIN
-                                 : MAY_PASS,
-              is_alone ? "Name an image after the shader, as in luster shader.frag photo.png, or give it one "
-                         "from a sketch with s:set(name, texture)."
-                       : "Give it one by that name with s:set(name, texture); gfx.texture fills u_texture.",
-              "the sampler '%s' is never given a texture, so it reads %s%s%s", sampler->name, sampler->reads,
-              use, guess);
+  bool is_part = exam.subject == CHECK_PART && !exam.always_black &&
+                 (sampler->expects_sketch || check_unset_uniform(sampler->program, &unused));
+  check_report(sampler->declared,
+               is_idle || is_part ? EXCUSED
+               : is_alone         ? CERTAIN
+                                  : MAY_PASS,
+               is_alone
+                   ? "Name an image after the shader, as in luster shader.frag photo.png, or give it one "
+                     "from a sketch with s:set(name, texture)."
+                   : "Give it one by that name with s:set(name, texture); gfx.texture fills u_texture.",
+               "the sampler '%s' is never given a texture, so it reads %s%s%s", sampler->name, sampler->reads,
+               use, guess);
   free(guess);
   free(use);
 }
 
-void exam_inputs_conclude(void) {
+void check_inputs_conclude(void) {
   ARRAY_EACH (entry, wanted.records) {
     // A shader that is run alone cannot be given every kind of texture, and may do well without.
-    bool is_unfillable = entry->reads && entry->reads != TEST_PICTURE && exam.subject != EXAM_SKETCH;
+    bool is_unfillable = entry->reads && entry->reads != TEST_PICTURE && exam.subject != CHECK_SKETCH;
     if (entry->is_given || (is_unfillable && !exam.always_black)) continue;
     if (entry->reads)
       report_sampler(entry);
     else if (entry->meant)
-      exam_report(entry->declared, MAY_PASS, "Built-in uniforms are filled in only under their exact names.",
-                  "the uniform '%s' is never set, so it is 0 (did you mean '%s'?)", entry->name,
-                  entry->meant);
+      check_report(entry->declared, MAY_PASS, "Built-in uniforms are filled in only under their exact names.",
+                   "the uniform '%s' is never set, so it is 0 (did you mean '%s'?)", entry->name,
+                   entry->meant);
   }
   ARRAY_EACH (lack, lacks.records)
     if (lack->reader)
-      exam_report(lack->spot, CERTAIN,
-                  "Every vertex gets the same value in its place: add the attribute to the mesh.",
-                  "%s needs the attribute '%s', which the mesh lacks", lack->reader, lack->attribute);
+      check_report(lack->spot, CERTAIN,
+                   "Every vertex gets the same value in its place: add the attribute to the mesh.",
+                   "%s needs the attribute '%s', which the mesh lacks", lack->reader, lack->attribute);
 }
 
-const char *exam_unset_uniform(uint64_t program, Spot *declared) {
+const char *check_unset_uniform(uint64_t program, Spot *declared) {
   ARRAY_EACH (entry, wanted.records) {
     *declared = entry->declared;
     if (!entry->is_given && !entry->reads && entry->program == program) return entry->name;
@@ -305,7 +306,7 @@ const char *exam_unset_uniform(uint64_t program, Spot *declared) {
   return NULL;
 }
 
-void exam_inputs_close(void) {
+void check_inputs_close(void) {
   ARRAY_EACH (entry, wanted.records) free(entry->name);
   TABLE_FREE(wanted);
   TABLE_FREE(lacks);

@@ -26,7 +26,7 @@ static bool make_scratch(Rect area) {
   return scratch != NULL;
 }
 
-Fragments exam_probe(const ExamDraw *draw, Rect area, bool greatest) {
+Fragments check_probe(const CheckDraw *draw, Rect area, bool greatest) {
   if (!make_scratch(texture_rect(draw->submission->pass->canvas))) return (Fragments){0};
   Pipeline pipeline = *draw->pipeline;
   pipeline.blend = blend_factors(BLEND_NONE);
@@ -70,16 +70,16 @@ static Poll take_poll(Fragments fragments, Symptom symptom, size_t watches) {
 }
 
 // Shaders often work out a NaN that they never use. The culprit is the one whose mending mends the picture.
-static bool find_culprit(const ExamDraw *draw, Rect area, Symptom symptom, const Program *traced,
+static bool find_culprit(const CheckDraw *draw, Rect area, Symptom symptom, const Program *traced,
                          const GlslTrace *trace, Culprit *culprit) {
   double healed[GLSL_MAX_HEALED] = {0};
-  Poll before = take_poll(exam_probe(draw, area, false), symptom, trace->watches.count);
+  Poll before = take_poll(check_probe(draw, area, false), symptom, trace->watches.count);
   size_t suspect = before.commonest;
   for (int i = 0; suspect && i < GLSL_MAX_HEALED; i++) {
     healed[i] = (double)suspect;
     ARRAY_EACH (uniform, traced->uniforms)
       if (strcmp(uniform->name, GLSL_HEALED_UNIFORM) == 0) program_set(uniform, healed, GLSL_MAX_HEALED / 4);
-    Poll after = take_poll(exam_probe(draw, area, false), symptom, trace->watches.count);
+    Poll after = take_poll(check_probe(draw, area, false), symptom, trace->watches.count);
     if (after.count < before.count) {
       *culprit = (Culprit){trace->watches.items[suspect - 1], before.count - after.count,
                            after.steps != before.steps};
@@ -97,7 +97,7 @@ static void end_trace(const Compiled *compiled, Program *traced, GlslTrace *trac
   ARRAY_FREE(trace->watches);
 }
 
-bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, Culprit *culprit) {
+bool check_trace_nan(const CheckDraw *draw, Rect area, Symptom symptom, Culprit *culprit) {
   const Compiled *compiled = &draw->shader->compiled;
   if (!compiled->own_fragment || !compiled->listings[GLSL_FRAGMENT]->colour) return false;
   GlslTrace trace = glsl_listing_trace(compiled->listings[GLSL_FRAGMENT]);
@@ -109,7 +109,7 @@ bool exam_trace_nan(const ExamDraw *draw, Rect area, Symptom symptom, Culprit *c
   return found;
 }
 
-Program *exam_new_capturer(const Compiled *compiled, char *vertex) {
+Program *check_new_capturer(const Compiled *compiled, char *vertex) {
   char *fragment = string_format("%.*s\nvoid main() {}\n", (int)strcspn(vertex, "\n"), vertex);
   Program *capturer =
       program_new_variant(compiled->program, (char *[PROGRAM_STAGES]){vertex, fragment}, true);
@@ -117,14 +117,14 @@ Program *exam_new_capturer(const Compiled *compiled, char *vertex) {
   return capturer;
 }
 
-bool exam_trace_vertices(const ExamDraw *draw, GlslWatch *watch) {
+bool check_trace_vertices(const CheckDraw *draw, GlslWatch *watch) {
   const Compiled *compiled = &draw->shader->compiled;
   size_t count = range_corner_count(&draw->submission->range), number = 0;
-  if (!compiled->own_vertex || count > EXAM_MAX_CORNERS) return false;
+  if (!compiled->own_vertex || count > CHECK_MAX_CORNERS) return false;
   GlslListing listing = *compiled->listings[GLSL_VERTEX];
   listing.colour = "gl_Position";
   GlslTrace trace = glsl_listing_trace(&listing);
-  Program *traced = exam_new_capturer(compiled, trace.text);
+  Program *traced = check_new_capturer(compiled, trace.text);
   if (traced) {
     Fragments corners = {memory_new(count, sizeof *corners.pixels), count};
     program_use_variant(traced, compiled->program);
@@ -136,4 +136,4 @@ bool exam_trace_vertices(const ExamDraw *draw, GlslWatch *watch) {
   return number > 0;
 }
 
-void exam_probe_close(void) { OBJECT_ASSIGN(scratch, NULL); }
+void check_probe_close(void) { OBJECT_ASSIGN(scratch, NULL); }

@@ -31,7 +31,7 @@ static struct {
   TABLE(Maker) makers;
 } script;
 
-void exam_script_begin(void) {
+void check_script_begin(void) {
   memcpy(script.color, (float[]){1, 1, 1, 1}, sizeof script.color);
   script.canvas = NULL;
   script.pushes.count = script.levels.count = 0;
@@ -41,24 +41,24 @@ void exam_script_begin(void) {
   exam.set = (Origins){0};
 }
 
-void exam_translate(void) {
-  if (!exam.set.scroll.file) exam.set.scroll = exam_here();
+void check_translate(void) {
+  if (!exam.set.scroll.file) exam.set.scroll = check_here();
 }
 
-void exam_ready_made_color(void) { script.is_ready_made = true; }
+void check_ready_made_color(void) { script.is_ready_made = true; }
 
 static void note_origins(const Texture *canvas) {
   const Pass *pass = &state.setup.pass;
   if (memcmp((void *)script.color, (void *)state.color, sizeof script.color) != 0) {
-    exam.set.color = exam_color_is_odd(state.color) ? exam_here() : (Spot){0};
+    exam.set.color = check_color_is_odd(state.color) ? check_here() : (Spot){0};
     exam.set.color_is_ready_made = script.is_ready_made;
   }
   script.is_ready_made = false;
-  if (canvas != script.canvas) exam.set.canvas = canvas ? exam_here() : (Spot){0};
+  if (canvas != script.canvas) exam.set.canvas = canvas ? check_here() : (Spot){0};
   if (memcmp((void *)&script.light, (void *)&pass->light, sizeof script.light) != 0)
-    exam.set.light = exam_here();
-  if (pass->pipeline.depth_test != script.depth) exam.set.depth = exam_here();
-  if (pass->blend_mode != script.blend) exam.set.blend = exam_here();
+    exam.set.light = check_here();
+  if (pass->pipeline.depth_test != script.depth) exam.set.depth = check_here();
+  if (pass->blend_mode != script.blend) exam.set.blend = check_here();
 }
 
 // A pop is meant for its own function's push, even if something called in between has left one open.
@@ -69,12 +69,12 @@ static void match_pop(uint64_t function) {
   ARRAY_REMOVE(script.pushes, index);
 }
 
-void exam_after_call(uint64_t (*caller)(void *context), void *context) {
+void check_after_call(uint64_t (*caller)(void *context), void *context) {
   batch_flush();
   const Texture *canvas = state.setup.pass.canvas == screen_canvas() ? NULL : state.setup.pass.canvas;
   size_t depth = (size_t)state_depth();
   if (depth > script.levels.count) {
-    ARRAY_PUSH(script.pushes, (Push){exam_here(), caller(context)});
+    ARRAY_PUSH(script.pushes, (Push){check_here(), caller(context)});
     ARRAY_PUSH(script.levels, exam.set);
   } else if (depth < script.levels.count) {
     match_pop(caller(context));
@@ -89,63 +89,65 @@ void exam_after_call(uint64_t (*caller)(void *context), void *context) {
   script.blend = state.setup.pass.blend_mode;
 }
 
-void exam_script_end(void) {
+void check_script_end(void) {
   if (script.pushes.count) {
     Spot push = ARRAY_LAST(script.pushes).spot;
-    *TABLE_AT(script.unmatched, exam_key(push, 0)) = push;
+    *TABLE_AT(script.unmatched, check_key(push, 0)) = push;
   }
-  if (script.canvas && exam.kind != EXAM_TOP_LEVEL) exam_canvases_left_bound(exam.set.canvas);
+  if (script.canvas && exam.kind != CHECK_TOP_LEVEL) check_canvases_left_bound(exam.set.canvas);
 }
 
-void exam_new_object(const Object *object) {
-  if (exam.kind == EXAM_TOP_LEVEL) return;
-  Spot spot = exam_here();
-  Maker *maker = TABLE_AT(script.makers, exam_key(spot, (uintptr_t)object->type));
+void check_new_object(const Object *object) {
+  if (exam.kind == CHECK_TOP_LEVEL) return;
+  Spot spot = check_here();
+  Maker *maker = TABLE_AT(script.makers, check_key(spot, (uintptr_t)object->type));
   bool is_canvas = object->type == &TEXTURE_TYPE && ((const Texture *)object)->spec.is_canvas;
   *maker = (Maker){spot, is_canvas ? "canvas" : object->type->name,
                    maker->frames + (maker->last_frame != exam.frame), exam.frame};
 }
 
-void exam_script_conclude(void) {
+void check_script_conclude(void) {
   ARRAY_EACH (push, script.unmatched.records)
-    exam_report(*push, CERTAIN,
-                "Add a gfx.pop on every way out, or its transform and state reach all that follows.",
-                "unbalanced push: this gfx.push has no gfx.pop by the end of the frame");
+    check_report(*push, CERTAIN,
+                 "Add a gfx.pop on every way out, or its transform and state reach all that follows.",
+                 "unbalanced push: this gfx.push has no gfx.pop by the end of the frame");
   ARRAY_EACH (maker, script.makers.records)
     if (maker->frames >= FRAMES_FOR_A_HABIT && maker->frames >= exam.frames - 1 &&
         maker->last_frame >= exam.frames)
-      exam_report(
+      check_report(
           maker->spot, MAY_PASS,
           "That is slow, and it starts afresh each time. Make it once at the top level, and update it.",
           "a new %s object is made every frame", maker->kind);
 }
 
-static Spot spot_of(const Definition *definition) { return exam_spot_at(definition->file, definition->line); }
+static Spot spot_of(const Definition *definition) {
+  return check_spot_at(definition->file, definition->line);
+}
 
-void exam_explain_no_drawing(Spot early) {
+void check_explain_no_drawing(Spot early) {
   SketchOutline sketch;
   exam.code->outline(&sketch);
   if (!sketch.has_draw && sketch.local_draw.line)
-    exam_report(spot_of(&sketch.local_draw), CERTAIN, "Remove the word 'local'.",
-                "nothing is drawn: draw is local, so it is never called");
+    check_report(spot_of(&sketch.local_draw), CERTAIN, "Remove the word 'local'.",
+                 "nothing is drawn: draw is local, so it is never called");
   else if (!sketch.has_draw && sketch.look_alike.line)
-    exam_report(spot_of(&sketch.look_alike), CERTAIN,
-                "Rename it: the function that runs each frame is the global draw.",
-                "nothing is drawn: '%s' is never called", sketch.look_alike.name);
+    check_report(spot_of(&sketch.look_alike), CERTAIN,
+                 "Rename it: the function that runs each frame is the global draw.",
+                 "nothing is drawn: '%s' is never called", sketch.look_alike.name);
   else if (early.file)
-    exam_report(early, CERTAIN,
-                "Move it into function draw(), or keep the picture with app.window{ clear = false }.",
-                "this is drawn at the top level, and cleared away before the first frame");
+    check_report(early, CERTAIN,
+                 "Move it into function draw(), or keep the picture with app.window{ clear = false }.",
+                 "this is drawn at the top level, and cleared away before the first frame");
   else if (!sketch.has_draw)
-    exam_report((Spot){exam.path, 1}, MAY_PASS, "Add function draw() ... end, and draw in it.",
-                "nothing is drawn: the sketch has no draw function");
+    check_report((Spot){exam.path, 1}, MAY_PASS, "Add function draw() ... end, and draw in it.",
+                 "nothing is drawn: the sketch has no draw function");
   else if (sketch.draw.line && sketch.uses_gfx)
-    exam_report(spot_of(&sketch.draw), exam_awaits_person() ? EXCUSED : MAY_PASS,
-                "Look for an empty list, a condition that is never true, or particles that get no update.",
-                "nothing is drawn: draw runs, but puts nothing on the screen");
+    check_report(spot_of(&sketch.draw), check_awaits_person() ? EXCUSED : MAY_PASS,
+                 "Look for an empty list, a condition that is never true, or particles that get no update.",
+                 "nothing is drawn: draw runs, but puts nothing on the screen");
 }
 
-void exam_script_close(void) {
+void check_script_close(void) {
   ARRAY_FREE(script.pushes);
   ARRAY_FREE(script.levels);
   TABLE_FREE(script.unmatched);

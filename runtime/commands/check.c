@@ -20,7 +20,7 @@ enum { LEAST_FRAMES = 3, MOST_DRAWS = 250000, MOST_SECONDS = 15 };
 typedef ARRAY(Error) Errors;
 
 static bool is_in_doubt(void) {
-  Findings findings = exam_conclude();
+  Findings findings = check_conclude();
   bool may_pass = false;
   ARRAY_EACH (finding, findings)
     may_pass |= finding->verdict == MAY_PASS || finding->verdict == EXCUSED_SO_FAR;
@@ -32,12 +32,12 @@ static void run_frames(void) {
   double deadline = clock_now() + MOST_SECONDS;
   for (int end = USUAL_FRAMES; app.frame < end && !app_should_quit() && !app_fault(0);) {
     bool is_spent =
-        app.frame >= LEAST_FRAMES - 1 && (exam_draw_count() > MOST_DRAWS || clock_now() > deadline);
-    exam_begin(is_spent || app.frame == end - 1 ? EXAM_THOROUGH : EXAM_QUICK);
-    exam_end(app_step(0));
+        app.frame >= LEAST_FRAMES - 1 && (check_draw_count() > MOST_DRAWS || clock_now() > deadline);
+    check_begin(is_spent || app.frame == end - 1 ? CHECK_THOROUGH : CHECK_QUICK);
+    check_end(app_step(0));
     gpu_finish();
     if (is_spent) return;
-    int most = exam_is_light() ? LIGHT_FRAMES : MOST_FRAMES;
+    int most = check_is_light() ? LIGHT_FRAMES : MOST_FRAMES;
     if (app.frame == end && end < most && is_in_doubt()) end += EXTRA_FRAMES;
   }
 }
@@ -62,19 +62,19 @@ static void gather_errors(Errors *errors) {
 static void examine(const Options *options, const Client *client, Errors *errors, Warnings *warnings,
                     bool *is_black) {
   Error error;
-  diagnosis_open_exam(options, client);
-  exam_begin(EXAM_TOP_LEVEL);
+  live_check_open(options, client);
+  check_begin(CHECK_TOP_LEVEL);
   if (!files_exist(options->files.items, &error) || !app_open(options, client, &error)) {
-    exam_close();
+    check_close();
     add_own_error(errors, &error);
     return;
   }
-  exam_end(!app_fault(0) && !app_should_quit());
+  check_end(!app_fault(0) && !app_should_quit());
   run_frames();
   gather_errors(errors);
-  *warnings = diagnosis_conclude(NULL);
-  *is_black = exam_saw_only_black();
-  exam_close();
+  *warnings = live_check_conclude(NULL);
+  *is_black = check_saw_only_black();
+  check_close();
   app_close();
 }
 

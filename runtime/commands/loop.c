@@ -33,8 +33,8 @@ static bool take_request(LoopRequest request) { return requests[request] > 0 && 
 static bool take_key(const char *name) { return input_take_press(&app.input, input_button(name)); }
 
 static void save_screenshot(void) {
-  char path[DRAFT_NUMBERED_BYTES];
-  draft_find_free_name(path, "png");
+  char path[ATOMIC_FILE_NUMBERED_BYTES];
+  atomic_file_find_free_name(path, "png");
   Error error;
   if (app_screenshot(path, &error))
     log_info("saved %s", path);

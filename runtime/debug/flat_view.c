@@ -7,29 +7,29 @@
 
 enum { STRIP_PIXELS = 1 << 18 };
 
-int sheet_cell_count(const Texture *texture) {
+int flat_view_cell_count(const Texture *texture) {
   return (int[]){1, 6, texture->spec.layers}[texture->spec.shape];
 }
 
 static int column_count(const Texture *texture) {
-  return texture->spec.shape == SHAPE_CUBE ? 4 : (int)ceil(sqrt(sheet_cell_count(texture)));
+  return texture->spec.shape == SHAPE_CUBE ? 4 : (int)ceil(sqrt(flat_view_cell_count(texture)));
 }
 
-void sheet_size(const Texture *texture, int *width, int *height) {
+void flat_view_size(const Texture *texture, int *width, int *height) {
   int columns = column_count(texture);
-  int rows = texture->spec.shape == SHAPE_CUBE ? 3 : (sheet_cell_count(texture) + columns - 1) / columns;
+  int rows = texture->spec.shape == SHAPE_CUBE ? 3 : (flat_view_cell_count(texture) + columns - 1) / columns;
   *width = columns * texture->spec.width;
   *height = rows * texture->spec.height;
 }
 
-Rect sheet_cell(const Texture *texture, int cell) {
+Rect flat_view_cell(const Texture *texture, int cell) {
   static const int CROSS[] = {6, 4, 1, 9, 5, 7}; // from +x to -z, so that the edges that touch agree
   const TextureSpec *spec = &texture->spec;
   int place = spec->shape == SHAPE_CUBE ? CROSS[cell] : cell, columns = column_count(texture);
   return (Rect){place % columns * spec->width, place / columns * spec->height, spec->width, spec->height};
 }
 
-bool sheet_starts_at_top(const Texture *texture) {
+bool flat_view_starts_at_top(const Texture *texture) {
   return texture->spec.shape == SHAPE_CUBE || texture->is_upside_down;
 }
 
@@ -38,14 +38,14 @@ static int channel_count(const Texture *texture) { return format_layout(texture-
 // `area` counts from the cell's top left, but the rows arrive in the texture's own order.
 static void read_area(Texture *texture, int cell, Rect area, float *values) {
   if (texture->spec.shape != SHAPE_FLAT) target_select_face(texture, cell);
-  if (!sheet_starts_at_top(texture)) area.y = texture->spec.height - area.y - area.height;
+  if (!flat_view_starts_at_top(texture)) area.y = texture->spec.height - area.y - area.height;
   texture_read(texture, area, values, (PixelLayout){channel_count(texture), CHANNEL_FLOAT});
 }
 
-bool sheet_read(Texture *texture, int x, int y, SheetPixel *pixel) {
-  for (int cell = 0; cell < sheet_cell_count(texture); cell++) {
-    Rect area = sheet_cell(texture, cell);
-    *pixel = (SheetPixel){cell, x - area.x, y - area.y, {0, 0, 0, 1}};
+bool flat_view_read(Texture *texture, int x, int y, FlatViewPixel *pixel) {
+  for (int cell = 0; cell < flat_view_cell_count(texture); cell++) {
+    Rect area = flat_view_cell(texture, cell);
+    *pixel = (FlatViewPixel){cell, x - area.x, y - area.y, {0, 0, 0, 1}};
     if (pixel->x < 0 || pixel->y < 0 || pixel->x >= area.width || pixel->y >= area.height) continue;
     read_area(texture, cell, (Rect){pixel->x, pixel->y, 1, 1}, pixel->channels);
     return true;
@@ -77,19 +77,19 @@ static void survey_row(Survey *survey, const Texture *texture, const float *valu
   }
 }
 
-Survey sheet_survey(Texture *texture) {
+Survey flat_view_survey(Texture *texture) {
   Survey survey = {0};
   for (int i = 0; i < 4; i++) survey.least[i] = INFINITY, survey.most[i] = -INFINITY;
   size_t row_floats = (size_t)texture->spec.width * (size_t)channel_count(texture);
   int most_rows = STRIP_PIXELS / texture->spec.width + 1;
   float *strip = memory_resize(NULL, (size_t)most_rows * row_floats, sizeof *strip);
-  for (int cell = 0; cell < sheet_cell_count(texture); cell++) {
-    Rect area = sheet_cell(texture, cell);
+  for (int cell = 0; cell < flat_view_cell_count(texture); cell++) {
+    Rect area = flat_view_cell(texture, cell);
     for (int top = 0; top < area.height; top += most_rows) {
       int rows = area.height - top < most_rows ? area.height - top : most_rows;
       read_area(texture, cell, (Rect){0, top, area.width, rows}, strip);
       for (int row = 0; row < rows; row++) {
-        size_t stored = (size_t)(sheet_starts_at_top(texture) ? row : rows - 1 - row);
+        size_t stored = (size_t)(flat_view_starts_at_top(texture) ? row : rows - 1 - row);
         survey_row(&survey, texture, strip + stored * row_floats, area.x, area.y + top + row);
       }
     }

@@ -4,19 +4,19 @@
 
 #include "gpu/texture.h"
 
-void sheet_size(const Texture *texture, int *width, int *height);
-int sheet_cell_count(const Texture *texture);
-Rect sheet_cell(const Texture *texture, int cell);
+void flat_view_size(const Texture *texture, int *width, int *height);
+int flat_view_cell_count(const Texture *texture);
+Rect flat_view_cell(const Texture *texture, int cell);
 // Whether a cell's top row is the one at v = 0.
-bool sheet_starts_at_top(const Texture *texture);
+bool flat_view_starts_at_top(const Texture *texture);
 
 typedef struct {
   int cell, x, y; // within the cell, from its top left
   float channels[4];
-} SheetPixel;
+} FlatViewPixel;
 
 // The stored value. False where no cell lies.
-bool sheet_read(Texture *texture, int x, int y, SheetPixel *pixel);
+bool flat_view_read(Texture *texture, int x, int y, FlatViewPixel *pixel);
 
 // A pixel has the first of these that any of its channels has.
 typedef enum { FLAW_NAN, FLAW_INFINITE, FLAW_NEGATIVE, FLAW_ABOVE_ONE, FLAW_NONE } Flaw;
@@ -35,4 +35,4 @@ typedef struct {
 } Survey;
 
 // Reads every pixel.
-Survey sheet_survey(Texture *texture);
+Survey flat_view_survey(Texture *texture);

@@ -7,42 +7,42 @@
 
 #include <string.h>
 
-// The screen's twins trade places, and only a finished frame counts there.
+// The screen's mirrors trade places, and only a finished frame counts there.
 static unsigned long clamped_picture;
 
 // Each draw or clear gives a canvas another version.
 static void note_clamped(const Texture *canvas) {
   if (canvas == screen_picture()) clamped_picture = screen_picture_version();
-  if (canvas->twin) canvas->twin->version = 0;
+  if (canvas->mirror) canvas->mirror->version = 0;
 }
 
-bool twins_are_clamped(const Texture *canvas) {
-  if (!canvas->twin)
+bool float_mirror_is_clamped(const Texture *canvas) {
+  if (!canvas->mirror)
     return canvas->spec.is_canvas && format_layout(canvas->spec.format).type == CHANNEL_UINT8;
   return canvas == screen_picture() ? clamped_picture == screen_picture_version()
-                                    : canvas->twin->version == 0;
+                                    : canvas->mirror->version == 0;
 }
 
-bool twins_watch(Texture *canvas) {
-  if (canvas->twin) return true;
+bool float_mirror_watch(Texture *canvas) {
+  if (canvas->mirror) return true;
   if (canvas == screen_picture()) {
     screen_keep_picture(); // which sets the picture apart from the canvas
-    target_add_twin(screen_canvas());
+    target_add_mirror(screen_canvas());
     canvas = screen_picture();
   }
-  target_add_twin(canvas);
+  target_add_mirror(canvas);
   note_clamped(canvas);
-  return !canvas->twin;
+  return !canvas->mirror;
 }
 
-void twins_drop_all(void) {
+void float_mirror_drop_all(void) {
   for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));)
-    OBJECT_ASSIGN(texture->twin, NULL);
+    OBJECT_ASSIGN(texture->mirror, NULL);
 }
 
-void twins_start_over(void) {
+void float_mirror_start_over(void) {
   for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));) {
-    if (texture->twin) target_match_twin(texture);
+    if (texture->mirror) target_match_mirror(texture);
     note_clamped(texture);
   }
 }
@@ -75,9 +75,9 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
   }
 }
 
-void twins_draw(const Submission *submission, const Program *program, const Pipeline *pipeline) {
+void float_mirror_draw(const Submission *submission, const Program *program, const Pipeline *pipeline) {
   bool covers = may_cover(submission, program);
-  target_bind_for_drawing(submission->pass->canvas->twin, pipeline->depth_test != DEPTH_OFF);
+  target_bind_for_drawing(submission->pass->canvas->mirror, pipeline->depth_test != DEPTH_OFF);
   if (covers && submission_is_shapes(submission)) {
     draw_in_runs(submission, pipeline);
     return;
@@ -86,14 +86,14 @@ void twins_draw(const Submission *submission, const Program *program, const Pipe
   command_draw(&submission->range);
 }
 
-void twins_keep_unfiltered(Texture *canvas) {
-  if (!canvas->twin || twins_unfiltered(canvas)) return;
-  Texture *copy = target_duplicate(canvas->twin);
+void float_mirror_keep_unfiltered(Texture *canvas) {
+  if (!canvas->mirror || float_mirror_unfiltered(canvas)) return;
+  Texture *copy = target_duplicate(canvas->mirror);
   if (copy) copy->version = frame_info.drawing;
 }
 
-Texture *twins_unfiltered(const Texture *canvas) {
+Texture *float_mirror_unfiltered(const Texture *canvas) {
   if (canvas == screen_picture()) canvas = screen_canvas();
-  Texture *copy = canvas->twin ? canvas->twin->was : NULL;
+  Texture *copy = canvas->mirror ? canvas->mirror->was : NULL;
   return copy && copy->version == frame_info.drawing ? copy : NULL;
 }

@@ -65,7 +65,7 @@ void preview_stretch(Preview *preview, const Survey *survey) {
 
 Placement preview_fit(const Texture *texture, Rect room) {
   int width, height;
-  sheet_size(texture, &width, &height);
+  flat_view_size(texture, &width, &height);
   double scale = fmin((double)room.width / width, (double)room.height / height);
   double thinnest = fmin(room.width, room.height) / THINNEST_SHARE;
   double across = fmax(width * scale, thinnest), down = fmax(height * scale, thinnest);
@@ -92,7 +92,7 @@ static void set_look(const Program *program, const Preview *preview) {
   bind(program, "colors", preview->colors);
   bind(program, "marked", preview->marked);
   set(program, "size", (double[]){texture->spec.width, texture->spec.height});
-  set(program, "starts_at_top", (double[]){sheet_starts_at_top(texture)});
+  set(program, "starts_at_top", (double[]){flat_view_starts_at_top(texture)});
   set(program, "is_srgb", (double[]){texture->spec.srgb});
   set(program, "is_opaque", (double[]){preview->is_opaque});
   set(program, "is_chequered", (double[]){preview->is_chequered});
@@ -133,9 +133,9 @@ bool preview_draw(const Preview *preview, Placement placement, int width, int he
   program_use(program);
   set_look(program, preview); // may resolve the textures, so it goes before the output is bound
   target_clear(*output, BACKDROP, NULL);
-  for (int cell = 0; cell < sheet_cell_count(preview->colors); cell++) {
+  for (int cell = 0; cell < flat_view_cell_count(preview->colors); cell++) {
     set(program, "cell", (double[]){cell});
-    draw_cell(program, sheet_cell(preview->colors, cell), placement, *output);
+    draw_cell(program, flat_view_cell(preview->colors, cell), placement, *output);
   }
   return true;
 }

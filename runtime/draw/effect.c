@@ -37,7 +37,7 @@ static bool make_quad(Error *error) {
   quad = mesh_new(PRIMITIVE_TRIANGLE_STRIP, 4);
   bool made = mesh_add_attribute(quad, "a_position", 2, (float[]){-1, -1, 1, -1, -1, 1, 1, 1}, error) &&
               mesh_add_attribute(quad, "a_uv", 2, (float[]){0, 0, 1, 0, 0, 1, 1, 1}, error);
-  mesh_set_recipe(quad, 0);
+  mesh_set_content_hash(quad, 0);
   if (!made) effect_close();
   return made;
 }
@@ -326,7 +326,7 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   if (use->filters_target) run.picture_slot = find_picture_slot(&run);
   stopwatch_begin_drawing(1);
   cost_leave_script();
-  if (run.picture_slot) twins_keep_unfiltered(run.output);
+  if (run.picture_slot) float_mirror_keep_unfiltered(run.output);
   bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
               run_passes(&run, error);

@@ -176,6 +176,6 @@ void draw_glyph_row(const GlyphPlane *plane, const GlyphRow *row, float left, fl
     Letter letter = {plane, placed->face, placed->glyph, {left + placed->x, baseline + placed->y}, ink};
     if (grid > 0 && draw_on_pixels(letter)) continue;
     draw_part(&letter, ink);
-    if (examining) draw_bounds_if_unseen(&letter);
+    if (checking) draw_bounds_if_unseen(&letter);
   }
 }

@@ -121,7 +121,7 @@ static Mesh *build(Design design, Error *error) {
                mesh_add_attribute(mesh, "a_normal", 3, surface.normals.items, error) &&
                mesh_add_attribute(mesh, "a_uv", 2, surface.uvs.items, error) &&
                mesh_set_indices(mesh, surface.indices.items, (int)surface.indices.count, error);
-  mesh_set_recipe(mesh, design.solid);
+  mesh_set_content_hash(mesh, design.solid);
   ARRAY_FREE(surface.positions);
   ARRAY_FREE(surface.normals);
   ARRAY_FREE(surface.uvs);

@@ -59,10 +59,10 @@ bool export_check_options(const Options *options, Error *error) {
 }
 
 typedef struct {
-  Draft draft;        // a video's
+  AtomicFile draft;   // a video's
   Recorder *recorder; // opened at the first frame, which settles the size
   Resampler resampler;
-  ARRAY(Draft *) held; // pictures that wait to replace older files
+  ARRAY(AtomicFile *) held; // pictures that wait to replace older files
 } Output;
 
 static char *picture_path(int frame) {
@@ -74,7 +74,7 @@ static char *picture_path(int frame) {
 
 // A bad name must not wait for the frames before the first that is saved.
 static bool open_output(Output *output, Error *error) {
-  if (video_is_path(app.options->output)) return draft_open(&output->draft, app.options->output, error);
+  if (video_is_path(app.options->output)) return atomic_file_open(&output->draft, app.options->output, error);
   char *path = picture_path(app.options->first_frame);
   bool writable = file_can_be_written(path, error);
   free(path);
@@ -82,9 +82,9 @@ static bool open_output(Output *output, Error *error) {
 }
 
 static bool hold_frame(Output *output, Texture *picture, const char *path, Error *error) {
-  Draft *draft = memory_new(1, sizeof *draft);
+  AtomicFile *draft = memory_new(1, sizeof *draft);
   ARRAY_PUSH(output->held, draft);
-  return draft_open_with_extension(draft, path, error) &&
+  return atomic_file_open_with_extension(draft, path, error) &&
          (pixels_save(picture, draft->path, !screen_spec()->transparent, error) ||
           error_at(error, path, 0, "%s", error->message));
 }
@@ -104,14 +104,14 @@ static bool commit_held(const Output *output, Error *error) {
   ARRAY_EACH (draft, output->held)
     if (!originals_check_output((*draft)->name, error)) return false;
   ARRAY_EACH (draft, output->held)
-    if (!draft_commit(*draft, error)) return false;
+    if (!atomic_file_commit(*draft, error)) return false;
   return true;
 }
 
 // The newest draft is the quickest to close.
 static void close_held(Output *output) {
   for (size_t i = output->held.count; i-- > 0;) {
-    draft_close(output->held.items[i]);
+    atomic_file_close(output->held.items[i]);
     free(output->held.items[i]);
   }
   ARRAY_FREE(output->held);
@@ -163,7 +163,7 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(error);
   if (!output->recorder) return commit_held(output, error);
-  return recorder_finish(output->recorder, error) && draft_commit(&output->draft, error);
+  return recorder_finish(output->recorder, error) && atomic_file_commit(&output->draft, error);
 }
 
 void export_run(void) {
@@ -176,7 +176,7 @@ void export_run(void) {
   progress_end(&progress);
   if (output.recorder) recorder_close(output.recorder);
   close_held(&output);
-  draft_close(&output.draft);
+  atomic_file_close(&output.draft);
   resampler_close(&output.resampler);
   if (done) return;
   if (signals_want_exit()) stopped_early(&error); // Ctrl-C also reaches ffmpeg, whose complaint is no news

@@ -15,7 +15,7 @@ enum { TICKS_A_SECOND = 60 };
 
 static struct {
   Recorder *recorder; // NULL when there is no clip
-  Draft draft;
+  AtomicFile draft;
   Resampler resampler;
   int width, height;
   double started_at;
@@ -31,9 +31,10 @@ static int even(int size) { return size > 1 ? size - size % 2 : 2; }
 
 static void rescue_clip(void) {
   Error ignored;
-  if (clip.draft.is_committed || !recorder_rescue(clip.recorder) || !draft_commit(&clip.draft, &ignored))
+  if (clip.draft.is_committed || !recorder_rescue(clip.recorder) ||
+      !atomic_file_commit(&clip.draft, &ignored))
     return;
-  char line[DRAFT_NUMBERED_BYTES + sizeof "saved \n"];
+  char line[ATOMIC_FILE_NUMBERED_BYTES + sizeof "saved \n"];
   (void)!write(STDERR_FILENO, line, (size_t)snprintf(line, sizeof line, "saved %s\n", clip.draft.name));
 }
 
@@ -42,7 +43,7 @@ static void discard_clip(void) {
   if (clip.recorder) recorder_close(clip.recorder);
   clip.recorder = NULL;
   resampler_close(&clip.resampler);
-  draft_close(&clip.draft);
+  atomic_file_close(&clip.draft);
 }
 
 static void fail(Error *error) {
@@ -72,7 +73,7 @@ static int next_tick(void) {
 }
 
 static bool start(Error *error) {
-  if (!draft_open_numbered(&clip.draft, "mp4", error)) return false;
+  if (!atomic_file_open_numbered(&clip.draft, "mp4", error)) return false;
   clip.width = even(screen_spec()->width);
   clip.height = even(screen_spec()->height);
   clip.started_at = clock_now();
@@ -111,7 +112,7 @@ void live_recording_stop(void) {
   signals_extend_grace();
   Error error;
   if (!add_picture(next_tick(), &error) || !recorder_finish(clip.recorder, &error) ||
-      !draft_commit(&clip.draft, &error)) {
+      !atomic_file_commit(&clip.draft, &error)) {
     fail(&error);
     return;
   }

@@ -244,7 +244,7 @@ static void spread_change(Texture *texture, Rect rect) {
 
 void target_texture_changed(Texture *texture, Rect rect) {
   spread_change(texture, rect);
-  if (texture->twin) blit(texture_framebuffer(texture), rect, texture_framebuffer(texture->twin), rect);
+  if (texture->mirror) blit(texture_framebuffer(texture), rect, texture_framebuffer(texture->mirror), rect);
 }
 
 static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
@@ -256,7 +256,7 @@ static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
 
 // The canvas goes last, and so stays bound.
 void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
-  if (canvas->twin) clear(canvas->twin, color, scissor);
+  if (canvas->mirror) clear(canvas->mirror, color, scissor);
   clear(canvas, color, scissor);
 }
 
@@ -280,9 +280,9 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
   GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : texture_framebuffer(from);
   blit(source, area, texture_framebuffer(to), destination);
   spread_change(to, destination);
-  if (!to->twin) return;
-  blit(texture_framebuffer(from->twin ? from->twin : to), from->twin ? area : destination,
-       texture_framebuffer(to->twin), destination);
+  if (!to->mirror) return;
+  blit(texture_framebuffer(from->mirror ? from->mirror : to), from->mirror ? area : destination,
+       texture_framebuffer(to->mirror), destination);
 }
 
 static void swap_colors(Texture *a, Texture *b) {
@@ -297,7 +297,7 @@ static void swap_colors(Texture *a, Texture *b) {
 }
 
 void target_swap_colors(Texture *a, Texture *b) {
-  if (a->twin && b->twin) swap_colors(a->twin, b->twin);
+  if (a->mirror && b->mirror) swap_colors(a->mirror, b->mirror);
   swap_colors(a, b);
 }
 
@@ -307,16 +307,16 @@ void target_match_depth(Texture *copy, Texture *canvas) {
   blit_depth(canvas, copy);
 }
 
-void target_match_twin(Texture *canvas) {
-  target_copy(canvas, texture_rect(canvas), canvas->twin, 0, 0);
-  target_match_depth(canvas->twin, canvas);
+void target_match_mirror(Texture *canvas) {
+  target_copy(canvas, texture_rect(canvas), canvas->mirror, 0, 0);
+  target_match_depth(canvas->mirror, canvas);
 }
 
 // It has one sample, since an average of several would be no value that a shader wrote.
-void target_add_twin(Texture *canvas) {
+void target_add_mirror(Texture *canvas) {
   const TextureSpec *own = &canvas->spec;
   bool clamps = format_layout(own->format).type < CHANNEL_HALF;
-  if (canvas->twin || !own->is_canvas || !clamps || own->srgb || own->shape != SHAPE_FLAT) return;
+  if (canvas->mirror || !own->is_canvas || !clamps || own->srgb || own->shape != SHAPE_FLAT) return;
   TextureSpec spec = {.width = own->width,
                       .height = own->height,
                       .format = FORMAT_RGBA32F,
@@ -324,8 +324,8 @@ void target_add_twin(Texture *canvas) {
                       .refuses_depth = own->refuses_depth,
                       .is_uncharged = true};
   Error ignored;
-  canvas->twin = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
-  if (canvas->twin) target_match_twin(canvas);
+  canvas->mirror = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
+  if (canvas->mirror) target_match_mirror(canvas);
 }
 
 Texture *target_duplicate(Texture *texture) {

@@ -8,10 +8,10 @@
 typedef struct {
   Catalog exhibits;
   Map by_serial;
-} Draft;
+} AtomicFile;
 
 static void name_by_variable(void *context, const Texture *texture, const char *variable) {
-  Draft *draft = context;
+  AtomicFile *draft = context;
   int index = map_get(&draft->by_serial, texture->serial);
   Exhibit *exhibit = index < 0 ? NULL : &draft->exhibits.items[index];
   if (!exhibit || exhibit->origin[0]) return;
@@ -30,7 +30,7 @@ static int compare(const void *left, const void *right) {
 }
 
 static Catalog named_textures(void) {
-  Draft draft = {0};
+  AtomicFile draft = {0};
   for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));) {
     if (!texture->name) continue;
     *map_slot(&draft.by_serial, texture->serial) = (int)draft.exhibits.count;

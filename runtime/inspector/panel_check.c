@@ -9,7 +9,7 @@
 
 void check_panel_examine(void) {
   inspector_show(&CHECK_PANEL);
-  diagnosis_start(inspector_refresh);
+  live_check_start(inspector_refresh);
 }
 
 static void show_excerpt(const Fault *fault) {
@@ -57,7 +57,7 @@ static void show_result(const Diagnosis *result) {
 }
 
 static void draw(void) {
-  const Diagnosis *result = diagnosis_result();
+  const Diagnosis *result = live_check_result();
   bool is_stale = result->exists && result->revision != app.revision;
   if (ui_main_button("Examine (F2)") || is_stale) check_panel_examine();
   ui_same_line();
@@ -65,10 +65,10 @@ static void draw(void) {
   if (result->exists && result->frames > 0)
     ui_textf(UI_DIM, "Frame %d: %zu warning%s", result->first_frame, count, count == 1 ? "" : "s");
   else
-    ui_text(UI_DIM, diagnosis_is_running() ? "Examining..." : "Why is it black?");
-  if (diagnosis_is_running() || !ui_begin_scroll("findings", 0, false)) return;
+    ui_text(UI_DIM, live_check_is_running() ? "Examining..." : "Why is it black?");
+  if (live_check_is_running() || !ui_begin_scroll("findings", 0, false)) return;
   show_result(result);
   ui_end_scroll();
 }
 
-const Panel CHECK_PANEL = {.title = "Check", .draw = draw, .close = diagnosis_close};
+const Panel CHECK_PANEL = {.title = "Check", .draw = draw, .close = live_check_close};

@@ -20,7 +20,7 @@ static void show_subject(const Subject *subject) {
   ui_same_line();
   ui_clipped(UI_DIM, facts);
   free(facts);
-  if (subject->exhibit->key != SCREEN_KEY && ui_button("Back to the screen")) lens_choose(SCREEN_KEY);
+  if (subject->exhibit->key != SCREEN_KEY && ui_button("Back to the screen")) pixel_view_choose(SCREEN_KEY);
 }
 
 static void offer_settings(const Subject *subject) {
@@ -66,7 +66,7 @@ static void show_ranges(const Subject *subject, const Survey *survey) {
   if (!ui_begin_table("ranges", 3, (float[]){6, 0, 7.5F})) return;
   for (int i = 0; i < channel_count(subject); i++) {
     ui_cell();
-    ui_text(UI_DIM, lens_channel_name(subject->shown, i));
+    ui_text(UI_DIM, pixel_view_channel_name(subject->shown, i));
     for (int end = 0; end < 2; end++) {
       char text[32] = "none";
       float value = end ? survey->most[i] : survey->least[i];
@@ -80,19 +80,19 @@ static void show_ranges(const Subject *subject, const Survey *survey) {
 
 static void draw(void) {
   Catalog catalog;
-  const Subject *subject = lens_focus(&catalog);
+  const Subject *subject = pixel_view_focus(&catalog);
   show_subject(subject);
   offer_settings(subject);
-  const Survey *survey = lens_survey();
+  const Survey *survey = pixel_view_survey();
   show_flaws(subject, survey);
   show_ranges(subject, survey);
   ui_space(0);
-  bool has_twin = subject->values != subject->shown;
+  bool has_mirror = subject->values != subject->shown;
   if (subject->is_clamped)
-    ui_wrapped(UI_WARNING, has_twin ? NOT_DRAWN : NO_TWIN);
+    ui_wrapped(UI_WARNING, has_mirror ? NOT_DRAWN : NO_TWIN);
   else
-    ui_wrapped(UI_DIM, has_twin ? TWIN_HINT : HINT);
+    ui_wrapped(UI_DIM, has_mirror ? TWIN_HINT : HINT);
   catalog_free(&catalog);
 }
 
-const Panel PIXELS_PANEL = {"Pixels", draw, lens_set_visible, lens_picture, NULL};
+const Panel PIXELS_PANEL = {"Pixels", draw, pixel_view_set_visible, pixel_view_picture, NULL};

@@ -24,9 +24,9 @@ static void paint(Thumbnail *thumbnail, const Exhibit *exhibit, int box_width, i
   if (!texture) return;
   Preview preview = preview_of(texture);
   preview.is_opaque |= exhibit->key == SCREEN_KEY && !screen_spec()->transparent;
-  if (lens.marks) preview.marked = texture->twin ? texture->twin : texture;
+  if (lens.marks) preview.marked = texture->mirror ? texture->mirror : texture;
   if (exhibit->is_depth) {
-    Survey survey = sheet_survey(texture);
+    Survey survey = flat_view_survey(texture);
     preview_stretch(&preview, &survey);
   }
   Placement placement = preview_fit(texture, (Rect){0, 0, box_width, box_height});
@@ -54,7 +54,7 @@ static void list_exhibits(const Catalog *catalog, const Exhibit *shown) {
     char *facts = exhibit_facts(exhibit);
     UiThumbnail row = {thumbnail_for(exhibit, i), exhibit->name, facts, exhibit->origin};
     ui_push_number((int)i);
-    if (ui_thumbnail(&row, exhibit == shown)) lens_choose(exhibit == shown ? SCREEN_KEY : exhibit->key);
+    if (ui_thumbnail(&row, exhibit == shown)) pixel_view_choose(exhibit == shown ? SCREEN_KEY : exhibit->key);
     ui_pop_id();
     free(facts);
   }
@@ -62,7 +62,7 @@ static void list_exhibits(const Catalog *catalog, const Exhibit *shown) {
 
 static void draw(void) {
   Catalog catalog;
-  const Subject *subject = lens_focus(&catalog);
+  const Subject *subject = pixel_view_focus(&catalog);
   ui_checkbox("Mark bad values", &lens.marks);
   ui_same_line();
   ui_right(UI_DIM, "Click one to enlarge it");
@@ -77,7 +77,7 @@ static void set_visible(bool visible) {
   for (int i = 0; i < THUMBNAILS; i++) object_drop(thumbnails[i].picture);
   memset(thumbnails, 0, sizeof thumbnails);
   OBJECT_ASSIGN(depth, NULL);
-  lens_set_visible(visible);
+  pixel_view_set_visible(visible);
 }
 
-const Panel TEXTURES_PANEL = {"Textures", draw, set_visible, lens_picture, NULL};
+const Panel TEXTURES_PANEL = {"Textures", draw, set_visible, pixel_view_picture, NULL};

@@ -13,7 +13,7 @@ enum { LOUPE_PIXELS = 11 };
 
 static const double SURVEY_PERIOD = 0.2;
 
-LensSettings lens = {.channel = PREVIEW_ALL_CHANNELS};
+PixelViewSettings lens = {.channel = PREVIEW_ALL_CHANNELS};
 
 static struct {
   Subject subject; // holds its two textures until they have been shown
@@ -24,12 +24,14 @@ static struct {
   uint64_t redrawn_key; // the subject that a redraw was last asked for, and the picture that this gives
   unsigned long redrawn_picture;
   Survey survey;
-  LensSettings surveyed;
+  PixelViewSettings surveyed;
   bool surveyed_clamped;
   Pace survey_pace;
 } view;
 
-void lens_choose(uint64_t key) { lens = (LensSettings){key, PREVIEW_ALL_CHANNELS, .marks = lens.marks}; }
+void pixel_view_choose(uint64_t key) {
+  lens = (PixelViewSettings){key, PREVIEW_ALL_CHANNELS, .marks = lens.marks};
+}
 
 // A texture that only the lens held would stay in the catalog.
 static void let_go(void) {
@@ -38,21 +40,21 @@ static void let_go(void) {
   view.replaces_picture = false;
 }
 
-void lens_set_visible(bool visible) {
+void pixel_view_set_visible(bool visible) {
   const Panel *next = inspector_panel();
-  if (visible || (next && next->picture == lens_picture)) return;
+  if (visible || (next && next->picture == pixel_view_picture)) return;
   let_go();
   object_drop(view.depth);
   object_drop(view.picture);
   object_drop(view.loupe);
   memset(&view, 0, sizeof view);
-  twins_drop_all();
+  float_mirror_drop_all();
   preview_close();
 }
 
-// A new twin needs a drawing. Where that drawing makes the canvas anew, asking again would never end.
+// A new mirror needs a drawing. Where that drawing makes the canvas anew, asking again would never end.
 static void watch(Texture *texture, uint64_t key) {
-  if (twins_watch(texture)) return;
+  if (float_mirror_watch(texture)) return;
   if (key == view.redrawn_key && screen_picture_version() == view.redrawn_picture) return;
   view.redrawn_key = key;
   view.redrawn_picture = screen_picture_version() + 1;
@@ -69,22 +71,22 @@ static void find_subject(const Catalog *catalog) {
   subject->exhibit = shown ? chosen : catalog->items;
   if (!shown) shown = screen_picture();
   watch(shown, subject->exhibit->key);
-  Texture *unfiltered = twins_unfiltered(shown);
+  Texture *unfiltered = float_mirror_unfiltered(shown);
   subject->has_unfiltered = unfiltered != NULL;
-  subject->is_clamped = twins_are_clamped(shown);
+  subject->is_clamped = float_mirror_is_clamped(shown);
   if (unfiltered && lens.unfiltered) shown = unfiltered;
   subject->shown = object_retain(shown);
-  subject->values = object_retain(shown->twin ? shown->twin : shown);
+  subject->values = object_retain(shown->mirror ? shown->mirror : shown);
 }
 
-const Survey *lens_survey(void) {
+const Survey *pixel_view_survey(void) {
   uint64_t key = view.subject.exhibit->key;
   if (key != view.surveyed.key || lens.unfiltered != view.surveyed.unfiltered ||
       view.subject.is_clamped != view.surveyed_clamped)
     view.survey_pace = (Pace){0};
   if (!pace_begin(&view.survey_pace)) return &view.survey;
-  view.survey = sheet_survey(view.subject.values);
-  view.surveyed = (LensSettings){key, .unfiltered = lens.unfiltered};
+  view.survey = flat_view_survey(view.subject.values);
+  view.surveyed = (PixelViewSettings){key, .unfiltered = lens.unfiltered};
   view.surveyed_clamped = view.subject.is_clamped;
   pace_end(&view.survey_pace, SURVEY_PERIOD);
   return &view.survey;
@@ -114,14 +116,14 @@ static void choose_look(const Subject *subject) {
   if (preview->channel == PREVIEW_ALL_CHANNELS) preview->channel = lens.channel;
   if (stretches) {
     preview->colors = subject->values;
-    preview_stretch(preview, lens_survey());
+    preview_stretch(preview, pixel_view_survey());
   }
   view.placement = place(subject);
   view.replaces_picture = !is_screen || lens.marks || stretches || lens.channel != PREVIEW_ALL_CHANNELS ||
                           (lens.unfiltered && subject->has_unfiltered);
 }
 
-const char *lens_channel_name(const Texture *texture, int channel) {
+const char *pixel_view_channel_name(const Texture *texture, int channel) {
   if (texture->spec.is_depth) return "Z";
   return (const char *[]){"R", "G", "B", "A"}[texture->spec.is_mask ? 3 : channel];
 }
@@ -135,7 +137,7 @@ static void write_exactly(float value, char *text, size_t size) {
   }
 }
 
-static void show_place(const Texture *texture, const SheetPixel *pixel) {
+static void show_place(const Texture *texture, const FlatViewPixel *pixel) {
   static const char *const FACES[] = {"+x", "-x", "+y", "-y", "+z", "-z"};
   const TextureSpec *spec = &texture->spec;
   double down = (pixel->y + 0.5) / spec->height;
@@ -144,17 +146,17 @@ static void show_place(const Texture *texture, const SheetPixel *pixel) {
   if (spec->shape == SHAPE_CUBE) ui_textf(UI_ACCENT, "face %s", FACES[pixel->cell]);
   if (spec->shape == SHAPE_VOLUME) ui_textf(UI_ACCENT, "layer %d", pixel->cell);
   ui_textf(UI_DIM, "uv %.4f, %.4f", (pixel->x + 0.5) / spec->width,
-           sheet_starts_at_top(texture) ? down : 1 - down);
+           flat_view_starts_at_top(texture) ? down : 1 - down);
 }
 
-static void show_values(const Subject *subject, const SheetPixel *pixel, const SheetPixel *stored) {
+static void show_values(const Subject *subject, const FlatViewPixel *pixel, const FlatViewPixel *stored) {
   PixelLayout layout = format_layout(subject->shown->spec.format);
   for (int i = 0; i < layout.channels; i++) {
     char number[32];
     write_exactly(pixel->channels[i], number, sizeof number);
     Flaw flaw = flaw_of(pixel->channels[i]);
     UiTone tone = flaw == FLAW_NONE ? UI_PLAIN : flaw <= FLAW_INFINITE ? UI_ERROR : UI_WARNING;
-    ui_textf(tone, "%s %s", lens_channel_name(subject->shown, i), number);
+    ui_textf(tone, "%s %s", pixel_view_channel_name(subject->shown, i), number);
   }
   if (layout.type != CHANNEL_UINT8) return;
   char hex[9];
@@ -168,8 +170,9 @@ static void show_magnifier(const Subject *subject) {
   if (!ui_mouse_on_picture(&mouse[0], &mouse[1])) return;
   int x = (int)floor((mouse[0] + 0.5 - view.placement.x) / view.placement.scale_x);
   int y = (int)floor((mouse[1] + 0.5 - view.placement.y) / view.placement.scale_y), reach = LOUPE_PIXELS / 2;
-  SheetPixel pixel, stored;
-  if (!sheet_read(subject->values, x, y, &pixel) || !sheet_read(subject->shown, x, y, &stored)) return;
+  FlatViewPixel pixel, stored;
+  if (!flat_view_read(subject->values, x, y, &pixel) || !flat_view_read(subject->shown, x, y, &stored))
+    return;
   Preview look = view.preview;
   look.is_chequered = false; // enlarged, the squares would pass for pixels
   if (!preview_draw(&look, (Placement){reach - x, reach - y, 1, 1}, LOUPE_PIXELS, LOUPE_PIXELS, &view.loupe))
@@ -189,17 +192,17 @@ static void ring_first_flaws(const Survey *survey) {
               (float)(at->y + (survey->flaws[flaw].y + 0.5) * at->scale_y), FLAW_COLORS[flaw]);
 }
 
-const Subject *lens_focus(Catalog *catalog) {
+const Subject *pixel_view_focus(Catalog *catalog) {
   let_go();
   *catalog = catalog_make();
   find_subject(catalog);
   choose_look(&view.subject);
-  if (lens.marks) ring_first_flaws(lens_survey());
+  if (lens.marks) ring_first_flaws(pixel_view_survey());
   show_magnifier(&view.subject);
   return &view.subject;
 }
 
-Texture *lens_picture(Texture *picture) {
+Texture *pixel_view_picture(Texture *picture) {
   bool drawn = view.replaces_picture && preview_draw(&view.preview, view.placement, picture->spec.width,
                                                      picture->spec.height, &view.picture);
   let_go();

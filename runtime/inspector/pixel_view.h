@@ -9,27 +9,27 @@ typedef struct {
   int channel;  // or PREVIEW_ALL_CHANNELS
   bool marks, stretches;
   bool unfiltered; // shows a canvas as it was before the effects that read it
-} LensSettings;
+} PixelViewSettings;
 
-extern LensSettings lens;
+extern PixelViewSettings lens;
 
 // What the settings come to at this moment.
 typedef struct {
   const Exhibit *exhibit;
   Texture *shown;
-  Texture *values; // the same, or its float twin
+  Texture *values; // the same, or its float mirror
   bool has_unfiltered;
   bool is_clamped; // so whether it was given bad values is unknown
 } Subject;
 
 // For a panel's `draw`: makes a catalog, finds the subject in it, and lays out the magnifier. The subject is
 // good until the caller frees the catalog.
-const Subject *lens_focus(Catalog *catalog);
+const Subject *pixel_view_focus(Catalog *catalog);
 // The subject's, which lags a little.
-const Survey *lens_survey(void);
-void lens_choose(uint64_t key);
-const char *lens_channel_name(const Texture *texture, int channel);
+const Survey *pixel_view_survey(void);
+void pixel_view_choose(uint64_t key);
+const char *pixel_view_channel_name(const Texture *texture, int channel);
 
 // These serve as a Panel's own.
-void lens_set_visible(bool visible);
-Texture *lens_picture(Texture *picture);
+void pixel_view_set_visible(bool visible);
+Texture *pixel_view_picture(Texture *picture);

@@ -17,11 +17,11 @@
 enum { MAX_LINKS = 40 }; // as in Linux
 
 static struct {
-  Draft *open; // newest first
+  AtomicFile *open; // newest first
   unsigned names_tried;
 } drafts;
 
-static bool cannot_write(const Draft *draft, Error *error) {
+static bool cannot_write(const AtomicFile *draft, Error *error) {
   return error_at(error, draft->name, 0, "cannot write it: %s", strerror(errno));
 }
 
@@ -31,7 +31,7 @@ static bool create_new(const char *path) {
 }
 
 // Machines that share a folder may also share a process id.
-static bool create_beside_destination(Draft *draft, const char *extension, Error *error) {
+static bool create_beside_destination(AtomicFile *draft, const char *extension, Error *error) {
   char *folder = path_folder(draft->destination);
   while (!draft->path) {
     char *path = string_format("%s.luster-%d-%u.%s", folder, (int)getpid(), drafts.names_tried++, extension);
@@ -52,7 +52,7 @@ static bool create_beside_destination(Draft *draft, const char *extension, Error
 }
 
 // Unlike realpath, it also follows a link to a file that is yet to be made.
-static bool follow_links(Draft *draft) {
+static bool follow_links(AtomicFile *draft) {
   for (int count = 0; count < MAX_LINKS; count++) {
     char target[PATH_MAX] = "";
     if (readlink(draft->destination, target, sizeof target - 1) < 0) return true;
@@ -74,45 +74,45 @@ static bool may_replace(const char *name, Error *error) {
          error_at(error, name, 0, "the file is read-only");
 }
 
-static bool open_as(Draft *draft, const char *name, const char *extension, Error *error) {
-  *draft = (Draft){.name = string_copy(name), .destination = string_copy(name)};
+static bool open_as(AtomicFile *draft, const char *name, const char *extension, Error *error) {
+  *draft = (AtomicFile){.name = string_copy(name), .destination = string_copy(name)};
   if (!follow_links(draft)) return cannot_write(draft, error);
   return may_replace(name, error) && create_beside_destination(draft, extension, error);
 }
 
-bool draft_open(Draft *draft, const char *name, Error *error) {
+bool atomic_file_open(AtomicFile *draft, const char *name, Error *error) {
   return open_as(draft, name, "tmp", error) && originals_check_output(name, error);
 }
 
-bool draft_open_with_extension(Draft *draft, const char *name, Error *error) {
+bool atomic_file_open_with_extension(AtomicFile *draft, const char *name, Error *error) {
   return open_as(draft, name, path_extension(name), error) && originals_check_output(name, error);
 }
 
-bool draft_open_edit(Draft *draft, const char *name, Error *error) {
+bool atomic_file_open_edit(AtomicFile *draft, const char *name, Error *error) {
   return open_as(draft, name, "tmp", error);
 }
 
-void draft_find_free_name(char name[DRAFT_NUMBERED_BYTES], const char *extension) {
+void atomic_file_find_free_name(char name[ATOMIC_FILE_NUMBERED_BYTES], const char *extension) {
   struct stat status;
   for (int number = 1; number == 1 || lstat(name, &status) == 0; number++)
-    snprintf(name, DRAFT_NUMBERED_BYTES, "luster-%03d.%s", number, extension);
+    snprintf(name, ATOMIC_FILE_NUMBERED_BYTES, "luster-%03d.%s", number, extension);
 }
 
-static void choose_free_name(Draft *draft) {
-  draft_find_free_name(draft->name, draft->extension);
-  memcpy(draft->destination, draft->name, DRAFT_NUMBERED_BYTES);
+static void choose_free_name(AtomicFile *draft) {
+  atomic_file_find_free_name(draft->name, draft->extension);
+  memcpy(draft->destination, draft->name, ATOMIC_FILE_NUMBERED_BYTES);
 }
 
-bool draft_open_numbered(Draft *draft, const char *extension, Error *error) {
-  *draft = (Draft){.name = memory_new(DRAFT_NUMBERED_BYTES, 1),
-                   .destination = memory_new(DRAFT_NUMBERED_BYTES, 1),
-                   .extension = extension};
+bool atomic_file_open_numbered(AtomicFile *draft, const char *extension, Error *error) {
+  *draft = (AtomicFile){.name = memory_new(ATOMIC_FILE_NUMBERED_BYTES, 1),
+                        .destination = memory_new(ATOMIC_FILE_NUMBERED_BYTES, 1),
+                        .extension = extension};
   choose_free_name(draft);
   return create_beside_destination(draft, "tmp", error);
 }
 
 // Making an empty file reserves the name against another Luster, on any file system.
-static bool reserve_free_name(Draft *draft) {
+static bool reserve_free_name(AtomicFile *draft) {
   do {
     choose_free_name(draft);
     if (create_new(draft->destination)) return true;
@@ -120,8 +120,8 @@ static bool reserve_free_name(Draft *draft) {
   return false;
 }
 
-static void forget_path(Draft *draft) {
-  Draft **link = &drafts.open;
+static void forget_path(AtomicFile *draft) {
+  AtomicFile **link = &drafts.open;
   while (*link != draft) link = &(*link)->next;
   *link = draft->next;
   free(draft->path);
@@ -136,12 +136,12 @@ static bool copy_rights(const char *from, const char *to) {
   return chmod(to, old.st_mode & (same_owner ? 07777 : 0777)) == 0;
 }
 
-static bool take_place(Draft *draft, Error *error) {
+static bool take_place(AtomicFile *draft, Error *error) {
   draft->is_committed = rename(draft->path, draft->destination) == 0;
   return draft->is_committed || cannot_write(draft, error);
 }
 
-bool draft_commit(Draft *draft, Error *error) {
+bool atomic_file_commit(AtomicFile *draft, Error *error) {
   if (draft->extension)
     return reserve_free_name(draft) ? take_place(draft, error) : cannot_write(draft, error);
   if (!originals_check_output(draft->name, error)) return false;
@@ -150,23 +150,23 @@ bool draft_commit(Draft *draft, Error *error) {
   return take_place(draft, error);
 }
 
-bool draft_exchange(Draft *draft, Error *error) {
+bool atomic_file_exchange(AtomicFile *draft, Error *error) {
   if (!copy_rights(draft->destination, draft->path)) return cannot_write(draft, error);
   if (renameat2(AT_FDCWD, draft->path, AT_FDCWD, draft->destination, RENAME_EXCHANGE) == 0) return true;
   return errno == EINVAL || errno == ENOSYS ? take_place(draft, error) : cannot_write(draft, error);
 }
 
-void draft_close(Draft *draft) {
+void atomic_file_close(AtomicFile *draft) {
   if (draft->path) {
     if (!draft->is_committed) unlink(draft->path);
     forget_path(draft);
   }
   free(draft->name);
   free(draft->destination);
-  *draft = (Draft){0};
+  *draft = (AtomicFile){0};
 }
 
-void drafts_abandon(void) {
-  for (const Draft *draft = drafts.open; draft; draft = draft->next)
+void atomic_files_abandon(void) {
+  for (const AtomicFile *draft = drafts.open; draft; draft = draft->next)
     if (!draft->is_committed) unlink(draft->path);
 }

@@ -1,38 +1,38 @@
 // A hidden file beside an output, which takes the output's place only once it is whole. Whoever opens one
-// calls draft_close, even after a failure, and does not move it meanwhile. For the main thread only.
+// calls atomic_file_close, even after a failure, and does not move it meanwhile. For the main thread only.
 #pragma once
 
 #include "base/error.h"
 
-enum { DRAFT_NUMBERED_BYTES = 32 };
+enum { ATOMIC_FILE_NUMBERED_BYTES = 32 };
 
-typedef struct Draft {
+typedef struct AtomicFile {
   char *name; // the output, as the user knows it
   char *path; // the file to write; NULL unless it was made
   bool is_committed;
 
   char *destination;
   const char *extension; // of a numbered output
-  struct Draft *next;
-} Draft;
+  struct AtomicFile *next;
+} AtomicFile;
 
 // A link is written through and an old file's permissions are kept. A read-only file is refused, and so is
 // one that the run has read, both now and at the commit.
-bool draft_open(Draft *draft, const char *name, Error *error);
+bool atomic_file_open(AtomicFile *draft, const char *name, Error *error);
 // The same for a writer that takes its format from the extension, which `path` then shares with `name`.
-bool draft_open_with_extension(Draft *draft, const char *name, Error *error);
-// The same for an edit of a file that the run has read, which draft_exchange puts in place.
-bool draft_open_edit(Draft *draft, const char *name, Error *error);
+bool atomic_file_open_with_extension(AtomicFile *draft, const char *name, Error *error);
+// The same for an edit of a file that the run has read, which atomic_file_exchange puts in place.
+bool atomic_file_open_edit(AtomicFile *draft, const char *name, Error *error);
 // luster-001.EXTENSION in the current folder, or the first number that nothing there has.
-void draft_find_free_name(char name[DRAFT_NUMBERED_BYTES], const char *extension);
+void atomic_file_find_free_name(char name[ATOMIC_FILE_NUMBERED_BYTES], const char *extension);
 // The output replaces nothing: it takes the name that is free at the commit. `extension` outlives the draft.
-bool draft_open_numbered(Draft *draft, const char *extension, Error *error);
+bool atomic_file_open_numbered(AtomicFile *draft, const char *extension, Error *error);
 // For a numbered output it neither allocates nor frees, so that it can serve a sudden exit.
-bool draft_commit(Draft *draft, Error *error);
+bool atomic_file_commit(AtomicFile *draft, Error *error);
 // Swaps the draft with its destination in one step, so that `path` names what was replaced, and a second call
 // puts that back. Where the file system cannot swap, it replaces the file and sets `is_committed`.
-bool draft_exchange(Draft *draft, Error *error);
+bool atomic_file_exchange(AtomicFile *draft, Error *error);
 // Leaves nothing behind of a draft that was not committed.
-void draft_close(Draft *draft);
+void atomic_file_close(AtomicFile *draft);
 // For a sudden exit, even in a signal handler: removes every open draft.
-void drafts_abandon(void);
+void atomic_files_abandon(void);

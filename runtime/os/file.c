@@ -76,19 +76,19 @@ static bool is_written_in_place(const char *path) {
 
 bool file_can_be_written(const char *path, Error *error) {
   if (is_written_in_place(path)) return access(path, W_OK) == 0 || cannot_write(path, error);
-  Draft draft;
-  bool opened = draft_open(&draft, path, error);
-  draft_close(&draft);
+  AtomicFile draft;
+  bool opened = atomic_file_open(&draft, path, error);
+  atomic_file_close(&draft);
   return opened;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
   if (is_written_in_place(path)) return write_contents(path, bytes, size, false) || cannot_write(path, error);
-  Draft draft;
-  bool done = draft_open(&draft, path, error) &&
+  AtomicFile draft;
+  bool done = atomic_file_open(&draft, path, error) &&
               (write_contents(draft.path, bytes, size, false) || cannot_write(path, error)) &&
-              draft_commit(&draft, error);
-  draft_close(&draft);
+              atomic_file_commit(&draft, error);
+  atomic_file_close(&draft);
   return done;
 }
 
@@ -116,21 +116,21 @@ static bool stays_at(const char *path, const Blob *contents) {
 }
 
 // No call replaces a file only if it is unchanged, so the one that was replaced is checked afterwards.
-static bool exchange_if_unchanged(Draft *draft, const Blob *old, const Blob *edited, Error *error) {
+static bool exchange_if_unchanged(AtomicFile *draft, const Blob *old, const Blob *edited, Error *error) {
   if (rests_at(draft->destination, old)) {
-    if (!draft_exchange(draft, error)) return false;
+    if (!atomic_file_exchange(draft, error)) return false;
     if (draft->is_committed || stays_at(draft->path, old)) return true;
     bool has_later_save = !rests_at(draft->destination, edited);
-    if (!has_later_save && !draft_exchange(draft, error)) return false;
+    if (!has_later_save && !atomic_file_exchange(draft, error)) return false;
   }
   return error_at(error, draft->name, 0, "another program has just saved it");
 }
 
 bool file_edit(const char *path, const Blob *old, const Blob *edited, Error *error) {
-  Draft draft;
-  bool done = draft_open_edit(&draft, path, error) &&
+  AtomicFile draft;
+  bool done = atomic_file_open_edit(&draft, path, error) &&
               (write_contents(draft.path, edited->bytes, edited->size, true) || cannot_write(path, error)) &&
               exchange_if_unchanged(&draft, old, edited, error);
-  draft_close(&draft);
+  atomic_file_close(&draft);
   return done;
 }

@@ -27,7 +27,7 @@ static void save_what_can_be_saved(void) {
     alarm(RESCUE_SECONDS);
     rescue();
   }
-  drafts_abandon();
+  atomic_files_abandon();
 }
 
 // A rescue makes calls that a signal handler may not, so it has a thread.
@@ -45,7 +45,7 @@ static void leave_now(int number) {
   (void)!write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
   if (signals.rescue && signals.has_rescuer && write(signals.alert[1], "!", 1) == 1)
     for (;;) pause();
-  drafts_abandon();
+  atomic_files_abandon();
   _exit(1);
 }
 

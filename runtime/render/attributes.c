@@ -25,8 +25,8 @@ static void warn(const char *wanted, const char *const *given, bool is_mesh) {
                        : string_copy("");
   char *problem = string_format("the vertex shader reads '%s', which the geometry lacks%s", wanted, hint);
   free(hint);
-  if (examining) {
-    exam_note_here(
+  if (checking) {
+    check_note_here(
         "Every vertex gets the same value in its place: give the geometry an attribute of exactly that name.",
         problem);
     return;

@@ -38,6 +38,6 @@ bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
   command_dispatch(groups);
   cost_end_work();
   shader_end_work(shader);
-  if (examining) exam_dispatch(shader);
+  if (checking) check_dispatch(shader);
   return true;
 }

@@ -27,14 +27,14 @@ Mesh *mesh_new(Primitive primitive, int vertex_count) {
   Mesh *mesh = object_new(&MESH_TYPE, sizeof *mesh);
   mesh->primitive = primitive;
   mesh->vertex_count = vertex_count;
-  mesh->object.recipe = primitive;
+  mesh->object.content_hash = primitive;
   return mesh;
 }
 
 // A sum, since a script's attributes arrive in no fixed order.
 void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_instance) {
   ARRAY_PUSH(mesh->attributes, (MeshAttribute){string_copy(name), object_retain(buffer), per_instance});
-  mesh->object.recipe += hash_string(buffer->object.recipe + per_instance, name);
+  mesh->object.content_hash += hash_string(buffer->object.content_hash + per_instance, name);
   mesh->has_positions |= strcmp(name, "a_position") == 0;
   mesh->has_normals |= strcmp(name, "a_normal") == 0;
   mesh->has_instanced |= per_instance;
@@ -58,9 +58,9 @@ bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, int count, Error *err
   return true;
 }
 
-void mesh_set_recipe(Mesh *mesh, uint64_t recipe) {
-  mesh->object.recipe = recipe;
-  ARRAY_EACH (attribute, mesh->attributes) attribute->buffer->object.recipe = 0;
+void mesh_set_content_hash(Mesh *mesh, uint64_t content_hash) {
+  mesh->object.content_hash = content_hash;
+  ARRAY_EACH (attribute, mesh->attributes) attribute->buffer->object.content_hash = 0;
 }
 
 MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {

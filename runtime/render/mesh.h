@@ -35,7 +35,7 @@ MeshAttribute *mesh_find(const Mesh *mesh, const char *name);
 // Ends the list with NULL.
 void mesh_list_names(const Mesh *mesh, const char *names[MESH_MAX_ATTRIBUTES + 1]);
 // For a mesh of Luster's own, which must be the same whether or not it was made while recording.
-void mesh_set_recipe(Mesh *mesh, uint64_t recipe);
+void mesh_set_content_hash(Mesh *mesh, uint64_t content_hash);
 
 // How many indices, or vertices where it has none.
 int mesh_length(const Mesh *mesh);

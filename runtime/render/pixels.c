@@ -62,7 +62,7 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
 
 void pixels_get(Texture *texture, int x, int y, float color[4]) {
   batch_flush();
-  if (examining) exam_read(texture, NULL);
+  if (checking) check_read(texture, NULL);
   texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
   if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
 }
@@ -82,7 +82,7 @@ void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y) {
 void pixels_capture(Texture *texture, Rect area, int x, int y) {
   batch_flush();
   Texture *source = state.setup.pass.canvas;
-  if (examining) exam_read(source, texture);
+  if (checking) check_read(source, texture);
   pixels_copy(source, area, texture, x, y);
   texture->holds_light |= source->holds_light;
   object_record_use(texture, source);
@@ -108,7 +108,7 @@ static void clear_output(Texture *canvas, const float color[4]) {
   const Pass *pass = &state.setup.pass;
   const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
   bool stays_straight = pass->blend_mode == BLEND_NONE;
-  if (examining) exam_clear(canvas, color, !scissor);
+  if (checking) check_clear(canvas, color, !scissor);
   pixels_fill(canvas, color, stays_straight, scissor);
   object_record(canvas, color, 4 * sizeof *color);
   object_record(canvas, &stays_straight, sizeof stays_straight);
@@ -164,7 +164,7 @@ static void settle_alpha(const Image *image, const Texture *texture, bool opaque
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
   if (!image_check_save_path(path, error)) return false;
   batch_flush();
-  if (examining) exam_read(texture, NULL);
+  if (checking) check_read(texture, NULL);
   Texture *shown = texture->storage.alpha == ALPHA_MIXED ? alpha_premultiplied(texture, false) : texture;
   bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
   Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};

@@ -136,7 +136,7 @@ static void make_slots(Shader *shader) {
     shader->has_storage |= input->type->kind == VALUE_IMAGE || input->type->kind == VALUE_STORAGE;
     if (input->type->kind < VALUE_SAMPLER) add_override(shader, input->name, value_type_size(input->type));
   }
-  shader->object.recipe = shader->compiled.hash;
+  shader->object.content_hash = shader->compiled.hash;
   shader_values_changed(shader);
 }
 

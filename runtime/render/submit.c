@@ -143,14 +143,14 @@ static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light
 }
 
 // A draw that writes storage must not run twice, and a float canvas has no logic operations.
-static void repeat_for_twins(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
+static void repeat_for_mirrors(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
   Texture *const *canvases = submission->pass->canvases;
   if (canvases[1] || shader->has_storage || pipeline->blend.logic) {
     for (int i = pass_output_count(submission->pass); i-- > 0;)
-      if (canvases[i]->twin) target_match_twin(canvases[i]);
-  } else if (canvases[0]->twin) {
+      if (canvases[i]->mirror) target_match_mirror(canvases[i]);
+  } else if (canvases[0]->mirror) {
     feed_attributes(submission, &shader->compiled);
-    twins_draw(submission, shader->compiled.program, pipeline);
+    float_mirror_draw(submission, shader->compiled.program, pipeline);
   }
 }
 
@@ -205,10 +205,10 @@ static void submit_with(const Submission *submission, Shader *shader) {
   keep_track_of_alpha(submission, shader);
   issue(submission, shader, &draw, &pipeline);
   cost_end_work();
-  repeat_for_twins(submission, shader, &pipeline);
+  repeat_for_mirrors(submission, shader, &pipeline);
   shader_end_work(shader);
   stopwatch_end_drawing();
-  if (examining) exam_draw(&(ExamDraw){submission, shader, &draw, &pipeline});
+  if (checking) check_draw(&(CheckDraw){submission, shader, &draw, &pipeline});
 
   draw_counts.draw_calls++;
   draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;

@@ -93,6 +93,6 @@ uint64_t uniform_hash(const Uniform *uniform) {
   uint64_t hash = hash_string(0, uniform->name);
   hash = hash_bytes(hash, uniform->numbers.items, uniform->numbers.count * sizeof(double));
   ARRAY_EACH (resource, uniform->resources)
-    if (*resource) hash = hash_bytes(hash, &((const Object *)*resource)->recipe, sizeof(uint64_t));
+    if (*resource) hash = hash_bytes(hash, &((const Object *)*resource)->content_hash, sizeof(uint64_t));
   return hash;
 }

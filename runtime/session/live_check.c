@@ -13,15 +13,15 @@ static Client examiner;
 static void (*on_done)(void);
 static Diagnosis result;
 
-void diagnosis_open_exam(const Options *options, const Client *client) {
+void live_check_open(const Options *options, const Client *client) {
   const Files *files = &options->inputs;
   const char *path = files->sketch ? files->sketch : files->fragment ? files->fragment : files->model;
   char *file = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
-  exam_open(file,
-            files->sketch                       ? EXAM_SKETCH
-            : options->command == COMMAND_CHECK ? EXAM_PART
-                                                : EXAM_SHADER,
-            files->sketch ? &client->script->code : NULL);
+  check_open(file,
+             files->sketch                       ? CHECK_SKETCH
+             : options->command == COMMAND_CHECK ? CHECK_PART
+                                                 : CHECK_SHADER,
+             files->sketch ? &client->script->code : NULL);
   free(file);
 }
 
@@ -41,9 +41,9 @@ static bool repeats_finding(const Error *warning, const Findings *findings) {
   return false;
 }
 
-Warnings diagnosis_conclude(Warnings *notes) {
+Warnings live_check_conclude(Warnings *notes) {
   Warnings warnings = {0};
-  Findings findings = exam_conclude();
+  Findings findings = check_conclude();
   Fault printed = {0};
   for (size_t i = 0; log_recall_warning(i, &printed.error); i++)
     if (!repeats_finding(&printed.error, &findings)) ARRAY_PUSH(warnings, printed);
@@ -63,14 +63,14 @@ Warnings diagnosis_conclude(Warnings *notes) {
 }
 
 static void step_aside(void) {
-  exam_close();
+  check_close();
   app.client = examined;
   examined = NULL;
 }
 
 static void finish(void) {
   Warnings notes = {0};
-  result.warnings = diagnosis_conclude(&notes);
+  result.warnings = live_check_conclude(&notes);
   result.notes = notes;
   ARRAY_EACH (note, notes) {
     fault_read_excerpt(note);
@@ -88,9 +88,9 @@ static void finish(void) {
 
 static bool examine_frame(bool advance) {
   if (result.frames == 0) result.first_frame = app.frame;
-  exam_begin(result.frames == LIVE_FRAMES - 1 ? EXAM_THOROUGH : EXAM_QUICK);
+  check_begin(result.frames == LIVE_FRAMES - 1 ? CHECK_THOROUGH : CHECK_QUICK);
   bool good = examined->frame(advance);
-  exam_end(good);
+  check_end(good);
   result.frames += good;
   if (!good || app.paused || result.frames == LIVE_FRAMES) finish();
   return good;
@@ -100,8 +100,8 @@ static bool examine_frame(bool advance) {
 static bool reload(const char *saved_asset) {
   bool changed = examined->reload(saved_asset);
   if (changed || saved_asset) {
-    exam_close();
-    diagnosis_open_exam(app.options, examined);
+    check_close();
+    live_check_open(app.options, examined);
     result.frames = 0;
   } else if (app.paused && result.frames > 0) {
     finish();
@@ -114,11 +114,11 @@ static void stop(void) {
   app.client->stop();
 }
 
-void diagnosis_start(void (*done)(void)) {
+void live_check_start(void (*done)(void)) {
   if (examined) return;
-  diagnosis_close();
+  live_check_close();
   on_done = done;
-  diagnosis_open_exam(app.options, app.client);
+  live_check_open(app.options, app.client);
   examined = app.client;
   examiner = *examined;
   examiner.frame = examine_frame;
@@ -130,11 +130,11 @@ void diagnosis_start(void (*done)(void)) {
   if (examined) finish(); // there was no frame to draw again
 }
 
-bool diagnosis_is_running(void) { return examined != NULL; }
+bool live_check_is_running(void) { return examined != NULL; }
 
-const Diagnosis *diagnosis_result(void) { return &result; }
+const Diagnosis *live_check_result(void) { return &result; }
 
-void diagnosis_close(void) {
+void live_check_close(void) {
   ARRAY_FREE(result.warnings);
   ARRAY_FREE(result.notes);
   result = (Diagnosis){0};

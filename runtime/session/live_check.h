@@ -8,14 +8,14 @@
 typedef ARRAY(Fault) Warnings;
 
 // Opens an examination of the file that is being run.
-void diagnosis_open_exam(const Options *options, const Client *client);
+void live_check_open(const Options *options, const Client *client);
 // The warnings that the run has printed, and then the examination's findings, which this prints. What it
 // would let pass goes to `notes`, unless that is NULL. The caller frees both arrays.
-Warnings diagnosis_conclude(Warnings *notes);
+Warnings live_check_conclude(Warnings *notes);
 
 // Examines the next few frames, or a paused one by drawing it again. `done` is called afterwards.
-void diagnosis_start(void (*done)(void));
-bool diagnosis_is_running(void);
+void live_check_start(void (*done)(void));
+bool live_check_is_running(void);
 
 typedef struct {
   Warnings warnings, notes;
@@ -25,5 +25,5 @@ typedef struct {
 } Diagnosis;
 
 // The last one.
-const Diagnosis *diagnosis_result(void);
-void diagnosis_close(void);
+const Diagnosis *live_check_result(void);
+void live_check_close(void);

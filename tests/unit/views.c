@@ -9,12 +9,12 @@
 #include <math.h>
 
 static const float *pixel_at(Texture *texture, int x, int y) {
-  static SheetPixel pixel;
-  assert_true(sheet_read(texture, x, y, &pixel));
+  static FlatViewPixel pixel;
+  assert_true(flat_view_read(texture, x, y, &pixel));
   return pixel.channels;
 }
 
-static float twin_red(int x, int y) { return pixel_at(screen_picture()->twin, x, y)[0]; }
+static float mirror_red(int x, int y) { return pixel_at(screen_picture()->mirror, x, y)[0]; }
 
 #define FILL                                                                                                 \
   "local flat = gfx.new_shader{ fragment = [[uniform float red;\n"                                           \
@@ -28,14 +28,14 @@ static void check_flawed_sketch(const char *samples) {
                         "  fill(app.frame + 0.123456, 12, 0, 4, 4) assert(app.frame < 4)\n"
                         "end",
                    samples, "60");
-  assert_false(twins_watch(screen_picture()));
+  assert_false(float_mirror_watch(screen_picture()));
   for (int frame = 0; frame < 4; frame++) step();
   assert_false(app_step(0)); // what a failed frame drew is not the picture
-  assert_true(twins_watch(screen_picture()));
-  assert_true(isnan(twin_red(3, 3)));
-  assert_true(twin_red(12, 3) == 3.123456F);
+  assert_true(float_mirror_watch(screen_picture()));
+  assert_true(isnan(mirror_red(3, 3)));
+  assert_true(mirror_red(12, 3) == 3.123456F);
   assert_true(pixel_at(screen_picture(), 12, 3)[0] == 1);
-  Survey survey = sheet_survey(screen_picture()->twin);
+  Survey survey = flat_view_survey(screen_picture()->mirror);
   const int EXPECTED[FLAW_NONE][3] = {{6, 1, 2}, {1, 5, 0}, {2, 7, 7}, {16, 12, 0}};
   for (int i = 0; i < FLAW_NONE; i++)
     assert_memory_equal(((int[]){(int)survey.flaws[i].count, survey.flaws[i].x, survey.flaws[i].y}),
@@ -43,11 +43,11 @@ static void check_flawed_sketch(const char *samples) {
   assert_true(survey.least[0] == -0.5F && survey.most[0] == 3.123456F);
 }
 
-TEST(the_twin_keeps_what_the_screen_loses) { check_flawed_sketch("1"); }
+TEST(the_mirror_keeps_what_the_screen_loses) { check_flawed_sketch("1"); }
 
 TEST(so_it_does_with_multisampling) { check_flawed_sketch("4"); }
 
-TEST(twins_change_nothing_that_a_sketch_sees) {
+TEST(mirrors_change_nothing_that_a_sketch_sees) {
   open_sketch_with(FILL
                    "local copy = gfx.new_texture(16, 8)\n"
                    "function draw()\n"
@@ -61,35 +61,35 @@ TEST(twins_change_nothing_that_a_sketch_sees) {
                    "4", "60");
   step();
   ask("before = table.concat(seen, ' ')");
-  twins_watch(screen_picture());
+  float_mirror_watch(screen_picture());
   step();
-  assert_non_null(screen_picture()->twin);
+  assert_non_null(screen_picture()->mirror);
   assert_string_equal(ask("before == table.concat(seen, ' ')"), "true");
 }
 
-TEST(the_twin_tests_depth_and_is_kept_before_an_effect) {
+TEST(the_mirror_tests_depth_and_is_kept_before_an_effect) {
   open_sketch(FILL "function draw()\n"
                    "  gfx.depth('less') fill(2, 0, 0, 8, 8) fill(3, 0, 0, 16, 8) gfx.depth()\n"
                    "  if app.frame == 0 then gfx.effect('vignette') gfx.effect('blur') end\n"
                    "end");
-  twins_watch(screen_picture());
+  float_mirror_watch(screen_picture());
   step();
-  Texture *unfiltered = twins_unfiltered(screen_picture());
+  Texture *unfiltered = float_mirror_unfiltered(screen_picture());
   assert_true(pixel_at(unfiltered, 7, 4)[0] == 2);
   assert_true(pixel_at(unfiltered, 8, 4)[0] == 3);
-  assert_true(twin_red(8, 4) < 1.01F);
+  assert_true(mirror_red(8, 4) < 1.01F);
   step();
-  assert_null(twins_unfiltered(screen_picture()));
+  assert_null(float_mirror_unfiltered(screen_picture()));
 }
 
 TEST(a_save_clears_a_nan_from_a_screen_that_is_kept) {
   open_sketch(FILL "app.window{ clear = false } function draw() fill(0 / 0, 0, 0, 4, 4) end");
-  twins_watch(screen_picture());
+  float_mirror_watch(screen_picture());
   step();
-  assert_true(isnan(twin_red(1, 1)));
+  assert_true(isnan(mirror_red(1, 1)));
   save_file("main.lua", FILL "app.window{ clear = false } function draw() fill(2, 0, 0, 4, 4) end");
   step();
-  assert_true(twin_red(1, 1) == 2);
+  assert_true(mirror_red(1, 1) == 2);
 }
 
 static int shown_red(const Preview *preview, Placement placement, int x, int y) {
@@ -110,15 +110,15 @@ static Texture *numbered(TextureSpec spec) {
 }
 
 // Consumes the texture. A place of -1 is where no cell lies.
-static void assert_sheet(Texture *texture, int width, int height, const int *places) {
+static void assert_flat_view(Texture *texture, int width, int height, const int *places) {
   int size[2];
-  sheet_size(texture, &size[0], &size[1]);
+  flat_view_size(texture, &size[0], &size[1]);
   assert_true(size[0] == width && size[1] == height);
   Preview preview = preview_of(texture);
   for (int y = 0; y < height; y++) {
     for (int x = 0; x < width; x++, places++) {
-      SheetPixel pixel;
-      assert_int_equal(sheet_read(texture, x, y, &pixel), *places >= 0);
+      FlatViewPixel pixel;
+      assert_int_equal(flat_view_read(texture, x, y, &pixel), *places >= 0);
       if (*places < 0) continue;
       assert_int_equal(lroundf(pixel.channels[0] * 255), 10 * *places);
       assert_int_equal(shown_red(&preview, (Placement){0, 0, 2, 2}, 2 * x + 1, 2 * y), 10 * *places);
@@ -129,15 +129,15 @@ static void assert_sheet(Texture *texture, int width, int height, const int *pla
 
 TEST(every_shape_is_read_and_shown_upright) {
   open_sketch("");
-  assert_sheet(numbered((TextureSpec){0}), 2, 2, (int[]){2, 3, 0, 1});
-  assert_sheet(numbered((TextureSpec){.srgb = true}), 2, 2, (int[]){2, 3, 0, 1});
+  assert_flat_view(numbered((TextureSpec){0}), 2, 2, (int[]){2, 3, 0, 1});
+  assert_flat_view(numbered((TextureSpec){.srgb = true}), 2, 2, (int[]){2, 3, 0, 1});
   // clang-format off
-  assert_sheet(numbered((TextureSpec){.shape = SHAPE_VOLUME, .layers = 3}), 4, 4, (int[]){
+  assert_flat_view(numbered((TextureSpec){.shape = SHAPE_VOLUME, .layers = 3}), 4, 4, (int[]){
      2,  3,  6,  7,
      0,  1,  4,  5,
     10, 11, -1, -1,
      8,  9, -1, -1});
-  assert_sheet(numbered((TextureSpec){.shape = SHAPE_CUBE}), 8, 6, (int[]){
+  assert_flat_view(numbered((TextureSpec){.shape = SHAPE_CUBE}), 8, 6, (int[]){
     -1, -1,  8,  9, -1, -1, -1, -1,
     -1, -1, 10, 11, -1, -1, -1, -1,
      4,  5, 16, 17,  0,  1, 20, 21,
@@ -212,10 +212,10 @@ TEST(cost_goes_to_each_pass_and_only_while_on) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SKETCH_TEST(the_twin_keeps_what_the_screen_loses),
+      SKETCH_TEST(the_mirror_keeps_what_the_screen_loses),
       SKETCH_TEST(so_it_does_with_multisampling),
-      SKETCH_TEST(twins_change_nothing_that_a_sketch_sees),
-      SKETCH_TEST(the_twin_tests_depth_and_is_kept_before_an_effect),
+      SKETCH_TEST(mirrors_change_nothing_that_a_sketch_sees),
+      SKETCH_TEST(the_mirror_tests_depth_and_is_kept_before_an_effect),
       SKETCH_TEST(a_save_clears_a_nan_from_a_screen_that_is_kept),
       SKETCH_TEST(every_shape_is_read_and_shown_upright),
       SKETCH_TEST(shrinking_loses_no_lone_nan),
