@@ -62,7 +62,7 @@ bool top_level_run(lua_State *L, bool first, Fault *fault) {
   environment_enter(L, -1);
   lua_pop(L, 1);
   Moment moment = standard_enter_top_level(L, 0);
-  frame_info = (FrameInfo){0};
+  frame_enter(&(Frame){PHASE_TOP_LEVEL});
   screen_begin(first);
   screen_canvas()->object.content_hash = 0;
   app_library_begin_top_level();

@@ -222,7 +222,7 @@ static void trim_if_grown(void) {
 // A module that a frame requires is recorded too, but carries on from the top level.
 static void restart_content_hashes(void) {
   static unsigned last_recording;
-  if (!objects_recording() || frame_info.drawing != 0 || last_recording == objects_recordings()) return;
+  if (!objects_recording() || frame_now()->drawing != 0 || last_recording == objects_recordings()) return;
   last_recording = objects_recordings();
   ARRAY_EACH (asset, cache.assets)
     if ((*asset)->object) (*asset)->object->content_hash = hash_request(&(*asset)->request);

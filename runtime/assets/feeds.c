@@ -73,8 +73,8 @@ Texture *feeds_keyboard(void) {
   TextureSpec spec = {.width = 256, .height = 3, .format = FORMAT_R8, .filter = FILTER_NEAREST};
   if (!keyboard)
     keyboard = texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "keyboard");
-  const Input *input = frame_info.input;
-  if (!keyboard || !input) return keyboard;
+  const Input *input = &frame_now()->input;
+  if (!keyboard) return keyboard;
   uint8_t rows[3][256] = {{0}};
   for (int button = 0; INPUT_BUTTON_NAMES[button]; button++) {
     bool states[3] = {input->down[button] || input->pressed[button], input->pressed[button],

@@ -96,11 +96,8 @@ static void discard_prepared(void *argument) {
 }
 
 static TextureOptions sampling(const ModelMaterial *material) {
-  static const Wrap WRAPS[] = {
-      [MODEL_REPEAT] = WRAP_REPEAT, [MODEL_CLAMP] = WRAP_CLAMP, [MODEL_MIRROR] = WRAP_MIRROR};
-  return (TextureOptions){.filter = material->nearest ? FILTER_NEAREST : FILTER_LINEAR,
-                          .wrap = WRAPS[material->wrap],
-                          .mipmaps = true};
+  return (TextureOptions){
+      .filter = material->nearest ? FILTER_NEAREST : FILTER_LINEAR, .wrap = material->wrap, .mipmaps = true};
 }
 
 static Texture *file_texture(const ModelMaterial *material, Watch *watch) {

@@ -17,7 +17,7 @@ typedef struct Object {
   const ObjectType *type;
   int references;
   uint64_t content_hash; // identifies how it was made, and what was done to it while recording
-  uint64_t number;       // what objects_made was once it had been made
+  uint64_t number;       // its place among all that were ever made, and so unlike its address never reused
   struct Object *previous, *next;
 } Object;
 

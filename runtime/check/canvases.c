@@ -42,7 +42,7 @@ static Picture *picture_at(int index) { return &seen.pictures.records.items[inde
 
 static int index_of(const Texture *texture) {
   if (texture->depth_of) texture = texture->depth_of;
-  Picture *picture = TABLE_AT(seen.pictures, texture->serial);
+  Picture *picture = TABLE_AT(seen.pictures, texture->object.number);
   picture->spec = texture->spec;
   picture->is_shown |= texture == screen_canvas();
   return (int)(picture - seen.pictures.records.items);

@@ -161,8 +161,8 @@ void check_end(bool good) {
   checking = false;
   if (!good) return;
   exam.frames += exam.kind != CHECK_TOP_LEVEL;
-  if (exam.frames <= 1) exam.first_time = frame_info.time;
-  exam.seconds = frame_info.time - exam.first_time;
+  if (exam.frames <= 1) exam.first_time = frame_now()->time;
+  exam.seconds = frame_now()->time - exam.first_time;
   check_script_end();
 }
 

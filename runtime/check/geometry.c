@@ -37,7 +37,7 @@ static void start_site(Site *site, const ClipCoverage *coverage, const CheckDraw
                  .fate = coverage->fate,
                  .first_frame = exam.frame,
                  .frame = exam.frame,
-                 .course = {.now = INFINITY, .least = INFINITY, .first_time = frame_info.time},
+                 .course = {.now = INFINITY, .least = INFINITY, .first_time = frame_now()->time},
                  .screens = INFINITY,
                  .has_perspective = pass_has_perspective(pass),
                  .is_flat = submission->find_stream == interleaved_find_stream,
@@ -73,7 +73,7 @@ static void note_coverage(Site *site, const ClipCoverage *coverage, const CheckD
   }
   site->frame = exam.frame;
   site->course.now = fminf(site->course.now, coverage->gap);
-  site->course.time = frame_info.time;
+  site->course.time = frame_now()->time;
   if (site->first_frame == exam.frame) site->course.first = site->course.now;
   if (coverage->fate == OFF_SCREEN) site->screens = fminf(site->screens, coverage->screens);
   if (coverage->fate > site->fate) site->fate = coverage->fate;
@@ -95,7 +95,7 @@ Rect check_geometry_draw(const CheckDraw *draw, Spot spot, bool wants_area) {
             : check_spot_in_shader(glsl_listing_find(compiled->listings[GLSL_VERTEX], "gl_Position"), spot);
   }
   // Drawing points as sprites alters x and y in the projection, but leaves depth alone.
-  site->camera = hash_bytes(hash_bytes(pass->canvas->serial, &pass->view, sizeof pass->view),
+  site->camera = hash_bytes(hash_bytes(pass->canvas->object.number, &pass->view, sizeof pass->view),
                             pass->projection.m + 10, 2 * sizeof(float)) |
                  1;
   if (site->fate == VISIBLE) *map_slot(&seeing_cameras, site->camera) = 1;

@@ -137,7 +137,7 @@ void cost_begin_draw(const Texture *canvas) {
   else if (canvas == screen_canvas())
     begin_work("screen", 0);
   else
-    begin_work(canvas->name ? canvas->name : "copies for effects", canvas->serial);
+    begin_work(canvas->name ? canvas->name : "copies for effects", canvas->object.number);
 }
 
 void cost_begin_dispatch(const Shader *shader) {

@@ -9,7 +9,7 @@ enum { COST_FRAMES = 180, COST_MAX_PASSES = 96, COST_MAX_NAME = 128 };
 // A pass of an effect, a compute shader, or all the other draws into one canvas.
 typedef struct {
   char name[COST_MAX_NAME];
-  unsigned long canvas; // the serial of such a canvas, or 0
+  uint64_t canvas; // the number of such a canvas, or 0
   int draw_calls;
   double seconds; // a running mean, in those that cost_passes gives
 } PassCost;

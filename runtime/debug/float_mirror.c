@@ -89,11 +89,11 @@ void float_mirror_draw(const Submission *submission, const Program *program, con
 void float_mirror_keep_unfiltered(Texture *canvas) {
   if (!canvas->mirror || float_mirror_unfiltered(canvas)) return;
   Texture *copy = target_duplicate(canvas->mirror);
-  if (copy) copy->version = frame_info.drawing;
+  if (copy) copy->version = frame_now()->drawing;
 }
 
 Texture *float_mirror_unfiltered(const Texture *canvas) {
   if (canvas == screen_picture()) canvas = screen_canvas();
   Texture *copy = canvas->mirror ? canvas->mirror->was : NULL;
-  return copy && copy->version == frame_info.drawing ? copy : NULL;
+  return copy && copy->version == frame_now()->drawing ? copy : NULL;
 }

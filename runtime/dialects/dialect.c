@@ -43,7 +43,7 @@ static void read_image_comment(EffectInput *input, const GlslUniform *sampler, W
        is_sharp = strstr(start + length, "filtering=nearest");
   if (!input->path || !(repeats || is_sharp)) return;
   input->filter = is_sharp ? SAMPLE_NEAREST : SAMPLE_LINEAR;
-  if (repeats) input->edge = EDGE_REPEAT;
+  if (repeats) input->edge = WRAP_REPEAT;
 }
 
 static void read_image_comments(EffectPass *pass, Watch *watch) {

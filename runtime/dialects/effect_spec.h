@@ -2,6 +2,7 @@
 // owns every string, source and pixel block that it points to, unless the pointer is const.
 #pragma once
 
+#include "base/wrap.h"
 #include "dialects/stand_in.h"
 #include "glsl/glsl.h"
 
@@ -63,7 +64,6 @@ typedef enum {
 } Feed;
 
 typedef enum { SAMPLE_AS_IT_IS, SAMPLE_NEAREST, SAMPLE_LINEAR, SAMPLE_MIPMAP } SampleFilter;
-typedef enum { EDGE_CLAMP, EDGE_REPEAT, EDGE_MIRROR } SampleEdge;
 
 // What a sampler reads, unless a script sets it.
 typedef struct {
@@ -81,7 +81,7 @@ typedef struct {
   Texels texels; // all zeros for none
   StandIn stand_in;
   SampleFilter filter; // with SAMPLE_AS_IT_IS, `edge` is the texture's own too
-  SampleEdge edge;
+  Wrap edge;
 } EffectInput;
 
 // A pass draws a quad whose a_position runs from -1 to 1, with a_uv (also called a_texcoord) from 0 to 1 and

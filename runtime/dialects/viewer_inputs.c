@@ -93,7 +93,7 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
   EffectInput input = {.sampler = string_copy(sampler->name),
                        .size_uniform = string_format("%sResolution", sampler->name),
                        .filter = SAMPLE_LINEAR,
-                       .edge = EDGE_REPEAT};
+                       .edge = WRAP_REPEAT};
   ARRAY_EACH (target, wiring->spec->targets) {
     if (strcmp(target->name, sampler->name) != 0) continue;
     input.feed = FEED_TARGET;

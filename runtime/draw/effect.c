@@ -95,14 +95,12 @@ static void feed_size(UniformSet *values, const char *uniform, const Texture *te
 }
 
 static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *input, Texture *media) {
-  static const Wrap WRAPS[] = {
-      [EDGE_CLAMP] = WRAP_CLAMP, [EDGE_REPEAT] = WRAP_REPEAT, [EDGE_MIRROR] = WRAP_MIRROR};
   const ProgramInput *sampler = compiled_uniform(&pass_shader->compiled, input->sampler);
   Texture *texture = scripts_texture(run, input->sampler);
   bool is_empty = input->is_empty && !texture;
   if (!texture && (sampler || input->size_uniform)) {
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
-                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, WRAPS[input->edge],
+                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, input->edge,
                          false};
     bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
     if (input->feed == FEED_TARGET && !user_named_one)
@@ -286,8 +284,8 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
 static bool run_passes(Run *run, Error *error) {
   const Effect *effect = run->shader->effect;
   // Drawing a paused frame again must not step its feedback.
-  bool repeats = frame_info.repeats && run->history->frames > 0;
-  int frame = has_feedback(run->shader) ? run->history->frames - repeats : frame_info.frame;
+  bool repeats = frame_now()->phase == PHASE_REDRAW && run->history->frames > 0;
+  int frame = has_feedback(run->shader) ? run->history->frames - repeats : frame_now()->number;
   run->history->frames += !repeats;
   run->media = effect->media.items;
   pass_info = (PassInfo){.output = run->output, .frame = frame};

@@ -15,12 +15,12 @@ typedef struct {
   Readback readback;
   int number;
   bool holds_light;
-} Frame;
+} FrameInFlight;
 
 // What the writing thread works on.
 typedef struct {
   Video *video;
-  const Frame *frame;
+  const FrameInFlight *frame;
   const uint8_t *pixels;
   uint8_t *straight; // room for a frame, where the video is transparent
   bool failed, is_finished;
@@ -29,7 +29,7 @@ typedef struct {
 
 struct Recorder {
   VideoSpec spec;
-  Frame frames[FRAMES_IN_FLIGHT];
+  FrameInFlight frames[FRAMES_IN_FLIGHT];
   int count;
   Task *writer; // NULL when idle
   Job job;
@@ -60,7 +60,7 @@ static bool await_writer(Recorder *recorder, Error *error) {
 }
 
 static bool send_frame(Recorder *recorder, int index, Error *error) {
-  Frame *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
+  FrameInFlight *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
   const uint8_t *pixels = readback_map(&frame->readback, error);
   if (!pixels || !await_writer(recorder, error)) return false;
   recorder->job.frame = frame;
@@ -85,7 +85,7 @@ bool recorder_add(Recorder *recorder, Texture *picture, int number, Error *error
     return error_set(error, "the picture changed from %dx%d to %dx%d, but a video has one size: give --size",
                      spec->width, spec->height, picture->spec.width, picture->spec.height);
   int index = recorder->count++;
-  Frame *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
+  FrameInFlight *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
   readback_start(&frame->readback, picture);
   frame->number = number;
   frame->holds_light = picture->holds_light;

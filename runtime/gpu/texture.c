@@ -137,9 +137,7 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   if (spec.samples < 1) spec.samples = 1;
   if (!check_spec(&spec, error)) return NULL;
 
-  static unsigned long made;
   Texture *texture = object_new(&TEXTURE_TYPE, sizeof *texture);
-  texture->serial = ++made;
   texture->spec = spec;
   texture->density = 1;
   texture->storage.alpha = first_alpha(&spec, pixels, layout);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/object.h"
+#include "base/wrap.h"
 #include "gpu/format.h"
 
 typedef struct {
@@ -11,7 +12,6 @@ typedef struct {
 } Rect;
 
 typedef enum { FILTER_LINEAR, FILTER_NEAREST } Filter;
-typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } Wrap;
 extern const char *const FILTER_NAMES[], *const WRAP_NAMES[];
 
 typedef enum { SHAPE_FLAT, SHAPE_CUBE, SHAPE_VOLUME } TextureShape;
@@ -67,7 +67,6 @@ typedef struct Texture {
   TextureSpec spec;
   TextureStorage storage;
   char *name;               // for a person; NULL for Luster's own working copies
-  unsigned long serial;     // unlike its address, never that of an earlier texture
   float density;            // pixels in a logical unit
   float window_scale;       // above 0 for a canvas that follows the window
   bool holds_light;         // additive drawing has left colour that alpha does not cover

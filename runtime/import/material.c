@@ -61,13 +61,14 @@ static void read_texture(Material *material, const struct aiScene *scene, const 
   aiGetMaterialIntegerArray(source, MAGNIFYING_FILTER, &filter, NULL);
   material->uv_set = set >= 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)set : 0;
   material->part.nearest = filter == GLTF_NEAREST;
-  material->part.wrap = wrap == aiTextureMapMode_Wrap     ? MODEL_REPEAT
-                        : wrap == aiTextureMapMode_Mirror ? MODEL_MIRROR
-                                                          : MODEL_CLAMP;
+  material->part.wrap = wrap == aiTextureMapMode_Wrap     ? WRAP_REPEAT
+                        : wrap == aiTextureMapMode_Mirror ? WRAP_MIRROR
+                                                          : WRAP_CLAMP;
 }
 
 Material material_read(const struct aiScene *scene, unsigned index, const ModelFormat *format) {
-  Material material = {.part.color = {1, 1, 1, 1}, .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
+  Material material = {.part = {.color = {1, 1, 1, 1}, .wrap = WRAP_REPEAT},
+                       .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
   if (index >= scene->mNumMaterials) return material;
   read_texture(&material, scene, scene->mMaterials[index], format);
   read_uv_transform(&material, scene->mMaterials[index], format);

@@ -7,12 +7,12 @@
 
 typedef struct {
   Catalog exhibits;
-  Map by_serial;
+  Map by_number;
 } AtomicFile;
 
 static void name_by_variable(void *context, const Texture *texture, const char *variable) {
   AtomicFile *draft = context;
-  int index = map_get(&draft->by_serial, texture->serial);
+  int index = map_get(&draft->by_number, texture->object.number);
   Exhibit *exhibit = index < 0 ? NULL : &draft->exhibits.items[index];
   if (!exhibit || exhibit->origin[0]) return;
   free(exhibit->name);
@@ -26,21 +26,21 @@ static int compare(const void *left, const void *right) {
   int order = !a->origin[0] - !b->origin[0];
   if (!order) order = b->texture->spec.is_canvas - a->texture->spec.is_canvas;
   if (!order) order = strverscmp(a->name, b->name);
-  return order ? order : a->texture->serial < b->texture->serial ? -1 : 1;
+  return order ? order : a->texture->object.number < b->texture->object.number ? -1 : 1;
 }
 
 static Catalog named_textures(void) {
   AtomicFile draft = {0};
   for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));) {
     if (!texture->name) continue;
-    *map_slot(&draft.by_serial, texture->serial) = (int)draft.exhibits.count;
+    *map_slot(&draft.by_number, texture->object.number) = (int)draft.exhibits.count;
     ARRAY_PUSH(draft.exhibits, (Exhibit){texture, .name = string_copy(texture->name), .origin = ""});
   }
   if (draft.exhibits.count) {
     if (app.client->script) app.client->script->find_textures(name_by_variable, &draft);
     qsort(draft.exhibits.items, draft.exhibits.count, sizeof(Exhibit), compare);
   }
-  map_free(&draft.by_serial);
+  map_free(&draft.by_number);
   return draft.exhibits;
 }
 

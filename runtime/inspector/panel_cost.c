@@ -17,25 +17,25 @@ static const double NAMING_PERIOD = 1;
 // A canvas goes by the variable that holds it. Finding that stirs Lua's collector, so it is done seldom.
 static struct {
   Catalog catalog; // only its names are used
-  Map by_serial;
+  Map by_number;
   Pace pace;
 } canvases;
 
 static void forget_names(void) {
   catalog_free(&canvases.catalog);
-  map_free(&canvases.by_serial);
+  map_free(&canvases.by_number);
 }
 
 static const char *pass_name(const PassCost *pass) {
   if (!pass->canvas) return pass->name;
-  if (map_get(&canvases.by_serial, pass->canvas) < 0 && pace_begin(&canvases.pace)) {
+  if (map_get(&canvases.by_number, pass->canvas) < 0 && pace_begin(&canvases.pace)) {
     forget_names();
     canvases.catalog = catalog_make();
     for (int i = (int)canvases.catalog.count; i-- > 0;) // a canvas comes before its depth
-      *map_slot(&canvases.by_serial, canvases.catalog.items[i].texture->serial) = i;
+      *map_slot(&canvases.by_number, canvases.catalog.items[i].texture->object.number) = i;
     pace_end(&canvases.pace, NAMING_PERIOD);
   }
-  int index = map_get(&canvases.by_serial, pass->canvas);
+  int index = map_get(&canvases.by_number, pass->canvas);
   return index < 0 ? pass->name : canvases.catalog.items[index].name;
 }
 

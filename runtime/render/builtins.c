@@ -2,14 +2,13 @@
 
 #include <math.h>
 
-FrameInfo frame_info;
 PassInfo pass_info;
 
 #define READER(name) static void name(const DrawInputs *draw __attribute__((unused)), float value[16])
 
-READER(read_time) { value[0] = (float)frame_info.time; }
-READER(read_delta) { value[0] = (float)frame_info.delta; }
-READER(read_frame) { value[0] = (float)frame_info.frame; }
+READER(read_time) { value[0] = (float)frame_now()->time; }
+READER(read_delta) { value[0] = (float)frame_now()->step; }
+READER(read_frame) { value[0] = (float)frame_now()->number; }
 READER(read_model) { memcpy(value, draw->model, sizeof(Matrix)); }
 READER(read_view) { memcpy(value, &draw->pass->view, sizeof(Matrix)); }
 READER(read_projection) { memcpy(value, &draw->pass->projection, sizeof(Matrix)); }
@@ -33,8 +32,8 @@ READER(read_resolution) {
 
 // From the mouse's units to a texture's pixels, from the bottom left.
 static void to_pixels(const double point[2], const Texture *texture, float value[2]) {
-  value[0] = (float)(point[0] * texture->spec.width / frame_info.size[0]);
-  value[1] = (float)((frame_info.size[1] - point[1]) * texture->spec.height / frame_info.size[1]);
+  value[0] = (float)(point[0] * texture->spec.width / frame_now()->size[0]);
+  value[1] = (float)((frame_now()->size[1] - point[1]) * texture->spec.height / frame_now()->size[1]);
 }
 
 static const Texture *output_of(const DrawInputs *draw) {
@@ -43,31 +42,31 @@ static const Texture *output_of(const DrawInputs *draw) {
 
 READER(read_density) { value[0] = output_of(draw)->density; }
 
-static bool mouse_has_moved(void) { return frame_info.input && frame_info.input->has_moved; }
+static bool mouse_has_moved(void) { return frame_now()->input.has_moved; }
 
 READER(read_mouse) {
-  if (mouse_has_moved()) to_pixels(frame_info.input->mouse, output_of(draw), value);
+  if (mouse_has_moved()) to_pixels(frame_now()->input.mouse, output_of(draw), value);
 }
 
 READER(read_unit_mouse) {
-  value[0] = mouse_has_moved() ? (float)(frame_info.input->mouse[0] / frame_info.size[0]) : 0.5F;
-  value[1] = mouse_has_moved() ? (float)(1 - frame_info.input->mouse[1] / frame_info.size[1]) : 0.5F;
+  value[0] = mouse_has_moved() ? (float)(frame_now()->input.mouse[0] / frame_now()->size[0]) : 0.5F;
+  value[1] = mouse_has_moved() ? (float)(1 - frame_now()->input.mouse[1] / frame_now()->size[1]) : 0.5F;
 }
 
 READER(read_shadertoy_mouse) {
-  const Input *input = frame_info.input;
-  if (!input || !input->has_clicked) return;
+  const Input *input = &frame_now()->input;
+  if (!input->has_clicked) return;
   to_pixels(input->held_at, output_of(draw), value);
   to_pixels(input->clicked_at, output_of(draw), value + 2);
   if (!input->down[INPUT_MOUSE_LEFT] && !input->pressed[INPUT_MOUSE_LEFT]) value[2] = -value[2];
   if (!input->pressed[INPUT_MOUSE_LEFT]) value[3] = -value[3];
 }
 
-READER(read_frame_rate) { value[0] = frame_info.delta > 0 ? (float)(1 / frame_info.delta) : 0; }
-READER(read_pass_frame) { value[0] = (float)(pass_info.output ? pass_info.frame : frame_info.frame); }
+READER(read_frame_rate) { value[0] = frame_now()->step > 0 ? (float)(1 / frame_now()->step) : 0; }
+READER(read_pass_frame) { value[0] = (float)(pass_info.output ? pass_info.frame : frame_now()->number); }
 
 READER(read_date) {
-  for (int i = 0; i < 4; i++) value[i] = (float)frame_info.date[i];
+  for (int i = 0; i < 4; i++) value[i] = (float)frame_now()->date[i];
 }
 
 READER(read_date_from_zero) {
@@ -81,7 +80,7 @@ READER(read_ratio) {
 }
 
 // Two seconds each way.
-READER(read_progress) { value[0] = (float)(1 - fabs(fmod(frame_info.time / 2, 2) - 1)); }
+READER(read_progress) { value[0] = (float)(1 - fabs(fmod(frame_now()->time / 2, 2) - 1)); }
 
 // The directions of s, t and the middle of each face, from the OpenGL specification's table.
 READER(read_face_basis) {

@@ -3,20 +3,8 @@
 
 #include "dialects/effect_spec.h"
 #include "gpu/program.h"
+#include "render/frame.h"
 #include "render/state.h"
-#include "window/input.h"
-
-typedef struct {
-  double time, delta;
-  int frame;
-  unsigned drawing;   // counts every time that the screen is begun
-  bool repeats;       // this frame has been drawn before
-  const Input *input; // NULL at the top level
-  double size[2];     // the screen's, in the mouse's units
-  double date[4];     // year, month from 1, day, seconds since midnight
-} FrameInfo;
-
-extern FrameInfo frame_info;
 
 // The pass of an effect that is being run; all zeros outside one.
 typedef struct {

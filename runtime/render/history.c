@@ -26,7 +26,7 @@ void histories_free(Histories *histories) {
 // A few may rest for any time, as when an effect is switched off; canvases that come and go must not pile up.
 static void forget_idle(Histories *histories) {
   for (size_t i = 0; histories->count > KEPT_WHILE_IDLE && i < histories->count; i++) {
-    if (frame_info.drawing - histories->items[i].drawing <= IDLE_DRAWINGS) continue;
+    if (frame_now()->drawing - histories->items[i].drawing <= IDLE_DRAWINGS) continue;
     free_targets(&histories->items[i]);
     ARRAY_REMOVE(*histories, i);
   }
@@ -34,12 +34,12 @@ static void forget_idle(Histories *histories) {
 
 History *history_for_use(Histories *histories, const Texture *canvas) {
   ARRAY_EACH (history, *histories) {
-    if (history->canvas != canvas->serial || history->drawing == frame_info.drawing) continue;
-    history->drawing = frame_info.drawing;
+    if (history->canvas != canvas->object.number || history->drawing == frame_now()->drawing) continue;
+    history->drawing = frame_now()->drawing;
     return history;
   }
   forget_idle(histories);
-  ARRAY_PUSH(*histories, (History){.canvas = canvas->serial, .drawing = frame_info.drawing});
+  ARRAY_PUSH(*histories, (History){.canvas = canvas->object.number, .drawing = frame_now()->drawing});
   return &ARRAY_LAST(*histories);
 }
 

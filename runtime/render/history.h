@@ -11,8 +11,8 @@ typedef struct {
 } HistoryTarget;
 
 typedef struct {
-  unsigned long canvas; // its serial
-  unsigned drawing;     // the one in which it was last used
+  uint64_t canvas;  // its number
+  unsigned drawing; // the one in which it was last used
   int frames;
   ARRAY(HistoryTarget) targets; // as the description lists them
 } History;

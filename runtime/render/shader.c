@@ -283,7 +283,7 @@ static void send_builtin(ShaderSlot *slot, const DrawInputs *draw) {
 
 static void note_use(const ShaderSlot *slot) {
   Parameter *parameter = slot->parameter;
-  unsigned now = frame_info.drawing + 1; // the top level's is 0
+  unsigned now = frame_now()->drawing + 1; // the top level's is 0
   parameter_see(parameter, !slot->is_scripts);
   *(slot->is_scripts ? &parameter->overridden_at : &parameter->obeyed_at) = now;
   for (size_t i = 0;

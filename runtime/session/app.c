@@ -3,6 +3,7 @@
 #include "assets/assets.h"
 #include "assets/shader_build.h"
 #include "base/log.h"
+#include "base/root.h"
 #include "commands/drop.h"
 #include "debug/cost.h"
 #include "gpu/device.h"
@@ -92,6 +93,7 @@ static void stop_afresh(void) {
   app.client->stop();
   screen_begin(true);
   assets_close();
+  root_reset(LIFETIME_RUN);
   objects_collect();
   log_forget_warnings();
   reset_clock();
@@ -110,6 +112,7 @@ void app_switch(const Options *options) {
   use_options(options);
   if (options->settings.count == 0) settings_close();
   parameters_forget();
+  root_reset(LIFETIME_FILES);
   inspector_forget_sketch();
   display_forget_sketch();
   app.client->start();
@@ -142,14 +145,15 @@ static void read_date(double date[4]) {
 
 void app_begin_drawing(void) {
   static unsigned drawings;
-  frame_info = (FrameInfo){.time = app.time,
-                           .delta = app.delta,
-                           .frame = app.frame,
-                           .drawing = ++drawings,
-                           .repeats = app.redrawing,
-                           .input = &app.input};
-  display_size(&frame_info.size[0], &frame_info.size[1]);
-  read_date(frame_info.date);
+  Frame frame = {.phase = app.redrawing ? PHASE_REDRAW : PHASE_STEP,
+                 .number = app.frame,
+                 .time = app.time,
+                 .step = app.delta,
+                 .input = app.input,
+                 .drawing = ++drawings};
+  display_size(&frame.size[0], &frame.size[1]);
+  read_date(frame.date);
+  frame_enter(&frame);
   screen_begin(!display_settings()->keeps_picture);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/path.h"
+#include "base/root.h"
 #include "commands/devices.h"
 #include "commands/loop.h"
 #include "gpu/device.h"
@@ -95,6 +96,8 @@ bool display_open(Error *error) {
 
 void display_close(void) {
   screen_close();
+  root_reset(LIFETIME_CONTEXT);
+  objects_collect();
   gpu_close();
   close_context();
 }

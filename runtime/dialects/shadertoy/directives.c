@@ -77,7 +77,7 @@ static bool set_option(ToyDirectives *found, int channel, const char *name, cons
   if (option == 1) found->channels[channel].magnify = filter;
   if (option == 2) {
     found->channels[channel].has_edge = true;
-    found->channels[channel].edge = (SampleEdge)choice;
+    found->channels[channel].edge = (Wrap)choice;
   }
   if (option == 3) found->channels[channel].is_cube = choice == 1;
   return true;

@@ -81,7 +81,7 @@ static EffectInput read_sampler(json_object *sampler) {
   return (EffectInput){.filter = !strcmp(filter, "nearest")  ? SAMPLE_NEAREST
                                  : !strcmp(filter, "mipmap") ? SAMPLE_MIPMAP
                                                              : SAMPLE_LINEAR,
-                       .edge = !strcmp(text_at(sampler, "wrap"), "repeat") ? EDGE_REPEAT : EDGE_CLAMP,
+                       .edge = !strcmp(text_at(sampler, "wrap"), "repeat") ? WRAP_REPEAT : WRAP_CLAMP,
                        .top_row_first = strcmp(text_at(sampler, "vflip"), "true") != 0,
                        .srgb = !strcmp(text_at(sampler, "srgb"), "true")};
 }

@@ -75,7 +75,7 @@ typedef struct {
     bool is_cube;
     SampleFilter minify, magnify;
     bool has_edge;
-    SampleEdge edge;
+    Wrap edge;
   } channels[TOY_CHANNELS];
   Text declarations;
   bool has_keyboard, is_strict, has_any;

@@ -108,7 +108,7 @@ static bool receive_part(Import *import, uint32_t *covered) {
   if (!receive(import, &part, sizeof part) || !receive_text(import, name, part.name_length)) return false;
   bool valid = part.index_count <= model->index_count - *covered &&
                part.index_count % model_corners(model->primitive) == 0 && all_finite(part.color, 4) &&
-               part.image <= model->images.count && part.wrap <= MODEL_MIRROR;
+               part.image <= model->images.count && part.wrap <= WRAP_MIRROR;
   if (!expect(import, valid, "a faulty part")) return false;
   ModelMaterial material = {.texture_path = name[0] ? find_texture(import, name) : NULL,
                             .image = part.image,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/wrap.h"
 #include "os/watch.h"
 
 #include <stdint.h>
@@ -15,7 +16,6 @@ enum {
 };
 
 typedef enum { MODEL_TRIANGLES, MODEL_LINES, MODEL_POINTS } ModelPrimitive;
-typedef enum { MODEL_REPEAT, MODEL_CLAMP, MODEL_MIRROR } ModelWrap;
 
 static inline uint32_t model_corners(ModelPrimitive primitive) { return 3 - (uint32_t)primitive; }
 
@@ -23,7 +23,7 @@ typedef struct {
   float color[4];
   char *texture_path; // NULL for none; else a file that was found
   uint32_t image;     // in place of a file: one of the model's images, counting from 1
-  ModelWrap wrap;
+  Wrap wrap;
   bool nearest;
   bool blended; // the file says that what lies behind it shows through
 } ModelMaterial;

@@ -227,7 +227,7 @@ MtlMaterial *mtl_choose(MtlLibrary *library, ObjText *obj) {
 }
 
 ModelMaterial mtl_resolve(const MtlMaterial *material, const char *obj_path, Watch *watch) {
-  ModelMaterial resolved = {0};
+  ModelMaterial resolved = {.wrap = WRAP_REPEAT};
   memcpy(resolved.color, material->color, sizeof resolved.color);
   if (!material->texture) return resolved;
   // Maya writes black where a texture takes the colour's place.
