@@ -2,9 +2,14 @@ import pytest
 
 import strict_glsl
 from drivers import pytest_addoption, pytest_collection_modifyitems, pytest_configure, pytest_report_header
-from harness import Session, write
+from harness import ROOT, Session, write
 
 __all__ = ["pytest_addoption", "pytest_collection_modifyitems", "pytest_configure", "pytest_report_header"]
+
+
+def pytest_itemcollected(item):
+    if item.path.parent == ROOT / "tests/drawing":
+        item.add_marker("drawing")
 
 
 @pytest.fixture

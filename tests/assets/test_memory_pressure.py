@@ -5,8 +5,8 @@ import os
 import numpy
 import pytest
 
+from fonts import SANS
 from harness import png, render, run, write
-from test_text import SANS
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 

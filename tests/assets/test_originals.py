@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from desktop import desktop, windowed
+from fonts import SANS
 from harness import files_in, open_picture, png, run, write
-from test_text import SANS
 
 __all__ = ["desktop", "windowed"]
 pytestmark = pytest.mark.usefixtures("in_own_folder")

@@ -1,7 +1,5 @@
 """`luster render` to video: the files are decoded by ffmpeg, and compared with what the sketch asked for."""
 
-import functools
-import json
 import os
 import pty
 import re
@@ -17,56 +15,12 @@ import numpy
 import pytest
 
 from harness import LUSTER, PATIENCE, environment, near, render, run, write
+from videos import BLUE, GOLD, GREEN, OLD, SCENE, decode, export, frame_numbers, output_of, probe
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 FORMATS = ["mp4", "webm", "gif"]
-BLUE, GOLD, GREEN = (51, 102, 153), (204, 153, 51), (51, 179, 77)
-# The bottom right corner tells the frame's number.
-SCENE = """
-function draw()
-  gfx.clear(0.2, 0.4, 0.6)
-  gfx.color(0.8, 0.6, 0.2) gfx.rect(0, 0, 16, 16)
-  gfx.color(0.2, 0.7, 0.3) gfx.rect(32, 0, 16, 16)
-  local grey = app.frame % 12 * 20 / 255
-  gfx.color(grey, grey, grey) gfx.rect(48, 32, 16, 16)
-end
-"""
 NOISE = "void main() { gl_FragColor = vec4(fract(sin(gl_FragCoord.xyx * gl_FragCoord.yyx) * 4375.5), 1.0); }"
-OLD = b"an earlier export"
-
-
-def export(name, *options, source=SCENE, size="64x48", **how):
-    write(".", {"main.lua": source})
-    return run("render", "main.lua", "-o", name, *(["--size", size] if size else []), *options, **how)
-
-
-def output_of(*command):
-    return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True).stdout
-
-
-def probe(name):
-    return json.loads(output_of("ffprobe", "-v", "error", "-show_streams", "-of", "json", f"file:{name}"))["streams"][0]
-
-
-@functools.cache
-def every_frame():
-    is_recent = b"-fps_mode" in output_of("ffmpeg", "-v", "error", "-h", "full")
-    return ["-fps_mode" if is_recent else "-vsync", "passthrough"]
-
-
-def decode(name, pixel_format="rgba"):
-    """Returns frames of rows of pixels, as whole numbers."""
-    stream = probe(name)
-    decoder = ["-c:v", "libvpx-vp9"] if stream["codec_name"] == "vp9" else []  # ffmpeg's own drops alpha
-    raw = output_of("ffmpeg", "-v", "error", *decoder, "-i", f"file:{name}", *every_frame(), "-sws_flags",
-                    "accurate_rnd+full_chroma_int", "-pix_fmt", pixel_format, "-f", "rawvideo", "-")
-    channels = 1 if pixel_format == "gray" else 4
-    return numpy.frombuffer(raw, numpy.uint8).reshape(-1, stream["height"], stream["width"], channels).astype(int)
-
-
-def frame_numbers(frames):
-    return [round(frame[40, 56, 1] / 20) for frame in frames]
 
 
 def assert_untouched(name, *others):

@@ -9,7 +9,7 @@ import numpy
 import pytest
 
 from harness import LUSTER, PATIENCE, ROOT, environment, found, near, open_picture, render, run, write
-from test_export import decode, probe
+from videos import decode, probe
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 

@@ -8,8 +8,7 @@ import pytest
 
 from desktop import desktop, windowed
 from harness import near, write
-from test_export import BLUE, GOLD, GREEN, decode, export, frame_numbers, probe
-from test_live_recording import SKETCH, recording, saved_clip
+from videos import BLUE, GOLD, GREEN, LIVE_SCENE, decode, export, frame_numbers, probe, recording, saved_clip
 
 __all__ = ["desktop", "windowed"]
 
@@ -60,7 +59,7 @@ def test_a_picture_too_small_for_openh264_is_still_an_mp4():
 @pytest.mark.parametrize("lacking", [[], H264, [*H264, "libvpx-vp9"]], ids=["best", "vp9", "mpeg4"])
 def test_a_recording_has_its_colours_and_no_repeated_frames(ffmpeg_without, windowed, lacking):
     ffmpeg_without(*lacking)
-    window = windowed(SKETCH)
+    window = windowed(LIVE_SCENE)
     window.command("pause")
     recording(window)
     window.eval("corner = { 0.2, 0.7, 0.3 }")

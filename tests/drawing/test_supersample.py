@@ -6,7 +6,7 @@ import numpy
 import pytest
 
 from harness import near, render, run, write
-from test_export import decode
+from videos import decode
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 

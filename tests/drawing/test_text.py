@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from harness import found, render, run, write
+from fonts import MONO, SANS, SERIF
+from harness import render, run, write
 
-SANS, SERIF, MONO = (Path(found(f"DejaVu{name}.ttf")) for name in ("Sans", "Serif", "SansMono"))
 # PostScript outlines, and kerning in GPOS alone.
 CENTURY = Path("/usr/share/fonts/opentype/urw-base35/C059-Roman.otf")
 BOTH_KINDS = pytest.mark.parametrize("path", [SERIF, pytest.param(CENTURY, marks=pytest.mark.skipif(

@@ -1,75 +1,19 @@
 """Every script in scripts/ runs without a warning and looks like its picture in tests/project/golden.
 
-After a change that is meant to alter a picture, run this, then look at what it wrote:
-
-    /usr/bin/python3 tests/project/test_examples.py [NAME...]
-
-It renders the named goldens, or all of them, and the README's pictures in docs/images.
+After a change that is meant to alter a picture, run tools/pictures/golden_pictures.py and look at what it wrote.
 """
 
-import functools
 import shutil
-import sys
-import tempfile
 
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageOps
 
-from harness import ROOT, Session, environment, near, open_picture, render, run, write
+from goldens import (FPS, FRAME, GOLDEN, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, alike, difference, golden,
+                     render_example, snapshot)
+from harness import ROOT, Session, environment, near
 
-GOLDEN = ROOT / "tests/project/golden"
-SCRIPTS = ROOT / "scripts"
-NAMES = sorted(path.stem for path in SCRIPTS.glob("*.lua"))
-# The gallery starts with these.
-SHOWPIECES = ["fireworks", "instanced_field", "bloom", "smoke", "flock", "shadows", "kinetic_type"]
-
-# At ten frames a second, a few frames make a visible difference and cost little.
-FPS, FRAME = 10, 4
-# Drivers disagree on edge pixels, so pictures are compared as the means of blocks of 8x8 rendered pixels.
-RENDER_SIZE, GOLDEN_REDUCTION, BLOCK = "640x360", 2, 4
-# In levels of 255: for the worst block and channel, and for the mean of them all.
-WORST_LIMIT, MEAN_LIMIT = 24, 1.5
-
-
-@functools.cache
-def has_compute():
-    with tempfile.TemporaryDirectory() as folder:
-        write(folder, {"main.lua": "print(gfx.supports('compute'))"})
-        return run("render", "main.lua", "--size", "8x8", "-o", "out.png", cwd=folder).stdout == "true\n"
-
-
-def skip_without_compute(name):
-    if 'gfx.supports("compute")' in (SCRIPTS / f"{name}.lua").read_text() and not has_compute():
-        pytest.skip("the driver has no compute shaders")
-
-
-def render_example(name, size, frame):
-    skip_without_compute(name)
-    with tempfile.TemporaryDirectory() as folder:
-        done = run("render", SCRIPTS / f"{name}.lua", "--size", size, "--fps", FPS, "--frame", frame,
-                   "-o", f"{folder}/out.png")
-        assert done.stderr == ""
-        return open_picture(f"{folder}/out.png").convert("RGB")
-
-
-@functools.cache
-def snapshot(name, frame=FRAME):
-    return render_example(name, RENDER_SIZE, frame).reduce(GOLDEN_REDUCTION)
-
-
-def golden(name):
-    return open_picture(GOLDEN / f"{name}.png").convert("RGB")
-
-
-def difference(first, second):
-    levels = np.asarray(ImageChops.difference(first.reduce(BLOCK), second.reduce(BLOCK)))
-    return levels.max(), levels.mean()
-
-
-def alike(first, second):
-    worst, mean = difference(first, second)
-    return first.size == second.size and worst <= WORST_LIMIT and mean <= MEAN_LIMIT
+pytestmark = pytest.mark.drawing
 
 
 def test_scripts_and_goldens_pair_up():
@@ -164,22 +108,3 @@ def test_the_readme_sketch_draws_a_coral_cube(live):
     picture = session.picture()
     red, green, blue, _ = picture.getpixel((32, 24))
     assert near(picture.getpixel((0, 0)), (0x23, 0x2A, 0x52)) and red > 2 * max(green, blue)
-
-
-def save_readme_pictures():
-    images, columns, width, height, gap = ROOT / "docs" / "images", 4, 448, 252, 6
-    size = f"{width * 2}x{height * 2}"
-    others = sorted(set(NAMES) - {*SHOWPIECES, "triangle"})  # which leaves whole rows
-    tiles = [render_example(name, size, 0) for name in SHOWPIECES + others]
-    tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
-    rows = -(-len(tiles) // columns)
-    sheet = Image.new("RGB", (columns * (width + gap) - gap, rows * (height + gap) - gap))
-    for index, tile in enumerate(tiles):
-        sheet.paste(tile.reduce(2), (index % columns * (width + gap), index // columns * (height + gap)))
-    sheet.save(images / "gallery.jpg", quality=90, subsampling=0, optimize=True)
-
-
-if __name__ == "__main__":
-    for chosen in sys.argv[1:] or NAMES:
-        snapshot(chosen).save(GOLDEN / f"{chosen}.png", optimize=True)
-    save_readme_pictures()

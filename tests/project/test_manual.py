@@ -1,26 +1,19 @@
-"""The manual's samples run, its names exist and its links lead somewhere.
-
-/usr/bin/python3 tests/project/test_manual.py renders the tutorial's picture again.
-"""
+"""The manual's samples run, its names exist and its links lead somewhere."""
 
 import contextlib
 import json
 import re
-import shlex
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from harness import ROOT, Session, open_picture, render, run, write
+from manual import FENCE, SIZE, TUTORIAL, blocks, commands, follow_the_tutorial, run_briefly
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-TUTORIAL, PORTING, REFERENCE = (ROOT / f"docs/{name}.md" for name in ("tutorial", "porting", "api"))
-FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-SIZE = "64x48"
+PORTING, REFERENCE = ROOT / "docs/porting.md", ROOT / "docs/api.md"
 FRAGMENT = "void main() { gl_FragColor = vec4(0.5); }"
 FILTER = "void mainImage(out vec4 color, in vec2 at) { color = texture(iChannel0, at / iResolution.xy); }"
 ISF_FILTER = """/*{ "INPUTS": [{ "NAME": "inputImage", "TYPE": "image" }, { "NAME": "amount", "TYPE": "float" }] }*/
@@ -39,40 +32,12 @@ READERS_FILES = {
 }
 
 
-def blocks(page):
-    return FENCE.findall(page.read_text())
-
-
 def prose(page):
     return FENCE.sub("", page.read_text())
 
 
 def name_of(page):
     return str(page.relative_to(ROOT))
-
-
-def commands(script):
-    """The arguments of each line that starts with `luster`."""
-    return [shlex.split(line, comments=True)[1:] for line in script.splitlines() if line.startswith("luster ")]
-
-
-def run_briefly(arguments, folder):
-    """Runs a command as it is written, but small, short and with no window."""
-    brief = ["--size", SIZE]
-    if "-o" in arguments:
-        output = arguments[arguments.index("-o") + 1]
-        if "--seconds" in arguments:
-            arguments[arguments.index("--seconds") + 1] = "0.04"
-        elif output.endswith(".mp4"):
-            brief += ["--seconds", "0.04"]
-        done = run(*arguments, *brief, cwd=folder)
-        assert (folder / (output % 0 if "%" in output else output)).stat().st_size > 0
-        return done
-    if arguments[0] == "new" or arguments == ["examples"] or "--copy" in arguments:
-        return run(*arguments, cwd=folder)
-    if arguments[0] != "check":
-        brief += ["--headless", "--quit-after", 2]
-    return run(*arguments, *brief, "--timeout", 0, cwd=folder)
 
 
 @pytest.fixture
@@ -116,43 +81,12 @@ def test_a_page_s_commands_run_in_order(page, desk):
 
 
 def test_the_control_example_gets_the_answers_shown(desk):
-    (_, example), = (block for block in blocks(ROOT / "docs/command-line.md") if block[0] == "console")
+    example, = (code for language, code in blocks(ROOT / "docs/command-line.md")
+                if language == "console" and "--control" in code)
     pattern = r"(?s)\$ printf '(.*?)\\n' \| luster (.*?) --control\n(.*)"
     typed, command, answers = re.fullmatch(pattern, example).groups()
     with contextlib.closing(Session(desk, *command.split(), "--size", SIZE, "--timeout", 0)) as session:
         assert [session.send(line) for line in typed.split(r"\n")] == list(map(json.loads, answers.splitlines()))
-
-
-def apply_diff(diff, folder):
-    old, new = ("".join(line[1:] for line in diff.splitlines(True) if line[0] in marks) for marks in (" -", " +"))
-    path, = (path for path in (folder / "main.lua", *folder.glob("*.frag")) if old in path.read_text())
-    assert path.read_text().count(old) == 1
-    path.write_text(path.read_text().replace(old, new))
-
-
-def follow_the_tutorial(folder, petals=300):
-    """Does each step to one running sketch. A step prints what the page quotes after it, and no other complaint."""
-    (_, start), *steps = blocks(TUTORIAL)
-    create, (sketch,) = commands(start)
-    run(*create, cwd=folder)
-    with contextlib.closing(Session(folder, sketch, "--headless", "--size", SIZE, "--timeout", 0)) as session:
-        session.step()
-        for (language, code), (next_language, quoted) in zip(steps, [*steps[1:], ("", "")]):
-            seen, printed = len(session.log), ""
-            if language == "diff":
-                apply_diff(code.replace("SEEDS = 300", f"SEEDS = {petals}"), folder / sketch)
-            elif language == "glsl":
-                write(folder / sketch, {"petal.frag": code})
-            elif language == "sh":
-                printed = "".join(run_briefly(arguments, folder).stderr for arguments in commands(code))
-            session.step()
-            printed += session.log[seen:]
-            if next_language == "text":
-                assert re.sub(r"[\d.]+ ms", "", quoted) in re.sub(r"[\d.]+ ms", "", printed)
-            else:
-                assert not re.search("error|warning", printed)
-        assert session.errors() == []
-    return folder / sketch
 
 
 def test_the_tutorial_ends_in_a_flower_that_loops(tmp_path):
@@ -212,9 +146,3 @@ def test_the_pictures_are_all_shown_and_under_3_mb_together():
     pictures = set((ROOT / "docs/images").iterdir())
     assert pictures - {target for page in PAGES for target, _ in links(page)} == set()
     assert sum(picture.stat().st_size for picture in pictures) < 3_000_000
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        flower = render(follow_the_tutorial(Path(scratch)), "--size", "640x640", "--supersample", 2)
-    flower.convert("RGB").save(ROOT / "docs/images/tutorial.jpg", quality=88, subsampling=0, optimize=True)

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import near, render, run, write
+from parameters import FRAGMENT, listed, resave, shown, started, tune
 
 SKETCH = """function draw()
   speed = param.slider("speed", 1.5, 0, 4)
@@ -11,34 +12,7 @@ SKETCH = """function draw()
   gfx.clear(param.color("sky", "#336699"))
 end
 """
-FRAGMENT = "uniform float level; // = 0.2 [0, 1]\nvoid main() { gl_FragColor = vec4(level, 0.4, 0.6, 1.0); }\n"
 WITH_EFFECT = {"main.lua": 'function draw() gfx.effect("a.frag") end', "a.frag": FRAGMENT}
-
-
-def listed(session, field="value"):
-    return {entry["name"]: entry[field] for entry in session.command("parameters")["parameters"]}
-
-
-def started(live, main, *options):
-    session = live(main, *options)
-    session.step()
-    assert session.errors() == []
-    return session
-
-
-def tune(session, *assignments):
-    for assignment in assignments:
-        session.command(f"set {assignment}")
-    session.step()
-
-
-def resave(session, name, contents):
-    session.save(name, contents)
-    session.step()
-
-
-def shown(session):
-    return session.picture().getpixel((9, 9))
 
 
 def test_each_kind_gives_its_default_and_then_its_tuned_value(live):

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from harness import write
-from test_parameters import FRAGMENT, listed, resave, shown, started, tune
+from parameters import FRAGMENT, listed, resave, shown, started, tune
 
 MAIN = "\nvoid main() { gl_FragColor = vec4(0.5); }\n"
 SLIDER = 'param.slider("a", 1, 0, 4)\n'

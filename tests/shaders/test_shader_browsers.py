@@ -5,7 +5,9 @@ import math
 import pytest
 
 from harness import near, render, run, write
-from test_shadertoy import from_api, link, tab
+from shadertoy_json import from_api, link, tab
+
+pytestmark = pytest.mark.drawing
 
 INF = math.inf
 # Each is the declarations, the body of a function that returns a vec2, and that value. `zero` is an int 0 and

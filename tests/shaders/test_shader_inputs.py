@@ -5,6 +5,8 @@ from PIL import Image
 
 from harness import near, open_picture, run, write
 
+pytestmark = pytest.mark.drawing
+
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 HALVES = "vec4 transition(vec2 p) { return p.x < 0.5 ? getFromColor(p) : getToColor(p); }"
 ISF_FILTER = """/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/

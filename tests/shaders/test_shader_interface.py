@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness import near, open_picture, render, run, write
-from test_examples import has_compute
+from harness import has_compute, near, open_picture, render, run, write
+
+pytestmark = pytest.mark.drawing
 
 NARROW = [
     ("out vec3 c; void main() { c = vec3(.2, .4, .6); }", (51, 102, 153)),

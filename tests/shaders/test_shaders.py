@@ -4,6 +4,8 @@ import pytest
 
 from harness import near, render, run, write
 
+pytestmark = pytest.mark.drawing
+
 COVER = "function draw() gfx.shader(shader) gfx.rect(0, 0, 8, 8) end\n"
 LOAD = "local shader = gfx.load_shader('a.frag')\n" + COVER
 LOAD_PAIR = "local shader = gfx.load_shader('a.vert', 'a.frag')\n" + COVER

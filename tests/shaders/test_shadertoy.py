@@ -1,44 +1,21 @@
 """Shadertoy's conventions, in loose files and in saved JSON."""
 
-import json
 import struct
 
 import pytest
 
 from desktop import desktop, windowed  # noqa: F401
 from harness import ROOT, near, open_picture, png, render, run, write
+from shadertoy_json import from_api, from_site, link, tab
 
 NOISE = "/media/a/f735bee5b64ef98879dc618b016ecf7939a5756040c2cde21ccb15e69a6e1cfb.png"
 FONT = "/media/a/08b42b43ae9d3c0605da11d0eac86618ea888e62cdd9518ee8b9097488b31560.png"
-SITE_IDS = {257: "4dXGR8", 258: "XsXGR8", 259: "4sXGR8", 260: "XdfGR8", 41: "4dX3Rr"}
 BLUE = (51, 102, 153, 255)
 UPPER, LOWER = (200, 40, 10), (20, 60, 180)
 
 
 def image(color, before=""):
     return f"{before}\nvoid mainImage(out vec4 o, in vec2 p) {{ o = vec4({color}); }}\n"
-
-
-def link(kind, channel=0, id=1, src="", **sampler):
-    return {"ctype": kind, "channel": channel, "id": id, "src": src,
-            "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": "true", "srgb": "false", **sampler}}
-
-
-def tab(kind, code, *inputs, id=37):
-    return {"type": kind, "name": "", "code": code, "inputs": list(inputs), "outputs": [{"id": id, "channel": 0}]}
-
-
-def from_api(*tabs):
-    return json.dumps({"Shader": {"info": {}, "renderpass": tabs}})
-
-
-def from_site(*tabs):
-    def convert(old):
-        names = {"ctype": "type", "src": "filepath"}
-        return {**{names.get(key, key): value for key, value in old.items()}, "id": SITE_IDS.get(old["id"], "XdX3zn")}
-
-    return json.dumps([{"renderpass": [{**one, "inputs": [*map(convert, one["inputs"])],
-                                        "outputs": [*map(convert, one["outputs"])]} for one in tabs]}], indent=1)
 
 
 @pytest.fixture

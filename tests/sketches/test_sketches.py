@@ -2,11 +2,11 @@
 
 import pytest
 
-from harness import ROOT, run
+from harness import ASSERTING_SKETCHES, run
 
-SKETCHES = sorted((ROOT / "tests/sketches").glob("*.lua"))
+pytestmark = pytest.mark.drawing
 
 
-@pytest.mark.parametrize("sketch", SKETCHES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("sketch", ASSERTING_SKETCHES, ids=lambda path: path.stem)
 def test_sketch_passes(sketch, tmp_path):
     assert run("render", sketch, "--size", "64x48", "--frame", 2, "-o", tmp_path / "out.png").stderr == ""

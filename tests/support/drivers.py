@@ -10,29 +10,24 @@ from typing import NamedTuple
 import pytest
 
 from compositor import open_compositor
-from harness import LUSTER, ROOT, run
+from harness import LUSTER, run
 
-# Modules are named without their folders, so that they may move.
-DRAWING = {f"test_{name}" for name in """
-    alpha batching builtin_effects compute cubemaps drawing_kit effects examples geometry lua noise points_and_lines
-    shader_browsers shader_inputs shader_interface shaders sprites strokes supersample text textures""".split()}
-WAYLAND = {"test_wayland"}
 IN_USE = pytest.StashKey()
 
 
 class Driver(NamedTuple):
     variables: dict
     proof: str  # a pattern for the line of `luster --devices` that shows it to be in use
-    modules: set
+    marker: str  # of the tests to run
 
 
 DRIVERS = {
     # Vulkan's layer for choosing a device prints errors where there is no desktop session.
     "zink": Driver({"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "zink", "NODEVICE_SELECT": "1"},
-                   r"Headless: zink\b.*", DRAWING),
+                   r"Headless: zink\b.*", "drawing"),
     "opengl-3.3": Driver({"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"},
-                         r"Headless: .*, OpenGL 3\.3", DRAWING),
-    "wayland": Driver({}, r"Window: .*, on Wayland through .*", WAYLAND),
+                         r"Headless: .*, OpenGL 3\.3", "drawing"),
+    "wayland": Driver({}, r"Window: .*, on Wayland through .*", "wayland"),
 }
 
 
@@ -42,7 +37,7 @@ def pytest_addoption(parser):
 
 
 def devices(driver):
-    if driver.modules is not WAYLAND:
+    if driver.marker != "wayland":
         return run("--devices").stdout
     with open_compositor() as compositor:
         return run("--devices", env=compositor.env).stdout
@@ -77,10 +72,10 @@ def pytest_report_header(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    present = {path.stem for path in (ROOT / "tests").rglob("test_*.py")}
-    if missing := (DRAWING | WAYLAND) - present:
-        raise pytest.UsageError(f"{__file__} lists modules that do not exist: {', '.join(sorted(missing))}")
     name = config.getoption("driver")
-    chosen = DRIVERS[name].modules if name else present - WAYLAND
-    config.hook.pytest_deselected(items=[item for item in items if item.path.stem not in chosen])
-    items[:] = [item for item in items if item.path.stem in chosen]
+
+    def is_chosen(item):
+        return item.get_closest_marker(DRIVERS[name].marker) if name else not item.get_closest_marker("wayland")
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_chosen(item)])
+    items[:] = filter(is_chosen, items)

@@ -1,5 +1,6 @@
 """Runs the program as a user would: from the command line, or through --control."""
 
+import functools
 import io
 import json
 import os
@@ -13,6 +14,8 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 LUSTER = ROOT / os.environ.get("LUSTER_BUILD", "build") / "luster"
+# Each of these sketches asserts, at its top level or in its first frames.
+ASSERTING_SKETCHES = sorted((ROOT / "tests/sketches").glob("*.lua"))
 # Only a hang takes this long, even under a sanitizer on a busy machine.
 PATIENCE = 60
 # Mesa answers a call that OpenGL forbids with this warning from Luster.
@@ -55,6 +58,13 @@ def write(folder, files):
         path = Path(folder) / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+
+
+@functools.cache
+def has_compute():
+    with tempfile.TemporaryDirectory() as folder:
+        write(folder, {"main.lua": "print(gfx.supports('compute'))"})
+        return run("render", "main.lua", "--size", "8x8", "-o", "out.png", cwd=folder).stdout == "true\n"
 
 
 def files_in(folder):

@@ -10,39 +10,9 @@ import pytest
 
 from desktop import Desktop, desktop, wait_for, windowed
 from harness import LUSTER, PATIENCE, near, write
-from test_export import BLUE, GOLD, GREEN, OLD, decode, probe
+from videos import BLUE, GOLD, GREEN, LIVE_SCENE, OLD, decode, partial_files, probe, recording, saved_clip
 
 __all__ = ["desktop", "windowed"]
-
-SKETCH = """
-app.window{ width = 161, height = 121 }
-corner, frames = { 0.8, 0.6, 0.2 }, 0
-function draw()
-  assert(not broken, "oops")
-  frames = frames + 1
-  gfx.clear(0.2, 0.4, 0.6)
-  gfx.color(corner) gfx.rect(0, 0, app.width / 4, app.height / 4)
-end
-"""
-
-
-def drafts(folder):
-    return list(folder.glob(".luster-*"))
-
-
-def recording(window):
-    window.wait_until("app.width == 161 and app.height == 121 and frames > 0")
-    window.keys("F9")
-    wait_for(lambda: drafts(window.folder), lambda: window.log)
-    window.command("status")
-    return window
-
-
-def saved_clip(window, name="luster-001.mp4"):
-    window.keys("F9")
-    wait_for(lambda: f"saved {name}" in window.log, lambda: window.log)
-    assert not drafts(window.folder)
-    return window.folder / name
 
 
 def change_corner(window):
@@ -59,7 +29,7 @@ def assert_scene(frame, corner):
 
 @pytest.mark.parametrize("options", [[], ["--fps", 5], ["--no-vsync"]])
 def test_a_clip_lasts_as_long_as_the_recording_did(windowed, options):
-    window = windowed(SKETCH, *options)
+    window = windowed(LIVE_SCENE, *options)
     before = time.monotonic()
     recording(window)
     started = time.monotonic()
@@ -77,7 +47,7 @@ def test_a_clip_lasts_as_long_as_the_recording_did(windowed, options):
 
 
 def test_a_fault_leaves_the_last_good_picture(windowed):
-    window = recording(windowed(SKETCH))
+    window = recording(windowed(LIVE_SCENE))
     window.eval("broken = true")
     wait_for(window.errors)
     for frame in decode(saved_clip(window)):
@@ -85,7 +55,7 @@ def test_a_fault_leaves_the_last_good_picture(windowed):
 
 
 def test_a_resized_window_is_fitted_in(windowed):
-    window = recording(windowed(SKETCH))
+    window = recording(windowed(LIVE_SCENE))
     window.resize(400, 150)
     window.wait_until("app.width == 400 and app.height == 150")
     change_corner(window)
@@ -97,7 +67,7 @@ def test_a_resized_window_is_fitted_in(windowed):
 
 def test_a_clip_replaces_no_file(windowed, tmp_path):
     write(tmp_path, {"luster-001.mp4": OLD})
-    window = recording(windowed(SKETCH))
+    window = recording(windowed(LIVE_SCENE))
     write(tmp_path, {"luster-002.mp4": OLD})
     assert_scene(decode(saved_clip(window, "luster-003.mp4"))[-1], GOLD)
     assert_scene(decode(saved_clip(recording(window), "luster-004.mp4"))[-1], GOLD)
@@ -105,7 +75,7 @@ def test_a_clip_replaces_no_file(windowed, tmp_path):
 
 
 def test_quitting_saves_the_clip(windowed, tmp_path):
-    window = recording(windowed(SKETCH))
+    window = recording(windowed(LIVE_SCENE))
     change_corner(window)
     window.close()
     assert_scene(decode(tmp_path / "luster-001.mp4")[-1], GREEN)
@@ -115,7 +85,7 @@ def test_quitting_saves_the_clip(windowed, tmp_path):
 def recording_with_no_control(desktop, folder, extra=""):
     """Yields the process, in a group of its own, and its window, once the clip has a picture."""
     desktop.reset()
-    write(folder, {"main.lua": SKETCH + "function update() if frames == 1 then print('ready') end %s end" % extra})
+    write(folder, {"main.lua": LIVE_SCENE + "function update() if frames == 1 then print('ready') end %s end" % extra})
     with subprocess.Popen([LUSTER, "main.lua", "--timeout", "0"], cwd=folder, env=desktop.env, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, start_new_session=True,
                           preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
@@ -123,14 +93,14 @@ def recording_with_no_control(desktop, folder, extra=""):
             process.stdout.readline()
             window = int(wait_for(desktop.managed_windows)[0], 16)
             desktop.xdotool("windowactivate", "--sync", window, "key", "F9")
-            wait_for(lambda: any(draft.stat().st_size for draft in drafts(folder)))
+            wait_for(lambda: any(draft.stat().st_size for draft in partial_files(folder)))
             yield process, window
         finally:
             process.kill()
 
 
 def assert_clip_was_kept(folder):
-    assert not drafts(folder)
+    assert not partial_files(folder)
     assert near(decode(folder / "luster-001.mp4")[-1, 8, 8], GOLD, 8)
 
 
@@ -162,7 +132,7 @@ def test_losing_the_x_server_saves_the_clip(desktop, tmp_path):
 def test_a_screenshot_passes_over_whatever_has_its_name(windowed, tmp_path):
     (tmp_path / "luster-001.png").mkdir()
     (tmp_path / "luster-002.png").symlink_to("nowhere")
-    window = windowed(SKETCH)
+    window = windowed(LIVE_SCENE)
     window.keys("F12")
     wait_for(lambda: "saved luster-003.png" in window.log, lambda: window.log)
 
@@ -170,7 +140,7 @@ def test_a_screenshot_passes_over_whatever_has_its_name(windowed, tmp_path):
 def test_a_window_at_a_fixed_step_has_the_real_date(desktop, windowed, monkeypatch):
     monkeypatch.setitem(desktop.env, "TZ", "EAST-13")
     before = int(time.time())
-    window = windowed(SKETCH, "--fps", 30)
+    window = windowed(LIVE_SCENE, "--fps", 30)
     assert before - 1 <= int(window.eval("os.time()")) <= time.time()
     assert window.eval("os.date('%z')") == "+1300"
 
@@ -183,8 +153,8 @@ def test_the_session_outlives_a_missing_or_failing_ffmpeg(desktop, windowed, tmp
     with monkeypatch.context() as patch:
         patch.setattr(desktop, "tool", Desktop(desktop.display, tmp_path).tool)  # which keeps the whole PATH
         patch.setitem(desktop.env, "PATH", str(tmp_path / "bin"))
-        window = windowed(SKETCH)
+        window = windowed(LIVE_SCENE)
     window.keys("F9")
     wait_for(lambda: message in window.log, lambda: window.log)
     change_corner(window)
-    assert not drafts(tmp_path) and not list(tmp_path.glob("*.mp4"))
+    assert not partial_files(tmp_path) and not list(tmp_path.glob("*.mp4"))

@@ -8,9 +8,10 @@ import pytest
 
 from compositor import SCREEN, compositor, on_wayland, open_compositor, open_window
 from desktop import wait_for
-from harness import PATIENCE, run
-from test_examples import FPS, FRAME, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, SCRIPTS, alike, golden, skip_without_compute
-from test_lua import SKETCHES
+from goldens import FPS, FRAME, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, SCRIPTS, alike, golden, skip_without_compute
+from harness import ASSERTING_SKETCHES, PATIENCE, run
+
+pytestmark = pytest.mark.wayland
 
 __all__ = ["compositor", "on_wayland"]
 
@@ -164,7 +165,7 @@ def test_it_leaves_when_the_compositor_does(tmp_path):
         assert window.process.wait(PATIENCE) == 0
 
 
-@pytest.mark.parametrize("sketch", SKETCHES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("sketch", ASSERTING_SKETCHES, ids=lambda path: path.stem)
 def test_sketch_passes(compositor, sketch):
     compositor.reset()
     done = run(sketch, "--size", "64x48", "--fps", 60, "--quit-after", 3, "--timeout", 0, env=compositor.env)

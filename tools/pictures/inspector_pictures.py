@@ -1,13 +1,16 @@
-"""Takes the screenshots of docs/inspector.md from a real window: /usr/bin/python3 tools/pictures/inspector_pictures.py"""
+"""Takes the inspector's screenshots in a real window: /usr/bin/python3 tools/pictures/inspector_pictures.py"""
 
 import contextlib
 import re
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 from PIL import Image
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/support"))
 
 from desktop import Window, open_desktop, wait_for
 from harness import ROOT, write

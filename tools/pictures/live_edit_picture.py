@@ -7,11 +7,14 @@ that window; the left is the text being typed, over the last line that Luster pr
 import contextlib
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/support"))
 
 from desktop import Window, open_desktop
 from harness import ROOT, found, write
