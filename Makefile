@@ -3,6 +3,7 @@
 # make install    installs under PREFIX (/usr/local), inside DESTDIR if that is set; make uninstall undoes it
 # make deb        builds a Debian package in build/
 # make test       runs every test; PYTEST_ARGS='-k blend' picks some
+# make test-quick runs the tests that are marked quick, in about a minute
 # make test-drivers   runs the drawing tests on zink, on OpenGL 3.3 and under Wayland
 # make test-versions  runs the tests of video, models and scripts with other versions of ffmpeg, Assimp and Lua
 # make sanitize   runs every test under AddressSanitizer and UBSan
@@ -25,7 +26,7 @@ LUALS ?= lua-language-server
 # The system's packages are for the system's Python, whichever comes first on the path.
 export PYTHON := /usr/bin/python3
 
-TASKS := run install uninstall deb test test-drivers test-versions bench sanitize lint typecheck fuzz api format clean
+TASKS := run install uninstall deb test test-quick test-drivers test-versions bench sanitize lint typecheck fuzz api format clean
 .PHONY: all $(TASKS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -80,6 +81,11 @@ test:
 	@sh tools/setup.sh build run test
 	@$(MAKE) all unit-tests
 	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto $(PYTEST_ARGS)
+
+test-quick:
+	@sh tools/setup.sh build run test
+	@$(MAKE) all unit-tests
+	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto -m quick $(PYTEST_ARGS)
 
 test-versions:
 	@sh tools/setup.sh build run test

@@ -31,4 +31,4 @@ test-libraries: $(VERSIONS)/libraries/chosen
 	@PKG_CONFIG_PATH='$<' $(MAKE) all BUILD=$(VERSIONS)/build LUA_PACKAGE=lua \
 	  LUA='$(<D)/bin/lua' LDFLAGS='-Wl,-rpath,$(abspath $(<D))/lib'
 	LUSTER_BUILD=$(VERSIONS)/build $(PYTHON) -m pytest -n auto \
-	  tests/assets/test_models.py tests/drawing/test_lua.py tests/reload/test_reload_cases.py
+	  tests/assets/test_models.py tests/sketches/test_sketches.py tests/reload/test_reload_cases.py

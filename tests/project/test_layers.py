@@ -1,142 +1,339 @@
-"""Includes run one way, bindings -> app -> draw -> {gpu, media, platform} -> base, and each library has an owner."""
+"""The floor plan: includes and calls run one way, only runtime/os calls the system, and state is kept in structs."""
 
 import posixpath
 import re
+import subprocess
+from collections import Counter, namedtuple
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
 
+from harness import LUSTER
+
 ROOT = Path(__file__).resolve().parents[2]
 
-# A layer may include itself and those of a lower rank.
-RANKS = {
-    "bindings": 4,
-    "runtime/app": 3,
-    "runtime/draw": 2,
-    "runtime/import": 2,
-    "runtime/gpu": 1,
-    "runtime/media": 1,
-    "runtime/platform": 1,
-    "runtime/base": 0,
-}
+# Lowest first. A folder may use those on earlier lines, and not the others on its own line.
+FLOOR_PLAN = """
+    runtime/base
+    runtime/os
+    runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
+    runtime/formats/model
+    runtime/import
+    runtime/glsl
+    runtime/glsl/rewrite
+    runtime/dialects
+    runtime/tuning
+    runtime/render
+    runtime/assets
+    runtime/draw
+    runtime/debug
+    runtime/check
+    runtime/session
+    runtime/export
+    runtime/inspector/ui
+    runtime/inspector
+    runtime/commands
+    bindings/lua
+    bindings/host
+    bindings/reload
+    bindings/inspect
+    bindings/libraries
+    bindings/sketch"""
+RANKS = {folder: rank for rank, line in enumerate(FLOOR_PLAN.splitlines()) for folder in line.split()}
+# A dialect with many files has a folder, but stands among the other dialects.
+PARTS = {"runtime/dialects/shadertoy": "runtime/dialects"}
 
-# The one file or folder that may include each third-party header.
+MOST_MODULES_IN_A_FOLDER = 22
+MOST_MODULES_IN_A_CYCLE = 9
+
+# The files that a port to another system replaces. The rest of runtime/os reaches the system through libuv.
+PORT = "runtime/os/linux_*.c"
+
+# The files that may include each third-party header.
 OWNERS = {
-    "lua.h": "bindings/",
-    "lauxlib.h": "bindings/",
-    "lualib.h": "bindings/",
-    "glad/*": "runtime/gpu/",
-    "GLFW/*": "runtime/platform/",
-    "EGL/*": "runtime/platform/",
+    "uv.h": "runtime/os/*.c",
+    "lua.h": "bindings/*",
+    "lauxlib.h": "bindings/*",
+    "lualib.h": "bindings/*",
+    "glad/*": "runtime/gpu/*.c",
+    "GLFW/*": "runtime/window/*",
+    "EGL/*": "runtime/window/*",
     "wayland-client.h": "runtime/window/wayland.c",
     "cglm/*": "runtime/base/matrix.c",
     "xxhash.h": "runtime/base/hash.c",
     "utf8proc.h": "runtime/base/utf8.c",
-    "json.h": "runtime/",
-    "stb_*.h": "runtime/media/",
+    "json.h": "runtime/*",
+    "stb_*.h": "runtime/formats/image/*",
+    "libexif/*": "runtime/formats/image/*",
+    "webp/*": "runtime/formats/image/*",
+    "png.h": "runtime/formats/image/image_save.c",
     "freetype/*": "runtime/formats/font/typeface.c",
     "hb-ft.h": "runtime/formats/font/typeface.c",
     "fribidi.h": "runtime/formats/font/text_runs.c",
     "hb.h": "runtime/formats/font/text_runs.c",
-    "libexif/*": "runtime/media/",
-    "webp/*": "runtime/media/",
-    "assimp/*": "runtime/import/",
-    "malloc.h": "runtime/base/memory.c",
-    "imgui*.h": "runtime/app/inspector/ui",
+    "assimp/*": "runtime/import/*",
+    "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",
-    "png.h": "runtime/formats/image/image_save.c",
 }
 
-# C's and POSIX's own headers, which any file may include.
-STANDARD = {name + ".h" for name in """
-    assert ctype dirent dlfcn endian errno fcntl fenv float fnmatch ftw getopt glob iconv inttypes libgen limits locale
-    math poll pthread regex sched search setjmp signal spawn stdalign stdarg stdatomic stdbool stddef stdint stdio
-    stdlib stdnoreturn string strings termios threads time uchar unistd wchar wctype""".split()}
+# Any file may include ISO C's headers, less signal.h and threads.h, and four whose functions only compute.
+PURE_HEADERS = {name + ".h" for name in """
+    assert ctype errno fenv float inttypes limits locale math setjmp stdalign stdarg stdatomic stdbool stddef stdint
+    stdio stdlib stdnoreturn string time uchar wchar wctype
+    getopt regex search strings""".split()}
 
+# What any file may take from the C library. Opening files, the clock and the environment are left to runtime/os.
+PURE_FUNCTIONS = set("""
+    abort exit _Exit calloc malloc realloc free qsort bsearch abs labs llabs atoi atof
+    strtod strtof strtol strtoll strtoul strtoull setlocale setjmp _setjmp longjmp
+    isalnum isalpha isdigit isspace isupper islower isxdigit isprint ispunct iscntrl tolower toupper
+    memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strcspn strerror strlen strncat strncmp strncpy
+    strpbrk strrchr strspn strstr
+    stdin stdout stderr fclose ferror fflush fgets fprintf fputc fputs fread fwrite printf putc putchar puts setvbuf
+    snprintf sprintf sscanf vfprintf vsnprintf
+    ldexp ldexpf frexp frexpf modf modff copysign copysignf scalbn
 
-def read_sources():
-    return {path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
-            for folder in ("runtime", "bindings") for path in (ROOT / folder).rglob("*")
-            if path.suffix in (".c", ".h", ".cpp")}
+    bcmp memmem memrchr stpcpy strcasecmp strcasestr strchrnul strncasecmp strnlen strsep strtok_r strverscmp
+    getopt_long optarg opterr optind optopt regcomp regexec regfree tdestroy tfind tsearch
+
+    __assert_fail __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __cxa_atexit __errno_location
+    __stack_chk_fail __stack_chk_guard __tls_get_addr""".split())
+
+# What an object file defines for others, what it takes from others, and its writable variables.
+Module = namedtuple("Module", "exports imports variables", defaults=((), (), ()))
 
 
 def layer_of(path):
-    return next((layer for layer in RANKS if path.startswith(layer + "/")), None)
+    folder = posixpath.dirname(path)
+    return PARTS.get(folder, folder)
 
 
-def resolve(path, header, sources):
-    candidates = (posixpath.normpath(f"{folder}/{header}") for folder in (posixpath.dirname(path), "runtime"))
-    return next((candidate for candidate in candidates if candidate in sources), None)
+def may_use(path, other):
+    user, used = layer_of(path), layer_of(other)
+    return user == used or user not in RANKS or used not in RANKS or RANKS[used] < RANKS[user]
 
 
-def reachable_includes(path, sources):
-    """Follows the project's own headers, so that none can hand a library to a file that does not own it."""
-    reached, pending = set(), [path]
+def folder_faults(sources):
+    modules = Counter(posixpath.dirname(path) for path in sources if not path.endswith(".h"))
+    return ([f"{folder} has no rank" for folder in sorted(set(map(layer_of, sources)) - set(RANKS))]
+            + [f"{folder} has {count} modules" for folder, count in modules.items()
+               if count > MOST_MODULES_IN_A_FOLDER])
+
+
+def includes(path, sources):
+    for header in re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', sources[path], re.MULTILINE):
+        places = (posixpath.normpath(f"{folder}/{header}")
+                  for folder in (posixpath.dirname(path), "runtime", "bindings"))
+        yield next((place for place in places if place in sources), header)
+
+
+def reach(start, neighbours):
+    reached, pending = set(), [start]
     while pending:
-        current = pending.pop()
-        for header in re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', sources[current], re.MULTILINE):
-            own = resolve(current, header, sources)
-            if own and own not in reached:
-                pending.append(own)
-            reached.add(own or header)
-    return sorted(reached)
+        found = set(neighbours(pending.pop())) - reached
+        reached |= found
+        pending += found
+    return reached
 
 
-def include_fault(path, header, sources):
-    if header in sources:
-        layer, other = layer_of(path), layer_of(header)
-        allowed = other == layer or (other and RANKS[other] < RANKS[layer])
-        return None if allowed else "is not in a lower layer"
-    if header in STANDARD or header.startswith("sys/"):
-        return None
-    owner = next((owner for pattern, owner in OWNERS.items() if fnmatchcase(header, pattern)), None)
-    if not owner:
-        return "has no owner"
-    return None if path.startswith(owner) else f"belongs to {owner}"
+def header_fault(path, header):
+    owner = next((owner for pattern, owner in OWNERS.items() if fnmatchcase(header, pattern)), PORT)
+    return None if header in PURE_HEADERS or fnmatchcase(path, owner) else f"{path}: {header} belongs to {owner}"
 
 
-def find_faults(sources):
+def include_faults(sources):
+    """Follows the project's own headers, so that none can hand a library to a file that does not own it."""
+    direct = {path: set(includes(path, sources)) for path in sources}
     faults = []
     for path in sorted(sources):
-        if not layer_of(path):
-            faults.append(f"{path} is in no layer")
-            continue
-        for header in reachable_includes(path, sources):
-            if fault := include_fault(path, header, sources):
-                faults.append(f"{path}: {header} {fault}")
+        faults += [f"{path}: {header} is not in a lower layer" for header in sorted(direct[path])
+                   if header in sources and not may_use(path, header)]
+        foreign = reach(path, lambda header: direct.get(header, ())) - set(sources)
+        faults += filter(None, (header_fault(path, header) for header in sorted(foreign)))
     return faults
 
 
-def test_the_project_keeps_its_layers():
-    sources = read_sources()
-    assert {"bindings/lua/args.c", "runtime/base/error.h"} <= set(sources)
-    assert find_faults(sources) == []
+def read_module(object_file):
+    """Names that start with two underscores or a dot are the compiler's, as for a sanitizer."""
+    module = Module(set(), set(), [])
+    table = subprocess.run(["nm", "--format=sysv", object_file], check=True, capture_output=True, text=True).stdout
+    for row in (line.split("|") for line in table.splitlines() if line.count("|") == 6):
+        name, _, letter, kind, _, _, section = (cell.strip() for cell in row)
+        if letter == "U":
+            module.imports.add(name)
+        elif letter in "TDBRC":
+            module.exports.add(name)
+        writable = re.match(r"\.t?(data|bss)|\*COM\*", section) and not section.startswith(".data.rel.ro")
+        if writable and kind in ("OBJECT", "TLS") and not re.match(r"__|\.|_ZGV|DW\.|.*root_entry", name):
+            module.variables.append(name)
+    return module
+
+
+def calls(modules):
+    """Maps each module to the others that it uses, and those to the names that it takes from them."""
+    homes = {name: path for path, module in modules.items() for name in module.exports}
+    graph = {path: {} for path in modules}
+    for path, module in modules.items():
+        for name in sorted(set(module.imports) & set(homes)):
+            graph[path].setdefault(homes[name], []).append(name)
+    return graph
+
+
+def upward_calls(modules):
+    return [f"{path} uses {', '.join(names)} of {other}" for path, used in calls(modules).items()
+            for other, names in used.items() if not may_use(path, other)]
+
+
+def long_cycles(modules):
+    graph = calls(modules)
+    reached = {path: reach(path, graph.get) for path in graph}
+    cycles = {tuple(sorted(other for other in reached[path] if path in reached[other])) for path in graph}
+    return [f"{len(cycle)} modules call each other: {' '.join(cycle)}" for cycle in sorted(cycles)
+            if len(cycle) > MOST_MODULES_IN_A_CYCLE]
+
+
+def system_calls(modules, c_library):
+    def is_system(name, path):
+        if name.startswith("uv_"):
+            return layer_of(path) != "runtime/os"
+        plain = re.sub(r"^__isoc\d+_|^__(?=\w+_chk$)|_chk$", "", name)
+        return name in c_library and plain not in PURE_FUNCTIONS and not fnmatchcase(path, PORT)
+
+    return [f"{path} calls {name}" for path, module in modules.items() for name in sorted(module.imports)
+            if is_system(name, path)]
+
+
+def loose_variables(modules):
+    return [f"{path} has {', '.join(sorted(module.variables))}" for path, module in modules.items()
+            if len(module.variables) > 1]
+
+
+def expect_none(faults):
+    assert not faults, "\n" + "\n".join(faults)
+
+
+@pytest.fixture(scope="module")
+def sources():
+    found = {path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+             for folder in ("runtime", "bindings") for path in sorted((ROOT / folder).rglob("*"))
+             if path.suffix in (".c", ".h", ".cpp")}
+    assert {"bindings/lua/args.c", "runtime/base/error.h"} <= set(found)
+    return found
+
+
+@pytest.fixture(scope="module")
+def modules(sources):
+    found = {path: read_module(Path(LUSTER).parent / Path(path).with_suffix(".o"))
+             for path in sources if not path.endswith(".h")}
+    if "error_set" not in found["runtime/base/error.c"].exports or not found["runtime/base/root.c"].variables:
+        pytest.skip("link-time optimisation leaves no machine code in the object files")
+    return found
+
+
+@pytest.fixture(scope="module")
+def c_library():
+    """The names that the C library defines, some of which it keeps in a static part."""
+    names = set()
+    for library, options in (("libc.so.6", ["--dynamic"]), ("libc_nonshared.a", [])):
+        path = subprocess.check_output(["cc", f"-print-file-name={library}"], text=True).strip()
+        table = subprocess.check_output(["nm", "--defined-only", "--portability", *options, path], text=True)
+        names |= set(re.findall(r"^\w+", table, re.MULTILINE))
+    return names
+
+
+def test_every_folder_is_ranked_and_small(sources):
+    expect_none(folder_faults(sources))
+    assert set(RANKS) == set(map(layer_of, sources))
+
+
+def test_includes_point_down_and_each_library_has_an_owner(sources):
+    expect_none(include_faults(sources))
+
+
+def test_calls_point_down(modules):
+    expect_none(upward_calls(modules))
+
+
+def test_call_cycles_are_short(modules):
+    expect_none(long_cycles(modules))
+
+
+def test_only_os_calls_the_system(modules, c_library):
+    expect_none(system_calls(modules, c_library))
+
+
+def test_a_module_keeps_its_state_in_one_variable(modules):
+    expect_none(loose_variables(modules))
+
+
+def test_an_unranked_or_crowded_folder_is_found():
+    assert folder_faults({"runtime/draw/misc/a.c": ""}) == ["runtime/draw/misc has no rank"]
+    assert folder_faults({f"runtime/draw/{n}.c": "" for n in range(23)}) == ["runtime/draw has 23 modules"]
 
 
 @pytest.mark.parametrize("path, include, fault", [
     ("runtime/base/a.c", '"draw/b.h"', "runtime/draw/b.h is not in a lower layer"),
-    ("runtime/gpu/a.c", '<media/b.h>', "runtime/media/b.h is not in a lower layer"),
-    ("runtime/app/a.c", '"../../bindings/b.h"', "bindings/b.h is not in a lower layer"),
-    ("runtime/app/a.c", "<lua.h>", "lua.h belongs to bindings/"),
-    ("runtime/draw/a.c", '"glad/gl.h"', "glad/gl.h belongs to runtime/gpu/"),
-    ("runtime/draw/a.c", '"gpu/leaky.h"', "glad/gl.h belongs to runtime/gpu/"),
-    ("runtime/gpu/a.c", "<EGL/egl.h>", "EGL/egl.h belongs to runtime/platform/"),
-    ("bindings/a.c", "<GLFW/glfw3.h>", "GLFW/glfw3.h belongs to runtime/platform/"),
-    ("runtime/base/a.c", "<cglm/cglm.h>", "cglm/cglm.h belongs to runtime/base/matrix.c"),
-    ("runtime/app/inspector/panel_a.c", "<imgui.h>", "imgui.h belongs to runtime/app/inspector/ui"),
-    ("runtime/media/a.c", "<unheard.h>", "unheard.h has no owner"),
+    ("runtime/gpu/a.c", "<window/b.h>", "runtime/window/b.h is not in a lower layer"),
+    ("runtime/session/a.c", '"../../bindings/lua/b.h"', "bindings/lua/b.h is not in a lower layer"),
+    ("runtime/session/a.c", '"lua/b.h"', "bindings/lua/b.h is not in a lower layer"),
+    ("runtime/session/a.c", "<lua.h>", "lua.h belongs to bindings/*"),
+    ("runtime/draw/a.c", '"glad/gl.h"', "glad/gl.h belongs to runtime/gpu/*.c"),
+    ("runtime/draw/a.c", '"window/leaky.h"', "EGL/egl.h belongs to runtime/window/*"),
+    ("runtime/inspector/a.c", "<imgui.h>", "imgui.h belongs to runtime/inspector/ui/*"),
+    ("runtime/base/a.c", "<uv.h>", "uv.h belongs to runtime/os/*.c"),
+    ("runtime/os/a.h", "<uv.h>", "uv.h belongs to runtime/os/*.c"),
+    ("runtime/os/a.c", "<unistd.h>", f"unistd.h belongs to {PORT}"),
+    ("runtime/export/a.c", "<sys/stat.h>", f"sys/stat.h belongs to {PORT}"),
+    ("bindings/host/a.c", "<signal.h>", f"signal.h belongs to {PORT}"),
 ])
 def test_a_stray_include_is_found(path, include, fault):
     sources = {
-        "bindings/b.h": "",
+        "bindings/lua/b.h": "",
         "runtime/draw/b.h": "",
-        "runtime/media/b.h": "",
-        "runtime/gpu/leaky.h": "#include <glad/gl.h>",
+        "runtime/window/b.h": "",
+        "runtime/window/leaky.h": "#include <EGL/egl.h>",
         path: f"#include <stdio.h>\n# include {include}\n",
     }
-    assert find_faults(sources) == [f"{path}: {fault}"]
+    assert include_faults(sources) == [f"{path}: {fault}"]
 
 
-def test_a_file_outside_the_layers_is_found():
-    assert find_faults({"runtime/misc/a.c": ""}) == ["runtime/misc/a.c is in no layer"]
+@pytest.fixture
+def compiled(tmp_path):
+    def compile_module(code):
+        subprocess.run(["cc", "-O2", f"-I{ROOT}/runtime", "-c", "-xc", "-o", tmp_path / "a.o", "-"],
+                       input=code, text=True, check=True)
+        return read_module(tmp_path / "a.o")
+    return compile_module
+
+
+def test_an_upward_call_is_found_though_nothing_is_included(compiled):
+    low, high = compiled("void high(void); void low(void) { high(); }"), compiled("void high(void) {}")
+    assert upward_calls({"runtime/gpu/a.c": low, "runtime/draw/b.c": high}) == [
+        "runtime/gpu/a.c uses high of runtime/draw/b.c"]
+    assert upward_calls({"runtime/draw/a.c": low, "runtime/gpu/b.c": high}) == []
+
+
+@pytest.mark.parametrize("size, found", [(9, 0), (10, 1)])
+def test_a_long_cycle_is_found(size, found):
+    ring = {f"runtime/draw/{n}.c": Module({f"f{n}"}, {f"f{(n + 1) % size}"}) for n in range(size)}
+    assert len(long_cycles({**ring, "runtime/draw/caller.c": Module((), {"f0"})})) == found
+
+
+def test_a_system_call_through_a_standard_header_is_found(compiled, c_library):
+    module = compiled('#include <stdio.h>\nint uv_run(void);\nvoid f(char *s) { puts(s), popen(s, s), uv_run(); }')
+    assert system_calls({"runtime/draw/a.c": module, "runtime/os/a.c": module, "runtime/os/linux_a.c": module},
+                        c_library) == [
+        "runtime/draw/a.c calls popen", "runtime/draw/a.c calls uv_run", "runtime/os/a.c calls popen"]
+
+
+@pytest.mark.parametrize("extra, found", [
+    ("", 0),
+    ("int shared = 1;", 1),
+    ("_Thread_local int own;", 1),
+    ("int count(void) { static int calls; return ++calls; }", 1),
+])
+def test_a_loose_variable_is_found(compiled, extra, found):
+    module = compiled('#include "base/root.h"\nconst char *const NAMES[] = {"a"};\nstatic struct { int a; } state;\n'
+                      "ROOT_STATE(state, LIFETIME_RUN, NULL)\n" + extra)
+    assert len(loose_variables({"runtime/draw/a.c": module})) == found
