@@ -8,6 +8,7 @@
 #include "host/report.h"
 #include "host/standard.h"
 #include "host/watchdog.h"
+#include "lua/garbage.h"
 #include "lua/library.h"
 #include "lua/mat4.h"
 #include "lua/vector.h"
@@ -130,6 +131,7 @@ static void describe_failure(lua_State *L, lua_State *thread, Fault *fault) {
 }
 
 bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int results, Fault *fault) {
+  garbage_collect_if_due(L);
   lua_State *thread = worker(L);
   lua_pushcfunction(thread, entry);
   lua_xmove(L, thread, arguments);

@@ -1,16 +1,16 @@
 #include "lua/box.h"
 
 #include "assets/assets.h"
+#include "base/root.h"
 #include "gpu/device.h"
 #include "host/watchdog.h"
 
 static const char CACHED_KEY;
 
 static struct {
-  lua_State *main;      // NULL once it has closed
-  size_t charged_bytes; // the GPU memory that the collector has been told of
-  double debt_kib;      // what is left over from its last step
-} collector;
+  size_t bytes_before; // the GPU memory that was in use when the last box was pushed
+} boxes;
+ROOT_STATE(boxes, LIFETIME_RUN, NULL)
 
 Handle *box_test(lua_State *L, int index) {
   if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(Handle)) return NULL;
@@ -31,14 +31,23 @@ static int l_collect(lua_State *L) {
   return 0;
 }
 
+void box_empty(Handle *box) {
+  if (box->object) asset_forget(box->object);
+  OBJECT_ASSIGN(box->object, NULL);
+}
+
 static int l_release(lua_State *L) {
   const ObjectType *type = lua_touserdata(L, lua_upvalueindex(1));
   Handle *box = value_to_tagged(L, 1, type);
   if (!box) raise_type(L, 1, type->name);
   args_at_most(L, 1);
-  if (box->object) asset_forget(box->object);
-  return l_collect(L);
+  box_empty(box);
+  return 0;
 }
+
+static struct {
+  lua_State *main; // NULL once it has closed
+} collector;
 
 static void collect_garbage(void) {
   lua_State *L = watchdog_running() ? watchdog_running() : collector.main;
@@ -55,7 +64,6 @@ static int l_forget_state(lua_State *L) {
 static void offer_garbage(lua_State *L) {
   collector.main = L;
   assets_set_garbage_collector(collect_garbage);
-  gpu_set_memory_reclaimer(assets_make_room);
   lua_newuserdatauv(L, 0, 0);
   lua_newtable(L);
   lua_pushcfunction(L, l_forget_state);
@@ -83,8 +91,9 @@ void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods) {
 }
 
 Handle *box_push(lua_State *L, const ObjectType *type) {
+  garbage_collect_if_due(L);
   objects_collect();
-  collector.charged_bytes = gpu_memory_used();
+  boxes.bytes_before = gpu_memory_used();
   Handle *box = lua_newuserdatauv(L, sizeof *box, 0);
   *box = (Handle){type, NULL};
   lua_rawgetp(L, LUA_REGISTRYINDEX, type);
@@ -92,23 +101,10 @@ Handle *box_push(lua_State *L, const ObjectType *type) {
   return box;
 }
 
-// Lua starts a cycle when its own memory has doubled. The charge is scaled so that it does when its memory
-// and the objects' have doubled together, or each few new objects would cost a visit to all the others.
-static void charge_collector(lua_State *L) {
-  enum { LEAST_KIB = 16 }; // what the driver keeps for any object
-  size_t used = gpu_memory_used(),
-         grown = used > collector.charged_bytes ? used - collector.charged_bytes : 0;
-  double own_kib = lua_gc(L, LUA_GCCOUNT), objects_kib = (double)((used >> 10) + LEAST_KIB * objects_alive());
-  if (own_kib < 0) return; // inside a finalizer
-  collector.debt_kib += (double)((grown >> 10) + LEAST_KIB) * own_kib / (own_kib + objects_kib);
-  int whole_kib = (int)collector.debt_kib;
-  collector.debt_kib -= whole_kib;
-  if (whole_kib > 0) lua_gc(L, LUA_GCSTEP, whole_kib);
-}
-
 int box_finish(lua_State *L, const Handle *box, const Error *error) {
   if (!box->object) raise_error(L, error);
-  charge_collector(L);
+  size_t used = gpu_memory_used();
+  garbage_charge(L, used > boxes.bytes_before ? used - boxes.bytes_before : 0);
   return 1;
 }
 
@@ -133,5 +129,19 @@ int box_return_cached(lua_State *L, void *object, const Error *error) {
   box->object = object_retain(object);
   lua_pushvalue(L, -1);
   lua_rawsetp(L, -4, object);
+  return 1;
+}
+
+int box_finish_asset(lua_State *L, Handle *box, const Error *error) {
+  if (!box->object) raise_error(L, error);
+  push_cached_boxes(L);
+  if (lua_rawgetp(L, -1, box->object) == LUA_TUSERDATA &&
+      ((Handle *)lua_touserdata(L, -1))->object == box->object) {
+    OBJECT_ASSIGN(box->object, NULL);
+    return 1;
+  }
+  lua_pushvalue(L, -3);
+  lua_rawsetp(L, -3, box->object);
+  lua_pop(L, 2);
   return 1;
 }

@@ -3,6 +3,7 @@
 
 #include "base/object.h"
 #include "lua/args.h"
+#include "lua/garbage.h"
 
 typedef struct {
   const ObjectType *type; // the tag
@@ -12,12 +13,30 @@ typedef struct {
 // Registers a type's methods; every box also has `release`.
 void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods);
 
-// Pushes an empty box. The runtime's result goes straight into it, and then through box_finish.
+// Pushes an empty box, and may run finalizers. The runtime's result goes straight into the box, through
+// BOX_MAKE if it takes GPU memory, and box_finish follows.
 Handle *box_push(lua_State *L, const ObjectType *type);
+// `make` returns a new reference or NULL, and may be evaluated twice, as in WITH_ROOM.
+#define BOX_MAKE(L, box, make) ((void)WITH_ROOM(L, ((box)->object = (make)) != NULL))
 // Raises if the box is still empty; else charges its GPU memory to the collector. Returns 1, for the box.
 int box_finish(lua_State *L, const Handle *box, const Error *error);
 // The same for an object of the asset cache, or NULL. One object has one box, however often it is loaded.
 int box_return_cached(lua_State *L, void *object, const Error *error);
+
+// Fills the box on top of the stack with what `load` returns from the asset cache. As in WITH_ROOM, a load
+// that is refused GPU memory runs again, even if it succeeded, as a model does that lacks only a texture.
+#define BOX_LOAD(L, box, load)                                                                               \
+  do {                                                                                                       \
+    garbage_begin_attempt();                                                                                 \
+    (box)->object = object_retain(load);                                                                     \
+    if (!garbage_make_room(L)) break;                                                                        \
+    box_empty(box);                                                                                          \
+    (box)->object = object_retain(load);                                                                     \
+  } while (false)
+// Ends such a load as box_finish does, except that an object has one box, however often it is loaded.
+int box_finish_asset(lua_State *L, Handle *box, const Error *error);
+// Drops the box's object, and makes the asset cache forget it.
+void box_empty(Handle *box);
 
 // NULL for any other value.
 Handle *box_test(lua_State *L, int index);

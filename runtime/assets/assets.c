@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/map.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "gpu/device.h"
 #include "os/clock.h"
@@ -25,6 +26,7 @@ typedef struct {
   uint64_t last_request;
   size_t bytes; // an estimate of its memory outside the GPU
   bool is_loading, missed_poll;
+  bool lacked_room; // its reload was refused GPU memory, and is due once more
   // A reload in the background. Until it is finished it has `watch`, `prepared` and `error` to itself.
   Task *task;
   void *prepared;
@@ -35,9 +37,11 @@ typedef struct {
 static struct {
   ARRAY(Asset *) assets;
   Map by_request, by_object; // positions in `assets`
-  unsigned sweeps, polls;
+  unsigned sweeps, polls, trims;
   uint64_t requests;
   size_t bytes, bytes_after_trim;
+  unsigned last_recording; // the one in which content hashes were last restarted
+  Error saved;             // holds the path of the last save, which must outlast its reload
   void (*collect_garbage)(void);
 } cache;
 
@@ -198,7 +202,7 @@ static bool evict(size_t most_gpu_bytes, size_t most_unused_bytes) {
 }
 
 static void trim(size_t most_gpu_bytes) {
-  if (cache.collect_garbage) cache.collect_garbage();
+  cache.trims++;
   objects_collect();
   while (evict(most_gpu_bytes, UNUSED_MEMORY_BYTES)) {
   }
@@ -206,29 +210,38 @@ static void trim(size_t most_gpu_bytes) {
 }
 
 // Freeing a little extra saves a full collection at every later request.
-void assets_make_room(size_t bytes) {
+static void make_room(size_t bytes) {
+  if (cache.collect_garbage) cache.collect_garbage();
   size_t cap = gpu_memory_cap(), wanted = bytes + cap / 16;
   trim(wanted < cap ? cap - wanted : 0);
 }
 
-void assets_set_garbage_collector(void (*collect)(void)) { cache.collect_garbage = collect; }
+void assets_set_garbage_collector(void (*collect)(void)) {
+  cache.collect_garbage = collect;
+  gpu_set_memory_reclaimer(make_room);
+}
+
+void assets_trim(void) { trim(SIZE_MAX); }
+
+unsigned assets_trims(void) { return cache.trims; }
 
 static void trim_if_grown(void) {
   if (cache.bytes < cache.bytes_after_trim) cache.bytes_after_trim = cache.bytes;
-  if (cache.bytes > UNUSED_MEMORY_BYTES && cache.bytes > cache.bytes_after_trim / 4 * 5) trim(SIZE_MAX);
+  if (cache.bytes > UNUSED_MEMORY_BYTES && cache.bytes > cache.bytes_after_trim / 4 * 5) assets_trim();
 }
 
 // Assets outlive a save, so each run of the top level must begin without what the last one did to them.
 // A module that a frame requires is recorded too, but carries on from the top level.
 static void restart_content_hashes(void) {
-  static unsigned last_recording;
-  if (!objects_recording() || frame_now()->drawing != 0 || last_recording == objects_recordings()) return;
-  last_recording = objects_recordings();
+  if (!objects_recording() || frame_now()->drawing != 0 || cache.last_recording == objects_recordings())
+    return;
+  cache.last_recording = objects_recordings();
   ARRAY_EACH (asset, cache.assets)
     if ((*asset)->object) (*asset)->object->content_hash = hash_request(&(*asset)->request);
 }
 
 void *asset_load(const AssetRequest *request, Error *error) {
+  gpu_set_memory_reclaimer(make_room);
   restart_content_hashes();
   trim_if_grown();
   Asset *asset = find(&cache.by_request, request_key(request));
@@ -261,7 +274,7 @@ void asset_forget(const void *object) {
 // A save that comes during a reload in the background is noticed once that has ended.
 static bool is_due(Asset *asset) {
   if (asset->task) return task_is_done(asset->task);
-  if (!watch_changed(&asset->watch)) return false;
+  if (!watch_changed(&asset->watch) && !asset->lacked_room) return false;
   if (!asset->object) return true;
   asset->reload_started_at = clock_now();
   log_forget_warnings();
@@ -275,15 +288,20 @@ static bool is_due(Asset *asset) {
 // One that has never loaded is tried again by whoever asked for it, who also reports its fault.
 static void reload(Asset *asset, const char *saved, void (*report)(const Error *fault)) {
   if (!asset->object) return;
+  unsigned refusals = gpu_memory_refusals();
   load(asset);
-  if (asset->fault)
+  // The script's garbage is collected before its next call, which may make room.
+  asset->lacked_room = !asset->lacked_room && gpu_memory_refusals() != refusals;
+  if (asset->lacked_room) {
+    free(asset->fault);
+    asset->fault = NULL;
+  } else if (asset->fault)
     report(asset->fault);
   else
     log_info("%s: reloaded in %.1f ms", saved, (clock_now() - asset->reload_started_at) * 1000);
 }
 
 const char *assets_reload(void (*report)(const Error *fault)) {
-  static Error saved; // for its path, which must outlast the reload
   bool any = false;
   size_t turns = 1 + cache.assets.count / UNUSED_POLLS, turn = cache.polls++ % turns;
   for (size_t i = 0; i < cache.assets.count; i++) { // loading a model adds its textures
@@ -292,10 +310,10 @@ const char *assets_reload(void (*report)(const Error *fault)) {
     asset->missed_poll = !asset->task && is_unused(asset) && i % turns != turn;
     if (asset->missed_poll || !is_due(asset)) continue;
     any = true;
-    error_at(&saved, watch_last_saved(&asset->watch), 0, "saved");
-    reload(asset, saved.file, report);
+    error_at(&cache.saved, watch_last_saved(&asset->watch), 0, "saved");
+    reload(asset, cache.saved.file, report);
   }
-  return any ? saved.file : NULL;
+  return any ? cache.saved.file : NULL;
 }
 
 const Error *assets_fault(size_t index) {
@@ -319,3 +337,4 @@ void assets_close(void) {
   map_free(&cache.by_request);
   map_free(&cache.by_object);
 }
+ROOT_STATE(cache, LIFETIME_RUN, assets_close)

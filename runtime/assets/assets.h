@@ -59,8 +59,10 @@ const char *assets_reload(void (*report)(const Error *fault));
 const Error *assets_fault(size_t index);
 // Follows a good frame: lets go of what nothing has held or asked for in the last `patience` such frames.
 void assets_sweep(unsigned patience);
-// Frees garbage, and then what nothing holds, the longest unused first, until the GPU has room for `bytes`.
-void assets_make_room(size_t bytes);
-// `collect` drops the references that only the script's garbage holds. May be NULL.
+// Deletes the queued objects, and lets go of the longest unused assets if they take too much memory. The
+// cache does this by itself as it grows, and also makes room when an allocation would pass the GPU's cap.
+void assets_trim(void);
+// How often any of that has happened. It is a sign that the script's garbage is worth collecting.
+unsigned assets_trims(void);
 void assets_set_garbage_collector(void (*collect)(void));
 void assets_close(void);

@@ -8,9 +8,11 @@
 #include <glad/gl.h>
 #include <stdint.h>
 
+// This stays off the root, since objects give their memory back after the root has been reset.
 static struct {
   GpuLimits limits;
   size_t memory_used, memory_cap;
+  unsigned refusals;
   void (*reclaim)(size_t bytes);
 } gpu = {.memory_cap = SIZE_MAX};
 
@@ -91,11 +93,14 @@ void gpu_set_memory_reclaimer(void (*reclaim)(size_t bytes)) { gpu.reclaim = rec
 bool gpu_memory_admit(size_t bytes, Error *error) {
   if (gpu.reclaim && bytes <= gpu.memory_cap && gpu.memory_used > gpu.memory_cap - bytes) gpu.reclaim(bytes);
   if (bytes <= gpu.memory_cap && gpu.memory_used <= gpu.memory_cap - bytes) return true;
+  gpu.refusals++;
   return error_set(error,
                    "out of GPU memory: this needs %zu MiB, and %zu of the %zu MiB cap are in use "
                    "(--max-gpu-memory raises it)",
                    (bytes >> 20) + 1, gpu.memory_used >> 20, gpu.memory_cap >> 20);
 }
+
+unsigned gpu_memory_refusals(void) { return gpu.refusals; }
 
 void gpu_memory_charge(size_t *account, size_t bytes) {
   gpu.memory_used += bytes - *account;

@@ -34,9 +34,11 @@ void gpu_set_memory_cap(size_t bytes);
 size_t gpu_memory_cap(void);
 size_t gpu_memory_used(void);
 // Called before a request for `bytes` is refused, to free what is not in use. It may delete any object that
-// nothing holds. May be NULL.
+// nothing holds, but must not run the script, since a draw or an upload may be under way. May be NULL.
 void gpu_set_memory_reclaimer(void (*reclaim)(size_t bytes));
 // Refuses an allocation that would pass the cap.
 bool gpu_memory_admit(size_t bytes, Error *error);
+// How many allocations have been refused so far.
+unsigned gpu_memory_refusals(void);
 // Sets what one object is charged, keeping the total in step.
 void gpu_memory_charge(size_t *account, size_t bytes);
