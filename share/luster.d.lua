@@ -2,30 +2,30 @@
 -- Luster's API, for lua-language-server. Written by `make api` from bindings/api.
 -- luacheck: ignore
 
----Channels run from 0 to 1, and are not clamped before they reach the target. One number is a grey, and two are a grey
----and an alpha. A string is `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
+---Channels run from 0 to 1, and are not clamped before they reach the render target. One number is a grey, and two are a
+---grey and an alpha. A string is `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
 ---@alias luster.Color number|string|number[]|luster.Vector|{ r: number, g: number, b: number, a?: number }
 
 ---Everything that draws, or changes how things are drawn.
 ---@class luster.gfx
 gfx = {}
 
----The clock, the window and the loop. Its fields are read-only.
+---This table holds the clock, the window and the main loop. Its fields are read-only.
 ---@class luster.app
 ---@field time number # The seconds since the start, and the frame's number. Both are 0 in the first frame and at the top level.
 ---@field frame integer # The seconds since the start, and the frame's number. Both are 0 in the first frame and at the top level.
 ---@field width integer # The screen's size in logical units.
 ---@field height integer # The screen's size in logical units.
----@field density number # Pixels in a logical unit.
+---@field density number # The number of pixels in a logical unit, which is the display's HiDPI scale factor.
 app = {}
 
 ---A window starts at 1280x720, with 4 samples, and clears each frame.
 ---@class (exact) luster.WindowOptions
 ---@field title? string # The text in the title bar.
 ---@field width? number # In logical units; the driver's largest texture also limits it. From 1 to 32768.
----@field height? number # Likewise. From 1 to 32768.
----@field samples? number # Multisampling, cut to what the driver offers; 0 and 1 turn it off. From 0 to 64.
----@field clear? boolean # `false` starts each frame from the last one's picture, kept in 16 bits so that trails fade out.
+---@field height? number # In logical units, with the same limit. From 1 to 32768.
+---@field samples? number # The number of MSAA samples, up to the driver's limit; 0 and 1 turn multisampling off. From 0 to 64.
+---@field clear? boolean # `false` starts each frame from the previous picture, which is kept in 16 bits so that trails fade out.
 
 ---The mouse and the keyboard, as they were at the start of the frame.
 ---@class luster.input
@@ -122,12 +122,12 @@ param = {}
 ---A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three.
 ---@alias luster.Points number[]|number[][]|vec2[]|vec3[]
 
----What the sketch costs.
+---The renderer's counters.
 ---@class (exact) luster.Stats
----@field draw_calls integer # So far in this frame.
----@field vertices integer # So far in this frame.
----@field gpu_bytes integer # Held by textures, canvases and meshes, the screen included.
----@field objects integer # Alive in the runtime, Luster's own included.
+---@field draw_calls integer # Draw calls so far in this frame.
+---@field vertices integer # Vertices drawn so far in this frame.
+---@field gpu_bytes integer # GPU memory held by textures, canvases and meshes, the screen included.
+---@field objects integer # Live objects in the runtime, Luster's own included.
 
 ---`compute` means OpenGL 4.3 or later.
 ---@alias luster.Feature
@@ -143,7 +143,7 @@ local Font = {}
 ---| "center"
 ---| "right"
 
----`baseline` is that of the first line. The others are of the box that `gfx.text_size` measures.
+---`baseline` is that of the first line. The others refer to the box that `gfx.text_size` measures.
 ---@alias luster.TextAnchor
 ---| "top"
 ---| "middle"
@@ -168,10 +168,10 @@ local Font = {}
 ---| "premultiplied"
 ---| "none"
 
----OpenGL's blending, setting by setting.
+---OpenGL's blend state.
 ---@class (exact) luster.BlendOptions
----@field src? luster.BlendFactor # Multiplies what is drawn. Default: `"one"`.
----@field dst? luster.BlendFactor # Multiplies what is there. Default: `"zero"`.
+---@field src? luster.BlendFactor # The source factor, which multiplies what is drawn. Default: `"one"`.
+---@field dst? luster.BlendFactor # The destination factor, which multiplies what the target holds. Default: `"zero"`.
 ---@field equation? luster.BlendEquation # Combines the two. Default: `"add"`.
 ---@field src_alpha? luster.BlendFactor # For the alpha channel; as `src` unless given.
 ---@field dst_alpha? luster.BlendFactor # For the alpha channel; as `dst` unless given.
@@ -179,7 +179,7 @@ local Font = {}
 ---@field constant? luster.Color # The colour of the `constant_` factors. Default: `{ 0, 0, 0, 0 }`.
 ---@field logic? luster.LogicOperation # Combines bits instead of blending, so it must be the only option.
 
----Those of `glBlendFunc`.
+---The factors of `glBlendFunc`.
 ---@alias luster.BlendFactor
 ---| "zero"
 ---| "one"
@@ -197,7 +197,7 @@ local Font = {}
 ---| "one_minus_constant_alpha"
 ---| "src_alpha_saturate"
 
----`subtract` takes what is there from what is drawn. `min` and `max` ignore the factors.
+---`subtract` gives the source minus the destination. `min` and `max` ignore the factors.
 ---@alias luster.BlendEquation
 ---| "add"
 ---| "subtract"
@@ -205,7 +205,7 @@ local Font = {}
 ---| "min"
 ---| "max"
 
----Those of `glLogicOp`.
+---The operations of `glLogicOp`.
 ---@alias luster.LogicOperation
 ---| "clear"
 ---| "and"
@@ -240,7 +240,7 @@ local Font = {}
 ---@class (exact) luster.DepthOptions
 ---@field write? boolean # `false` tests depth but leaves it as it was, for translucent things. Default: `true`.
 
----From the front, a triangle's corners run anticlockwise.
+---A front face has anticlockwise winding.
 ---@alias luster.Face
 ---| "off"
 ---| "back"
@@ -249,18 +249,18 @@ local Font = {}
 ---With no direction, the light follows the camera and shines from its upper left.
 ---@class (exact) luster.LightOptions
 ---@field direction? vec3|number[] # The way that the light travels, in world space; any length but zero.
----@field color? luster.Color # What a surface gets when it faces the light. Default: `0.7`.
----@field ambient? luster.Color # What every surface gets besides. Default: `0.3`.
+---@field color? luster.Color # The diffuse light on a surface that faces the light. Default: `0.7`.
+---@field ambient? luster.Color # The light that is added to every surface. Default: `0.3`.
 
----Where `gfx.orbit` stands before the mouse moves it.
+---Where the camera of `gfx.orbit` is before the mouse moves it.
 ---@class (exact) luster.OrbitOptions
 ---@field target? vec3|number[] # The point that it looks at. Default: `vec3(0, 0, 0)`.
----@field distance? number # From the target. From 1e-06 to 1000000000. Default: `5`.
----@field yaw? number # Round the y axis, from +z towards +x. From -1000000000 to 1000000000. Default: `0`.
----@field pitch? number # Above the horizon; it stops just short of either pole. From -1000000000 to 1000000000. Default: `0.35`.
----@field fov? number # The whole vertical angle. From 0.001 to 3.14. Default: `math.pi / 4`.
----@field near? number # A hundredth of the distance unless given. From 1e-06 to 1000000000.
----@field far? number # At least 200 times the distance unless given. From 1e-06 to 1000000000.
+---@field distance? number # The distance from the target. From 1e-06 to 1000000000. Default: `5`.
+---@field yaw? number # The angle round the y axis, from +z towards +x. From -1000000000 to 1000000000. Default: `0`.
+---@field pitch? number # The angle above the horizon, which stops just short of either pole. From -1000000000 to 1000000000. Default: `0.35`.
+---@field fov? number # The vertical field of view. From 0.001 to 3.14. Default: `math.pi / 4`.
+---@field near? number # The near plane; a hundredth of the distance unless given. From 1e-06 to 1000000000.
+---@field far? number # The far plane; at least 200 times the distance unless given. From 1e-06 to 1000000000.
 
 ---`modelview` is view * model, and `mvp` is projection * view * model.
 ---@alias luster.MatrixName
@@ -270,7 +270,7 @@ local Font = {}
 ---| "modelview"
 ---| "mvp"
 
----The three that are stored.
+---The three matrices that are stored.
 ---@alias luster.SettableMatrix
 ---| "model"
 ---| "view"
@@ -280,65 +280,65 @@ local Font = {}
 ---@class luster.Texture
 local Texture = {}
 
----What every texture and canvas takes.
+---The sampler options of every texture and canvas.
 ---@class (exact) luster.SamplingOptions
----@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
----@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
----@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is sampled outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Generates mipmaps and keeps them up to date, for smooth minification. Default: `false`.
 ---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
 
 ---For `gfx.load_texture`.
 ---@class (exact) luster.LoadTextureOptions
----@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
----@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
----@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is sampled outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Generates mipmaps and keeps them up to date, for smooth minification. Default: `false`.
 ---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
 ---@field flip? boolean # Puts the file's top row at v = 0. Default: `false`.
 
 ---For `gfx.load_cubemap`.
 ---@class (exact) luster.CubemapOptions
----@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
----@field mipmaps? boolean # Keeps smaller copies, for blurred reflections through `textureLod`. Default: `false`.
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field mipmaps? boolean # Generates mipmaps, for blurred reflections through `textureLod`. Default: `false`.
 ---@field srgb? boolean # Shaders read it as linear. HDR files are linear already. Default: `false`.
 
 ---For `gfx.new_texture`.
 ---@class (exact) luster.TextureOptions
----@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
----@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
----@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is sampled outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Generates mipmaps and keeps them up to date, for smooth minification. Default: `false`.
 ---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
 ---@field format? luster.Format # The channels and their precision. Default: `"rgba8"`.
----@field pixels? luster.Pixels # The first picture.
+---@field pixels? luster.Pixels # The initial contents.
 
 ---For `gfx.new_canvas`.
 ---@class (exact) luster.CanvasOptions
----@field filter? luster.Filter # How it is read between pixels. Default: `"linear"`.
----@field wrap? luster.Wrap # How it is read outside 0 to 1. Default: `"clamp"`.
----@field mipmaps? boolean # Keeps smaller copies up to date, so that it shrinks smoothly. Default: `false`.
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is sampled outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Generates mipmaps and keeps them up to date, for smooth minification. Default: `false`.
 ---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
 ---@field format? luster.Format # The channels and their precision. Default: `"rgba8"`.
----@field pixels? luster.Pixels # The first picture.
+---@field pixels? luster.Pixels # The initial contents.
 ---@field depth? boolean # Gets a depth buffer when a draw first needs one. Default: `true`.
----@field samples? number # Multisampling, cut to what the driver offers. From 0 to 64. Default: `1`.
+---@field samples? number # The number of MSAA samples, up to the driver's limit. From 0 to 64. Default: `1`.
 ---@field scale? number # Multiplies the size, whether given or the window's. From 0.0001 to 16. Default: `1`.
 
----Every channel of every pixel, top row first, with straight alpha. In a list, flat or with an item for each pixel, 1 is
----full strength. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold
----32-bit floats.
+---Every channel of every pixel, top row first, with straight alpha. A list may be flat or have an item for each pixel, and
+---1 in it is full intensity. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it
+---may hold 32-bit floats.
 ---@alias luster.Pixels number[]|number[][]|luster.Vector[]|string
 
----Smooth, or in blocks.
+---Bilinear or nearest-neighbour filtering.
 ---@alias luster.Filter
 ---| "linear"
 ---| "nearest"
 
----Stretches the edge, tiles, or tiles with every other copy reversed.
+---These clamp to the edge, tile, and tile with every other copy mirrored.
 ---@alias luster.Wrap
 ---| "clamp"
 ---| "repeat"
 ---| "mirror"
 
----The channels, then the bits in each. Those that end in `f` are floats, and hold values outside 0 to 1.
+---A name gives the channels, then the bits in each. Those that end in `f` are floats, and hold values outside 0 to 1.
 ---@alias luster.Format
 ---| "rgba8"
 ---| "r8"
@@ -373,14 +373,14 @@ local Texture = {}
 ---@class luster.Shader
 local Shader = {}
 
----At least one is needed.
+---At least one stage is needed.
 ---@class (exact) luster.ShaderSources
 ---@field vertex? string # The vertex stage's text.
 ---@field fragment? string # The fragment stage's text.
 ---@field compute? string # A compute shader's text, which stands alone and needs OpenGL 4.3.
 
 ---A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers.
----Textures are given their units for you.
+---Luster assigns texture units for you.
 ---@alias luster.Uniform number|boolean|string|luster.Vector|mat4|luster.Texture|luster.Buffer|table
 
 ---Values by the names of their uniforms.
@@ -390,7 +390,7 @@ local Shader = {}
 ---@class luster.Buffer
 local Buffer = {}
 
----What each item is.
+---The GLSL type of each item.
 ---@alias luster.BufferType
 ---| "float"
 ---| "vec2"
@@ -410,9 +410,9 @@ local Mesh = {}
 ---@class luster.Model
 local Model = {}
 
----From 1 to 16 lists or buffers of one length, under the names that the vertex shader uses. The built-in shader reads
----`a_position`, `a_uv`, `a_color` and `a_normal`.
----One that a shader needs and the mesh lacks gets a warning.
+---A mesh has 1 to 16 vertex attributes. They are lists or buffers of the same length, under the names that the vertex
+---shader uses. The built-in shader reads `a_position`, `a_uv`, `a_color` and `a_normal`. An attribute that a shader needs
+---and the mesh lacks gets a warning.
 ---@alias luster.Attributes table<string, luster.VertexData|luster.Buffer>
 
 ---An item for each vertex. All have the same size, from 1 to 16 numbers.
@@ -420,11 +420,11 @@ local Model = {}
 
 ---For `gfx.new_mesh`.
 ---@class (exact) luster.MeshOptions
----@field mode? luster.DrawMode # How the vertices are joined. Default: `"triangles"`.
----@field indices? integer[]|integer[][] # The order to draw them in, counting from 1. One out of range is an error.
+---@field mode? luster.DrawMode # The primitive type. Default: `"triangles"`.
+---@field indices? integer[]|integer[][] # The index buffer, counting from 1. An index out of range is an error.
 ---@field instanced? string[] # The attributes that have an item for each instance, and not for each vertex.
 
----Those of `glDrawArrays`.
+---The primitive types of `glDrawArrays`.
 ---@alias luster.DrawMode
 ---| "triangles"
 ---| "triangle_strip"
@@ -446,22 +446,22 @@ local Particles = {}
 
 ---For `gfx.new_particles` and `Particles:set`.
 ---@class (exact) luster.ParticleOptions
----@field count? number # The most that can be alive; 1000 by default. From 1 to 16777216.
----@field rate? number # Births a second. By default enough to stay full, until `emit` is first called. From 0 to 1000000000.
----@field life? luster.Numbers # Seconds, or `{min, max}`; 2 by default.
----@field position? luster.Place # The middle of the box that they start in; the origin by default.
+---@field count? number # The most particles that can be alive; 1000 by default. From 1 to 16777216.
+---@field rate? number # Particles emitted a second; by default enough to stay full, until the first `emit`. From 0 to 1000000000.
+---@field life? luster.Numbers # The lifetime in seconds, or `{min, max}`; 2 by default.
+---@field position? luster.Place # The centre of the box in which particles spawn; the origin by default.
 ---@field area? luster.Place # The full extent of that box; none by default.
----@field direction? luster.Place|number # Where they head, or an angle in 2D; up by default.
----@field spread? number # The full angle of the fan or cone round it; every way by default. From 0 to 6.2832.
+---@field direction? luster.Place|number # The direction of emission, or an angle in 2D; up by default.
+---@field spread? number # The full angle of the fan or cone of emission; all directions by default. From 0 to 6.2832.
 ---@field speed? luster.Numbers # Units a second, or `{min, max}`; 100 in 2D and 1 in 3D by default.
 ---@field gravity? luster.Place # Acceleration; none by default.
 ---@field drag? number # Speed falls by a factor of `math.exp(drag)` each second; 0 by default. From 0 to 1000000.
----@field size? luster.Numbers # Width, or up to 16 to run through over a life; 8 in 2D and 0.05 in 3D by default.
----@field colors? luster.Color|luster.Color[] # One, or up to 16 to run through; white that fades by default.
----@field texture? luster.Texture # The picture of each; else `gfx.texture`, else a round dot.
+---@field size? luster.Numbers # A width, or up to 16 to interpolate over a lifetime; 8 in 2D and 0.05 in 3D by default.
+---@field colors? luster.Color|luster.Color[] # A colour, or up to 16 to interpolate over a lifetime; fading white by default.
+---@field texture? luster.Texture # Each particle's texture; by default that of `gfx.texture`, or else a round dot.
 
 ---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
----one set give a vector, as in `v.zyx`.
+---one set are a swizzle, which gives a vector, as in `v.zyx`.
 ---@class vec2
 ---@field x number # The components.
 ---@field y number # The components.
@@ -485,7 +485,7 @@ local vec2_value = {}
 ---@alias luster.vec2_swizzle4 "xxxx"|"xxxy"|"xxyx"|"xxyy"|"xyxx"|"xyxy"|"xyyx"|"xyyy"|"yxxx"|"yxxy"|"yxyx"|"yxyy"|"yyxx"|"yyxy"|"yyyx"|"yyyy"|"rrrr"|"rrrg"|"rrgr"|"rrgg"|"rgrr"|"rgrg"|"rggr"|"rggg"|"grrr"|"grrg"|"grgr"|"grgg"|"ggrr"|"ggrg"|"gggr"|"gggg"|"ssss"|"ssst"|"ssts"|"sstt"|"stss"|"stst"|"stts"|"sttt"|"tsss"|"tsst"|"tsts"|"tstt"|"ttss"|"ttst"|"ttts"|"tttt"
 
 ---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
----one set give a vector, as in `v.zyx`.
+---one set are a swizzle, which gives a vector, as in `v.zyx`.
 ---@class vec3
 ---@field x number # The components.
 ---@field y number # The components.
@@ -510,7 +510,7 @@ local vec3_value = {}
 ---@alias luster.vec3_swizzle4 "xxxx"|"xxxy"|"xxxz"|"xxyx"|"xxyy"|"xxyz"|"xxzx"|"xxzy"|"xxzz"|"xyxx"|"xyxy"|"xyxz"|"xyyx"|"xyyy"|"xyyz"|"xyzx"|"xyzy"|"xyzz"|"xzxx"|"xzxy"|"xzxz"|"xzyx"|"xzyy"|"xzyz"|"xzzx"|"xzzy"|"xzzz"|"yxxx"|"yxxy"|"yxxz"|"yxyx"|"yxyy"|"yxyz"|"yxzx"|"yxzy"|"yxzz"|"yyxx"|"yyxy"|"yyxz"|"yyyx"|"yyyy"|"yyyz"|"yyzx"|"yyzy"|"yyzz"|"yzxx"|"yzxy"|"yzxz"|"yzyx"|"yzyy"|"yzyz"|"yzzx"|"yzzy"|"yzzz"|"zxxx"|"zxxy"|"zxxz"|"zxyx"|"zxyy"|"zxyz"|"zxzx"|"zxzy"|"zxzz"|"zyxx"|"zyxy"|"zyxz"|"zyyx"|"zyyy"|"zyyz"|"zyzx"|"zyzy"|"zyzz"|"zzxx"|"zzxy"|"zzxz"|"zzyx"|"zzyy"|"zzyz"|"zzzx"|"zzzy"|"zzzz"|"rrrr"|"rrrg"|"rrrb"|"rrgr"|"rrgg"|"rrgb"|"rrbr"|"rrbg"|"rrbb"|"rgrr"|"rgrg"|"rgrb"|"rggr"|"rggg"|"rggb"|"rgbr"|"rgbg"|"rgbb"|"rbrr"|"rbrg"|"rbrb"|"rbgr"|"rbgg"|"rbgb"|"rbbr"|"rbbg"|"rbbb"|"grrr"|"grrg"|"grrb"|"grgr"|"grgg"|"grgb"|"grbr"|"grbg"|"grbb"|"ggrr"|"ggrg"|"ggrb"|"gggr"|"gggg"|"gggb"|"ggbr"|"ggbg"|"ggbb"|"gbrr"|"gbrg"|"gbrb"|"gbgr"|"gbgg"|"gbgb"|"gbbr"|"gbbg"|"gbbb"|"brrr"|"brrg"|"brrb"|"brgr"|"brgg"|"brgb"|"brbr"|"brbg"|"brbb"|"bgrr"|"bgrg"|"bgrb"|"bggr"|"bggg"|"bggb"|"bgbr"|"bgbg"|"bgbb"|"bbrr"|"bbrg"|"bbrb"|"bbgr"|"bbgg"|"bbgb"|"bbbr"|"bbbg"|"bbbb"|"ssss"|"ssst"|"sssp"|"ssts"|"sstt"|"sstp"|"ssps"|"sspt"|"sspp"|"stss"|"stst"|"stsp"|"stts"|"sttt"|"sttp"|"stps"|"stpt"|"stpp"|"spss"|"spst"|"spsp"|"spts"|"sptt"|"sptp"|"spps"|"sppt"|"sppp"|"tsss"|"tsst"|"tssp"|"tsts"|"tstt"|"tstp"|"tsps"|"tspt"|"tspp"|"ttss"|"ttst"|"ttsp"|"ttts"|"tttt"|"tttp"|"ttps"|"ttpt"|"ttpp"|"tpss"|"tpst"|"tpsp"|"tpts"|"tptt"|"tptp"|"tpps"|"tppt"|"tppp"|"psss"|"psst"|"pssp"|"psts"|"pstt"|"pstp"|"psps"|"pspt"|"pspp"|"ptss"|"ptst"|"ptsp"|"ptts"|"pttt"|"pttp"|"ptps"|"ptpt"|"ptpp"|"ppss"|"ppst"|"ppsp"|"ppts"|"pptt"|"pptp"|"ppps"|"pppt"|"pppp"
 
 ---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
----one set give a vector, as in `v.zyx`.
+---one set are a swizzle, which gives a vector, as in `v.zyx`.
 ---@class vec4
 ---@field x number # The components.
 ---@field y number # The components.
@@ -539,7 +539,7 @@ local vec4_value = {}
 ---A vector of any size.
 ---@alias luster.Vector vec2|vec3|vec4
 
----Sixteen 32-bit floats, `m[1]` to `m[16]`, column after column.
+---Sixteen 32-bit floats, `m[1]` to `m[16]`, in column-major order.
 ---@class mat4
 ---@operator mul(mat4|number): mat4
 ---@operator mul(vec4): vec4
@@ -556,45 +556,45 @@ local mat4_value = {}
 ---x, y, width and height.
 ---@alias luster.Viewport number[]|vec4
 
----Changes the settings that it names. `--size` and `--samples` override it.
+---Changes only the settings that are given. `--size` and `--samples` override it.
 ---@param options luster.WindowOptions
 function app.window(options) end
 
----Leaves the loop when this frame is done.
+---Quits when this frame is done.
 function app.quit() end
 
----The pointer's position, in logical units from the top left.
+---Returns the pointer's position, in logical units from the top left.
 ---@return number x
 ---@return number y
 function input.mouse() end
 
----How far the pointer moved in this frame with a button held.
+---Returns how far the pointer moved in this frame with a button held.
 ---@return number dx
 ---@return number dy
 function input.drag() end
 
----How far the wheel turned in this frame.
+---Returns how far the wheel turned in this frame.
 ---@return number dx
 ---@return number dy
 function input.scroll() end
 
----Whether it is held. A tap that begins and ends within one frame counts for that frame.
+---Returns whether the key is held. A tap that begins and ends within one frame counts for that frame.
 ---@param key luster.Key
 ---@return boolean held
 function input.down(key) end
 
----Whether it went down, or came up, since the last frame.
+---They return whether the key went down, or came up, since the last frame.
 ---@param key luster.Key
 ---@return boolean happened
 function input.pressed(key) end
 
----Whether it went down, or came up, since the last frame.
+---They return whether the key went down, or came up, since the last frame.
 ---@param key luster.Key
 ---@return boolean happened
 function input.released(key) end
 
----A number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves in
----steps from `min`, and gives integers if both are whole.
+---Returns a number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves
+---in steps from `min`, and gives integers if `min` and `step` are both whole.
 ---@param name string
 ---@param default number
 ---@param min number
@@ -603,14 +603,14 @@ function input.released(key) end
 ---@return number value
 function param.slider(name, default, min, max, step) end
 
----A `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
+---Returns a `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
 ---@param name string
 ---@param default luster.Color
 ---@param alpha? number
 ---@return vec3|vec4 color
 function param.color(name, default, alpha) end
 
----A `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
+---Returns a `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
 ---@param name string
 ---@param r number
 ---@param g number
@@ -619,67 +619,73 @@ function param.color(name, default, alpha) end
 ---@return vec3|vec4 color
 function param.color(name, r, g, b, a) end
 
----A switch.
+---Returns a boolean, which the inspector shows as a toggle.
 ---@param name string
 ---@param default boolean
 ---@return boolean on
 function param.toggle(name, default) end
 
----One of up to 1024 items. It starts as `default`, or else as the first.
+---Returns one of up to 1024 items. It starts as `default`, or else as the first.
 ---@param name string
 ---@param list string[]
 ---@param default? string
 ---@return string item
 function param.choice(name, list, default) end
 
----One of up to 1024 items. It starts as `default`, or else as the first.
+---Returns one of up to 1024 items. It starts as `default`, or else as the first.
 ---@param name string
 ---@param list number[]
 ---@param default? number
 ---@return number item
 function param.choice(name, list, default) end
 
----Fills the current target, within the scissor, and clears its depth. With no colour the screen turns black, and a canvas
----(or the screen under `--transparent`) turns transparent.
+---Fills the current render target, within the scissor rectangle, and clears its depth buffer. With no colour the screen
+---turns black, and a canvas (or the screen under `--transparent`) turns transparent.
 ---@param color? luster.Color
 ---@param alpha? number # Default: `1`.
 function gfx.clear(color, alpha) end
 
----Fills the current target, within the scissor, and clears its depth. With no colour the screen turns black, and a canvas
----(or the screen under `--transparent`) turns transparent.
+---Fills the current render target, within the scissor rectangle, and clears its depth buffer. With no colour the screen
+---turns black, and a canvas (or the screen under `--transparent`) turns transparent.
 ---@param r number
 ---@param g number
 ---@param b number
 ---@param a? number # Default: `1`.
 function gfx.clear(r, g, b, a) end
 
----A point, as wide as `gfx.point_size`.
+---Draws a point as wide as `gfx.point_size`.
 ---@param x number
 ---@param y number
 ---@param z? number # Default: `0`.
 function gfx.point(x, y, z) end
 
----A point, as wide as `gfx.point_size`.
+---Draws a point as wide as `gfx.point_size`.
 ---@param position vec2|vec3
 function gfx.point(position) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a list that ends where it began is closed.
+---Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
+---opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
+---where it began is closed.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
 function gfx.line(x1, y1, x2, y2) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a list that ends where it began is closed.
+---Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
+---opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
+---where it began is closed.
 ---@param from vec2|vec3
 ---@param to vec2|vec3
 function gfx.line(from, to) end
 
----A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a list that ends where it began is closed.
+---Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
+---opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
+---where it began is closed.
 ---@param points luster.Points
 function gfx.line(points) end
 
----A rectangle from the corner at x, y. `radius` rounds its corners.
+---Draws a rectangle with a corner at x, y. `radius` rounds its corners.
 ---@param x number
 ---@param y number
 ---@param w number
@@ -687,20 +693,21 @@ function gfx.line(points) end
 ---@param radius? number # Default: `0`.
 function gfx.rect(x, y, w, h, radius) end
 
----Each is centred on x, y.
+---Each draws a shape centred on x, y.
 ---@param x number
 ---@param y number
 ---@param radius number
 function gfx.circle(x, y, radius) end
 
----Each is centred on x, y.
+---Each draws a shape centred on x, y.
 ---@param x number
 ---@param y number
 ---@param radius_x number
 ---@param radius_y number
 function gfx.ellipse(x, y, radius_x, radius_y) end
 
----The slice of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it is the curve alone.
+---Draws the sector of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it draws the curve
+---alone.
 ---@param x number
 ---@param y number
 ---@param radius number
@@ -708,21 +715,23 @@ function gfx.ellipse(x, y, radius_x, radius_y) end
 ---@param to number
 function gfx.arc(x, y, radius, from, to) end
 
----Up to 100,000 corners. It may be concave; edges must not cross.
+---Draws a polygon of up to 100,000 corners. It may be concave, but its edges must not cross.
 ---@param points luster.Points
 function gfx.polygon(points) end
 
----A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
----hangs from `y`. Its clear pixels write no depth, unless blending is off.
+---Draws a texture or canvas as a sprite, at its own size or stretched to `w` by `h`. The last four arguments pick a source
+---rectangle, in pixels from the texture's top left, and nothing outside that rectangle shows. Where y runs up, as in 3D,
+---the image is still upright and has its bottom edge at `y`, while text has its top edge there. Transparent pixels write
+---no depth, unless blending is off.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
 function gfx.image(texture, x, y) end
 
----A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
----hangs from `y`. Its clear pixels write no depth, unless blending is off.
+---Draws a texture or canvas as a sprite, at its own size or stretched to `w` by `h`. The last four arguments pick a source
+---rectangle, in pixels from the texture's top left, and nothing outside that rectangle shows. Where y runs up, as in 3D,
+---the image is still upright and has its bottom edge at `y`, while text has its top edge there. Transparent pixels write
+---no depth, unless blending is off.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
@@ -730,9 +739,10 @@ function gfx.image(texture, x, y) end
 ---@param h number
 function gfx.image(texture, x, y, w, h) end
 
----A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
----top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
----hangs from `y`. Its clear pixels write no depth, unless blending is off.
+---Draws a texture or canvas as a sprite, at its own size or stretched to `w` by `h`. The last four arguments pick a source
+---rectangle, in pixels from the texture's top left, and nothing outside that rectangle shows. Where y runs up, as in 3D,
+---the image is still upright and has its bottom edge at `y`, while text has its top edge there. Transparent pixels write
+---no depth, unless blending is off.
 ---@param texture luster.Texture
 ---@param x number
 ---@param y number
@@ -744,35 +754,36 @@ function gfx.image(texture, x, y, w, h) end
 ---@param sh number
 function gfx.image(texture, x, y, w, h, sx, sy, sw, sh) end
 
----`size` is the length of an edge.
+---Draws a cube whose edges are `size` long.
 ---@param size? number # Default: `1`.
 function gfx.cube(size) end
 
----A ball.
+---Draws a sphere.
 ---@param radius? number # Default: `1`.
 function gfx.sphere(radius) end
 
----A level rectangle, along x and z. It is square unless given a depth.
+---Draws a horizontal rectangle in the xz plane. It is square unless given a depth.
 ---@param width? number # Default: `1`.
 ---@param depth? number
 function gfx.plane(width, depth) end
 
----Each stands along y. The height is twice the radius unless given.
+---Each has its axis along y. The height is twice the radius unless given.
 ---@param radius? number # Default: `0.5`.
 ---@param height? number
 function gfx.cylinder(radius, height) end
 
----Each stands along y. The height is twice the radius unless given.
+---Each has its axis along y. The height is twice the radius unless given.
 ---@param radius? number # Default: `0.5`.
 ---@param height? number
 function gfx.cone(radius, height) end
 
----A ring round the y axis. The radius of its tube is a quarter of the ring's unless given.
+---Draws a ring round the y axis. The radius of its tube is a quarter of the ring's unless given.
 ---@param radius? number # Default: `1`.
 ---@param tube? number
 function gfx.torus(radius, tube) end
 
----Reads the current target, waiting for the GPU. Outside the target all four are 0.
+---Reads back a pixel of the current render target, which waits for the GPU. Outside the target all four results are
+---0.
 ---@param x number
 ---@param y number
 ---@return number r
@@ -781,72 +792,72 @@ function gfx.torus(radius, tube) end
 ---@return number a
 function gfx.get_pixel(x, y) end
 
----Writes the current target as it now stands, in the manner of `Texture:save`.
+---Saves what the current render target holds now, as `Texture:save` does.
 ---@param path string
 function gfx.save(path) end
 
----Sends any waiting shapes to the GPU, and counts.
+---Flushes the current batch, and returns the renderer's counters.
 ---@return luster.Stats stats
 function gfx.stats() end
 
----Whether the driver offers it.
+---Returns whether the driver supports the feature.
 ---@param feature luster.Feature
 ---@return boolean offered
 function gfx.supports(feature) end
 
 ---Draws up to 1 MiB of text in the current font, with its kerning and ligatures. x, y is the top left unless
 ---`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line is
----ordered by Unicode's bidirectional algorithm, and runs the way of its first letter; start it with `\u{200E}` for left to
----right or `\u{200F}` for right to left. In a right-to-left line, tab stops count from the right.
+---ordered by Unicode's bidirectional algorithm, and takes the direction of its first letter. Start a line with `\u{200E}`
+---for left to right or `\u{200F}` for right to left. In a right-to-left line, tab stops count from the right.
 ---@param text string|number
 ---@param x number
 ---@param y number
 ---@param size? number # Default: `16`.
 function gfx.text(text, x, y, size) end
 
----The room that `gfx.text` would take in the current font.
+---Measures the box that `gfx.text` would fill in the current font.
 ---@param text string|number
 ---@param size? number # Default: `16`.
 ---@return number width
 ---@return number height
 function gfx.text_size(text, size) end
 
----Which point of the text `gfx.text` puts at x, y. It is part of the drawing state.
+---Sets which point of the text `gfx.text` puts at x, y. It is part of the drawing state.
 ---@param horizontal? luster.TextAlign # Default: `"left"`.
 ---@param vertical? luster.TextAnchor # Default: `"top"`.
 function gfx.text_align(horizontal, vertical) end
 
----Reads a TrueType or OpenType font, and again whenever it is saved. A collection gives its first font, and a variable
----font its default style. Glyphs are drawn in one colour.
+---Reads a TrueType or OpenType font, and reloads it whenever it is saved. A collection gives its first font, and a
+---variable font its default style. Glyphs are drawn in one colour.
 ---@param path string
 ---@return luster.Font font
 function gfx.load_font(path) end
 
----Sets the font, or with none the built-in DejaVu Sans, which also supplies any character that a font lacks. It is part of
----the drawing state.
+---Sets the font. The default is the built-in DejaVu Sans, which is also the fallback for any character that a font lacks.
+---The font is part of the drawing state.
 ---@param font? luster.Font
 function gfx.font(font) end
 
----Frees it without waiting for the collector.
+---Frees it without waiting for the garbage collector.
 function Font:release() end
 
----Multiplies whatever is drawn. `alpha` multiplies the colour's own.
+---Sets the colour that multiplies whatever is drawn. `alpha` multiplies the colour's own alpha.
 ---@param color? luster.Color # Default: `1`.
 ---@param alpha? number # Default: `1`.
 function gfx.color(color, alpha) end
 
----Multiplies whatever is drawn. `alpha` multiplies the colour's own.
+---Sets the colour that multiplies whatever is drawn. `alpha` multiplies the colour's own alpha.
 ---@param r number
 ---@param g number
 ---@param b number
 ---@param a? number # Default: `1`.
 function gfx.color(r, g, b, a) end
 
----How what is drawn combines with what is there.
+---Sets how the source colour (what is drawn) blends with the destination (what the render target holds).
 ---@param mode? luster.BlendMode # Default: `"alpha"`.
 function gfx.blend(mode) end
 
----How what is drawn combines with what is there.
+---Sets how the source colour (what is drawn) blends with the destination (what the render target holds).
 ---@param options luster.BlendOptions
 function gfx.blend(options) end
 
@@ -855,31 +866,31 @@ function gfx.blend(options) end
 ---@param options? luster.DepthOptions
 function gfx.depth(test, options) end
 
----Leaves out the triangles that show this face.
+---Sets face culling, which discards the triangles that show this face.
 ---@param face? luster.Face # Default: `"off"`.
 function gfx.cull(face) end
 
----Fits the projection into this part of the target, measured from its top left.
+---Fits the projection into this rectangle of the render target, measured from its top left.
 function gfx.viewport() end
 
----Fits the projection into this part of the target, measured from its top left.
+---Fits the projection into this rectangle of the render target, measured from its top left.
 ---@param x number # From -1048576 to 1048576.
 ---@param y number # From -1048576 to 1048576.
 ---@param w number # From 0 to 1048576.
 ---@param h number # From 0 to 1048576.
 function gfx.viewport(x, y, w, h) end
 
----Confines drawing and clearing to this part of the target, whatever the matrices are.
+---Clips drawing and clearing to this rectangle of the render target, whatever the matrices are.
 function gfx.scissor() end
 
----Confines drawing and clearing to this part of the target, whatever the matrices are.
+---Clips drawing and clearing to this rectangle of the render target, whatever the matrices are.
 ---@param x number # From -1048576 to 1048576.
 ---@param y number # From -1048576 to 1048576.
 ---@param w number # From 0 to 1048576.
 ---@param h number # From 0 to 1048576.
 function gfx.scissor(x, y, w, h) end
 
----Covers shapes, solids and meshes. A shader sees it as `u_texture`.
+---Sets the texture of shapes, solids and meshes. A shader sees it as `u_texture`.
 ---@param texture? luster.Texture
 function gfx.texture(texture) end
 
@@ -887,46 +898,52 @@ function gfx.texture(texture) end
 ---@param shader? luster.Shader
 function gfx.shader(shader) end
 
----Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
----`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
----samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
----alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.
+---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
+---scissor, and calls `gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. For multiple render targets,
+---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
+---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
+---output for gets undefined values.
 ---@param canvas? luster.Texture
 function gfx.canvas(canvas) end
 
----Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
----`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
----samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
----alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.
+---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
+---scissor, and calls `gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. For multiple render targets,
+---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
+---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
+---output for gets undefined values.
 ---@param first luster.Texture
 ---@param second luster.Texture
 ---@param ... luster.Texture
 function gfx.canvas(first, second, ...) end
 
----In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points, up to 255 pixels.
+---Both are in logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its own points, up
+---to 255 pixels.
 ---@param width? number # From 0 to 1048576. Default: `1`.
 function gfx.line_width(width) end
 
----In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points, up to 255 pixels.
+---Both are in logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its own points, up
+---to 255 pixels.
 ---@param size? number # From 0 to 1048576. Default: `1`.
 function gfx.point_size(size) end
 
----Strokes flat shapes, and draws solids and meshes as wire.
+---Strokes flat shapes, and draws solids and meshes as wireframes.
 ---@param on? boolean # Default: `false`.
 function gfx.outline(on) end
 
----The one light of the built-in shader, which falls on solids, models, and meshes of triangles that have `a_normal`.
+---Sets the built-in shader's one directional light, which falls on solids, models, and meshes of triangles that have
+---`a_normal`.
 ---@param on? boolean # Default: `true`.
 function gfx.light(on) end
 
----The one light of the built-in shader, which falls on solids, models, and meshes of triangles that have `a_normal`.
+---Sets the built-in shader's one directional light, which falls on solids, models, and meshes of triangles that have
+---`a_normal`.
 ---@param options luster.LightOptions
 function gfx.light(options) end
 
----Save and restore the three matrices and all the drawing state, up to 1024 deep.
+---They save and restore the three matrices and all the drawing state, on a stack up to 1024 deep.
 function gfx.push() end
 
----Save and restore the three matrices and all the drawing state, up to 1024 deep.
+---They save and restore the three matrices and all the drawing state, on a stack up to 1024 deep.
 function gfx.pop() end
 
 ---Moves what is drawn next.
@@ -939,12 +956,12 @@ function gfx.translate(x, y, z) end
 ---@param offset vec2|vec3
 function gfx.translate(offset) end
 
----Turns about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
+---Rotates about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
 ---clockwise.
 ---@param angle number
 function gfx.rotate(angle) end
 
----Turns about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
+---Rotates about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
 ---clockwise.
 ---@param angle number
 ---@param x number
@@ -952,27 +969,27 @@ function gfx.rotate(angle) end
 ---@param z number
 function gfx.rotate(angle, x, y, z) end
 
----Turns about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
+---Rotates about an axis of any length but zero, by the right-hand rule. The axis is z unless given, which in 2D turns
 ---clockwise.
 ---@param angle number
 ---@param axis vec3
 function gfx.rotate(angle, axis) end
 
----Stretches from the origin. One number scales all three axes.
+---Scales about the origin. One number scales all three axes.
 ---@param factor number
 function gfx.scale(factor) end
 
----Stretches from the origin. One number scales all three axes.
+---Scales about the origin. One number scales all three axes.
 ---@param x number
 ---@param y number
 ---@param z? number # Default: `1`.
 function gfx.scale(x, y, z) end
 
----Stretches from the origin. One number scales all three axes.
+---Scales about the origin. One number scales all three axes.
 ---@param factors vec2|vec3
 function gfx.scale(factors) end
 
----Applies any transform.
+---Multiplies the model matrix by any transform.
 ---@param matrix mat4
 function gfx.multiply(matrix) end
 
@@ -1006,7 +1023,7 @@ function gfx.look_at(ex, ey, ez, cx, cy, cz, ux, uy, uz) end
 ---@param up? vec3 # Default: `vec3(0, 1, 0)`.
 function gfx.look_at(eye, center, up) end
 
----Sets the projection and turns the depth test on. `fovy` is the whole vertical angle, between 0 and pi. The aspect
+---Sets the projection and turns the depth test on. `fovy` is the vertical field of view, between 0 and pi. The aspect
 ---ratio is the viewport's unless given.
 ---@param fovy number
 ---@param aspect? number
@@ -1032,14 +1049,14 @@ function gfx.frustum(left, right, bottom, top, near, far) end
 ---@param far? number # Default: `1`.
 function gfx.ortho(left, right, bottom, top, near, far) end
 
----Sets a perspective camera that circles a point, and turns the depth test on. Dragging with the left button turns it,
----the other buttons pan, and the wheel zooms. What the mouse has done is added to the options and shared by every call.
----It outlasts a save, and a restart clears it.
+---Sets a perspective orbit camera, which circles a point, and turns the depth test on. Dragging with the left button turns
+---it, the other buttons pan, and the wheel zooms. What the mouse has done is added to the options and shared by every
+---call. It survives a reload, and a restart clears it.
 ---@param options? luster.OrbitOptions
 function gfx.orbit(options) end
 
----Goes back to 2D: the current target's own units, identity view and model matrices, and no depth test. z may run from
-----10000 to 10000.
+---Goes back to 2D: an orthographic projection in the current render target's own units, identity view and model matrices,
+---and no depth test. z may run from -10000 to 10000.
 function gfx.screen() end
 
 ---Reads a matrix, or a product of them.
@@ -1052,8 +1069,8 @@ function gfx.get_matrix(which) end
 ---@param matrix mat4
 function gfx.set_matrix(which, matrix) end
 
----From model space to the mouse's coordinates, with a depth from 0 at the near plane to 1 at the far one. Gives nil where
----there is no answer.
+---Projects a point from model space to the mouse's coordinates, with a depth from 0 at the near plane to 1 at the far one.
+---It returns nil where there is no answer.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -1062,15 +1079,15 @@ function gfx.set_matrix(which, matrix) end
 ---@return number? depth
 function gfx.project(x, y, z) end
 
----From model space to the mouse's coordinates, with a depth from 0 at the near plane to 1 at the far one. Gives nil where
----there is no answer.
+---Projects a point from model space to the mouse's coordinates, with a depth from 0 at the near plane to 1 at the far one.
+---It returns nil where there is no answer.
 ---@param point vec3
 ---@return number? x
 ---@return number? y
 ---@return number? depth
 function gfx.project(point) end
 
----The reverse of `gfx.project`. Depths 0 and 1 give the two ends of the ray under the mouse.
+---Inverts `gfx.project`. Depths 0 and 1 give the two ends of the picking ray under the mouse.
 ---@param x number
 ---@param y number
 ---@param depth number
@@ -1079,59 +1096,61 @@ function gfx.project(point) end
 ---@return number? z
 function gfx.unproject(x, y, depth) end
 
----The reverse of `gfx.project`. Depths 0 and 1 give the two ends of the ray under the mouse.
+---Inverts `gfx.project`. Depths 0 and 1 give the two ends of the picking ray under the mouse.
 ---@param point vec3
 ---@return number? x
 ---@return number? y
 ---@return number? z
 function gfx.unproject(point) end
 
----Reads an image file, and again whenever it is saved.
+---Reads an image file, and reloads it whenever it is saved.
 ---@param path string
 ---@param options? luster.LoadTextureOptions
 ---@return luster.Texture texture
 function gfx.load_texture(path, options) end
 
----Reads a cube map, and again whenever one of its files is saved. `Shader:set` gives it to a `samplerCube`; of a texture's
----other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats, for a
----float canvas and `gfx.effect("tonemap")`. For a sky, draw a large `gfx.cube`
----with a shader that returns `texture(sky, v_position)`.
+---Reads a cube map, and reloads it whenever one of its files is saved. `Shader:set` binds it to a `samplerCube`. Its only
+---methods are `get_size`, which gives the size of a face, and `release`. HDR files are kept as floats, for a float canvas
+---and `gfx.effect("tonemap")`. For a skybox, draw a large `gfx.cube` with a shader that returns
+---`texture(sky, v_position)`.
 ---
----Six paths are square faces of one size and depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL specifies and
----as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its middle lies
----towards -z, with +x to the right and +y above.
+---Six paths are square faces of the same size and bit depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL
+---specifies and as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its
+---middle lies towards -z, with +x to the right and +y above.
 ---@param path string|string[]
 ---@param options? luster.CubemapOptions
 ---@return luster.Texture cubemap
 function gfx.load_cubemap(path, options) end
 
----A texture of zeros, or of `pixels`. The driver sets the longest side.
+---Makes a texture that holds zeros or `pixels`. The driver limits its width and height.
 ---@param w number
 ---@param h number
 ---@param options? luster.TextureOptions
 ---@return luster.Texture texture
 function gfx.new_texture(w, h, options) end
 
----A texture that `gfx.canvas` can draw into, and that keeps its picture from frame to frame. With no size it follows the
----window's, and takes no `pixels`. Sampling a canvas while drawing into it gives what it held before that draw.
+---Makes a canvas, which is an offscreen render target (a framebuffer): a texture that `gfx.canvas` can draw into, and that
+---keeps its picture from frame to frame. With no size it follows the window's size, and takes no `pixels`. Sampling a
+---canvas while drawing into it gives what it held before that draw.
 ---@param options? luster.CanvasOptions
 ---@return luster.Texture canvas
 function gfx.new_canvas(options) end
 
----A texture that `gfx.canvas` can draw into, and that keeps its picture from frame to frame. With no size it follows the
----window's, and takes no `pixels`. Sampling a canvas while drawing into it gives what it held before that draw.
+---Makes a canvas, which is an offscreen render target (a framebuffer): a texture that `gfx.canvas` can draw into, and that
+---keeps its picture from frame to frame. With no size it follows the window's size, and takes no `pixels`. Sampling a
+---canvas while drawing into it gives what it held before that draw.
 ---@param w number
 ---@param h number
 ---@param options? luster.CanvasOptions
 ---@return luster.Texture canvas
 function gfx.new_canvas(w, h, options) end
 
----In pixels.
+---Returns the size in pixels.
 ---@return integer width
 ---@return integer height
 function Texture:get_size() end
 
----Reads one pixel, waiting for the GPU. Outside the texture all four are 0.
+---Reads back one pixel, which waits for the GPU. Outside the texture all four results are 0.
 ---@param x number
 ---@param y number
 ---@return number r
@@ -1152,12 +1171,12 @@ function Texture:set_pixels(pixels) end
 ---@param h number # From 0 to 1048576.
 function Texture:set_pixels(pixels, x, y, w, h) end
 
----Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
----lies outside either is left out. A canvas cannot capture itself.
+---Copies (blits) the current render target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving
+---the GPU. The copy is clipped to both. A canvas cannot capture itself.
 function Texture:capture() end
 
----Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
----lies outside either is left out. A canvas cannot capture itself.
+---Copies (blits) the current render target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving
+---the GPU. The copy is clipped to both. A canvas cannot capture itself.
 ---@param sx number # From -1048576 to 1048576.
 ---@param sy number # From -1048576 to 1048576.
 ---@param w number # From 0 to 1048576.
@@ -1166,8 +1185,8 @@ function Texture:capture() end
 ---@param dy? number # From -1048576 to 1048576. Default: `0`.
 function Texture:capture(sx, sy, w, h, dx, dy) end
 
----A canvas's depth, from 0 near to 1 far, as a texture that follows it. It reads as grey, suits a `sampler2DShadow`, and
----cannot be written or saved.
+---Returns a canvas's depth buffer as a texture that stays up to date. Depth runs from 0 at the near plane to 1 at the far
+---one. The texture reads as grey, can be bound to a `sampler2DShadow`, and cannot be written or saved.
 ---@return luster.Texture depth
 function Texture:get_depth() end
 
@@ -1176,111 +1195,114 @@ function Texture:get_depth() end
 ---@param path string
 function Texture:save(path) end
 
----Frees it without waiting for the collector.
+---Frees it without waiting for the garbage collector.
 function Texture:release() end
 
----Compiles files, again when they or their includes are saved. One path is a fragment or compute shader.
+---Compiles shader files, and recompiles them when they or their includes are saved. A single path names a fragment or
+---compute shader.
 ---@param fragment_path string
 ---@return luster.Shader shader
 function gfx.load_shader(fragment_path) end
 
----Compiles files, again when they or their includes are saved. One path is a fragment or compute shader.
+---Compiles shader files, and recompiles them when they or their includes are saved. A single path names a fragment or
+---compute shader.
 ---@param vertex_path string
 ---@param fragment_path string
 ---@return luster.Shader shader
 function gfx.load_shader(vertex_path, fragment_path) end
 
----Compiles strings. An error names the line in the Lua file.
+---Compiles a shader from strings. An error names the line in the Lua file.
 ---@param sources luster.ShaderSources
 ---@return luster.Shader shader
 function gfx.new_shader(sources) end
 
----Covers the current target with a shader of [any dialect](shaders.md), passes and all. The first image input that the
----sketch has not set reads the target's picture so far. `uniforms` hold for this call alone.
+---Runs a shader of [any dialect](shaders.md), with all its passes, as a post-processing effect on the current render
+---target. The first image input that the sketch has not set reads the target's picture so far. `uniforms` apply to this
+---call alone.
 ---@param effect luster.Effect
 ---@param uniforms? luster.Uniforms
 function gfx.effect(effect, uniforms) end
 
----Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
+---Sets uniforms, whose values survive a reload. Several values make one vector or array, and `"name[2]"` starts at that
 ---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
 ---one warning, and one that it declares but does not use gets none.
 ---@param name string
 ---@param ... luster.Uniform
 function Shader:set(name, ...) end
 
----Sets uniforms, whose values outlive a reload. Several values make one vector or array, and `"name[2]"` starts at that
+---Sets uniforms, whose values survive a reload. Several values make one vector or array, and `"name[2]"` starts at that
 ---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
 ---one warning, and one that it declares but does not use gets none.
 ---@param values luster.Uniforms
 function Shader:set(values) end
 
----Runs a compute shader over so many work groups. Whatever follows sees what it wrote. Every storage block and `image2D`
----must have been set; an image's `layout` must name its texture's format. Blocks are `std430` unless they say
----otherwise.
+---Runs a compute shader over `x` by `y` by `z` work groups. Later calls see what it wrote, with no need for a memory
+---barrier. Every storage block and `image2D` must have been set; an image's `layout` must name its texture's format.
+---Blocks are `std430` unless they say otherwise.
 ---@param x number # From 0 to 2147483647.
 ---@param y? number # From 0 to 2147483647. Default: `1`.
 ---@param z? number # From 0 to 2147483647. Default: `1`.
 function Shader:dispatch(x, y, z) end
 
----Frees it without waiting for the collector.
+---Frees it without waiting for the garbage collector.
 function Shader:release() end
 
----Puts up to 67,108,864 vertices on the GPU.
+---Uploads up to 67,108,864 vertices to the GPU.
 ---@param attributes luster.Attributes
 ---@param options? luster.MeshOptions
 ---@return luster.Mesh mesh
 function gfx.new_mesh(attributes, options) end
 
----Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and again whenever any of its files is
+---Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and reloads it whenever any of its files is
 ---saved. A big model reloads in the background, while the old one is still drawn. A missing material or texture is a
 ---warning.
 ---@param path string
 ---@return luster.Model model
 function gfx.load_model(path) end
 
----Draws all of it, or a range of its indices (of its vertices, if it has none). A range that runs past the end is an
----error. `gfx.texture` replaces a model's own textures.
+---Draws the whole geometry, or a range of its indices (of its vertices, if it has none). A range that runs past the end is
+---an error. `gfx.texture` replaces a model's own textures.
 ---@param geometry luster.Mesh|luster.Model|luster.Particles
 ---@param first? number # Default: `1`.
 ---@param count? number
 function gfx.draw(geometry, first, count) end
 
----Draws it so many times in one call. A vertex shader tells the copies apart by `gl_InstanceID`, or by the mesh's
----`instanced` attributes, each of which needs an item for every copy.
+---Draws `count` instances in one draw call. A vertex shader tells the instances apart by `gl_InstanceID`, or by the mesh's
+---`instanced` attributes, each of which needs an item for every instance.
 ---@param geometry luster.Mesh|luster.Model
 ---@param count number # From 0 to 67108864.
 function gfx.draw_instanced(geometry, count) end
 
----Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a
----storage block by
----the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.
+---Makes a buffer that holds zeros or the given data. It can be a vertex attribute of any number of meshes, and
+---`Shader:set` binds it to a shader storage block (SSBO) by the block's name. Items are laid out as in a `std430` array,
+---so a `vec3` takes the room of four floats.
 ---@param type luster.BufferType
 ---@param count number # From 1 to 67108864.
 ---@return luster.Buffer buffer
 function gfx.new_buffer(type, count) end
 
----Zeros, or the data given. It can be an attribute of any number of meshes, and `Shader:set` binds it to a
----storage block by
----the block's name. Items lie as in a `std430` array, so a `vec3` takes the room of four floats.
+---Makes a buffer that holds zeros or the given data. It can be a vertex attribute of any number of meshes, and
+---`Shader:set` binds it to a shader storage block (SSBO) by the block's name. Items are laid out as in a `std430` array,
+---so a `vec3` takes the room of four floats.
 ---@param type luster.BufferType
 ---@param data luster.BufferData
 ---@return luster.Buffer buffer
 function gfx.new_buffer(type, data) end
 
----Overwrites items from `first` on; they must fit.
+---Overwrites items from `first` on. The data must fit in the buffer.
 ---@param data luster.BufferData
 ---@param first? number # Default: `1`.
 function Buffer:set(data, first) end
 
----All of it as a flat list, waiting for the GPU.
+---Reads the whole buffer back as a flat list, which waits for the GPU.
 ---@return number[] numbers
 function Buffer:get() end
 
----Its items.
+---Returns the number of items.
 ---@return integer count
 function Buffer:count() end
 
----Frees it as soon as no mesh or shader holds it.
+---Frees the buffer as soon as no mesh or shader holds it.
 function Buffer:release() end
 
 ---Overwrites an attribute from vertex `first` on. The data must end within the mesh.
@@ -1289,52 +1311,52 @@ function Buffer:release() end
 ---@param first? number # Default: `1`.
 function Mesh:set(name, data, first) end
 
----0 for lines and points.
+---Returns the number of triangles, which is 0 for lines and points.
 ---@return integer count
 function Mesh:triangle_count() end
 
----Opposite corners of the box round `a_position`, which is read back from the GPU.
+---Returns the corners of the axis-aligned bounding box of `a_position`, which is read back from the GPU.
 ---@return vec3 least
 ---@return vec3 most
 function Mesh:bounds() end
 
----Frees it without waiting for the collector.
+---Frees it without waiting for the garbage collector.
 function Mesh:release() end
 
----After larger faces are split; 0 for lines and points.
+---Returns the number of triangles after triangulation, which is 0 for lines and points.
 ---@return integer count
 function Model:triangle_count() end
 
----Opposite corners of the box round it.
+---Returns the corners of the model's axis-aligned bounding box.
 ---@return vec3 least
 ---@return vec3 most
 function Model:bounds() end
 
----Frees it without waiting for the collector.
+---Frees it without waiting for the garbage collector.
 function Model:release() end
 
----A system that needs no Lua for each particle. It follows `--seed`.
+---Makes a particle system, which runs no Lua for each particle. Its random numbers follow `--seed`.
 ---@param options? luster.ParticleOptions
 ---@return luster.Particles particles
 function gfx.new_particles(options) end
 
----Starts that many at the emitter, or as many as there is room for.
+---Emits a burst of `count` particles, or as many as there is room for.
 ---@param count number # From 0 to 1000000000.
 function Particles:emit(count) end
 
----Moves and ages them by so many seconds, and emits at the rate.
+---Advances the particles by `dt` seconds, and emits new ones at `rate`.
 ---@param dt number # From 0 to 1000000.
 function Particles:update(dt) end
 
----Changes the options given. Gravity, drag, size, colours and texture reach the particles already alive.
+---Changes the options given. Gravity, drag, size, colours and texture also apply to the particles already alive.
 ---@param options luster.ParticleOptions
 function Particles:set(options) end
 
----How many are alive.
+---Returns the number of live particles.
 ---@return integer count
 function Particles:count() end
 
----Frees it without waiting for the collector.
+---Frees it without waiting for the garbage collector.
 function Particles:release() end
 
 ---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
@@ -1388,29 +1410,29 @@ function vec4(all) end
 ---@return vec4 vector
 function vec4(...) end
 
----In a straight line.
+---They return the Euclidean length and distance.
 ---@return number length
 function vec2_value:length() end
 
----In a straight line.
+---They return the Euclidean length and distance.
 ---@return number length
 function vec3_value:length() end
 
----In a straight line.
+---They return the Euclidean length and distance.
 ---@return number length
 function vec4_value:length() end
 
----In a straight line.
+---They return the Euclidean length and distance.
 ---@param other vec2
 ---@return number distance
 function vec2_value:distance(other) end
 
----In a straight line.
+---They return the Euclidean length and distance.
 ---@param other vec3
 ---@return number distance
 function vec3_value:distance(other) end
 
----In a straight line.
+---They return the Euclidean length and distance.
 ---@param other vec4
 ---@return number distance
 function vec4_value:distance(other) end
@@ -1435,49 +1457,50 @@ function vec4_value:dot(other) end
 ---@return vec3 product
 function vec3_value:cross(other) end
 
----The same direction at length 1. Zero stays zero.
+---Returns the unit vector in the same direction. A zero vector stays zero.
 ---@return vec2 unit
 function vec2_value:normalize() end
 
----The same direction at length 1. Zero stays zero.
+---Returns the unit vector in the same direction. A zero vector stays zero.
 ---@return vec3 unit
 function vec3_value:normalize() end
 
----The same direction at length 1. Zero stays zero.
+---Returns the unit vector in the same direction. A zero vector stays zero.
 ---@return vec4 unit
 function vec4_value:normalize() end
 
----This vector at 0 and the other at 1. The amount is not clamped.
+---Interpolates linearly (lerp), from this vector at 0 to the other at 1. The amount is not clamped.
 ---@param other vec2
 ---@param amount number|vec2
 ---@return vec2 mixed
 function vec2_value:mix(other, amount) end
 
----This vector at 0 and the other at 1. The amount is not clamped.
+---Interpolates linearly (lerp), from this vector at 0 to the other at 1. The amount is not clamped.
 ---@param other vec3
 ---@param amount number|vec3
 ---@return vec3 mixed
 function vec3_value:mix(other, amount) end
 
----This vector at 0 and the other at 1. The amount is not clamped.
+---Interpolates linearly (lerp), from this vector at 0 to the other at 1. The amount is not clamped.
 ---@param other vec4
 ---@param amount number|vec4
 ---@return vec4 mixed
 function vec4_value:mix(other, amount) end
 
----The components, as numbers.
+---Returns the components as numbers.
 ---@return number ...
 function vec2_value:unpack() end
 
----The components, as numbers.
+---Returns the components as numbers.
 ---@return number ...
 function vec3_value:unpack() end
 
----The components, as numbers.
+---Returns the components as numbers.
 ---@return number ...
 function vec4_value:unpack() end
 
----The identity, a multiple of it, or 16 numbers in column order: singly, in a list or as four `vec4`.
+---Makes the identity, a multiple of it, a copy, or a matrix of 16 numbers in column-major order. The numbers may come
+---singly, in a list or as four `vec4`.
 ---@class luster.mat4
 ---@overload fun(): mat4
 ---@overload fun(diagonal: number): mat4
@@ -1485,36 +1508,36 @@ function vec4_value:unpack() end
 ---@overload fun(...: number|luster.Vector|number[]): mat4
 mat4 = {}
 
----It is an error if there is none.
+---Returns the inverse. A singular matrix is an error.
 ---@return mat4 inverse
 function mat4_value:inverse() end
 
----Rows become columns.
+---Returns the transpose.
 ---@return mat4 transposed
 function mat4_value:transpose() end
 
----The 16 numbers.
+---Returns the 16 numbers.
 ---@return number ...
 function mat4_value:unpack() end
 
----The matrix of `gfx.translate`.
+---Returns the matrix of `gfx.translate`.
 ---@param x number
 ---@param y number
 ---@param z? number # Default: `0`.
 ---@return mat4 matrix
 function mat4.translation(x, y, z) end
 
----The matrix of `gfx.translate`.
+---Returns the matrix of `gfx.translate`.
 ---@param offset vec2|vec3
 ---@return mat4 matrix
 function mat4.translation(offset) end
 
----The matrix of `gfx.rotate`.
+---Returns the matrix of `gfx.rotate`.
 ---@param angle number
 ---@return mat4 matrix
 function mat4.rotation(angle) end
 
----The matrix of `gfx.rotate`.
+---Returns the matrix of `gfx.rotate`.
 ---@param angle number
 ---@param x number
 ---@param y number
@@ -1522,30 +1545,30 @@ function mat4.rotation(angle) end
 ---@return mat4 matrix
 function mat4.rotation(angle, x, y, z) end
 
----The matrix of `gfx.rotate`.
+---Returns the matrix of `gfx.rotate`.
 ---@param angle number
 ---@param axis vec3
 ---@return mat4 matrix
 function mat4.rotation(angle, axis) end
 
----The matrix of `gfx.scale`.
+---Returns the matrix of `gfx.scale`.
 ---@param factor number
 ---@return mat4 matrix
 function mat4.scaling(factor) end
 
----The matrix of `gfx.scale`.
+---Returns the matrix of `gfx.scale`.
 ---@param x number
 ---@param y number
 ---@param z? number # Default: `1`.
 ---@return mat4 matrix
 function mat4.scaling(x, y, z) end
 
----The matrix of `gfx.scale`.
+---Returns the matrix of `gfx.scale`.
 ---@param factors vec2|vec3
 ---@return mat4 matrix
 function mat4.scaling(factors) end
 
----The matrix of `gfx.look_at`.
+---Returns the matrix of `gfx.look_at`.
 ---@param ex number
 ---@param ey number
 ---@param ez number
@@ -1555,7 +1578,7 @@ function mat4.scaling(factors) end
 ---@return mat4 matrix
 function mat4.look_at(ex, ey, ez, cx, cy, cz) end
 
----The matrix of `gfx.look_at`.
+---Returns the matrix of `gfx.look_at`.
 ---@param ex number
 ---@param ey number
 ---@param ez number
@@ -1568,14 +1591,14 @@ function mat4.look_at(ex, ey, ez, cx, cy, cz) end
 ---@return mat4 matrix
 function mat4.look_at(ex, ey, ez, cx, cy, cz, ux, uy, uz) end
 
----The matrix of `gfx.look_at`.
+---Returns the matrix of `gfx.look_at`.
 ---@param eye vec3
 ---@param center vec3
 ---@param up? vec3 # Default: `vec3(0, 1, 0)`.
 ---@return mat4 matrix
 function mat4.look_at(eye, center, up) end
 
----The matrix of `gfx.perspective`.
+---Returns the matrix of `gfx.perspective`.
 ---@param fovy number
 ---@param aspect? number
 ---@param near? number # Default: `0.1`.
@@ -1583,7 +1606,7 @@ function mat4.look_at(eye, center, up) end
 ---@return mat4 matrix
 function mat4.perspective(fovy, aspect, near, far) end
 
----The matrix of `gfx.frustum`.
+---Returns the matrix of `gfx.frustum`.
 ---@param left number
 ---@param right number
 ---@param bottom number
@@ -1593,7 +1616,7 @@ function mat4.perspective(fovy, aspect, near, far) end
 ---@return mat4 matrix
 function mat4.frustum(left, right, bottom, top, near, far) end
 
----The matrix of `gfx.ortho`.
+---Returns the matrix of `gfx.ortho`.
 ---@param left number
 ---@param right number
 ---@param bottom number
@@ -1603,7 +1626,7 @@ function mat4.frustum(left, right, bottom, top, near, far) end
 ---@return mat4 matrix
 function mat4.ortho(left, right, bottom, top, near, far) end
 
----As `gluProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---Works like `gluProject`, so y runs up from the bottom. It returns nil where there is no answer.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -1615,7 +1638,7 @@ function mat4.ortho(left, right, bottom, top, near, far) end
 ---@return number? depth
 function mat4.project(x, y, z, modelview, projection, viewport) end
 
----As `gluProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---Works like `gluProject`, so y runs up from the bottom. It returns nil where there is no answer.
 ---@param point vec3
 ---@param modelview mat4
 ---@param projection mat4
@@ -1625,7 +1648,7 @@ function mat4.project(x, y, z, modelview, projection, viewport) end
 ---@return number? depth
 function mat4.project(point, modelview, projection, viewport) end
 
----As `gluUnProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---Works like `gluUnProject`, so y runs up from the bottom. It returns nil where there is no answer.
 ---@param x number
 ---@param y number
 ---@param depth number
@@ -1637,7 +1660,7 @@ function mat4.project(point, modelview, projection, viewport) end
 ---@return number? z
 function mat4.unproject(x, y, depth, modelview, projection, viewport) end
 
----As `gluUnProject`, so y runs up from the bottom. Gives nil where there is no answer.
+---Works like `gluUnProject`, so y runs up from the bottom. It returns nil where there is no answer.
 ---@param point vec3
 ---@param modelview mat4
 ---@param projection mat4
@@ -1647,8 +1670,8 @@ function mat4.unproject(x, y, depth, modelview, projection, viewport) end
 ---@return number? z
 function mat4.unproject(point, modelview, projection, viewport) end
 
----Smooth gradient noise from 0 to 1, with features about one unit apart. It does not depend on the random seed, and is
----the same on every machine. A coordinate that is NaN or beyond 2^62 counts as 0.
+---Returns smooth gradient noise from 0 to 1, with features about one unit apart. It does not depend on the random seed,
+---and is the same on every machine. A coordinate that is NaN or beyond 2^62 counts as 0.
 ---@param x number
 ---@param y? number # Default: `0`.
 ---@param z? number # Default: `0`.

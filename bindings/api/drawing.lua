@@ -5,41 +5,48 @@ return {
 Shapes take the current colour, texture, shader and matrices. A texture covers a flat shape's bounding box. Solids are
 centred on the origin with y up, and are lit.]],
   { "gfx.clear(color?: Color, alpha = 1)", "gfx.clear(r, g, b, a = 1)", doc = [[
-Fills the current target, within the scissor, and clears its depth. With no colour the screen turns black, and a canvas
-(or the screen under `--transparent`) turns transparent.]] },
-  { "gfx.point(x, y, z = 0)", "gfx.point(position: vec2|vec3)", doc = "A point, as wide as `gfx.point_size`." },
+Fills the current render target, within the scissor rectangle, and clears its depth buffer. With no colour the screen
+turns black, and a canvas (or the screen under `--transparent`) turns transparent.]] },
+  { "gfx.point(x, y, z = 0)", "gfx.point(position: vec2|vec3)", doc = "Draws a point as wide as `gfx.point_size`." },
   { "gfx.line(x1, y1, x2, y2)", "gfx.line(from: vec2|vec3, to: vec2|vec3)", "gfx.line(points: Points)",
-    doc = "A line as wide as `gfx.line_width`, or joined lines through up to 4,194,304 points. A translucent line is "
-      .. "even through its joins, and builds up only where it comes back across itself. Its ends are cut square, and a "
-      .. "list that ends where it began is closed." },
-  { "gfx.rect(x, y, w, h, radius = 0)", doc = "A rectangle from the corner at x, y. `radius` rounds its corners." },
-  { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = "Each is centred on x, y." },
+    doc = [[
+Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
+opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
+where it began is closed.]] },
+  { "gfx.rect(x, y, w, h, radius = 0)", doc = "Draws a rectangle with a corner at x, y. `radius` rounds its corners." },
+  { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = "Each draws a shape centred on x, y." },
   { "gfx.arc(x, y, radius, from, to)", doc = [[
-The slice of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it is the curve alone.]] },
-  { "gfx.polygon(points: Points)", doc = "Up to 100,000 corners. It may be concave; edges must not cross." },
+Draws the sector of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it draws the curve
+alone.]] },
+  { "gfx.polygon(points: Points)",
+    doc = "Draws a polygon of up to 100,000 corners. It may be concave, but its edges must not cross." },
   { "gfx.image(texture: Texture, x, y)", "gfx.image(texture: Texture, x, y, w, h)",
     "gfx.image(texture: Texture, x, y, w, h, sx, sy, sw, sh)", doc = [[
-A texture or canvas, at its own size or stretched to `w` by `h`. The last four pick a part of it, in pixels from its
-top left, and nothing outside that part shows. Where y runs up, as in 3D, it stands on `y` and is still upright; text
-hangs from `y`. Its clear pixels write no depth, unless blending is off.]] },
-  { "gfx.cube(size = 1)", doc = "`size` is the length of an edge." },
-  { "gfx.sphere(radius = 1)", doc = "A ball." },
-  { "gfx.plane(width = 1, depth?)", doc = "A level rectangle, along x and z. It is square unless given a depth." },
+Draws a texture or canvas as a sprite, at its own size or stretched to `w` by `h`. The last four arguments pick a source
+rectangle, in pixels from the texture's top left, and nothing outside that rectangle shows. Where y runs up, as in 3D,
+the image is still upright and has its bottom edge at `y`, while text has its top edge there. Transparent pixels write
+no depth, unless blending is off.]] },
+  { "gfx.cube(size = 1)", doc = "Draws a cube whose edges are `size` long." },
+  { "gfx.sphere(radius = 1)", doc = "Draws a sphere." },
+  { "gfx.plane(width = 1, depth?)",
+    doc = "Draws a horizontal rectangle in the xz plane. It is square unless given a depth." },
   { "gfx.cylinder(radius = 0.5, height?)", "gfx.cone(radius = 0.5, height?)",
-    doc = "Each stands along y. The height is twice the radius unless given." },
+    doc = "Each has its axis along y. The height is twice the radius unless given." },
   { "gfx.torus(radius = 1, tube?)",
-    doc = "A ring round the y axis. The radius of its tube is a quarter of the ring's unless given." },
+    doc = "Draws a ring round the y axis. The radius of its tube is a quarter of the ring's unless given." },
   { "gfx.get_pixel(x, y) -> r, g, b, a",
-    doc = "Reads the current target, waiting for the GPU. Outside the target all four are 0." },
-  { "gfx.save(path: string)", doc = "Writes the current target as it now stands, in the manner of `Texture:save`." },
-  { "gfx.stats() -> stats: Stats", doc = "Sends any waiting shapes to the GPU, and counts." },
-  { "gfx.supports(feature: Feature) -> offered: boolean", doc = "Whether the driver offers it." },
+    doc = [[
+Reads back a pixel of the current render target, which waits for the GPU. Outside the target all four results are
+0.]] },
+  { "gfx.save(path: string)", doc = "Saves what the current render target holds now, as `Texture:save` does." },
+  { "gfx.stats() -> stats: Stats", doc = "Flushes the current batch, and returns the renderer's counters." },
+  { "gfx.supports(feature: Feature) -> offered: boolean", doc = "Returns whether the driver supports the feature." },
   { alias = "Points", is = "number[]|number[][]|vec2[]|vec3[]",
     doc = "A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three." },
-  { record = "Stats", doc = "What the sketch costs.",
-    { "draw_calls: integer", "So far in this frame" },
-    { "vertices: integer", "So far in this frame" },
-    { "gpu_bytes: integer", "Held by textures, canvases and meshes, the screen included" },
-    { "objects: integer", "Alive in the runtime, Luster's own included" } },
+  { record = "Stats", doc = "The renderer's counters.",
+    { "draw_calls: integer", "Draw calls so far in this frame" },
+    { "vertices: integer", "Vertices drawn so far in this frame" },
+    { "gpu_bytes: integer", "GPU memory held by textures, canvases and meshes, the screen included" },
+    { "objects: integer", "Live objects in the runtime, Luster's own included" } },
   { words = "Feature", is = "compute", doc = "`compute` means OpenGL 4.3 or later." },
 }

@@ -5,31 +5,35 @@ return {
 A setter called with no argument restores its default, and so does the start of each frame. `gfx.push` and `gfx.pop`
 save and restore all of it.]],
   { "gfx.color(color: Color = 1, alpha = 1)", "gfx.color(r, g, b, a = 1)",
-    doc = "Multiplies whatever is drawn. `alpha` multiplies the colour's own." },
+    doc = "Sets the colour that multiplies whatever is drawn. `alpha` multiplies the colour's own alpha." },
   { 'gfx.blend(mode: BlendMode = "alpha")', "gfx.blend(options: BlendOptions)",
-    doc = "How what is drawn combines with what is there." },
+    doc = "Sets how the source colour (what is drawn) blends with the destination (what the render target holds)." },
   { 'gfx.depth(test: DepthTest = "off", options?: DepthOptions)',
     doc = 'Sets the depth test. If it is off, `gfx.perspective` and `gfx.frustum` set it to `"lequal"`.' },
-  { 'gfx.cull(face: Face = "off")', doc = "Leaves out the triangles that show this face." },
+  { 'gfx.cull(face: Face = "off")', doc = "Sets face culling, which discards the triangles that show this face." },
   { "gfx.viewport()",
     "gfx.viewport(x in -1048576..1048576, y in -1048576..1048576, w in 0..1048576, h in 0..1048576)",
-    doc = "Fits the projection into this part of the target, measured from its top left." },
+    doc = "Fits the projection into this rectangle of the render target, measured from its top left." },
   { "gfx.scissor()",
     "gfx.scissor(x in -1048576..1048576, y in -1048576..1048576, w in 0..1048576, h in 0..1048576)",
-    doc = "Confines drawing and clearing to this part of the target, whatever the matrices are." },
-  { "gfx.texture(texture?: Texture)", doc = "Covers shapes, solids and meshes. A shader sees it as `u_texture`." },
+    doc = "Clips drawing and clearing to this rectangle of the render target, whatever the matrices are." },
+  { "gfx.texture(texture?: Texture)",
+    doc = "Sets the texture of shapes, solids and meshes. A shader sees it as `u_texture`." },
   { "gfx.shader(shader?: Shader)", doc = "Draws with this shader in place of the built-in one." },
   { "gfx.canvas(canvas?: Texture)", "gfx.canvas(first: Texture, second: Texture, ...: Texture)", doc = [[
-Draws into a canvas, or with none into the screen. Either way it resets the viewport and the scissor, and calls
-`gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. Up to 8 canvases of one size and number of
-samples take a shader's outputs in order, and share the first one's depth; the built-in shader draws into the first
-alone. On OpenGL 3.3, a canvas that a shader has no output for gets undefined values.]] },
+Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
+scissor, and calls `gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. For multiple render targets,
+pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
+first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
+output for gets undefined values.]] },
   { "gfx.line_width(width in 0..1048576 = 1)", "gfx.point_size(size in 0..1048576 = 1)",
-    doc = "In logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its points, "
-      .. "up to 255 pixels." },
-  { "gfx.outline(on: boolean = false)", doc = "Strokes flat shapes, and draws solids and meshes as wire." },
+    doc = [[
+Both are in logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its own points, up
+to 255 pixels.]] },
+  { "gfx.outline(on: boolean = false)", doc = "Strokes flat shapes, and draws solids and meshes as wireframes." },
   { "gfx.light(on: boolean = true)", "gfx.light(options: LightOptions)", doc = [[
-The one light of the built-in shader, which falls on solids, models, and meshes of triangles that have `a_normal`.]] },
+Sets the built-in shader's one directional light, which falls on solids, models, and meshes of triangles that have
+`a_normal`.]] },
   { words = "BlendMode", is = "alpha add subtract multiply screen premultiplied none", doc = [[
 | Mode | The target's colour `d`, after drawing `s` with alpha `a` |
 |---|---|
@@ -40,31 +44,31 @@ The one light of the built-in shader, which falls on solids, models, and meshes 
 | `screen` | `s * a + d * (1 - s * a)` |
 | `premultiplied` | `s + d * (1 - a)` |
 | `none` | `s`, and its alpha becomes `a` |]] },
-  { options = "BlendOptions", doc = "OpenGL's blending, setting by setting.",
-    { 'src: BlendFactor = "one"', "Multiplies what is drawn" },
-    { 'dst: BlendFactor = "zero"', "Multiplies what is there" },
+  { options = "BlendOptions", doc = "OpenGL's blend state.",
+    { 'src: BlendFactor = "one"', "The source factor, which multiplies what is drawn" },
+    { 'dst: BlendFactor = "zero"', "The destination factor, which multiplies what the target holds" },
     { 'equation: BlendEquation = "add"', "Combines the two" },
     { "src_alpha?: BlendFactor", "For the alpha channel; as `src` unless given" },
     { "dst_alpha?: BlendFactor", "For the alpha channel; as `dst` unless given" },
     { "equation_alpha?: BlendEquation", "For the alpha channel; as `equation` unless given" },
     { "constant: Color = { 0, 0, 0, 0 }", "The colour of the `constant_` factors" },
     { "logic?: LogicOperation", "Combines bits instead of blending, so it must be the only option" } },
-  { words = "BlendFactor", doc = "Those of `glBlendFunc`.", is = [[
+  { words = "BlendFactor", doc = "The factors of `glBlendFunc`.", is = [[
     zero one src_color one_minus_src_color dst_color one_minus_dst_color src_alpha one_minus_src_alpha dst_alpha
     one_minus_dst_alpha constant_color one_minus_constant_color constant_alpha one_minus_constant_alpha
     src_alpha_saturate]] },
   { words = "BlendEquation", is = "add subtract reverse_subtract min max",
-    doc = "`subtract` takes what is there from what is drawn. `min` and `max` ignore the factors." },
-  { words = "LogicOperation", doc = "Those of `glLogicOp`.", is = [[
+    doc = "`subtract` gives the source minus the destination. `min` and `max` ignore the factors." },
+  { words = "LogicOperation", doc = "The operations of `glLogicOp`.", is = [[
     clear and and_reverse copy and_inverted noop xor or nor equiv invert or_reverse copy_inverted or_inverted nand
     set]] },
   { words = "DepthTest", is = "off never less equal lequal greater notequal gequal always",
     doc = "How a fragment's depth must compare with the stored one. `off` neither tests nor writes depth." },
   { options = "DepthOptions", doc = "For `gfx.depth`.",
     { "write: boolean = true", "`false` tests depth but leaves it as it was, for translucent things" } },
-  { words = "Face", is = "off back front", doc = "From the front, a triangle's corners run anticlockwise." },
+  { words = "Face", is = "off back front", doc = "A front face has anticlockwise winding." },
   { options = "LightOptions", doc = "With no direction, the light follows the camera and shines from its upper left.",
     { "direction?: vec3|number[]", "The way that the light travels, in world space; any length but zero" },
-    { "color: Color = 0.7", "What a surface gets when it faces the light" },
-    { "ambient: Color = 0.3", "What every surface gets besides" } },
+    { "color: Color = 0.7", "The diffuse light on a surface that faces the light" },
+    { "ambient: Color = 0.3", "The light that is added to every surface" } },
 }

@@ -2,26 +2,27 @@
 return {
   title = "Textures and canvases",
   { "gfx.load_texture(path: string, options?: LoadTextureOptions) -> texture: Texture",
-    doc = "Reads an image file, and again whenever it is saved." },
+    doc = "Reads an image file, and reloads it whenever it is saved." },
   { "gfx.load_cubemap(path: string|string[], options?: CubemapOptions) -> cubemap: Texture", doc = [[
-Reads a cube map, and again whenever one of its files is saved. `Shader:set` gives it to a `samplerCube`; of a texture's
-other uses it has only `get_size`, which is a face's, and `release`. HDR files are kept as floats, for a
-float canvas and `gfx.effect("tonemap")`. For a sky, draw a large `gfx.cube`
-with a shader that returns `texture(sky, v_position)`.
+Reads a cube map, and reloads it whenever one of its files is saved. `Shader:set` binds it to a `samplerCube`. Its only
+methods are `get_size`, which gives the size of a face, and `release`. HDR files are kept as floats, for a float canvas
+and `gfx.effect("tonemap")`. For a skybox, draw a large `gfx.cube` with a shader that returns
+`texture(sky, v_position)`.
 
-Six paths are square faces of one size and depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL specifies and
-as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its middle lies
-towards -z, with +x to the right and +y above.]] },
+Six paths are square faces of the same size and bit depth, in the order +x, -x, +y, -y, +z, -z, laid out as OpenGL
+specifies and as skyboxes are published. One path is an equirectangular panorama, twice as wide as it is tall. Its
+middle lies towards -z, with +x to the right and +y above.]] },
   { "gfx.new_texture(w in 1.., h in 1.., options?: TextureOptions) -> texture: Texture",
-    doc = "A texture of zeros, or of `pixels`. The driver sets the longest side." },
+    doc = "Makes a texture that holds zeros or `pixels`. The driver limits its width and height." },
   { "gfx.new_canvas(options?: CanvasOptions) -> canvas: Texture",
     "gfx.new_canvas(w in 1.., h in 1.., options?: CanvasOptions) -> canvas: Texture", doc = [[
-A texture that `gfx.canvas` can draw into, and that keeps its picture from frame to frame. With no size it follows the
-window's, and takes no `pixels`. Sampling a canvas while drawing into it gives what it held before that draw.]] },
+Makes a canvas, which is an offscreen render target (a framebuffer): a texture that `gfx.canvas` can draw into, and that
+keeps its picture from frame to frame. With no size it follows the window's size, and takes no `pixels`. Sampling a
+canvas while drawing into it gives what it held before that draw.]] },
   { class = "Texture", doc = "A picture on the GPU. Positions in it are pixels from the top left." },
-  { "Texture:get_size() -> width: integer, height: integer", doc = "In pixels." },
+  { "Texture:get_size() -> width: integer, height: integer", doc = "Returns the size in pixels." },
   { "Texture:get_pixel(x, y) -> r, g, b, a",
-    doc = "Reads one pixel, waiting for the GPU. Outside the texture all four are 0." },
+    doc = "Reads back one pixel, which waits for the GPU. Outside the texture all four results are 0." },
   { "Texture:set_pixels(pixels: Pixels)",
     "Texture:set_pixels(pixels: Pixels, x in -1048576..1048576, y in -1048576..1048576, w in 0..1048576, "
       .. "h in 0..1048576)",
@@ -29,40 +30,41 @@ window's, and takes no `pixels`. Sampling a canvas while drawing into it gives w
   { "Texture:capture()",
     "Texture:capture(sx in -1048576..1048576, sy in -1048576..1048576, w in 0..1048576, h in 0..1048576, "
       .. "dx in -1048576..1048576 = 0, dy in -1048576..1048576 = 0)", doc = [[
-Copies the current target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving the GPU. What
-lies outside either is left out. A canvas cannot capture itself.]] },
+Copies (blits) the current render target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving
+the GPU. The copy is clipped to both. A canvas cannot capture itself.]] },
   { "Texture:get_depth() -> depth: Texture", doc = [[
-A canvas's depth, from 0 near to 1 far, as a texture that follows it. It reads as grey, suits a `sampler2DShadow`, and
-cannot be written or saved.]] },
+Returns a canvas's depth buffer as a texture that stays up to date. Depth runs from 0 at the near plane to 1 at the far
+one. The texture reads as grey, can be bound to a `sampler2DShadow`, and cannot be written or saved.]] },
   { "Texture:save(path: string)", doc = [[
 Writes a `.png` or `.hdr` file, with straight alpha. It does not replace a file that the run has read, unless the run
 wrote that file or the user is pressing a key or a button.]] },
-  { "Texture:release()", doc = "Frees it without waiting for the collector." },
-  { options = "SamplingOptions", doc = "What every texture and canvas takes.",
-    { 'filter: Filter = "linear"', "How it is read between pixels" },
-    { 'wrap: Wrap = "clamp"', "How it is read outside 0 to 1" },
-    { "mipmaps: boolean = false", "Keeps smaller copies up to date, so that it shrinks smoothly" },
+  { "Texture:release()", doc = "Frees it without waiting for the garbage collector." },
+  { options = "SamplingOptions", doc = "The sampler options of every texture and canvas.",
+    { 'filter: Filter = "linear"', "How it is sampled between texels" },
+    { 'wrap: Wrap = "clamp"', "How it is sampled outside 0 to 1" },
+    { "mipmaps: boolean = false", "Generates mipmaps and keeps them up to date, for smooth minification" },
     { "srgb: boolean = false", "Stores sRGB, which shaders read and write as linear. The format must be `rgba8`" } },
   { options = "LoadTextureOptions", includes = "SamplingOptions", doc = "For `gfx.load_texture`.",
     { "flip: boolean = false", "Puts the file's top row at v = 0" } },
   { options = "CubemapOptions", doc = "For `gfx.load_cubemap`.",
-    { 'filter: Filter = "linear"', "How it is read between pixels" },
-    { "mipmaps: boolean = false", "Keeps smaller copies, for blurred reflections through `textureLod`" },
+    { 'filter: Filter = "linear"', "How it is sampled between texels" },
+    { "mipmaps: boolean = false", "Generates mipmaps, for blurred reflections through `textureLod`" },
     { "srgb: boolean = false", "Shaders read it as linear. HDR files are linear already" } },
   { options = "TextureOptions", includes = "SamplingOptions", doc = "For `gfx.new_texture`.",
     { 'format: Format = "rgba8"', "The channels and their precision" },
-    { "pixels?: Pixels", "The first picture" } },
+    { "pixels?: Pixels", "The initial contents" } },
   { options = "CanvasOptions", includes = "TextureOptions", doc = "For `gfx.new_canvas`.",
     { "depth: boolean = true", "Gets a depth buffer when a draw first needs one" },
-    { "samples in 0..64 = 1", "Multisampling, cut to what the driver offers" },
+    { "samples in 0..64 = 1", "The number of MSAA samples, up to the driver's limit" },
     { "scale in 0.0001..16 = 1", "Multiplies the size, whether given or the window's" } },
   { alias = "Pixels", is = "number[]|number[][]|Vector[]|string", doc = [[
-Every channel of every pixel, top row first, with straight alpha. In a list, flat or with an item for each pixel, 1 is
-full strength. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it may hold
-32-bit floats.]] },
-  { words = "Filter", is = "linear nearest", doc = "Smooth, or in blocks." },
+Every channel of every pixel, top row first, with straight alpha. A list may be flat or have an item for each pixel, and
+1 in it is full intensity. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it
+may hold 32-bit floats.]] },
+  { words = "Filter", is = "linear nearest", doc = "Bilinear or nearest-neighbour filtering." },
   { words = "Wrap", is = "clamp repeat mirror",
-    doc = "Stretches the edge, tiles, or tiles with every other copy reversed." },
+    doc = "These clamp to the edge, tile, and tile with every other copy mirrored." },
   { words = "Format", is = "rgba8 r8 rg8 rgb8 rgba16 r16f rg16f rgba16f r32f rg32f rgba32f",
-    doc = "The channels, then the bits in each. Those that end in `f` are floats, and hold values outside 0 to 1." },
+    doc = [[
+A name gives the channels, then the bits in each. Those that end in `f` are floats, and hold values outside 0 to 1.]] },
 }
