@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "commands/arguments.h"
 #include "commands/check.h"
 #include "commands/control.h"
 #include "commands/devices.h"

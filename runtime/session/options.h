@@ -1,4 +1,4 @@
-// The command line.
+// What the command line asks for.
 #pragma once
 
 #include "session/files.h"
@@ -37,8 +37,3 @@ typedef struct {
   size_t max_memory, max_gpu_memory;
   bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
 } Options;
-
-// A failure is wrong usage. Either way the caller calls options_free.
-bool options_parse(Options *options, int argc, char **argv, Error *error);
-void options_free(Options *options);
-void options_print_help(void);

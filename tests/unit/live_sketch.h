@@ -1,6 +1,7 @@
 // A sketch running with no window, for the tests of what the inspector reads. Give close_sketch to each test.
 #pragma once
 
+#include "commands/arguments.h"
 #include "obj_scratch.h"
 #include "session/app.h"
 #include "sketch/sketch.h"

@@ -1,4 +1,4 @@
-#include "inspect/prompt.h"
+#include "inspect/eval.h"
 
 #include "base/path.h"
 #include "base/text.h"

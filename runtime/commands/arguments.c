@@ -1,4 +1,4 @@
-#include "session/options.h"
+#include "commands/arguments.h"
 
 #include "base/text.h"
 #include "base/words.h"
