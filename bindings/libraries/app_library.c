@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "host/standard.h"
 #include "lua/args.h"
+#include "lua/garbage.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
 #include "render/screen.h"
@@ -53,7 +54,7 @@ static int l_window(lua_State *L) {
   DisplaySettings settings = *display_settings();
   amend(&settings, &options, given);
   Error error;
-  if (!display_apply(&settings, &error)) raise_error(L, &error);
+  if (!WITH_ROOM(L, display_apply(&settings, &error))) raise_error(L, &error);
   amend(&asked, &options, given);
   return 0;
 }

@@ -54,19 +54,23 @@ void arg_buffer_write(lua_State *L, int index, Buffer *buffer) {
   buffer_write(buffer, first, count, items);
 }
 
-static int l_new_buffer(lua_State *L) {
-  args_at_most(L, 2);
-  lua_settop(L, 2);
+static Buffer *make_buffer(lua_State *L, Error *error) {
   BufferShape shape = SHAPES[arg_word(L, 1, TYPE_NAMES, "type")];
-  Handle *box = box_push(L, &BUFFER_TYPE); // first, since a finalizer could overwrite the list
   const void *items = NULL;
   if (lua_type(L, 2) == LUA_TNUMBER)
     shape.count = arg_int(L, 2, 1, MESH_MAX_VERTICES);
   else
     items = arg_buffer_items(L, 2, shape, &shape.count);
   if (shape.count == 0) raise_argument(L, 2, "a buffer needs at least one item");
+  return buffer_new(shape, items, error);
+}
+
+static int l_new_buffer(lua_State *L) {
+  args_at_most(L, 2);
+  lua_settop(L, 2);
+  Handle *box = box_push(L, &BUFFER_TYPE);
   Error error;
-  box->object = buffer_new(shape, items, &error);
+  BOX_MAKE(L, box, make_buffer(L, &error));
   return box_finish(L, box, &error);
 }
 

@@ -130,7 +130,7 @@ static int solid(lua_State *L, Solid kind, int sizes, double default_size, doubl
   args_at_most(L, sizes);
   double first = arg_number_or(L, 1, default_size), second = arg_number_or(L, 2, first * ratio);
   Error error;
-  if (!draw_solid(kind, (float)first, (float)second, &error)) raise_error(L, &error);
+  if (!WITH_ROOM(L, draw_solid(kind, (float)first, (float)second, &error))) raise_error(L, &error);
   return 0;
 }
 

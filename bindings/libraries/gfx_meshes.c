@@ -57,8 +57,8 @@ static void read_instanced(lua_State *L, int index, Attributes *attributes) {
   if (keys != length) raise_argument(L, 2, "option 'instanced': a list of names expected");
 }
 
-// Returns a new reference to the buffer on top of the stack, or to one made from the list there.
-static Buffer *read_attribute(lua_State *L, const char *name) {
+// Returns a new reference to the buffer on top of the stack, or to one made from the list there, or NULL.
+static Buffer *read_attribute(lua_State *L, const char *name, Error *error) {
   const Handle *box = value_to_tagged(L, -1, &BUFFER_TYPE);
   if (box && !box->object) raise_argument(L, 1, "attribute '%s': the buffer has been released", name);
   if (box) return object_retain(box->object);
@@ -67,24 +67,21 @@ static Buffer *read_attribute(lua_State *L, const char *name) {
   if (lua_rawlen(L, -1) > MESH_MAX_VERTICES)
     raise_argument(L, 1, "a mesh may have at most %d vertices", MESH_MAX_VERTICES);
   FloatList list;
-  Error error;
-  if (!value_to_floats(L, -1, &list, &error)) raise_message(L, "attribute '%s': %s", name, error.message);
+  if (!value_to_floats(L, -1, &list, error)) raise_message(L, "attribute '%s': %s", name, error->message);
   if (list.width == 1 && list.count > 0 && strcmp(name, "a_position") == 0)
     log_warning(NULL, 0,
                 "a_position is a flat list, so each number is a vertex; write points as { {x, y}, ... }");
-  Buffer *buffer =
-      buffer_new((BufferShape){SCALAR_FLOAT, list.width, (int)list.count, list.width}, list.values, &error);
-  if (!buffer) raise_error(L, &error);
-  return buffer;
+  return buffer_new((BufferShape){SCALAR_FLOAT, list.width, (int)list.count, list.width}, list.values, error);
 }
 
-static void add_attributes(lua_State *L, const Attributes *attributes, Mesh *mesh) {
+static bool add_attributes(lua_State *L, const Attributes *attributes, Mesh *mesh, Error *error) {
   const char *first = NULL;
   for (int i = 0; i < attributes->count; i++) {
     const char *name = attributes->names[i];
     lua_pushstring(L, name);
     lua_rawget(L, 1);
-    Buffer *buffer = read_attribute(L, name);
+    Buffer *buffer = read_attribute(L, name, error);
+    if (!buffer) return false;
     int count = buffer->shape.count;
     mesh_add_buffer(mesh, name, buffer, attributes->per_instance[i]);
     object_drop(buffer);
@@ -97,14 +94,14 @@ static void add_attributes(lua_State *L, const Attributes *attributes, Mesh *mes
     mesh->vertex_count = count;
   }
   if (!first) raise_argument(L, 2, "option 'instanced': some attribute must be left to give the vertices");
+  return true;
 }
 
-static void add_indices(lua_State *L, int index, Mesh *mesh) {
+static bool add_indices(lua_State *L, int index, Mesh *mesh, Error *error) {
   double *numbers;
   size_t count;
-  Error error;
-  if (!value_to_doubles(L, index, &numbers, &count, &error))
-    raise_argument(L, 2, "option 'indices': %s", error.message);
+  if (!value_to_doubles(L, index, &numbers, &count, error))
+    raise_argument(L, 2, "option 'indices': %s", error->message);
   uint32_t *indices = lists_scratch(count, sizeof *indices);
   for (size_t i = 0; i < count; i++) {
     if (!(numbers[i] >= 1 && numbers[i] <= mesh->vertex_count) || numbers[i] != floor(numbers[i]))
@@ -112,22 +109,30 @@ static void add_indices(lua_State *L, int index, Mesh *mesh) {
                      i + 1, numbers[i], mesh->vertex_count);
     indices[i] = (uint32_t)numbers[i] - 1;
   }
-  if (!mesh_set_indices(mesh, indices, (int)count, &error)) raise_error(L, &error);
+  return mesh_set_indices(mesh, indices, (int)count, error);
 }
 
-static int l_new_mesh(lua_State *L) {
-  args_at_most(L, 2);
-  lua_settop(L, 2);
-  Handle *box = box_push(L, &MESH_TYPE); // first, since a finalizer could change the tables
+// The box holds the mesh from the start, since reading its lists may raise.
+static bool fill_mesh(lua_State *L, Handle *box, Error *error) {
   Attributes attributes = {0};
   read_names(L, &attributes);
   MeshOptions options = {0};
   arg_options(L, 2, MESH_OPTIONS, &options);
   if (options.instanced) read_instanced(L, options.instanced, &attributes);
   box->object = mesh_new(options.mode, 0);
-  add_attributes(L, &attributes, box->object);
-  if (options.indices) add_indices(L, options.indices, box->object);
+  bool filled = add_attributes(L, &attributes, box->object, error) &&
+                (!options.indices || add_indices(L, options.indices, box->object, error));
+  if (!filled) box_empty(box);
   lua_settop(L, 3);
+  return filled;
+}
+
+static int l_new_mesh(lua_State *L) {
+  args_at_most(L, 2);
+  lua_settop(L, 2);
+  Handle *box = box_push(L, &MESH_TYPE);
+  Error error;
+  if (!WITH_ROOM(L, fill_mesh(L, box, &error))) raise_error(L, &error);
   return box_finish(L, box, NULL);
 }
 
@@ -145,7 +150,10 @@ static int l_mesh_set(lua_State *L) {
 static int l_load_model(lua_State *L) {
   args_at_most(L, 1);
   Error error;
-  return box_return_cached(L, load_model(arg_path(L, 1), &error), &error);
+  const char *path = arg_path(L, 1);
+  Handle *box = box_push(L, &MODEL_TYPE);
+  BOX_LOAD(L, box, load_model(path, &error));
+  return box_finish_asset(L, box, &error);
 }
 
 // Sets `model` to NULL for a plain mesh.

@@ -124,7 +124,8 @@ static void fill_scaled_defaults(Emitter *emitter, unsigned chosen) {
   emitter->sizes[0] = flat ? 8 : 0.05F;
 }
 
-static void configure(lua_State *L, int argument, Particles *particles, const Emitter *current) {
+static bool configure(lua_State *L, int argument, Particles *particles, const Emitter *current,
+                      Error *error) {
   Choices choices = {.emitter = *current};
   Emitter *emitter = &choices.emitter;
   unsigned chosen = particles->chosen | arg_options(L, argument, OPTIONS, &choices);
@@ -146,10 +147,9 @@ static void configure(lua_State *L, int argument, Particles *particles, const Em
   if (box && ((Texture *)box->object)->spec.shape != SHAPE_FLAT)
     reject(&reader, "texture", "a cube map cannot be drawn");
   fill_scaled_defaults(emitter, chosen);
-  Error error;
-  if (!particles_configure(particles, emitter, box ? box->object : particles->texture, &error))
-    raise_error(L, &error);
+  if (!particles_configure(particles, emitter, box ? box->object : particles->texture, error)) return false;
   particles->chosen = chosen;
+  return true;
 }
 
 static int l_new_particles(lua_State *L) {
@@ -158,7 +158,8 @@ static int l_new_particles(lua_State *L) {
   Handle *box = box_push(L, &PARTICLES_TYPE);
   systems_made++;
   box->object = particles_new(hash_bytes((uint64_t)app.options->seed, &systems_made, sizeof systems_made));
-  configure(L, 1, box->object, &DEFAULTS);
+  Error error;
+  if (!WITH_ROOM(L, configure(L, 1, box->object, &DEFAULTS, &error))) raise_error(L, &error);
   lua_settop(L, 2);
   return box_finish(L, box, NULL);
 }
@@ -168,10 +169,16 @@ static Particles *arg_particles(lua_State *L, int most) {
   return arg_object(L, 1, &PARTICLES_TYPE);
 }
 
-static int l_set(lua_State *L) {
-  Particles *particles = arg_particles(L, 2);
+static bool reconfigure(lua_State *L, Error *error) {
+  Particles *particles = arg_object(L, 1, &PARTICLES_TYPE);
   if (!lua_istable(L, 2)) raise_type(L, 2, "options table");
-  configure(L, 2, particles, &particles->emitter);
+  return configure(L, 2, particles, &particles->emitter, error);
+}
+
+static int l_set(lua_State *L) {
+  args_at_most(L, 2);
+  Error error;
+  if (!WITH_ROOM(L, reconfigure(L, &error))) raise_error(L, &error);
   return 0;
 }
 

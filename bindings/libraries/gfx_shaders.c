@@ -15,9 +15,10 @@ static int l_load_shader(lua_State *L) {
   bool has_vertex = args_at_most(L, 2) == 2 && !lua_isnil(L, 2);
   const char *first = arg_path(L, 1), *second = has_vertex ? arg_path(L, 2) : NULL;
   Error error;
-  Shader *shader = load_shader(has_vertex ? first : NULL, has_vertex ? second : first, 0, &error);
-  if (shader) shader_list_parameters(shader);
-  return box_return_cached(L, shader, &error);
+  Handle *box = box_push(L, &SHADER_TYPE);
+  BOX_LOAD(L, box, load_shader(has_vertex ? first : NULL, has_vertex ? second : first, 0, &error));
+  if (box->object) shader_list_parameters(box->object);
+  return box_finish_asset(L, box, &error);
 }
 
 // A text that the script put together is in no file as a whole. Its lines count from a base that no file
@@ -46,6 +47,13 @@ static void place_error(lua_State *L, const StageSpec stages[3], const Error *ca
              text);
 }
 
+static Shader *build(const StageSpec stages[3], Error *error) {
+  stopwatch_excuse();
+  Shader *shader = shader_build(stages, 0, sources_watch(), error);
+  stopwatch_resume(shader != NULL);
+  return shader;
+}
+
 static int l_new_shader(lua_State *L) {
   static const Option OPTIONS[] = {
       {"vertex", OPTION_STRING, offsetof(StageSpec, text), NULL, 0, 0},
@@ -63,9 +71,7 @@ static int l_new_shader(lua_State *L) {
   if (!call.file[0]) error_at(&call, sources_main_path(), 0, "%s", "");
   for (int i = 0; i < 3; i++) place_stage(L, &stages[i], i, &call, &places[i]);
   Handle *box = box_push(L, &SHADER_TYPE);
-  stopwatch_excuse();
-  box->object = shader_build(stages, 0, sources_watch(), &error);
-  stopwatch_resume(box->object != NULL);
+  BOX_MAKE(L, box, build(stages, &error));
   if (box->object)
     shader_list_parameters(box->object);
   else
@@ -98,33 +104,34 @@ static int l_dispatch(lua_State *L) {
   return 0;
 }
 
-// A word with no dot or slash names a built-in effect.
-static Shader *arg_effect(lua_State *L) {
+// A word with no dot or slash names a built-in effect. Returns NULL if the effect cannot be loaded.
+static Shader *arg_effect(lua_State *L, Error *error) {
   if (lua_type(L, 1) != LUA_TSTRING) {
     if (!value_to_tagged(L, 1, &SHADER_TYPE)) raise_type(L, 1, "shader, path or built-in effect's name");
     return arg_object(L, 1, &SHADER_TYPE);
   }
-  Error error;
-  const char *const *names = builtin_effect_names();
-  Shader *shader = strpbrk(arg_string(L, 1), "./")
-                       ? load_shader(NULL, arg_path(L, 1), 0, &error)
-                       : load_builtin_effect(names[arg_word(L, 1, names, "effect")], &error);
-  if (!shader) raise_error(L, &error);
-  return shader;
+  const char *name = arg_string(L, 1), *const *names = builtin_effect_names();
+  return strpbrk(name, "./") ? load_shader(NULL, sources_push_path(L, name), 0, error)
+                             : load_builtin_effect(names[arg_word(L, 1, names, "effect")], error);
+}
+
+static bool run_effect(lua_State *L, Error *error) {
+  Shader *shader = arg_effect(L, error);
+  if (!shader) return false;
+  shader_list_parameters(shader);
+  uniforms_free(&shader->use_values); // a use that raised may have left some
+  if (!lua_isnil(L, 2)) arg_uniforms(L, 2, shader, &shader->use_values);
+  bool good =
+      effect_run(shader, &(EffectUse){.uniforms = &shader->use_values, .filters_target = true}, error);
+  uniforms_free(&shader->use_values);
+  return good;
 }
 
 static int l_effect(lua_State *L) {
   args_at_most(L, 2);
   lua_settop(L, 2);
-  Shader *shader = arg_effect(L);
-  shader_list_parameters(shader);
-  uniforms_free(&shader->use_values); // a use that raised may have left some
-  if (!lua_isnil(L, 2)) arg_uniforms(L, 2, shader, &shader->use_values);
   Error error;
-  bool good =
-      effect_run(shader, &(EffectUse){.uniforms = &shader->use_values, .filters_target = true}, &error);
-  uniforms_free(&shader->use_values);
-  if (!good) raise_error(L, &error);
+  if (!WITH_ROOM(L, run_effect(L, &error))) raise_error(L, &error);
   return 0;
 }
 

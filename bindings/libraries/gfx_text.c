@@ -10,7 +10,10 @@ enum { DEFAULT_TEXT_SIZE = 16 };
 static int l_load_font(lua_State *L) {
   args_at_most(L, 1);
   Error error;
-  return box_return_cached(L, load_font(arg_path(L, 1), &error), &error);
+  const char *path = arg_path(L, 1);
+  Handle *box = box_push(L, &FONT_TYPE);
+  BOX_LOAD(L, box, load_font(path, &error));
+  return box_finish_asset(L, box, &error);
 }
 
 static int l_font(lua_State *L) {

@@ -93,7 +93,9 @@ static int l_load_cubemap(lua_State *L) {
   TextureOptions options = {0};
   arg_options(L, 2, CUBEMAP_OPTIONS, &options);
   Error error;
-  return box_return_cached(L, load_cubemap(paths, options, &error), &error);
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  BOX_LOAD(L, box, load_cubemap(paths, options, &error));
+  return box_finish_asset(L, box, &error);
 }
 
 static int l_load_texture(lua_State *L) {
@@ -104,7 +106,9 @@ static int l_load_texture(lua_State *L) {
   const TextureSpec *spec = &choices.spec;
   Error error;
   TextureOptions options = {spec->filter, spec->wrap, spec->mipmaps, spec->srgb, choices.flip};
-  return box_return_cached(L, load_texture(path, options, &error), &error);
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  BOX_LOAD(L, box, load_texture(path, options, &error));
+  return box_finish_asset(L, box, &error);
 }
 
 typedef struct {
@@ -152,14 +156,18 @@ static Texture *named_by_line(Texture *texture) {
   return texture_named(texture, "%s:%d", path_name(place.file), place.line);
 }
 
-static int push_texture(lua_State *L, const TextureChoices *choices) {
+static Texture *make_texture(lua_State *L, const TextureChoices *choices, Error *error) {
   const TextureSpec *spec = &choices->spec;
-  Handle *box = box_push(L, &TEXTURE_TYPE); // first, since a finalizer could overwrite the list
   Pixels pixels = {0};
   if (choices->pixels)
     pixels = read_pixels(L, choices->pixels, spec->format, (Rect){0, 0, spec->width, spec->height});
+  return named_by_line(pixels_new_texture(spec, pixels.data, pixels.layout, error));
+}
+
+static int push_texture(lua_State *L, const TextureChoices *choices) {
+  Handle *box = box_push(L, &TEXTURE_TYPE);
   Error error;
-  box->object = named_by_line(pixels_new_texture(spec, pixels.data, pixels.layout, &error));
+  BOX_MAKE(L, box, make_texture(L, choices, &error));
   return box_finish(L, box, &error);
 }
 
@@ -187,7 +195,7 @@ static int l_new_canvas(lua_State *L) {
   if (choices.pixels) raise_argument(L, 1, "option 'pixels' needs a canvas of a given size");
   Error error;
   Handle *box = box_push(L, &TEXTURE_TYPE);
-  box->object = named_by_line(screen_new_follower(*spec, choices.scale, &error));
+  BOX_MAKE(L, box, named_by_line(screen_new_follower(*spec, choices.scale, &error)));
   return box_finish(L, box, &error);
 }
 
@@ -204,7 +212,7 @@ static int l_get_depth(lua_State *L) {
     raise_argument(L, 1, "only a canvas has depth, and not with depth = false");
   Handle *box = box_push(L, &TEXTURE_TYPE);
   Error error;
-  box->object = target_depth_of(arg_object(L, 1, &TEXTURE_TYPE), &error);
+  BOX_MAKE(L, box, target_depth_of(arg_object(L, 1, &TEXTURE_TYPE), &error));
   return box_finish(L, box, &error);
 }
 

@@ -3,7 +3,6 @@
 #include "assets/assets.h"
 #include "base/root.h"
 #include "gpu/device.h"
-#include "host/watchdog.h"
 
 static const char CACHED_KEY;
 
@@ -45,35 +44,7 @@ static int l_release(lua_State *L) {
   return 0;
 }
 
-static struct {
-  lua_State *main; // NULL once it has closed
-} collector;
-
-static void collect_garbage(void) {
-  lua_State *L = watchdog_running() ? watchdog_running() : collector.main;
-  if (L) lua_gc(L, LUA_GCCOLLECT);
-}
-
-static int l_forget_state(lua_State *L) {
-  (void)L;
-  collector.main = NULL;
-  return 0;
-}
-
-// Garbage must not be what takes a sketch past the cap.
-static void offer_garbage(lua_State *L) {
-  collector.main = L;
-  assets_set_garbage_collector(collect_garbage);
-  lua_newuserdatauv(L, 0, 0);
-  lua_newtable(L);
-  lua_pushcfunction(L, l_forget_state);
-  lua_setfield(L, -2, "__gc");
-  lua_setmetatable(L, -2);
-  lua_rawsetp(L, LUA_REGISTRYINDEX, &collector);
-}
-
 void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods) {
-  if (!collector.main) offer_garbage(L);
   lua_newtable(L);
   lua_pushstring(L, type->name);
   lua_pushvalue(L, -1);
@@ -118,18 +89,6 @@ static void push_cached_boxes(lua_State *L) {
   lua_setmetatable(L, -2);
   lua_pushvalue(L, -1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &CACHED_KEY);
-}
-
-int box_return_cached(lua_State *L, void *object, const Error *error) {
-  if (!object) raise_error(L, error);
-  push_cached_boxes(L);
-  if (lua_rawgetp(L, -1, object) == LUA_TUSERDATA && ((Handle *)lua_touserdata(L, -1))->object == object)
-    return 1;
-  Handle *box = box_push(L, ((Object *)object)->type);
-  box->object = object_retain(object);
-  lua_pushvalue(L, -1);
-  lua_rawsetp(L, -4, object);
-  return 1;
 }
 
 int box_finish_asset(lua_State *L, Handle *box, const Error *error) {

@@ -20,8 +20,6 @@ Handle *box_push(lua_State *L, const ObjectType *type);
 #define BOX_MAKE(L, box, make) ((void)WITH_ROOM(L, ((box)->object = (make)) != NULL))
 // Raises if the box is still empty; else charges its GPU memory to the collector. Returns 1, for the box.
 int box_finish(lua_State *L, const Handle *box, const Error *error);
-// The same for an object of the asset cache, or NULL. One object has one box, however often it is loaded.
-int box_return_cached(lua_State *L, void *object, const Error *error);
 
 // Fills the box on top of the stack with what `load` returns from the asset cache. As in WITH_ROOM, a load
 // that is refused GPU memory runs again, even if it succeeded, as a model does that lacks only a texture.

@@ -42,7 +42,6 @@ static struct {
   size_t bytes, bytes_after_trim;
   unsigned last_recording; // the one in which content hashes were last restarted
   Error saved;             // holds the path of the last save, which must outlast its reload
-  void (*collect_garbage)(void);
 } cache;
 
 // A file's contents are no part of its content hash: they change in place, under whatever was made from them.
@@ -211,14 +210,8 @@ static void trim(size_t most_gpu_bytes) {
 
 // Freeing a little extra saves a full collection at every later request.
 static void make_room(size_t bytes) {
-  if (cache.collect_garbage) cache.collect_garbage();
   size_t cap = gpu_memory_cap(), wanted = bytes + cap / 16;
   trim(wanted < cap ? cap - wanted : 0);
-}
-
-void assets_set_garbage_collector(void (*collect)(void)) {
-  cache.collect_garbage = collect;
-  gpu_set_memory_reclaimer(make_room);
 }
 
 void assets_trim(void) { trim(SIZE_MAX); }
