@@ -44,8 +44,8 @@ refers to [are evicted](assets.md#memory) before reaching the limit becomes an e
 
 Shapes are batched into few draw calls. The picture is the same as if they were drawn one at a time, in order, to within
 rounding. Changing the texture (text has its own), shader, blending, camera or a uniform starts a new draw call, as does
-switching between shapes, points and different meshes. Batching is off under a custom shader that depends on the model
-matrix, and for a mesh under any custom shader.]] },
+switching between shapes, points and different meshes. Batching is off under a custom shader that reads the model matrix
+(as through `u_model` or `u_mvp`), and for a mesh under any custom shader.]] },
   { alias = "Color", is = "number|string|number[]|Vector|{ r: number, g: number, b: number, a?: number }", doc = [[
 Channels run from 0 to 1, and are not clamped before they reach the render target. One number is a grey, and two are a
 grey and an alpha. A string is `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.]] },
