@@ -1,15 +1,22 @@
 import pytest
 
 import strict_glsl
-from drivers import pytest_addoption, pytest_collection_modifyitems, pytest_configure, pytest_report_header
+from drivers import pytest_addoption, pytest_configure, pytest_report_header, select_for_driver
 from harness import ROOT, Session, write
+from quick import mark_quick
 
-__all__ = ["pytest_addoption", "pytest_collection_modifyitems", "pytest_configure", "pytest_report_header"]
+__all__ = ["pytest_addoption", "pytest_configure", "pytest_report_header"]
 
 
-def pytest_itemcollected(item):
-    if item.path.parent == ROOT / "tests/drawing":
-        item.add_marker("drawing")
+@pytest.hookimpl(hookwrapper=True)
+def pytest_collection_modifyitems(config, items):
+    """Adds the markers before -m and -k select by them."""
+    for item in items:
+        if item.path.parent == ROOT / "tests/drawing":
+            item.add_marker("drawing")
+    mark_quick(items)
+    yield
+    select_for_driver(config, items)
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ def test_scripts_and_goldens_pair_up():
     assert sorted(path.stem for path in GOLDEN.glob("*.png")) == NAMES
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("name", NAMES)
 def test_example_matches_its_golden(name, tmp_path):
     picture = snapshot(name)

@@ -94,6 +94,7 @@ def check_the_package(package, folder):
 
 # One test, so that there is one build however the tests are shared out.
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="makes a build of its own, with no sanitizer")
+@pytest.mark.slow
 def test_installed_from_a_clone_and_from_its_package_with_the_checkout_gone(tmp_path):
     clone, prefix, stage = clone_the_working_tree(tmp_path), tmp_path / "Zoë's  prefix", tmp_path / "a stage"
     packs = shutil.which("dpkg-shlibdeps")
@@ -210,7 +211,8 @@ def test_bash_offers_just_the_options_that_a_command_accepts(command, prefix):
         return " is for " not in run(*command, flag, *(["1"] if value else []), "--unknown", status=2).stderr
 
     flags = re.findall(r"^ +(?:-\w, )?(--\S+) (\S*)", run("--help").stdout, re.MULTILINE)
-    accepted = {flag for flag, value in flags if flag in ("--help", "--version") or is_accepted(flag, value)}
+    answer_at_once = ("--help", "--version", "--devices")
+    accepted = {flag for flag, value in flags if flag in answer_at_once or is_accepted(flag, value)}
     assert complete(prefix, *command, "--") == accepted > {"--help", "--version"}
 
 

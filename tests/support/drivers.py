@@ -71,7 +71,7 @@ def pytest_report_header(config):
     return config.stash.get(IN_USE, [])
 
 
-def pytest_collection_modifyitems(config, items):
+def select_for_driver(config, items):
     name = config.getoption("driver")
 
     def is_chosen(item):

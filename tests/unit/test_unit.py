@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("LUSTER_BUILD", "build")
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("name", sorted(source.stem for source in ROOT.glob("tests/unit/*.c")))
 def test_unit(name):
     result = subprocess.run([BUILD / "tests" / name], cwd=ROOT, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
