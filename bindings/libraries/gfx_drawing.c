@@ -151,8 +151,8 @@ static int l_stats(lua_State *L) {
   batch_flush();
   objects_collect();
   lua_createtable(L, 0, 4);
-  set_count(L, "draw_calls", draw_counts.draw_calls);
-  set_count(L, "vertices", draw_counts.vertices);
+  set_count(L, "draw_calls", submit_counts()->draw_calls);
+  set_count(L, "vertices", submit_counts()->vertices);
   set_count(L, "gpu_bytes", gpu_memory_used());
   set_count(L, "objects", objects_alive());
   return 1;

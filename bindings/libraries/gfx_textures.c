@@ -4,7 +4,6 @@
 #include "assets/load.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "check/check.h"
 #include "gpu/device.h"
 #include "gpu/target.h"
 #include "host/sources.h"
@@ -13,6 +12,7 @@
 #include "lua/lists.h"
 #include "lua/option_table.h"
 #include "os/originals.h"
+#include "render/observer.h"
 #include "render/pixels.h"
 #include "render/screen.h"
 #include "session/app.h"
@@ -140,7 +140,7 @@ static Pixels read_pixels(lua_State *L, int index, Format format, Rect area) {
   if (given != needed)
     raise_message(L, "pixels: %dx%d in '%s' need %zu channel values, not %zu", area.width, area.height,
                   FORMAT_NAMES[format], needed, given);
-  if (checking) check_pixels(list.values, given, format);
+  NOTIFY(listing_pixels, (list.values, given, format));
   return (Pixels){list.values, {layout.channels, CHANNEL_FLOAT}};
 }
 

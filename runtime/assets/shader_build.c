@@ -191,10 +191,3 @@ Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Er
   if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
   return shader;
 }
-
-Shader *shader_build_standard(const StandardStages *stages, Error *error) {
-  Compiled compiled;
-  return compile_pass(&compiled, &(EffectPass){0}, stages, error)
-             ? shader_new(&compiled, NULL, (Parameters){0})
-             : NULL;
-}

@@ -18,6 +18,5 @@ enum { SHADER_IS_BUILT_IN = 16 }; // it accounts for a premultiplied texture
 void shader_build_configure(const GlslOptions *options, const char *dialect);
 
 // `stages` is indexed by GlslStage; a lone fragment stage may turn out to be a compute shader. The caller
-// owns both references.
+// owns the reference.
 Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error);
-Shader *shader_build_standard(const StandardStages *stages, Error *error);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "check/observe.h"
 #include "os/file.h"
 #include "os/stopwatch.h"
 #include "render/screen.h"
@@ -55,6 +56,7 @@ void check_close(void) {
   ARRAY_FREE(files);
   exam = (Check){0};
   checking = false;
+  observer_subscribe(&CHECK_OBSERVER, false);
 }
 
 Spot check_here(void) {
@@ -155,10 +157,12 @@ void check_begin(CheckKind kind) {
   exam.frame += kind != CHECK_TOP_LEVEL;
   check_script_begin();
   checking = true;
+  observer_subscribe(&CHECK_OBSERVER, true);
 }
 
 void check_end(bool good) {
   checking = false;
+  observer_subscribe(&CHECK_OBSERVER, false);
   if (!good) return;
   exam.frames += exam.kind != CHECK_TOP_LEVEL;
   if (exam.frames <= 1) exam.first_time = frame_now()->time;

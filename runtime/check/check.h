@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/code.h"
+#include "render/observer.h"
 #include "render/shader.h"
 #include "render/submit.h"
 
@@ -52,13 +53,7 @@ bool check_saw_only_black(void);
 // True inside a frame that is being examined. Only then may the functions below be called.
 extern bool checking;
 
-// A draw that has just been issued, and whose state is still in place.
-typedef struct {
-  const Submission *submission;
-  const Shader *shader;
-  const DrawInputs *inputs;
-  const Pipeline *pipeline;
-} CheckDraw;
+typedef IssuedDraw CheckDraw;
 
 void check_draw(const CheckDraw *draw);
 void check_dispatch(const Shader *shader);

@@ -1,8 +1,10 @@
 #include "debug/cost.h"
 
+#include "base/root.h"
 #include "draw/effect.h"
 #include "gpu/timer.h"
 #include "os/clock.h"
+#include "render/observer.h"
 #include "render/screen.h"
 #include "render/submit.h"
 
@@ -39,19 +41,6 @@ static struct {
   Passes passes;
 } cost;
 
-void cost_measure(bool on) {
-  if (on == cost.is_on) return;
-  for (Record *record = cost.records; record < cost.records + FRAMES_IN_FLIGHT; record++) {
-    timer_close(&record->timer);
-    ARRAY_FREE(record->passes);
-  }
-  ARRAY_FREE(cost.passes);
-  memset(&cost, 0, sizeof cost);
-  cost.is_on = on;
-}
-
-bool cost_is_measured(void) { return cost.current != NULL; }
-
 static FrameCost *last_ended(void) {
   if (cost.collected == cost.ended) return &cost.frames[cost.frame_count - 1];
   return &cost.records[(cost.ended - 1) % FRAMES_IN_FLIGHT].cost;
@@ -80,8 +69,8 @@ void cost_end_frame(bool good) {
   if (!record || !good) return;
   if (span_is_open(record)) timer_stamp(&record->timer);
   record->cost.whole = clock_now() - cost.began_at;
-  record->cost.draw_calls = draw_counts.draw_calls;
-  record->cost.vertices = draw_counts.vertices;
+  record->cost.draw_calls = submit_counts()->draw_calls;
+  record->cost.vertices = submit_counts()->vertices;
   cost.ended++;
   cost.last_ran_on = cost.runs_on;
 }
@@ -95,17 +84,27 @@ void cost_leave_script(void) {
     cost.current->cost.script += clock_now() - cost.script_entered_at;
 }
 
-void cost_name_pass(const char *name) {
-  if (cost.current) snprintf(cost.pass_name, sizeof cost.pass_name, "%s", name ? name : "");
+static void begin_effect(const Shader *shader, Texture *filtered) {
+  (void)shader, (void)filtered;
+  cost_leave_script();
 }
 
-static PassCost *find_pass(const Passes *passes, const char *name, unsigned long canvas) {
+static void begin_pass(const Shader *effect, const Texture *target) {
+  if (target)
+    snprintf(cost.pass_name, sizeof cost.pass_name, "%s", target->name);
+  else
+    effect_name(effect, cost.pass_name, sizeof cost.pass_name);
+}
+
+static void end_pass(void) { cost.pass_name[0] = '\0'; }
+
+static PassCost *find_pass(const Passes *passes, const char *name, uint64_t canvas) {
   ARRAY_EACH (pass, *passes)
     if (pass->canvas == canvas && strncmp(pass->name, name, COST_MAX_NAME - 1) == 0) return pass;
   return NULL;
 }
 
-static PassCost *enter_pass(Passes *passes, const char *name, unsigned long canvas) {
+static PassCost *enter_pass(Passes *passes, const char *name, uint64_t canvas) {
   PassCost *pass = find_pass(passes, name, canvas);
   if (pass) return pass;
   if (passes->count == COST_MAX_PASSES) return &ARRAY_LAST(*passes);
@@ -115,7 +114,7 @@ static PassCost *enter_pass(Passes *passes, const char *name, unsigned long canv
   return &ARRAY_LAST(*passes);
 }
 
-static void begin_work(const char *name, unsigned long canvas) {
+static void begin_work(const char *name, uint64_t canvas) {
   cost_leave_script();
   Record *record = cost.current;
   PassCost *pass = enter_pass(&record->passes, name, canvas);
@@ -130,29 +129,49 @@ static void begin_work(const char *name, unsigned long canvas) {
   timer_stamp(&record->timer);
 }
 
-void cost_begin_draw(const Texture *canvas) {
+static void begin_draw_or_dispatch(const Shader *shader, const Texture *canvas) {
   if (!cost.current) return;
-  if (cost.pass_name[0])
+  if (!canvas) {
+    char name[COST_MAX_NAME];
+    effect_name(shader, name, sizeof name);
+    begin_work(name, 0);
+  } else if (cost.pass_name[0]) {
     begin_work(cost.pass_name, 0);
-  else if (canvas == screen_canvas())
+  } else if (canvas == screen_canvas()) {
     begin_work("screen", 0);
-  else
+  } else {
     begin_work(canvas->name ? canvas->name : "copies for effects", canvas->object.number);
+  }
 }
 
-void cost_begin_dispatch(const Shader *shader) {
-  if (!cost.current) return;
-  char name[COST_MAX_NAME];
-  effect_name(shader, name, sizeof name);
-  begin_work(name, 0);
-}
-
-void cost_end_work(void) {
+static void end_work(void) {
   if (!cost.current) return;
   size_t span = cost.current->timer.stamps / 2;
   if (span < LONE_SPANS || (cost.pass_name[0] && span < MAX_SPANS - 1)) timer_stamp(&cost.current->timer);
   cost_enter_script();
 }
+
+static const Observer OBSERVER = {.work_began = begin_draw_or_dispatch,
+                                  .work_ended = end_work,
+                                  .effect_began = begin_effect,
+                                  .effect_ended = cost_enter_script,
+                                  .pass_began = begin_pass,
+                                  .pass_ended = end_pass};
+
+void cost_measure(bool on) {
+  if (on == cost.is_on) return;
+  for (Record *record = cost.records; record < cost.records + FRAMES_IN_FLIGHT; record++) {
+    timer_close(&record->timer);
+    ARRAY_FREE(record->passes);
+  }
+  ARRAY_FREE(cost.passes);
+  memset(&cost, 0, sizeof cost);
+  cost.is_on = on;
+  observer_subscribe(&OBSERVER, on);
+}
+
+static void release(void) { cost_measure(false); }
+ROOT_STATE(cost, LIFETIME_CONTEXT, release)
 
 static void collect(Record *record) {
   for (size_t span = 0; span < record->timer.stamps / 2; span++) {

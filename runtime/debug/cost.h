@@ -23,7 +23,6 @@ typedef struct {
 
 // Turning it off forgets everything.
 void cost_measure(bool on);
-bool cost_is_measured(void);
 
 // `runs_on` is false for a step or a redraw. A frame that is not `good` is left out.
 void cost_begin_frame(bool runs_on);
@@ -31,12 +30,6 @@ void cost_end_frame(bool good);
 // A frame starts outside the script. These two nest, in either order.
 void cost_enter_script(void);
 void cost_leave_script(void);
-// Gives the draws that follow to a pass of an effect; NULL gives them to their canvas again.
-void cost_name_pass(const char *name);
-// Either of the first two comes before the work, and the third after it.
-void cost_begin_draw(const Texture *canvas);
-void cost_begin_dispatch(const Shader *shader);
-void cost_end_work(void);
 
 // Takes in the frames that the GPU has finished, without waiting for any. Returns whether that was all of
 // them.

@@ -1,50 +1,32 @@
 #include "debug/float_mirror.h"
 
-#include "gpu/target.h"
-#include "render/builtins.h"
+#include "base/root.h"
 #include "render/draw_alpha.h"
+#include "render/observer.h"
 #include "render/screen.h"
 
-#include <string.h>
+typedef struct {
+  uint64_t canvas; // its number, since holding it would keep it alive for the sketch to count
+  Texture *mirror;
+} Pair;
 
-// The screen's mirrors trade places, and only a finished frame counts there.
-static unsigned long clamped_picture;
+static struct {
+  ARRAY(Pair) pairs;
+  unsigned long clamped_picture; // the screen's mirrors trade places, and only a finished frame counts there
+} mirrors;
 
-// Each draw or clear gives a canvas another version.
-static void note_clamped(const Texture *canvas) {
-  if (canvas == screen_picture()) clamped_picture = screen_picture_version();
-  if (canvas->mirror) canvas->mirror->version = 0;
+// A canvas that has changed size has lost its mirror.
+Texture *float_mirror_of(const Texture *canvas) {
+  ARRAY_EACH (pair, mirrors.pairs)
+    if (pair->canvas == canvas->object.number && pair->mirror->spec.width == canvas->spec.width &&
+        pair->mirror->spec.height == canvas->spec.height)
+      return pair->mirror;
+  return NULL;
 }
 
-bool float_mirror_is_clamped(const Texture *canvas) {
-  if (!canvas->mirror)
-    return canvas->spec.is_canvas && format_layout(canvas->spec.format).type == CHANNEL_UINT8;
-  return canvas == screen_picture() ? clamped_picture == screen_picture_version()
-                                    : canvas->mirror->version == 0;
-}
-
-bool float_mirror_watch(Texture *canvas) {
-  if (canvas->mirror) return true;
-  if (canvas == screen_picture()) {
-    screen_keep_picture(); // which sets the picture apart from the canvas
-    target_add_mirror(screen_canvas());
-    canvas = screen_picture();
-  }
-  target_add_mirror(canvas);
-  note_clamped(canvas);
-  return !canvas->mirror;
-}
-
-void float_mirror_drop_all(void) {
-  for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));)
-    OBJECT_ASSIGN(texture->mirror, NULL);
-}
-
-void float_mirror_start_over(void) {
-  for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));) {
-    if (texture->mirror) target_match_mirror(texture);
-    note_clamped(texture);
-  }
+static void match(Texture *mirror, Texture *canvas) {
+  target_copy(canvas, texture_rect(canvas), mirror, 0, 0);
+  target_match_depth(mirror, canvas);
 }
 
 // Only the GPU knows the alpha that comes from a sketch's shader, a texture or a mesh.
@@ -71,29 +53,138 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
            batch_colors_are_opaque(colors, run.first + run.count, corners) == covers)
       run.count += corners;
     apply(*pipeline, covers);
-    (run.first == submission->range.first ? command_draw : command_draw_again)(&run);
+    command_draw_again(&run);
   }
 }
 
-void float_mirror_draw(const Submission *submission, const Program *program, const Pipeline *pipeline) {
-  bool covers = may_cover(submission, program);
-  target_bind_for_drawing(submission->pass->canvas->mirror, pipeline->depth_test != DEPTH_OFF);
+// Blending would keep a NaN or an infinity under any cover, so what is known to be opaque is drawn without
+// it.
+static void draw_again(Texture *mirror, const IssuedDraw *draw) {
+  const Submission *submission = draw->submission;
+  bool covers = may_cover(submission, draw->shader->compiled.program);
+  target_bind_for_drawing(mirror, draw->pipeline->depth_test != DEPTH_OFF);
   if (covers && submission_is_shapes(submission)) {
-    draw_in_runs(submission, pipeline);
+    draw_in_runs(submission, draw->pipeline);
     return;
   }
-  apply(*pipeline, covers && batch_colors_are_opaque(&submission->batched, 0, submission->range.instances));
-  command_draw(&submission->range);
+  apply(*draw->pipeline,
+        covers && batch_colors_are_opaque(&submission->batched, 0, submission->range.instances));
+  command_draw_again(&submission->range);
 }
 
-void float_mirror_keep_unfiltered(Texture *canvas) {
-  if (!canvas->mirror || float_mirror_unfiltered(canvas)) return;
-  Texture *copy = target_duplicate(canvas->mirror);
-  if (copy) copy->version = frame_now()->drawing;
+// A draw that writes storage must not run twice, and a float canvas has no logic operations.
+static void follow_draw(const IssuedDraw *draw) {
+  const Pass *pass = draw->submission->pass;
+  bool can_repeat = !pass->canvases[1] && !draw->shader->has_storage && !draw->pipeline->blend.logic;
+  for (int i = pass_output_count(pass); i-- > 0;) {
+    Texture *mirror = float_mirror_of(pass->canvases[i]);
+    if (mirror && can_repeat) draw_again(mirror, draw);
+    if (mirror && !can_repeat) match(mirror, pass->canvases[i]);
+  }
+}
+
+static void follow_fill(Texture *canvas, const float stored[4], const Rect *scissor) {
+  Texture *mirror = float_mirror_of(canvas);
+  if (mirror) target_clear(mirror, stored, scissor);
+}
+
+static void follow_write(Texture *texture, Rect rect) {
+  Texture *mirror = float_mirror_of(texture);
+  if (mirror) target_copy(texture, rect, mirror, rect.x, rect.y);
+}
+
+static void follow_copy(Texture *from, Rect area, Texture *to, int x, int y) {
+  Texture *source = float_mirror_of(from), *mirror = float_mirror_of(to);
+  if (mirror) target_copy(source ? source : from, area, mirror, x, y);
+}
+
+static void follow_swap(Texture *a, Texture *b) {
+  if (float_mirror_of(a) && float_mirror_of(b)) target_swap_colors(float_mirror_of(a), float_mirror_of(b));
 }
 
 Texture *float_mirror_unfiltered(const Texture *canvas) {
-  if (canvas == screen_picture()) canvas = screen_canvas();
-  Texture *copy = canvas->mirror ? canvas->mirror->was : NULL;
-  return copy && copy->version == frame_now()->drawing ? copy : NULL;
+  const Texture *mirror = float_mirror_of(canvas == screen_picture() ? screen_canvas() : canvas);
+  return mirror && mirror->was && mirror->was->version == frame_now()->drawing ? mirror->was : NULL;
 }
+
+static void keep_unfiltered(const Shader *effect, Texture *filtered) {
+  (void)effect;
+  Texture *mirror = filtered ? float_mirror_of(filtered) : NULL;
+  Texture *copy = mirror && !float_mirror_unfiltered(filtered) ? target_duplicate(mirror) : NULL;
+  if (copy) copy->version = frame_now()->drawing;
+}
+
+static const Observer OBSERVER = {.drew = follow_draw,
+                                  .effect_began = keep_unfiltered,
+                                  .filled = follow_fill,
+                                  .wrote = follow_write,
+                                  .copied = follow_copy,
+                                  .swapped = follow_swap};
+
+static void forget(const Texture *canvas) {
+  for (size_t i = mirrors.pairs.count; i-- > 0;) {
+    if (mirrors.pairs.items[i].canvas != canvas->object.number) continue;
+    object_drop(mirrors.pairs.items[i].mirror);
+    ARRAY_REMOVE(mirrors.pairs, i);
+  }
+}
+
+// A mirror has one sample, since an average of several would be no value that a shader wrote.
+static void add_mirror(Texture *canvas) {
+  const TextureSpec *own = &canvas->spec;
+  bool clamps = format_layout(own->format).type < CHANNEL_HALF;
+  if (float_mirror_of(canvas) || !own->is_canvas || !clamps || own->srgb || own->shape != SHAPE_FLAT) return;
+  forget(canvas);
+  TextureSpec spec = {.width = own->width,
+                      .height = own->height,
+                      .format = FORMAT_RGBA32F,
+                      .is_canvas = true,
+                      .refuses_depth = own->refuses_depth,
+                      .is_uncharged = true};
+  Error ignored;
+  Texture *mirror = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
+  if (!mirror) return;
+  match(mirror, canvas);
+  ARRAY_PUSH(mirrors.pairs, (Pair){canvas->object.number, mirror});
+  observer_subscribe(&OBSERVER, true);
+}
+
+// Each draw or clear gives the mirror another version.
+static void note_clamped(const Texture *canvas) {
+  Texture *mirror = float_mirror_of(canvas);
+  if (canvas == screen_picture()) mirrors.clamped_picture = screen_picture_version();
+  if (mirror) mirror->version = 0;
+}
+
+bool float_mirror_is_clamped(const Texture *canvas) {
+  const Texture *mirror = float_mirror_of(canvas);
+  if (!mirror) return canvas->spec.is_canvas && format_layout(canvas->spec.format).type == CHANNEL_UINT8;
+  return canvas == screen_picture() ? mirrors.clamped_picture == screen_picture_version()
+                                    : mirror->version == 0;
+}
+
+bool float_mirror_watch(Texture *canvas) {
+  if (float_mirror_of(canvas)) return true;
+  if (canvas == screen_picture()) {
+    screen_keep_picture(); // which sets the picture apart from the canvas
+    add_mirror(screen_canvas());
+    canvas = screen_picture();
+  }
+  add_mirror(canvas);
+  note_clamped(canvas);
+  return !float_mirror_of(canvas);
+}
+
+void float_mirror_start_over(void) {
+  for (Texture *canvas = NULL; mirrors.pairs.count && (canvas = objects_next(&TEXTURE_TYPE, canvas));) {
+    if (float_mirror_of(canvas)) match(float_mirror_of(canvas), canvas);
+    note_clamped(canvas);
+  }
+}
+
+void float_mirror_drop_all(void) {
+  ARRAY_EACH (pair, mirrors.pairs) object_drop(pair->mirror);
+  ARRAY_FREE(mirrors.pairs);
+  observer_subscribe(&OBSERVER, false);
+}
+ROOT_STATE(mirrors, LIFETIME_CONTEXT, float_mirror_drop_all)

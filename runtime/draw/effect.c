@@ -6,13 +6,12 @@
 #include "base/embedded.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "debug/cost.h"
-#include "debug/float_mirror.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "os/stopwatch.h"
 #include "render/batch.h"
 #include "render/mesh.h"
+#include "render/observer.h"
 #include "render/pixels.h"
 #include "render/screen.h"
 
@@ -245,13 +244,10 @@ static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
   }
 }
 
-// A target is named once, and a pass only while it is being timed.
-static void name_pass(const Run *run, const HistoryTarget *target) {
-  if (run->shader == straightener || (!cost_is_measured() && (!target || target->front->name))) return;
-  char name[COST_MAX_NAME];
+static void name_target(const Run *run, const HistoryTarget *target) {
+  char name[EFFECT_MAX_NAME];
   effect_name(run->shader, name, sizeof name);
-  if (target && !target->front->name) texture_named(target->front, "%s: %s", name, target->name);
-  cost_name_pass(target ? target->front->name : name);
+  texture_named(target->front, "%s: %s", name, target->name);
 }
 
 // The pass's shader holds this use's values and inputs for as long as it draws.
@@ -268,11 +264,12 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
       (!target || !reads_target(pass, pass->target) || history_flip(target, error)) && state_push(error);
   if (ready) {
     Texture *canvas = target ? target->front : run->output;
-    name_pass(run, target);
+    if (target && !canvas->name) name_target(run, target);
+    if (run->shader != straightener) NOTIFY(pass_began, (run->shader, target ? canvas : NULL));
     begin_pass(run, pass_shader, canvas);
     draw_pass(run, pass, canvas);
     batch_flush();
-    cost_name_pass(NULL);
+    NOTIFY(pass_ended, ());
     state_pop(error);
   }
   uniforms_free(&pass_shader->values);
@@ -323,12 +320,11 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
     ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
   if (use->filters_target) run.picture_slot = find_picture_slot(&run);
   stopwatch_begin_drawing(1);
-  cost_leave_script();
-  if (run.picture_slot) float_mirror_keep_unfiltered(run.output);
+  NOTIFY(effect_began, (shader, run.picture_slot ? run.output : NULL));
   bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
               run_passes(&run, error);
-  cost_enter_script();
+  NOTIFY(effect_ended, ());
   stopwatch_end_drawing();
   uniforms_free(&run.values);
   return good;

@@ -18,6 +18,7 @@ bool effect_carries_state(const Shader *shader);
 // Whether it has a use for a model, and for the image in a slot.
 bool effect_takes_model(const Shader *shader);
 bool effect_takes_image(const Shader *shader, int slot);
+enum { EFFECT_MAX_NAME = 128 };
 // Writes what a person knows a shader by: its file, or else the line of the script that is using it.
 void effect_name(const Shader *shader, char *name, size_t size);
 void effect_close(void);

@@ -1,7 +1,7 @@
 #include "draw/glyphs.h"
 
-#include "check/check.h"
 #include "draw/atlas.h"
+#include "render/observer.h"
 #include "render/shader.h"
 #include "render/state.h"
 
@@ -155,7 +155,7 @@ static void draw_part(const Letter *letter, EmBox part) {
   draw_tile(letter, &tile, shown);
 }
 
-// A glyph that is out of view needs no tile, but an examination must see where it went.
+// A glyph that is out of view needs no tile, but an observer may want to see where it went.
 static void draw_bounds_if_unseen(const Letter *letter) {
   double finest[2];
   if (measure_part(letter, letter->ink, finest)) return;
@@ -176,6 +176,6 @@ void draw_glyph_row(const GlyphPlane *plane, const GlyphRow *row, float left, fl
     Letter letter = {plane, placed->face, placed->glyph, {left + placed->x, baseline + placed->y}, ink};
     if (grid > 0 && draw_on_pixels(letter)) continue;
     draw_part(&letter, ink);
-    if (checking) draw_bounds_if_unseen(&letter);
+    if (observers_want_culled()) draw_bounds_if_unseen(&letter);
   }
 }

@@ -1,10 +1,10 @@
 #include "draw/particle_drawing.h"
 
-#include "assets/shader_build.h"
 #include "base/log.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
 #include "render/batch.h"
+#include "render/shader.h"
 #include "render/submit.h"
 
 #include <math.h>
@@ -150,7 +150,7 @@ static bool make_sprite_shader(void) {
   static const StandardStages STAGES = {"shaders/builtin/particles.vert",
                                         "#define TEXTURED\n#define SQUARES\n#define NO_CUT_OUT\n"};
   Error error;
-  sprite_shader = shader_build_standard(&STAGES, &error);
+  sprite_shader = shader_new_standard(&STAGES, &error);
   if (!sprite_shader) log_warning(NULL, 0, "the driver refused the particle shader: %s", error.message);
   return sprite_shader != NULL;
 }

@@ -67,8 +67,8 @@ Texture *alpha_before_write(Texture *texture, Alpha written, bool replaces_all) 
   return after == ALPHA_MIXED ? storage->premultiplied : NULL;
 }
 
-void alpha_before_single_write(Texture *texture, Alpha written) {
-  Alpha after = after_write(texture, written, false);
+void alpha_before_single_write(Texture *texture, Alpha written, bool replaces_all) {
+  Alpha after = after_write(texture, written, replaces_all);
   texture->storage.alpha = after == ALPHA_MIXED ? ALPHA_PREMULTIPLIED : after;
 }
 

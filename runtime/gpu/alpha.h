@@ -10,7 +10,7 @@
 // premultiplied copy if that needs the same write, or else NULL.
 Texture *alpha_before_write(Texture *texture, Alpha written, bool replaces_all);
 // For a write that cannot be repeated. Where the forms would be mixed, all is taken to be premultiplied.
-void alpha_before_single_write(Texture *texture, Alpha written);
+void alpha_before_single_write(Texture *texture, Alpha written, bool replaces_all);
 
 // The texture itself where that holds premultiplied colour, or else an up-to-date copy that it owns. NULL if
 // there is no memory for one. With `is_precise` a faint texel keeps more of its colour than 8 bits would.

@@ -236,28 +236,17 @@ void target_bind_for_reading(Texture *texture) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, texture_framebuffer(texture));
 }
 
-static void spread_change(Texture *texture, Rect rect) {
+void target_texture_changed(Texture *texture, Rect rect) {
   texture->storage.stale_mipmaps = texture->storage.stale_premultiplied = true;
   if (texture->spec.samples > 1)
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
 }
 
-void target_texture_changed(Texture *texture, Rect rect) {
-  spread_change(texture, rect);
-  if (texture->mirror) blit(texture_framebuffer(texture), rect, texture_framebuffer(texture->mirror), rect);
-}
-
-static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
+void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
   target_bind_for_drawing(canvas, false);
   pipeline_prepare_transfer(scissor, canvas->spec.srgb);
   if (color) glClearBufferfv(GL_COLOR, 0, color);
   if (canvas->storage.depth_buffer) glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
-}
-
-// The canvas goes last, and so stays bound.
-void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
-  if (canvas->mirror) clear(canvas->mirror, color, scissor);
-  clear(canvas, color, scissor);
 }
 
 // Shrinks one axis of a copy to what both ends hold.
@@ -279,13 +268,10 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
   if (!resolves_on_the_way) target_resolve(from);
   GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : texture_framebuffer(from);
   blit(source, area, texture_framebuffer(to), destination);
-  spread_change(to, destination);
-  if (!to->mirror) return;
-  blit(texture_framebuffer(from->mirror ? from->mirror : to), from->mirror ? area : destination,
-       texture_framebuffer(to->mirror), destination);
+  target_texture_changed(to, destination);
 }
 
-static void swap_colors(Texture *a, Texture *b) {
+void target_swap_colors(Texture *a, Texture *b) {
   GLuint kept = a->storage.texture;
   a->storage.texture = b->storage.texture;
   b->storage.texture = kept;
@@ -296,36 +282,10 @@ static void swap_colors(Texture *a, Texture *b) {
   target_select_face(a, 0);
 }
 
-void target_swap_colors(Texture *a, Texture *b) {
-  if (a->mirror && b->mirror) swap_colors(a->mirror, b->mirror);
-  swap_colors(a, b);
-}
-
 void target_match_depth(Texture *copy, Texture *canvas) {
   if (!canvas->storage.depth_buffer) return;
   target_bind_for_drawing(copy, true);
   blit_depth(canvas, copy);
-}
-
-void target_match_mirror(Texture *canvas) {
-  target_copy(canvas, texture_rect(canvas), canvas->mirror, 0, 0);
-  target_match_depth(canvas->mirror, canvas);
-}
-
-// It has one sample, since an average of several would be no value that a shader wrote.
-void target_add_mirror(Texture *canvas) {
-  const TextureSpec *own = &canvas->spec;
-  bool clamps = format_layout(own->format).type < CHANNEL_HALF;
-  if (canvas->mirror || !own->is_canvas || !clamps || own->srgb || own->shape != SHAPE_FLAT) return;
-  TextureSpec spec = {.width = own->width,
-                      .height = own->height,
-                      .format = FORMAT_RGBA32F,
-                      .is_canvas = true,
-                      .refuses_depth = own->refuses_depth,
-                      .is_uncharged = true};
-  Error ignored;
-  canvas->mirror = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
-  if (canvas->mirror) target_match_mirror(canvas);
 }
 
 Texture *target_duplicate(Texture *texture) {

@@ -38,9 +38,4 @@ void target_match_depth(Texture *copy, Texture *canvas);
 // Makes `depth`, or a new texture where that is NULL, an uncharged copy of a canvas's depth buffer.
 bool target_copy_depth(Texture *canvas, Texture **depth);
 
-// Gives a canvas that clamps what is drawn a float mirror, which starts as its copy. Clears, copies and
-// writes reach the mirror by themselves; whoever draws must draw there too, or else call target_match_mirror.
-void target_add_mirror(Texture *canvas);
-void target_match_mirror(Texture *canvas);
-
 void target_bind_window(void);

@@ -21,7 +21,6 @@ static void destroy(void *object) {
   gpu_memory_charge(&texture->storage.bytes, 0);
   free(texture->name);
   object_drop(texture->storage.premultiplied);
-  object_drop(texture->mirror);
   object_drop(texture->was);
   object_drop(texture->straight);
   object_drop(texture->depth_of);
@@ -166,8 +165,6 @@ void texture_swap(Texture *a, Texture *b) {
   b->spec = kept.spec;
   b->storage = kept.storage;
   b->was = kept.was;
-  OBJECT_ASSIGN(a->mirror, NULL);
-  OBJECT_ASSIGN(b->mirror, NULL);
 }
 
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {

@@ -71,7 +71,6 @@ typedef struct Texture {
   float window_scale;       // above 0 for a canvas that follows the window
   bool holds_light;         // additive drawing has left colour that alpha does not cover
   bool is_upside_down;      // its file's top row is at v = 0
-  struct Texture *mirror;   // gets all that this does, as unclamped floats
   struct Texture *was;      // a copy to sample while this is written
   struct Texture *straight; // a copy with straight alpha, for filters
   struct Texture *depth_of; // the canvas whose depth this shows
@@ -85,7 +84,7 @@ extern const ObjectType TEXTURE_TYPE;
 Texture *texture_new(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
 // Accepts NULL, and returns the texture.
 Texture *texture_named(Texture *texture, const char *format, ...) PRINTF_LIKE(2);
-// Exchanges the two textures' pictures, sizes and settings. Both lose their mirrors.
+// Exchanges the two textures' pictures, sizes and settings.
 void texture_swap(Texture *a, Texture *b);
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
 // The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written.

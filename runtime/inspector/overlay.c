@@ -225,10 +225,10 @@ Texture *overlay_draw(Texture *picture) {
   Texture *canvas = app_fault(0) || marked_second >= 0 || notice.ends_at > 0 ? screen_begin_overlay() : NULL;
   if (!canvas) return picture;
   if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
-  DrawCounts sketch_counts = draw_counts;
+  DrawCounts sketch_counts = *submit_counts();
   if (app_fault(0)) draw_card();
   draw_labels();
   screen_end(false);
-  draw_counts = sketch_counts;
+  *submit_counts() = sketch_counts;
   return canvas;
 }

@@ -1,3 +1,4 @@
+#include "debug/float_mirror.h"
 #include "inspector/inspector.h"
 #include "inspector/pace.h"
 #include "inspector/pixel_view.h"
@@ -24,7 +25,7 @@ static void paint(Thumbnail *thumbnail, const Exhibit *exhibit, int box_width, i
   if (!texture) return;
   Preview preview = preview_of(texture);
   preview.is_opaque |= exhibit->key == SCREEN_KEY && !screen_spec()->transparent;
-  if (lens.marks) preview.marked = texture->mirror ? texture->mirror : texture;
+  if (lens.marks) preview.marked = float_mirror_of(texture) ? float_mirror_of(texture) : texture;
   if (exhibit->is_depth) {
     Survey survey = flat_view_survey(texture);
     preview_stretch(&preview, &survey);

@@ -76,7 +76,7 @@ static void find_subject(const Catalog *catalog) {
   subject->is_clamped = float_mirror_is_clamped(shown);
   if (unfiltered && lens.unfiltered) shown = unfiltered;
   subject->shown = object_retain(shown);
-  subject->values = object_retain(shown->mirror ? shown->mirror : shown);
+  subject->values = object_retain(float_mirror_of(shown) ? float_mirror_of(shown) : shown);
 }
 
 const Survey *pixel_view_survey(void) {

@@ -1,22 +1,9 @@
 #include "render/attributes.h"
 
-#include "base/log.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "check/check.h"
+#include "render/observer.h"
 #include "render/shader.h"
-
-static bool is_custom(const ProgramInput *attribute) {
-  static const char *const STANDARD[] = {"a_position",        "a_uv", "a_texcoord", "a_color", "a_normal",
-                                         GLSL_PART_ATTRIBUTE, NULL};
-  return words_find(STANDARD, attribute->name) < 0;
-}
-
-bool attributes_any_custom(const Program *program) {
-  ARRAY_EACH (attribute, program->attributes)
-    if (is_custom(attribute)) return true;
-  return false;
-}
 
 // A mesh's names are the user's too, so the slip may be in either.
 static void warn(const char *wanted, const char *const *given, bool is_mesh) {
@@ -25,19 +12,16 @@ static void warn(const char *wanted, const char *const *given, bool is_mesh) {
                        : string_copy("");
   char *problem = string_format("the vertex shader reads '%s', which the geometry lacks%s", wanted, hint);
   free(hint);
-  if (checking) {
-    check_note_here(
-        "Every vertex gets the same value in its place: give the geometry an attribute of exactly that name.",
-        problem);
-    return;
-  }
-  log_warning(NULL, 0, "%s", problem);
+  observers_report_mistake(
+      problem,
+      "Every vertex gets the same value in its place: give the geometry an attribute of exactly that name.");
   free(problem);
 }
 
 static void check(const Shader *shader, const char *const *given, bool is_mesh) {
   ARRAY_EACH (attribute, shader->compiled.program->attributes)
-    if (words_find(given, attribute->name) < 0 && is_custom(attribute)) warn(attribute->name, given, is_mesh);
+    if (words_find(given, attribute->name) < 0 && compiled_attribute_is_custom(attribute))
+      warn(attribute->name, given, is_mesh);
 }
 
 void attributes_check_fields(const Shader *shader, const VertexField *fields) {
@@ -46,11 +30,9 @@ void attributes_check_fields(const Shader *shader, const VertexField *fields) {
   check(shader, given, false);
 }
 
-void attributes_check_mesh(const Shader *shader, const Mesh *mesh) {
-  const char *given[MESH_MAX_ATTRIBUTES + 1];
-  mesh_list_names(mesh, given);
+void attributes_check_mesh(const Shader *shader, const char *const *given) {
   if (shader && shader->compiled.own_vertex)
     check(shader, given, true);
-  else if (!mesh->has_positions)
+  else if (words_find(given, "a_position") < 0)
     warn("a_position", given, true);
 }

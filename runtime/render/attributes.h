@@ -4,9 +4,7 @@
 #include "render/mesh.h"
 #include "render/submit.h"
 
-// Whether the program reads an attribute that has no default.
-bool attributes_any_custom(const Program *program);
-// For a shader that does.
+// For a shader that reads an attribute which has no default.
 void attributes_check_fields(const Shader *shader, const VertexField *fields);
-// `shader` may be NULL.
-void attributes_check_mesh(const Shader *shader, const Mesh *mesh);
+// `shader` may be NULL. `given` lists the mesh's attributes, and ends with NULL.
+void attributes_check_mesh(const Shader *shader, const char *const *given);

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "glsl/default.h"
 #include "gpu/device.h"
 
@@ -187,6 +188,12 @@ const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name)
   ARRAY_EACH (input, compiled->program->uniforms)
     if (strcmp(input->name, name) == 0) return input;
   return NULL;
+}
+
+bool compiled_attribute_is_custom(const ProgramInput *attribute) {
+  static const char *const STANDARD[] = {"a_position",        "a_uv", "a_texcoord", "a_color", "a_normal",
+                                         GLSL_PART_ATTRIBUTE, NULL};
+  return words_find(STANDARD, attribute->name) < 0;
 }
 
 void compiled_free(Compiled *compiled) {

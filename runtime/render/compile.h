@@ -43,3 +43,5 @@ bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStag
 void compiled_free(Compiled *compiled);
 // NULL for a uniform that the program does not use.
 const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name);
+// Whether geometry has to give it, since Luster has no default for it.
+bool compiled_attribute_is_custom(const ProgramInput *attribute);

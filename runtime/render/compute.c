@@ -1,10 +1,10 @@
 #include "render/compute.h"
 
-#include "check/check.h"
-#include "debug/cost.h"
 #include "gpu/command.h"
 #include "gpu/device.h"
 #include "render/batch.h"
+#include "render/observer.h"
+#include "render/storage.h"
 
 static void record(const Shader *shader, const int groups[3]) {
   uint64_t values = shader_values_hash(shader);
@@ -30,14 +30,15 @@ bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
   batch_flush();
   if (objects_recording()) record(shader, groups);
   Pass pass = state.setup.pass;
-  cost_begin_dispatch(shader);
+  NOTIFY(work_began, (shader, NULL));
   shader_use(shader,
              &(DrawInputs){
                  .pass = &pass, .model = &state.model, .color = state.color, .texture = state.setup.texture});
   shader_begin_work(shader);
   command_dispatch(groups);
-  cost_end_work();
+  NOTIFY(work_ended, ());
   shader_end_work(shader);
-  if (checking) check_dispatch(shader);
+  storage_note_writes(shader);
+  NOTIFY(dispatched, (shader));
   return true;
 }

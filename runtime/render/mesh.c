@@ -129,7 +129,11 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
   const Setup *setup = &state.setup;
   if (objects_recording()) object_record_use(setup->pass.canvas, mesh);
   const Shader *shader = setup->pass.shader;
-  if (!mesh->has_positions || (shader && shader->has_custom_attributes)) attributes_check_mesh(shader, mesh);
+  if (!mesh->has_positions || (shader && shader->has_custom_attributes)) {
+    const char *given[MESH_MAX_ATTRIBUTES + 1];
+    mesh_list_names(mesh, given);
+    attributes_check_mesh(shader, given);
+  }
   batch_submit(
       &(Submission){.pass = &setup->pass,
                     .model = draw->model,

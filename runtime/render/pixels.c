@@ -1,12 +1,12 @@
 #include "render/pixels.h"
 
 #include "base/memory.h"
-#include "check/check.h"
 #include "formats/image/image.h"
 #include "gpu/alpha.h"
 #include "gpu/premultiply.h"
 #include "gpu/target.h"
 #include "render/batch.h"
+#include "render/observer.h"
 
 #include <math.h>
 
@@ -56,13 +56,14 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
   free(flipped);
   if (copy) premultiply_into(copy, texture, from_bottom(texture, rect));
   texture->holds_light &= !covers(rect, texture);
+  NOTIFY(wrote, (texture, from_bottom(texture, rect)));
   object_record(texture, &rect, sizeof rect);
   object_record(texture, pixels, row_bytes * (size_t)rect.height);
 }
 
 void pixels_get(Texture *texture, int x, int y, float color[4]) {
   batch_flush();
-  if (checking) check_read(texture, NULL);
+  NOTIFY(reading, (texture, NULL));
   texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
   if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
 }
@@ -77,12 +78,13 @@ void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y) {
   Texture *shown = copy ? alpha_premultiplied(source, false) : NULL;
   target_copy(source, from_bottom(source, area), texture, destination.x, destination.y);
   if (shown) target_copy(shown, from_bottom(source, area), copy, destination.x, destination.y);
+  NOTIFY(copied, (source, from_bottom(source, area), texture, destination.x, destination.y));
 }
 
 void pixels_capture(Texture *texture, Rect area, int x, int y) {
   batch_flush();
   Texture *source = state.setup.pass.canvas;
-  if (checking) check_read(source, texture);
+  NOTIFY(reading, (source, texture));
   pixels_copy(source, area, texture, x, y);
   texture->holds_light |= source->holds_light;
   object_record_use(texture, source);
@@ -102,13 +104,14 @@ void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, con
   if (copy) target_clear(copy, premultiplied, scissor);
   target_clear(canvas, stored, scissor);
   canvas->holds_light &= scissor != NULL;
+  NOTIFY(filled, (canvas, stored, scissor));
 }
 
 static void clear_output(Texture *canvas, const float color[4]) {
   const Pass *pass = &state.setup.pass;
   const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
   bool stays_straight = pass->blend_mode == BLEND_NONE;
-  if (checking) check_clear(canvas, color, !scissor);
+  NOTIFY(clearing, (canvas, color, !scissor));
   pixels_fill(canvas, color, stays_straight, scissor);
   object_record(canvas, color, 4 * sizeof *color);
   object_record(canvas, &stays_straight, sizeof stays_straight);
@@ -164,7 +167,7 @@ static void settle_alpha(const Image *image, const Texture *texture, bool opaque
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
   if (!image_check_save_path(path, error)) return false;
   batch_flush();
-  if (checking) check_read(texture, NULL);
+  NOTIFY(reading, (texture, NULL));
   Texture *shown = texture->storage.alpha == ALPHA_MIXED ? alpha_premultiplied(texture, false) : texture;
   bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
   Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};

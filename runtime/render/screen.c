@@ -11,6 +11,7 @@
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "render/batch.h"
+#include "render/observer.h"
 #include "render/pixels.h"
 #include "render/submit.h"
 
@@ -132,7 +133,6 @@ void screen_close(void) {
   solids_close();
   stroke_close();
   text_close();
-  submit_close();
   picture_is_on_canvas = false;
   OBJECT_ASSIGN(canvas, NULL);
   OBJECT_ASSIGN(picture, NULL);
@@ -152,15 +152,18 @@ void screen_begin(bool clear) {
   batch_flush();
   if (picture_is_on_canvas && clear && canvas->spec.samples == 1) {
     target_swap_colors(canvas, picture);
+    NOTIFY(swapped, (canvas, picture));
     picture_is_on_canvas = false;
   }
   screen_keep_picture();
   state_reset(canvas);
-  draw_counts = (DrawCounts){0};
-  if (clear)
+  *submit_counts() = (DrawCounts){0};
+  if (clear) {
     clear_to_background(canvas);
-  else
-    target_clear(canvas, NULL, NULL);
+    return;
+  }
+  target_clear(canvas, NULL, NULL);
+  NOTIFY(filled, (canvas, NULL, NULL));
 }
 
 void screen_end(bool good) {

@@ -1,11 +1,9 @@
 #include "render/shader.h"
 
 #include "base/hash.h"
-#include "gpu/alpha.h"
-#include "gpu/command.h"
+#include "gpu/buffer.h"
 #include "gpu/target.h"
 #include "os/stopwatch.h"
-#include "render/attributes.h"
 #include "tuning/settings.h"
 
 enum { COMPILING_USES = 4 };
@@ -126,7 +124,9 @@ static const Builtin *builtin_for(const Shader *shader, const ProgramInput *unif
 static void make_slots(Shader *shader) {
   shader->slots.count = 0;
   shader->has_storage = false;
-  shader->has_custom_attributes = attributes_any_custom(shader->compiled.program);
+  shader->has_custom_attributes = false;
+  ARRAY_EACH (attribute, shader->compiled.program->attributes)
+    shader->has_custom_attributes |= compiled_attribute_is_custom(attribute);
   uniforms_free(&shader->overrides);
   ARRAY_EACH (value, shader->compiled.defaults) add_override(shader, value->name, (int)value->numbers.count);
   ARRAY_EACH (input, shader->compiled.program->uniforms) {
@@ -147,6 +147,13 @@ Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters paramete
   shader->parameters = parameters;
   make_slots(shader);
   return shader;
+}
+
+Shader *shader_new_standard(const StandardStages *stages, Error *error) {
+  Compiled compiled;
+  return compile_pass(&compiled, &(EffectPass){0}, stages, error)
+             ? shader_new(&compiled, NULL, (Parameters){0})
+             : NULL;
 }
 
 void shader_swap_programs(Shader *a, Shader *b) {
@@ -237,26 +244,10 @@ void shader_begin_work(const Shader *shader) {
   if (shader->compiled.draws < COMPILING_USES) stopwatch_excuse();
 }
 
-static void note_image_written(Texture *image) {
-  alpha_before_single_write(image, ALPHA_STRAIGHT);
-  target_texture_changed(image, texture_rect(image));
-}
-
 void shader_end_work(Shader *shader) {
   if (shader->compiled.draws < COMPILING_USES) {
     stopwatch_resume(true);
     shader->compiled.draws++;
-  }
-  if (!shader->has_storage) return;
-  command_barrier();
-  ARRAY_EACH (slot, shader->slots) {
-    for (int i = 0; is_storage(slot) && i < slot->input->length; i++) {
-      void *written = slot->value->resources.items[i];
-      if (slot->input->type->kind == VALUE_IMAGE)
-        note_image_written(written);
-      else
-        buffer_changed(written);
-    }
   }
 }
 

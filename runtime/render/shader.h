@@ -44,6 +44,8 @@ extern const ObjectType SHADER_TYPE;
 
 // Takes over all three; `effect` may be NULL. The caller owns the reference.
 Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters parameters);
+// One of the built-in ones. The caller owns the reference.
+Shader *shader_new_standard(const StandardStages *stages, Error *error);
 // Exchanges the programs, and leaves each shader its values.
 void shader_swap_programs(Shader *a, Shader *b);
 // Call it after changing `values` directly.

@@ -1,24 +1,26 @@
 #include "render/submit.h"
 
-#include "assets/shader_build.h"
 #include "base/log.h"
+#include "base/root.h"
 #include "base/text.h"
-#include "check/check.h"
-#include "debug/cost.h"
-#include "debug/float_mirror.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "os/stopwatch.h"
 #include "render/draw_alpha.h"
+#include "render/observer.h"
+#include "render/storage.h"
 #include "render/wide.h"
-
-DrawCounts draw_counts;
 
 // The variants of the built-in fragment shader, in the order of their macros.
 enum { TEXTURED = 1, MIPMAPPED_PARTS = 2, NO_CUT_OUT = 4, LIT = 8, VARIANT_COUNT = 16 };
 
-static Shader *standard_shaders[FORM_COUNT][VARIANT_COUNT];
-static Texture *white;
+static struct {
+  Shader *standard_shaders[FORM_COUNT][VARIANT_COUNT];
+  Texture *white;
+  DrawCounts counts;
+} submitter;
+
+DrawCounts *submit_counts(void) { return &submitter.counts; }
 
 static unsigned variant_for(const Submission *submission) {
   bool is_lit = submission->has_normals && !submission->wire && submission->pass->light.kind != LIGHT_OFF;
@@ -36,14 +38,14 @@ static Shader *standard_shader(const Submission *submission) {
       [FORM_REPEATS] = {"shaders/builtin/repeats.vert", ""},
       [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"}};
   unsigned variant = variant_for(submission);
-  Shader **shader = &standard_shaders[submission->form][variant];
+  Shader **shader = &submitter.standard_shaders[submission->form][variant];
   if (*shader) return *shader;
   Text defines = {0};
   text_add(&defines, FORMS[submission->form].defines);
   for (size_t i = 0; i < COUNT_OF(MACROS); i++)
     if (variant >> i & 1) text_addf(&defines, "#define %s\n", MACROS[i]);
   Error error;
-  *shader = shader_build_standard(&(StandardStages){FORMS[submission->form].vertex, defines.chars}, &error);
+  *shader = shader_new_standard(&(StandardStages){FORMS[submission->form].vertex, defines.chars}, &error);
   free(defines.chars);
   if (!*shader) log_warning(NULL, 0, "the driver refused the built-in shader: %s", error.message);
   return *shader;
@@ -59,11 +61,11 @@ bool interleaved_find_stream(void *geometry, const ProgramInput *attribute, Vert
 }
 
 static Texture *white_texture(void) {
-  if (white) return white;
+  if (submitter.white) return submitter.white;
   Error ignored;
-  white = texture_new(&(TextureSpec){.width = 1, .height = 1}, "\xFF\xFF\xFF\xFF",
-                      format_layout(FORMAT_RGBA8), &ignored);
-  return white;
+  submitter.white = texture_new(&(TextureSpec){.width = 1, .height = 1}, "\xFF\xFF\xFF\xFF",
+                                format_layout(FORMAT_RGBA8), &ignored);
+  return submitter.white;
 }
 
 static void feed_attributes(const Submission *submission, const Compiled *compiled) {
@@ -142,18 +144,6 @@ static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light
   for (int i = 1; i < count; i++) object_record_use(pass->canvases[i], pass->canvas);
 }
 
-// A draw that writes storage must not run twice, and a float canvas has no logic operations.
-static void repeat_for_mirrors(const Submission *submission, const Shader *shader, const Pipeline *pipeline) {
-  Texture *const *canvases = submission->pass->canvases;
-  if (canvases[1] || shader->has_storage || pipeline->blend.logic) {
-    for (int i = pass_output_count(submission->pass); i-- > 0;)
-      if (canvases[i]->mirror) target_match_mirror(canvases[i]);
-  } else if (canvases[0]->mirror) {
-    feed_attributes(submission, &shader->compiled);
-    float_mirror_draw(submission, shader->compiled.program, pipeline);
-  }
-}
-
 // Roughly: a shape is taken to be a quad.
 static size_t calls_behind(const Submission *submission) {
   const DrawRange *range = &submission->range;
@@ -182,7 +172,8 @@ static void keep_track_of_alpha(const Submission *submission, Shader *shader) {
     alpha_premultiply(pass.canvas);
   Alpha written = draw_alpha_written(submission, shader);
   if ((pass.canvases[1] && shader->compiled.own_fragment) || shader->has_storage) {
-    for (int i = pass_output_count(&pass); i-- > 0;) alpha_before_single_write(pass.canvases[i], written);
+    for (int i = pass_output_count(&pass); i-- > 0;)
+      alpha_before_single_write(pass.canvases[i], written, draw_replaces_all(submission, shader));
     return;
   }
   pass.canvas = alpha_before_write(pass.canvas, written, draw_replaces_all(submission, shader));
@@ -200,18 +191,18 @@ static void submit_with(const Submission *submission, Shader *shader) {
   Pipeline pipeline;
   if (objects_recording()) record(submission, shader);
   stopwatch_begin_drawing(calls_behind(submission));
-  cost_begin_draw(submission->pass->canvas);
+  NOTIFY(work_began, (shader, submission->pass->canvas));
   shader_begin_work(shader);
   keep_track_of_alpha(submission, shader);
   issue(submission, shader, &draw, &pipeline);
-  cost_end_work();
-  repeat_for_mirrors(submission, shader, &pipeline);
+  NOTIFY(work_ended, ());
   shader_end_work(shader);
+  if (shader->has_storage) storage_note_writes(shader);
   stopwatch_end_drawing();
-  if (checking) check_draw(&(CheckDraw){submission, shader, &draw, &pipeline});
+  NOTIFY(drew, (&(IssuedDraw){submission, shader, &draw, &pipeline}));
 
-  draw_counts.draw_calls++;
-  draw_counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
+  submitter.counts.draw_calls++;
+  submitter.counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
 }
 
 void submit(const Submission *submission) {
@@ -230,9 +221,10 @@ void submit(const Submission *submission) {
   submit_with(&widened, shader);
 }
 
-void submit_close(void) {
+static void release(void) {
   for (int form = 0; form < FORM_COUNT; form++)
     for (int variant = 0; variant < VARIANT_COUNT; variant++)
-      OBJECT_ASSIGN(standard_shaders[form][variant], NULL);
-  OBJECT_ASSIGN(white, NULL);
+      object_drop(submitter.standard_shaders[form][variant]);
+  object_drop(submitter.white);
 }
+ROOT_STATE(submitter, LIFETIME_CONTEXT, release)

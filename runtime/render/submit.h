@@ -64,8 +64,7 @@ typedef struct {
   size_t draw_calls, vertices;
 } DrawCounts;
 
-extern DrawCounts draw_counts;
+// Of the frame so far.
+DrawCounts *submit_counts(void);
 
 void submit(const Submission *submission);
-// Lets go of the built-in shaders.
-void submit_close(void);

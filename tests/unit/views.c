@@ -14,7 +14,7 @@ static const float *pixel_at(Texture *texture, int x, int y) {
   return pixel.channels;
 }
 
-static float mirror_red(int x, int y) { return pixel_at(screen_picture()->mirror, x, y)[0]; }
+static float mirror_red(int x, int y) { return pixel_at(float_mirror_of(screen_picture()), x, y)[0]; }
 
 #define FILL                                                                                                 \
   "local flat = gfx.new_shader{ fragment = [[uniform float red;\n"                                           \
@@ -35,7 +35,7 @@ static void check_flawed_sketch(const char *samples) {
   assert_true(isnan(mirror_red(3, 3)));
   assert_true(mirror_red(12, 3) == 3.123456F);
   assert_true(pixel_at(screen_picture(), 12, 3)[0] == 1);
-  Survey survey = flat_view_survey(screen_picture()->mirror);
+  Survey survey = flat_view_survey(float_mirror_of(screen_picture()));
   const int EXPECTED[FLAW_NONE][3] = {{6, 1, 2}, {1, 5, 0}, {2, 7, 7}, {16, 12, 0}};
   for (int i = 0; i < FLAW_NONE; i++)
     assert_memory_equal(((int[]){(int)survey.flaws[i].count, survey.flaws[i].x, survey.flaws[i].y}),
@@ -63,7 +63,7 @@ TEST(mirrors_change_nothing_that_a_sketch_sees) {
   ask("before = table.concat(seen, ' ')");
   float_mirror_watch(screen_picture());
   step();
-  assert_non_null(screen_picture()->mirror);
+  assert_non_null(float_mirror_of(screen_picture()));
   assert_string_equal(ask("before == table.concat(seen, ' ')"), "true");
 }
 
