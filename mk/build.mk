@@ -5,7 +5,7 @@ find = $(shell LUA='$(LUA)' LUA_PACKAGE='$(LUA_PACKAGE)' FONTS='$(FONTS)' CC='$(
   sh tools/find.sh $1)
 
 PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz \
-  fribidi libutf8proc json-c wayland-client
+  fribidi libutf8proc json-c wayland-client libuv
 TEST_PACKAGES := cmocka gl glu
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
@@ -33,7 +33,7 @@ OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o
   $(STB_OBJECTS) $(IMGUI_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/sketch/main.o,$(OBJECTS))
 IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text base/triangulate \
-  formats/model/obj_mesh
+  os/descriptor os/linux_system formats/model/obj_mesh
 IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) \
   $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
 FUZZED_PARTS := base/% os/% formats/% glsl/% dialects/% tuning/literal%

@@ -6,6 +6,7 @@
 #include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
+#include "os/clock.h"
 #include "os/originals.h"
 #include "session/app.h"
 
@@ -132,7 +133,7 @@ static void find_random_state(lua_State *L) {
 }
 
 void standard_open(lua_State *L) {
-  start_time = app_has_window() ? time(NULL) : APP_FIXED_DATE;
+  start_time = app_has_window() ? (time_t)clock_date() : APP_FIXED_DATE;
   running_clock = (SteadyClock){0};
   find_random_state(L);
   reset_locale();

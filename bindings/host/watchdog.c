@@ -3,85 +3,76 @@
 #include "host/tracer.h"
 #include "lua/args.h"
 #include "lua/library.h"
+#include "os/budget.h"
 #include "os/signals.h"
-#include "os/stopwatch.h"
 
-#include <errno.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 
 enum { HEALTHY, TIMED_OUT, LEAVING };
-enum { RECHECK_NANOSECONDS = 20000000 };
+static const double RECHECK_SECONDS = 0.02;
 
-static double limit;
-static timer_t timer;
-static lua_State *volatile running;
-static volatile sig_atomic_t verdict;
-static char first_stop[256]; // the message names the runaway line, not those that tried to catch it
+// Signal handlers use it, so it stays off the root.
+static struct {
+  double limit;
+  lua_State *volatile running;
+  atomic_int verdict;
+  char first_stop[256]; // the message names the runaway line, not those that tried to catch it
+} watchdog;
 
 static void stop_script(lua_State *L, lua_Debug *event) {
   (void)event;
-  if (verdict == HEALTHY) { // a coroutine that was stopped in an earlier frame
+  if (watchdog.verdict == HEALTHY) { // a coroutine that was stopped in an earlier frame
     lua_sethook(L, NULL, 0, 0);
     return;
   }
-  if (!first_stop[0]) {
+  if (!watchdog.first_stop[0]) {
     luaL_where(L, 0);
-    snprintf(first_stop, sizeof first_stop,
-             verdict == LEAVING ? "%sthe program is leaving"
-                                : "%sstopped after running for %g s in one frame: is this loop endless? "
-                                  "(--timeout sets the limit)",
-             lua_tostring(L, -1), limit);
+    snprintf(watchdog.first_stop, sizeof watchdog.first_stop,
+             watchdog.verdict == LEAVING
+                 ? "%sthe program is leaving"
+                 : "%sstopped after running for %g s in one frame: is this loop endless? "
+                   "(--timeout sets the limit)",
+             lua_tostring(L, -1), watchdog.limit);
   }
-  lua_pushstring(L, first_stop);
+  lua_pushstring(L, watchdog.first_stop);
   lua_error(L);
 }
 
 static void hook_running(void) {
-  lua_State *thread = running;
-  if (thread && verdict != HEALTHY) lua_sethook(thread, stop_script, LUA_MASKCOUNT, 1);
+  lua_State *thread = watchdog.running;
+  if (thread && watchdog.verdict != HEALTHY) lua_sethook(thread, stop_script, LUA_MASKCOUNT, 1);
 }
 
-static void on_timer(int number) {
-  (void)number;
-  int cause = errno;
-  if (running && verdict == HEALTHY && stopwatch_has_passed(limit)) verdict = TIMED_OUT;
+static void on_timer(void) {
+  if (watchdog.running && watchdog.verdict == HEALTHY && budget_is_spent(watchdog.limit))
+    watchdog.verdict = TIMED_OUT;
   hook_running();
-  errno = cause;
 }
 
 static void on_exit_request(void) {
-  verdict = LEAVING;
+  watchdog.verdict = LEAVING;
   hook_running();
 }
 
 void watchdog_open(double timeout) {
-  limit = timeout;
-  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
-  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM},
-               &timer);
+  watchdog.limit = timeout;
   signals_on_exit_request(on_exit_request);
 }
 
-void watchdog_close(void) {
-  signals_on_exit_request(NULL);
-  timer_delete(timer);
-}
+void watchdog_close(void) { signals_on_exit_request(NULL); }
 
 void watchdog_arm(lua_State *thread) {
-  first_stop[0] = '\0';
-  verdict = HEALTHY;
-  stopwatch_start();
+  watchdog.first_stop[0] = '\0';
+  watchdog.verdict = HEALTHY;
+  budget_start();
   watchdog_follow(thread);
-  if (limit == 0) return;
-  struct timespec due = {(time_t)limit, 1 + (long)((limit - (double)(time_t)limit) * 999999998)};
-  timer_settime(timer, 0, &(struct itimerspec){{0, RECHECK_NANOSECONDS}, due}, NULL);
+  if (watchdog.limit > 0) signals_start_timer(on_timer, watchdog.limit, RECHECK_SECONDS);
 }
 
 void watchdog_disarm(void) {
-  running = NULL;
-  if (limit > 0) timer_settime(timer, 0, &(struct itimerspec){0}, NULL);
+  watchdog.running = NULL;
+  if (watchdog.limit > 0) signals_stop_timer();
 }
 
 void watchdog_unwind(lua_State *L) {
@@ -89,13 +80,13 @@ void watchdog_unwind(lua_State *L) {
   raise_message(L, "the program is leaving");
 }
 
-bool watchdog_unwound(void) { return verdict == LEAVING; }
+bool watchdog_unwound(void) { return watchdog.verdict == LEAVING; }
 
-lua_State *watchdog_running(void) { return running; }
+lua_State *watchdog_running(void) { return watchdog.running; }
 
 lua_State *watchdog_follow(lua_State *thread) {
-  lua_State *last = running;
-  running = thread;
+  lua_State *last = watchdog.running;
+  watchdog.running = thread;
   if (thread) tracer_attach(thread);
   hook_running();
   return last;
@@ -110,7 +101,7 @@ bool watchdog_saw_crash(lua_State *thread) {
 
 // Calls upvalue 1, which runs the thread at `anchor`, with the hook following it there and back.
 static int call_following(lua_State *L, int anchor) {
-  lua_State *caller = running;
+  lua_State *caller = watchdog.running;
   lua_pushvalue(L, anchor); // keeps the thread alive while the timer may reach for it
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_rotate(L, 1, 2);
@@ -140,7 +131,9 @@ static int guarded_wrap(lua_State *L) {
 }
 
 // Hooks do not fire in a handler that our own hook has called.
-static int guarded_handler(lua_State *L) { return verdict == HEALTHY ? library_call_original(L) : 1; }
+static int guarded_handler(lua_State *L) {
+  return watchdog.verdict == HEALTHY ? library_call_original(L) : 1;
+}
 
 static int finish_xpcall(lua_State *L, int status, lua_KContext context) {
   (void)status, (void)context;
@@ -160,7 +153,7 @@ static int guarded_xpcall(lua_State *L) {
 
 // Hooks do not fire in a finalizer either, but they do in a coroutine that it starts.
 static int guarded_finalizer(lua_State *L) {
-  lua_State *caller = running, *thread = lua_newthread(L);
+  lua_State *caller = watchdog.running, *thread = lua_newthread(L);
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_pushvalue(L, 1);
   lua_xmove(L, thread, 2);

@@ -6,7 +6,7 @@
 #include "lua/box.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "render/compute.h"
 
 #include <stdio.h>
@@ -48,9 +48,9 @@ static void place_error(lua_State *L, const StageSpec stages[3], const Error *ca
 }
 
 static Shader *build(const StageSpec stages[3], Error *error) {
-  stopwatch_excuse();
+  budget_pause(PAUSE_LOAD, 1);
   Shader *shader = shader_build(stages, 0, sources_watch(), error);
-  stopwatch_resume(shader != NULL);
+  budget_resume(PAUSE_LOAD, shader != NULL);
   return shader;
 }
 

@@ -8,6 +8,7 @@
 #include "commands/starter.h"
 #include "commands/trial.h"
 #include "export/export.h"
+#include "os/program.h"
 #include "os/signals.h"
 #include "session/app.h"
 #include "sketch/sketch.h"
@@ -34,7 +35,7 @@ int main(int argc, char **argv) {
   Options options;
   Error error;
   int status = 0;
-  memory_keep_freed();
+  program_keep_freed_memory();
   bool is_trial = argc > 1 && strcmp(argv[1], TRIAL_FLAG) == 0;
   if (!options_parse(&options, argc - is_trial, argv + is_trial, &error)) {
     log_error(&error);

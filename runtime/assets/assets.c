@@ -6,8 +6,8 @@
 #include "base/root.h"
 #include "base/text.h"
 #include "gpu/device.h"
+#include "os/budget.h"
 #include "os/clock.h"
-#include "os/stopwatch.h"
 #include "os/task.h"
 #include "render/builtins.h"
 
@@ -113,12 +113,12 @@ static void abandon_reload(Asset *asset) {
 static void load(Asset *asset) {
   const AssetKind *kind = asset->request.kind;
   Error error;
-  stopwatch_excuse();
+  budget_pause(PAUSE_LOAD, 1);
   asset->is_loading = true;
   Object *fresh =
       kind->stages ? load_in_stages(asset, &error) : kind->load(&asset->request, &asset->watch, &error);
   asset->is_loading = false;
-  stopwatch_resume(fresh != NULL);
+  budget_resume(PAUSE_LOAD, fresh != NULL);
   free(asset->fault);
   asset->fault = NULL;
   if (!fresh) {

@@ -6,6 +6,7 @@
 #include "formats/image/image.h"
 #include "formats/model/model_data.h"
 #include "gpu/device.h"
+#include "os/filesystem.h"
 #include "os/task.h"
 
 // Past either, a reload would hold up several frames.
@@ -180,8 +181,8 @@ static void *finish_model(void *argument, const AssetRequest *request, Watch *wa
 }
 
 static bool is_big_file(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && status.st_size > BIG_FILE_BYTES;
+  FileStatus status;
+  return path_status(path, &status) && status.size > BIG_FILE_BYTES;
 }
 
 static bool is_big(const void *object, const AssetRequest *request, const char *saved) {

@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/hash.h"
 
-#include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 enum { MAX_WARNINGS = 200 };
@@ -14,14 +14,23 @@ typedef struct {
   Error warning;
 } Warned;
 
-static LogLocator script_locator;
-static ARRAY(Warned) warned;
-static pthread_mutex_t warned_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+  LogLocator locator;
+  ARRAY(Warned) warned;
+  atomic_flag lock; // over `warned`
+} logger = {.lock = ATOMIC_FLAG_INIT};
 
-void log_set_locator(LogLocator locator) { script_locator = locator; }
+// Nobody holds it for longer than a look through the warnings, so spinning will do.
+static void lock(void) {
+  while (atomic_flag_test_and_set(&logger.lock)) continue;
+}
+
+static void unlock(void) { atomic_flag_clear(&logger.lock); }
+
+void log_set_locator(LogLocator locator) { logger.locator = locator; }
 
 void log_locate(Error *fault) {
-  if (!fault->file[0] && script_locator) script_locator(fault);
+  if (!fault->file[0] && logger.locator) logger.locator(fault);
 }
 
 void log_info(const char *format, ...) {
@@ -50,11 +59,12 @@ void log_print_warning(const Error *warning) { print_fault(warning, "warning"); 
 
 static bool record_if_new(const Error *warning) {
   uint64_t identity = hash_string(hash_string((uint64_t)warning->line, warning->file), warning->message);
-  pthread_mutex_lock(&warned_lock);
-  bool is_new = warned.count < MAX_WARNINGS;
-  for (size_t i = 0; is_new && i < warned.count; i++) is_new = warned.items[i].identity != identity;
-  if (is_new) ARRAY_PUSH(warned, (Warned){identity, *warning});
-  pthread_mutex_unlock(&warned_lock);
+  lock();
+  bool is_new = logger.warned.count < MAX_WARNINGS;
+  for (size_t i = 0; is_new && i < logger.warned.count; i++)
+    is_new = logger.warned.items[i].identity != identity;
+  if (is_new) ARRAY_PUSH(logger.warned, (Warned){identity, *warning});
+  unlock();
   return is_new;
 }
 
@@ -71,15 +81,15 @@ void log_warning(const char *file, int line, const char *format, ...) {
 }
 
 bool log_recall_warning(size_t index, Error *warning) {
-  pthread_mutex_lock(&warned_lock);
-  bool exists = index < warned.count;
-  if (exists) *warning = warned.items[index].warning;
-  pthread_mutex_unlock(&warned_lock);
+  lock();
+  bool exists = index < logger.warned.count;
+  if (exists) *warning = logger.warned.items[index].warning;
+  unlock();
   return exists;
 }
 
 void log_forget_warnings(void) {
-  pthread_mutex_lock(&warned_lock);
-  ARRAY_FREE(warned);
-  pthread_mutex_unlock(&warned_lock);
+  lock();
+  ARRAY_FREE(logger.warned);
+  unlock();
 }

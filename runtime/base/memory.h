@@ -10,5 +10,5 @@
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));
-// Drivers free megabytes each frame, which would otherwise go back to the kernel and be faulted in again.
-void memory_keep_freed(void);
+// Reports that memory has run out, and ends the program.
+_Noreturn void memory_run_out(void);

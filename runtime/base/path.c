@@ -4,7 +4,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 char *path_join(const char *folder, const char *name) {
   if (name[0] == '/' || !folder[0]) return string_copy(name);
@@ -31,14 +30,4 @@ bool path_has_extension(const char *path, const char *extension) {
 bool path_has_any_extension(const char *path, const char *const *extensions) {
   while (*extensions && !path_has_extension(path, *extensions)) extensions++;
   return *extensions != NULL;
-}
-
-bool path_is_file(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool path_is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }

@@ -1,16 +1,11 @@
 #include "commands/answers.h"
 
 #include "base/utf8.h"
+#include "os/terminal.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-FILE *answers_take_output(void) {
-  FILE *output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  return output;
-}
+FILE *answers_take_output(void) { return terminal_take_output(); }
 
 bool answer_send(FILE *output, json_object *answer) {
   const char *json = json_object_to_json_string_ext(answer, JSON_C_TO_STRING_NOSLASHESCAPE);

@@ -6,13 +6,13 @@
 #include "dialects/dialect.h"
 #include "export/export.h"
 #include "formats/video/video.h"
+#include "os/filesystem.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
   MAX_SIDE = 32768,
@@ -340,7 +340,7 @@ static bool settle(Parser *parser, Options *options) {
 
 // A first word that is no option and no file, and does not look like a path, may be meant as a command.
 static bool is_bare_word(const char *word) {
-  return isalpha((unsigned char)*word) && !strpbrk(word, "./") && access(word, F_OK) != 0;
+  return isalpha((unsigned char)*word) && !strpbrk(word, "./") && !path_exists(word);
 }
 
 static bool read_bare_word(Options *options, const char *word, bool has_operand, Error *error) {

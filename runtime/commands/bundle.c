@@ -3,6 +3,8 @@
 #include "base/embedded.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "os/filesystem.h"
+#include "os/program.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -26,18 +28,12 @@ void bundle_add_editor_files(Bundle *bundle) {
   add_editor_file(bundle, ".luarc.json", "share/luarc.json");
 }
 
-// A link that leads nowhere counts too.
-static bool is_taken(const char *path) {
-  struct stat status;
-  return lstat(path, &status) == 0;
-}
-
 static bool has_room(const Bundle *bundle, const char *folder, Error *error) {
   if (!folder[0]) return error_set(error, "the folder's name is empty");
   bool room = true;
   ARRAY_EACH (file, *bundle) {
     char *path = path_join(folder, file->name);
-    if (room && !file->yields && is_taken(path))
+    if (room && !file->yields && path_is_taken(path))
       room = error_at(error, path, 0, "it exists already, so nothing was written; name another folder");
     free(path);
   }
@@ -46,7 +42,7 @@ static bool has_room(const Bundle *bundle, const char *folder, Error *error) {
 
 static bool make_folder(const char *path, Made *made, Error *error) {
   if (path_is_folder(path)) return true;
-  if (mkdir(path, 0777) != 0)
+  if (!folder_make(path))
     return error_at(error, path, 0, "cannot make the folder: %s",
                     errno == EEXIST ? "a file has its name" : strerror(errno));
   ARRAY_PUSH(*made, string_copy(path));
@@ -64,13 +60,9 @@ static bool make_parents(const char *path, Made *made, Error *error) {
 }
 
 static bool create(const char *path, const Blob *contents, Made *made, Error *error) {
-  FILE *stream = fopen(path, "wbxe");
-  if (stream) {
-    ARRAY_PUSH(*made, string_copy(path));
-    bool written = fwrite(contents->bytes, 1, contents->size, stream) == contents->size;
-    if (fclose(stream) == 0 && written) return true;
-  }
-  return error_at(error, path, 0, "cannot write it: %s", strerror(errno));
+  if (!file_create(path, contents->bytes, contents->size, error)) return false;
+  ARRAY_PUSH(*made, string_copy(path));
+  return true;
 }
 
 static bool write_files(const Bundle *bundle, const char *folder, Text *report, Error *error) {
@@ -79,13 +71,13 @@ static bool write_files(const Bundle *bundle, const char *folder, Text *report, 
   for (size_t i = 0; ok && i < bundle->count; i++) {
     const BundleFile *file = &bundle->items[i];
     char *path = path_join(folder, file->name);
-    bool kept = file->yields && is_taken(path);
+    bool kept = file->yields && path_is_taken(path);
     ok = kept || (make_parents(path, &made, error) && create(path, &file->contents, &made, error));
     text_addf(report, kept ? "Kept  %s, which was there already\n" : "Wrote %s\n", path);
     free(path);
   }
   for (size_t i = made.count; i-- > 0;) {
-    if (!ok) remove(made.items[i]);
+    if (!ok) path_remove(made.items[i]);
     free(made.items[i]);
   }
   ARRAY_FREE(made);
@@ -109,7 +101,7 @@ static char *shell_word(const char *path) {
 
 static void print_next_steps(const char *folder, const char *main_name) {
   char *path = path_join(folder, main_name);
-  char *program = shell_word(program_invocation_name), *sketch = shell_word(path);
+  char *program = shell_word(program_name()), *sketch = shell_word(path);
   printf("\nRun it, then edit it and save:\n  %s %s\n", program, sketch);
   printf("Make a video of it:\n  %s render %s -o clip.mp4\n", program, sketch);
   free(sketch);

@@ -6,16 +6,14 @@
 #include "commands/loop.h"
 #include "inspector/inspector.h"
 #include "inspector/ui/ui_frame.h"
+#include "os/descriptor.h"
+#include "os/terminal.h"
 #include "session/app.h"
 #include "session/display.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <json.h>
-#include <math.h>
-#include <poll.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { MAX_LINE_BYTES = 16 << 20 };
 
@@ -26,9 +24,7 @@ static bool overlong;
 
 // The sketch, and any command that it runs, is left an empty standard input, so that neither can take a line.
 void control_open(void) {
-  commands = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
-  if (!freopen("/dev/null", "r", stdin)) close(STDIN_FILENO);
-  if (commands < 0) commands = STDIN_FILENO; // it was closed, which ends the run as an empty input does
+  commands = terminal_take_input();
   answers = answers_take_output();
 }
 
@@ -198,10 +194,9 @@ static void run_whole_lines(size_t fresh) {
 }
 
 void control_serve(double patience) {
-  struct pollfd input = {commands, POLLIN, 0};
-  if (poll(&input, 1, (int)ceil(fmax(patience, 0) * 1000)) <= 0) return;
+  if (!descriptor_await_input(commands, patience)) return;
   char chunk[65536];
-  ssize_t size = read(commands, chunk, sizeof chunk);
+  ptrdiff_t size = descriptor_read(commands, chunk, sizeof chunk);
   if (size < 0 && (errno == EINTR || errno == EAGAIN)) return;
   if (size > 0) {
     text_append(&pending, chunk, (size_t)size);

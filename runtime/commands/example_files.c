@@ -3,17 +3,17 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/image/image.h"
-#include "os/process.h"
+#include "os/filesystem.h"
+#include "os/program.h"
 
-#include <dirent.h>
 #include <errno.h>
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
 // The build and the installation each leave a link to scripts/ beside the program.
 static char *find_root(Error *error) {
-  char *link = process_sibling("luster-examples"), *above = path_join(link, "..");
-  char *root = realpath(above, NULL);
+  char *link = program_sibling("luster-examples"), *above = path_join(link, "..");
+  char *root = path_resolve(above);
   if (!root) error_at(error, link, 0, "cannot find the examples through this link: %s", strerror(errno));
   free(above);
   free(link);
@@ -21,9 +21,7 @@ static char *find_root(Error *error) {
 }
 
 // Leaves out hidden files, and what editors leave behind.
-static int is_wanted(const struct dirent *entry) {
-  return !strchr(".#", entry->d_name[0]) && entry->d_name[strlen(entry->d_name) - 1] != '~';
-}
+static bool is_wanted(const char *name) { return !strchr(".#", name[0]) && name[strlen(name) - 1] != '~'; }
 
 static bool read_folder(ExampleFiles *all, const char *name, Error *error);
 
@@ -40,14 +38,11 @@ static bool read_entry(ExampleFiles *all, const char *folder, const char *leaf, 
 
 static bool read_folder(ExampleFiles *all, const char *name, Error *error) {
   char *path = path_join(all->root, name);
-  struct dirent **entries = NULL;
-  int count = scandir(path, &entries, is_wanted, alphasort);
-  bool ok = count >= 0 || error_at(error, path, 0, "cannot list the examples: %s", strerror(errno));
-  for (int i = 0; i < count; i++) {
-    ok = ok && read_entry(all, name, entries[i]->d_name, error);
-    free(entries[i]);
-  }
-  free((void *)entries);
+  FolderListing listing;
+  bool ok = folder_list(path, &listing) ||
+            error_at(error, path, 0, "cannot list the examples: %s", strerror(errno));
+  ARRAY_EACH (leaf, listing) ok = ok && (!is_wanted(*leaf) || read_entry(all, name, *leaf, error));
+  folder_listing_free(&listing);
   free(path);
   return ok;
 }

@@ -7,6 +7,7 @@
 #include "commands/bundle.h"
 #include "commands/example_files.h"
 #include "formats/image/image.h"
+#include "os/program.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -60,7 +61,7 @@ static void list_group(const ExampleFiles *all, const char *heading, bool sketch
 static void list(const ExampleFiles *all) {
   list_group(all, "Sketches", true);
   list_group(all, "Shaders", false);
-  const char *program = program_invocation_name;
+  const char *program = program_name();
   printf("Run one:       %s examples NAME\n"
          "Render it:     %s examples NAME -o clip.mp4\n"
          "Edit a copy:   %s examples NAME --copy DIR\n",

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/image/image.h"
+#include "os/filesystem.h"
 
 static const Dialect *const DIALECTS[] = {&ISF_DIALECT,     &TRANSITION_DIALECT, &SHADERTOY_DIALECT,
                                           &SANDBOX_DIALECT, &VIEWER_DIALECT,     &LUSTER_DIALECT};

@@ -5,6 +5,7 @@
 #include "dialects/dialect.h"
 #include "dialects/isf_header.h"
 #include "glsl/shader_text.h"
+#include "os/filesystem.h"
 
 #include <math.h>
 

@@ -8,7 +8,7 @@
 #include "base/path.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "render/batch.h"
 #include "render/mesh.h"
 #include "render/observer.h"
@@ -319,13 +319,13 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   if (use->uniforms)
     ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
   if (use->filters_target) run.picture_slot = find_picture_slot(&run);
-  stopwatch_begin_drawing(1);
+  budget_pause(PAUSE_DRAW, 1);
   NOTIFY(effect_began, (shader, run.picture_slot ? run.output : NULL));
   bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
               run_passes(&run, error);
   NOTIFY(effect_ended, ());
-  stopwatch_end_drawing();
+  budget_resume(PAUSE_DRAW, true);
   uniforms_free(&run.values);
   return good;
 }

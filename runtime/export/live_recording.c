@@ -6,36 +6,35 @@
 #include "os/atomic_file.h"
 #include "os/clock.h"
 #include "os/signals.h"
+#include "os/terminal.h"
 #include "render/screen.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { TICKS_A_SECOND = 60 };
 
 static struct {
   Recorder *recorder; // NULL when there is no clip
-  AtomicFile draft;
+  AtomicFile file;
   Resampler resampler;
   int width, height;
   double started_at;
   int last_tick;
   unsigned long last_picture;
+  Error news;
+  bool has_news;
 } clip;
-
-static Error news;
-static bool has_news;
 
 // As H.264 needs.
 static int even(int size) { return size > 1 ? size - size % 2 : 2; }
 
 static void rescue_clip(void) {
   Error ignored;
-  if (clip.draft.is_committed || !recorder_rescue(clip.recorder) ||
-      !atomic_file_commit(&clip.draft, &ignored))
+  if (clip.file.is_committed || !recorder_rescue(clip.recorder) || !atomic_file_commit(&clip.file, &ignored))
     return;
   char line[ATOMIC_FILE_NUMBERED_BYTES + sizeof "saved \n"];
-  (void)!write(STDERR_FILENO, line, (size_t)snprintf(line, sizeof line, "saved %s\n", clip.draft.name));
+  snprintf(line, sizeof line, "saved %s\n", clip.file.name);
+  terminal_print_now(line);
 }
 
 static void discard_clip(void) {
@@ -43,14 +42,14 @@ static void discard_clip(void) {
   if (clip.recorder) recorder_close(clip.recorder);
   clip.recorder = NULL;
   resampler_close(&clip.resampler);
-  atomic_file_close(&clip.draft);
+  atomic_file_close(&clip.file);
 }
 
 static void fail(Error *error) {
-  error_at(error, clip.draft.name, 0, "not recorded: %s", error->message);
+  error_at(error, clip.file.name, 0, "not recorded: %s", error->message);
   log_error(error);
-  error_set(&news, "%s: %s", error->file, error->message);
-  has_news = true;
+  error_set(&clip.news, "%s: %s", error->file, error->message);
+  clip.has_news = true;
   discard_clip();
 }
 
@@ -73,12 +72,12 @@ static int next_tick(void) {
 }
 
 static bool start(Error *error) {
-  if (!atomic_file_open_numbered(&clip.draft, "mp4", error)) return false;
+  if (!atomic_file_open_numbered(&clip.file, "mp4", error)) return false;
   clip.width = even(screen_spec()->width);
   clip.height = even(screen_spec()->height);
   clip.started_at = clock_now();
-  VideoSpec spec = {.name = clip.draft.name,
-                    .path = clip.draft.path,
+  VideoSpec spec = {.name = clip.file.name,
+                    .path = clip.file.path,
                     .width = clip.width,
                     .height = clip.height,
                     .fps = TICKS_A_SECOND,
@@ -112,13 +111,13 @@ void live_recording_stop(void) {
   signals_extend_grace();
   Error error;
   if (!add_picture(next_tick(), &error) || !recorder_finish(clip.recorder, &error) ||
-      !atomic_file_commit(&clip.draft, &error)) {
+      !atomic_file_commit(&clip.file, &error)) {
     fail(&error);
     return;
   }
-  error_set(&news, "saved %s", clip.draft.name);
-  has_news = true;
-  log_info("%s", news.message);
+  error_set(&clip.news, "saved %s", clip.file.name);
+  clip.has_news = true;
+  log_info("%s", clip.news.message);
   discard_clip();
 }
 
@@ -127,7 +126,7 @@ bool live_recording_is_on(void) { return clip.recorder != NULL; }
 double live_recording_seconds(void) { return live_recording_is_on() ? clock_now() - clip.started_at : 0; }
 
 const char *live_recording_take_news(void) {
-  bool had_news = has_news;
-  has_news = false;
-  return had_news ? news.message : NULL;
+  bool had_news = clip.has_news;
+  clip.has_news = false;
+  return had_news ? clip.news.message : NULL;
 }

@@ -1,27 +1,27 @@
 #include "export/progress.h"
 
 #include "os/clock.h"
+#include "os/descriptor.h"
+#include "os/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 static const char FULL_BAR[] = "########################", WIPE_LINE[] = "\r\033[K";
 static const double REDRAW_SECONDS = 0.1;
 
+static char error_buffer[BUFSIZ];
+
 Progress progress_start(int total_frames) {
-  static char buffer[BUFSIZ];
-  bool visible = total_frames > 1 && isatty(STDERR_FILENO);
-  if (visible) setvbuf(stderr, buffer, _IOLBF, sizeof buffer);
+  bool visible = total_frames > 1 && terminal_is_behind(DESCRIPTOR_ERROR);
+  if (visible) setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
   return (Progress){visible, total_frames, clock_now(), -INFINITY};
 }
 
 // A line that wrapped could not be wiped.
 static int room_on_line(void) {
-  struct winsize size = {0};
-  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-  return (size.ws_col ? size.ws_col : 80) - 1;
+  int columns = terminal_columns();
+  return (columns ? columns : 80) - 1;
 }
 
 // The wipe stays in the streams' buffers, and so goes out just ahead of whatever is printed next.
@@ -30,7 +30,7 @@ static void draw(const char *line) {
   fprintf(stderr, "%.*s", room_on_line(), line);
   fflush(stderr);
   fputs(WIPE_LINE, stderr);
-  if (isatty(STDOUT_FILENO)) fputs(WIPE_LINE, stdout);
+  if (terminal_is_behind(DESCRIPTOR_OUTPUT)) fputs(WIPE_LINE, stdout);
 }
 
 void progress_show(Progress *progress, int frames_done) {

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "glsl/shader_text.h"
+#include "os/filesystem.h"
 
 #include <inttypes.h>
 
@@ -49,7 +50,7 @@ static bool refuse_if_reached(Reader *reader, Place place, char *cause) {
 }
 
 static const Word *guard_for(GlslSource *source, const char *path) {
-  char *real = realpath(path, NULL);
+  char *real = path_resolve(path);
   char *name = string_format(GLSL_RESERVED_PREFIX "included_%" PRIx64, hash_string(0, real ? real : path));
   free(real);
   return glsl_word(source, glsl_own(source, name));

@@ -1,22 +1,17 @@
 #include "import/channel.h"
 
 #include "base/memory.h"
+#include "os/program.h"
+#include "os/terminal.h"
 
-#include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 static FILE *output;
 
 void channel_open(void) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL); // Luster enforces the limits, so a hung import must not outlive it
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  output = fdopen(dup(STDOUT_FILENO), "wb");
+  program_become_helper();         // Luster enforces the limits, so a hung import must not outlive it
+  output = terminal_take_output(); // whatever a library prints stays out of the conversation
   if (!output) _Exit(1);
-  dup2(STDERR_FILENO, STDOUT_FILENO); // whatever a library prints stays out of the conversation
 }
 
 void channel_send(const void *bytes, size_t size) {

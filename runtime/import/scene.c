@@ -20,7 +20,11 @@ typedef struct {
   size_t at;
 } OpenFile;
 
-static ARRAY(KnownFile) known;
+// Assimp goes on pointing at `system` for as long as the scene lasts.
+static struct {
+  ARRAY(KnownFile) known;
+  struct aiFileIO system;
+} files;
 
 void scene_decode_uri(char *uri) {
   for (char *out = uri; (*out = *uri); out++, uri++) {
@@ -51,14 +55,14 @@ static aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin origin)
 }
 
 static Blob find_file(const char *name) {
-  ARRAY_EACH (file, known)
+  ARRAY_EACH (file, files.known)
     if (strcmp(file->name, name) == 0) return file->contents;
   char *decoded = string_copy(name);
   scene_decode_uri(decoded);
   channel_say(IMPORT_NEED_FILE, decoded);
   free(decoded);
-  ARRAY_PUSH(known, (KnownFile){string_copy(name), channel_receive_file()});
-  return ARRAY_LAST(known).contents;
+  ARRAY_PUSH(files.known, (KnownFile){string_copy(name), channel_receive_file()});
+  return ARRAY_LAST(files.known).contents;
 }
 
 static struct aiFile *open_file(struct aiFileIO *system, const char *name, const char *mode) {
@@ -76,18 +80,18 @@ static void close_file(struct aiFileIO *system, struct aiFile *handle) {
 static void explain_failure(const ModelFormat *format, Error *error) {
   const char *cause = aiGetErrorString();
   error_set(error, "this %s file is damaged, or of a kind that Assimp cannot read (%s)", format->name, cause);
-  for (size_t i = known.count; i-- > 0;)
-    if (!known.items[i].contents.bytes && strstr(cause, known.items[i].name))
-      error_set(error, "cannot find '%s', which holds part of the model", known.items[i].name);
+  for (size_t i = files.known.count; i-- > 0;)
+    if (!files.known.items[i].contents.bytes && strstr(cause, files.known.items[i].name))
+      error_set(error, "cannot find '%s', which holds part of the model", files.known.items[i].name);
 }
 
 // No post-processing is asked for: Assimp's refuses point clouds, and splits some concave faces wrongly.
 const struct aiScene *scene_read(const char *name, Blob file, const ModelFormat *format, Error *error) {
-  static struct aiFileIO system = {.OpenProc = open_file, .CloseProc = close_file};
-  ARRAY_PUSH(known, (KnownFile){string_copy(name), file});
-  const struct aiScene *scene = aiImportFileEx(name, 0, &system);
+  files.system = (struct aiFileIO){.OpenProc = open_file, .CloseProc = close_file};
+  ARRAY_PUSH(files.known, (KnownFile){string_copy(name), file});
+  const struct aiScene *scene = aiImportFileEx(name, 0, &files.system);
   if (!scene) explain_failure(format, error);
-  ARRAY_EACH (each, known) free(each->name), free(each->contents.bytes);
-  ARRAY_FREE(known);
+  ARRAY_EACH (each, files.known) free(each->name), free(each->contents.bytes);
+  ARRAY_FREE(files.known);
   return scene;
 }

@@ -1,9 +1,10 @@
 #include "os/clock.h"
 
+#include "os/port.h"
 #include "os/task.h"
 
 #include <stdatomic.h>
-#include <time.h>
+#include <uv.h>
 
 // No signal tells a process when SIGSTOP came. So a thread reads the clock at a steady beat, and a gap of
 // several beats between readings is a stop.
@@ -14,11 +15,7 @@ static struct {
   _Atomic double stopped, last_reading;
 } timeline;
 
-static double system_time(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+static double system_time(void) { return (double)uv_hrtime() * 1e-9; }
 
 // Whoever reads first after a stop takes it out; the exchange fails for the others, and they read again.
 double clock_now(void) {
@@ -33,9 +30,8 @@ double clock_now(void) {
   }
 }
 
-static void *beat(void *unused) {
+static void beat(void) {
   for (;; clock_sleep(BEAT)) clock_now();
-  return unused;
 }
 
 void clock_leave_out_stops(void) {
@@ -43,8 +39,13 @@ void clock_leave_out_stops(void) {
   timeline.has_beat = task_start_service(beat);
 }
 
-void clock_sleep(double seconds) {
-  if (seconds <= 0) return;
-  time_t whole = (time_t)seconds;
-  nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+double clock_date(void) {
+  uv_timeval64_t now = {0};
+  uv_gettimeofday(&now);
+  return (double)now.tv_sec + now.tv_usec * 1e-6;
+}
+
+void clock_choose_zone(bool utc) {
+  if (utc) uv_os_setenv("TZ", "UTC0");
+  port_read_time_zone();
 }

@@ -1,186 +1,183 @@
 #include "os/process.h"
 
+#include "base/memory.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "os/clock.h"
+#include "os/descriptor.h"
+#include "os/filesystem.h"
+#include "os/port.h"
 #include "os/task.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/uio.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <uv.h>
 
-enum { CHECK_MILLISECONDS = 10, QUOTED_BYTES = 600, PIPE_BYTES = 1 << 20 };
+enum { QUOTED_BYTES = 600 };
+static const double CHECK_SECONDS = 0.01, EXIT_CHECK_SECONDS = 0.001;
 
-// posix_spawn runs none of our code in the child, so the OpenGL driver's threads and state do not matter.
-static int spawn(Process *process, const char *const *argv, int input, int output, short flags) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, process->complaints, STDERR_FILENO);
-  // What Luster ignores for its own sake is undone. What it was started to ignore, as by nohup, is passed on.
-  sigset_t none, ours;
-  sigemptyset(&none);
-  sigemptyset(&ours);
-  sigaddset(&ours, SIGPIPE);
-  sigaddset(&ours, SIGXFSZ);
-  sigaddset(&ours, SIGIO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &ours);
-  posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
-  int cause = posix_spawnp(&process->id, argv[0], &actions, &attributes, (char *const *)argv, environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  return cause;
+// Each child has a loop of its own, so that any one thread at a time may wait for it. The loop serves only to
+// learn of its end.
+typedef struct Child {
+  uv_loop_t loop;
+  uv_process_t handle;
+  bool has_loop, has_handle, is_sheltered, has_ended;
+  int status, signal;
+  int input, output, complaints; // two pipes, and a file that holds its standard error
+  double started_at, measured_at;
+} Child;
+
+static void note_end(uv_process_t *handle, int64_t status, int signal) {
+  Child *child = handle->data;
+  child->has_ended = true;
+  child->status = (int)status;
+  child->signal = signal;
+}
+
+// libuv gives a child the default for every signal, so under nohup a session of its own keeps a hang-up away.
+static bool spawn(Child *child, const char *const *argv, int input, int output) {
+  uv_stdio_container_t streams[] = {{UV_INHERIT_FD, {.fd = input}},
+                                    {UV_INHERIT_FD, {.fd = output}},
+                                    {UV_INHERIT_FD, {.fd = child->complaints}}};
+  uv_process_options_t options = {.exit_cb = note_end,
+                                  .file = argv[0],
+                                  .args = (char **)argv,
+                                  .flags =
+                                      child->is_sheltered || port_ignores_hang_up() ? UV_PROCESS_DETACHED : 0,
+                                  .stdio_count = COUNT_OF(streams),
+                                  .stdio = streams};
+  child->has_loop = port_succeeded(uv_loop_init(&child->loop));
+  if (!child->has_loop) return false;
+  child->has_handle = true; // even a failed spawn leaves one to close
+  child->handle.data = child;
+  return port_succeeded(uv_spawn(&child->loop, &child->handle, &options));
 }
 
 static void close_once(int *descriptor) {
-  if (*descriptor >= 0) close(*descriptor);
+  if (*descriptor >= 0) descriptor_close(*descriptor);
   *descriptor = -1;
 }
 
 static void release(Process *process) {
-  close_once(&process->input);
-  close_once(&process->output);
-  close_once(&process->complaints);
-  process->id = 0;
+  Child *child = process->child;
+  process->child = NULL;
+  close_once(&child->input);
+  close_once(&child->output);
+  close_once(&child->complaints);
+  if (port_is_leaving_suddenly()) return;
+  if (child->has_handle) {
+    uv_close((uv_handle_t *)&child->handle, NULL);
+    uv_run(&child->loop, UV_RUN_DEFAULT);
+  }
+  if (child->has_loop) uv_loop_close(&child->loop);
+  free(child);
 }
 
-// Only our end never blocks. A system that refuses the size leaves a smaller pipe, which is merely slower.
-static bool open_pipe(int *reader, int *writer, const int *ours) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return false;
+// Only our end never blocks.
+static bool open_pipe(int *reader, int *writer, bool we_read) {
+  uv_file ends[2];
+  if (!port_succeeded(uv_pipe(ends, we_read ? UV_NONBLOCK_PIPE : 0, we_read ? 0 : UV_NONBLOCK_PIPE)))
+    return false;
   *reader = ends[0];
   *writer = ends[1];
-  fcntl(*ours, F_SETPIPE_SZ, PIPE_BYTES);
-  return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
+  return true;
 }
 
-static bool start(Process *process, const char *const *argv, short flags, Error *error) {
-  signal(SIGPIPE, SIG_IGN); // sent on writing to a child that has left
-  *process = (Process){.leads_group = flags & POSIX_SPAWN_SETPGROUP,
-                       .input = -1,
-                       .output = -1,
-                       .complaints = memfd_create("stderr", MFD_CLOEXEC),
-                       .started_at = clock_now()};
+static bool start(Process *process, const char *const *argv, bool is_sheltered, Error *error) {
+  port_prepare_for_child();
+  Child *child = memory_new(1, sizeof *child);
+  *child = (Child){.is_sheltered = is_sheltered, .input = -1, .output = -1, .started_at = clock_now()};
+  *process = (Process){.child = child};
   snprintf(process->name, sizeof process->name, "%s", path_name(argv[0]));
   int its_input = -1, its_output = -1;
-  bool ready = process->complaints >= 0 && open_pipe(&its_input, &process->input, &process->input) &&
-               open_pipe(&process->output, &its_output, &process->output);
-  int cause = ready ? spawn(process, argv, its_input, its_output, flags) : errno;
+  child->complaints = port_open_nameless_file();
+  bool started = child->complaints >= 0 && open_pipe(&its_input, &child->input, false) &&
+                 open_pipe(&child->output, &its_output, true) && spawn(child, argv, its_input, its_output);
+  if (!started) error_set(error, "cannot start %s: %s", argv[0], strerror(errno));
   close_once(&its_input);
   close_once(&its_output);
-  if (ready && !cause) return true;
-  release(process);
-  return error_set(error, "cannot start %s: %s", argv[0], strerror(cause));
+  if (!started) release(process);
+  return started;
 }
 
 bool process_start(Process *process, const char *const *argv, Error *error) {
-  return start(process, argv, 0, error);
+  return start(process, argv, false, error);
 }
 
 bool process_start_sheltered(Process *process, const char *const *argv, Error *error) {
-  return start(process, argv, POSIX_SPAWN_SETPGROUP, error);
+  return start(process, argv, true, error);
 }
 
 void process_kill(Process *process) {
-  if (!process->id) return;
-  kill(process->leads_group ? -process->id : process->id, SIGKILL);
-  while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR) continue;
+  Child *child = process->child;
+  if (!child) return;
+  port_kill(child->handle.pid, child->is_sheltered);
+  uv_run(&child->loop, UV_RUN_DEFAULT);
   release(process);
 }
 
-// Measured from outside, because AddressSanitizer cannot run under a limit on address space.
-static size_t resident_bytes(pid_t id) {
-  char path[64], line[256] = "", *rest = line;
-  snprintf(path, sizeof path, "/proc/%d/statm", (int)id);
-  FILE *stream = fopen(path, "re");
-  if (!stream) return 0;
-  if (fgets(line, sizeof line, stream)) rest += strcspn(line, " ");
-  fclose(stream);
-  return strtoull(rest, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
-}
-
 static bool is_within_limits(Process *process, Error *error) {
+  Child *child = process->child;
   double time = clock_now();
   if (task_is_cancelled()) return error_set(error, "%s was cancelled", process->name);
-  if (process->max_seconds > 0 && time - process->started_at > process->max_seconds)
+  if (process->max_seconds > 0 && time - child->started_at > process->max_seconds)
     return error_set(error, "%s took longer than its limit of %.3g s", process->name, process->max_seconds);
-  if (!process->max_memory || time - process->measured_at < CHECK_MILLISECONDS * 1e-3) return true;
-  process->measured_at = time;
-  return resident_bytes(process->id) <= process->max_memory ||
+  if (!process->max_memory || time - child->measured_at < CHECK_SECONDS) return true;
+  child->measured_at = time;
+  return port_resident_bytes(child->handle.pid) <= process->max_memory ||
          error_set(error, "%s needed more memory than its limit of %zu MiB", process->name,
                    process->max_memory >> 20);
 }
 
 static bool may_go_on(Process *process, Error *error) {
-  if (!process->id) return error_set(error, "%s is no longer running", process->name);
+  if (!process->child) return error_set(error, "%s is no longer running", process->name);
   if (is_within_limits(process, error)) return true;
   process_kill(process);
   return false;
 }
 
-static void add_complaints(const Process *process, Error *error) {
-  char tail[QUOTED_BYTES + 1];
-  off_t end = lseek(process->complaints, 0, SEEK_END);
-  ssize_t size = pread(process->complaints, tail, QUOTED_BYTES, end > QUOTED_BYTES ? end - QUOTED_BYTES : 0);
+static void add_complaints(const Child *child, Error *error) {
+  char tail[QUOTED_BYTES];
+  FileStatus status;
+  if (!descriptor_status(child->complaints, &status)) return;
+  uv_buf_t buffer = uv_buf_init(tail, sizeof tail);
+  int64_t start = status.size > QUOTED_BYTES ? status.size - QUOTED_BYTES : 0;
+  int size = uv_fs_read(NULL, &(uv_fs_t){0}, child->complaints, &buffer, 1, start, NULL);
   while (size > 0 && tail[size - 1] == '\n') size--;
-  if (size > 0) error_set(error, "%s: %.*s", error->message, (int)size, tail);
+  if (size > 0) error_set(error, "%s: %.*s", error->message, size, tail);
 }
 
 // `early` makes even status 0 a failure.
 static bool await_exit(Process *process, bool early, Error *error) {
-  int status = 0;
-  pid_t ended;
-  if (process->id) close_once(&process->input);
-  do {
+  if (!may_go_on(process, error)) return false;
+  Child *child = process->child;
+  close_once(&child->input);
+  for (uv_run(&child->loop, UV_RUN_NOWAIT); !child->has_ended; uv_run(&child->loop, UV_RUN_NOWAIT)) {
     if (!may_go_on(process, error)) return false;
     char unwanted[4096];
-    if (read(process->output, unwanted, sizeof unwanted) <= 0) poll(NULL, 0, 1);
-  } while ((ended = waitpid(process->id, &status, WNOHANG)) == 0);
-  bool failed = ended < 0 || status || early;
-  if (ended < 0)
-    error_set(error, "cannot tell how %s ended: %s", process->name, strerror(errno));
-  else if (WIFSIGNALED(status))
-    error_set(error, "%s was ended by a signal (%s)", process->name, strsignal(WTERMSIG(status)));
-  else if (status)
-    error_set(error, "%s failed with status %d", process->name, WEXITSTATUS(status));
+    if (descriptor_read(child->output, unwanted, sizeof unwanted) <= 0) clock_sleep(EXIT_CHECK_SECONDS);
+  }
+  bool failed = child->signal || child->status || early;
+  if (child->signal)
+    error_set(error, "%s was ended by a signal (%s)", process->name, port_signal_name(child->signal));
+  else if (child->status)
+    error_set(error, "%s failed with status %d", process->name, child->status);
   else if (early)
     error_set(error, "%s left before its work was done", process->name);
-  if (failed) add_complaints(process, error);
+  if (failed) add_complaints(child, error);
   release(process);
   return !failed;
 }
 
-// Pages are lent to the pipe rather than copied, except for the last pipeful: once that is in, the child has
-// read all that was lent, and the caller may reuse it. Memory that is mapped from a GPU cannot be lent.
-static ssize_t feed(int pipe, char *bytes, size_t size) {
-  if (size <= PIPE_BYTES) return write(pipe, bytes, size);
-  ssize_t lent = vmsplice(pipe, &(struct iovec){bytes, size - PIPE_BYTES}, 1, SPLICE_F_NONBLOCK);
-  return lent < 0 && errno != EAGAIN ? write(pipe, bytes, size) : lent;
-}
-
-static bool transfer(Process *process, short direction, char *bytes, size_t size, Error *error) {
+static bool transfer(Process *process, bool reads, char *bytes, size_t size, Error *error) {
   while (size) {
     if (!may_go_on(process, error)) return false;
-    int end = direction == POLLIN ? process->output : process->input;
-    ssize_t moved = direction == POLLIN ? read(end, bytes, size) : feed(end, bytes, size);
+    int end = reads ? process->child->output : process->child->input;
+    ptrdiff_t moved = reads ? descriptor_read(end, bytes, size) : descriptor_write(end, bytes, size);
     if (moved > 0)
       bytes += moved, size -= (size_t)moved;
     else if (moved < 0 && (errno == EAGAIN || errno == EINTR))
-      poll(&(struct pollfd){end, direction, 0}, 1, CHECK_MILLISECONDS);
+      (reads ? descriptor_await_input : descriptor_await_room)(end, CHECK_SECONDS);
     else
       return await_exit(process, true, error);
   }
@@ -188,17 +185,11 @@ static bool transfer(Process *process, short direction, char *bytes, size_t size
 }
 
 bool process_write(Process *process, const void *bytes, size_t size, Error *error) {
-  return transfer(process, POLLOUT, (char *)bytes, size, error);
+  return transfer(process, false, (char *)bytes, size, error);
 }
 
 bool process_read(Process *process, void *bytes, size_t size, Error *error) {
-  return transfer(process, POLLIN, bytes, size, error);
+  return transfer(process, true, bytes, size, error);
 }
 
 bool process_finish(Process *process, Error *error) { return await_exit(process, false, error); }
-
-char *process_sibling(const char *name) {
-  char own[PATH_MAX] = "";
-  if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) return string_copy(name);
-  return string_format("%.*s%s", (int)(path_name(own) - own), own, name);
-}

@@ -5,7 +5,6 @@
 #include "base/error.h"
 
 #include <stddef.h>
-#include <sys/types.h>
 
 typedef struct {
   // The caller may set these at any time, and 0 is no limit. They are enforced while a call here waits.
@@ -13,10 +12,7 @@ typedef struct {
   size_t max_memory;  // resident bytes
 
   char name[64];
-  pid_t id;
-  bool leads_group;
-  int input, output, complaints; // two pipes, and a file that holds its standard error
-  double started_at, measured_at;
+  struct Child *child; // NULL once it is gone
 } Process;
 
 // `argv` ends with NULL. A program named without a slash is looked for on the path.
@@ -31,6 +27,3 @@ bool process_read(Process *process, void *bytes, size_t size, Error *error);
 bool process_finish(Process *process, Error *error);
 // A sheltered child's own children go with it. Does nothing if the child is gone already.
 void process_kill(Process *process);
-
-// The path of a program in the running executable's folder, for the caller to free.
-char *process_sibling(const char *name);

@@ -14,3 +14,8 @@ void signals_on_exit_request(void (*interrupt)(void));
 // `rescue` gets 20 seconds when the process is ended outright, or a library calls exit. It may run on another
 // thread while the main one is halted with any lock held, so it must not allocate, free or draw.
 void signals_on_sudden_exit(void (*rescue)(void));
+
+// Interrupts the main thread with `tick` after `delay` seconds and then every `interval`, until it is
+// stopped. `tick` runs inside a signal handler. There is one such timer.
+void signals_start_timer(void (*tick)(void), double delay, double interval);
+void signals_stop_timer(void);

@@ -1,69 +1,70 @@
 #include "os/task.h"
 
 #include "base/memory.h"
+#include "os/port.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
+#include <uv.h>
 
 struct Task {
   void (*work)(void *argument);
   void *argument;
-  pthread_t thread;
+  uv_thread_t thread;
   bool has_thread;
+  uv_mutex_t lock;
+  uv_cond_t ended;
   atomic_bool done, cancelled;
 };
 
 static _Thread_local Task *current;
 
-static void *run(void *argument) {
-  current = argument;
-  current->work(current->argument);
-  current->done = true;
+static void run(void *argument) {
+  Task *task = current = argument;
+  task->work(task->argument);
   current = NULL;
-  return NULL;
+  uv_mutex_lock(&task->lock);
+  task->done = true;
+  uv_cond_signal(&task->ended);
+  uv_mutex_unlock(&task->lock);
 }
 
-static bool start_thread(pthread_t *thread, void *(*work)(void *argument), void *argument) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  bool started = pthread_create(thread, NULL, work, argument) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return started;
-}
+static bool start_thread(void *task) { return uv_thread_create(&((Task *)task)->thread, run, task) == 0; }
 
 Task *task_start(void (*work)(void *argument), void *argument) {
   Task *task = memory_new(1, sizeof *task);
   task->work = work;
   task->argument = argument;
-  task->has_thread = start_thread(&task->thread, run, task);
+  if (uv_mutex_init(&task->lock) != 0 || uv_cond_init(&task->ended) != 0) memory_run_out();
+  task->has_thread = port_without_signals(start_thread, task);
   if (!task->has_thread) run(task);
   return task;
 }
 
-bool task_start_service(void *(*work)(void *unused)) {
-  pthread_t thread;
-  return start_thread(&thread, work, NULL) && pthread_detach(thread) == 0;
+static void serve(void *work) { ((void (*)(void))work)(); }
+
+static bool start_service(void *work) {
+  uv_thread_t thread;
+  return uv_thread_create(&thread, serve, work) == 0;
 }
+
+bool task_start_service(void (*work)(void)) { return port_without_signals(start_service, (void *)work); }
 
 bool task_is_done(const Task *task) { return task->done; }
 
 bool task_wait(Task *task, double seconds) {
-  const long long billion = 1000000000;
-  struct timespec limit;
-  clock_gettime(CLOCK_REALTIME, &limit);
-  long long nanoseconds = limit.tv_nsec + (long long)(seconds * (double)billion);
-  limit = (struct timespec){limit.tv_sec + nanoseconds / billion, nanoseconds % billion};
-  if (task->has_thread && pthread_timedjoin_np(task->thread, NULL, &limit) == 0) task->has_thread = false;
+  uv_mutex_lock(&task->lock);
+  uint64_t patience = seconds > 0 ? (uint64_t)(seconds * 1e9) : 0;
+  while (!task->done && uv_cond_timedwait(&task->ended, &task->lock, patience) == 0) continue;
+  uv_mutex_unlock(&task->lock);
   return task->done;
 }
 
 void task_cancel(Task *task) { task->cancelled = true; }
 
 void task_finish(Task *task) {
-  if (task->has_thread) pthread_join(task->thread, NULL);
+  if (task->has_thread) uv_thread_join(&task->thread);
+  uv_cond_destroy(&task->ended);
+  uv_mutex_destroy(&task->lock);
   free(task);
 }
 

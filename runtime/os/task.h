@@ -15,6 +15,6 @@ void task_cancel(Task *task);
 // Waits for the work, and frees the task.
 void task_finish(Task *task);
 // Runs `work` until the program ends, with no holder. False if there is no thread to be had.
-bool task_start_service(void *(*work)(void *unused));
+bool task_start_service(void (*work)(void));
 // For long work to poll: whether the calling thread's task was cancelled. False outside a task.
 bool task_is_cancelled(void);

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/originals.h"
 #include "os/writers.h"
-
-#include <time.h>
 
 typedef struct {
   int64_t inode, size, modified, changed;
@@ -24,24 +24,20 @@ typedef enum { UNCHANGED, UNSETTLED, SAVED } Verdict;
 
 static const int64_t SECOND = 1000000000;
 
-static int64_t nanoseconds(struct timespec time) { return time.tv_sec * SECOND + time.tv_nsec; }
-
-static Stamp stamp_of(const struct stat *status) {
-  return (Stamp){(int64_t)status->st_ino, status->st_size, nanoseconds(status->st_mtim),
-                 nanoseconds(status->st_ctim)};
+static Stamp stamp_of(const FileStatus *status) {
+  return (Stamp){status->inode, status->size, status->modified, status->changed};
 }
 
 // Two saves within one tick of the file system's clock get one stamp, so a young stamp proves nothing.
-static void record_stamp(WatchedFile *file, const struct stat *status, struct timespec read_at) {
+static void record_stamp(WatchedFile *file, const FileStatus *status, double read_at) {
   file->stamp = stamp_of(status);
-  int64_t tick = status->st_ctim.tv_nsec ? SECOND / 50 : 2 * SECOND;
-  file->stamp_trusted = llabs(nanoseconds(read_at) - file->stamp.changed) > tick;
+  int64_t tick = status->changed % SECOND ? SECOND / 50 : 2 * SECOND;
+  file->stamp_trusted = llabs((int64_t)(read_at * 1e9) - file->stamp.changed) > tick;
 }
 
 static FileState read_stamped(WatchedFile *file, Blob *blob, uint64_t *hash, Error *error) {
-  struct timespec read_at;
-  clock_gettime(CLOCK_REALTIME, &read_at);
-  struct stat status;
+  double read_at = clock_date();
+  FileStatus status;
   FileState state = file_inspect(file->path, file->limit, blob, &status, error);
   *hash = state == FILE_FAILED ? 0 : hash_bytes(0, blob->bytes, blob->size) | 1;
   file->stamp_trusted = false;
@@ -71,10 +67,11 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   WatchedFile *file = find_or_add(watch, path);
   file->limit = limit;
   file->needed = true;
+  originals_add(path);
   FileState state = read_stamped(file, blob, &file->hash, error);
   for (int waited = 0; state == FILE_BUSY && waited < 250; waited++) {
     free(blob->bytes);
-    nanosleep(&(struct timespec){.tv_nsec = SECOND / 1000}, NULL);
+    clock_sleep(0.001);
     state = read_stamped(file, blob, &file->hash, error);
   }
   if (state != FILE_BUSY) return state != FILE_FAILED;
@@ -82,6 +79,12 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   *blob = (Blob){0};
   file->hash = 0;
   return error_at(error, path, 0, "another program is still writing this file");
+}
+
+void watch_note_use(Watch *watch) {
+  if (watch->used_in_run == originals_run()) return;
+  watch->used_in_run = originals_run();
+  ARRAY_EACH (file, watch->files) originals_add((*file)->path);
 }
 
 uint64_t watch_hash(const Watch *watch, const char *path) {
@@ -95,8 +98,8 @@ void watch_missing(Watch *watch, const char *path, size_t limit) {
 }
 
 static Verdict poll_file(WatchedFile *file) {
-  struct stat status;
-  if (stat(file->path, &status) != 0 || status.st_size == 0) return UNCHANGED;
+  FileStatus status;
+  if (!path_status(file->path, &status) || status.size == 0) return UNCHANGED;
   Stamp stamp = stamp_of(&status);
   if (file->stamp_trusted && memcmp(&stamp, &file->stamp, sizeof stamp) == 0) return UNCHANGED;
 
@@ -106,7 +109,7 @@ static Verdict poll_file(WatchedFile *file) {
   FileState state = read_stamped(file, &blob, &hash, &ignored);
   free(blob.bytes);
   if (state == FILE_BUSY) return UNSETTLED;
-  bool oversized = (size_t)status.st_size > file->limit; // a save all the same, so that it gets its error
+  bool oversized = (size_t)status.size > file->limit; // a save all the same, so that it gets its error
   if ((blob.size == 0 && !oversized) || hash == file->hash) return UNCHANGED;
   if (state == FILE_UNVERIFIED && (hash != file->candidate || writers_found_in_processes(file->path))) {
     file->candidate = hash;

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "gpu/buffer.h"
 #include "gpu/target.h"
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "tuning/settings.h"
 
 enum { COMPILING_USES = 4 };
@@ -241,12 +241,12 @@ bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error) 
 
 // A driver may leave most of a compile until a program's first uses.
 void shader_begin_work(const Shader *shader) {
-  if (shader->compiled.draws < COMPILING_USES) stopwatch_excuse();
+  if (shader->compiled.draws < COMPILING_USES) budget_pause(PAUSE_LOAD, 1);
 }
 
 void shader_end_work(Shader *shader) {
   if (shader->compiled.draws < COMPILING_USES) {
-    stopwatch_resume(true);
+    budget_resume(PAUSE_LOAD, true);
     shader->compiled.draws++;
   }
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "render/draw_alpha.h"
 #include "render/observer.h"
 #include "render/storage.h"
@@ -190,7 +190,7 @@ static void submit_with(const Submission *submission, Shader *shader) {
   DrawInputs draw;
   Pipeline pipeline;
   if (objects_recording()) record(submission, shader);
-  stopwatch_begin_drawing(calls_behind(submission));
+  budget_pause(PAUSE_DRAW, calls_behind(submission));
   NOTIFY(work_began, (shader, submission->pass->canvas));
   shader_begin_work(shader);
   keep_track_of_alpha(submission, shader);
@@ -198,7 +198,7 @@ static void submit_with(const Submission *submission, Shader *shader) {
   NOTIFY(work_ended, ());
   shader_end_work(shader);
   if (shader->has_storage) storage_note_writes(shader);
-  stopwatch_end_drawing();
+  budget_resume(PAUSE_DRAW, true);
   NOTIFY(drew, (&(IssuedDraw){submission, shader, &draw, &pipeline}));
 
   submitter.counts.draw_calls++;

@@ -8,6 +8,7 @@
 #include "debug/cost.h"
 #include "gpu/device.h"
 #include "inspector/inspector.h"
+#include "os/clock.h"
 #include "os/signals.h"
 #include "render/batch.h"
 #include "render/builtins.h"
@@ -58,8 +59,7 @@ bool app_prepare(const Options *options, const Client *sketch_client, Error *err
   app = (App){.speed = 1};
   lua_client = sketch_client;
   use_options(options);
-  if (!app_has_window()) setenv("TZ", "UTC0", 1); // before the driver starts its threads
-  tzset();
+  clock_choose_zone(!app_has_window());
   if (!display_open(error)) return false;
   ARRAY_EACH (assignment, options->settings) settings_add(*assignment);
   reset_clock();
@@ -133,14 +133,12 @@ bool app_reload(void) {
 }
 
 static void read_date(double date[4]) {
-  struct timespec now = {APP_FIXED_DATE + (time_t)app.time, (long)(fmod(app.time, 1) * 1e9)};
-  if (app_has_window()) clock_gettime(CLOCK_REALTIME, &now);
-  struct tm parts;
-  localtime_r(&now.tv_sec, &parts);
+  double seconds = app_has_window() ? clock_date() : app.time;
+  struct tm parts = clock_local_date(app_has_window() ? seconds : APP_FIXED_DATE + trunc(seconds));
   date[0] = parts.tm_year + 1900;
   date[1] = parts.tm_mon + 1;
   date[2] = parts.tm_mday;
-  date[3] = parts.tm_hour * 3600 + parts.tm_min * 60 + parts.tm_sec + (double)now.tv_nsec * 1e-9;
+  date[3] = parts.tm_hour * 3600 + parts.tm_min * 60 + parts.tm_sec + fmod(seconds, 1);
 }
 
 void app_begin_drawing(void) {

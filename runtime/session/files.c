@@ -6,10 +6,8 @@
 #include "formats/image/image.h"
 #include "os/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { MAX_SHADER_BYTES = 16 << 20 };
 
@@ -58,10 +56,11 @@ typedef ARRAY(Candidate) Candidates;
 
 // Returns false if the folder holds Lua, whose shaders these would be.
 static bool read_shaders(const char *folder, Candidates *shaders) {
-  DIR *listing = opendir(folder);
+  FolderListing listing;
+  folder_list(folder, &listing);
   bool holds_lua = false;
-  for (const struct dirent *entry; listing && !holds_lua && (entry = readdir(listing));) {
-    const char *name = entry->d_name;
+  for (size_t i = 0; i < listing.count && !holds_lua; i++) {
+    const char *name = listing.items[i];
     if (name[0] == '.') continue;
     holds_lua = path_has_extension(name, "lua") && strcmp(name, "luster.d.lua") != 0;
     if (!files_is_shader_name(name) && !path_has_extension(name, "json")) continue;
@@ -72,7 +71,7 @@ static bool read_shaders(const char *folder, Candidates *shaders) {
     else
       free(shader.path);
   }
-  if (listing) closedir(listing);
+  folder_listing_free(&listing);
   return !holds_lua;
 }
 
@@ -126,7 +125,7 @@ char *files_shader_in(const char *folder) {
 
 static bool exists(const char *path, Error *error) {
   if (!path_is_folder(path))
-    return access(path, F_OK) == 0 || error_at(error, path, 0, "cannot open it: %s", strerror(errno));
+    return path_exists(path) || error_at(error, path, 0, "cannot open it: %s", strerror(errno));
   char *main_file = path_join(path, "main.lua");
   bool found = path_is_file(main_file);
   free(main_file);

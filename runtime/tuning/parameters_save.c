@@ -1,6 +1,7 @@
 #include "tuning/parameters_save.h"
 
 #include "base/path.h"
+#include "os/filesystem.h"
 #include "os/watch.h"
 #include "tuning/literal.h"
 #include "tuning/parameters.h"
@@ -26,7 +27,7 @@ typedef struct {
 typedef ARRAY(Site) Sites;
 
 static Revision *revision_of(Revisions *revisions, const char *path) {
-  char *real_path = realpath(path, NULL);
+  char *real_path = path_resolve(path);
   if (!real_path) real_path = string_copy(path);
   ARRAY_EACH (revision, *revisions) {
     if (strcmp((*revision)->real_path, real_path) != 0) continue;

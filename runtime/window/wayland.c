@@ -1,13 +1,13 @@
 #include "window/wayland.h"
 
 #include "os/clock.h"
+#include "os/descriptor.h"
+#include "os/program.h"
 
 #define GLFW_INCLUDE_NONE
 #include <EGL/egl.h>
 #include <GLFW/glfw3.h>
-#include <dlfcn.h>
 #include <math.h>
-#include <poll.h>
 #include <wayland-client.h>
 
 // A hidden window gets no frame callbacks, and so runs one frame in each wait.
@@ -60,8 +60,7 @@ static void on_frame(void *data, struct wl_callback *callback, uint32_t time) {
 static bool dispatch(double patience) {
   if (wl_display_prepare_read_queue(wayland.display, wayland.queue) == 0) {
     wl_display_flush(wayland.display);
-    struct pollfd socket = {wl_display_get_fd(wayland.display), POLLIN, 0};
-    if (poll(&socket, 1, (int)ceil(fmax(patience, 0) * 1000)) <= 0) {
+    if (!descriptor_await_input(wl_display_get_fd(wayland.display), patience)) {
       wl_display_cancel_read(wayland.display);
       return false;
     }
@@ -120,8 +119,8 @@ static float probe_scale(void) {
 
 // A GLFW that was built for X11 alone lacks these functions, and either build may be installed at run time.
 bool wayland_open(GLFWwindow *window) {
-  struct wl_display *(*get_display)(void) = dlsym(RTLD_DEFAULT, "glfwGetWaylandDisplay");
-  wayland.get_surface = dlsym(RTLD_DEFAULT, "glfwGetWaylandWindow");
+  struct wl_display *(*get_display)(void) = program_find_function("glfwGetWaylandDisplay");
+  wayland.get_surface = program_find_function("glfwGetWaylandWindow");
   wayland.display = get_display && wayland.get_surface ? get_display() : NULL;
   if (!wayland.display) return false;
   wayland.queue = wl_display_create_queue(wayland.display);

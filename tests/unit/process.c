@@ -47,15 +47,18 @@ static void writing_to_a_child_that_left_gives_its_complaint(void **state) {
   assert_gone_with("sh failed with status 7: no room");
 }
 
-static void an_unknown_end_is_no_success(void **state) {
+static void an_end_is_noticed_whatever_was_inherited_for_its_signal(void **state) {
   (void)state;
   Process child;
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &blocked, NULL);
   signal(SIGCHLD, SIG_IGN);
   START(&child, "false");
-  bool succeeded = process_finish(&child, &error);
-  signal(SIGCHLD, SIG_DFL);
-  assert_false(succeeded);
-  assert_gone_with("cannot tell how false ended");
+  child.max_seconds = 60;
+  assert_false(process_finish(&child, &error));
+  assert_gone_with("false failed with status 1");
 }
 
 static void a_hang_is_ended(void **state) {
@@ -96,7 +99,7 @@ int main(void) {
       cmocka_unit_test(bytes_go_there_and_back),
       cmocka_unit_test(a_missing_program_is_named),
       cmocka_unit_test(writing_to_a_child_that_left_gives_its_complaint),
-      cmocka_unit_test(an_unknown_end_is_no_success),
+      cmocka_unit_test(an_end_is_noticed_whatever_was_inherited_for_its_signal),
       cmocka_unit_test(a_hang_is_ended),
       cmocka_unit_test(a_glutton_is_ended),
       cmocka_unit_test(cancelling_a_task_ends_its_child),

@@ -1,6 +1,7 @@
 // Sharing a file with an editor. The system calls defined here let it save at a chosen moment, and let the
 // file system refuse what NFS refuses.
 #include "obj_scratch.h"
+#include "os/atomic_file.h"
 #include "os/watch.h"
 
 #include <dirent.h>
@@ -13,6 +14,9 @@ typedef enum { NEVER, WHILE_SYNCING, BEFORE_EXCHANGE, AFTER_EXCHANGE, WHILE_WAIT
 
 static struct {
   bool refuses_leases, refuses_exchange;
+  int exchanges;
+  void (*before_exchange_back)(void);
+  bool fails_exchange_back;
   Moment moment;
   void (*editor)(void);
   int held;
@@ -42,6 +46,8 @@ int fsync(int descriptor) {
 
 int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags) {
   if (scene.refuses_exchange) return errno = EINVAL, -1;
+  if (++scene.exchanges == 2 && scene.fails_exchange_back) return errno = EIO, -1;
+  if (scene.exchanges == 2 && scene.before_exchange_back) scene.before_exchange_back();
   reach(BEFORE_EXCHANGE);
   int result = (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
   reach(AFTER_EXCHANGE);
@@ -150,6 +156,57 @@ TEST(a_file_system_that_cannot_swap_is_still_edited) {
   assert_only_file_holds("new");
 }
 
+// Finds the one hidden file beside the edited one, and checks and removes it.
+static void assert_kept(const char *text, const char *message) {
+  FolderListing listing;
+  assert_true(folder_list(scratch_folder, &listing));
+  assert_int_equal(listing.count, 2);
+  const char *path = scratch_path(listing.items[0]);
+  if (!strstr(message, path)) fail_msg("'%s' does not name %s", message, path);
+  Blob blob;
+  Error error;
+  assert_true(file_read(path, 100, &blob, &error));
+  assert_string_equal(blob.bytes, text);
+  free(blob.bytes);
+  unlink(path);
+  folder_listing_free(&listing);
+}
+
+static void assert_edit_fails_and_keeps(const char *text) {
+  char old[] = "old", edited[] = "tuned";
+  Error error;
+  assert_false(file_edit(scene.path, &(Blob){old, 3}, &(Blob){edited, 5}, &error));
+  assert_kept(text, error.message);
+}
+
+TEST(a_save_that_cannot_be_put_back_is_kept_and_named) {
+  set_scene(false, BEFORE_EXCHANGE, save_in_place);
+  scene.fails_exchange_back = true;
+  assert_edit_fails_and_keeps("new");
+}
+
+static void save_again(void) { close(begin_writing(scene.path, "newer")); }
+
+TEST(a_second_save_just_before_the_first_is_put_back_is_kept_and_named) {
+  set_scene(false, BEFORE_EXCHANGE, save_in_place);
+  scene.before_exchange_back = save_again;
+  assert_edit_fails_and_keeps("newer");
+  assert_only_file_holds("new");
+}
+
+static void save_and_leave_suddenly(void) {
+  save_into_what_was_found();
+  atomic_files_abandon();
+}
+
+TEST(a_sudden_exit_keeps_a_save_that_is_not_back_in_place_yet) {
+  set_scene(false, WHILE_WAITING, save_and_leave_suddenly);
+  scene.held = open(scene.path, O_PATH | O_CLOEXEC);
+  scene.fails_exchange_back = true;
+  assert_edit_fails_and_keeps("new");
+  close(scene.held);
+}
+
 static int count_saves(Watch *watch) {
   int saves = 0;
   for (int frame = 0; frame < 4; frame++) saves += watch_changed(watch);
@@ -178,6 +235,9 @@ int main(void) {
       cmocka_unit_test(an_editors_save_stays_whenever_it_comes),
       cmocka_unit_test(an_editor_that_has_opened_the_file_keeps_it),
       cmocka_unit_test(a_save_into_the_replaced_file_is_put_back),
+      cmocka_unit_test(a_save_that_cannot_be_put_back_is_kept_and_named),
+      cmocka_unit_test(a_second_save_just_before_the_first_is_put_back_is_kept_and_named),
+      cmocka_unit_test(a_sudden_exit_keeps_a_save_that_is_not_back_in_place_yet),
       cmocka_unit_test(a_file_system_that_cannot_swap_is_still_edited),
       cmocka_unit_test(a_file_is_read_and_its_half_written_save_waits_with_leases_or_without)};
   return cmocka_run_group_tests(tests, make_scratch, remove_scratch);

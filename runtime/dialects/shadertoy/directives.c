@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "glsl/shader_text.h"
+#include "os/filesystem.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -202,7 +203,7 @@ static bool read_directive(Reader *reader, const char *at, const char *file, int
 }
 
 static bool is_first_visit(Reader *reader, const char *path) {
-  char *real = reader->files.count < MAX_FILES ? realpath(path, NULL) : NULL;
+  char *real = reader->files.count < MAX_FILES ? path_resolve(path) : NULL;
   bool is_new = real != NULL;
   ARRAY_EACH (file, reader->files) is_new = is_new && strcmp(*file, real) != 0;
   if (is_new)

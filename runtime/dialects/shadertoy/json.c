@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "dialects/json_text.h"
+#include "os/filesystem.h"
 
 // In the order in which they run.
 enum { TAB_CUBE = TOY_SITE_CHANNELS, TAB_IMAGE, TAB_COMMON, TAB_SOUND, TAB_COUNT };

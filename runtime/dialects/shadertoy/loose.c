@@ -5,9 +5,9 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "formats/image/image.h"
+#include "os/filesystem.h"
 
 #include <ctype.h>
-#include <dirent.h>
 
 // Without case, spaces or punctuation, and with "buffer" as "buf".
 static const char *const TABS[] = {"bufa", "bufb", "bufc", "bufd", "image", "common", "sound", NULL};
@@ -33,16 +33,15 @@ static int tab_of(const char *name) {
 static void find_tabs(Graph *graph, const char *path) {
   if (tab_of(path_name(path)) < 0) return;
   char *folder = path_folder(path);
-  struct dirent **entries = NULL;
-  int count = scandir(*folder ? folder : ".", &entries, NULL, alphasort);
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
+  FolderListing listing;
+  folder_list(folder, &listing);
+  for (size_t i = 0; i < listing.count; i++) {
+    const char *name = listing.items[i];
     int tab = tab_of(name);
     if (tab >= 0 && !graph->tabs[tab] && path_has_extension(name, path_extension(path)))
       graph->tabs[tab] = path_join(folder, name);
-    free(entries[i]);
   }
-  free(entries);
+  folder_listing_free(&listing);
   free(folder);
 }
 
@@ -72,7 +71,7 @@ static bool add_file(Graph *graph, const char *path, const char *real, int *targ
 }
 
 static bool wire_pass(Graph *graph, ToyChannel *channel, const char *path) {
-  char *real = realpath(path, NULL);
+  char *real = path_resolve(path);
   bool done = add_file(graph, path, real ? real : path, &channel->input.target);
   free(real);
   channel->input.feed = FEED_TARGET;
@@ -192,7 +191,7 @@ static bool check_draws_picture(const Toy *toy) {
 bool toy_describe_loose(Toy *toy) {
   const DialectRequest *request = toy->request;
   if (!check_draws_picture(toy)) return false;
-  Graph graph = {.toy = toy, .root = realpath(request->path, NULL)};
+  Graph graph = {.toy = toy, .root = path_resolve(request->path)};
   if (!graph.root) graph.root = string_copy(request->path);
   if (request->is_file) find_tabs(&graph, request->path);
   if (graph.tabs[TAB_SOUND]) log_warning(request->path, 0, "the Sound pass is not played");

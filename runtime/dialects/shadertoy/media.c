@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "formats/image/image.h"
+#include "os/filesystem.h"
 
 #include <math.h>
 

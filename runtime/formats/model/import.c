@@ -5,6 +5,7 @@
 #include "formats/model/import_wire.h"
 #include "formats/model/obj_path.h"
 #include "os/process.h"
+#include "os/program.h"
 
 #include <math.h>
 
@@ -166,7 +167,7 @@ bool import_load(ModelData *model, const char *path, Watch *watch, Error *error)
   Blob file;
   if (!watch_read(watch, path, MODEL_MAX_FILE_BYTES, &file, error)) return false;
   Import import = {.path = path, .folder = path_folder(path), .watch = watch, .error = error, .model = model};
-  char *program = process_sibling("luster-import");
+  char *program = program_sibling("luster-import");
   bool ok = process_start(&import.child, (const char *[]){program, path_name(path), NULL}, error) &&
             send_file(&import, &file);
   free(file.bytes);

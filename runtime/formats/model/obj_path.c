@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/model/model_data.h"
+#include "os/filesystem.h"
 
-#include <dirent.h>
 #include <limits.h>
 #include <strings.h>
 
@@ -19,17 +19,15 @@ static char *to_unix(const char *name) {
 // Of several entries that differ in case alone, the exact one wins, and then the first in byte order.
 static char *join_in_any_case(const char *folder, const char *name) {
   char *path = path_join(folder, name);
-  DIR *listing = path_is_file(path) || path_is_folder(path) ? NULL : opendir(folder[0] ? folder : ".");
-  if (!listing) return path;
-  bool matched = false;
-  for (const struct dirent *entry; (entry = readdir(listing));) {
-    if (strcasecmp(entry->d_name, name) != 0 || (matched && strcmp(entry->d_name, path_name(path)) > 0))
-      continue;
+  FolderListing listing;
+  if (path_is_file(path) || path_is_folder(path) || !folder_list(folder, &listing)) return path;
+  ARRAY_EACH (entry, listing) {
+    if (strcasecmp(*entry, name) != 0) continue;
     free(path);
-    path = path_join(folder, entry->d_name);
-    matched = true;
+    path = path_join(folder, *entry);
+    break;
   }
-  closedir(listing);
+  folder_listing_free(&listing);
   return path;
 }
 
@@ -50,7 +48,7 @@ static bool is_plausible(const char *path) {
   enum { MAX_STEPS = 64 };
   int steps = 0;
   for (const char *slash = path; (slash = strchr(slash, '/')); slash++) steps++;
-  return steps <= MAX_STEPS && strlen(path) < PATH_MAX && path_name(path)[0];
+  return steps <= MAX_STEPS && strlen(path) < PATH_TOO_LONG && path_name(path)[0];
 }
 
 char *obj_path_find(const char *folder, const char *name) {

@@ -7,8 +7,6 @@
 #include "os/process.h"
 #include "os/task.h"
 
-#include <endian.h>
-
 typedef struct {
   const char *name, *settings;
   const char *live_settings; // hold no frames back, so that little is left to do when the recording stops
@@ -108,29 +106,24 @@ static bool blame_encoder(const Video *video, Error *error) {
   return error_at(error, video->spec.name, 0, "cannot write it: %s", error->message);
 }
 
-// Bare frames have no times, so a live video's go inside IVF, the simplest container that ffmpeg reads.
-typedef struct {
-  char signature[4];
-  uint16_t version, header_bytes;
-  char pixel_format[4];
-  uint16_t width, height;
-  uint32_t ticks, seconds, frames, unused; // little-endian, like the rest
-} IvfHeader;
+static void put_little_endian(uint8_t *bytes, size_t size, uint64_t value) {
+  for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
+}
 
+// Bare frames have no times, so a live video's go inside IVF, the simplest container that ffmpeg reads.
 static bool write_ivf_header(Video *video, Error *error) {
-  const VideoSpec *spec = &video->spec;
-  IvfHeader header = {.signature = {'D', 'K', 'I', 'F'},
-                      .header_bytes = htole16(sizeof header),
-                      .pixel_format = {'R', 'G', 'B', 0},
-                      .width = htole16((uint16_t)spec->width),
-                      .height = htole16((uint16_t)spec->height),
-                      .ticks = htole32((uint32_t)spec->fps),
-                      .seconds = htole32(1)};
-  return process_write(&video->ffmpeg, &header, sizeof header, error);
+  uint8_t header[32] = {'D', 'K', 'I', 'F', [6] = sizeof header, [8] = 'R', 'G', 'B'};
+  put_little_endian(header + 12, 2, (uint64_t)video->spec.width);
+  put_little_endian(header + 14, 2, (uint64_t)video->spec.height);
+  put_little_endian(header + 16, 4, (uint64_t)video->spec.fps); // so many ticks
+  put_little_endian(header + 20, 4, 1);                         // in so many seconds
+  return process_write(&video->ffmpeg, header, sizeof header, error);
 }
 
 static bool write_ivf_stamp(Video *video, int number, Error *error) {
-  uint32_t stamp[3] = {htole32((uint32_t)frame_bytes(&video->spec)), htole32((uint32_t)number), 0};
+  uint8_t stamp[12];
+  put_little_endian(stamp, 4, frame_bytes(&video->spec));
+  put_little_endian(stamp + 4, 8, (uint64_t)number);
   return process_write(&video->ffmpeg, stamp, sizeof stamp, error);
 }
 
@@ -179,7 +172,7 @@ static bool start_encoder(Video *video, Error *error) {
 
 // This waits for the trials, and so is left to the thread that writes the frames.
 static bool begin(Video *video, Error *error) {
-  while (video->trial.id && !process_finish(&video->trial, error)) {
+  while (video->trial.child && !process_finish(&video->trial, error)) {
     if (task_is_cancelled()) return false;
     if (!video->predates_fps_mode && strstr(error->message, "fps_mode"))
       video->predates_fps_mode = true;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "dialects/effect_spec.h"
 #include "glsl/private.h"
+#include "os/filesystem.h"
 
 static const char *keep_file(GlslListing *listing, const char *file) {
   for (size_t i = listing->files.count; i-- > 0;)

@@ -1,5 +1,5 @@
 // Which waits for the renderer count against a script.
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "os/clock.h"
 
 #include <setjmp.h>
@@ -10,16 +10,16 @@
 
 static void a_wait_is_left_out_within_bounds(void **unused) {
   (void)unused;
-  stopwatch_start();
-  stopwatch_begin_drawing(300);
+  budget_start();
+  budget_pause(PAUSE_DRAW, 300);
   for (double end = clock_now() + 1.1; clock_now() < end;) clock_sleep(0.05);
-  assert_false(stopwatch_has_passed(1));
-  stopwatch_end_drawing();
-  assert_false(stopwatch_has_passed(1));
-  assert_true(stopwatch_has_passed(0.2));
-  stopwatch_begin_drawing(5000);
-  stopwatch_end_drawing();
-  assert_true(stopwatch_has_passed(1));
+  assert_false(budget_is_spent(1));
+  budget_resume(PAUSE_DRAW, true);
+  assert_false(budget_is_spent(1));
+  assert_true(budget_is_spent(0.2));
+  budget_pause(PAUSE_DRAW, 5000);
+  budget_resume(PAUSE_DRAW, true);
+  assert_true(budget_is_spent(1));
 }
 
 int main(void) {

@@ -1,14 +1,17 @@
-#include "os/writers.h"
-
+// What libuv lacks for files: leases, other programs' open files, swapping, and nameless files.
 #include "base/path.h"
+#include "os/port.h"
+#include "os/writers.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,3 +53,11 @@ bool writers_found_in_processes(const char *path) {
   globfree(&links);
   return found;
 }
+
+bool port_exchange_files(const char *first, const char *second) {
+  if (renameat2(AT_FDCWD, first, AT_FDCWD, second, RENAME_EXCHANGE) == 0) return true;
+  if (errno == EINVAL || errno == ENOSYS) errno = ENOTSUP;
+  return false;
+}
+
+int port_open_nameless_file(void) { return memfd_create("luster", MFD_CLOEXEC); }

@@ -1,0 +1,88 @@
+#include "os/filesystem.h"
+
+#include "base/text.h"
+#include "os/port.h"
+
+#include <uv.h>
+
+// Given no callback, libuv makes a call at once and needs no loop.
+
+static int64_t nanoseconds(uv_timespec_t time) { return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec; }
+
+static FileStatus status_of(const uv_stat_t *found) {
+  return (FileStatus){.is_file = (found->st_mode & S_IFMT) == S_IFREG,
+                      .is_folder = (found->st_mode & S_IFMT) == S_IFDIR,
+                      .device = (int64_t)found->st_dev,
+                      .inode = (int64_t)found->st_ino,
+                      .size = (int64_t)found->st_size,
+                      .modified = nanoseconds(found->st_mtim),
+                      .changed = nanoseconds(found->st_ctim),
+                      .permissions = found->st_mode & 07777,
+                      .owner = (unsigned)found->st_uid,
+                      .group = (unsigned)found->st_gid};
+}
+
+bool path_status(const char *path, FileStatus *status) {
+  uv_fs_t request;
+  if (!port_succeeded(uv_fs_stat(NULL, &request, path, NULL))) return false;
+  *status = status_of(&request.statbuf);
+  return true;
+}
+
+bool descriptor_status(int descriptor, FileStatus *status) {
+  uv_fs_t request;
+  if (!port_succeeded(uv_fs_fstat(NULL, &request, descriptor, NULL))) return false;
+  *status = status_of(&request.statbuf);
+  return true;
+}
+
+bool path_exists(const char *path) { return path_status(path, &(FileStatus){0}); }
+
+bool path_is_file(const char *path) {
+  FileStatus status;
+  return path_status(path, &status) && status.is_file;
+}
+
+bool path_is_folder(const char *path) {
+  FileStatus status;
+  return path_status(path, &status) && status.is_folder;
+}
+
+bool path_is_taken(const char *path) { return port_succeeded(uv_fs_lstat(NULL, &(uv_fs_t){0}, path, NULL)); }
+
+bool path_is_writable(const char *path) {
+  return port_succeeded(uv_fs_access(NULL, &(uv_fs_t){0}, path, W_OK, NULL));
+}
+
+char *path_resolve(const char *path) {
+  uv_fs_t request;
+  if (!port_succeeded(uv_fs_realpath(NULL, &request, path, NULL))) return NULL;
+  char *resolved = string_copy(request.ptr);
+  uv_fs_req_cleanup(&request);
+  return resolved;
+}
+
+bool path_remove(const char *path) {
+  uv_fs_t request;
+  return uv_fs_unlink(NULL, &request, path, NULL) == 0 ||
+         port_succeeded(uv_fs_rmdir(NULL, &request, path, NULL));
+}
+
+bool folder_make(const char *path) {
+  return port_succeeded(uv_fs_mkdir(NULL, &(uv_fs_t){0}, path, 0777, NULL));
+}
+
+bool folder_list(const char *path, FolderListing *listing) {
+  *listing = (FolderListing){0};
+  uv_fs_t request;
+  if (!port_succeeded(uv_fs_scandir(NULL, &request, path[0] ? path : ".", 0, NULL))) return false;
+  for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
+    ARRAY_PUSH(*listing, string_copy(entry.name));
+  uv_fs_req_cleanup(&request);
+  return true;
+}
+
+void folder_listing_free(FolderListing *listing) {
+  ARRAY_EACH (name, *listing) free(*name);
+  ARRAY_FREE(*listing);
+}

@@ -1,0 +1,13 @@
+// The running program itself.
+#pragma once
+
+// The name that it was started by, as the user typed it.
+const char *program_name(void);
+// The path of a file in the executable's folder, for the caller to free.
+char *program_sibling(const char *name);
+// A function from any library that is loaded, or NULL.
+void *program_find_function(const char *name);
+// For a helper program: it ends when its parent does, and leaves no core file if it crashes.
+void program_become_helper(void);
+// Drivers free megabytes each frame, which would otherwise go back to the kernel and be faulted in again.
+void program_keep_freed_memory(void);
