@@ -1,9 +1,9 @@
+#include "base/literal.h"
 #include "base/log.h"
 #include "host/report.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "lua/vector.h"
-#include "tuning/literal.h"
 #include "tuning/parameters.h"
 
 #include <math.h>

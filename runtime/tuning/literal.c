@@ -16,14 +16,6 @@ static bool holds_any(Span span, const char *characters) {
   return false;
 }
 
-double literal_shortest(float number) {
-  char text[NUMBER_BYTES];
-  for (int digits = 1;; digits++) {
-    snprintf(text, sizeof text, "%.*g", digits, number);
-    if (digits == DOUBLE_DIGITS || (float)strtod(text, NULL) == number) return strtod(text, NULL);
-  }
-}
-
 // The fewest digits that read back as the same number, with an exponent only at the extremes.
 static void format_number(char text[NUMBER_BYTES], double number) {
   bool is_moderate = number == 0 || (fabs(number) >= 1e-6 && fabs(number) < 1e15);

@@ -1,23 +1,11 @@
 // Where a parameter's default is written in a Lua or shader file, and how to write another in its place.
 #pragma once
 
+#include "base/literal.h"
 #include "base/text.h"
 #include "dialects/effect_spec.h"
 
-enum { LITERAL_MAX_FILE_BYTES = 64 << 20, LITERAL_MAX_ATOMS = 16 };
-
-typedef struct {
-  const char *start, *end;
-} Span;
-
-// A default, as spans of the file's text. One that is not written yet is empty, and lies where it would go.
-typedef struct {
-  Span whole;
-  // Its numbers, truth values, strings and "#rrggbb" colours, in the order of the components.
-  Span atoms[LITERAL_MAX_ATOMS];
-  int count;
-  const char *before, *after; // what goes round one that is not written yet
-} Literal;
+enum { LITERAL_MAX_FILE_BYTES = 64 << 20 };
 
 typedef struct {
   Span span;
@@ -33,8 +21,6 @@ void literal_replace(const Literal *literal, const EffectParameter *parameter, c
 bool literal_says(const Literal *literal, const EffectParameter *parameter, const double value[4]);
 // Sorts the replacements, and appends the `size` bytes at `text` with them made.
 void literal_apply(const char *text, size_t size, Replacements *replacements, Text *result);
-// The double with the fewest digits that rounds to this float.
-double literal_shortest(float number);
 
 // Finds the default of a shader's parameter in the text of its file, or says why it cannot be rewritten.
 bool literal_find_in_shader(const char *text, const EffectParameter *parameter, Literal *literal,

@@ -18,7 +18,7 @@ FLOOR_PLAN = """
     runtime/base
     runtime/os
     runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
-    runtime/formats/model
+    runtime/formats/model runtime/formats/lua
     runtime/import
     runtime/glsl
     runtime/glsl/rewrite
