@@ -97,7 +97,8 @@ static void add_override(Shader *shader, const char *name, int size) {
     uniforms_put_numbers(&shader->overrides, name, 0, numbers, (size_t)size);
 }
 
-void shaders_follow_parameter(const Parameter *parameter) {
+// Gives a parameter's new value to every shader that has it.
+static void follow_parameter(const Parameter *parameter) {
   for (Shader *shader = NULL; (shader = objects_next(&SHADER_TYPE, shader));) {
     if (parameter_named(shader, parameter->declared.name) != parameter) continue;
     add_override(shader, parameter->declared.name, parameter->declared.count);
@@ -145,6 +146,7 @@ Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters paramete
   shader->compiled = *compiled;
   shader->effect = effect;
   shader->parameters = parameters;
+  ARRAY_EACH (parameter, parameters) (*parameter)->on_change = follow_parameter;
   make_slots(shader);
   return shader;
 }

@@ -52,8 +52,6 @@ void shader_swap_programs(Shader *a, Shader *b);
 void shader_values_changed(Shader *shader);
 // Identifies the script's values and the parameters'.
 uint64_t shader_values_hash(const Shader *shader);
-// Gives a parameter's new value to every shader that has it.
-void shaders_follow_parameter(const Parameter *parameter);
 // Keeps its parameters listed through a save, even if the frame does not draw with it.
 void shader_list_parameters(const Shader *shader);
 

@@ -78,8 +78,6 @@ void app_close(void) {
   inspector_close();
   app.client->stop();
   display_close();
-  parameters_close();
-  settings_close();
   drop_close();
   log_forget_warnings();
   if (objects_alive() == 0) return;
@@ -111,7 +109,6 @@ void app_switch(const Options *options) {
   stop_afresh();
   use_options(options);
   if (options->settings.count == 0) settings_close();
-  parameters_forget();
   root_reset(LIFETIME_FILES);
   inspector_forget_sketch();
   display_forget_sketch();

@@ -3,9 +3,10 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/map.h"
+#include "base/object.h"
 #include "base/path.h"
+#include "base/root.h"
 #include "base/text.h"
-#include "render/shader.h"
 #include "tuning/literal.h"
 
 enum { MAX_SCRIPT_PARAMETERS = 4096 };
@@ -18,12 +19,14 @@ typedef struct {
   unsigned run;
 } Script;
 
-static Script script, former; // `former` is kept while a run is on trial
-static Map by_name;           // positions in `script.parameters`
-static Parameters of_shaders;
-static unsigned runs, sightings;
-static Tuning tuning;
-static bool last_run_failed;
+static struct {
+  Script script, former; // `former` is kept while a run is on trial
+  Map by_name;           // positions in `script.parameters`
+  Parameters of_shaders;
+  unsigned runs, sightings;
+  Tuning tuning;
+  bool last_run_failed;
+} registry;
 
 static bool is_scripts(const Parameter *parameter) { return parameter->declared.syntax == SYNTAX_LUA; }
 
@@ -62,24 +65,24 @@ static int compare(const void *first, const void *second) {
 
 Parameters parameters_list(void) {
   Parameters list = {0};
-  ARRAY_EACH (parameter, script.parameters)
+  ARRAY_EACH (parameter, registry.script.parameters)
     if ((*parameter)->is_listed) ARRAY_PUSH(list, *parameter);
-  ARRAY_EACH (parameter, of_shaders)
+  ARRAY_EACH (parameter, registry.of_shaders)
     if ((*parameter)->is_listed && (*parameter)->holders) ARRAY_PUSH(list, *parameter);
   if (list.count) qsort((void *)list.items, list.count, sizeof(Parameter *), compare);
   return list;
 }
 
 bool parameters_any(void) {
-  ARRAY_EACH (parameter, script.parameters)
+  ARRAY_EACH (parameter, registry.script.parameters)
     if ((*parameter)->is_listed) return true;
-  ARRAY_EACH (parameter, of_shaders)
+  ARRAY_EACH (parameter, registry.of_shaders)
     if ((*parameter)->obeyed_at && (*parameter)->declared.syntax != SYNTAX_BUILT_IN) return true;
   return false;
 }
 
 bool parameters_any_changed(void) {
-  ARRAY_EACH (parameter, script.parameters)
+  ARRAY_EACH (parameter, registry.script.parameters)
     if ((*parameter)->is_listed && parameter_is_changed(*parameter)) return true;
   return false;
 }
@@ -91,9 +94,10 @@ static void take_value(Parameter *parameter, const double value[4], bool is_tune
 
 static void tune(Parameter *parameter, const double value[4], bool is_tuned) {
   Tuning needed = parameter->read_by_top_level ? TUNED_TOP_LEVEL : TUNED_FRAME;
-  if (needed > tuning && !same_numbers(parameter->value, value, parameter->declared.count)) tuning = needed;
+  if (needed > registry.tuning && !same_numbers(parameter->value, value, parameter->declared.count))
+    registry.tuning = needed;
   take_value(parameter, value, is_tuned);
-  if (!is_scripts(parameter)) shaders_follow_parameter(parameter);
+  if (parameter->on_change) parameter->on_change(parameter);
 }
 
 void parameter_set(Parameter *parameter, const double value[4]) { tune(parameter, value, true); }
@@ -177,8 +181,8 @@ void parameters_report_unsaved(void) {
 }
 
 Tuning parameters_take_tuning(void) {
-  Tuning taken = tuning;
-  tuning = TUNED_NOTHING;
+  Tuning taken = registry.tuning;
+  registry.tuning = TUNED_NOTHING;
   return taken;
 }
 
@@ -223,13 +227,13 @@ static bool is_worth_remembering(const Parameter *parameter) {
 }
 
 bool parameter_is_current(const Parameter *parameter) {
-  return parameter->is_listed && parameter->run == script.run;
+  return parameter->is_listed && parameter->run == registry.script.run;
 }
 
 void parameter_see(Parameter *parameter, bool reads) {
-  if (parameter->run != script.run) parameter->read_by_top_level = false;
+  if (parameter->run != registry.script.run) parameter->read_by_top_level = false;
   parameter->read_by_top_level |= reads && objects_recording();
-  parameter->run = script.run;
+  parameter->run = registry.script.run;
   parameter->is_listed = true;
 }
 
@@ -247,8 +251,8 @@ Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
   char *real_path = resolve(declared->file);
   Parameter *same = NULL;
   bool was_edited = false;
-  for (size_t i = of_shaders.count; i-- > 0;) {
-    Parameter *known = of_shaders.items[i];
+  for (size_t i = registry.of_shaders.count; i-- > 0;) {
+    Parameter *known = registry.of_shaders.items[i];
     if (!is_namesake(known, declared->name, real_path)) continue;
     if (same_default(&known->declared, declared)) {
       // One text can declare a name twice, as a sketch does that holds two shaders as strings.
@@ -259,47 +263,48 @@ Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
       was_edited = true;
       if (known->holders) continue;
       destroy(known);
-      ARRAY_REMOVE(of_shaders, i);
+      ARRAY_REMOVE(registry.of_shaders, i);
     }
   }
   free(real_path);
   if (same)
     describe(same, declared);
   else
-    ARRAY_PUSH(of_shaders, same = create(declared, !was_edited));
+    ARRAY_PUSH(registry.of_shaders, same = create(declared, !was_edited));
   same->file_hash = file_hash;
   same->holders++;
-  same->order = ++sightings;
+  same->order = ++registry.sightings;
   same->is_listed = true;
   return same;
 }
 
 void parameter_let_go(Parameter *parameter) {
   if (--parameter->holders > 0) return;
-  size_t position = 0;
+  size_t position = SIZE_MAX;
   bool has_successor = false;
-  for (size_t i = 0; i < of_shaders.count; i++) {
-    const Parameter *other = of_shaders.items[i];
+  for (size_t i = 0; i < registry.of_shaders.count; i++) {
+    const Parameter *other = registry.of_shaders.items[i];
     if (other == parameter) position = i;
     has_successor |= other->file_hash != parameter->file_hash &&
                      is_namesake(other, parameter->declared.name, parameter->real_path);
   }
-  if (!has_successor && is_worth_remembering(parameter)) return;
+  bool is_registered = position != SIZE_MAX; // it is not, if it has outlasted the files that were open
+  if (is_registered && !has_successor && is_worth_remembering(parameter)) return;
   destroy(parameter);
-  ARRAY_REMOVE(of_shaders, position);
+  if (is_registered) ARRAY_REMOVE(registry.of_shaders, position);
 }
 
 static uint64_t key_of(const char *name) { return hash_string(0, name) | 1; }
 
 static void index_names(void) {
-  map_free(&by_name);
-  for (size_t i = 0; i < script.parameters.count; i++)
-    *map_slot(&by_name, key_of(script.parameters.items[i]->declared.name)) = (int)i;
+  map_free(&registry.by_name);
+  for (size_t i = 0; i < registry.script.parameters.count; i++)
+    *map_slot(&registry.by_name, key_of(registry.script.parameters.items[i]->declared.name)) = (int)i;
 }
 
 Parameter *parameter_find(const char *name) {
-  int position = map_get(&by_name, key_of(name));
-  return position < 0 ? NULL : script.parameters.items[position];
+  int position = map_get(&registry.by_name, key_of(name));
+  return position < 0 ? NULL : registry.script.parameters.items[position];
 }
 
 // A menu's value follows its label. False if the new list lacks it.
@@ -330,30 +335,30 @@ Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
   if (parameter) {
     if (!keeps_value(parameter, declared)) take_value(parameter, declared->defaults, false);
     describe(parameter, declared);
-  } else if (script.parameters.count == MAX_SCRIPT_PARAMETERS) {
+  } else if (registry.script.parameters.count == MAX_SCRIPT_PARAMETERS) {
     error_set(error, "too many parameters: the limit is %d", MAX_SCRIPT_PARAMETERS);
     return NULL;
   } else {
-    *map_slot(&by_name, key_of(declared->name)) = (int)script.parameters.count;
-    ARRAY_PUSH(script.parameters, parameter = create(declared, true));
+    *map_slot(&registry.by_name, key_of(declared->name)) = (int)registry.script.parameters.count;
+    ARRAY_PUSH(registry.script.parameters, parameter = create(declared, true));
     settings_note_name(declared->name);
   }
-  if (!parameter_is_current(parameter)) parameter->order = ++sightings;
+  if (!parameter_is_current(parameter)) parameter->order = ++registry.sightings;
   parameter_see(parameter, true);
   return parameter;
 }
 
 void parameters_note_script(const char *path, uint64_t hash) {
-  int *position = map_slot(&script.by_path, key_of(path));
+  int *position = map_slot(&registry.script.by_path, key_of(path));
   if (*position < 0) {
-    *position = (int)script.files.count;
-    ARRAY_PUSH(script.files, (ScriptFile){string_copy(path), 0});
+    *position = (int)registry.script.files.count;
+    ARRAY_PUSH(registry.script.files, (ScriptFile){string_copy(path), 0});
   }
-  script.files.items[*position].hash = hash;
+  registry.script.files.items[*position].hash = hash;
 }
 
 const ScriptFile *parameters_script(size_t index) {
-  return index < script.files.count ? &script.files.items[index] : NULL;
+  return index < registry.script.files.count ? &registry.script.files.items[index] : NULL;
 }
 
 static void free_script(Script *version) {
@@ -365,14 +370,14 @@ static void free_script(Script *version) {
 }
 
 void parameters_begin_run(void) {
-  free_script(&former);
-  former = script;
-  script = (Script){.run = ++runs};
-  ARRAY_EACH (parameter, former.parameters) {
+  free_script(&registry.former);
+  registry.former = registry.script;
+  registry.script = (Script){.run = ++registry.runs};
+  ARRAY_EACH (parameter, registry.former.parameters) {
     Parameter *copy = memory_copy(*parameter, sizeof *copy);
     copy->declared = effect_parameter_copy(&copy->declared);
     copy->real_path = string_copy(copy->real_path);
-    ARRAY_PUSH(script.parameters, copy);
+    ARRAY_PUSH(registry.script.parameters, copy);
   }
 }
 
@@ -381,7 +386,7 @@ static void list_those_written_in(const char *path) {
   Blob file = {0};
   LuaCalls calls = {0};
   Error ignored;
-  ARRAY_EACH (each, script.parameters) {
+  ARRAY_EACH (each, registry.script.parameters) {
     Parameter *parameter = *each;
     if (parameter->is_listed || strcmp(parameter->declared.file, path) != 0) continue;
     if (!file.bytes && !file_read(path, LITERAL_MAX_FILE_BYTES, &file, &ignored)) break;
@@ -399,56 +404,50 @@ static void list_those_written_in(const char *path) {
 
 static void hide_unseen(const Parameters *parameters, RunOutcome outcome) {
   ARRAY_EACH (parameter, *parameters)
-    if ((*parameter)->run != script.run && (outcome == RUN_REPLACED || (*parameter)->read_by_top_level))
+    if ((*parameter)->run != registry.script.run &&
+        (outcome == RUN_REPLACED || (*parameter)->read_by_top_level))
       (*parameter)->is_listed = false;
 }
 
 static void keep_run(RunOutcome outcome) {
-  hide_unseen(&script.parameters, outcome);
-  hide_unseen(&of_shaders, outcome);
-  ARRAY_EACH (file, script.files) list_those_written_in(file->path);
-  for (size_t i = script.parameters.count; i-- > 0;) {
-    Parameter *parameter = script.parameters.items[i];
+  hide_unseen(&registry.script.parameters, outcome);
+  hide_unseen(&registry.of_shaders, outcome);
+  ARRAY_EACH (file, registry.script.files) list_those_written_in(file->path);
+  for (size_t i = registry.script.parameters.count; i-- > 0;) {
+    Parameter *parameter = registry.script.parameters.items[i];
     if (parameter->is_listed || is_worth_remembering(parameter)) continue;
     destroy(parameter);
-    ARRAY_REMOVE(script.parameters, i);
+    ARRAY_REMOVE(registry.script.parameters, i);
   }
 }
 
 static void undo_run(void) {
-  ARRAY_EACH (parameter, of_shaders)
-    if ((*parameter)->run == script.run) (*parameter)->run = former.run;
-  Script failed = script;
-  script = former;
-  former = failed;
+  ARRAY_EACH (parameter, registry.of_shaders)
+    if ((*parameter)->run == registry.script.run) (*parameter)->run = registry.former.run;
+  Script failed = registry.script;
+  registry.script = registry.former;
+  registry.former = failed;
 }
 
-bool parameters_last_run_failed(void) { return last_run_failed; }
+bool parameters_last_run_failed(void) { return registry.last_run_failed; }
 
 void parameters_end_run(RunOutcome outcome) {
-  last_run_failed = outcome == RUN_UNDONE || outcome == RUN_ABANDONED;
+  registry.last_run_failed = outcome == RUN_UNDONE || outcome == RUN_ABANDONED;
   if (outcome == RUN_UNDONE)
     undo_run();
   else if (outcome != RUN_ABANDONED)
     keep_run(outcome);
-  free_script(&former);
+  free_script(&registry.former);
   index_names();
 }
 
-void parameters_forget(void) {
-  last_run_failed = false;
-  free_script(&script);
-  free_script(&former);
-  map_free(&by_name);
-  for (size_t i = of_shaders.count; i-- > 0;) {
-    if (of_shaders.items[i]->holders) continue;
-    destroy(of_shaders.items[i]);
-    ARRAY_REMOVE(of_shaders, i);
-  }
+// A parameter that a shader still holds is destroyed when the shader lets go of it.
+static void release(void) {
+  free_script(&registry.script);
+  free_script(&registry.former);
+  map_free(&registry.by_name);
+  ARRAY_EACH (parameter, registry.of_shaders)
+    if (!(*parameter)->holders) destroy(*parameter);
+  ARRAY_FREE(registry.of_shaders);
 }
-
-void parameters_close(void) {
-  parameters_forget();
-  ARRAY_EACH (parameter, of_shaders) destroy(*parameter);
-  ARRAY_FREE(of_shaders);
-}
+ROOT_STATE(registry, LIFETIME_FILES, release)

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "tuning/settings.h"
 
-typedef struct {
+typedef struct Parameter {
   EffectParameter declared;
   char *real_path;    // of its file, however that was reached
   uint64_t file_hash; // a shader's: watch_hash of the text that declared it, or 0 where that is no file
@@ -17,6 +17,7 @@ typedef struct {
   unsigned run, order;               // the last run of the top level that it was seen in, and when
   unsigned obeyed_at, overridden_at; // the last drawings that used its value, and the script's in its place
   double scripts_value[4];
+  void (*on_change)(const struct Parameter *parameter); // tells its holders of a tuned value; may be NULL
 } Parameter;
 
 typedef ARRAY(Parameter *) Parameters;
@@ -46,13 +47,10 @@ bool parameters_assign(const char *assignment, Error *error);
 typedef enum { TUNED_NOTHING, TUNED_FRAME, TUNED_TOP_LEVEL } Tuning;
 // What must run again for the values that have been set since the last call.
 Tuning parameters_take_tuning(void);
-// For when other files are opened: keeps only those that a shader still holds.
-void parameters_forget(void);
 // Prints those that were tuned by hand and not saved, which are about to be lost.
 void parameters_report_unsaved(void);
 // Whether leaving now would lose a tuned value.
 bool parameters_any_unsaved(void);
-void parameters_close(void);
 
 // For a shader: shares the parameter with every other that has the same declaration.
 Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash);

@@ -2,17 +2,22 @@
 
 #include "base/array.h"
 #include "base/color.h"
+#include "base/literal.h"
 #include "base/log.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "formats/image/image.h"
-#include "tuning/literal.h"
 
 #include <math.h>
 
-static ARRAY(Setting) settings;
-static ARRAY(char *) known_names; // for suggestions, until the warnings have been given
-static bool have_warned;
+// The command line is read once, so its settings can outlast the files that were opened first.
+static struct {
+  ARRAY(Setting) given;
+  ARRAY(char *) known_names; // for suggestions, until the warnings have been given
+  bool have_warned;
+} settings;
+ROOT_STATE(settings, LIFETIME_CONTEXT, settings_close)
 
 static int read_numbers(const char *text, double numbers[16]) {
   for (int count = 0; count < 16;) {
@@ -39,21 +44,23 @@ Setting setting_parse(const char *assignment) {
   return setting;
 }
 
-void settings_add(const char *assignment) { ARRAY_PUSH(settings, setting_parse(assignment)); }
+void settings_add(const char *assignment) { ARRAY_PUSH(settings.given, setting_parse(assignment)); }
 
 const Setting *settings_find(const char *name) {
-  for (size_t i = settings.count; i-- > 0;)
-    if (strcmp(settings.items[i].name, name) == 0) return &settings.items[i];
+  for (size_t i = settings.given.count; i-- > 0;)
+    if (strcmp(settings.given.items[i].name, name) == 0) return &settings.given.items[i];
   return NULL;
 }
 
-const Setting *settings_at(size_t index) { return index < settings.count ? &settings.items[index] : NULL; }
+const Setting *settings_at(size_t index) {
+  return index < settings.given.count ? &settings.given.items[index] : NULL;
+}
 
 void settings_close(void) {
-  ARRAY_EACH (setting, settings) free(setting->name);
-  ARRAY_FREE(settings);
-  ARRAY_EACH (name, known_names) free(*name);
-  ARRAY_FREE(known_names);
+  ARRAY_EACH (setting, settings.given) free(setting->name);
+  ARRAY_FREE(settings.given);
+  ARRAY_EACH (name, settings.known_names) free(*name);
+  ARRAY_FREE(settings.known_names);
 }
 
 void setting_warn(const Setting *setting, const char *cause) {
@@ -109,20 +116,20 @@ bool setting_read(const Setting *setting, const EffectParameter *parameter, doub
 }
 
 void settings_note_name(const char *name) {
-  if (!settings.count || have_warned) return;
-  ARRAY_PUSH(known_names, string_copy(name));
-  ARRAY_EACH (setting, settings)
+  if (!settings.given.count || settings.have_warned) return;
+  ARRAY_PUSH(settings.known_names, string_copy(name));
+  ARRAY_EACH (setting, settings.given)
     setting->is_matched |=
         string_starts_with(setting->name, name) && strchr(".[", setting->name[strlen(name)]);
 }
 
 void settings_warn_of_unmatched(bool (*is_expected)(const char *name)) {
-  if (!settings.count || have_warned) return;
-  have_warned = true;
-  ARRAY_PUSH(known_names, NULL);
-  ARRAY_EACH (setting, settings) {
+  if (!settings.given.count || settings.have_warned) return;
+  settings.have_warned = true;
+  ARRAY_PUSH(settings.known_names, NULL);
+  ARRAY_EACH (setting, settings.given) {
     if (setting->is_matched || is_expected(setting->name)) continue;
-    const char *nearest = words_nearest((const char *const *)known_names.items, setting->name);
+    const char *nearest = words_nearest((const char *const *)settings.known_names.items, setting->name);
     log_warning("luster", 0, "--set %s=%s names no parameter or uniform of the first frame%s%s%s",
                 setting->name, setting->text, nearest ? " (did you mean '" : "", nearest ? nearest : "",
                 nearest ? "'?)" : "");
@@ -164,6 +171,6 @@ static void name_image(EffectSpec *spec, const Setting *setting) {
 }
 
 void settings_name_images(EffectSpec *spec) {
-  ARRAY_EACH (setting, settings)
+  ARRAY_EACH (setting, settings.given)
     if (settings_find(setting->name) == setting) name_image(spec, setting);
 }
