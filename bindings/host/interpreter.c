@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/object.h"
+#include "base/root.h"
 #include "gpu/device.h"
 #include "host/environment.h"
 #include "host/modules.h"
@@ -9,19 +10,18 @@
 #include "host/standard.h"
 #include "host/watchdog.h"
 #include "lua/garbage.h"
-#include "lua/library.h"
-#include "lua/mat4.h"
-#include "lua/vector.h"
+#include "lua/internals.h"
 #include "session/app.h"
 
+#include <lauxlib.h>
 #include <lualib.h>
 #include <stdlib.h>
-#include <string.h>
 
 static struct {
   size_t used, cap, allowed;
   bool refused;
 } memory;
+ROOT_STATE(memory, LIFETIME_RUN, NULL)
 
 static const char WORKER_KEY;
 
@@ -47,38 +47,21 @@ static void locate_current_call(Error *place) {
   if (watchdog_running()) report_locate(watchdog_running(), place);
 }
 
-static void open_libraries(lua_State *L) {
-  static void (*const OPENERS[])(lua_State *) = {luaL_openlibs,
-                                                 watchdog_guard_libraries,
-                                                 standard_open,
-                                                 modules_open,
-                                                 vector_open,
-                                                 mat4_open,
-                                                 app_open_library,
-                                                 input_open_library,
-                                                 gfx_open_matrices,
-                                                 gfx_open_state,
-                                                 gfx_open_drawing,
-                                                 gfx_open_textures,
-                                                 gfx_open_shaders,
-                                                 gfx_open_meshes,
-                                                 gfx_open_buffers,
-                                                 gfx_open_particles,
-                                                 gfx_open_text,
-                                                 gfx_open_orbit,
-                                                 math_open_noise,
-                                                 param_open_library,
-                                                 environment_keep_template};
-  lua_pushboolean(L, true); // so that LUA_PATH has no say in package.path
-  lua_setfield(L, LUA_REGISTRYINDEX, "LUA_NOENV");
-  for (size_t i = 0; i < sizeof OPENERS / sizeof *OPENERS; i++) OPENERS[i](L);
+static void open_standard_libraries(lua_State *L) {
+  internals_ignore_environment(L);
+  luaL_openlibs(L);
+  watchdog_guard_libraries(L);
+  standard_open(L);
+  modules_open(L);
 }
 
-lua_State *interpreter_open(void) {
+lua_State *interpreter_open(void (*open_libraries)(lua_State *L)) {
   memory.cap = memory.allowed = app.options->max_memory;
   gpu_set_memory_cap(app.options->max_gpu_memory);
   lua_State *L = lua_newstate(allocate, NULL);
+  open_standard_libraries(L);
   open_libraries(L);
+  environment_keep_template(L);
   log_set_locator(locate_current_call);
   return L;
 }
@@ -124,7 +107,7 @@ static void describe_failure(lua_State *L, lua_State *thread, Fault *fault) {
   *fault = (Fault){0};
   if (watchdog_unwound()) return;
   report_failure(L, thread, fault);
-  if (memory.refused && strstr(fault->error.message, "not enough memory"))
+  if (memory.refused && internals_blames_memory(fault->error.message))
     error_at(&fault->error, fault->error.file, fault->error.line,
              "not enough memory: the sketch has passed Lua's cap of %zu MiB (--max-memory raises it)",
              memory.cap >> 20);
@@ -145,7 +128,7 @@ bool interpreter_call(lua_State *L, lua_CFunction entry, int arguments, int resu
     lua_xmove(thread, L, results);
     return true;
   }
-  bool stopped = lua_gethookmask(thread) & LUA_MASKCOUNT;
+  bool stopped = internals_was_interrupted(thread);
   describe_failure(L, thread, fault);
   // Closing its variables runs script code, which nothing could stop: an error in a hook turns hooks off.
   if (!stopped) {

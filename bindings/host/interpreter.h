@@ -5,7 +5,8 @@
 
 #include <lua.h>
 
-lua_State *interpreter_open(void);
+// `open_libraries` adds to Lua's own, and each run of the top level starts from a copy of the result.
+lua_State *interpreter_open(void (*open_libraries)(lua_State *L));
 void interpreter_close(lua_State *L);
 size_t interpreter_memory_used(void);
 

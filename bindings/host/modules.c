@@ -3,10 +3,8 @@
 #include "base/path.h"
 #include "host/environment.h"
 #include "host/sources.h"
-#include "host/standard.h"
 #include "lua/args.h"
 #include "lua/library.h"
-#include "reload/late.h"
 
 // Pushes the module's chunk and its path.
 static void push_file_loader(lua_State *L, const char *name, int package) {
@@ -41,7 +39,7 @@ static void push_loader(lua_State *L, const char *name) {
     push_file_loader(L, name, package);
 }
 
-static int load_module(lua_State *L) {
+int modules_load(lua_State *L) {
   enum { NAME = 1, LOADED };
   const char *name = lua_tostring(L, NAME);
   lua_settop(L, NAME);
@@ -61,13 +59,14 @@ static int load_module(lua_State *L) {
   return 2;
 }
 
-static int l_require(lua_State *L) {
-  const char *name = arg_string(L, 1);
+bool modules_push_loaded(lua_State *L, const char *name) {
   environment_push_part(L, ENVIRONMENT_LOADED);
   lua_getfield(L, -1, name);
-  if (lua_toboolean(L, -1)) return 1;
-  return standard_at_top_level() ? load_module(L) : late_require(L, load_module);
+  lua_remove(L, -2);
+  return lua_toboolean(L, -1);
 }
+
+static int l_require(lua_State *L) { return modules_push_loaded(L, arg_string(L, 1)) ? 1 : modules_load(L); }
 
 static int l_loadfile(lua_State *L) {
   bool has_environment = !lua_isnone(L, 3);

@@ -50,10 +50,9 @@ static const OldName OLD_NAMES[] = {
     {"package.seeall", "put the functions in a local table, and return it"},
 };
 
-// Lua names the culprit last, as in "attempt to call a nil value (local 'pow')".
 typedef struct {
   const Error *error;
-  char kind[16], variable[96]; // both empty where it names none
+  Culprit culprit;
   bool lacked[COUNT_OF(OLD_NAMES)];
   const OldName *found;
 } Inquiry;
@@ -82,10 +81,11 @@ static void follow_use(const Use *use, void *context) {
   Inquiry *inquiry = context;
   const Error *error = inquiry->error;
   bool is_in_file = strcmp(use->file, error->file) == 0;
-  bool is_named = strcmp(use_last_part(use->name), inquiry->variable) == 0;
-  bool is_local = strcmp(inquiry->kind, "local") == 0 || strcmp(inquiry->kind, "upvalue") == 0;
+  bool is_named = strcmp(use_last_part(use->name), inquiry->culprit.name) == 0;
+  bool is_local = inquiry->culprit.kind == CULPRIT_LOCAL;
   const OldName *old = NULL;
-  if (use->kind == USE_READ && is_in_file && use->line == error->line && (is_named || !inquiry->variable[0]))
+  if (use->kind == USE_READ && is_in_file && use->line == error->line &&
+      (is_named || !inquiry->culprit.name[0]))
     old = find(inquiry, use->name);
   else if (is_named && (is_local ? use->kind == USE_SET_LOCAL && is_in_file : use->kind == USE_SET))
     old = find(inquiry, use->from);
@@ -94,11 +94,11 @@ static void follow_use(const Use *use, void *context) {
 
 // A typed line has no file to look in, so there a field's own name must do.
 static const OldName *find_by_message(const Inquiry *inquiry) {
-  if (strcmp(inquiry->kind, "global") == 0) return find(inquiry, inquiry->variable);
-  if (strcmp(inquiry->kind, "method") == 0)
-    return strcmp(inquiry->variable, "gfind") == 0 ? find(inquiry, "string.gfind") : NULL;
+  if (inquiry->culprit.kind == CULPRIT_GLOBAL) return find(inquiry, inquiry->culprit.name);
+  if (inquiry->culprit.kind == CULPRIT_METHOD)
+    return strcmp(inquiry->culprit.name, "gfind") == 0 ? find(inquiry, "string.gfind") : NULL;
   for (size_t i = 0; !inquiry->error->file[0] && i < COUNT_OF(OLD_NAMES); i++)
-    if (inquiry->lacked[i] && strcmp(use_last_part(OLD_NAMES[i].name), inquiry->variable) == 0)
+    if (inquiry->lacked[i] && strcmp(use_last_part(OLD_NAMES[i].name), inquiry->culprit.name) == 0)
       return &OLD_NAMES[i];
   return NULL;
 }
@@ -106,12 +106,10 @@ static const OldName *find_by_message(const Inquiry *inquiry) {
 bool old_names_explain(lua_State *L, Error *error) {
   Inquiry inquiry = {.error = error};
   for (size_t i = 0; i < COUNT_OF(OLD_NAMES); i++) inquiry.lacked[i] = is_lacked(L, OLD_NAMES[i].name);
-  const char *nil = strstr(error->message, "a nil value");
   char module[96];
   if (sscanf(error->message, "module '%95[^']", module) == 1) {
     inquiry.found = find(&inquiry, module);
-  } else if (nil || strstr(error->message, "got nil")) {
-    if (nil) (void)sscanf(nil, "a nil value (%15s '%95[^']", inquiry.kind, inquiry.variable);
+  } else if (internals_blames_nil(error->message, &inquiry.culprit)) {
     inquiry.found = find_by_message(&inquiry);
     if (!inquiry.found) uses_visit(L, NULL, follow_use, &inquiry);
   }

@@ -3,11 +3,10 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "host/sources.h"
 #include "lua/args.h"
+#include "lua/texts.h"
 #include "lua/uses.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,27 +70,6 @@ static const char *find_like(const char *at, const char *end, Likeness first, Li
   return NULL;
 }
 
-typedef struct {
-  const char *text;
-  size_t size, asked;
-} Drip;
-
-static const char *drip_one_byte(lua_State *L, void *context, size_t *size) {
-  (void)L;
-  Drip *drip = context;
-  *size = drip->asked++ < drip->size;
-  return *size ? drip->text + drip->asked - 1 : NULL;
-}
-
-// Lua's messages have no column, so the text is compiled again a byte at a time. Returns the byte that the
-// compiler had in hand when it gave up, which is the one after its last token.
-static const char *where_lua_stops(lua_State *L, const char *text, size_t size) {
-  Drip drip = {text, size, 0};
-  lua_load(L, drip_one_byte, &drip, "=", "t");
-  lua_pop(L, 1);
-  return text + (drip.asked > size ? size : drip.asked - 1);
-}
-
 static bool is_wide_encoding(const char *text, size_t size) {
   return size >= 2 && (!text[0] || !text[1] || string_starts_with(text, "\xFF\xFE") ||
                        string_starts_with(text, "\xFE\xFF"));
@@ -100,29 +78,25 @@ static bool is_wide_encoding(const char *text, size_t size) {
 static bool find_cause(lua_State *L, const char *text, size_t size, const char *message, Error *cause) {
   if (is_wide_encoding(text, size))
     return !error_set(cause, "the file is not UTF-8, and looks like UTF-16 or UTF-32: save it as UTF-8");
-  const char *end = text + size, *stop = where_lua_stops(L, text, size);
+  const char *end = text + size, *stop = internals_where_compiling_stops(L, text, size);
   if (stop == text) return false;
-  if (strstr(message, " near '<\\") || !stop[-1]) return describe_character(stop - 1, end, cause);
-  if (strstr(message, "malformed number") && stop < end && (unsigned char)*stop >= 0x80)
+  LexingFault fault = internals_lexing_fault(message);
+  if (fault == LEXING_STRAY_BYTE || !stop[-1]) return describe_character(stop - 1, end, cause);
+  if (fault == LEXING_BAD_NUMBER && stop < end && (unsigned char)*stop >= 0x80)
     return describe_character(stop, end, cause);
-  if (!strstr(message, "unfinished string")) return false;
+  if (fault != LEXING_OPEN_STRING) return false;
   const char *line = memrchr(text, '\n', (size_t)(stop - text));
   const char *quote = find_like(line ? line : text, stop, LIKE_QUOTE, LIKE_QUOTE);
   return quote && describe_character(quote, end, cause) &&
          !error_set(cause, "unfinished string, and %s", cause->message);
 }
 
-// Steps over the "name:line: " that starts a message.
-static const char *skip_position(const char *message) {
-  for (const char *colon = message; (colon = strstr(colon, ": ")); colon++)
-    if (colon > message && isdigit((unsigned char)colon[-1])) return colon + 2;
-  return message;
-}
-
 Compilation pasted_compile(lua_State *L, const char *text, size_t size, const char *chunk_name) {
   int status = luaL_loadbufferx(L, text, size, chunk_name, "t");
   if (status == LUA_OK) return COMPILED;
-  const char *message = lua_tostring(L, -1), *rest = skip_position(message);
+  const char *message = lua_tostring(L, -1), *rest = message;
+  MessagePosition position = {0};
+  if (internals_next_position(message, &position)) rest = position.rest;
   Error cause;
   if (status != LUA_ERRSYNTAX || rest == message || !find_cause(L, text, size, rest, &cause))
     return BAD_SYNTAX;
@@ -202,7 +176,7 @@ static int line_of_bad_byte(const char *source, size_t size, const Suspect *text
 void pasted_check_text(lua_State *L, const char *chars, size_t length) {
   const char *bad = utf8_find_invalid(chars, length);
   if (!bad) return;
-  sources_push_texts(L);
+  texts_push(L);
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
     size_t size;
     const char *source = lua_tolstring(L, -1, &size);

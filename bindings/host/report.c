@@ -6,9 +6,9 @@
 #include "host/environment.h"
 #include "host/old_names.h"
 #include "host/pasted.h"
-#include "host/sources.h"
 #include "host/watchdog.h"
 #include "lua/args.h"
+#include "lua/texts.h"
 #include "lua/uses.h"
 
 #include <ctype.h>
@@ -31,17 +31,13 @@ void report_locate(lua_State *thread, Error *place) {
     error_at(place, frame.source + 1, frame.currentline, "%s", place->message);
 }
 
-// Lua starts a message with "name:line: ", and cuts a long name down to "..." and its end.
+// Steps over a position at the start of the message, if it names a loaded file.
 static bool take_position(lua_State *L, const char **message, Error *place) {
-  for (const char *colon = *message; (colon = strchr(colon, ':')) && colon - *message < LUA_IDSIZE; colon++) {
-    char *end, name[LUA_IDSIZE];
-    long line = strtol(colon + 1, &end, 10);
-    if (!isdigit((unsigned char)colon[1]) || end[0] != ':' || end[1] != ' ') continue;
-    snprintf(name, sizeof name, "%.*s", (int)(colon - *message), *message);
-    const char *path = sources_find_path(L, name);
+  for (MessagePosition position = {0}; internals_next_position(*message, &position);) {
+    const char *path = texts_find_path(L, position.name);
     if (!path) continue;
-    error_at(place, path, (int)line, "%s", "");
-    *message = end + 2;
+    error_at(place, path, position.line, "%s", "");
+    *message = position.rest;
     return true;
   }
   return false;
@@ -103,8 +99,7 @@ static void suggest_from(lua_State *L, const char *library, const char *name, Er
 // The field that an error names, and the library that its line reads it from.
 typedef struct {
   int line;
-  char name[64];
-  const char *library;
+  const char *name, *library;
 } MissingField;
 
 static void find_library(const Use *use, void *context) {
@@ -112,31 +107,29 @@ static void find_library(const Use *use, void *context) {
   MissingField *field = context;
   if (use->kind != USE_READ || use->line != field->line) return;
   for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
-    char full_name[80];
+    char full_name[128];
     snprintf(full_name, sizeof full_name, "%s.%s", LIBRARIES[i], field->name);
     if (strcmp(use->name, full_name) == 0) field->library = LIBRARIES[i];
   }
 }
 
-static void suggest_for_misspelling(lua_State *L, Error *error) {
-  const char *culprit = strstr(error->message, "a nil value (field '");
-  MissingField field = {.line = error->line};
-  if (!culprit || sscanf(culprit, "%*[^']'%63[^']", field.name) != 1) return;
+static void suggest_for_misspelling(lua_State *L, const Culprit *culprit, Error *error) {
+  if (culprit->kind != CULPRIT_FIELD) return;
+  MissingField field = {.line = error->line, .name = culprit->name};
   uses_visit(L, error->file, find_library, &field);
   if (field.library) suggest_from(L, field.library, field.name, error);
 }
 
 // Names that only a sketch written for LÖVE or for OpenGL would expect to find.
-static void suggest_porting(Error *error) {
-  const char *global = strstr(error->message, "a nil value (global '");
-  if (!global) return;
-  const char *name = strchr(global, '\'') + 1, *origin = NULL;
-  if (string_starts_with(name, "love'")) origin = "LÖVE";
+static void suggest_porting(const Culprit *culprit, Error *error) {
+  if (culprit->kind != CULPRIT_GLOBAL) return;
+  const char *name = culprit->name, *origin = NULL;
+  if (strcmp(name, "love") == 0) origin = "LÖVE";
   static const char *const OPENGL[] = {"gl", "glu", "glut"};
   for (size_t i = 0; i < COUNT_OF(OPENGL); i++) {
     if (!string_starts_with(name, OPENGL[i])) continue;
     char next = name[strlen(OPENGL[i])];
-    if (next == '\'' || isupper((unsigned char)next)) origin = "OpenGL";
+    if (!next || isupper((unsigned char)next)) origin = "OpenGL";
   }
   if (origin)
     error_at(error, error->file, error->line,
@@ -158,7 +151,9 @@ void report_failure(lua_State *L, lua_State *thread, Fault *fault) {
   lua_pop(L, 1);
   fault_read_excerpt(fault);
   write_trace(thread, fault);
-  if (!old_names_explain(L, error)) suggest_for_misspelling(L, error);
+  Culprit culprit;
+  internals_blames_nil(error->message, &culprit);
+  if (!old_names_explain(L, error)) suggest_for_misspelling(L, &culprit, error);
   pasted_explain_unseen(error);
-  suggest_porting(error);
+  suggest_porting(&culprit, error);
 }

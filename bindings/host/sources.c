@@ -1,35 +1,39 @@
 #include "host/sources.h"
 
 #include "base/path.h"
+#include "base/root.h"
 #include "base/text.h"
+#include "formats/lua/lexer.h"
 #include "host/pasted.h"
+#include "host/upvalues.h"
 #include "lua/args.h"
-#include "reload/bytecode.h"
+#include "lua/texts.h"
 #include "tuning/parameters.h"
 
-static char *main_path, *folder;
-static Watch watch;
+static struct {
+  char *main_path, *folder;
+  Watch watch;
+} sources;
 
-void sources_push_texts(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, "luster.sources"); }
+static void release(void) {
+  free(sources.main_path);
+  free(sources.folder);
+  watch_free(&sources.watch);
+}
+ROOT_STATE(sources, LIFETIME_RUN, release)
 
 void sources_open(const char *path) {
-  main_path = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
-  folder = path_folder(main_path);
+  sources.main_path = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
+  sources.folder = path_folder(sources.main_path);
 }
 
-void sources_close(void) {
-  free(main_path);
-  free(folder);
-  watch_free(&watch);
-}
+const char *sources_main_path(void) { return sources.main_path; }
 
-const char *sources_main_path(void) { return main_path; }
-
-Watch *sources_watch(void) { return &watch; }
+Watch *sources_watch(void) { return &sources.watch; }
 
 const char *sources_push_path(lua_State *L, const char *name) {
   while (string_starts_with(name, "./")) name += 2;
-  return lua_pushfstring(L, "%s%s", name[0] == '/' ? "" : folder, name);
+  return lua_pushfstring(L, "%s%s", name[0] == '/' ? "" : sources.folder, name);
 }
 
 const char *arg_path(lua_State *L, int index) {
@@ -48,8 +52,7 @@ static size_t unify_line_endings(char *text, size_t size) {
 
 static int push_blob(lua_State *L) {
   const Blob *blob = lua_touserdata(L, 1);
-  const char *start = string_skip_bom(blob->bytes);
-  if (start[0] == '#') start += strcspn(start, "\n"); // as in "#!/usr/bin/env luster"
+  const char *start = lexer_skip_preamble(blob->bytes);
   lua_pushlstring(L, start, blob->size - (size_t)(start - blob->bytes));
   return 1;
 }
@@ -57,7 +60,7 @@ static int push_blob(lua_State *L) {
 static bool push_contents(lua_State *L, const char *path) {
   Blob blob;
   Error error;
-  if (!watch_read(&watch, path, SOURCE_MAX_BYTES, &blob, &error)) {
+  if (!watch_read(&sources.watch, path, SOURCE_MAX_BYTES, &blob, &error)) {
     lua_pushfstring(L, "%s: %s", path, error.message);
     return false;
   }
@@ -72,7 +75,7 @@ static bool push_contents(lua_State *L, const char *path) {
 
 bool sources_load(lua_State *L, const char *path) {
   if (!push_contents(L, path)) return false;
-  sources_push_texts(L);
+  texts_push(L);
   // An editor empties a file before writing it; running that would delete its variables.
   if (lua_rawlen(L, -2) == 0 && lua_getfield(L, -1, path) == LUA_TSTRING) lua_replace(L, -3);
   if (lua_isnil(L, -1)) lua_pop(L, 1);
@@ -81,27 +84,11 @@ bool sources_load(lua_State *L, const char *path) {
   size_t size;
   const char *text = lua_tolstring(L, -2, &size);
   bool loaded = pasted_compile(L, text, size, lua_pushfstring(L, "@%s", path)) == COMPILED;
-  if (loaded) bytecode_survey(L);
-  if (loaded) parameters_note_script(path, watch_hash(&watch, path));
+  if (loaded) upvalues_survey(L);
+  if (loaded) parameters_note_script(path, watch_hash(&sources.watch, path));
   lua_replace(L, -4);
   lua_pop(L, 2);
   return loaded;
-}
-
-static bool is_called(const char *path, const char *short_name) {
-  if (strcmp(path, short_name) == 0) return true;
-  size_t length = strlen(path), tail = strlen(short_name) - 3;
-  return string_starts_with(short_name, "...") && length > tail &&
-         strcmp(path + length - tail, short_name + 3) == 0;
-}
-
-const char *sources_find_path(lua_State *L, const char *short_name) {
-  const char *found = NULL;
-  sources_push_texts(L);
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-    if (is_called(lua_tostring(L, -2), short_name)) found = lua_tostring(L, -2);
-  lua_pop(L, 1);
-  return found;
 }
 
 // The last occurrence that starts by `before_line`, or else the first; 0 for none.
@@ -116,7 +103,7 @@ static int line_of(const char *source, const char *text, int before_line) {
 }
 
 bool sources_find_text(lua_State *L, const char *text, Error *place) {
-  sources_push_texts(L);
+  texts_push(L);
   int line =
       lua_getfield(L, -1, place->file) == LUA_TSTRING ? line_of(lua_tostring(L, -1), text, place->line) : 0;
   lua_pop(L, 1);

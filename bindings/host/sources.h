@@ -8,7 +8,6 @@
 enum { SOURCE_MAX_BYTES = 64 << 20 };
 
 void sources_open(const char *main_path);
-void sources_close(void);
 const char *sources_main_path(void);
 // Everything whose save runs the top level again.
 Watch *sources_watch(void);
@@ -20,9 +19,5 @@ const char *arg_path(lua_State *L, int index);
 
 // Pushes the file's chunk and returns true, or pushes a message.
 bool sources_load(lua_State *L, const char *path);
-// The path of the loaded file that Lua's messages call `short_name`, or NULL. The state owns it.
-const char *sources_find_path(lua_State *L, const char *short_name);
-// Pushes the table that maps each loaded path to its text.
-void sources_push_texts(lua_State *L);
 // Finds the loaded file and the line at which `text` is written, trying `place->file` first.
 bool sources_find_text(lua_State *L, const char *text, Error *place);

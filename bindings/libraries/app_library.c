@@ -1,12 +1,10 @@
-#include "libraries/app_library.h"
-
-#include "base/log.h"
 #include "base/words.h"
 #include "host/standard.h"
 #include "lua/args.h"
 #include "lua/garbage.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
+#include "reload/top_level.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/display.h"
@@ -29,15 +27,6 @@ static const Option WINDOW_OPTIONS[] = {
 };
 enum { GAVE_CLEAR = 1 << 0, GAVE_SAMPLES = 1 << 4 };
 
-static DisplaySettings asked; // by this run of the top level
-
-void app_library_begin_top_level(void) { asked = (DisplaySettings){0}; }
-
-void app_library_end_top_level(void) {
-  Error error;
-  if (!display_apply(&asked, &error)) log_warning(NULL, 0, "%s", error.message);
-}
-
 static void amend(DisplaySettings *settings, const WindowOptions *options, unsigned given) {
   if (given & GAVE_CLEAR) settings->keeps_picture = !options->clear;
   if (given & GAVE_SAMPLES) settings->samples = options->samples ? options->samples : 1;
@@ -55,7 +44,7 @@ static int l_window(lua_State *L) {
   amend(&settings, &options, given);
   Error error;
   if (!WITH_ROOM(L, display_apply(&settings, &error))) raise_error(L, &error);
-  amend(&asked, &options, given);
+  amend(top_level_display_settings(), &options, given);
   return 0;
 }
 

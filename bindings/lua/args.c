@@ -2,8 +2,8 @@
 
 #include "base/color.h"
 #include "base/memory.h"
+#include "base/root.h"
 #include "base/words.h"
-#include "host/environment.h"
 #include "lua/vector.h"
 
 #include <math.h>
@@ -13,8 +13,11 @@
 #include <string.h>
 
 // Scripts see errors as strings, so the place of one in a shader or asset is remembered here.
-static Error last_placed;
-static char last_placed_text[sizeof(Error) + 32];
+static struct {
+  Error error;
+  char text[sizeof(Error) + 32];
+} last_placed;
+ROOT_STATE(last_placed, LIFETIME_RUN, NULL)
 
 static _Noreturn void raise_top(lua_State *L) {
   lua_error(L);
@@ -24,14 +27,14 @@ static _Noreturn void raise_top(lua_State *L) {
 void raise_error(lua_State *L, const Error *error) {
   if (!error->file[0]) raise_message(L, "%s", error->message);
   if (error->line == 0) raise_message(L, "%s: %s", error->file, error->message);
-  last_placed = *error;
-  snprintf(last_placed_text, sizeof last_placed_text, "%s:%d: %s", error->file, error->line, error->message);
-  lua_pushstring(L, last_placed_text);
+  last_placed.error = *error;
+  snprintf(last_placed.text, sizeof last_placed.text, "%s:%d: %s", error->file, error->line, error->message);
+  lua_pushstring(L, last_placed.text);
   raise_top(L);
 }
 
 const Error *raised_error(const char *message) {
-  return last_placed_text[0] && strstr(message, last_placed_text) ? &last_placed : NULL;
+  return last_placed.text[0] && strstr(message, last_placed.text) ? &last_placed.error : NULL;
 }
 
 void raise_message(lua_State *L, const char *format, ...) {
@@ -49,11 +52,12 @@ void raise_message(lua_State *L, const char *format, ...) {
 static bool is_in_shape_call(lua_State *L) {
   static const char *const SHAPES[] = {"rect", "circle", "ellipse", "arc", "polygon"};
   lua_Debug call;
-  if (!lua_getstack(L, 0, &call) || !lua_checkstack(L, 4)) return false;
+  if (!lua_getstack(L, 0, &call) || !lua_checkstack(L, 5)) return false;
   int top = lua_gettop(L);
   bool found = false;
   lua_getinfo(L, "f", &call);
-  environment_push_template(L);
+  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_getfield(L, -1, LUA_GNAME); // the first globals, which no script touches
   lua_getfield(L, -1, "gfx");
   for (size_t i = 0; i < COUNT_OF(SHAPES); i++, lua_pop(L, 1)) {
     lua_getfield(L, -1, SHAPES[i]);

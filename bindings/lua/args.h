@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "lua/stack.h"
+#include "lua/internals.h"
 
 #include <lauxlib.h>
 #include <lua.h>

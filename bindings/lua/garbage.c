@@ -3,6 +3,7 @@
 #include "assets/assets.h"
 #include "base/root.h"
 #include "gpu/device.h"
+#include "lua/internals.h"
 
 static struct {
   unsigned refusals_before_attempt;
@@ -32,9 +33,9 @@ void garbage_collect_if_due(lua_State *L) {
 // and the objects' have doubled together, or each few new objects would cost a visit to all the others.
 void garbage_charge(lua_State *L, size_t gpu_bytes) {
   enum { LEAST_KIB = 16 }; // what the driver keeps for any object
+  if (internals_is_finalizing(L)) return;
   double own_kib = lua_gc(L, LUA_GCCOUNT);
   double objects_kib = (double)((gpu_memory_used() >> 10) + LEAST_KIB * objects_alive());
-  if (own_kib < 0) return; // a finalizer is running
   garbage.debt_kib += (double)((gpu_bytes >> 10) + LEAST_KIB) * own_kib / (own_kib + objects_kib);
   int whole_kib = (int)garbage.debt_kib;
   garbage.debt_kib -= whole_kib;

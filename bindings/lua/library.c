@@ -1,5 +1,7 @@
 #include "lua/library.h"
 
+#include "lua/internals.h"
+
 void library_add(lua_State *L, const char *name, const luaL_Reg *functions) {
   lua_pushglobaltable(L);
   luaL_getsubtable(L, -1, name);
@@ -22,4 +24,4 @@ int library_call_original(lua_State *L) {
   return lua_gettop(L);
 }
 
-int library_run_original(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
+int library_run_original(lua_State *L) { return internals_run_in_frame(L, lua_upvalueindex(1)); }

@@ -1,13 +1,21 @@
 #include "lua/lists.h"
 
 #include "base/array.h"
+#include "base/root.h"
 #include "lua/args.h"
 #include "lua/mat4.h"
 
 enum { MAX_NUMBERS = 1 << 28, KEPT_BYTES = 1 << 20 };
 
 typedef ARRAY(char) Store;
-static Store numbers_store, scratch_store;
+
+static struct { Store numbers, scratch; } stores;
+
+static void release(void) {
+  ARRAY_FREE(stores.numbers);
+  ARRAY_FREE(stores.scratch);
+}
+ROOT_STATE(stores, LIFETIME_RUN, release)
 
 // Small requests reuse the memory, so that drawing allocates nothing; a large one is not kept past the next.
 static void *reserve(Store *store, size_t bytes) {
@@ -15,12 +23,7 @@ static void *reserve(Store *store, size_t bytes) {
   return ARRAY_RESERVE(*store, bytes);
 }
 
-void *lists_scratch(size_t count, size_t size) { return reserve(&scratch_store, count * size); }
-
-void lists_close(void) {
-  ARRAY_FREE(numbers_store);
-  ARRAY_FREE(scratch_store);
-}
+void *lists_scratch(size_t count, size_t size) { return reserve(&stores.scratch, count * size); }
 
 static int read_item(lua_State *L, int list, size_t position, double numbers[LIST_MAX_WIDTH]) {
   lua_rawgeti(L, list, (lua_Integer)position + 1);
@@ -49,7 +52,7 @@ static bool read_list(lua_State *L, int index, bool as_doubles, FloatList *list,
   if (count > MAX_NUMBERS / (size_t)width)
     return error_set(error, "the list holds more than %d numbers", MAX_NUMBERS);
   void *values =
-      reserve(&numbers_store, count * (size_t)width * (as_doubles ? sizeof(double) : sizeof(float)));
+      reserve(&stores.numbers, count * (size_t)width * (as_doubles ? sizeof(double) : sizeof(float)));
   for (size_t i = 0, at = 0; i < count; i++) {
     int found = read_item(L, index, i, numbers);
     if (found != width) return reject_item(L, index, i, found, width, error);

@@ -22,4 +22,3 @@ bool value_to_doubles(lua_State *L, int index, double **values, size_t *count, E
 FloatList arg_points(lua_State *L, int index, size_t most);
 // Working memory for the caller, apart from the lists'.
 void *lists_scratch(size_t count, size_t size);
-void lists_close(void);

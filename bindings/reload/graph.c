@@ -2,10 +2,11 @@
 
 #include "base/hash.h"
 #include "host/environment.h"
+#include "host/upvalues.h"
 #include "lua/box.h"
+#include "lua/internals.h"
 #include "lua/mat4.h"
 #include "lua/vector.h"
-#include "reload/bytecode.h"
 
 Graph *graph_new(lua_State *L, bool comparable) {
   Graph *graph = memory_new(1, sizeof *graph);
@@ -161,7 +162,7 @@ static void scan_function(Graph *graph) {
     }
     Node *captured = &graph->nodes.items[cell];
     captured->references++;
-    if (graph->comparable && !captured->of_file) captured->of_file = !bytecode_is_private(L, n);
+    if (graph->comparable && !captured->of_file) captured->of_file = !upvalues_is_private(L, n);
     ARRAY_PUSH(graph->fields, (Field){integer_value(n), object_value(cell)});
   }
 }
@@ -171,7 +172,7 @@ static void add_frame_function(Graph *graph, int node, lua_State *thread, int le
   lua_xmove(thread, graph->L, 1);
   if (graph->comparable)
     graph->nodes.items[node].content_hash =
-        bytecode_fingerprint(graph->L, graph->nodes.items[node].content_hash);
+        internals_fingerprint(graph->L, graph->nodes.items[node].content_hash);
   add_numbered(graph, (lua_Integer)level * THREAD_SLOTS);
 }
 
@@ -194,8 +195,9 @@ static void scan_thread(Graph *graph, int node) {
     for (int n = 1; n < THREAD_SLOTS && (name = lua_getlocal(thread, &frame, n)); n++) {
       lua_xmove(thread, graph->L, 1);
       lua_Integer key = (lua_Integer)level * THREAD_SLOTS + n;
-      if (name[0] != '(' || strcmp(name, "(for state)") == 0)
-        add_numbered(graph, name[0] == '(' ? -key : key);
+      LocalKind kind = internals_local_kind(name);
+      if (kind != LOCAL_TEMPORARY)
+        add_numbered(graph, kind == LOCAL_LOOP_STATE ? -key : key);
       else
         lua_pop(graph->L, 1);
     }

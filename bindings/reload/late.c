@@ -2,8 +2,12 @@
 
 #include "base/hash.h"
 #include "base/object.h"
+#include "base/root.h"
+#include "host/modules.h"
 #include "host/standard.h"
 #include "host/watchdog.h"
+#include "lua/args.h"
+#include "lua/library.h"
 #include "os/stopwatch.h"
 #include "reload/access.h"
 #include "reload/snapshot.h"
@@ -11,9 +15,10 @@
 
 #include <lauxlib.h>
 
-static Graph *base;
+static struct { Graph *base; } late;
+ROOT_STATE(late, LIFETIME_RUN, NULL)
 
-void late_set_base(Graph *graph) { base = graph; }
+void late_set_base(Graph *graph) { late.base = graph; }
 
 void late_push_names(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, "luster.late_modules"); }
 
@@ -42,22 +47,22 @@ static void add_written_fields(const Graph *before, int node, int base_node) {
   access_push_node(before, node);
   for (lua_pushnil(L); lua_next(L, former + 1); lua_settop(L, former + 2)) {
     if (was_there(L, former)) continue;
-    Value value = graph_take(base, false);
+    Value value = graph_take(late.base, false);
     lua_pushvalue(L, -1);
-    graph_set_field(base, base_node, (Field){graph_take(base, true), value});
+    graph_set_field(late.base, base_node, (Field){graph_take(late.base, true), value});
   }
   lua_pop(L, 2);
 }
 
 // Whatever the module wrote into the base's tables, package.loaded included, is now how they start.
 static void extend_base(const Graph *before) {
-  int known = (int)base->nodes.count;
+  int known = (int)late.base->nodes.count;
   for (int i = 0; i < (int)before->nodes.count; i++) {
     int base_node =
-        before->nodes.items[i].kind == NODE_TABLE ? graph_find(base, before->nodes.items[i].id) : -1;
+        before->nodes.items[i].kind == NODE_TABLE ? graph_find(late.base, before->nodes.items[i].id) : -1;
     if (base_node >= 0 && base_node < known) add_written_fields(before, i, base_node);
   }
-  graph_scan(base);
+  graph_scan(late.base);
 }
 
 // The host's own work is not the script's: it meets no cap, and no finalizer may run in the middle of it.
@@ -86,16 +91,17 @@ static void remember(lua_State *L, const char *name) {
   lua_pop(L, 2);
 }
 
-int late_require(lua_State *L, lua_CFunction load) {
+// Runs the module that argument 1 names as a top level of its own.
+static int load_late(lua_State *L) {
   const char *name = lua_tostring(L, 1);
-  lua_pushcfunction(L, load);
+  lua_pushcfunction(L, modules_load);
   lua_pushvalue(L, 1);
   bool collecting, was_recording = objects_recording();
   lua_State *running = begin_host_work(L, &collecting);
-  Graph *before = base ? snapshot_environment(base->L, false) : NULL;
+  Graph *before = late.base ? snapshot_environment(late.base->L, false) : NULL;
   Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, name));
   batch_flush();
-  objects_set_recording(was_recording || base);
+  objects_set_recording(was_recording || late.base);
   end_host_work(L, running, collecting);
 
   bool loaded = lua_pcall(L, 1, 2, 0) == LUA_OK;
@@ -110,3 +116,10 @@ int late_require(lua_State *L, lua_CFunction load) {
   end_host_work(L, running, collecting);
   return loaded ? 2 : lua_error(L);
 }
+
+static int l_require(lua_State *L) {
+  if (standard_at_top_level()) return library_run_original(L);
+  return modules_push_loaded(L, arg_string(L, 1)) ? 1 : load_late(L);
+}
+
+void late_open(lua_State *L) { library_wrap(L, "_G", "require", l_require); }

@@ -6,7 +6,7 @@
 
 // The base that late modules are added to; NULL while there is none.
 void late_set_base(Graph *base);
-// Runs `load` as a top level of its own, on the module's name, which is argument 1. Returns its results.
-int late_require(lua_State *L, lua_CFunction load);
+// Makes `require` run each such module as a top level of its own.
+void late_open(lua_State *L);
 // Pushes the list of their names, in the order in which they were required.
 void late_push_names(lua_State *L);

@@ -1,14 +1,14 @@
 #include "reload/likeness.h"
 
 #include "base/hash.h"
+#include "lua/internals.h"
 #include "reload/access.h"
-#include "reload/bytecode.h"
 
 enum { SIGNATURE_DEPTH = 4, FIELDS_SAMPLED = 256 };
 
 uint64_t code_of(const Graph *graph, int node) {
   access_push_node(graph, node);
-  uint64_t code = bytecode_fingerprint(graph->L, 0);
+  uint64_t code = internals_fingerprint(graph->L, 0);
   lua_pop(graph->L, 1);
   return code;
 }

@@ -1,12 +1,12 @@
 #include "reload/reload.h"
 
 #include "base/log.h"
+#include "base/root.h"
 #include "host/environment.h"
 #include "host/interpreter.h"
 #include "host/sources.h"
 #include "host/standard.h"
 #include "os/clock.h"
-#include "reload/bytecode.h"
 #include "reload/late.h"
 #include "reload/merge.h"
 #include "reload/shader_values.h"
@@ -22,9 +22,8 @@ typedef struct {
   uint64_t screen_content_hash;
 } Base;
 
-static Base base;
-
-static struct {
+// A save that has been merged, and that its first frame may still undo.
+typedef struct {
   Base former;
   Snapshot snapshot; // has no graph unless a save is on trial
   Map predecessors;
@@ -33,11 +32,17 @@ static struct {
   char *saved; // NULL for a run that a parameter caused
   Text started_over;
   double seconds;
-} trial;
+} Trial;
+
+static struct {
+  Base base;
+  Trial trial;
+} reload;
+ROOT_STATE(reload, LIFETIME_RUN, NULL)
 
 static void set_base(Base next) {
-  base = next;
-  late_set_base(base.graph);
+  reload.base = next;
+  late_set_base(reload.base.graph);
 }
 
 static Base record_base(lua_State *L) {
@@ -57,34 +62,35 @@ bool reload_start(lua_State *L, Fault *fault) {
   return true;
 }
 
-bool reload_has_state(void) { return base.graph != NULL; }
+bool reload_has_state(void) { return reload.base.graph != NULL; }
 
-const Graph *reload_graph(void) { return base.graph; }
+const Graph *reload_graph(void) { return reload.base.graph; }
 
-bool reload_on_trial(void) { return trial.snapshot.graph != NULL; }
+bool reload_on_trial(void) { return reload.trial.snapshot.graph != NULL; }
 
 static void merge(Base fresh) {
-  trial.snapshot = snapshot_take(base.graph);
-  Match match = match_graphs(base.graph, fresh.graph);
-  Plan plan = plan_merge(&match, &trial.snapshot);
+  reload.trial.snapshot = snapshot_take(reload.base.graph);
+  Match match = match_graphs(reload.base.graph, fresh.graph);
+  Plan plan = plan_merge(&match, &reload.trial.snapshot);
   Names names = {0};
   shader_values_merge(&plan);
-  trial.predecessors = merge_apply(&plan, &names);
-  text_add(&trial.started_over, "");
-  names_finish(&names, &trial.started_over);
+  reload.trial.predecessors = merge_apply(&plan, &names);
+  text_add(&reload.trial.started_over, "");
+  names_finish(&names, &reload.trial.started_over);
   plan_free(&plan);
   match_free(&match);
   // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
-  if (fresh.screen_content_hash && fresh.screen_content_hash == base.screen_content_hash && app.frame > 0)
+  if (fresh.screen_content_hash && fresh.screen_content_hash == reload.base.screen_content_hash &&
+      app.frame > 0)
     screen_show_picture_again();
-  trial.former = base;
+  reload.trial.former = reload.base;
   set_base(fresh);
 }
 
 static void undo_side_effects(void) {
   Error ignored;
-  display_apply(&trial.display, &ignored);
-  standard_restore_random(&trial.random);
+  display_apply(&reload.trial.display, &ignored);
+  standard_restore_random(&reload.trial.random);
   if (app.frame > 0) screen_show_picture_again();
 }
 
@@ -92,15 +98,15 @@ static void undo_side_effects(void) {
 static void finish(lua_State *L, bool keep) {
   if (!keep) undo_side_effects();
   shader_values_settle(!keep);
-  parameters_end_run(!keep ? RUN_UNDONE : trial.saved ? RUN_REPLACED : RUN_REPEATED);
+  parameters_end_run(!keep ? RUN_UNDONE : reload.trial.saved ? RUN_REPLACED : RUN_REPEATED);
   lua_gc(L, LUA_GCCOLLECT);
   interpreter_set_reloading(false);
 }
 
 bool reload_try(lua_State *L, const char *saved, Fault *fault) {
   double start = clock_now();
-  trial.display = *display_settings();
-  trial.random = standard_random();
+  reload.trial.display = *display_settings();
+  reload.trial.random = standard_random();
   interpreter_set_reloading(true);
   shader_values_set_aside();
   parameters_begin_run();
@@ -115,33 +121,32 @@ bool reload_try(lua_State *L, const char *saved, Fault *fault) {
     return false;
   }
   merge(fresh);
-  trial.saved = saved ? string_copy(saved) : NULL;
-  trial.seconds = clock_now() - start;
+  reload.trial.saved = saved ? string_copy(saved) : NULL;
+  reload.trial.seconds = clock_now() - start;
   return true;
 }
 
 void reload_settle(lua_State *L, bool keep) {
   if (!reload_on_trial()) return;
   double start = clock_now();
-  if (!keep) merge_undo(&trial.snapshot, &trial.predecessors);
-  graph_free(keep ? trial.former.graph : base.graph);
-  snapshot_free(&trial.snapshot);
-  map_free(&trial.predecessors);
-  if (!keep) set_base(trial.former);
+  if (!keep) merge_undo(&reload.trial.snapshot, &reload.trial.predecessors);
+  graph_free(keep ? reload.trial.former.graph : reload.base.graph);
+  snapshot_free(&reload.trial.snapshot);
+  map_free(&reload.trial.predecessors);
+  if (!keep) set_base(reload.trial.former);
   finish(L, keep);
-  if (keep && trial.saved) {
+  if (keep && reload.trial.saved) {
     watch_prune(sources_watch());
-    log_info("%s: reloaded in %.1f ms%s", trial.saved, (trial.seconds + clock_now() - start) * 1000,
-             trial.started_over.chars);
+    log_info("%s: reloaded in %.1f ms%s", reload.trial.saved,
+             (reload.trial.seconds + clock_now() - start) * 1000, reload.trial.started_over.chars);
   }
-  free(trial.saved);
-  free(trial.started_over.chars);
-  memset(&trial, 0, sizeof trial);
+  free(reload.trial.saved);
+  free(reload.trial.started_over.chars);
+  memset(&reload.trial, 0, sizeof reload.trial);
 }
 
 void reload_close(lua_State *L) {
   reload_settle(L, true);
-  graph_free(base.graph);
+  graph_free(reload.base.graph);
   set_base((Base){0});
-  bytecode_forget_surveys();
 }

@@ -1,6 +1,7 @@
 #include "reload/shader_values.h"
 
 #include "base/map.h"
+#include "base/root.h"
 #include "lua/box.h"
 #include "render/shader.h"
 
@@ -9,7 +10,8 @@ typedef struct {
   UniformSet running, initial;
 } Aside;
 
-static ARRAY(Aside) asides;
+static ARRAY(Aside) asides; // empty unless a save is on trial
+ROOT_STATE(asides, LIFETIME_RUN, NULL)
 
 #define EACH_SHADER(shader) for (Shader * (shader) = NULL; ((shader) = objects_next(&SHADER_TYPE, (shader)));)
 

@@ -2,16 +2,21 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/root.h"
 #include "host/environment.h"
 #include "host/interpreter.h"
 #include "host/sources.h"
 #include "host/standard.h"
-#include "libraries/app_library.h"
+#include "host/upvalues.h"
 #include "lua/uses.h"
-#include "reload/bytecode.h"
 #include "reload/late.h"
 #include "render/builtins.h"
 #include "render/screen.h"
+
+static struct { DisplaySettings display; } asked;
+ROOT_STATE(asked, LIFETIME_RUN, NULL)
+
+DisplaySettings *top_level_display_settings(void) { return &asked.display; }
 
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);
@@ -57,7 +62,7 @@ static void warn_of_uncalled_setup(lua_State *L) {
 }
 
 bool top_level_run(lua_State *L, bool first, Fault *fault) {
-  bytecode_forget_surveys();
+  upvalues_forget();
   environment_push_new(L);
   environment_enter(L, -1);
   lua_pop(L, 1);
@@ -65,14 +70,15 @@ bool top_level_run(lua_State *L, bool first, Fault *fault) {
   frame_enter(&(Frame){PHASE_TOP_LEVEL});
   screen_begin(first);
   screen_canvas()->object.content_hash = 0;
-  app_library_begin_top_level();
+  asked.display = (DisplaySettings){0};
   objects_set_recording(true);
   bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, fault));
   screen_end(false);
   objects_set_recording(false);
   standard_leave_top_level(&moment, !first);
   if (!good) return false;
-  app_library_end_top_level();
+  Error error;
+  if (!display_apply(&asked.display, &error)) log_warning(NULL, 0, "%s", error.message);
   warn_of_uncalled_setup(L);
   return true;
 }

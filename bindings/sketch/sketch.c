@@ -12,8 +12,8 @@
 #include "inspect/eval.h"
 #include "inspect/holders.h"
 #include "inspect/outline.h"
+#include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/lists.h"
 #include "lua/uses.h"
 #include "os/clock.h"
 #include "reload/reload.h"
@@ -69,7 +69,7 @@ static void start(void) {
   retrying = false;
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
-  lua = interpreter_open();
+  lua = interpreter_open(libraries_open);
   run_from_nothing();
 }
 
@@ -77,8 +77,6 @@ static void stop(void) {
   reload_close(lua);
   interpreter_close(lua);
   watchdog_close();
-  sources_close();
-  lists_close();
 }
 
 // `saved` is NULL where it is a parameter that has changed.
