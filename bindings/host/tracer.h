@@ -1,7 +1,7 @@
-// Tells an examination of each call that a script makes. It is a hook, so no binding pays for it otherwise.
+// Tells the check of each call that a script makes. It is a hook, so no binding pays for it otherwise.
 #pragma once
 
 #include <lua.h>
 
-// For a thread that is about to run. Does nothing unless frames are being examined.
+// For a thread that is about to run. Does nothing unless frames are being checked.
 void tracer_attach(lua_State *thread);

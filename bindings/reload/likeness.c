@@ -27,10 +27,10 @@ static float share_of_fields(const Graph *old, int old_node, const Graph *fresh,
   EACH_FIELD (field, fresh, fresh_node) {
     if (seen == FIELDS_SAMPLED) break;
     seen++;
-    const Field *twin = field->key.form == IS_OBJECT ? NULL : graph_field(old, old_node, field->key);
-    if (!twin) continue;
-    bool both_objects = twin->value.form == IS_OBJECT && field->value.form == IS_OBJECT;
-    agreement += both_objects || same_value(twin->value, field->value) ? 1 : 0.5F;
+    const Field *counterpart = field->key.form == IS_OBJECT ? NULL : graph_field(old, old_node, field->key);
+    if (!counterpart) continue;
+    bool both_objects = counterpart->value.form == IS_OBJECT && field->value.form == IS_OBJECT;
+    agreement += both_objects || same_value(counterpart->value, field->value) ? 1 : 0.5F;
   }
   if (seen == 0) return old_count == 0;
   return agreement / (float)seen * (old_count > fresh_count ? (float)fresh_count / (float)old_count : 1);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   Match match;
-  ARRAY(int) unexplored, with_object_keys; // fresh nodes that have their twin
+  ARRAY(int) unexplored, with_object_keys; // fresh nodes that have their counterpart
   ARRAY(Candidate) candidates;
   Map candidate_index;
   ARRAY(Ranked) heap; // the best first
@@ -107,11 +107,11 @@ static int compare_signed(const void *left, const void *right) {
   return (a->tiebreak > b->tiebreak) - (a->tiebreak < b->tiebreak);
 }
 
-static SignedList sign(const Graph *graph, const int *twins, List fields, bool keys, uint64_t **memo) {
+static SignedList sign(const Graph *graph, const int *counterparts, List fields, bool keys, uint64_t **memo) {
   SignedList list = {0};
   for (int i = 0; i < fields.count; i++) {
     Value value = keys ? fields.items[i].key : fields.items[i].value;
-    if (value.form != IS_OBJECT || twins[value.node] >= 0) continue;
+    if (value.form != IS_OBJECT || counterparts[value.node] >= 0) continue;
     uint64_t tiebreak = keys ? signature(graph, fields.items[i].value, memo) : (uint64_t)i;
     ARRAY_PUSH(list, (Signed){signature(graph, value, memo), tiebreak, value.node});
   }
@@ -119,7 +119,7 @@ static SignedList sign(const Graph *graph, const int *twins, List fields, bool k
   return list;
 }
 
-// For objects that no key or position identifies: those made alike are twins.
+// For objects that no key or position identifies: those made alike are counterparts.
 static void pair_by_contents(Matcher *matcher, List old_fields, List fresh_fields, bool keys) {
   Match *match = &matcher->match;
   SignedList old = sign(match->old, match->fresh_of, old_fields, keys, &matcher->old_signatures);
@@ -141,17 +141,18 @@ static void propose_fields(Matcher *matcher, int fresh, bool object_keys, Eviden
   List list = graph_list(match->fresh, fresh);
   EACH_FIELD (field, match->fresh, fresh) {
     if (field->value.form != IS_OBJECT || (field->key.form == IS_OBJECT) != object_keys) continue;
-    const Field *twin = match_old_field(match, fresh, field);
-    if (twin) propose(matcher, twin->value, field->value, list_holds(list, field) ? of_items : SAME_PLACE);
+    const Field *counterpart = match_old_field(match, fresh, field);
+    if (counterpart)
+      propose(matcher, counterpart->value, field->value, list_holds(list, field) ? of_items : SAME_PLACE);
   }
 }
 
 static void explore_function(Matcher *matcher, int old, int fresh) {
   EACH_FIELD (upvalue, matcher->match.fresh, fresh)
-    EACH_FIELD (twin, matcher->match.old, old)
-      if (old_node(matcher, twin->value.node)->content_hash ==
+    EACH_FIELD (counterpart, matcher->match.old, old)
+      if (old_node(matcher, counterpart->value.node)->content_hash ==
           fresh_node(matcher, upvalue->value.node)->content_hash)
-        propose(matcher, twin->value, upvalue->value, SAME_PLACE);
+        propose(matcher, counterpart->value, upvalue->value, SAME_PLACE);
 }
 
 static void explore(Matcher *matcher, int fresh) {
@@ -171,7 +172,7 @@ static void explore(Matcher *matcher, int fresh) {
     ARRAY_PUSH(matcher->with_object_keys, fresh);
 }
 
-// Comes last, once the keys that are held anywhere else have their twins.
+// Comes last, once the keys that are held anywhere else have their counterparts.
 static void explore_object_keys(Matcher *matcher, int fresh) {
   const Match *match = &matcher->match;
   int old = match->old_of[fresh];
@@ -211,10 +212,10 @@ static void pair_certainties(Matcher *matcher) {
   map_free(&fresh_cells);
 }
 
-static Map index_unmatched_functions(const Graph *graph, const int *twins) {
+static Map index_unmatched_functions(const Graph *graph, const int *counterparts) {
   Map functions = {0};
   for (int i = 0; i < (int)graph->nodes.count; i++) {
-    if (graph->nodes.items[i].kind != NODE_FUNCTION || twins[i] >= 0) continue;
+    if (graph->nodes.items[i].kind != NODE_FUNCTION || counterparts[i] >= 0) continue;
     int *slot = map_slot(&functions, code_of(graph, i) | 1);
     *slot = *slot < 0 ? i : REPEATED;
   }
@@ -230,8 +231,9 @@ static void pair_renamed_functions(Matcher *matcher) {
   for (int i = 0; fresh.count && i < (int)match->fresh->nodes.count; i++) {
     if (fresh_node(matcher, i)->kind != NODE_FUNCTION || match->old_of[i] >= 0) continue;
     uint64_t code = code_of(match->fresh, i) | 1;
-    int twin = map_get(&old, code);
-    if (twin >= 0 && twin != REPEATED && map_get(&fresh, code) == i) pair(matcher, twin, i);
+    int counterpart = map_get(&old, code);
+    if (counterpart >= 0 && counterpart != REPEATED && map_get(&fresh, code) == i)
+      pair(matcher, counterpart, i);
   }
   map_free(&old);
   map_free(&fresh);
@@ -268,17 +270,18 @@ void match_free(Match *match) {
   ARRAY_FREE(match->named_cells);
 }
 
-static const Field *twin_field(const Graph *there, const int *twins, int node, Value key) {
-  if (key.form == IS_OBJECT && twins[key.node] < 0) return NULL;
-  return graph_field(there, twins[node], key.form == IS_OBJECT ? object_value(twins[key.node]) : key);
+static const Field *counterpart_field(const Graph *there, const int *counterparts, int node, Value key) {
+  if (key.form == IS_OBJECT && counterparts[key.node] < 0) return NULL;
+  return graph_field(there, counterparts[node],
+                     key.form == IS_OBJECT ? object_value(counterparts[key.node]) : key);
 }
 
 const Field *match_old_field(const Match *match, int fresh_node, const Field *fresh_field) {
-  return twin_field(match->old, match->old_of, fresh_node, fresh_field->key);
+  return counterpart_field(match->old, match->old_of, fresh_node, fresh_field->key);
 }
 
 const Field *match_fresh_field(const Match *match, int old_node, const Field *old_field) {
-  return twin_field(match->fresh, match->fresh_of, old_node, old_field->key);
+  return counterpart_field(match->fresh, match->fresh_of, old_node, old_field->key);
 }
 
 bool match_agrees(const Match *match, Value old, Value fresh) {

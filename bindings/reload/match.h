@@ -8,7 +8,7 @@ enum { ENVIRONMENT_NODES = 4 };
 
 typedef struct {
   Graph *old, *fresh;
-  int *old_of, *fresh_of; // each node's twin, or -1
+  int *old_of, *fresh_of; // each node's counterpart, or -1
   ARRAY(int) named_cells; // of the new run: locals that their file and name alone identify
 } Match;
 
@@ -16,8 +16,8 @@ typedef struct {
 Match match_graphs(Graph *old, Graph *fresh);
 void match_free(Match *match);
 
-// The field of a matched node's twin that has the same key, or NULL.
+// The field of a matched node's counterpart that has the same key, or NULL.
 const Field *match_old_field(const Match *match, int fresh_node, const Field *fresh_field);
 const Field *match_fresh_field(const Match *match, int old_node, const Field *old_field);
-// Whether the values are equal, or twins.
+// Whether the values are equal, or counterparts.
 bool match_agrees(const Match *match, Value old, Value fresh);

@@ -116,12 +116,12 @@ static void write_changed_fields(const Plan *plan, int node, Names *started_over
   const Match *match = plan->match;
   List list = graph_list(match->fresh, node);
   EACH_FIELD (field, match->fresh, node) {
-    const Field *twin = match_old_field(match, node, field);
-    bool agrees = twin && match_agrees(match, twin->value, field->value);
+    const Field *counterpart = match_old_field(match, node, field);
+    bool agrees = counterpart && match_agrees(match, counterpart->value, field->value);
     if (agrees &&
         (!starts_over(plan, field->value) || (!list_holds(list, field) && was_switched(plan, node, field))))
       continue;
-    if (twin) names_add(started_over, plan, node, field);
+    if (counterpart) names_add(started_over, plan, node, field);
     if (agrees && list_holds(list, field)) continue; // it has been replaced, wherever it has moved to
     push_outcome(plan, field->key);
     push_outcome(plan, field->value);
@@ -153,18 +153,18 @@ static void write_changed_metatable(const Plan *plan, int node) {
   access_set_metatable(plan->snapshot->graph, plan->verdicts[node].running);
 }
 
-// A twin that is thrown away was never the sketch's, so its finalizer must not run.
-static void disarm_twin(const Plan *plan, int node) {
+// A counterpart that is thrown away was never the sketch's, so its finalizer must not run.
+static void disarm_counterpart(const Plan *plan, int node) {
   const Graph *fresh = plan->match->fresh;
-  const Node *twin = &fresh->nodes.items[node];
-  if (twin->metatable < 0 || graph_find(plan->snapshot->graph, twin->id) >= 0) return;
+  const Node *counterpart = &fresh->nodes.items[node];
+  if (counterpart->metatable < 0 || graph_find(plan->snapshot->graph, counterpart->id) >= 0) return;
   lua_pushnil(fresh->L);
   access_set_metatable(fresh, node);
 }
 
 static void become_base(const Plan *plan, int node) {
   Graph *fresh = plan->match->fresh;
-  disarm_twin(plan, node);
+  disarm_counterpart(plan, node);
   if (fresh->nodes.items[node].kind == NODE_CELL)
     access_push_node(fresh, node); // its function has been joined to the running cell
   else

@@ -106,15 +106,15 @@ static bool is_earlier_self(const Match *match, int old, int fresh) {
 static void follow_variable(Plan *plan, int holder, const Field *old_field, int fresh) {
   const Graph *old = plan->match->old, *running = plan->snapshot->graph;
   Verdict *verdict = &plan->verdicts[fresh];
-  const Node *twin = &old->nodes.items[old_field->value.node];
+  const Node *counterpart = &old->nodes.items[old_field->value.node];
   if (verdict->running != verdict->own || fresh < ENVIRONMENT_NODES) return;
-  if (twin->id == fresh_node(plan, fresh)->id) return; // a loaded file is itself, wherever it is held
-  if (twin->references > 1 && plan->at_home[old_field->value.node]) return;
+  if (counterpart->id == fresh_node(plan, fresh)->id) return; // a loaded file is itself, wherever it is held
+  if (counterpart->references > 1 && plan->at_home[old_field->value.node]) return;
   access_push(old, old_field->key);
   const void *id = held_now(running, plan->verdicts[holder].running);
   int held = graph_find(running, id), held_in_base = graph_find(old, id);
-  if (!id || held < 0 || running->nodes.items[held].kind != twin->kind) return;
-  if (twin->kind == NODE_FUNCTION) {
+  if (!id || held < 0 || running->nodes.items[held].kind != counterpart->kind) return;
+  if (counterpart->kind == NODE_FUNCTION) {
     if (is_earlier_self(plan->match, held_in_base, fresh)) verdict->own = verdict->running = held;
     return;
   }
@@ -127,12 +127,12 @@ static void reach_fields(Plan *plan, int holder) {
   List list = graph_list(match->fresh, holder);
   EACH_FIELD (field, match->fresh, holder) {
     if (field->key.form != IS_OBJECT && field->value.form != IS_OBJECT) continue;
-    const Field *twin = match_old_field(match, holder, field);
-    if (!twin) continue;
+    const Field *counterpart = match_old_field(match, holder, field);
+    if (!counterpart) continue;
     if (field->key.form == IS_OBJECT) reach(plan, field->key.node, holder, field);
-    if (field->value.form != IS_OBJECT || !match_agrees(match, twin->value, field->value)) continue;
+    if (field->value.form != IS_OBJECT || !match_agrees(match, counterpart->value, field->value)) continue;
     reach(plan, field->value.node, holder, field);
-    if (!list_holds(list, field)) follow_variable(plan, holder, twin, field->value.node);
+    if (!list_holds(list, field)) follow_variable(plan, holder, counterpart, field->value.node);
   }
   int metatable = fresh_node(plan, holder)->metatable;
   if (metatable >= 0 && match->old_of[metatable] >= 0) reach(plan, metatable, holder, NULL);

@@ -12,8 +12,8 @@ typedef enum {
 
 typedef struct {
   Fate fate;
-  bool differs;     // from its twin, in a way that cannot be merged
-  int own, running; // snapshot nodes: its twin's object, and the one that its variable holds now
+  bool differs;     // from its counterpart, in a way that cannot be merged
+  int own, running; // snapshot nodes: its counterpart's object, and the one that its variable holds now
   int holder;       // the node through which it was reached, or -1
   const Field *place;
 } Verdict;

@@ -87,7 +87,7 @@ static Successions list_successions(const Plan *plan) {
   return all;
 }
 
-// A texture or buffer that only the uniform holds has no twin, and goes by its content hash.
+// A texture or buffer that only the uniform holds has no counterpart, and goes by its content hash.
 static bool same_resource(const Successions *all, const Object *old, const Object *fresh) {
   const Succession *one = find(all, &all->by_fresh, fresh);
   if (one) return one->kept && one->own == old;
@@ -146,8 +146,8 @@ void shader_values_merge(const Plan *plan) {
   Successions all = list_successions(plan);
   EACH_SHADER (shader) {
     const Succession *one = find(&all, &all.by_fresh, shader);
-    bool is_done_by_twin = find(&all, &all.by_kept, shader);
-    if (!is_done_by_twin)
+    bool is_done_by_counterpart = find(&all, &all.by_kept, shader);
+    if (!is_done_by_counterpart)
       merge_into(one ? survivor_of(one) : shader, &shader->values,
                  aside_of(&all, one ? one->running : shader), &all);
   }
