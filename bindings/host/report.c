@@ -1,6 +1,7 @@
 #include "host/report.h"
 
 #include "base/array.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "host/environment.h"
@@ -15,6 +16,9 @@
 #include <stdio.h>
 
 enum { MAX_LEVELS = 60, MAX_FRAMES = 8 };
+
+const char *report_callback;
+ROOT_STATE(report_callback, LIFETIME_RUN, NULL)
 
 static bool user_frame(lua_State *thread, int *level, lua_Debug *frame) {
   while (*level < MAX_LEVELS && lua_getstack(thread, (*level)++, frame)) {
@@ -65,7 +69,7 @@ static const char *frame_name(lua_State *thread, int level, const lua_Debug *fra
   if (frame->what[0] == 'm') return "the top level";
   if (frame->name) return frame->name;
   lua_Debug caller;
-  return lua_getstack(thread, level + 1, &caller) ? "a function" : report_callback;
+  return lua_getstack(thread, level + 1, &caller) || !report_callback ? "a function" : report_callback;
 }
 
 static void write_trace(lua_State *thread, Fault *fault) {
@@ -135,8 +139,6 @@ static void suggest_porting(const Culprit *culprit, Error *error) {
     error_at(error, error->file, error->line,
              "%s: the manual's docs/porting.md gives Luster's names for %s's", error->message, origin);
 }
-
-const char *report_callback = "a function";
 
 void report_failure(lua_State *L, lua_State *thread, Fault *fault) {
   const char *message = error_text(L, thread);

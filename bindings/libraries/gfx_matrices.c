@@ -136,5 +136,4 @@ void gfx_open_matrices(lua_State *L) {
                                        {"unproject", l_unproject},
                                        {0}};
   library_add(L, "gfx", FUNCTIONS);
-  mat4_set_default_aspect(state_aspect);
 }

@@ -30,6 +30,3 @@ void mat4_read_perspective(lua_State *L, Matrix *matrix);
 void mat4_read_frustum(lua_State *L, Matrix *matrix);
 void mat4_read_ortho(lua_State *L, Matrix *matrix);
 void mat4_read_look_at(lua_State *L, Matrix *matrix);
-
-// Supplies the aspect ratio for a perspective that names none.
-void mat4_set_default_aspect(double (*aspect)(void));

@@ -2,14 +2,9 @@
 #include "lua/mat4.h"
 
 #include "lua/args.h"
+#include "render/state.h"
 
 static const double DEFAULT_NEAR = 0.1, DEFAULT_FAR = 1000;
-
-static double square_aspect(void) { return 1; }
-
-static double (*default_aspect)(void) = square_aspect;
-
-void mat4_set_default_aspect(double (*aspect)(void)) { default_aspect = aspect; }
 
 static void read_last_point(lua_State *L, int index, int least, double point[3]) {
   args_at_most(L, arg_point(L, index, least, point) - 1);
@@ -53,7 +48,7 @@ void mat4_apply_scaling(lua_State *L, Matrix *matrix) {
 }
 
 void mat4_read_perspective(lua_State *L, Matrix *matrix) {
-  double fovy = arg_number(L, 1), aspect = arg_number_or(L, 2, default_aspect());
+  double fovy = arg_number(L, 1), aspect = arg_number_or(L, 2, state_aspect());
   double near = arg_number_or(L, 3, DEFAULT_NEAR), far = arg_number_or(L, 4, DEFAULT_FAR);
   args_at_most(L, 4);
   Error error;
