@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "base/root.h"
 #include "draw/particles.h"
 #include "lua/box.h"
 #include "lua/library.h"
@@ -43,6 +44,7 @@ static const Emitter DEFAULTS = {.count = 1000,
                                  .colors = {{1, 1, 1, 1}, {1, 1, 1, 0}}};
 
 static uint64_t systems_made;
+ROOT_STATE(systems_made, LIFETIME_RUN, NULL)
 
 typedef struct {
   lua_State *L;
@@ -200,7 +202,6 @@ static int l_count(lua_State *L) {
 }
 
 void gfx_open_particles(lua_State *L) {
-  systems_made = 0;
   library_add(L, "gfx", (luaL_Reg[]){{"new_particles", l_new_particles}, {0}});
   box_define(L, &PARTICLES_TYPE,
              (luaL_Reg[]){{"set", l_set}, {"emit", l_emit}, {"update", l_update}, {"count", l_count}, {0}});

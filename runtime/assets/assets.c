@@ -324,10 +324,10 @@ void assets_sweep(unsigned patience) {
   cache.sweeps++;
 }
 
-void assets_close(void) {
+static void release(void) {
   while (cache.assets.count) discard(ARRAY_LAST(cache.assets));
   ARRAY_FREE(cache.assets);
   map_free(&cache.by_request);
   map_free(&cache.by_object);
 }
-ROOT_STATE(cache, LIFETIME_RUN, assets_close)
+ROOT_STATE(cache, LIFETIME_RUN, release)

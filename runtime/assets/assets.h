@@ -64,4 +64,3 @@ void assets_sweep(unsigned patience);
 void assets_trim(void);
 // How often any of that has happened. It is a sign that the script's garbage is worth collecting.
 unsigned assets_trims(void);
-void assets_close(void);

@@ -1,12 +1,13 @@
 #include "assets/feeds.h"
 
 #include "assets/load.h"
+#include "base/root.h"
 #include "base/words.h"
 #include "formats/image/image.h"
 
 #include <ctype.h>
 
-static Texture *stand_ins[STAND_IN_COUNT], *keyboard;
+static struct { Texture *stand_ins[STAND_IN_COUNT], *keyboard; } feeds;
 
 // Frees the texels.
 static Texture *upload(Texels *texels, Wrap wrap, bool srgb, Error *error) {
@@ -41,12 +42,12 @@ bool feeds_load(Effect *effect, EffectPass *pass, Watch *watch, Error *error) {
 }
 
 Texture *feeds_stand_in(StandIn kind) {
-  if (stand_ins[kind]) return stand_ins[kind];
+  if (feeds.stand_ins[kind]) return feeds.stand_ins[kind];
   Texels texels = stand_in_make(kind);
   bool tiles = kind == STAND_IN_NOISE || kind == STAND_IN_PATTERN || kind == STAND_IN_VOLUME;
   Error ignored;
-  stand_ins[kind] = upload(&texels, tiles ? WRAP_REPEAT : WRAP_CLAMP, false, &ignored);
-  return texture_named(stand_ins[kind], "stand-in image");
+  feeds.stand_ins[kind] = upload(&texels, tiles ? WRAP_REPEAT : WRAP_CLAMP, false, &ignored);
+  return texture_named(feeds.stand_ins[kind], "stand-in image");
 }
 
 // JavaScript's code for a key, or 0.
@@ -71,10 +72,10 @@ static int key_code(const char *name) {
 Texture *feeds_keyboard(void) {
   Error ignored;
   TextureSpec spec = {.width = 256, .height = 3, .format = FORMAT_R8, .filter = FILTER_NEAREST};
-  if (!keyboard)
-    keyboard = texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "keyboard");
+  if (!feeds.keyboard)
+    feeds.keyboard = texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "keyboard");
   const Input *input = &frame_now()->input;
-  if (!keyboard) return keyboard;
+  if (!feeds.keyboard) return feeds.keyboard;
   uint8_t rows[3][256] = {{0}};
   for (int button = 0; INPUT_BUTTON_NAMES[button]; button++) {
     bool states[3] = {input->down[button] || input->pressed[button], input->pressed[button],
@@ -82,11 +83,12 @@ Texture *feeds_keyboard(void) {
     int code = memchr(states, true, sizeof states) ? key_code(INPUT_BUTTON_NAMES[button]) : 0;
     for (int row = 0; code && row < 3; row++) rows[row][code] = states[row] ? UINT8_MAX : 0;
   }
-  texture_write(keyboard, texture_rect(keyboard), rows, format_layout(FORMAT_R8));
-  return keyboard;
+  texture_write(feeds.keyboard, texture_rect(feeds.keyboard), rows, format_layout(FORMAT_R8));
+  return feeds.keyboard;
 }
 
-void feeds_close(void) {
-  for (int i = 0; i < STAND_IN_COUNT; i++) OBJECT_ASSIGN(stand_ins[i], NULL);
-  OBJECT_ASSIGN(keyboard, NULL);
+static void release(void) {
+  for (int i = 0; i < STAND_IN_COUNT; i++) object_drop(feeds.stand_ins[i]);
+  object_drop(feeds.keyboard);
 }
+ROOT_STATE(feeds, LIFETIME_CONTEXT, release)

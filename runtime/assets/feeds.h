@@ -9,4 +9,3 @@ bool feeds_load(Effect *effect, EffectPass *pass, Watch *watch, Error *error);
 // This module owns these two. Either is NULL if there is no memory for it.
 Texture *feeds_stand_in(StandIn kind);
 Texture *feeds_keyboard(void);
-void feeds_close(void);

@@ -1,13 +1,14 @@
 #include "assets/font.h"
 
 #include "assets/assets.h"
+#include "base/root.h"
 
 struct Font {
   Object object;
   Typeface *face;
 };
 
-static Typeface *sans, *monospace;
+static struct { Typeface *sans, *monospace; } built_in;
 
 static void destroy(void *font) { typeface_free(((Font *)font)->face); }
 
@@ -38,17 +39,17 @@ Font *load_font(const char *path, Error *error) {
 
 Typeface *font_typeface(const Font *font) {
   if (font) return font->face;
-  if (!sans) sans = typeface_embedded("fonts/sans");
-  return sans;
+  if (!built_in.sans) built_in.sans = typeface_embedded("fonts/sans");
+  return built_in.sans;
 }
 
 Typeface *font_monospace(void) {
-  if (!monospace) monospace = typeface_embedded("fonts/mono");
-  return monospace;
+  if (!built_in.monospace) built_in.monospace = typeface_embedded("fonts/mono");
+  return built_in.monospace;
 }
 
-void fonts_close(void) {
-  typeface_free(sans);
-  typeface_free(monospace);
-  sans = monospace = NULL;
+static void release(void) {
+  typeface_free(built_in.sans);
+  typeface_free(built_in.monospace);
 }
+ROOT_STATE(built_in, LIFETIME_CONTEXT, release)

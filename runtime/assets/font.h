@@ -12,4 +12,3 @@ Font *load_font(const char *path, Error *error);
 // NULL stands for the built-in font. The result is good until the font reloads.
 Typeface *font_typeface(const Font *font);
 Typeface *font_monospace(void);
-void fonts_close(void);

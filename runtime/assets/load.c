@@ -83,14 +83,16 @@ Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned
 enum { MAX_EFFECTS = 64, MAX_EFFECT_NAME = 48 };
 
 const char *const *builtin_effect_names(void) {
-  static char storage[MAX_EFFECTS][MAX_EFFECT_NAME];
-  static const char *names[MAX_EFFECTS + 1];
-  if (names[0]) return names;
+  static struct {
+    char storage[MAX_EFFECTS][MAX_EFFECT_NAME];
+    const char *names[MAX_EFFECTS + 1];
+  } list;
+  if (list.names[0]) return list.names;
   int count = 0;
   for (const EmbeddedFile *file = embedded_files; file->name && count < MAX_EFFECTS; file++)
-    if (sscanf(file->name, EFFECTS_FOLDER "%47[^.]", storage[count]) == 1)
-      names[count] = storage[count], count++;
-  return names;
+    if (sscanf(file->name, EFFECTS_FOLDER "%47[^.]", list.storage[count]) == 1)
+      list.names[count] = list.storage[count], count++;
+  return list.names;
 }
 
 static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Error *error) {

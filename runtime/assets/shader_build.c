@@ -10,17 +10,20 @@
 #include "tuning/settings.h"
 
 static const GlslOptions NO_OPTIONS = {0};
-static const GlslOptions *user_options = &NO_OPTIONS;
-static const char *chosen_dialect;
+// What the command line chose.
+static struct {
+  const GlslOptions *options;
+  const char *dialect;
+} chosen = {.options = &NO_OPTIONS};
 
 void shader_build_configure(const GlslOptions *options, const char *dialect) {
-  user_options = options;
-  chosen_dialect = dialect;
+  chosen.options = options;
+  chosen.dialect = dialect;
 }
 
 static bool read_stage(GlslSource **source, const StageSpec *stage, Watch *watch, Error *error) {
   if (!stage->path) return true;
-  *source = glsl_new(user_options);
+  *source = glsl_new(chosen.options);
   return stage->text ? glsl_add_text(*source, stage->text, stage->path, stage->line, watch, error)
                      : glsl_add_file(*source, stage->path, watch, error);
 }
@@ -44,7 +47,7 @@ static bool describe_stages(EffectSpec *spec, const StageSpec stages[3], Watch *
 
 // Without the layout, a driver would space out an array of floats as it likes.
 static bool describe_compute(EffectSpec *spec, const StageSpec *stage, Watch *watch, Error *error) {
-  GlslSource *source = glsl_new(user_options);
+  GlslSource *source = glsl_new(chosen.options);
   ARRAY_PUSH(spec->passes, (EffectPass){.compute = source, .target = EFFECT_OUTPUT});
   return glsl_add_text(source, "layout(std430) buffer;\n", NULL, 1, NULL, error) &&
          glsl_add_text(source, stage->text, stage->path, stage->line, watch, error);
@@ -77,7 +80,7 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsign
                             .has_model = flags & SHADER_HAS_MODEL,
                             .model_has_uvs = flags & SHADER_MODEL_HAS_UVS,
                             .model_has_colors = flags & SHADER_MODEL_HAS_COLORS,
-                            .options = flags & SHADER_IS_BUILT_IN ? &NO_OPTIONS : user_options,
+                            .options = flags & SHADER_IS_BUILT_IN ? &NO_OPTIONS : chosen.options,
                             .watch = watch,
                             .compiles = compiles};
   bool is_compute =
@@ -85,7 +88,7 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsign
   bool described =
       is_compute
           ? describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line}, watch, error)
-          : dialect_describe(request.stands_alone ? chosen_dialect : NULL, &request, spec, error);
+          : dialect_describe(request.stands_alone ? chosen.dialect : NULL, &request, spec, error);
   free(file.bytes);
   return described;
 }

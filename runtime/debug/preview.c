@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/log.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "gpu/command.h"
 #include "gpu/target.h"
@@ -34,11 +35,6 @@ static Program *program_for(TextureShape shape, bool marks) {
   free(texts[0]);
   free(texts[1]);
   return programs[shape][marks];
-}
-
-void preview_close(void) {
-  for (int i = 0; i < 6; i++) program_free(programs[i / 2][i % 2]);
-  memset(programs, 0, sizeof programs);
 }
 
 // A float canvas's alpha is as likely to be data as cover.
@@ -139,3 +135,8 @@ bool preview_draw(const Preview *preview, Placement placement, int width, int he
   }
   return true;
 }
+
+static void release(void) {
+  for (int i = 0; i < 6; i++) program_free(programs[i / 2][i % 2]);
+}
+ROOT_STATE(programs, LIFETIME_CONTEXT, release)

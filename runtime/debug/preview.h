@@ -31,4 +31,3 @@ void preview_stretch(Preview *preview, const Survey *survey);
 Placement preview_fit(const Texture *texture, Rect room);
 // Makes or resizes `*output`, which the caller drops. False if there is no memory for it.
 bool preview_draw(const Preview *preview, Placement placement, int width, int height, Texture **output);
-void preview_close(void);

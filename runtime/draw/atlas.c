@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/root.h"
 #include "render/batch.h"
 
 enum { SIDE = 2048, SLOTS = 16384 };
@@ -86,8 +87,8 @@ Texture *atlas_find(Typeface *face, const Tile *tile, Region *region) {
   return room.width ? atlas.texture : NULL;
 }
 
-void atlas_close(void) {
+static void release(void) {
   object_drop(atlas.texture);
   free(atlas.slots);
-  memset(&atlas, 0, sizeof atlas);
 }
+ROOT_STATE(atlas, LIFETIME_CONTEXT, release)

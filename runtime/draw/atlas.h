@@ -16,4 +16,3 @@ typedef struct {
 
 // Returns the atlas's own texture, or NULL if there is nothing to draw. `region` is good until the next call.
 Texture *atlas_find(Typeface *face, const Tile *tile, Region *region);
-void atlas_close(void);

@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/root.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "os/budget.h"
@@ -28,22 +29,20 @@ typedef struct {
   Texture *const *media; // those of the pass being run
 } Run;
 
-static Mesh *quad;
-static Shader *straightener;
+static struct {
+  Mesh *quad;
+  Shader *straightener;
+} effects;
 
 static bool make_quad(Error *error) {
-  if (quad) return true;
-  quad = mesh_new(PRIMITIVE_TRIANGLE_STRIP, 4);
-  bool made = mesh_add_attribute(quad, "a_position", 2, (float[]){-1, -1, 1, -1, -1, 1, 1, 1}, error) &&
-              mesh_add_attribute(quad, "a_uv", 2, (float[]){0, 0, 1, 0, 0, 1, 1, 1}, error);
-  mesh_set_content_hash(quad, 0);
-  if (!made) effect_close();
+  if (effects.quad) return true;
+  effects.quad = mesh_new(PRIMITIVE_TRIANGLE_STRIP, 4);
+  bool made =
+      mesh_add_attribute(effects.quad, "a_position", 2, (float[]){-1, -1, 1, -1, -1, 1, 1, 1}, error) &&
+      mesh_add_attribute(effects.quad, "a_uv", 2, (float[]){0, 0, 1, 0, 0, 1, 1, 1}, error);
+  mesh_set_content_hash(effects.quad, 0);
+  if (!made) OBJECT_ASSIGN(effects.quad, NULL);
   return made;
-}
-
-void effect_close(void) {
-  OBJECT_ASSIGN(quad, NULL);
-  OBJECT_ASSIGN(straightener, NULL);
 }
 
 void effect_name(const Shader *shader, char *name, size_t size) {
@@ -195,15 +194,15 @@ static bool straighten_picture(Run *run, Error *error) {
   bool is_straight = works_in_straight_alpha(run, state.setup.pass.blend_mode);
   if (is_straight || !run->shader->compiled.own_fragment) alpha_premultiply(run->output);
   if (!is_straight) return true;
-  if (!straightener) {
+  if (!effects.straightener) {
     const EmbeddedFile *file = embedded_find("shaders/builtin/straighten.frag");
-    straightener =
+    effects.straightener =
         shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, error);
   }
-  run->picture = straightener ? straight_copy_of(run->output, error) : NULL;
+  run->picture = effects.straightener ? straight_copy_of(run->output, error) : NULL;
   if (!run->picture || !state_push(error)) return false;
   state_set_canvas(run->picture);
-  bool done = effect_run(straightener, &(EffectUse){.images = &run->output, .image_count = 1}, error);
+  bool done = effect_run(effects.straightener, &(EffectUse){.images = &run->output, .image_count = 1}, error);
   state_pop(error);
   return done;
 }
@@ -236,11 +235,11 @@ static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
     pass_info.projection = state.setup.pass.projection;
     return;
   }
-  MeshDraw draw = mesh_default_draw(quad);
+  MeshDraw draw = mesh_default_draw(effects.quad);
   draw.fills_viewport = true;
   for (pass_info.face = 0; pass_info.face < (canvas->spec.shape == SHAPE_CUBE ? 6 : 1); pass_info.face++) {
     if (canvas->spec.shape == SHAPE_CUBE) target_select_face(canvas, pass_info.face);
-    draw_mesh(quad, &draw);
+    draw_mesh(effects.quad, &draw);
   }
 }
 
@@ -265,7 +264,7 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
   if (ready) {
     Texture *canvas = target ? target->front : run->output;
     if (target && !canvas->name) name_target(run, target);
-    if (run->shader != straightener) NOTIFY(pass_began, (run->shader, target ? canvas : NULL));
+    if (run->shader != effects.straightener) NOTIFY(pass_began, (run->shader, target ? canvas : NULL));
     begin_pass(run, pass_shader, canvas);
     draw_pass(run, pass, canvas);
     batch_flush();
@@ -329,3 +328,9 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   uniforms_free(&run.values);
   return good;
 }
+
+static void release(void) {
+  object_drop(effects.quad);
+  object_drop(effects.straightener);
+}
+ROOT_STATE(effects, LIFETIME_CONTEXT, release)

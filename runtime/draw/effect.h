@@ -21,4 +21,3 @@ bool effect_takes_image(const Shader *shader, int slot);
 enum { EFFECT_MAX_NAME = 128 };
 // Writes what a person knows a shader by: its file, or else the line of the script that is using it.
 void effect_name(const Shader *shader, char *name, size_t size);
-void effect_close(void);

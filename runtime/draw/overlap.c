@@ -1,6 +1,7 @@
 #include "draw/overlap.h"
 
 #include "base/array.h"
+#include "base/root.h"
 
 #include <math.h>
 
@@ -113,7 +114,5 @@ void overlap_finish(void) {
   rivals.count = 0;
 }
 
-void overlap_close(void) {
-  ARRAY_FREE(rivals);
-  pieces_close();
-}
+static void release(void) { ARRAY_FREE(rivals); }
+ROOT_STATE(rivals, LIFETIME_CONTEXT, release)

@@ -8,4 +8,3 @@
 void overlap_add(const Piece *piece, float from, float to);
 // Draws what is left of the pieces so far, and forgets them.
 void overlap_finish(void);
-void overlap_close(void);

@@ -1,6 +1,7 @@
 #include "draw/particle_drawing.h"
 
 #include "base/log.h"
+#include "base/root.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
 #include "render/batch.h"
@@ -11,9 +12,16 @@
 
 enum { CHUNK = 2048, DOT_SIDE = 64 };
 
-static Buffer *stream;
-static Shader *sprite_shader;
-static Texture *dot;
+typedef struct {
+  float position[3], age, color[4], size;
+} Sprite;
+
+static struct {
+  Buffer *stream;
+  Shader *sprite_shader;
+  Texture *dot;
+  ARRAY(Sprite) sprites; // only its room is kept from draw to draw
+} drawing;
 
 // One draw's particles, and how they meet the screen.
 typedef struct {
@@ -26,7 +34,7 @@ typedef struct {
 } Cloud;
 
 static Texture *dot_texture(void) {
-  if (dot) return dot;
+  if (drawing.dot) return drawing.dot;
   uint8_t coverage[DOT_SIDE][DOT_SIDE];
   for (int y = 0; y < DOT_SIDE; y++) {
     for (int x = 0; x < DOT_SIDE; x++) {
@@ -37,7 +45,7 @@ static Texture *dot_texture(void) {
   Error ignored;
   TextureSpec spec = {
       .width = DOT_SIDE, .height = DOT_SIDE, .format = FORMAT_R8, .is_mask = true, .mipmaps = true};
-  return dot = texture_new(&spec, coverage, format_layout(FORMAT_R8), &ignored);
+  return drawing.dot = texture_new(&spec, coverage, format_layout(FORMAT_R8), &ignored);
 }
 
 static void ramp(const float *stops, int count, size_t width, float share, float *value) {
@@ -47,12 +55,6 @@ static void ramp(const float *stops, int count, size_t width, float share, float
     value[i] =
         stops[low * width + i] + (stops[high * width + i] - stops[low * width + i]) * (at - (float)low);
 }
-
-typedef struct {
-  float position[3], age, color[4], size;
-} Sprite;
-
-static ARRAY(Sprite) sprites; // only its room is kept from draw to draw
 
 static Sprite sprite_at(const Emitter *emitter, Float4 place, const float tint[4]) {
   Sprite sprite = {.position = {place[0], place[1], place[2]}, .age = place[3]};
@@ -102,7 +104,7 @@ static void add_quads(const Cloud *cloud, const Float4 *places, size_t count, co
 static void draw_quads(const Cloud *cloud, float farthest) {
   float right[3], up[3];
   if (!find_screen_axes(cloud, right, up)) return;
-  static Float4 chosen[CHUNK];
+  Float4 chosen[CHUNK];
   size_t count = 0;
   for (size_t i = 0; i < cloud->count; i++) {
     float depth = depth_of(cloud, cloud->places[i]);
@@ -115,8 +117,9 @@ static void draw_quads(const Cloud *cloud, float farthest) {
 
 static void submit_points(const Cloud *cloud, const Pass *pass, const void *vertices, size_t count,
                           const VertexField *fields, int stride, float largest) {
-  if (!stream) stream = buffer_new_stream();
-  Interleaved layout = {stream, fields, stride, (int)buffer_stream(stream, vertices, count * (size_t)stride)};
+  if (!drawing.stream) drawing.stream = buffer_new_stream();
+  Interleaved layout = {drawing.stream, fields, stride,
+                        (int)buffer_stream(drawing.stream, vertices, count * (size_t)stride)};
   submit(&(Submission){.pass = pass,
                        .model = &state.model,
                        .color = state.color,
@@ -137,28 +140,29 @@ static void draw_own_points(const Cloud *cloud, const Shader *shader) {
                                        {0}};
   static const float WHITE[4] = {1, 1, 1, 1};
   if (shader->has_custom_attributes) attributes_check_fields(shader, FIELDS);
-  ARRAY_RESERVE(sprites, cloud->count);
+  ARRAY_RESERVE(drawing.sprites, cloud->count);
   for (size_t i = 0; i < cloud->count; i++)
-    sprites.items[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
-                                 shader->compiled.applies_color ? WHITE : state.color);
-  submit_points(cloud, &state.setup.pass, sprites.items, cloud->count, FIELDS, sizeof(Sprite),
+    drawing.sprites.items[i] = sprite_at(&cloud->particles->emitter, cloud->places[i],
+                                         shader->compiled.applies_color ? WHITE : state.color);
+  submit_points(cloud, &state.setup.pass, drawing.sprites.items, cloud->count, FIELDS, sizeof(Sprite),
                 cloud->particles->emitter.sizes[0] * cloud->pixels_per_unit);
 }
 
 static bool make_sprite_shader(void) {
-  if (sprite_shader) return true;
+  if (drawing.sprite_shader) return true;
   static const StandardStages STAGES = {"shaders/builtin/particles.vert",
                                         "#define TEXTURED\n#define SQUARES\n#define NO_CUT_OUT\n"};
   Error error;
-  sprite_shader = shader_new_standard(&STAGES, &error);
-  if (!sprite_shader) log_warning(NULL, 0, "the driver refused the particle shader: %s", error.message);
-  return sprite_shader != NULL;
+  drawing.sprite_shader = shader_new_standard(&STAGES, &error);
+  if (!drawing.sprite_shader)
+    log_warning(NULL, 0, "the driver refused the particle shader: %s", error.message);
+  return drawing.sprite_shader != NULL;
 }
 
 static void set_floats(const char *name, const float *values, size_t count) {
   double numbers[4 * PARTICLES_MAX_STOPS];
   for (size_t i = 0; i < count; i++) numbers[i] = values[i];
-  uniforms_put_numbers(&sprite_shader->values, name, 0, numbers, count);
+  uniforms_put_numbers(&drawing.sprite_shader->values, name, 0, numbers, count);
 }
 
 static void draw_sprites(const Cloud *cloud) {
@@ -176,9 +180,9 @@ static void draw_sprites(const Cloud *cloud) {
   set_floats("last_stops", (float[]){(float)(emitter->color_stops - 1), (float)(emitter->size_stops - 1)}, 2);
   set_floats("pixels_per_unit", &cloud->pixels_per_unit, 1);
   set_floats("nearest", &nearest, 1);
-  shader_values_changed(sprite_shader);
+  shader_values_changed(drawing.sprite_shader);
   Pass pass = state.setup.pass;
-  pass.shader = sprite_shader;
+  pass.shader = drawing.sprite_shader;
   submit_points(cloud, &pass, cloud->places, cloud->count, FIELDS, sizeof(Float4),
                 is_flat ? fminf(largest / m[15], limit) : limit);
   if (!is_flat || m[15] < nearest) draw_quads(cloud, nearest);
@@ -215,9 +219,10 @@ void draw_particles(Particles *particles, int first, int count) {
   state_edit()->pass.pipeline.depth_write = wrote_depth;
 }
 
-void particle_drawing_close(void) {
-  OBJECT_ASSIGN(sprite_shader, NULL);
-  OBJECT_ASSIGN(dot, NULL);
-  OBJECT_ASSIGN(stream, NULL);
-  ARRAY_FREE(sprites);
+static void release(void) {
+  object_drop(drawing.sprite_shader);
+  object_drop(drawing.dot);
+  object_drop(drawing.stream);
+  ARRAY_FREE(drawing.sprites);
 }
+ROOT_STATE(drawing, LIFETIME_CONTEXT, release)

@@ -5,4 +5,3 @@
 
 // The range must lie among the particles alive.
 void draw_particles(Particles *particles, int first, int count);
-void particle_drawing_close(void);

@@ -1,6 +1,7 @@
 #include "draw/piece.h"
 
 #include "base/array.h"
+#include "base/root.h"
 #include "render/batch.h"
 
 #include <math.h>
@@ -116,7 +117,8 @@ void piece_queue(const Piece *piece, bool was_cut) {
   pieces.has_cuts |= was_cut;
 }
 
-void pieces_close(void) {
+static void release(void) {
   ARRAY_FREE(pieces.queued);
   ARRAY_FREE(pieces.nearby);
 }
+ROOT_STATE(pieces, LIFETIME_CONTEXT, release)

@@ -38,4 +38,3 @@ void piece_draw(const Piece *piece);
 // rasteriser's rounding would open or overlap the seam there. Only a piece that `was_cut` makes such a place.
 void piece_queue(const Piece *piece, bool was_cut);
 void pieces_flush(void);
-void pieces_close(void);

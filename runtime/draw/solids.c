@@ -1,5 +1,6 @@
 #include "draw/solids.h"
 
+#include "base/root.h"
 #include "render/mesh.h"
 #include "render/shader.h"
 
@@ -205,6 +206,7 @@ bool draw_solid(Solid solid, float a, float b, Error *error) {
   return true;
 }
 
-void solids_close(void) {
-  for (size_t i = 0; i < CACHE_SIZE; i++) OBJECT_ASSIGN(cache[i].mesh, NULL);
+static void release(void) {
+  for (size_t i = 0; i < CACHE_SIZE; i++) object_drop(cache[i].mesh);
 }
+ROOT_STATE(cache, LIFETIME_CONTEXT, release)

@@ -8,4 +8,3 @@ typedef enum { SOLID_CUBE, SOLID_SPHERE, SOLID_PLANE, SOLID_CYLINDER, SOLID_CONE
 // The two sizes are a cube's side twice, a sphere's radius twice, a plane's width and depth, a cylinder's or
 // cone's radius and height, or the radii of a torus's ring and tube.
 bool draw_solid(Solid solid, float first_size, float second_size, Error *error);
-void solids_close(void);

@@ -1,6 +1,7 @@
 #include "draw/stroke.h"
 
 #include "base/array.h"
+#include "base/root.h"
 #include "draw/overlap.h"
 #include "render/batch.h"
 #include "render/shader.h"
@@ -34,9 +35,8 @@ static struct {
   bool hides_overlap;
   float travelled,
       reach; // pixels along the line: so far, and back to the last piece that it must not overlap
+  ARRAY(Segment) segments;
 } pen;
-
-static ARRAY(Segment) segments;
 
 static bool ready_pen(void) {
   const Pass *pass = &state.setup.pass;
@@ -85,7 +85,7 @@ static void add_segment(const float *from, const float *to) {
   segment.length = hypotf(x, y);
   if (!(segment.length > 1e-3F) || isinf(segment.length)) return;
   segment.direction = (Offset){x / segment.length, y / segment.length};
-  ARRAY_PUSH(segments, segment);
+  ARRAY_PUSH(pen.segments, segment);
 }
 
 static Offset left_of(const Segment *segment) {
@@ -173,9 +173,9 @@ static bool must_hide_overlap(void) {
 
 void draw_stroke(const float *points, size_t count, bool closed) {
   if (count < 2 || !ready_pen()) return;
-  segments.count = 0;
+  pen.segments.count = 0;
   for (size_t i = 0; i + !closed < count; i++) add_segment(points + 3 * i, points + 3 * ((i + 1) % count));
-  size_t total = segments.count;
+  size_t total = pen.segments.count;
   pen.hides_overlap = total > 1 && must_hide_overlap();
   pen.travelled = 0;
   // An outline is one shape. An open line that comes back across itself passes over itself, as a trail
@@ -183,15 +183,13 @@ void draw_stroke(const float *points, size_t count, bool closed) {
   pen.reach = closed && state.setup.pass.pipeline.depth_test == DEPTH_OFF ? INFINITY : 4 * pen.half_width;
   batch_begin_pieces();
   for (size_t i = 0; i < total; i++) {
-    const Segment *before = closed || i > 0 ? &segments.items[(i + total - 1) % total] : NULL;
-    const Segment *after = closed || i + 1 < total ? &segments.items[(i + 1) % total] : NULL;
-    draw_segment(before, &segments.items[i], after, (float)i / (float)total, 1 / (float)total);
+    const Segment *before = closed || i > 0 ? &pen.segments.items[(i + total - 1) % total] : NULL;
+    const Segment *after = closed || i + 1 < total ? &pen.segments.items[(i + 1) % total] : NULL;
+    draw_segment(before, &pen.segments.items[i], after, (float)i / (float)total, 1 / (float)total);
   }
   if (pen.hides_overlap) overlap_finish();
   batch_end_pieces();
 }
 
-void stroke_close(void) {
-  ARRAY_FREE(segments);
-  overlap_close();
-}
+static void release(void) { ARRAY_FREE(pen.segments); }
+ROOT_STATE(pen, LIFETIME_CONTEXT, release)

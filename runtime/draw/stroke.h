@@ -6,4 +6,3 @@
 
 // `points` holds x, y and z for each point.
 void draw_stroke(const float *points, size_t count, bool closed);
-void stroke_close(void);

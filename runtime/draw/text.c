@@ -1,5 +1,6 @@
 #include "draw/text.h"
 
+#include "base/root.h"
 #include "draw/atlas.h"
 #include "draw/glyphs.h"
 #include "render/batch.h"
@@ -55,8 +56,5 @@ void text_measure(Typeface *face, const char *chars, size_t length, float size, 
   }
 }
 
-void text_close(void) {
-  atlas_close();
-  fonts_close();
-  ARRAY_FREE(row.glyphs);
-}
+static void release(void) { ARRAY_FREE(row.glyphs); }
+ROOT_STATE(row, LIFETIME_CONTEXT, release)

@@ -8,4 +8,3 @@ enum { TEXT_MAX_BYTES = 1 << 20 };
 // The state's alignment says which point of the text x, y is.
 void draw_text(Typeface *face, const char *chars, size_t length, float x, float y, float size);
 void text_measure(Typeface *face, const char *chars, size_t length, float size, float *width, float *height);
-void text_close(void);

@@ -1,6 +1,6 @@
 #include "gpu/command.h"
 
-#include "gpu/pipeline.h"
+#include "base/root.h"
 
 #include <glad/gl.h>
 
@@ -21,13 +21,9 @@ static struct {
 } bound;
 
 void commands_open(void) {
-  memset(&bound, 0, sizeof bound);
-  pipeline_reset();
   glGenVertexArrays(1, &bound.vertex_array);
   glBindVertexArray(bound.vertex_array);
 }
-
-void commands_close(void) { glDeleteVertexArrays(1, &bound.vertex_array); }
 
 void commands_forget_buffer(const Buffer *buffer) {
   for (int i = 0; i < MAX_LOCATIONS; i++)
@@ -152,3 +148,6 @@ void command_dispatch(const int groups[3]) {
 }
 
 void command_barrier(void) { glMemoryBarrier(GL_ALL_BARRIER_BITS); }
+
+static void release(void) { glDeleteVertexArrays(1, &bound.vertex_array); }
+ROOT_STATE(bound, LIFETIME_CONTEXT, release)

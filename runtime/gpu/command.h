@@ -32,7 +32,6 @@ typedef struct {
 } DrawRange;
 
 void commands_open(void);
-void commands_close(void);
 void commands_forget_buffer(const Buffer *buffer);
 
 // Every attribute of the program in use needs one of these before each draw.

@@ -1,9 +1,6 @@
 #include "gpu/device.h"
 
 #include "gpu/command.h"
-#include "gpu/premultiply.h"
-#include "gpu/present.h"
-#include "gpu/texture.h"
 
 #include <glad/gl.h>
 #include <stdint.h>
@@ -62,13 +59,6 @@ bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
   glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   commands_open();
   return true;
-}
-
-void gpu_close(void) {
-  premultiply_close();
-  present_close();
-  commands_close();
-  textures_close();
 }
 
 const GpuLimits *gpu_limits(void) { return &gpu.limits; }

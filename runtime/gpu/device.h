@@ -20,10 +20,9 @@ typedef struct {
 
 typedef void (*GpuFunction)(void);
 
-// Both need a current context. The first only asks what it is, and needs no closing.
+// Both need a current context. The first only asks what it is. root_reset undoes the second.
 bool gpu_identify(GpuFunction (*loader)(const char *name), GpuDriver *driver, Error *error);
 bool gpu_open(GpuFunction (*loader)(const char *name), Error *error);
-void gpu_close(void);
 const GpuLimits *gpu_limits(void);
 // Waits for all drawing so far.
 void gpu_finish(void);

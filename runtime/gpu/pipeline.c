@@ -1,5 +1,6 @@
 #include "gpu/pipeline.h"
 
+#include "base/root.h"
 #include "gpu/device.h"
 
 #include <glad/gl.h>
@@ -31,10 +32,13 @@ const char *const DEPTH_NAMES[] = {
 const char *const CULL_NAMES[] = {"off", "back", "front", NULL};
 // clang-format on
 
-static Pipeline current;
-static bool known;
+static struct {
+  Pipeline pipeline;
+  bool is_known;
+} applied;
 
-#define DIFFERS(field) (!known || !same_bytes(&current.field, &next->field, sizeof current.field))
+#define DIFFERS(field)                                                                                       \
+  (!applied.is_known || !same_bytes(&applied.pipeline.field, &next->field, sizeof applied.pipeline.field))
 
 // Bytes, not values: a NaN must equal itself here.
 static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
@@ -70,7 +74,7 @@ static void apply_geometry(const Pipeline *next) {
 }
 
 void pipeline_apply(const Pipeline *next) {
-  if (known && same_bytes(&current, next, sizeof current)) return;
+  if (applied.is_known && same_bytes(&applied.pipeline, next, sizeof applied.pipeline)) return;
   if (DIFFERS(blend)) apply_blend(&next->blend);
   if (DIFFERS(depth_test)) {
     enable(GL_DEPTH_TEST, next->depth_test != DEPTH_OFF);
@@ -82,12 +86,12 @@ void pipeline_apply(const Pipeline *next) {
     glScissor(next->scissor.x, next->scissor.y, next->scissor.width, next->scissor.height);
   if (DIFFERS(srgb)) enable(GL_FRAMEBUFFER_SRGB, next->srgb);
   apply_geometry(next);
-  current = *next;
-  known = true;
+  applied.pipeline = *next;
+  applied.is_known = true;
 }
 
 void pipeline_prepare_transfer(const Rect *scissor, bool srgb) {
-  Pipeline next = current;
+  Pipeline next = applied.pipeline;
   next.depth_write = true;
   next.srgb = srgb;
   next.has_scissor = scissor != NULL;
@@ -114,4 +118,4 @@ void pipeline_add_guard_band(Pipeline *pipeline, float point_size, float scale[2
   scale[1] = (float)inner.height / (float)outer.height;
 }
 
-void pipeline_reset(void) { known = false; }
+ROOT_STATE(applied, LIFETIME_CONTEXT, NULL)

@@ -70,5 +70,3 @@ void pipeline_prepare_transfer(const Rect *scissor, bool srgb);
 // Grows the viewport by half a point on each side, and scissors it back. Clip space must then be multiplied
 // by `scale` to give the same picture.
 void pipeline_add_guard_band(Pipeline *pipeline, float point_size, float scale[2]);
-// For a new context.
-void pipeline_reset(void);

@@ -5,4 +5,3 @@
 
 // Fills `area` of a canvas of the same size. It changes the bound program, target and first texture.
 void premultiply_into(Texture *canvas, Texture *straight, Rect area);
-void premultiply_close(void);

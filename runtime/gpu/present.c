@@ -1,20 +1,24 @@
 #include "gpu/present.h"
 
+#include "base/root.h"
 #include "gpu/cover.h"
 #include "gpu/pipeline.h"
 #include "gpu/target.h"
 
 // A blit would do, but llvmpipe compiles one anew at every start, where it keeps a shader on disk.
-static Cover cover = {.fragment = "uniform sampler2D picture;\n"
-                                  "in vec2 uv;\n"
-                                  "out vec4 color;\n"
-                                  "void main() { color = vec4(texture(picture, uv).rgb, 1.0); }\n"};
+static const char FRAGMENT[] = "uniform sampler2D picture;\n"
+                               "in vec2 uv;\n"
+                               "out vec4 color;\n"
+                               "void main() { color = vec4(texture(picture, uv).rgb, 1.0); }\n";
+
+static Cover cover;
 
 void present_picture(Texture *texture, int width, int height) {
-  if (!cover_begin(&cover, texture)) return;
+  if (!cover_begin(&cover, FRAGMENT, texture)) return;
   target_bind_window();
   pipeline_apply(&(Pipeline){0}); // Mesa looks at the window's size only when some state has changed
   cover_draw((Rect){0, 0, width, height}, false);
 }
 
-void present_close(void) { cover_close(&cover); }
+static void release(void) { program_free(cover.program); }
+ROOT_STATE(cover, LIFETIME_CONTEXT, release)

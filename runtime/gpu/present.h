@@ -5,4 +5,3 @@
 
 // Covers the window with the texture.
 void present_picture(Texture *texture, int width, int height);
-void present_close(void);

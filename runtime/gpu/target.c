@@ -1,24 +1,26 @@
 #include "gpu/target.h"
 
+#include "base/root.h"
 #include "gpu/device.h"
 #include "gpu/pipeline.h"
 
 #include <glad/gl.h>
 #include <string.h>
 
-static GLuint drawing_into;
-static unsigned long draws;
-
-// One framebuffer serves every draw into several canvases.
 static struct {
-  GLuint framebuffer;
-  GLuint attached[TARGET_MAX_OUTPUTS + 1]; // colours, then depth
-  unsigned written;
-} several;
+  GLuint drawing_into;
+  unsigned long draws;
+  // One framebuffer serves every draw into several canvases.
+  struct {
+    GLuint framebuffer;
+    GLuint attached[TARGET_MAX_OUTPUTS + 1]; // colours, then depth
+    unsigned written;
+  } several;
+} targets;
 
 static void bind_draw(GLuint framebuffer) {
-  if (framebuffer != drawing_into) glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  drawing_into = framebuffer;
+  if (framebuffer != targets.drawing_into) glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  targets.drawing_into = framebuffer;
 }
 
 static void attach_face(const Texture *texture, int face) {
@@ -89,15 +91,16 @@ bool target_create(Texture *texture, Error *error) {
 }
 
 static void forget_several(void) {
-  if (drawing_into == several.framebuffer) bind_draw(0);
-  glDeleteFramebuffers(1, &several.framebuffer);
-  memset(&several, 0, sizeof several);
+  if (targets.drawing_into == targets.several.framebuffer) bind_draw(0);
+  glDeleteFramebuffers(1, &targets.several.framebuffer);
+  memset(&targets.several, 0, sizeof targets.several);
 }
 
 void target_destroy(Texture *texture) {
-  if (several.framebuffer && texture->spec.is_canvas) forget_several();
+  if (targets.several.framebuffer && texture->spec.is_canvas) forget_several();
   TextureStorage *storage = &texture->storage;
-  if (drawing_into == storage->framebuffer || drawing_into == storage->sample_framebuffer) bind_draw(0);
+  if (targets.drawing_into == storage->framebuffer || targets.drawing_into == storage->sample_framebuffer)
+    bind_draw(0);
   glDeleteFramebuffers(2, (GLuint[]){storage->framebuffer, storage->sample_framebuffer});
   glDeleteRenderbuffers(2, (GLuint[]){storage->sample_buffer, storage->depth_buffer});
 }
@@ -114,7 +117,7 @@ static void add_depth(Texture *canvas) {
 static void note_drawing(Texture *canvas) {
   canvas->storage.unresolved = canvas->spec.samples > 1;
   canvas->storage.stale_mipmaps = canvas->storage.stale_premultiplied = true;
-  canvas->version = ++draws;
+  canvas->version = ++targets.draws;
 }
 
 void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
@@ -124,8 +127,8 @@ void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
 }
 
 static void attach_several(Texture *const *canvases, int count) {
-  glGenFramebuffers(1, &several.framebuffer);
-  bind_draw(several.framebuffer);
+  glGenFramebuffers(1, &targets.several.framebuffer);
+  bind_draw(targets.several.framebuffer);
   for (int i = 0; i < count; i++) {
     const TextureStorage *storage = &canvases[i]->storage;
     GLenum output = GL_COLOR_ATTACHMENT0 + (GLenum)i;
@@ -142,7 +145,7 @@ static void choose_outputs(int count, unsigned written) {
   GLenum outputs[TARGET_MAX_OUTPUTS];
   for (int i = 0; i < count; i++) outputs[i] = written >> i & 1 ? GL_COLOR_ATTACHMENT0 + (GLenum)i : GL_NONE;
   glDrawBuffers(count, outputs);
-  several.written = written;
+  targets.several.written = written;
 }
 
 void target_bind_several(Texture *const *canvases, int count, unsigned written, bool needs_depth) {
@@ -152,14 +155,14 @@ void target_bind_several(Texture *const *canvases, int count, unsigned written, 
     wanted[i] = canvases[i]->storage.texture;
     note_drawing(canvases[i]);
   }
-  bool is_new = memcmp(wanted, several.attached, sizeof wanted) != 0;
+  bool is_new = memcmp(wanted, targets.several.attached, sizeof wanted) != 0;
   if (is_new) {
     forget_several();
     attach_several(canvases, count);
-    memcpy(several.attached, wanted, sizeof wanted);
+    memcpy(targets.several.attached, wanted, sizeof wanted);
   }
-  bind_draw(several.framebuffer);
-  if (is_new || written != several.written) choose_outputs(count, written);
+  bind_draw(targets.several.framebuffer);
+  if (is_new || written != targets.several.written) choose_outputs(count, written);
 }
 
 static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
@@ -307,3 +310,5 @@ Texture *target_snapshot(Texture *canvas) {
 }
 
 void target_bind_window(void) { bind_draw(0); }
+
+ROOT_STATE(targets, LIFETIME_CONTEXT, forget_several)

@@ -1,6 +1,7 @@
 #include "gpu/texture.h"
 
 #include "base/memory.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "gpu/alpha.h"
 #include "gpu/device.h"
@@ -34,7 +35,7 @@ const ObjectType TEXTURE_TYPE = {"texture", destroy, part};
 
 enum { MAX_UNITS = 256 };
 
-static GLuint samplers[2][2][2][3], bound_samplers[MAX_UNITS];
+static struct { GLuint made[2][2][2][3], bound[MAX_UNITS]; } samplers;
 
 static GLenum bind(const Texture *texture, int unit, TextureShape shape) {
   GLenum kind = (GLenum[]){GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D}[shape];
@@ -183,15 +184,15 @@ void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout)
 }
 
 static void bind_sampler(int unit, Sampling sampling) {
-  GLuint *sampler = &samplers[sampling.compares][sampling.mipmaps][sampling.filter][sampling.wrap];
+  GLuint *sampler = &samplers.made[sampling.compares][sampling.mipmaps][sampling.filter][sampling.wrap];
   if (sampling.overrides && !*sampler) {
     glGenSamplers(1, sampler);
     set_sampling(glSamplerParameteri, *sampler, sampling);
   }
   GLuint wanted = sampling.overrides ? *sampler : 0;
-  if (unit >= MAX_UNITS || bound_samplers[unit] == wanted) return;
+  if (unit >= MAX_UNITS || samplers.bound[unit] == wanted) return;
   glBindSampler((GLuint)unit, wanted);
-  bound_samplers[unit] = wanted;
+  samplers.bound[unit] = wanted;
 }
 
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling) {
@@ -212,8 +213,5 @@ void texture_bind_image(Texture *texture, int unit) {
                      format_gl(texture->spec.format, false));
 }
 
-void textures_close(void) {
-  glDeleteSamplers(sizeof samplers / sizeof(GLuint), ***samplers);
-  memset(samplers, 0, sizeof samplers);
-  memset(bound_samplers, 0, sizeof bound_samplers);
-}
+static void release(void) { glDeleteSamplers(sizeof samplers.made / sizeof(GLuint), ***samplers.made); }
+ROOT_STATE(samplers, LIFETIME_CONTEXT, release)

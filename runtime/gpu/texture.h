@@ -94,7 +94,6 @@ void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout)
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling);
 // For an image2D, which takes neither sRGB nor three channels.
 void texture_bind_image(Texture *texture, int unit);
-void textures_close(void);
 
 static inline Rect texture_rect(const Texture *texture) {
   return (Rect){0, 0, texture->spec.width, texture->spec.height};

@@ -49,7 +49,6 @@ void pixel_view_set_visible(bool visible) {
   object_drop(view.loupe);
   memset(&view, 0, sizeof view);
   float_mirror_drop_all();
-  preview_close();
 }
 
 // A new mirror needs a drawing. Where that drawing makes the canvas anew, asking again would never end.

@@ -1,5 +1,6 @@
 #include "render/batch.h"
 
+#include "base/root.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
 #include "render/shader.h"
@@ -31,8 +32,6 @@ static const float WHITE[4] = {1, 1, 1, 1};
 // Kept out of line, so that the usual way through saves no registers.
 #define COLD __attribute__((noinline))
 
-static bool disabled;
-
 static struct {
   Kind kind;
   unsigned setup_version;
@@ -46,9 +45,14 @@ static struct {
   Repeat only;         // of a shape that is alone
   Submission repeated; // holds a reference to its geometry
   Buffer *vertex_buffer, *index_buffer;
+  bool is_disabled;
+  struct {
+    unsigned version;
+    float across, down, side;
+  } square; // the last that was measured
 } batch;
 
-void batch_enable(bool on) { disabled = !on; }
+void batch_enable(bool on) { batch.is_disabled = !on; }
 
 #define FIELD(name, Type, member)                                                                            \
   { name, sizeof(((Type *)0)->member) / sizeof(float), offsetof(Type, member) }
@@ -143,6 +147,12 @@ static void submit_repeats(void) {
   object_drop(batch.repeated.geometry);
 }
 
+static void empty(void) {
+  batch.floats.count = batch.indices.count = 0;
+  pass_drop(&batch.pass);
+  object_drop(batch.texture);
+}
+
 void batch_flush(void) {
   Kind kind = batch.kind;
   if (kind == EMPTY) return;
@@ -151,9 +161,7 @@ void batch_flush(void) {
     submit_repeats();
   else
     submit_shapes(kind);
-  batch.floats.count = batch.indices.count = 0;
-  pass_drop(&batch.pass);
-  object_drop(batch.texture);
+  empty();
 }
 
 // Many floats are tested for zero at once by their bits, with the sign shifted out.
@@ -184,7 +192,7 @@ static inline bool can_join(Kind kind, const Texture *texture) {
 
 static bool must_be_alone(const Texture *texture) {
   const Pass *pass = &state.setup.pass;
-  return disabled || pass_draws_into(pass, texture) ||
+  return batch.is_disabled || pass_draws_into(pass, texture) ||
          (pass->shader && (pass->shader->draws_alone || shader_reads_targets(pass->shader, pass)));
 }
 
@@ -266,7 +274,7 @@ COLD static float measure_square(float across, float down) {
   const Pass *pass = &state.setup.pass;
   const float *m = state.setup.view_projection.m;
   // Drivers place a point's edges among a pixel's samples in ways of their own.
-  bool suits = !disabled && !pass->shader && pass->canvas->spec.samples == 1 &&
+  bool suits = !batch.is_disabled && !pass->shader && pass->canvas->spec.samples == 1 &&
                pass->pipeline.cull != CULL_FRONT && keeps_axes(m) &&
                gpu_limits()->max_point_size >= MAX_SQUARE_SIDE;
   float width = across * m[0] * (float)pass->pipeline.viewport.width / 2;
@@ -278,17 +286,14 @@ COLD static float measure_square(float across, float down) {
 
 // In pixels, of a rectangle of this size in the world; 0 unless it can be drawn as a point.
 static inline float square_side(float across, float down) {
-  static struct {
-    unsigned version;
-    float across, down, side;
-  } last;
-  if (last.version != state.setup_version || last.across != across || last.down != down) {
-    last.version = state.setup_version;
-    last.across = across;
-    last.down = down;
-    last.side = measure_square(across, down);
+  if (batch.square.version != state.setup_version || batch.square.across != across ||
+      batch.square.down != down) {
+    batch.square.version = state.setup_version;
+    batch.square.across = across;
+    batch.square.down = down;
+    batch.square.side = measure_square(across, down);
   }
-  return last.side;
+  return batch.square.side;
 }
 
 COLD static bool start_squares(Texture *texture) {
@@ -341,10 +346,12 @@ void batch_begin_pieces(void) { batch.in_pieces = true; }
 
 void batch_end_pieces(void) { batch.in_pieces = batch.has_piece = false; }
 
-void batch_close(void) {
-  batch_flush();
-  OBJECT_ASSIGN(batch.vertex_buffer, NULL);
-  OBJECT_ASSIGN(batch.index_buffer, NULL);
+static void release(void) {
+  if (batch.kind == REPEATS) object_drop(batch.repeated.geometry);
+  if (batch.kind != EMPTY) empty();
+  object_drop(batch.vertex_buffer);
+  object_drop(batch.index_buffer);
   ARRAY_FREE(batch.floats);
   ARRAY_FREE(batch.indices);
 }
+ROOT_STATE(batch, LIFETIME_CONTEXT, release)

@@ -42,7 +42,6 @@ void batch_begin_pieces(void);
 void batch_end_pieces(void);
 // Draws what is waiting. Whatever changes or reads something that a draw uses must call this first.
 void batch_flush(void);
-void batch_close(void);
 
 // `front` is the transformed position, and then u.
 static inline void batch_placed_vertex(BatchRoom *room, Float4 front, float v) {

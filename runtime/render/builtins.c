@@ -1,8 +1,11 @@
 #include "render/builtins.h"
 
+#include "base/root.h"
+
 #include <math.h>
 
 PassInfo pass_info;
+ROOT_STATE(pass_info, LIFETIME_RUN, NULL)
 
 #define READER(name) static void name(const DrawInputs *draw __attribute__((unused)), float value[16])
 

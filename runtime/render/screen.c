@@ -1,13 +1,7 @@
 #include "render/screen.h"
 
-#include "assets/assets.h"
-#include "assets/feeds.h"
 #include "base/log.h"
-#include "draw/effect.h"
-#include "draw/particle_drawing.h"
-#include "draw/solids.h"
-#include "draw/stroke.h"
-#include "draw/text.h"
+#include "base/root.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "render/batch.h"
@@ -17,18 +11,21 @@
 
 #include <math.h>
 
-static ScreenSpec current;
-static Texture *canvas, *picture, *overlay;
-// The last good frame is still on the canvas, and becomes the picture only when that is about to be drawn on.
-static bool picture_is_on_canvas;
-static unsigned long picture_version;
+static struct {
+  ScreenSpec spec;
+  Texture *canvas, *picture, *overlay;
+  // The last good frame is still on the canvas, and becomes the picture only when that is about to be drawn
+  // on.
+  bool picture_is_on_canvas;
+  unsigned long picture_version;
+} screen;
 
 static int scaled(int size, float scale) {
   return (int)fmin(fmax(floor(size * (double)scale), 1), INT32_MAX);
 }
 
 static void clear_to_background(Texture *texture) {
-  pixels_fill(texture, (float[]){0, 0, 0, current.transparent ? 0 : 1}, false, NULL);
+  pixels_fill(texture, (float[]){0, 0, 0, screen.spec.transparent ? 0 : 1}, false, NULL);
 }
 
 // In 8 bits a faint wash stops changing a pixel while it is still far from the wash's colour.
@@ -54,7 +51,7 @@ static void move_into(Texture *texture, Texture *fresh) {
   pixels_copy(texture, texture_rect(texture), fresh, 0, 0);
   texture_swap(texture, fresh);
   fresh->density = texture->density;
-  texture->density = current.density;
+  texture->density = screen.spec.density;
   state_follow_resize(texture, fresh);
   object_drop(fresh);
 }
@@ -69,8 +66,8 @@ static void replace(Texture **texture, Texture *fresh) {
 
 static void resize_follower(Texture *texture) {
   TextureSpec spec = texture->spec;
-  spec.width = scaled(current.width, texture->window_scale);
-  spec.height = scaled(current.height, texture->window_scale);
+  spec.width = scaled(screen.spec.width, texture->window_scale);
+  spec.height = scaled(screen.spec.height, texture->window_scale);
   Error error;
   Texture *fresh = texture_new(&spec, NULL, format_layout(spec.format), &error);
   if (fresh)
@@ -90,8 +87,9 @@ static void resize_followers(void) {
 }
 
 void screen_keep_picture(void) {
-  if (picture_is_on_canvas) pixels_copy(canvas, texture_rect(canvas), picture, 0, 0);
-  picture_is_on_canvas = false;
+  if (screen.picture_is_on_canvas)
+    pixels_copy(screen.canvas, texture_rect(screen.canvas), screen.picture, 0, 0);
+  screen.picture_is_on_canvas = false;
 }
 
 static bool refuse(const ScreenSpec *spec, Error *error) {
@@ -102,9 +100,10 @@ static bool refuse(const ScreenSpec *spec, Error *error) {
 }
 
 bool screen_configure(const ScreenSpec *spec, Error *error) {
-  bool same_size =
-      spec->width == current.width && spec->height == current.height && spec->density == current.density;
-  if (canvas && same_size && spec->samples == current.samples && spec->accumulates == current.accumulates)
+  bool same_size = spec->width == screen.spec.width && spec->height == screen.spec.height &&
+                   spec->density == screen.spec.density;
+  if (screen.canvas && same_size && spec->samples == screen.spec.samples &&
+      spec->accumulates == screen.spec.accumulates)
     return true;
   batch_flush();
   screen_keep_picture();
@@ -114,91 +113,82 @@ bool screen_configure(const ScreenSpec *spec, Error *error) {
     object_drop(fresh_canvas);
     return refuse(spec, error);
   }
-  current = *spec;
-  picture_version++;
-  replace(&canvas, fresh_canvas);
-  replace(&picture, fresh_picture);
-  OBJECT_ASSIGN(overlay, NULL);
+  screen.spec = *spec;
+  screen.picture_version++;
+  replace(&screen.canvas, fresh_canvas);
+  replace(&screen.picture, fresh_picture);
+  OBJECT_ASSIGN(screen.overlay, NULL);
   if (!same_size) resize_followers();
   return true;
 }
 
-void screen_close(void) {
-  batch_close();
-  state_reset(NULL);
-  assets_close();
-  effect_close();
-  feeds_close();
-  particle_drawing_close();
-  solids_close();
-  stroke_close();
-  text_close();
-  picture_is_on_canvas = false;
-  OBJECT_ASSIGN(canvas, NULL);
-  OBJECT_ASSIGN(picture, NULL);
-  OBJECT_ASSIGN(overlay, NULL);
-  objects_collect();
-}
+const ScreenSpec *screen_spec(void) { return &screen.spec; }
 
-const ScreenSpec *screen_spec(void) { return &current; }
+Texture *screen_canvas(void) { return screen.canvas; }
 
-Texture *screen_canvas(void) { return canvas; }
+Texture *screen_picture(void) { return screen.picture_is_on_canvas ? screen.canvas : screen.picture; }
 
-Texture *screen_picture(void) { return picture_is_on_canvas ? canvas : picture; }
-
-unsigned long screen_picture_version(void) { return picture_version; }
+unsigned long screen_picture_version(void) { return screen.picture_version; }
 
 void screen_begin(bool clear) {
   batch_flush();
-  if (picture_is_on_canvas && clear && canvas->spec.samples == 1) {
-    target_swap_colors(canvas, picture);
-    NOTIFY(swapped, (canvas, picture));
-    picture_is_on_canvas = false;
+  if (screen.picture_is_on_canvas && clear && screen.canvas->spec.samples == 1) {
+    target_swap_colors(screen.canvas, screen.picture);
+    NOTIFY(swapped, (screen.canvas, screen.picture));
+    screen.picture_is_on_canvas = false;
   }
   screen_keep_picture();
-  state_reset(canvas);
+  state_reset(screen.canvas);
   *submit_counts() = (DrawCounts){0};
   if (clear) {
-    clear_to_background(canvas);
+    clear_to_background(screen.canvas);
     return;
   }
-  target_clear(canvas, NULL, NULL);
-  NOTIFY(filled, (canvas, NULL, NULL));
+  target_clear(screen.canvas, NULL, NULL);
+  NOTIFY(filled, (screen.canvas, NULL, NULL));
 }
 
 void screen_end(bool good) {
   batch_flush();
-  state_reset(canvas);
-  alpha_premultiply(canvas);
+  state_reset(screen.canvas);
+  alpha_premultiply(screen.canvas);
   if (!good) return;
-  picture_version++;
-  picture_is_on_canvas = true;
-  if (canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
-  picture->holds_light = canvas->holds_light;
+  screen.picture_version++;
+  screen.picture_is_on_canvas = true;
+  if (screen.canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
+  screen.picture->holds_light = screen.canvas->holds_light;
 }
 
 void screen_show_picture_again(void) {
-  if (!picture_is_on_canvas) pixels_copy(picture, texture_rect(picture), canvas, 0, 0);
+  if (!screen.picture_is_on_canvas)
+    pixels_copy(screen.picture, texture_rect(screen.picture), screen.canvas, 0, 0);
 }
 
 Texture *screen_begin_overlay(void) {
   Error ignored;
-  if (!overlay) overlay = new_screen_texture(&current, 1, &ignored);
-  if (!overlay) return NULL;
-  pixels_copy(screen_picture(), texture_rect(picture), overlay, 0, 0);
-  state_reset(overlay);
-  return overlay;
+  if (!screen.overlay) screen.overlay = new_screen_texture(&screen.spec, 1, &ignored);
+  if (!screen.overlay) return NULL;
+  pixels_copy(screen_picture(), texture_rect(screen.picture), screen.overlay, 0, 0);
+  state_reset(screen.overlay);
+  return screen.overlay;
 }
 
 Texture *screen_new_follower(TextureSpec spec, float scale, Error *error) {
-  spec.width = scaled(current.width, scale);
-  spec.height = scaled(current.height, scale);
+  spec.width = scaled(screen.spec.width, scale);
+  spec.height = scaled(screen.spec.height, scale);
   Texture *texture = texture_new(&spec, NULL, format_layout(spec.format), error);
   if (!texture) return NULL;
-  texture->density = current.density;
+  texture->density = screen.spec.density;
   texture->window_scale = scale;
   spec.width = spec.height = 0; // the window's size is no part of how it is made
   pixels_record_spec(texture, &spec);
   object_record(texture, &scale, sizeof scale);
   return texture;
 }
+
+static void release(void) {
+  object_drop(screen.canvas);
+  object_drop(screen.picture);
+  object_drop(screen.overlay);
+}
+ROOT_STATE(screen, LIFETIME_CONTEXT, release)

@@ -15,8 +15,6 @@ typedef struct {
 
 // Makes the screen, or changes it and the canvases that follow it, keeping what their top left corners hold.
 bool screen_configure(const ScreenSpec *spec, Error *error);
-// Lets go of everything that the draw layer holds.
-void screen_close(void);
 const ScreenSpec *screen_spec(void);
 // The screen owns these two.
 Texture *screen_canvas(void);

@@ -1,6 +1,7 @@
 #include "render/state.h"
 
 #include "base/float4.h"
+#include "base/root.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,16 +13,6 @@ const Light DEFAULT_LIGHT = {
     LIGHT_FROM_CAMERA, {0.37139F, -0.55709F, -0.74278F}, {0.7F, 0.7F, 0.7F}, {0.3F, 0.3F, 0.3F}};
 
 DrawState state;
-
-typedef struct {
-  Matrix model;
-  float color[4];
-  bool saved_setup;
-} Level;
-
-static Level levels[STATE_MAX_DEPTH];
-static Setup saved_setups[STATE_MAX_DEPTH];
-static int depth;
 
 int pass_output_count(const Pass *pass) {
   int count = 0;
@@ -55,9 +46,9 @@ static void replace_setup(const Setup *next) {
 }
 
 Setup *state_edit(void) {
-  if (depth > 0 && !levels[depth - 1].saved_setup) {
-    levels[depth - 1].saved_setup = true;
-    saved_setups[depth - 1] = state.setup;
+  if (state.depth > 0 && !state.levels[state.depth - 1].saved_setup) {
+    state.levels[state.depth - 1].saved_setup = true;
+    state.saved_setups[state.depth - 1] = state.setup;
     pass_retain(&state.setup.pass);
     object_retain(state.setup.texture);
     object_retain(state.setup.font);
@@ -67,9 +58,9 @@ Setup *state_edit(void) {
 }
 
 bool state_push(Error *error) {
-  if (depth == STATE_MAX_DEPTH)
-    return error_set(error, "gfx.push is %d deep, which is the limit: is a gfx.pop missing?", depth);
-  Level *level = &levels[depth++];
+  if (state.depth == STATE_MAX_DEPTH)
+    return error_set(error, "gfx.push is %d deep, which is the limit: is a gfx.pop missing?", state.depth);
+  StateLevel *level = &state.levels[state.depth++];
   level->model = state.model;
   memcpy(level->color, state.color, sizeof level->color);
   level->saved_setup = false;
@@ -77,19 +68,19 @@ bool state_push(Error *error) {
 }
 
 bool state_pop(Error *error) {
-  if (depth == 0) return error_set(error, "gfx.pop has no gfx.push to match");
-  const Level *level = &levels[--depth];
+  if (state.depth == 0) return error_set(error, "gfx.pop has no gfx.push to match");
+  const StateLevel *level = &state.levels[--state.depth];
   state.model = level->model;
   memcpy(state.color, level->color, sizeof state.color);
-  if (level->saved_setup) replace_setup(&saved_setups[depth]);
+  if (level->saved_setup) replace_setup(&state.saved_setups[state.depth]);
   return true;
 }
 
-int state_depth(void) { return depth; }
+int state_depth(void) { return state.depth; }
 
 void state_reset(Texture *screen) {
   Error unused;
-  while (depth > 0) state_pop(&unused);
+  while (state.depth > 0) state_pop(&unused);
   replace_setup(&(Setup){
       .pass = {.light = DEFAULT_LIGHT, .pipeline.depth_write = true}, .line_width = 1, .point_size = 1});
   for (int i = 0; i < 4; i++) state.color[i] = 1;
@@ -159,8 +150,8 @@ static void refit(Setup *setup, const Texture *canvas, const Texture *was) {
 }
 
 void state_follow_resize(const Texture *canvas, const Texture *was) {
-  for (int i = 0; i < depth; i++)
-    if (levels[i].saved_setup) refit(&saved_setups[i], canvas, was);
+  for (int i = 0; i < state.depth; i++)
+    if (state.levels[i].saved_setup) refit(&state.saved_setups[i], canvas, was);
   refit(&state.setup, canvas, was);
   state.setup_version++;
 }
@@ -209,3 +200,6 @@ float state_pixels_per_unit(float x, float y) {
   float a = across[0] + across[1], b = down[0] + down[1];
   return sqrtf(a > b ? a : b) / fabsf(w);
 }
+
+static void release(void) { state_reset(NULL); }
+ROOT_STATE(state, LIFETIME_CONTEXT, release)

@@ -49,8 +49,19 @@ typedef struct {
 typedef struct {
   Matrix model;
   float color[4];
+  bool saved_setup;
+} StateLevel;
+
+// Every frame and top level starts it afresh.
+typedef struct {
+  Matrix model;
+  float color[4];
   Setup setup;            // change it through state_edit
   unsigned setup_version; // changes whenever the setup may have
+  // The rest is the stack, and is private.
+  int depth;
+  StateLevel levels[STATE_MAX_DEPTH];
+  Setup saved_setups[STATE_MAX_DEPTH];
 } DrawState;
 
 extern DrawState state;

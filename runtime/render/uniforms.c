@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+// This stays off the root, so that no two values ever share a version.
 static unsigned long changes;
 
 size_t uniform_split_element(const char *name, char array_name[UNIFORM_MAX_NAME]) {

@@ -90,7 +90,6 @@ void app_close(void) {
 static void stop_afresh(void) {
   app.client->stop();
   screen_begin(true);
-  assets_close();
   root_reset(LIFETIME_RUN);
   objects_collect();
   log_forget_warnings();

@@ -95,10 +95,8 @@ bool display_open(Error *error) {
 }
 
 void display_close(void) {
-  screen_close();
   root_reset(LIFETIME_CONTEXT);
   objects_collect();
-  gpu_close();
   close_context();
 }
 

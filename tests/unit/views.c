@@ -145,7 +145,6 @@ TEST(every_shape_is_read_and_shown_upright) {
     -1, -1, 12, 13, -1, -1, -1, -1,
     -1, -1, 14, 15, -1, -1, -1, -1});
   // clang-format on
-  preview_close();
 }
 
 TEST(shrinking_loses_no_lone_nan) {
@@ -165,7 +164,6 @@ TEST(shrinking_loses_no_lone_nan) {
     assert_in_range(marks, 1, 4);
     object_drop(texture);
   }
-  preview_close();
 }
 
 TEST(a_strip_is_thickened) {
