@@ -98,8 +98,8 @@ bool file_create(const char *path, const void *bytes, size_t size, Error *error)
   return false;
 }
 
-// Whether the file has just these contents, and no writer.
-static bool rests_at(const char *path, const Blob *contents) {
+// FILE_FAILED unless the file has just these contents.
+static FileState state_with(const char *path, const Blob *contents) {
   Blob blob;
   FileStatus status;
   Error ignored;
@@ -107,7 +107,13 @@ static bool rests_at(const char *path, const Blob *contents) {
   bool same =
       blob.bytes && blob.size == contents->size && memcmp(blob.bytes, contents->bytes, blob.size) == 0;
   free(blob.bytes);
-  return same && (state == FILE_WHOLE || (state == FILE_UNVERIFIED && !writers_found_in_processes(path)));
+  return same ? state : FILE_FAILED;
+}
+
+// Whether the file has just these contents, and no writer.
+static bool rests_at(const char *path, const Blob *contents) {
+  FileState state = state_with(path, contents);
+  return state == FILE_WHOLE || (state == FILE_UNVERIFIED && !writers_found_in_processes(path));
 }
 
 // An editor that looked the name up just before the exchange opens the old file just after it.
@@ -124,11 +130,11 @@ static bool stays_at(const char *path, const Blob *contents) {
 // Undoes an exchange that took another program's save out of its place, unless a later save has come since.
 // One more may come just before the second exchange, so what that takes out is checked too.
 static bool put_back(AtomicFile *file, const Blob *edited, Error *error) {
-  if (!rests_at(file->destination, edited)) return true;
+  if (path_exists(file->destination) && state_with(file->destination, edited) == FILE_FAILED) return true;
   if (!atomic_file_exchange(file, error))
     return error_at(error, file->name, 0, "another program has just saved it, and that save is now %s (%s)",
                     file->path, error->message);
-  return file->is_committed || rests_at(file->path, edited) ||
+  return file->is_committed || stays_at(file->path, edited) ||
          error_at(error, file->name, 0,
                   "another program has just saved it twice, and the later save is now %s", file->path);
 }

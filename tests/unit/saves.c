@@ -194,6 +194,35 @@ TEST(a_second_save_just_before_the_first_is_put_back_is_kept_and_named) {
   assert_only_file_holds("new");
 }
 
+static void find_file_and_save_later(void) {
+  scene.held = open(scene.path, O_PATH | O_CLOEXEC);
+  scene.moment = WHILE_WAITING;
+  scene.editor = save_into_what_was_found;
+}
+
+static void save_first(void) { close(begin_writing(scene.path, "first")); }
+
+TEST(a_second_save_into_what_the_swap_back_took_out_is_kept_and_named) {
+  set_scene(false, BEFORE_EXCHANGE, save_first);
+  scene.before_exchange_back = find_file_and_save_later;
+  assert_edit_fails_and_keeps("new");
+  close(scene.held);
+  assert_only_file_holds("first");
+}
+
+static void save_and_open_after_the_swap(void) {
+  save_in_place();
+  scene.moment = AFTER_EXCHANGE;
+  scene.editor = open_only;
+}
+
+TEST(a_save_is_put_back_though_another_program_has_opened_the_edit) {
+  set_scene(false, BEFORE_EXCHANGE, save_and_open_after_the_swap);
+  assert_edit_fails_and_keeps("tuned");
+  close(scene.held);
+  assert_only_file_holds("new");
+}
+
 static void save_and_leave_suddenly(void) {
   save_into_what_was_found();
   atomic_files_abandon();
@@ -237,6 +266,8 @@ int main(void) {
       cmocka_unit_test(a_save_into_the_replaced_file_is_put_back),
       cmocka_unit_test(a_save_that_cannot_be_put_back_is_kept_and_named),
       cmocka_unit_test(a_second_save_just_before_the_first_is_put_back_is_kept_and_named),
+      cmocka_unit_test(a_second_save_into_what_the_swap_back_took_out_is_kept_and_named),
+      cmocka_unit_test(a_save_is_put_back_though_another_program_has_opened_the_edit),
       cmocka_unit_test(a_sudden_exit_keeps_a_save_that_is_not_back_in_place_yet),
       cmocka_unit_test(a_file_system_that_cannot_swap_is_still_edited),
       cmocka_unit_test(a_file_is_read_and_its_half_written_save_waits_with_leases_or_without)};
