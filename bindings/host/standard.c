@@ -1,13 +1,13 @@
 #include "host/standard.h"
 
+#include "base/root.h"
 #include "host/environment.h"
-#include "host/sources.h"
+#include "host/io_paths.h"
 #include "host/stable_sort.h"
 #include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "os/clock.h"
-#include "os/originals.h"
 #include "session/app.h"
 
 #include <locale.h>
@@ -15,42 +15,12 @@
 
 enum { READINGS_A_MILLISECOND = 1000 };
 
-static bool at_top_level;
-static SteadyClock top_level_clock, running_clock;
-static time_t start_time;
-static RandomState *random_state; // math.random's own, which lives as long as the Lua state
-
-static int with_path(lua_State *L) {
-  if (lua_type(L, 1) == LUA_TSTRING) arg_path(L, 1);
-  return library_run_original(L);
-}
-
-// No output may replace a file that the sketch reads.
-static int with_input_path(lua_State *L) {
-  if (lua_type(L, 1) == LUA_TSTRING) originals_add(arg_path(L, 1));
-  return library_run_original(L);
-}
-
-static int l_open(lua_State *L) {
-  return luaL_optstring(L, 2, "r")[0] == 'r' ? with_input_path(L) : with_path(L);
-}
-
-static int with_two_paths(lua_State *L) {
-  arg_path(L, 2);
-  return with_path(L);
-}
-
-// The shell changes folder, since Luster's other threads read files by relative paths meanwhile.
-static int with_command(lua_State *L) {
-  if (lua_isnoneornil(L, 1)) return library_run_original(L);
-  int count = lua_gettop(L);
-  const char *command = luaL_checkstring(L, 1), *folder = sources_push_path(L, ".");
-  lua_pushfstring(L, "cd -P '%s%s' || exit 127; %s", folder[0] == '/' ? "" : "./",
-                  luaL_gsub(L, folder, "'", "'\\''"), command);
-  lua_replace(L, 1);
-  lua_settop(L, count);
-  return library_run_original(L);
-}
+static struct {
+  bool at_top_level;
+  SteadyClock top_level_clock, running_clock;
+  time_t start_time;
+  RandomState *random_state; // math.random's own, which lives as long as the Lua state
+} standard;
 
 // The C library has one locale for the whole program, and Luster reads and writes numbers and names by it.
 // So those two categories stay "C", and "all" means the others.
@@ -74,6 +44,7 @@ static void reset_locale(void) {
   setlocale(LC_MONETARY, "C");
   setlocale(LC_TIME, "C");
 }
+ROOT_STATE(standard, LIFETIME_RUN, reset_locale)
 
 static int l_exit(lua_State *L) {
   app_quit(lua_isboolean(L, 1) ? !lua_toboolean(L, 1) : (int)luaL_optinteger(L, 1, 0));
@@ -82,8 +53,8 @@ static int l_exit(lua_State *L) {
 
 // It follows app.time, but moves on if it is read over and over, so that a loop which waits for it ends.
 static double read_steady_clock(void) {
-  SteadyClock *clock = at_top_level ? &top_level_clock : &running_clock;
-  if (!at_top_level && (app.time > clock->seconds || app.time < clock->set_to))
+  SteadyClock *clock = standard.at_top_level ? &standard.top_level_clock : &standard.running_clock;
+  if (!standard.at_top_level && (app.time > clock->seconds || app.time < clock->set_to))
     *clock = (SteadyClock){app.time, app.time, 0};
   if (++clock->readings == READINGS_A_MILLISECOND) {
     clock->readings = 0;
@@ -92,13 +63,15 @@ static double read_steady_clock(void) {
   return clock->seconds;
 }
 
-static bool time_is_steady(void) { return at_top_level || !app_has_window(); }
+static bool time_is_steady(void) { return standard.at_top_level || !app_has_window(); }
 
-static void push_steady_date(lua_State *L) { lua_pushinteger(L, start_time + (time_t)read_steady_clock()); }
+static void push_steady_date(lua_State *L) {
+  lua_pushinteger(L, standard.start_time + (time_t)read_steady_clock());
+}
 
 // A live run keeps a real stopwatch, window or not, so that a sketch can time itself.
 static int l_clock(lua_State *L) {
-  if (!at_top_level && app.options->command == COMMAND_RUN) return library_run_original(L);
+  if (!standard.at_top_level && app.options->command == COMMAND_RUN) return library_run_original(L);
   lua_pushnumber(L, read_steady_clock());
   return 1;
 }
@@ -119,7 +92,7 @@ static int l_date(lua_State *L) {
 
 // With no argument Lua would seed from the clock, and no run would repeat.
 static int l_randomseed(lua_State *L) {
-  if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)random_state->words[1]);
+  if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)standard.random_state->words[1]);
   luaL_checknumber(L, 1);
   return library_call_original(L);
 }
@@ -128,24 +101,15 @@ static void find_random_state(lua_State *L) {
   lua_getglobal(L, "math");
   lua_getfield(L, -1, "random");
   lua_getupvalue(L, -1, 1);
-  random_state = lua_touserdata(L, -1);
+  standard.random_state = lua_touserdata(L, -1);
   lua_pop(L, 3);
 }
 
 void standard_open(lua_State *L) {
-  start_time = app_has_window() ? (time_t)clock_date() : APP_FIXED_DATE;
-  running_clock = (SteadyClock){0};
+  standard.start_time = app_has_window() ? (time_t)clock_date() : APP_FIXED_DATE;
   find_random_state(L);
-  reset_locale();
   library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
-  library_wrap(L, "io", "open", l_open);
-  library_wrap(L, "io", "lines", with_input_path);
-  library_wrap(L, "io", "input", with_input_path);
-  library_wrap(L, "io", "output", with_path);
-  library_wrap(L, "io", "popen", with_command);
-  library_wrap(L, "os", "execute", with_command);
-  library_wrap(L, "os", "remove", with_path);
-  library_wrap(L, "os", "rename", with_two_paths);
+  io_paths_open(L);
   library_wrap(L, "os", "exit", l_exit);
   library_wrap(L, "os", "clock", l_clock);
   library_wrap(L, "os", "time", l_time);
@@ -154,12 +118,12 @@ void standard_open(lua_State *L) {
   stable_sort_open(L);
 }
 
-RandomState standard_random(void) { return *random_state; }
+RandomState standard_random(void) { return *standard.random_state; }
 
-void standard_restore_random(const RandomState *random) { *random_state = *random; }
+void standard_restore_random(const RandomState *random) { *standard.random_state = *random; }
 
 Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
-  Moment moment = {at_top_level, top_level_clock, *random_state};
+  Moment moment = {standard.at_top_level, standard.top_level_clock, *standard.random_state};
   environment_push_template(L);
   lua_getfield(L, -1, "math");
   lua_getfield(L, -1, "randomseed");
@@ -168,15 +132,15 @@ Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
   lua_pushinteger(L, salt);
   lua_call(L, 2, 0);
   lua_pop(L, 3);
-  at_top_level = true;
-  top_level_clock = (SteadyClock){0};
+  standard.at_top_level = true;
+  standard.top_level_clock = (SteadyClock){0};
   return moment;
 }
 
 void standard_leave_top_level(const Moment *moment, bool restore_random) {
-  at_top_level = moment->was_top_level;
-  top_level_clock = moment->clock;
-  if (restore_random) *random_state = moment->random;
+  standard.at_top_level = moment->was_top_level;
+  standard.top_level_clock = moment->clock;
+  if (restore_random) *standard.random_state = moment->random;
 }
 
-bool standard_at_top_level(void) { return at_top_level; }
+bool standard_at_top_level(void) { return standard.at_top_level; }

@@ -81,12 +81,6 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   return error_at(error, path, 0, "another program is still writing this file");
 }
 
-void watch_note_use(Watch *watch) {
-  if (watch->used_in_run == originals_run()) return;
-  watch->used_in_run = originals_run();
-  ARRAY_EACH (file, watch->files) originals_add((*file)->path);
-}
-
 uint64_t watch_hash(const Watch *watch, const char *path) {
   const WatchedFile *file = find(watch, path);
   return file ? file->hash : 0;

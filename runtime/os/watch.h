@@ -14,13 +14,10 @@ typedef struct {
   ARRAY(WatchedFile *) files;
   Map by_path;             // positions in `files`
   WatchedFile *last_saved; // NULL until there is a save
-  unsigned used_in_run;
 } Watch;
 
 // Reads a file and watches its path, even when the read fails. `watch` may be NULL.
 bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error);
-// Counts the files as read by this run, for a cache that has kept their contents from an earlier one.
-void watch_note_use(Watch *watch);
 // Identifies the contents that were last read from the path; 0 for none.
 uint64_t watch_hash(const Watch *watch, const char *path);
 // Watches for a file that was not found.

@@ -39,7 +39,12 @@ def assert_refused(*arguments):
     ({"main.lua": "io.open('in.png', 'rb'):read('a')"}, ["main.lua"]),
     ({"main.lua": "for _ in io.lines('in.png') do end"}, ["main.lua"]),
     ({"main.lua": "io.input('in.png')"}, ["main.lua"]),
-], ids=["companion", "model", "material", "texture", "io.open", "io.lines", "io.input"])
+    ({"main.lua": "io.open('in.png', 'r+'):read(1)"}, ["main.lua"]),
+    ({"main.lua": "local file = io.open('in.png', 'a+b') file:seek('set') file:read('a')"}, ["main.lua"]),
+    ({"main.lua": "for _ in io.open('in.png'):lines() do end"}, ["main.lua"]),
+    ({"main.lua": "io.input(io.open('in.png')) io.read(1)"}, ["main.lua"]),
+], ids=["companion", "model", "material", "texture", "io.open", "io.lines", "io.input", "r+", "a+b", "file:lines",
+        "io.read"])
 def test_a_render_leaves_a_picture_that_it_reads(files, arguments):
     write(".", {"in.png": RED, **files})
     assert_refused("render", *arguments, "-o", "in.png")
@@ -88,6 +93,34 @@ def test_numbered_frames_replace_older_files_that_are_not_read():
 def test_a_sketch_does_not_save_over_what_it_loaded(save):
     write(".", {"in.png": RED, "main.lua": f"photo = gfx.load_texture('in.png') function draw() {save} end"})
     assert_refused("render", "main.lua", "-o", "out.png")
+
+
+@pytest.mark.parametrize("mode", ["r", "rb", "r+", "a+"])
+def test_asking_whether_a_file_exists_is_not_reading_it(mode):
+    write(".", {"out.png": RED, "main.lua": f"assert(io.open('out.png', '{mode}')):close()" + DRAW_BLUE})
+    run("render", "main.lua", "--size", "16x16", "-o", "out.png")
+    assert open_picture("out.png").getpixel((0, 0)) == BLUE
+
+
+def test_a_restart_forgets_what_the_last_run_read_and_guards_what_the_next_reads(live):
+    session = live({"main.lua": "gfx.load_texture('in.png')" + DRAW_BLUE, "in.png": RED, "once.png": RED})
+    session.eval("gfx.load_texture('once.png')")
+    assert "which this run reads" in session.send("screenshot once.png")["error"]
+    session.command("restart")
+    session.step()
+    session.command("screenshot once.png")
+    assert open_picture("once.png").getpixel((0, 0)) == BLUE
+    assert "which this run reads" in session.send("screenshot in.png")["error"]
+
+
+def test_a_sketch_still_replaces_its_own_file_after_a_restart(live):
+    session = live({"main.lua": DRAW_BLUE})
+    session.step()
+    session.command("screenshot own.png")
+    session.command("restart")
+    session.eval("gfx.load_texture('own.png')")
+    session.step()
+    session.command("screenshot own.png")
 
 
 def test_a_sketch_replaces_its_own_files():

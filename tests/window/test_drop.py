@@ -62,6 +62,17 @@ def test_the_window_keeps_its_size_but_not_the_old_title(windowed, tmp_path):
     assert window.size() == (320, 120) and "a.frag - Luster" in window.property("_NET_WM_NAME")
 
 
+def test_the_files_of_the_last_sketch_are_no_longer_guarded(windowed, tmp_path):
+    window = windowed({"main.lua": "gfx.load_texture('old.png')", "next.lua": "gfx.load_texture('own.png') " + SKETCH,
+                       "old.png": png(GOLD)}, *SIZE)
+    window.command("screenshot own.png")
+    assert "which this run reads" in window.send("screenshot old.png")["error"]
+    drop(window, tmp_path / "next.lua")
+    window.wait_to_show({CORNER: BLUE})
+    window.command("screenshot old.png")
+    assert "which this run reads" in window.send("screenshot own.png")["error"]
+
+
 def test_a_model(windowed, tmp_path):
     window = windowed({"main.lua": SKETCH, "a.obj": "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"}, *SIZE)
     drop(window, tmp_path / "a.obj")
