@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
   Options options;
   Error error;
   int status = 0;
-  program_keep_freed_memory();
+  program_tune_memory();
   bool is_trial = argc > 1 && strcmp(argv[1], TRIAL_FLAG) == 0;
   if (!options_parse(&options, argc - is_trial, argv + is_trial, &error)) {
     log_error(&error);

@@ -12,3 +12,5 @@ void *memory_resize(void *block, size_t count, size_t size) __attribute__((retur
 void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));
 // Reports that memory has run out, and ends the program.
 _Noreturn void memory_run_out(void);
+// Shows `prepare` each block of several megabytes as it is handed out. It comes before any thread starts.
+void memory_on_large_block(void (*prepare)(void *block));

@@ -5,6 +5,7 @@
 #include "os/process.h"
 #include "os/signals.h"
 #include "os/task.h"
+#include "os/terminal.h"
 #include "render/screen.h"
 #include "session/app.h"
 
@@ -89,7 +90,8 @@ static void run_first_frame(ScreenSpec screen, Fault *fault) {
 
 int trial_serve(const Options *options, const Client *sketch_client) {
   ScreenSpec screen;
-  if (fread(&screen, sizeof screen, 1, stdin) != 1 || !freopen("/dev/null", "r", stdin)) return STATUS_USAGE;
+  if (fread(&screen, sizeof screen, 1, stdin) != 1) return STATUS_USAGE;
+  terminal_drop_input();
   FILE *output = answers_take_output();
   signals_install();
   Fault fault = {0};

@@ -1,4 +1,5 @@
 // What libuv lacks for programs, time, waiting and the terminal.
+#include "base/memory.h"
 #include "os/clock.h"
 #include "os/descriptor.h"
 #include "os/port.h"
@@ -11,9 +12,11 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -38,7 +41,16 @@ void program_become_helper(void) {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-void program_keep_freed_memory(void) {
+// Touching a large block costs more in page faults than in copying, unless it gets huge pages. The advice
+// takes in both ragged ends, since a mapping that is split in two can no longer grow in place.
+static void ask_for_huge_pages(void *block) {
+  size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+  madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
+// Drivers free megabytes each frame, which would otherwise go back to the kernel and be faulted in again.
+void program_tune_memory(void) {
+  memory_on_large_block(ask_for_huge_pages);
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
@@ -93,8 +105,12 @@ FILE *terminal_take_output(void) {
   return output;
 }
 
+void terminal_drop_input(void) {
+  if (!freopen("/dev/null", "r", stdin)) close(STDIN_FILENO);
+}
+
 int terminal_take_input(void) {
   int input = private_copy(STDIN_FILENO);
-  if (!freopen("/dev/null", "r", stdin)) close(STDIN_FILENO);
+  terminal_drop_input();
   return input < 0 ? STDIN_FILENO : input;
 }

@@ -9,5 +9,5 @@ char *program_sibling(const char *name);
 void *program_find_function(const char *name);
 // For a helper program: it ends when its parent does, and leaves no core file if it crashes.
 void program_become_helper(void);
-// Drivers free megabytes each frame, which would otherwise go back to the kernel and be faulted in again.
-void program_keep_freed_memory(void);
+// Spares the program page faults, as docs/performance.md measures. A port may do nothing here.
+void program_tune_memory(void);

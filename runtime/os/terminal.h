@@ -9,7 +9,9 @@ bool terminal_is_behind(int descriptor);
 int terminal_columns(void);
 // Returns a stream to standard output, or NULL, and sends whatever else is printed there to standard error.
 FILE *terminal_take_output(void);
-// Returns a descriptor for standard input, and leaves an empty input for everything else, children included.
+// Makes standard input empty, for children too.
+void terminal_drop_input(void);
+// The same, but returns a descriptor for what it was.
 int terminal_take_input(void);
 // Prints on standard error with no lock and no buffer, so it is safe in a signal handler or a rescue.
 void terminal_print_now(const char *text);
