@@ -4,18 +4,21 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-static Object *newest, *queued;
-static size_t alive;
-static uint64_t made;
-static bool recording;
-static unsigned recordings;
+// It stays off the root, since the other modules let go of their objects while that is reset.
+static struct {
+  Object *newest, *queued;
+  size_t alive;
+  uint64_t made;
+  bool recording;
+  unsigned recordings;
+} objects;
 
 void *object_new(const ObjectType *type, size_t size) {
   Object *object = memory_new(1, size);
-  *object = (Object){.type = type, .references = 1, .number = ++made, .next = newest};
-  if (newest) newest->previous = object;
-  newest = object;
-  alive++;
+  *object = (Object){.type = type, .references = 1, .number = ++objects.made, .next = objects.newest};
+  if (objects.newest) objects.newest->previous = object;
+  objects.newest = object;
+  objects.alive++;
   return object;
 }
 
@@ -27,28 +30,28 @@ void *object_retain(void *object) {
 void object_drop(void *dropped) {
   Object *object = dropped;
   if (!object || --object->references > 0) return;
-  *(object->previous ? &object->previous->next : &newest) = object->next;
+  *(object->previous ? &object->previous->next : &objects.newest) = object->next;
   if (object->next) object->next->previous = object->previous;
-  object->next = queued;
-  queued = object;
+  object->next = objects.queued;
+  objects.queued = object;
 }
 
 void objects_collect(void) {
-  while (queued) {
-    Object *object = queued;
-    queued = object->next;
+  while (objects.queued) {
+    Object *object = objects.queued;
+    objects.queued = object->next;
     object->type->destroy(object);
     free(object);
-    alive--;
+    objects.alive--;
   }
 }
 
-size_t objects_alive(void) { return alive; }
+size_t objects_alive(void) { return objects.alive; }
 
-uint64_t objects_made(void) { return made; }
+uint64_t objects_made(void) { return objects.made; }
 
 void *objects_next(const ObjectType *type, const void *after) {
-  Object *object = after ? ((const Object *)after)->next : newest;
+  Object *object = after ? ((const Object *)after)->next : objects.newest;
   while (object && object->type != type) object = object->next;
   return object;
 }
@@ -69,7 +72,7 @@ uint64_t object_content_hash(const void *object) {
 void objects_replace_parts(void *(*successor)(void *part, const void *context), const void *context) {
   ARRAY(void *) replaced = {0}; // dropped last, so that the list does not change under the loop
   void **part;
-  for (Object *object = newest; object; object = object->next)
+  for (Object *object = objects.newest; object; object = object->next)
     for (size_t i = 0; (part = part_of(object, i)); i++) {
       void *next = *part ? successor(*part, context) : NULL;
       if (next == *part) continue;
@@ -81,19 +84,20 @@ void objects_replace_parts(void *(*successor)(void *part, const void *context), 
 }
 
 void objects_set_recording(bool on) {
-  recordings += on && !recording;
-  recording = on;
+  objects.recordings += on && !objects.recording;
+  objects.recording = on;
 }
 
-unsigned objects_recordings(void) { return recordings; }
+unsigned objects_recordings(void) { return objects.recordings; }
 
-bool objects_recording(void) { return recording; }
+bool objects_recording(void) { return objects.recording; }
 
 void object_record(void *object, const void *bytes, size_t size) {
-  if (recording) ((Object *)object)->content_hash = hash_bytes(((Object *)object)->content_hash, bytes, size);
+  if (objects.recording)
+    ((Object *)object)->content_hash = hash_bytes(((Object *)object)->content_hash, bytes, size);
 }
 
 void object_record_use(void *object, const void *ingredient) {
-  uint64_t content_hash = ingredient && recording ? object_content_hash(ingredient) : 0;
+  uint64_t content_hash = ingredient && objects.recording ? object_content_hash(ingredient) : 0;
   object_record(object, &content_hash, sizeof content_hash);
 }
