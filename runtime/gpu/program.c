@@ -1,5 +1,7 @@
 #include "gpu/program.h"
 
+#include "base/map.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "gpu/target.h"
 
@@ -44,7 +46,25 @@ static const ValueType TYPES[] = {
 static const ValueType UNSUPPORTED = {
     "type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
 
-static GLuint in_use;
+typedef union {
+  GLfloat real;
+  GLint integer;
+  GLuint natural;
+} Word;
+
+// A copy on this side spares a variant from asking the driver, which would wait for it.
+struct UniformValue {
+  uint64_t version; // unique among all programs; in a variant, that of the value that it was last sent
+  size_t original;  // in a variant, 1 + the index of the original's uniform, or 0
+  int length;       // of the elements that are known here
+  Word words[];
+};
+
+static struct {
+  GLuint in_use;
+  uint64_t last_version;
+} programs;
+ROOT_STATE(programs, LIFETIME_CONTEXT, NULL)
 
 static const ValueType *find_type(GLenum gl_type) {
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
@@ -64,22 +84,21 @@ static bool takes_texture_unit(GLenum type) {
 static ProgramInput describe(const char *name, GLenum type, GLint length, GLint location) {
   size_t size = strlen(name);
   bool is_array = size > 3 && strcmp(name + size - 3, "[0]") == 0;
-  return (ProgramInput){string_slice(name, is_array ? size - 3 : size),
-                        find_type(type),
-                        location,
-                        length,
-                        is_array || length > 1,
-                        0,
-                        0,
-                        0};
+  return (ProgramInput){.name = string_slice(name, is_array ? size - 3 : size),
+                        .type = find_type(type),
+                        .location = location,
+                        .length = length,
+                        .is_array = is_array || length > 1};
 }
 
-static void assign_units(ProgramInput *uniform, int *next_unit) {
+// Returns the unit after its last.
+static int assign_units(ProgramInput *uniform, int first) {
   GLint *units = memory_new((size_t)uniform->length, sizeof *units);
-  uniform->unit = *next_unit;
-  for (int i = 0; i < uniform->length; i++) units[i] = (*next_unit)++;
+  uniform->unit = first;
+  for (int i = 0; i < uniform->length; i++) units[i] = first + i;
   glUniform1iv(uniform->location, uniform->length, units);
   free(units);
+  return first + uniform->length;
 }
 
 static void reflect_storage(Program *program) {
@@ -93,7 +112,7 @@ static void reflect_storage(Program *program) {
                            NULL, &bytes);
     glShaderStorageBlockBinding(program->name, i, i);
     ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_SHADER_STORAGE_BLOCK), -1, 1,
-                                                 false, (int)i, (size_t)bytes, 0});
+                                                 false, (int)i, (size_t)bytes, 0, NULL});
   }
 }
 
@@ -123,8 +142,13 @@ static void reflect(Program *program) {
     GLint location = glGetUniformLocation(program->name, name);
     if (location < 0) continue;
     ARRAY_PUSH(program->uniforms, describe(name, type, length, location));
-    if (takes_texture_unit(type)) assign_units(&ARRAY_LAST(program->uniforms), &next_unit);
-    if (type == GL_IMAGE_2D) assign_units(&ARRAY_LAST(program->uniforms), &next_image);
+    ProgramInput *uniform = &ARRAY_LAST(program->uniforms);
+    if (takes_texture_unit(type)) next_unit = assign_units(uniform, next_unit);
+    if (type == GL_IMAGE_2D) next_image = assign_units(uniform, next_image);
+    size_t words = (size_t)length * (size_t)value_type_size(uniform->type);
+    if (uniform->type->kind >= VALUE_SAMPLER) continue;
+    uniform->value = memory_new(1, sizeof *uniform->value + words * sizeof(Word));
+    uniform->value->version = ++programs.last_version;
   }
   reflect_storage(program);
   program->outputs = reflect_outputs(program->name);
@@ -185,6 +209,35 @@ Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure)
   return finish(glCreateProgram(), texts, failure);
 }
 
+// The original's inputs may have been renamed since, so the driver is asked for the location.
+static void pair_uniform(ProgramInput *uniform, const Program *original, const Map *by_location) {
+  GLint location = glGetUniformLocation(original->name, uniform->name);
+  int index = location < 0 ? -1 : map_get(by_location, (uintptr_t)location + 1);
+  if (index < 0) return;
+  if (uniform->value)
+    uniform->value->original = (size_t)index + 1;
+  else if (value_type_is_resource(uniform->type))
+    assign_units(uniform, original->uniforms.items[index].unit);
+}
+
+// Texture units and storage bindings never change, so the variant takes them now.
+static void pair_with_original(Program *variant, const Program *original) {
+  Map by_location = {0};
+  ARRAY_EACH (uniform, original->uniforms)
+    if (uniform->location >= 0)
+      *map_slot(&by_location, (uintptr_t)uniform->location + 1) = (int)(uniform - original->uniforms.items);
+  ARRAY_EACH (uniform, variant->uniforms) {
+    if (uniform->type->kind != VALUE_STORAGE) {
+      pair_uniform(uniform, original, &by_location);
+      continue;
+    }
+    GLuint binding = glGetProgramResourceIndex(original->name, GL_SHADER_STORAGE_BLOCK, uniform->name);
+    if (binding != GL_INVALID_INDEX)
+      glShaderStorageBlockBinding(variant->name, (GLuint)uniform->unit, binding);
+  }
+  map_free(&by_location);
+}
+
 Program *program_new_variant(const Program *original, char *const texts[PROGRAM_STAGES], bool captures) {
   GLuint variant = glCreateProgram();
   GLint count = 0, length;
@@ -201,14 +254,18 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
   ProgramFailure failure = {0};
   Program *program = finish(variant, texts, &failure);
   free(failure.log);
+  if (program) pair_with_original(program, original);
   return program;
 }
 
 void program_free(Program *program) {
   if (!program) return;
-  if (in_use == program->name) program_use(&(Program){0});
+  if (programs.in_use == program->name) program_use(&(Program){0});
   glDeleteProgram(program->name);
-  ARRAY_EACH (input, program->uniforms) free(input->name);
+  ARRAY_EACH (input, program->uniforms) {
+    free(input->name);
+    free(input->value);
+  }
   ARRAY_EACH (input, program->attributes) free(input->name);
   ARRAY_FREE(program->uniforms);
   ARRAY_FREE(program->attributes);
@@ -216,15 +273,9 @@ void program_free(Program *program) {
 }
 
 void program_use(const Program *program) {
-  if (program->name != in_use) glUseProgram(program->name);
-  in_use = program->name;
+  if (program->name != programs.in_use) glUseProgram(program->name);
+  programs.in_use = program->name;
 }
-
-typedef union {
-  GLfloat real;
-  GLint integer;
-  GLuint natural;
-} Word;
 
 static Word to_word(double value, ValueKind kind) {
   if (kind == VALUE_FLOAT) return (Word){.real = (GLfloat)value};
@@ -256,14 +307,14 @@ static void send(const ProgramInput *uniform, const Word *words, int length) {
 }
 
 void program_set(const ProgramInput *uniform, const double *values, int length) {
-  if (uniform->type->kind >= VALUE_SAMPLER) return;
+  UniformValue *value = uniform->value;
   if (length > uniform->length) length = uniform->length;
+  if (!value || length <= 0) return;
   size_t count = (size_t)length * (size_t)value_type_size(uniform->type);
-  if (count == 0) return;
-  Word few[256], *words = count <= COUNT_OF(few) ? few : memory_new(count, sizeof *words);
-  for (size_t i = 0; i < count; i++) words[i] = to_word(values[i], uniform->type->kind);
-  send(uniform, words, length);
-  if (words != few) free(words);
+  for (size_t i = 0; i < count; i++) value->words[i] = to_word(values[i], uniform->type->kind);
+  value->version = ++programs.last_version;
+  if (length > value->length) value->length = length;
+  send(uniform, value->words, length);
 }
 
 bool program_holds_zeros(const Program *program, const ProgramInput *uniform) {
@@ -274,31 +325,31 @@ bool program_holds_zeros(const Program *program, const ProgramInput *uniform) {
   return true;
 }
 
-static void copy_element(const ProgramInput *uniform, int element, GLuint to, GLuint from) {
-  char *name =
-      uniform->is_array ? string_format("%s[%d]", uniform->name, element) : string_copy(uniform->name);
-  GLint source = glGetUniformLocation(from, name);
-  ProgramInput destination = {.type = uniform->type, .location = glGetUniformLocation(to, name)};
-  free(name);
-  if (source < 0) return;
-  Word words[16];
-  if (uniform->type->kind == VALUE_FLOAT)
-    glGetUniformfv(from, source, &words->real);
-  else if (uniform->type->kind == VALUE_UINT)
-    glGetUniformuiv(from, source, &words->natural);
-  else
-    glGetUniformiv(from, source, &words->integer);
-  send(&destination, words, 1);
+// Elements that were never set hold what the shader's text gave them, which only the driver knows.
+static void fetch_unset(GLuint program, const ProgramInput *uniform, const char *driver_name) {
+  for (UniformValue *value = uniform->value; value->length < uniform->length; value->length++) {
+    char *element = string_format("%s[%d]", driver_name, value->length);
+    GLint location = value->length ? glGetUniformLocation(program, element) : uniform->location;
+    free(element);
+    Word *words = value->words + (size_t)value->length * (size_t)value_type_size(uniform->type);
+    if (location < 0) continue;
+    if (uniform->type->kind == VALUE_FLOAT)
+      glGetUniformfv(program, location, &words->real);
+    else if (uniform->type->kind == VALUE_UINT)
+      glGetUniformuiv(program, location, &words->natural);
+    else
+      glGetUniformiv(program, location, &words->integer);
+  }
 }
 
 void program_use_variant(const Program *variant, const Program *original) {
   program_use(variant);
   ARRAY_EACH (uniform, variant->uniforms) {
-    for (int i = 0; uniform->type->kind <= VALUE_IMAGE && i < uniform->length; i++)
-      copy_element(uniform, i, variant->name, original->name);
-    if (uniform->type->kind != VALUE_STORAGE) continue;
-    GLuint binding = glGetProgramResourceIndex(original->name, GL_SHADER_STORAGE_BLOCK, uniform->name);
-    if (binding != GL_INVALID_INDEX)
-      glShaderStorageBlockBinding(variant->name, (GLuint)uniform->unit, binding);
+    if (!uniform->value || !uniform->value->original) continue;
+    const ProgramInput *source = original->uniforms.items + uniform->value->original - 1;
+    if (source->value->version == uniform->value->version) continue;
+    uniform->value->version = source->value->version;
+    fetch_unset(original->name, source, uniform->name);
+    send(uniform, source->value->words, source->length < uniform->length ? source->length : uniform->length);
   }
 }

@@ -28,15 +28,18 @@ typedef struct {
   bool compares;      // a shadow sampler
 } ValueType;
 
+typedef struct UniformValue UniformValue;
+
 // A uniform or an attribute.
 typedef struct {
   char *name; // an array's has no "[0]"
   const ValueType *type;
   int location, length;
   bool is_array;
-  int unit;           // a sampler's or an image's first unit, or a storage block's binding
-  size_t least_bytes; // a storage block's
-  unsigned formats;   // an image's: a bit for each Format that it may have, or 0 for any
+  int unit;            // a sampler's or an image's first unit, or a storage block's binding
+  size_t least_bytes;  // a storage block's
+  unsigned formats;    // an image's: a bit for each Format that it may have, or 0 for any
+  UniformValue *value; // what program_set last gave a uniform of numbers; NULL for any other input
 } ProgramInput;
 
 typedef struct {
@@ -55,7 +58,8 @@ Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure)
 // A program that can take the original's place in a draw, since their attributes have the same locations.
 // With `captures`, it serves command_capture. NULL if the driver refuses it.
 Program *program_new_variant(const Program *original, char *const texts[PROGRAM_STAGES], bool captures);
-// Makes the variant current, with the values and texture units that the original has now.
+// Makes the variant current, and sends it those of the original's values that have changed. Any program that
+// was built from the original's texts can stand for it.
 void program_use_variant(const Program *variant, const Program *original);
 void program_free(Program *program);
 void program_use(const Program *program);

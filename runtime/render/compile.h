@@ -9,6 +9,7 @@
 // The program again, rewritten for wide points or lines. It is made when first needed.
 typedef struct {
   Program *program;
+  const ProgramInput *setting; // its GLSL_WIDE_UNIFORM, or NULL
   bool was_compiled;
 } WideProgram;
 

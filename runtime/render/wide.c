@@ -4,30 +4,32 @@
 #include "glsl/rewrite/wide.h"
 #include "gpu/device.h"
 
-// NULL for a shader that only compiles as OpenGL ES, which has no geometry stage.
-static const Program *wide_program(Compiled *compiled, GlslWidening widening) {
+// Its program is NULL for a shader that only compiles as OpenGL ES, which has no geometry stage.
+static const WideProgram *wide_program(Compiled *compiled, GlslWidening widening) {
   WideProgram *wide = &compiled->wide[widening];
-  if (wide->was_compiled) return wide->program;
+  if (wide->was_compiled) return wide;
   GlslWideStages stages =
       glsl_wide_stages(compiled->listings[GLSL_VERTEX], compiled->listings[GLSL_FRAGMENT], widening);
   char *texts[PROGRAM_STAGES] = {stages.vertex, stages.fragment, NULL, stages.geometry};
-  *wide = (WideProgram){program_new_variant(compiled->program, texts, false), true};
+  *wide = (WideProgram){program_new_variant(compiled->program, texts, false), NULL, true};
+  for (size_t i = 0; wide->program && i < wide->program->uniforms.count; i++)
+    if (strcmp(wide->program->uniforms.items[i].name, GLSL_WIDE_UNIFORM) == 0)
+      wide->setting = wide->program->uniforms.items + i;
   if (!wide->program)
     log_warning(NULL, 0,
                 "the driver refused to widen this shader's points or lines, so its own limits apply");
   for (int i = 0; i < PROGRAM_STAGES; i++) free(texts[i]);
-  return wide->program;
+  return wide;
 }
 
 // `setting` is the value of GLSL_WIDE_UNIFORM.
 static bool draw_widened(const DrawRange *range, Compiled *compiled, GlslWidening widening,
                          const Pipeline *pipeline, const double setting[3]) {
-  const Program *program = wide_program(compiled, widening);
-  if (!program) return false;
+  const WideProgram *wide = wide_program(compiled, widening);
+  if (!wide->program) return false;
   pipeline_apply(pipeline);
-  program_use_variant(program, compiled->program);
-  ARRAY_EACH (uniform, program->uniforms)
-    if (strcmp(uniform->name, GLSL_WIDE_UNIFORM) == 0) program_set(uniform, setting, 1);
+  program_use_variant(wide->program, compiled->program);
+  if (wide->setting) program_set(wide->setting, setting, 1);
   command_draw(range);
   program_use(compiled->program);
   return true;

@@ -1,13 +1,14 @@
 // Turns points, lines or the edges of triangles into quads, since drivers cap their widths differently.
-// Luster defines CORNERS, and luster_carry, which passes the varyings on.
-#if CORNERS == 1
+// Luster defines luster_corners, and luster_carry, which passes the varyings on. The
+// user's names are declared after this text, so they can hide none of the names in it.
+#if luster_corners == 1
 layout(points) in;
-#elif CORNERS == 2
+#elif luster_corners == 2
 layout(lines) in;
 #else
 layout(triangles) in;
 #endif
-layout(triangle_strip, max_vertices = MAX_VERTICES) out;
+layout(triangle_strip, max_vertices = luster_max_vertices) out;
 
 // The viewport's size and the width, in pixels.
 uniform vec3 luster_wide;
@@ -25,7 +26,7 @@ void luster_emit(int corner, int other, float share, vec2 offset) {
   EmitVertex();
 }
 
-#if CORNERS == 1
+#if luster_corners == 1
 void main() {
   luster_emit(0, 0, 0.0, vec2(-1.0, 1.0));
   luster_emit(0, 0, 0.0, vec2(-1.0, -1.0));
@@ -52,7 +53,7 @@ void luster_edge(int from, int to, float winding) {
 }
 
 void main() {
-#if CORNERS == 2
+#if luster_corners == 2
   luster_edge(0, 1, 1.0);
 #else
   // The edges face the way that their triangle does, and so are culled with it.

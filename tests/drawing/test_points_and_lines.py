@@ -65,6 +65,57 @@ def test_a_wide_line_is_a_rectangle(shader, tmp_path):
     assert (picture[distance < -0.1] == 255).all() and (picture[distance > 0.1] == 0).all()
 
 
+# Each is what both stages declare, with IO for `out` or `in`, the vertex stage's statements, and a float that is then 1.
+VARYINGS = {
+    "names": ("IO float corner, other, share, CORNERS, MAX_VERTICES, position;",
+              "corner = other = share = CORNERS = MAX_VERTICES = 0.125; position = 0.375;",
+              "corner + other + share + CORNERS + MAX_VERTICES + position"),
+    "structs": ("const int K = 1, N = K + 1; struct In { float w[N]; }; struct S { In inner; vec2 v; }; IO S s;"
+                "flat IO struct T { int n; } t;",
+                "s.inner.w[1] = 0.25; s.v.y = 0.25; t.n = 2;", "(s.inner.w[1] + s.v.y) * float(t.n)"),
+    "arrays": ("const int N = 3; IO float a[N], b; IO vec2[2] c; flat IO int d[2];",
+               "a[2] = b = c[1].y = 0.125; d[1] = 5;", "a[2] + b + c[1].y + float(d[1]) / 8."),
+    "a block": ("const int N = 2; struct S { float w; }; IO B { S s; float a[N]; flat int n; } b;",
+                "b.s.w = b.a[1] = 0.25; b.n = 2;", "(b.s.w + b.a[1]) * float(b.n)"),
+}
+
+
+@pytest.mark.parametrize("name", VARYINGS)
+def test_any_varying_passes_through_a_wide_line(name, tmp_path):
+    """The line is wider than the driver's own can be."""
+    declarations, statements, one = VARYINGS[name]
+    shader = f"""vertex = [[{declarations.replace("IO", "out")}
+                            void main() {{ {statements} gl_Position = u_mvp * a_position; }}]],
+                 fragment = [[{declarations.replace("IO", "in")}
+                              void main() {{ gl_FragColor = vec4(vec3({one}) * 0.6, 1); }}]]"""
+    picture = drawn(tmp_path, "gfx.line_width(3000) mesh('lines', { { 8, -1490 }, { 56, -1490 } })", shader)
+    assert (picture == boxes((8, 0, 56, 10)) * 153 / 255).all()
+
+
+def test_an_array_varying_is_interpolated_where_a_line_is_cut(tmp_path):
+    shader = """vertex = 'out float a[2]; void main() { a[1] = (8. - a_position.z) / 16.;'
+                         .. 'gl_Position = u_mvp * a_position; }',
+                fragment = 'in float a[2]; void main() { gl_FragColor = vec4(a[1], 1, 0, 1); }'"""
+    picture = drawn(tmp_path, """gfx.perspective(math.pi / 2) gfx.line_width(12)
+        mesh("lines", { { 0, -1, 8 }, { 0, -1, -8 } })""", shader)
+    assert abs(picture[48, 32, 0] - 255 * (8 + 32 / (48.5 - 32)) / 16) <= 2
+
+
+def test_wide_lines_follow_each_change_of_a_uniform(tmp_path):
+    picture = drawn(tmp_path, """
+        local s = gfx.new_shader { fragment = [[#version 330
+          uniform float k[2]; uniform sampler2D a, b; uniform float fixed_blue = 0.2; out vec4 c;
+          void main() { c = vec4(k[1], texture(a, vec2(0)).g - texture(b, vec2(0)).g, fixed_blue, 1); }]] }
+        s:set("a", gfx.new_texture(1, 1, { pixels = { 1, 1, 1, 1 } }))
+        s:set("b", gfx.new_texture(1, 1, { pixels = { 0, 0.2, 0, 1 } }))
+        gfx.shader(s)
+        for i, width in ipairs { 8, 1, 8, 8 } do
+          if i ~= 3 then s:set("k", { 0, i / 5 }) end
+          gfx.line_width(width) mesh("lines", { { 0, 12 * i + 0.5 }, { 64, 12 * i + 0.5 } })
+        end""")
+    assert picture[[12, 36, 48], 32].tolist() == [[51, 204, 51], [102, 204, 51], [204, 204, 51]]
+
+
 @pytest.mark.parametrize("samples", [1, 4])
 def test_a_line_may_be_wider_than_any_driver_allows(samples, tmp_path):
     drawing = "gfx.line_width(3000) mesh('line_strip', { { 8, -1490 }, { 30, -1490 }, { 56, -1490 } })"

@@ -62,7 +62,7 @@ static const Varying *find_output(const Varyings *outputs, const Varying *input,
 static void list_outputs(Text *message, const Varyings *outputs, const char *missing) {
   ARRAY(const char *) names = {0};
   ARRAY_EACH (output, *outputs) {
-    if (!output->word->use.is_written) continue;
+    if (!output->word->use.is_written || string_starts_with(output->name, GLSL_RESERVED_PREFIX)) continue;
     text_addf(message, "%s%s%s%s", names.count ? ", " : "; it writes ", output->type ? output->type : "",
               output->type ? " " : "", output->name);
     ARRAY_PUSH(names, output->name);
