@@ -99,6 +99,27 @@ static void add_foreign_character(Text *message, const GlslSource *source) {
   }
 }
 
+static bool is_whole_number(const Token *token) {
+  return !token->word->text[strspn(token->word->text, "0123456789")];
+}
+
+// Among arguments `0,5` may be two numbers, so it is blamed there only if the driver found too many, and the
+// line has a space after its other commas.
+static bool has_decimal_comma(const GlslSource *source, Place fault, const char *cause) {
+  bool outside = false, inside = false, spaces_commas = false;
+  int open = 0;
+  for (size_t i = 1; i + 1 < source->tokens.count; i++) {
+    const Token *token = source->tokens.items + i;
+    open += token_is(token, "(") - token_is(token, ")");
+    if (token->place.file != fault.file || token->place.line != fault.line || !token_is(token, ",")) continue;
+    spaces_commas |= token[1].spaced;
+    if (!token->spaced && !token[1].spaced && is_whole_number(token - 1) &&
+        isdigit((unsigned char)*token[1].word->text))
+      *(open > 0 ? &inside : &outside) = true;
+  }
+  return (outside && strstr(cause, "syntax error")) || (inside && spaces_commas && strstr(cause, "too m"));
+}
+
 void glsl_explain(const GlslSource *source, const char *log, Error *error) {
   source = source->emitted;
   char *entries = glsl_user_name(log), *rest = NULL;
@@ -115,6 +136,7 @@ void glsl_explain(const GlslSource *source, const char *log, Error *error) {
     if (brace) add_fault(&message, brace->place, "a '}' is missing from the block that opens here");
     if (!faults++) first = brace ? brace->place : place;
     add_fault(&message, place, cause);
+    if (has_decimal_comma(source, place, cause)) text_add(&message, "; " SHADER_TEXT_COMMA_ADVICE);
   }
   free(entries);
   if (!faults)

@@ -8,6 +8,7 @@
 #include <math.h>
 
 enum { MAX_CHECKED = 256 }; // bytes of a comment
+enum { MAX_SPACED = 16 };
 
 static bool name_holds_any(const char *name, const char *const *parts) {
   while (*parts && !strcasestr(name, *parts)) parts++;
@@ -98,10 +99,55 @@ static bool number_goes_on(const char *end) {
   return *end && strchr(" '_", *end) && strspn(end + 1, "0123456789") == 3;
 }
 
+// Counts the numbers that start here, each after spaces or a semicolon, and finds their end.
+static int count_spaced_numbers(const char *at, const char **end) {
+  int count = 0;
+  for (*end = at; count < MAX_SPACED; count++, *end = at) {
+    at = shader_text_skip_blanks(at);
+    if (*at == ';') at = shader_text_skip_blanks(at + 1);
+    const char *digits = at + (*at == '-' || *at == '+');
+    if (at == *end || !isdigit((unsigned char)digits[*digits == '.'])) break;
+    at = digits + strspn(digits, "0123456789.,");
+    at += *at == 'f';
+    if (isalpha((unsigned char)*at)) break;
+  }
+  return count;
+}
+
+// Where the numbers of a vector or a list end, if spaces or semicolons part them; otherwise NULL. A number
+// after a whole default is prose, as in `= 1, 0; 0 is off`.
+static const char *end_of_spaced_numbers(const GlslUniform *uniform, const char *value, int wanted) {
+  const char *first = shader_text_skip_blanks(value), *end;
+  bool is_read = uniform->comment_has_default;
+  size_t name = is_read ? 0 : strspn(first, "biuvecmatx234");
+  if (!is_read && (first[name] == '(' || first[name] == '['))
+    first = shader_text_skip_blanks(first + name + 1);
+  const char *after = first + strspn(first, "+-0123456789.,f");
+  int more = after > first && wanted != 1 ? count_spaced_numbers(after, &end) : 0;
+  if (!more) return NULL;
+  if (!is_read) return end;
+  if (after != uniform->after_default) return NULL;
+  int commas = 0;
+  for (const char *at = first; at < after; at++) commas += *at == ',';
+  bool is_prose = more == 1 && wanted != 2 && isalpha((unsigned char)*shader_text_skip_blanks(end));
+  return commas > 1 || is_prose ? NULL : end;
+}
+
+static bool check_separators(const GlslUniform *uniform, const char *value, int wanted, Error *error) {
+  const char *end = end_of_spaced_numbers(uniform, value, wanted);
+  if (!end) return true;
+  error_at(error, uniform->file, uniform->line,
+           "the default of '%s' has spaces or semicolons between its numbers: part them with commas, as in "
+           "1.0, 0.5",
+           uniform->name);
+  return shader_text_blame(value, (size_t)(end - value), error);
+}
+
 static bool check_default(const GlslUniform *uniform, Error *error) {
   const char *comment = uniform->comment, *value = stated_default(comment), *rest = uniform->after_default;
   if (!value) return true;
   int wanted = uniform->is_array ? 0 : components_of(uniform->type);
+  if (!check_separators(uniform, value, wanted, error)) return false;
   bool is_read = uniform->comment_has_default,
        miscounted = is_read && wanted && uniform->default_count != wanted;
   if (is_read && !miscounted && !number_goes_on(rest)) return true;

@@ -88,8 +88,7 @@ const char *shader_text_find_decimal_comma(const char *text, size_t length) {
 bool shader_text_blame(const char *text, size_t length, Error *error) {
   const char *lookalike = shader_text_find_lookalike(text, length);
   if (!lookalike && !shader_text_find_decimal_comma(text, length)) return false;
-  char *cause =
-      lookalike ? shader_text_describe(lookalike) : string_copy("a decimal comma must be a point, as in 0.5");
+  char *cause = lookalike ? shader_text_describe(lookalike) : string_copy(SHADER_TEXT_COMMA_ADVICE);
   error_at(error, error->file, error->line, "%s; %s", error->message, cause);
   free(cause);
   return false;

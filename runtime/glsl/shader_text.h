@@ -3,6 +3,8 @@
 
 #include "os/file.h"
 
+#define SHADER_TEXT_COMMA_ADVICE "a decimal comma must be a point, as in 0.5"
+
 // The bytes of a Unicode space or invisible character here, or 0. ASCII's own do not count.
 size_t shader_text_odd_space(const char *at);
 // Steps over those, spaces and tabs.

@@ -30,7 +30,12 @@ def show(folder, text, status):
     uniform(" = 0.2, the “gain” – in décibels"),
     uniform(" = 0.2 in décibels").encode("latin-1"),
     uniform(" = 0.2 " + "long " * 500),
-], ids=range(8))
+    uniform(" = 0.2, 1; 0 is off", "vec2"),
+    uniform(" = 0.2 0 is off", "vec3"),
+    uniform(" = 0.2,1,0 0 to 1", "vec3"),
+    uniform(" = 0.2 2D scale", "vec2"),
+    uniform(" = vec2(0.2) 0 1", "vec2"),
+], ids=range(13))
 def test_the_result_is_that_of_clean_text(tmp_path, text):
     assert show(tmp_path, text, 0) == ""
     assert near(open_picture(tmp_path / "out.png").getpixel((0, 0)), (51, 102, 153))
@@ -60,7 +65,17 @@ def test_the_result_is_that_of_clean_text(tmp_path, text):
     (uniform("").encode("utf-16"), "a.fs:2", "UTF-16"),
     ({"a.fs": '#include "k.glsl"' + MAIN, "k.glsl": "float k;".encode("utf-16-be")}, "k.glsl:1", "UTF-16"),
     ({"a.fs": isf(), "a.vs": "void main() {}".encode("utf-16-be")}, "a.vs:1", "UTF-16"),
-], ids=range(23))
+    (uniform(" = 0,5 0,5", "vec2"), "a.fs:2", "decimal comma"),
+    (uniform(" = 1,5; 2,5 [0, 4]", "vec2"), "a.fs:2", "decimal comma"),
+    (uniform(" = vec2(1,5; 2,5)", "vec2"), "a.fs:2", "decimal comma"),
+    (uniform(" = 1 0.5 0", "vec3"), "a.fs:2", "part them with commas"),
+    (uniform(" = 1 -0.5 0 the direction", "vec3"), "a.fs:2", "part them with commas"),
+    (uniform(" = 1;0.5", "vec2"), "a.fs:2", "part them with commas"),
+    (uniform(" = (1 .5 0 1)", "vec4"), "a.fs:2", "part them with commas"),
+    ("\nuniform mat2 m; // = 0 1 1 0\nconst float k = 0.;" + MAIN, "a.fs:2", "part them with commas"),
+    ("\nuniform float k = 0,5;" + MAIN, "a.fs:2", "decimal comma"),
+    ("\nconst float k = vec2(0,5, 0,25).x;" + MAIN, "a.fs:2", "decimal comma"),
+], ids=range(33))
 def test_a_mistyped_character_is_named(tmp_path, text, place, cause):
     log = show(tmp_path, text, 1)
     assert any(line.startswith(place + ": ") and cause in line for line in log.splitlines()), log
