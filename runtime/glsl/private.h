@@ -173,6 +173,7 @@ typedef struct {
   const Token *initialiser; // its `=`, or NULL
   const Token *last;        // of this name's part of the declaration
   const Token *end;         // a variable's `;` or the `{` of a parameter's function; NULL where there is none
+  const Token *loop_last;   // of the loop whose header declares it; glsl_walk finds this
   size_t structure;         // 1 + the index of the struct that is its type, or 0
   size_t block;             // the same for the interface block that it is an instance of
 } Declaration;

@@ -22,6 +22,9 @@ ZEROED = [
      "return vec2(-1);", (3, 3)),
     ("", "float a[2], b = (a[0] = 4.) + a[1] + one; return vec2(a[0], b);", (4, 5)),
     ("", "vec2 sum = vec2(0); for (int i = zero; i < 3; i++) { float a[2]; a[1]++; sum += a[1]; } return sum;", (3, 3)),
+    ("const int N = 2; struct S { float v[N]; };", "vec2 sum; for (int i = zero; i < 3; i++) if (i < 9)"
+     "for (float a[N + 1], n = a[2]; n < 2.; n++) for (S s; s.v[1] < 2.; s.v[1]++) sum += ++a[N];"
+     "else sum = vec2(-1); return sum;", (30, 30)),
     ("float f(float x) { if (x < 0.) return 7.; }", "return vec2(f(-one), f(one));", (7, 0)),
     ("struct S { vec2 v[2]; };\nS f(float x) { for (; x < 0.;) return S(vec2[](vec2(7), vec2(7))); }\n"
      "float[2] g(float x) { if (x < 0.) { return float[](7., 7.); } }", "return f(one).v[1] + g(one)[1] + 1.;", (1, 1)),

@@ -79,7 +79,8 @@ BLOCK = "Data { vec2 uv, other; } data;"
 
 @pytest.mark.parametrize("fragment_text, vertex_text, line, words", [
     (fragment("in vec2 TexCoords;", "TexCoords"), None, 2,
-     "'TexCoords', which the built-in vertex shader does not write; it writes vec2 v_uv, vec4 v_color, vec3 v_normal"),
+     "'TexCoords', which the built-in vertex shader does not write; it writes vec2 v_uv, vec4 v_color, "
+     "vec3 v_normal, vec3 v_position\n"),
     (fragment("varying vec2 v_UV; vec2 get() { return v_UV; }", "get()"), None, 2, "(did you mean 'v_uv'?)"),
     (fragment("#define IN(name) in vec2 name;\nIN(uv)", "uv"), None, 3, "'uv'"),
     (READS_UV, vertex("out vec2 st;", "st = a_uv;"), 2, "the vertex shader does not write; it writes vec2 st"),

@@ -355,6 +355,9 @@ static void read_variable(Walker *walker, const Declaration *declaration) {
   Rewrite *rewrite = walker->rewrite;
   bool is_parameter = declaration->kind == DECLARES_PARAMETER;
   Value value = glsl_declared_value(rewrite, declaration, spelling_of(rewrite, declaration->name));
+  if (declaration->in_loop_header && walker->loop_end)
+    rewrite->declarations.items[declaration - rewrite->declarations.items].loop_last =
+        walker->code.items[walker->loop_end - 1];
   while (sees(walker, "[")) walker->at = walker->partners[walker->at], advance(walker);
   Value initial = declaration->initialiser && take(walker, "=") ? read_assignment(walker) : (Value){0};
   bool is_constant = declaration->storage == STORAGE_CONST && !is_parameter;

@@ -2,12 +2,13 @@
 #include "glsl/private.h"
 
 // Nested structs multiply; past these the rest is left as the driver has it.
-enum { MAX_DEPTH = 8, MAX_STEPS = 1 << 16, MAX_TARGET_LENGTH = 512, MAX_CONSTRUCTOR_LENGTH = 1 << 14 };
+enum { MAX_DEPTH = 8, MAX_STEPS = 1 << 16, MAX_TARGET_LENGTH = 512 };
 
 typedef struct {
   Rewrite *rewrite;
   Text *out;
   int steps;
+  bool leaves_header; // the statement that is being read
 } Zeroing;
 
 // The name of a scalar, vector or matrix type, or NULL.
@@ -76,55 +77,19 @@ static void zero_into(Zeroing *zeroing, const Declaration *declaration, Text *ou
   zero(zeroing, declaration, spelling_of(zeroing->rewrite, declaration->name), declaration->dimensions, 0);
 }
 
-static bool construct(Zeroing *zeroing, const Declaration *declaration, int dimensions, int depth);
-
-static bool construct_members(Zeroing *zeroing, const Declaration *structure, int depth) {
-  const Declaration *end = &ARRAY_LAST(zeroing->rewrite->declarations) + 1;
-  for (const Declaration *member = structure + 1; member < end && member->kind == DECLARES_MEMBER; member++) {
-    if (member > structure + 1) text_add(zeroing->out, ", ");
-    if (!is_plain(member) || member->name->branch ||
-        !construct(zeroing, member, member->dimensions, depth + 1))
-      return false;
-  }
-  return true;
+// A loop's header has no room for statements, so its declaration has to move out.
+static bool can_leave_header(const Declaration *declaration) {
+  const Token *first = declaration->first, *last = declaration->loop_last;
+  return last && token_is(first - 2, "for") && first[-2].branch == declaration->end->branch &&
+         last->branch == declaration->end->branch && glsl_listed("; }", last->word->text);
 }
 
-// Writes a zero as one expression. Fails where the type cannot be named, or a size is no plain number.
-static bool construct(Zeroing *zeroing, const Declaration *declaration, int dimensions, int depth) {
-  Rewrite *rewrite = zeroing->rewrite;
-  const char *type = value_type(rewrite, declaration);
-  const Declaration *structure =
-      declaration->structure ? rewrite->declarations.items + declaration->structure - 1 : NULL;
-  if (structure && structure->name) type = spelling_of(rewrite, structure->name);
-  if (!type || depth > MAX_DEPTH || zeroing->out->length > MAX_CONSTRUCTOR_LENGTH ||
-      ++zeroing->steps > MAX_STEPS)
-    return false;
-  text_addf(zeroing->out, dimensions ? "%s[](" : "%s(", type);
-  bool done = true;
-  if (dimensions) {
-    const char *size = glsl_array_size(rewrite, declaration, 0);
-    done = size && !size[strspn(size, "0123456789")] && dimensions == 1 && !targets_es2(rewrite);
-    for (long i = done ? strtol(size, NULL, 0) : 0; done && i > 0; i--) {
-      done = construct(zeroing, declaration, 0, depth + 1);
-      if (i > 1) text_add(zeroing->out, ", ");
-    }
-  } else if (structure) {
-    done = construct_members(zeroing, structure, depth);
-  } else {
-    text_add(zeroing->out, "0");
-  }
-  text_add(zeroing->out, ")");
-  return done;
-}
-
-static bool initialise(Zeroing *zeroing, const Declaration *declaration) {
-  Text zero = {0};
-  zeroing->out = &zero;
-  bool done = construct(zeroing, declaration, declaration->dimensions, 0);
-  if (done) glsl_append(zeroing->rewrite, declaration->last, string_format(" = %s", zero.chars));
-  zeroing->out = NULL;
-  free(zero.chars);
-  return done;
+// Turns `for (A; B; C) D` into `{ A; for (; B; C) D }`.
+static void leave_header(Rewrite *rewrite, const Declaration *declaration) {
+  edit_of(rewrite, declaration->first - 2)->instead = "{";
+  edit_of(rewrite, declaration->first - 1)->instead = " ";
+  glsl_append(rewrite, declaration->end, string_copy(" for (;"));
+  glsl_append(rewrite, declaration->loop_last, string_copy(" }"));
 }
 
 static bool is_stage_output(const Rewrite *rewrite, const Declaration *variable) {
@@ -159,9 +124,9 @@ static void zero_declared(Zeroing *zeroing, const Declaration *declaration, Text
   bool ordinary = declaration->storage == STORAGE_NONE;
   if (ordinary && type && !declaration->dimensions) {
     edit_of(rewrite, declaration->name)->after = glsl_own(rewrite->source, string_format(" = %s(0)", type));
-  } else if (declaration->in_loop_header) {
-    if (ordinary) initialise(zeroing, declaration);
   } else if (declaration->name->depth > 0) {
+    if (declaration->in_loop_header && !(ordinary && can_leave_header(declaration))) return;
+    zeroing->leaves_header |= declaration->in_loop_header;
     if (ordinary) zero_into(zeroing, declaration, statements);
     if (more_share_end(rewrite, declaration)) split_after(rewrite, declaration, statements);
   } else if (!declaration->name->branch && (ordinary || is_stage_output(rewrite, declaration))) {
@@ -174,8 +139,10 @@ void glsl_zero_variables(Rewrite *rewrite) {
   Text statements = {0};
   ARRAY_EACH (declaration, rewrite->declarations) {
     zero_declared(&zeroing, declaration, &statements);
-    if (more_share_end(rewrite, declaration) || !statements.chars) continue;
-    glsl_append(rewrite, declaration->end, statements.chars);
+    if (more_share_end(rewrite, declaration)) continue;
+    if (statements.chars) glsl_append(rewrite, declaration->end, statements.chars);
+    if (zeroing.leaves_header) leave_header(rewrite, declaration);
+    zeroing.leaves_header = false;
     statements = (Text){0};
   }
 }
