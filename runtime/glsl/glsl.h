@@ -11,8 +11,11 @@ typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
 // A bool uniform that every fragment shader with a first output of floats gets: multiply its colour by its
 // alpha.
 #define GLSL_PREMULTIPLY_UNIFORM "luster_premultiply"
+// An int uniform of those that also sample u_texture: discard clear fragments of straight colour (1), or of
+// premultiplied colour (2).
+#define GLSL_CUT_OUT_UNIFORM "luster_cuts_out"
 
-// The built-in vertex shader's vec4: the least u and v, and the greatest, that a sprite may sample.
+// A vec4 attribute: the least u and v, and the greatest, that a sprite may sample.
 #define GLSL_PART_ATTRIBUTE "luster_part"
 
 // Input past these is refused. Each counts one stage's text with all that it includes.

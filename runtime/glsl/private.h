@@ -249,6 +249,10 @@ const char *glsl_built_in_type(const char *name);
 void glsl_declare_outputs(Rewrite *rewrite);
 void glsl_widen_outputs(Rewrite *rewrite);
 
+// glsl_sprites.c. The first goes before either stage's other rewrites, and the second after the outputs'.
+void glsl_keep_sprites_in_parts(Rewrite *vertex, Rewrite *fragment);
+void glsl_cut_out_sprites(Rewrite *rewrite);
+
 // glsl_walk.c
 void glsl_walk(Rewrite *rewrite);
 

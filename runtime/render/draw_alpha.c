@@ -17,6 +17,17 @@ static bool needs_weighting(const Texture *texture, const Pass *pass) {
          blend_weighs_by_alpha(pass->blend_mode, &pass->pipeline.blend);
 }
 
+// The user's shader may be writing data, so a fragment is dropped only where it would change no colour.
+static bool hides_clear_fragments(const Pass *pass) {
+  const Blend *blend = &pass->pipeline.blend;
+  if (pass->canvases[1] || blend_replaces(pass->blend_mode)) return false;
+  if (pass->blend_mode == BLEND_PREMULTIPLIED || blend_needs_premultiplying(pass->blend_mode)) return true;
+  return blend->src == FACTOR_SRC_ALPHA &&
+         (blend->equation == EQUATION_ADD || blend->equation == EQUATION_REVERSE_SUBTRACT) &&
+         (blend->dst == FACTOR_ONE || blend->dst == FACTOR_ONE_MINUS_SRC_ALPHA) &&
+         (blend->dst_alpha == FACTOR_ONE || blend->dst_alpha == FACTOR_ONE_MINUS_SRC_ALPHA);
+}
+
 void draw_alpha_choose_texture(const Submission *submission, const Shader *shader, DrawInputs *draw) {
   const Pass *pass = draw->pass;
   Texture *texture = submission->texture;
@@ -34,7 +45,8 @@ void draw_alpha_choose_texture(const Submission *submission, const Shader *shade
     }
   }
   draw->premultiply_output = blend_needs_premultiplying(pass->blend_mode) && !draw->texture_premultiplied;
-  draw->cuts_out = submission_cuts_out(submission);
+  draw->cuts_out =
+      submission_cuts_out(submission) && (!shader->compiled.own_fragment || hides_clear_fragments(pass));
 }
 
 static bool has_vertex_alpha(const Submission *submission, const Program *program) {

@@ -85,10 +85,29 @@ def test_a_shader_and_get_pixel_read_what_the_file_holds(tmp_path):
 TINT = "gfx.shader(gfx.new_shader { fragment = 'void main() { gl_FragColor = texture(u_texture, v_uv) * v_color; }' })"
 
 
+def use_shader(fragment="", vertex="", head=""):
+    """The stages are the bodies of main(), each after `head`. The vertex stage also places the vertex."""
+    stages = f"fragment = [[{head} void main() {{ {fragment} }}]], " * bool(fragment)
+    stages += f"vertex = [[{head} void main() {{ {vertex} gl_Position = u_mvp * a_position; }}]]" * bool(vertex)
+    return f"gfx.shader(gfx.new_shader {{ {stages} }})"
+
+
+SAME_PLACE = [
+    use_shader("vec2 uv = v_uv; gl_FragColor = texture(u_texture, uv);"),
+    use_shader("gl_FragColor = get(v_uv.st);",
+               head="vec4 get(vec2 clamp) { return textureLod(u_texture, clamp, 0.); }"),
+    use_shader("gl_FragColor = texture2D(u_texture, gl_TexCoord[0].xy);"),
+    use_shader(vertex="v_uv = a_uv;"),
+    use_shader("gl_FragColor = texture(u_texture, v_uv);", "v_uv = a_uv;"),
+    use_shader("gl_FragColor = texture(u_texture, st.zw);", "st = vec4(0, 0, a_uv);", "varying vec4 st;"),
+]
+
+
 @pytest.mark.parametrize("samples", [1, 4])
 @pytest.mark.parametrize("options, margin, shader", [
     ("filter = 'nearest'", 8, ""), ("", 8, ""), ("filter = 'nearest'", 8, TINT), ("", 8, TINT),
-    ("mipmaps = true", 16, ""), ("mipmaps = true", 7, ""), ("mipmaps = true, filter = 'nearest'", 5, "")])
+    ("mipmaps = true", 16, ""), ("mipmaps = true", 7, ""), ("mipmaps = true, filter = 'nearest'", 5, ""),
+    *(pytest.param("", 8, each, id=f"shader{i}") for i, each in enumerate(SAME_PLACE))])
 def test_tiles_from_a_sheet_show_no_neighbour_and_no_seam(options, margin, shader, samples, tmp_path):
     picture = drawn(tmp_path, framed(GREEN, RED, 16, margin), f"""
         local t = gfx.load_texture("sprite.png", {{ {options} }})
@@ -100,6 +119,17 @@ def test_tiles_from_a_sheet_show_no_neighbour_and_no_seam(options, margin, shade
             gfx.image(t, x * side, y * side, side, side, {margin}, {margin}, 16, 16)
           end end
         end""", "--samples", samples)
+    assert (picture == GREEN[:3]).all()
+
+
+@pytest.mark.parametrize("shader", [
+    use_shader("gl_FragColor = texture(u_texture, v_uv + vec2(0.5, 0));"),
+    use_shader("vec2 uv = v_uv; uv.x += 0.5; gl_FragColor = texture(u_texture, uv);"),
+    use_shader("gl_FragColor = texture(u_texture, v_uv);", "v_uv = a_uv + vec2(0.5, 0);"),
+    use_shader(vertex="v_uv = a_uv; v_uv.x += 0.5;")], ids=range(4))
+def test_a_shader_may_look_outside_its_part(shader, tmp_path):
+    picture = drawn(tmp_path, png([[RED, RED, GREEN, GREEN]]), f"""
+        {shader} gfx.image(gfx.load_texture("sprite.png", {{ filter = "nearest" }}), 0, 0, 64, 64, 0, 0, 1, 1)""")
     assert (picture == GREEN[:3]).all()
 
 
@@ -121,7 +151,9 @@ def test_a_shrunk_part_still_uses_its_mipmaps(tmp_path):
 @pytest.mark.parametrize("sprite", [
     "gfx.image(t, -1, -1, 2, 2)", "gfx.image(t, -1, -1, 2, 2, 1, 1, 14, 14)", "gfx.texture(t) gfx.rect(-1, -1, 2, 2)",
     "gfx.blend('add') gfx.image(t, -1, -1, 2, 2)", "gfx.image(canvas, -1, -1, 2, 2)",
-    "gfx.light(false) gfx.texture(t) gfx.rotate(math.pi / 2, 1, 0, 0) gfx.plane(2)"])
+    "gfx.light(false) gfx.texture(t) gfx.rotate(math.pi / 2, 1, 0, 0) gfx.plane(2)",
+    *(pytest.param(f"{TINT} gfx.blend('{mode}') gfx.image({image}, -1, -1, 2, 2)", id=f"a shader, {mode}")
+      for mode, image in [("alpha", "t"), ("add", "t"), ("screen", "t"), ("premultiplied", "canvas")])])
 def test_clear_pixels_write_no_depth(sprite, tmp_path):
     picture = drawn(tmp_path, framed(RED, CLEAR, 6, 5), f"""
         gfx.perspective(1) gfx.look_at(0, 0, 2, 0, 0, 0)
@@ -136,3 +168,13 @@ def test_without_blending_a_clear_texel_is_drawn(tmp_path):
     picture = drawn(tmp_path, png([[(51, 102, 204, 0)]]), """
         gfx.depth("less") gfx.blend("none") gfx.image(gfx.load_texture("sprite.png"), 0, 0, 64, 64)""")
     assert tuple(picture[9, 9]) == (51, 102, 204)
+
+
+@pytest.mark.parametrize("blend, expected", [
+    ("'none'", (51, 102, 204)), ("'premultiplied'", (102, 153, 255)), ("{ src = 'src_alpha', dst = 'zero' }", (0, 0, 0))])
+@pytest.mark.parametrize("drawing", ["gfx.image(gfx.load_texture('sprite.png'), 0, 0, 64, 64)",
+                                     "gfx.scale(20) gfx.text('\u2588', -2, -4)"], ids=["image", "text"])
+def test_a_shaders_clear_output_is_drawn_where_it_shows(blend, expected, drawing, tmp_path):
+    shader = use_shader("gl_FragColor = vec4(0.2, 0.4, 0.8, min(texture(u_texture, v_uv).a, 0.));")
+    picture = drawn(tmp_path, png([[CLEAR]]), f"gfx.clear(0.2) gfx.depth('less') gfx.blend({blend}) {shader} {drawing}")
+    assert tuple(picture[9, 9]) == expected

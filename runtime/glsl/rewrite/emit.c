@@ -229,6 +229,7 @@ static void rewrite_stage(Rewrite *rewrite, const Rewrite *vertex) {
   glsl_zero_variables(rewrite);
   if (rewrite->guards & GLSL_AS_BROWSERS) glsl_supply_returns(rewrite);
   glsl_widen_outputs(rewrite);
+  glsl_cut_out_sprites(rewrite);
   wrap_main(rewrite);
   part_macros_from_brackets(rewrite);
 }
@@ -241,6 +242,11 @@ void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards
     glsl_free(stages[stage]->emitted);
     stages[stage]->emitted = glsl_expand(stages[stage], !(guards & GLSL_AS_BROWSERS));
     rewrites[stage] = glsl_begin_rewrite(stages[stage]->emitted, stage, version, guards);
+  }
+  if (stages[GLSL_VERTEX] && stages[GLSL_FRAGMENT] && guards)
+    glsl_keep_sprites_in_parts(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
+  for (GlslStage stage = GLSL_VERTEX; stage <= GLSL_COMPUTE; stage++) {
+    if (!stages[stage]) continue;
     rewrite_stage(&rewrites[stage],
                   stages[GLSL_VERTEX] && stage != GLSL_COMPUTE ? &rewrites[GLSL_VERTEX] : NULL);
     texts[stage] = write_stage(&rewrites[stage]);

@@ -126,25 +126,7 @@ static void match_by_name(Rewrite *rewrite, const Rewrite *vertex) {
   }
 }
 
-// Only the sprite's own colour is kept inside its part of a sheet. Any other look-up may be meant to leave
-// it.
-static void clamp_sprite_lookups(Rewrite *rewrite, const Rewrite *vertex) {
-  static const char *const CALL[] = {"texture texture2D", "(", "u_texture", ",", "v_uv", ")"};
-  if (!glsl_mentions(vertex->source, GLSL_PART_ATTRIBUTE)) return;
-  const Tokens *tokens = &rewrite->source->tokens;
-  bool any = false;
-  for (size_t i = 0; i + COUNT_OF(CALL) <= tokens->count; i++) {
-    size_t same = 0;
-    while (same < COUNT_OF(CALL) && glsl_listed(CALL[same], tokens->items[i + same].word->text)) same++;
-    if (same < COUNT_OF(CALL)) continue;
-    edit_of(rewrite, &tokens->items[i + 4])->instead = "clamp(v_uv, luster_bounds.xy, luster_bounds.zw)";
-    any = true;
-  }
-  if (any) text_addf(&rewrite->head, "%s vec4 luster_bounds;\n", qualifier_for(rewrite, 'v'));
-}
-
 void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex) {
-  if (vertex && rewrite->stage == GLSL_FRAGMENT && rewrite->guards) clamp_sprite_lookups(rewrite, vertex);
   if (vertex && rewrite->stage == GLSL_FRAGMENT) match_by_name(rewrite, vertex);
   map_fixed_pipeline(rewrite, vertex);
   for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++) {
