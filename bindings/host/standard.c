@@ -97,17 +97,9 @@ static int l_randomseed(lua_State *L) {
   return library_call_original(L);
 }
 
-static void find_random_state(lua_State *L) {
-  lua_getglobal(L, "math");
-  lua_getfield(L, -1, "random");
-  lua_getupvalue(L, -1, 1);
-  standard.random_state = lua_touserdata(L, -1);
-  lua_pop(L, 3);
-}
-
 void standard_open(lua_State *L) {
   standard.start_time = app_has_window() ? (time_t)clock_date() : APP_FIXED_DATE;
-  find_random_state(L);
+  standard.random_state = (RandomState *)internals_random_state(L);
   library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
   io_paths_open(L);
   library_wrap(L, "os", "exit", l_exit);

@@ -3,6 +3,8 @@
 // does every export.
 #pragma once
 
+#include "lua/internals.h"
+
 #include <lua.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,7 +12,7 @@
 void standard_open(lua_State *L);
 
 typedef struct {
-  uint64_t words[4];
+  uint64_t words[RANDOM_STATE_WORDS];
 } RandomState;
 
 RandomState standard_random(void);

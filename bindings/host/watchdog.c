@@ -2,6 +2,7 @@
 
 #include "host/tracer.h"
 #include "lua/args.h"
+#include "lua/internals.h"
 #include "lua/library.h"
 #include "os/budget.h"
 #include "os/signals.h"
@@ -41,7 +42,7 @@ static void stop_script(lua_State *L, lua_Debug *event) {
 
 static void hook_running(void) {
   lua_State *thread = watchdog.running;
-  if (thread && watchdog.verdict != HEALTHY) lua_sethook(thread, stop_script, LUA_MASKCOUNT, 1);
+  if (thread && watchdog.verdict != HEALTHY) internals_interrupt(thread, stop_script);
 }
 
 static void on_timer(void) {
@@ -125,7 +126,7 @@ static int call_wrapped(lua_State *L) { return call_following(L, lua_upvalueinde
 static int guarded_wrap(lua_State *L) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
   library_call_original(L);
-  lua_getupvalue(L, -1, 1);
+  internals_push_wrapped_thread(L, -1);
   lua_pushcclosure(L, call_wrapped, 2);
   return 1;
 }
