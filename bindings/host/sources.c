@@ -8,6 +8,7 @@
 #include "host/upvalues.h"
 #include "lua/args.h"
 #include "lua/texts.h"
+#include "os/filesystem.h"
 #include "tuning/parameters.h"
 
 static struct {

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/root.h"
 #include "base/text.h"
+#include "os/filesystem.h"
 #include "tuning/literal.h"
 
 enum { MAX_SCRIPT_PARAMETERS = 4096 };
@@ -187,7 +188,7 @@ Tuning parameters_take_tuning(void) {
 }
 
 static char *resolve(const char *path) {
-  char *real = realpath(path, NULL);
+  char *real = path_resolve(path);
   return real ? real : string_copy(path);
 }
 
