@@ -4,8 +4,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "dialects/annotations.h"
 #include "dialects/dialect.h"
-#include "glsl/default.h"
 #include "glsl/shader_text.h"
 #include "tuning/settings.h"
 
@@ -112,7 +112,7 @@ static void hold_parameter(Parameters *held, Compiled *compiled, EffectParameter
     return; // the host has one
   ARRAY_EACH (parameter, *held)
     if (strcmp((*parameter)->declared.name, declared.name) == 0) return;
-  if (!declared.control) glsl_guess_control(&declared);
+  if (!declared.control) annotation_guess_control(&declared);
   if (flags & SHADER_IS_BUILT_IN) declared.syntax = SYNTAX_BUILT_IN;
   ARRAY_PUSH(*held, parameter_hold(&declared, watch ? watch_hash(watch, declared.file) : 0));
   compiled->hash = hash_bytes(compiled->hash, declared.defaults, sizeof declared.defaults);

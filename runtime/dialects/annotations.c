@@ -1,7 +1,7 @@
-// Checks the comment of an annotated uniform, and chooses its control.
+#include "dialects/annotations.h"
+
 #include "base/log.h"
 #include "base/words.h"
-#include "glsl/default.h"
 #include "glsl/shader_text.h"
 
 #include <ctype.h>
@@ -36,7 +36,7 @@ static void set_range(EffectParameter *parameter, double minimum, double maximum
   }
 }
 
-void glsl_guess_control(EffectParameter *parameter) {
+void annotation_guess_control(EffectParameter *parameter) {
   double largest = 0, smallest = 0;
   for (int i = 0; i < parameter->count; i++) {
     largest = fmax(largest, fabs(parameter->defaults[i]));
@@ -57,7 +57,7 @@ static int components_of(const char *type) {
   return position < 0 ? 0 : position % 4 + 1;
 }
 
-bool glsl_describe_parameter(const GlslUniform *uniform, EffectParameter *parameter) {
+bool annotation_describe(const GlslUniform *uniform, EffectParameter *parameter) {
   int count = components_of(uniform->type);
   bool lacks_default = !uniform->default_count && !uniform->has_initialiser && uniform->has_range;
   if (!count || uniform->is_array || !*uniform->file || (uniform->default_count != count && !lacks_default))
@@ -74,7 +74,7 @@ bool glsl_describe_parameter(const GlslUniform *uniform, EffectParameter *parame
                                                                      : SYNTAX_COMMENT,
                                  .lacks_default = lacks_default};
   memcpy(parameter->defaults, uniform->defaults, sizeof parameter->defaults);
-  glsl_guess_control(parameter);
+  annotation_guess_control(parameter);
   if (uniform->has_range) {
     parameter->control =
         is_named_as_color(parameter) && uniform->maximum == 1 ? CONTROL_COLOR : CONTROL_SLIDER;
@@ -133,6 +133,15 @@ static const char *end_of_spaced_numbers(const GlslUniform *uniform, const char 
   return commas > 1 || is_prose ? NULL : end;
 }
 
+// For a vec2, `0,5` is two numbers, unless its range rules that out and allows 0.5.
+static bool range_shows_decimal_comma(const GlslUniform *uniform, const char *value, int wanted) {
+  if (wanted != 2 || !uniform->comment_has_default || !uniform->has_range) return false;
+  const char *first = shader_text_skip_blanks(value);
+  size_t length = strspn(first, "+-0123456789,");
+  return first + length == uniform->after_default && shader_text_find_decimal_comma(first, length) &&
+         uniform->defaults[1] > uniform->maximum && uniform->defaults[0] < uniform->maximum;
+}
+
 static bool check_separators(const GlslUniform *uniform, const char *value, int wanted, Error *error) {
   const char *end = end_of_spaced_numbers(uniform, value, wanted);
   if (!end) return true;
@@ -150,7 +159,8 @@ static bool check_default(const GlslUniform *uniform, Error *error) {
   if (!check_separators(uniform, value, wanted, error)) return false;
   bool is_read = uniform->comment_has_default,
        miscounted = is_read && wanted && uniform->default_count != wanted;
-  if (is_read && !miscounted && !number_goes_on(rest)) return true;
+  if (is_read && !miscounted && !number_goes_on(rest) && !range_shows_decimal_comma(uniform, value, wanted))
+    return true;
   const char *end = is_read ? rest + strnlen(rest, 2) : value + strnlen(value, MAX_CHECKED);
   const char *range = is_read ? NULL : memchr(value, '[', (size_t)(end - value));
   size_t length = (size_t)((range ? range : end) - comment);
@@ -196,7 +206,7 @@ static void check_range(const GlslUniform *uniform) {
   log_warning(uniform->file, uniform->line, "%s", note.message);
 }
 
-bool glsl_check_comment(const GlslUniform *uniform, Error *error) {
+bool annotation_check(const GlslUniform *uniform, Error *error) {
   if (!*uniform->file || strstr(uniform->type, "sampler")) return true;
   check_range(uniform);
   return check_default(uniform, error);

@@ -8,9 +8,7 @@
 
 enum { EFFECT_MAX_PASSES = 64, EFFECT_MAX_FILE_BYTES = 16 << 20, EFFECT_OUTPUT = -1 };
 
-// A part of a file that has lines of its own, such as a pass inside JSON, is given to glsl_add_text as the
-// file "PATH" EFFECT_PART "Buffer A". Errors then name PATH, the line within the part, and the part.
-#define EFFECT_PART "\x1F"
+#define EFFECT_PART GLSL_FILE_PART
 
 // What the host can supply. Each is padded or cut to the type that the shader declares.
 typedef enum {

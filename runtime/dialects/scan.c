@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "glsl/glsl.h"
 #include "glsl/shader_text.h"
 
 #include <ctype.h>
@@ -103,7 +104,7 @@ static bool is_for_love(const char *text) {
 bool dialect_reject_entry(const char *text, const char *path, int first_line, Error *error) {
   static const char *const ENTRIES[] = {"mainImage", "mainCubemap", "main", "transition", NULL};
   if (is_for_love(text))
-    return error_at(error, path, first_line, "the shader has no main, and " DIALECT_LOVE_ADVICE);
+    return error_at(error, path, first_line, "the shader has no main, and " GLSL_LOVE_ADVICE);
   Word before = {" ", " "};
   for (Word word = {text, text}; next_word(&word); before = word) {
     Word after = word;

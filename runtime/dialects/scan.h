@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#define DIALECT_LOVE_ADVICE "looks like LÖVE's: the manual's docs/porting.md shows how to port it"
-
 bool dialect_is_json(const char *text);
 // Points past the comments that start here, if any do.
 const char *dialect_skip_comments(const char *at);

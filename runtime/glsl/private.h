@@ -1,11 +1,9 @@
-// What the parts of the GLSL rewriter share. A source owns every word, token and string reached from it.
+// What the parts of the GLSL reader share. A source owns every word, token and string reached from it.
 #pragma once
 
+#include "base/array.h"
 #include "base/text.h"
-#include "glsl/rewrite/listing.h"
-
-// Goes before a name that the driver would refuse; dropping it gives the user's name back.
-#define GLSL_RENAMED GLSL_RESERVED_PREFIX "user_"
+#include "glsl/glsl.h"
 
 // What a browser predefines. Names that start with GL_ cannot be defined, so these are renamed.
 #define GLSL_BROWSER_EXTENSIONS                                                                              \
@@ -102,10 +100,12 @@ struct GlslSource {
   const char *emitted_colour; // as in Rewrite
 };
 
-// glsl_tokens.c
+// tokens.c
 
 Word *glsl_intern(GlslSource *source, const char *text, size_t length);
 Word *glsl_word(GlslSource *source, const char *text);
+// Moves the string into the source.
+const char *glsl_own(GlslSource *source, char *string);
 // NULL where there is none.
 Word *glsl_find_word(const GlslSource *source, const char *text);
 // `list` holds words with single spaces between them.
@@ -117,7 +117,7 @@ static inline bool token_is(const Token *token, const char *text) {
 }
 static inline bool token_is_identifier(const Token *token) { return token->word->role != ROLE_OTHER; }
 
-// glsl_conditions.c
+// conditions.c
 
 bool glsl_is_skipping(const GlslSource *source);
 int glsl_current_branch(const GlslSource *source);
@@ -129,19 +129,19 @@ void glsl_keep_tokens(GlslSource *source, const Token *tokens, size_t count);
 void glsl_read_definition(GlslSource *source, const Token *line, size_t count);
 bool glsl_read_conditional(GlslSource *source, const Token *line, size_t count, Error *error);
 
-// glsl_expression.c
+// expression.c
 
 Truth glsl_evaluate(const GlslSource *source, const Token *tokens, size_t count);
 // From 1 for `||` upwards, and 0 for anything but a binary operator.
 int glsl_precedence(const char *symbol);
 
-// glsl_macros.c
+// macros.c
 
 // A copy with its macros expanded, unless `leaves_all` leaves them to the driver. It must not outlive the
 // source. The caller calls glsl_free.
 GlslSource *glsl_expand(GlslSource *source, bool leaves_all);
 
-// glsl_declarations.c
+// declarations.c
 
 typedef enum {
   DECLARES_VARIABLE,
@@ -182,88 +182,3 @@ typedef ARRAY(Declaration) Declarations;
 
 // Also resets each word's `use`. The caller frees the array.
 Declarations glsl_scan(GlslSource *source);
-
-// One stage on its way to the driver.
-
-typedef struct {
-  const char *before, *instead, *after; // each may be NULL
-} Edit;
-
-typedef struct {
-  GlslSource *source;
-  GlslStage stage;
-  GlslVersion version;
-  unsigned guards; // as for glsl_emit
-  Declarations declarations;
-  Edit *edits; // one a token
-  Text head, tail;
-  const char *colour; // the first output, as a vec4; NULL where that is in doubt
-  Text start_of_main, end_of_main;
-  bool defines_index, defines_divisor, defines_smoothstep; // the guards' helpers
-} Rewrite;
-
-// glsl_emit.c
-
-// The caller calls glsl_end_rewrite, which leaves the source.
-Rewrite glsl_begin_rewrite(GlslSource *source, GlslStage stage, GlslVersion version, unsigned guards);
-void glsl_end_rewrite(Rewrite *rewrite);
-// Whether code can be put before and after the user's main().
-bool glsl_can_wrap_main(const Rewrite *rewrite);
-
-static inline Edit *edit_of(const Rewrite *rewrite, const Token *token) {
-  return &rewrite->edits[token - rewrite->source->tokens.items];
-}
-static inline const char *spelling_of(const Rewrite *rewrite, const Token *token) {
-  const char *instead = edit_of(rewrite, token)->instead;
-  return instead ? instead : token->word->text;
-}
-static inline bool targets_es2(const Rewrite *rewrite) { return rewrite->version.number == 100; }
-
-// glsl_names.c
-
-// Moves the string into the source.
-const char *glsl_own(GlslSource *source, char *string);
-const char *glsl_renamed(GlslSource *source, const char *name);
-// The word, if the text uses it and gives it no meaning of its own.
-Word *glsl_undeclared(const GlslSource *source, const char *name);
-void glsl_respell(Word *word, const char *spelling);
-void glsl_choose_names(Rewrite *rewrite);
-void glsl_apply_names(Rewrite *rewrite);
-// The text between an array's brackets, counting dimensions from the outermost; NULL where there is none.
-const char *glsl_array_size(Rewrite *rewrite, const Declaration *declaration, int dimension);
-// Adds text after the token and whatever follows it already. Frees `text`.
-void glsl_append(Rewrite *rewrite, const Token *token, char *text);
-
-// glsl_overloads.c
-void glsl_rename_overloads(Rewrite *rewrite);
-
-// glsl_interface.c. `vertex` is the program's vertex stage, or NULL.
-void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex);
-enum { GLSL_MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
-// One more than the highest index that the array is given.
-int glsl_elements_used(const GlslSource *source, const Word *array);
-// The type of a variable that a stage may use without declaring it, or NULL.
-const char *glsl_built_in_type(const char *name);
-
-// glsl_outputs.c
-void glsl_declare_outputs(Rewrite *rewrite);
-void glsl_widen_outputs(Rewrite *rewrite);
-
-// glsl_sprites.c. The first goes before either stage's other rewrites, and the second after the outputs'.
-void glsl_keep_sprites_in_parts(Rewrite *vertex, Rewrite *fragment);
-void glsl_cut_out_sprites(Rewrite *rewrite);
-
-// glsl_walk.c
-void glsl_walk(Rewrite *rewrite);
-
-// glsl_zero.c
-void glsl_zero_variables(Rewrite *rewrite);
-void glsl_supply_returns(Rewrite *rewrite);
-
-// glsl_listing.c
-
-// The listing as a source of its own, whose tokens have the user's places. Adds the count of the preamble's
-// tokens to `preamble_tokens`, unless that is NULL. The caller calls glsl_free.
-GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_tokens);
-// The operator that assigns to a name, or to a part of it; NULL where it is only read.
-const Token *glsl_assignment_at(const GlslSource *source, const Token *name);

@@ -65,6 +65,12 @@ Word *glsl_intern(GlslSource *source, const char *text, size_t length) {
 
 Word *glsl_word(GlslSource *source, const char *text) { return glsl_intern(source, text, strlen(text)); }
 
+const char *glsl_own(GlslSource *source, char *string) {
+  const char *owned = glsl_word(source, string)->text;
+  free(string);
+  return owned;
+}
+
 Word *glsl_find_word(const GlslSource *source, const char *text) {
   return *slot_for(source, text, strlen(text));
 }

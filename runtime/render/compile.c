@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "glsl/default.h"
+#include "dialects/annotations.h"
 #include "gpu/device.h"
 
 static GlslSource *standard_stage(const char *name, const char *defines) {
@@ -63,7 +63,7 @@ static void restore_name(ProgramInput *input) {
 // Of two stages' defaults the later holds.
 static void note_annotation(Compiled *compiled, const GlslUniform *uniform) {
   EffectParameter parameter;
-  if (!glsl_describe_parameter(uniform, &parameter)) return;
+  if (!annotation_describe(uniform, &parameter)) return;
   for (size_t i = compiled->annotated.count; i-- > 0;) {
     if (strcmp(compiled->annotated.items[i].name, uniform->name) != 0) continue;
     if (parameter.lacks_default) return;
@@ -77,7 +77,7 @@ static bool check_comments(GlslSource *source, Error *error) {
   size_t count = 0;
   const GlslUniform *uniforms = source ? glsl_uniforms(source, &count) : NULL;
   for (size_t i = 0; i < count; i++)
-    if (!glsl_check_comment(uniforms + i, error)) return false;
+    if (!annotation_check(uniforms + i, error)) return false;
   return true;
 }
 

@@ -1,6 +1,6 @@
 // Feeds the GLSL rewriter. Zero bytes part the input into a fragment shader, a vertex shader and a driver's
 // log.
-#include "glsl/glsl.h"
+#include "glsl/rewrite/rewrite.h"
 
 #include "base/text.h"
 

@@ -75,7 +75,8 @@ def test_the_result_is_that_of_clean_text(tmp_path, text):
     ("\nuniform mat2 m; // = 0 1 1 0\nconst float k = 0.;" + MAIN, "a.fs:2", "part them with commas"),
     ("\nuniform float k = 0,5;" + MAIN, "a.fs:2", "decimal comma"),
     ("\nconst float k = vec2(0,5, 0,25).x;" + MAIN, "a.fs:2", "decimal comma"),
-], ids=range(33))
+    (uniform(" = 0,5 [0, 1]", "vec2"), "a.fs:2", "decimal comma"),
+], ids=range(34))
 def test_a_mistyped_character_is_named(tmp_path, text, place, cause):
     log = show(tmp_path, text, 1)
     assert any(line.startswith(place + ": ") and cause in line for line in log.splitlines()), log

@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "glsl/glsl.h"
+#include "glsl/rewrite/rewrite.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>

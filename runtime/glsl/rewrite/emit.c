@@ -1,5 +1,5 @@
 // Chooses the versions to try, and writes a program's stages for one of them.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 static const char PACKING_FUNCTIONS[] =
     "packHalf2x16 unpackHalf2x16 packUnorm2x16 unpackUnorm2x16 packSnorm2x16 unpackSnorm2x16 packUnorm4x8 "

@@ -1,5 +1,5 @@
 // Declares the inputs and varyings that a stage uses without declaring: Luster's and those of old GLSL.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 enum { MAX_VARYINGS = 128 }; // more than drivers allow
 

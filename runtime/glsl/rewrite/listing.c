@@ -1,8 +1,7 @@
 #include "glsl/rewrite/listing.h"
 
 #include "base/path.h"
-#include "dialects/effect_spec.h"
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 #include "os/filesystem.h"
 
 static const char *keep_file(GlslListing *listing, const char *file) {
@@ -36,7 +35,7 @@ void glsl_listing_free(GlslListing *listing) {
 
 // The built-in library and effects have names too, but no user can open them.
 static bool is_on_disk(const char *file) {
-  char *path = string_slice(file, strcspn(file, EFFECT_PART));
+  char *path = string_slice(file, strcspn(file, GLSL_FILE_PART));
   bool exists = path_is_file(path);
   free(path);
   return exists;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "glsl/glsl.h"
+#include "glsl/rewrite/rewrite.h"
 
 // `file` is NULL where the text is Luster's own. It belongs to the listing.
 typedef struct {

@@ -1,6 +1,5 @@
 // Turns a driver's log into an error with the user's own file, line and names.
-#include "dialects/scan.h"
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 #include "glsl/shader_text.h"
 
 #include <ctype.h>
@@ -142,7 +141,7 @@ void glsl_explain(const GlslSource *source, const char *log, Error *error) {
   if (!faults)
     message.chars = glsl_user_name(*log ? log : "the driver refused the shader and gave no reason");
   add_foreign_character(&message, source);
-  if (faults && is_written_for_love(source)) text_add(&message, "\nThe shader " DIALECT_LOVE_ADVICE);
+  if (faults && is_written_for_love(source)) text_add(&message, "\nThe shader " GLSL_LOVE_ADVICE);
   error_at(error, first.file ? first.file : "", first.line, "%s", message.chars);
   free(message.chars);
 }

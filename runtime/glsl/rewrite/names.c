@@ -1,5 +1,5 @@
 // Respells the words that mean something else, or nothing, in the version that the driver is given.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 // Reserved in some version, and meaningful in none.
 static const char RESERVED[] =
@@ -24,12 +24,6 @@ static const struct {
     {"textureGrad", "texture2DGradEXT textureCubeGradEXT texture2DGradARB textureCubeGradARB texture2DGrad"},
     {"textureProjGrad", "texture2DProjGradEXT texture2DProjGradARB"},
 };
-
-const char *glsl_own(GlslSource *source, char *string) {
-  const char *owned = glsl_word(source, string)->text;
-  free(string);
-  return owned;
-}
 
 const char *glsl_renamed(GlslSource *source, const char *name) {
   return glsl_own(source, string_format(GLSL_RENAMED "%s", name));

@@ -1,5 +1,5 @@
 // Gives a fragment stage its outputs: it declares those of old GLSL, and makes each a whole colour.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 enum { MAX_OUTPUTS = 128 }; // more than drivers allow
 

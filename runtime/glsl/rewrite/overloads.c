@@ -1,6 +1,6 @@
 // Renames functions that share a built-in's name. On the desktop such a function hides the built-in, where a
 // browser adds an overload, so the renamed one gets overloads that forward to the built-in.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 // A signature is a result and its parameters, one letter each; see type_named.
 static const struct {

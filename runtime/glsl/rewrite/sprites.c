@@ -1,6 +1,6 @@
 // Makes sprites as clean under the user's shaders as under the built-in ones: a part of a sheet shows none of
 // its neighbours, and clear pixels write no depth.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 #define OURS GLSL_RESERVED_PREFIX
 

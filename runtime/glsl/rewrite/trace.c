@@ -1,6 +1,6 @@
 // Makes a fragment shader report which of its statements first comes to NaN.
 #include "base/map.h"
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // What is known of the value of an expression, and the guards that rest on it.
 #pragma once
 
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 typedef enum { SCALAR_UNKNOWN, SCALAR_BOOL, SCALAR_INTEGER, SCALAR_FLOAT } Scalar;
 
@@ -44,7 +44,7 @@ typedef struct {
   int count;
 } Call;
 
-// glsl_values.c
+// values.c
 
 static inline bool shapes_match(Shape a, Shape b) {
   return a.scalar && a.scalar == b.scalar && a.rows == b.rows && a.columns == b.columns;
@@ -58,7 +58,7 @@ Value glsl_member_value(Rewrite *rewrite, Value whole, const Token *member);
 Value glsl_combined_value(Value left, const char *symbol, Value right);
 Shape glsl_built_in_result(const Call *call);
 
-// glsl_guards.c
+// guards.c
 
 void glsl_guard_index(Rewrite *rewrite, const Value *whole, const Value *index, const Token *open,
                       const Token *close);

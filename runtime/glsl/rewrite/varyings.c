@@ -1,7 +1,7 @@
 // Checks that the vertex stage writes each input that the fragment stage reads. Drivers link such a program
 // all the same, and give the input any value.
 #include "base/words.h"
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 enum { MAX_VARYINGS = 256 }; // more than drivers allow
 

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/map.h"
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 #define OURS GLSL_RESERVED_PREFIX
 // A geometry shader's input and output cannot share a name.

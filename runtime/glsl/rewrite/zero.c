@@ -1,5 +1,5 @@
 // Starts variables, `out` parameters, outputs and results at zero, as browsers do and desktop drivers do not.
-#include "glsl/private.h"
+#include "glsl/rewrite/private.h"
 
 // Nested structs multiply; past these the rest is left as the driver has it.
 enum { MAX_DEPTH = 8, MAX_STEPS = 1 << 16, MAX_TARGET_LENGTH = 512 };

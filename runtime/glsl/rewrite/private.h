@@ -1,0 +1,91 @@
+// What the parts of the GLSL rewriter share.
+#pragma once
+
+#include "glsl/private.h"
+#include "glsl/rewrite/listing.h"
+
+// Goes before a name that the driver would refuse; dropping it gives the user's name back.
+#define GLSL_RENAMED GLSL_RESERVED_PREFIX "user_"
+
+// One stage on its way to the driver.
+
+typedef struct {
+  const char *before, *instead, *after; // each may be NULL
+} Edit;
+
+typedef struct {
+  GlslSource *source;
+  GlslStage stage;
+  GlslVersion version;
+  unsigned guards; // as for glsl_emit
+  Declarations declarations;
+  Edit *edits; // one a token
+  Text head, tail;
+  const char *colour; // the first output, as a vec4; NULL where that is in doubt
+  Text start_of_main, end_of_main;
+  bool defines_index, defines_divisor, defines_smoothstep; // the guards' helpers
+} Rewrite;
+
+// emit.c
+
+// The caller calls glsl_end_rewrite, which leaves the source.
+Rewrite glsl_begin_rewrite(GlslSource *source, GlslStage stage, GlslVersion version, unsigned guards);
+void glsl_end_rewrite(Rewrite *rewrite);
+// Whether code can be put before and after the user's main().
+bool glsl_can_wrap_main(const Rewrite *rewrite);
+
+static inline Edit *edit_of(const Rewrite *rewrite, const Token *token) {
+  return &rewrite->edits[token - rewrite->source->tokens.items];
+}
+static inline const char *spelling_of(const Rewrite *rewrite, const Token *token) {
+  const char *instead = edit_of(rewrite, token)->instead;
+  return instead ? instead : token->word->text;
+}
+static inline bool targets_es2(const Rewrite *rewrite) { return rewrite->version.number == 100; }
+
+// names.c
+
+const char *glsl_renamed(GlslSource *source, const char *name);
+// The word, if the text uses it and gives it no meaning of its own.
+Word *glsl_undeclared(const GlslSource *source, const char *name);
+void glsl_respell(Word *word, const char *spelling);
+void glsl_choose_names(Rewrite *rewrite);
+void glsl_apply_names(Rewrite *rewrite);
+// The text between an array's brackets, counting dimensions from the outermost; NULL where there is none.
+const char *glsl_array_size(Rewrite *rewrite, const Declaration *declaration, int dimension);
+// Adds text after the token and whatever follows it already. Frees `text`.
+void glsl_append(Rewrite *rewrite, const Token *token, char *text);
+
+// overloads.c
+void glsl_rename_overloads(Rewrite *rewrite);
+
+// interface.c. `vertex` is the program's vertex stage, or NULL.
+void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex);
+enum { GLSL_MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
+// One more than the highest index that the array is given.
+int glsl_elements_used(const GlslSource *source, const Word *array);
+// The type of a variable that a stage may use without declaring it, or NULL.
+const char *glsl_built_in_type(const char *name);
+
+// outputs.c
+void glsl_declare_outputs(Rewrite *rewrite);
+void glsl_widen_outputs(Rewrite *rewrite);
+
+// sprites.c. The first goes before either stage's other rewrites, and the second after the outputs'.
+void glsl_keep_sprites_in_parts(Rewrite *vertex, Rewrite *fragment);
+void glsl_cut_out_sprites(Rewrite *rewrite);
+
+// walk.c
+void glsl_walk(Rewrite *rewrite);
+
+// zero.c
+void glsl_zero_variables(Rewrite *rewrite);
+void glsl_supply_returns(Rewrite *rewrite);
+
+// listing.c
+
+// The listing as a source of its own, whose tokens have the user's places. Adds the count of the preamble's
+// tokens to `preamble_tokens`, unless that is NULL. The caller calls glsl_free.
+GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_tokens);
+// The operator that assigns to a name, or to a part of it; NULL where it is only read.
+const Token *glsl_assignment_at(const GlslSource *source, const Token *name);

@@ -1,0 +1,34 @@
+// Turns GLSL as people write it into source for a desktop OpenGL driver, and the driver's log back into the
+// user's own file, line and names.
+#pragma once
+
+#include "glsl/glsl.h"
+
+enum { GLSL_MAX_VERSIONS = 6 };
+
+// The versions worth trying for a program, best first. `stages` is indexed by GlslStage, with NULL for absent
+// ones. `highest` is the driver's desktop version, such as 450.
+int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions[GLSL_MAX_VERSIONS]);
+
+enum {
+  // Expands macros so as to rewrite inside them, clamps indices and supplies missing returns. Without it, the
+  // driver's log is closer to the user's text.
+  GLSL_AS_BROWSERS = 1,
+  GLSL_HIDE_ZERO_DIVISORS = 2, // for llvmpipe, which loses the infinity of a division by a constant zero
+};
+
+// Rewrites the stages of one program together, so that they agree. The caller frees each text; that of an
+// absent stage is NULL. A fragment shader that uses v_uv, v_color, v_normal, v_position or a built-in
+// `u_` uniform without declaring it gets the declaration.
+void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards, char *texts[3]);
+
+// Fails if the fragment stage reads an input that the vertex stage does not write, or has with another type.
+bool glsl_check_inputs(GlslSource *vertex, GlslSource *fragment, Error *error);
+// Whether main() comes to write the output.
+bool glsl_writes(GlslSource *vertex, const char *output);
+
+// The user's own name for a uniform or attribute that the driver reports. The caller frees it.
+char *glsl_user_name(const char *driver_name);
+
+// Fills `error` from a driver's log for this source's last emitted text.
+void glsl_explain(const GlslSource *source, const char *log, Error *error);
