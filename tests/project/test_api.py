@@ -49,7 +49,7 @@ def known_names():
 def complaints(project, sketch, prelude=""):
     """Runs one of tests/project/api's sketches, and returns the lines that it printed."""
     write(project, {
-        "main.lua": f"{prelude}\nrequire('tests.api.{sketch}')",
+        "main.lua": f"{prelude}\nrequire('tests.project.api.{sketch}')",
         "known.lua": known_names(),
         "model.obj": "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 4 3\n",
         "font.ttf": Path(found("DejaVuSansMono.ttf")).read_bytes(),
