@@ -1,8 +1,16 @@
 #include "host/tracer.h"
 
 #include "base/hash.h"
+#include "base/root.h"
 #include "check/check.h"
 #include "lua/box.h"
+
+static struct {
+  uint64_t objects_seen;
+  lua_CFunction setters[SETS_OTHER];
+} tracer;
+
+ROOT_STATE(tracer, LIFETIME_CONTEXT, NULL)
 
 static uint64_t calling_function(void *thread) {
   lua_Debug caller;
@@ -12,16 +20,15 @@ static uint64_t calling_function(void *thread) {
 }
 
 static void report_new_object(lua_State *L, lua_Debug *event) {
-  static uint64_t seen;
-  if (seen == objects_made()) return;
+  if (tracer.objects_seen == objects_made()) return;
   lua_getinfo(L, "r", event);
   if (event->ntransfer == 1 && lua_getlocal(L, event, event->ftransfer)) {
     const Handle *box = box_test(L, -1);
     const Object *object = box ? box->object : NULL;
-    if (object && object->number > seen) check_new_object(object);
+    if (object && object->number > tracer.objects_seen) check_new_object(object);
     lua_pop(L, 1);
   }
-  seen = objects_made();
+  tracer.objects_seen = objects_made();
 }
 
 // The function that the script finds under that name in `gfx`, or NULL.
@@ -38,26 +45,28 @@ static lua_CFunction find_in_gfx(lua_State *L, const char *name) {
   return function;
 }
 
-// A translation by 0 changes no state, and yet shows that the view can scroll.
-static void report_translate(lua_State *L, lua_Debug *event) {
-  static lua_CFunction translate;
-  if (!translate) translate = find_in_gfx(L, "translate");
+// A setter that repeats a value changes no state, so only the call itself shows it.
+static Setter setter_called(lua_State *L, lua_Debug *event) {
+  static const char *const NAMES[SETS_OTHER] = {"color", "canvas", "light", "depth", "blend"};
   lua_getinfo(L, "f", event);
   lua_CFunction called = lua_tocfunction(L, -1);
   lua_pop(L, 1);
-  if (called && called == translate) check_translate();
+  for (Setter setter = 0; called && setter < SETS_OTHER; setter++) {
+    if (!tracer.setters[setter]) tracer.setters[setter] = find_in_gfx(L, NAMES[setter]);
+    if (tracer.setters[setter] == called) return setter;
+  }
+  return SETS_OTHER;
 }
 
 static void on_return(lua_State *L, lua_Debug *event) {
-  if (!checking) {
+  if (!check_is_watching()) {
     lua_sethook(L, NULL, 0, 0);
     return;
   }
-  report_translate(L, event);
   report_new_object(L, event);
-  check_after_call(calling_function, L);
+  check_after_call(setter_called(L, event), calling_function, L);
 }
 
 void tracer_attach(lua_State *thread) {
-  if (checking && !lua_gethook(thread)) lua_sethook(thread, on_return, LUA_MASKRET, 0);
+  if (check_is_watching() && !lua_gethook(thread)) lua_sethook(thread, on_return, LUA_MASKRET, 0);
 }

@@ -33,7 +33,7 @@ static int l_orbit(lua_State *L) {
   Orbit orbit = DEFAULT_ORBIT;
   arg_options(L, 1, OPTIONS, &orbit);
   if (!app.redrawing && !standard_at_top_level()) follow_mouse(&orbit);
-  if (checking) check_input(READS_ORBIT);
+  check_orbit();
   Error error;
   if (!orbit_apply(&orbit, &motion, &error)) raise_error(L, &error);
   return 0;

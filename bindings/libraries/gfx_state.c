@@ -1,4 +1,3 @@
-#include "check/check.h"
 #include "libraries/gfx_textures.h"
 #include "lua/box.h"
 #include "lua/library.h"
@@ -16,7 +15,6 @@ static int l_color(lua_State *L) {
   if (!args_plain_floats(L, 1, 3, 4, color)) {
     memcpy(color, (float[]){1, 1, 1, 1}, sizeof color);
     if (!has_no_arguments(L)) arg_color(L, 1, color);
-    if (checking && lua_gettop(L) == 1) check_ready_made_color();
   }
   memcpy(state.color, color, sizeof color);
   return 0;

@@ -6,19 +6,12 @@
 
 #include <string.h>
 
-static int push_pair(lua_State *L, const double pair[2], Reading reading) {
+static int push_pair(lua_State *L, const double pair[2]) {
   args_at_most(L, 0);
-  if (checking) check_input(reading);
+  check_input();
   lua_pushnumber(L, pair[0]);
   lua_pushnumber(L, pair[1]);
   return 2;
-}
-
-// A view that keys move has one of these among them.
-static Reading reading_of(int button) {
-  static const char *const STEERING[] = {"left",      "right", "up", "down", "page_up",
-                                         "page_down", "a",     "d",  NULL};
-  return words_find(STEERING, INPUT_BUTTON_NAMES[button]) >= 0 ? READS_STEERING : READS_EVENTS;
 }
 
 static _Noreturn void reject_button(lua_State *L, const char *name) {
@@ -34,7 +27,7 @@ static int arg_button(lua_State *L) {
   const char *name = arg_string(L, 1);
   int button = input_button(name);
   if (button < 0) reject_button(L, name);
-  if (checking) check_input(reading_of(button));
+  check_input();
   if (strcmp(name, "escape") == 0) {
     app.reads_escape = true;
     app.escape_read_in = app.saves;
@@ -47,9 +40,9 @@ static int push_button(lua_State *L, const bool *buttons) {
   return 1;
 }
 
-static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse, READS_EVENTS); }
-static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll, READS_STEERING); }
-static int l_drag(lua_State *L) { return push_pair(L, app.input.drag, READS_STEERING); }
+static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse); }
+static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll); }
+static int l_drag(lua_State *L) { return push_pair(L, app.input.drag); }
 static int l_pressed(lua_State *L) { return push_button(L, app.input.pressed); }
 static int l_released(lua_State *L) { return push_button(L, app.input.released); }
 

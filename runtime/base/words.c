@@ -25,8 +25,7 @@ bool words_alike(const char *a, const char *b) {
 
 static int lesser(int a, int b) { return a < b ? a : b; }
 
-// Edit distance, ignoring case, in which swapping two neighbours is one edit.
-static int distance(const char *a, const char *b) {
+int words_distance(const char *a, const char *b) {
   int rows = (int)strnlen(a, MAX_WORD), columns = (int)strnlen(b, MAX_WORD);
   int cost[MAX_WORD + 1][MAX_WORD + 1] = {{0}};
   for (int i = 0; i <= rows; i++) {
@@ -46,7 +45,7 @@ const char *words_nearest(const char *const *words, const char *word) {
   const char *nearest = NULL;
   int length = (int)strnlen(word, MAX_WORD), limit = 2 + length / 4;
   for (int i = 0; words[i]; i++) {
-    int edits = distance(words[i], word);
+    int edits = words_distance(words[i], word);
     bool overlaps =
         length >= 3 && strlen(words[i]) >= 3 && (strstr(words[i], word) || strstr(word, words[i]));
     if (overlaps) edits = lesser(edits, 1 + length / 4);

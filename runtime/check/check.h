@@ -1,17 +1,17 @@
-// Examines frames for the mistakes that leave a picture black, and finds the line behind each. It only
-// watches: what it measures, it draws a second time into a texture of its own.
+// Examines frames for the mistakes that leave a picture black, and finds the line behind each. It changes no
+// pixel: to measure a draw, it issues the draw again into a texture of its own.
 #pragma once
 
+#include "base/array.h"
 #include "check/code.h"
-#include "render/observer.h"
-#include "render/shader.h"
-#include "render/submit.h"
+#include "gpu/texture.h"
 
+// The first two are warnings, and the others are notes, which only the Check panel lists.
 typedef enum {
-  CERTAIN,
-  MAY_PASS,       // a healthy sketch can look like this for a while
-  EXCUSED_SO_FAR, // it is on its way, unless more frames say otherwise
-  EXCUSED,        // likely to be meant, so it is told only to someone who asks why they cannot see it
+  VERDICT_CERTAIN,
+  VERDICT_SUSPECT, // more frames may clear it
+  VERDICT_PENDING, // it is on its way into view, unless more frames show otherwise
+  VERDICT_NOTE,    // it is likely to be meant
 } Verdict;
 
 typedef struct {
@@ -41,45 +41,31 @@ typedef enum {
 // These two bracket a frame.
 void check_begin(CheckKind kind);
 void check_end(bool good);
-// How many draws it has seen.
-size_t check_draw_count(void);
-// Whether they have been few and cheap enough for many more frames to cost little.
-bool check_is_light(void);
+
+typedef struct {
+  size_t draws;
+  double shaded_pixels; // at most, by the user's shaders and by effects
+} CheckLoad;
+
+CheckLoad check_load(void);
 // What is wrong in the frames so far. The caller frees the array.
 Findings check_conclude(void);
+bool check_has_found(const Findings *findings, const Error *problem);
 // Whether the picture has been black at every conclusion.
 bool check_saw_only_black(void);
 
+// The script has read the keys or the mouse, or has called gfx.orbit.
+void check_input(void);
+void check_orbit(void);
+
 // True inside a frame that is being examined. Only then may the functions below be called.
-extern bool checking;
-
-typedef IssuedDraw CheckDraw;
-
-void check_draw(const CheckDraw *draw);
-void check_dispatch(const Shader *shader);
-void check_clear(const Texture *canvas, const float color[4], bool whole);
-// `into` is NULL where the pixels go to the script or to a file.
-void check_read(const Texture *texture, const Texture *into);
+bool check_is_watching(void);
 // The script has been given an object that did not exist before its call.
 void check_new_object(const Object *object);
-// A mistake that is certain as soon as it is seen, at the script's current call. It frees `problem`.
-void check_note_here(const char *advice, char *problem);
-// The script is filling a texture from a list.
-void check_pixels(const float *channels, size_t count, Format format);
 
-// How far what the sketch shows may depend on a person.
-typedef enum {
-  READS_NOTHING,
-  READS_ORBIT,
-  READS_EVENTS,   // the pointer, or a key or button
-  READS_STEERING, // a key that steers, a drag or the wheel
-} Reading;
+// The parts of the drawing state for which a finding names the line that set them.
+typedef enum { SETS_COLOR, SETS_CANVAS, SETS_LIGHT, SETS_DEPTH, SETS_BLEND, SETS_OTHER } Setter;
 
-void check_input(Reading reading);
-// The script has called gfx.translate, if only by 0.
-void check_translate(void);
-// The script is giving gfx.color a whole colour, such as a string or a table, rather than its numbers.
-void check_ready_made_color(void);
 // Follows each of the script's calls, while it is still at that line. `caller` identifies the calling
 // function.
-void check_after_call(uint64_t (*caller)(void *context), void *context);
+void check_after_call(Setter called, uint64_t (*caller)(void *context), void *context);

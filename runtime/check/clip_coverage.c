@@ -4,15 +4,7 @@
 
 enum { SPECK_SIDE = 4 };
 
-static TABLE(Program *) capturers;
-
-static const Program *capturer_for(const Compiled *compiled) {
-  size_t count = capturers.records.count;
-  Program **capturer = TABLE_AT(capturers, compiled->hash | 1);
-  if (capturers.records.count == count) return *capturer;
-  *capturer = check_new_capturer(compiled, compiled->listings[GLSL_VERTEX]->text);
-  return *capturer;
-}
+static const Box NOWHERE = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 static void include(Box *box, const Box *other) {
   for (int i = 0; i < 2; i++) {
@@ -35,9 +27,7 @@ static Box within(Box box, Rect rect) {
   return box;
 }
 
-static Box padded(Box box, float margin) {
-  return (Box){{box.least[0] - margin, box.least[1] - margin}, {box.most[0] + margin, box.most[1] + margin}};
-}
+static bool is_empty(Box box) { return box.least[0] >= box.most[0] || box.least[1] >= box.most[1]; }
 
 // A shape that passes the eye may reach anywhere.
 static Box pixels_of(float (*corners)[4], int count, Rect viewport) {
@@ -85,108 +75,72 @@ static Fate facing_of(float (*corners)[4], const Pipeline *pipeline) {
   return pipeline->cull == (area > 0 ? CULL_FRONT : CULL_BACK) ? CULLED : VISIBLE;
 }
 
-static void land_shape(ClipCoverage *coverage, float (*corners)[4], int count, const CheckDraw *draw) {
+// Returns the shape's fate. `box` has its bounds, and gets the part of the canvas that it may touch.
+static Fate land_shape(const Draw *draw, float (*corners)[4], int count, Box *box) {
   enum { LARGEST_POINT = 256 };
   const Pipeline *pipeline = draw->pipeline;
+  float point_size = pipeline->point_size ? pipeline->point_size : LARGEST_POINT;
+  float margin = (count > 1 ? pipeline->line_width : point_size) / 2 + 1;
+  Box padded = {{box->least[0] - margin, box->least[1] - margin},
+                {box->most[0] + margin, box->most[1] + margin}};
+  *box = within(padded, texture_rect(draw->pass->canvas));
   Fate fate = clipping_of(corners, count);
-  Box box = pixels_of(corners, count, pipeline->viewport);
-  include(&coverage->all, &box);
-  float thickness = count > 1              ? pipeline->line_width
-                    : pipeline->point_size ? pipeline->point_size
-                                           : LARGEST_POINT;
-  box = within(padded(box, thickness / 2 + 1), texture_rect(draw->submission->pass->canvas));
-  if (fate == VISIBLE && box_is_empty(within(box, pipeline->viewport))) fate = OFF_SCREEN;
-  if (fate == VISIBLE && pipeline->has_scissor && box_is_empty(within(box, pipeline->scissor)))
-    fate = SCISSORED;
-  if (fate == VISIBLE && count == 3) fate = facing_of(corners, pipeline);
-  if (fate == VISIBLE) include(&coverage->seen, &box);
-  if (fate > coverage->fate) coverage->fate = fate;
+  if (fate != VISIBLE) return fate;
+  if (is_empty(within(*box, pipeline->viewport))) return OFF_SCREEN;
+  if (pipeline->has_scissor && is_empty(within(*box, pipeline->scissor))) return SCISSORED;
+  return count == 3 ? facing_of(corners, pipeline) : VISIBLE;
 }
 
-static void measure(ClipCoverage *coverage, float (*corners)[4], size_t count) {
-  for (int axis = 0; axis < 4; axis++) {
-    float least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-      least = fminf(least, corners[i][axis]);
-      most = fmaxf(most, corners[i][axis]);
-    }
-    coverage->centre[axis] = (least + most) / 2;
-    coverage->size = fmaxf(coverage->size, most - least);
+static float screens_away(Box box, Rect rect) {
+  Box view = box_of_rect(rect);
+  return fmaxf(fmaxf(box.least[0] - view.most[0], view.least[0] - box.most[0]) / (float)rect.width,
+               fmaxf(box.least[1] - view.most[1], view.least[1] - box.most[1]) / (float)rect.height);
+}
+
+// It goes by the centroid, which holds still while a solid spins.
+static float gap_of(const Draw *draw, const ClipCoverage *coverage, Fragments corners) {
+  if (coverage->fate == SCISSORED) return screens_away(coverage->all, draw->pipeline->scissor);
+  double centre[4] = {0}, facing = 0;
+  for (size_t i = 0; i < corners.count; i++) {
+    for (int axis = 0; axis < 4; axis++) centre[axis] += corners.pixels[i][axis] / (double)corners.count;
+    if (coverage->fate == CULLED && i % 3 == 0) facing += determinant_of(corners.pixels + i);
   }
+  if (coverage->fate == CULLED) return (float)fabs(facing);
+  if (coverage->fate == BEHIND) return (float)-centre[3];
+  double reach = coverage->fate == OFF_SCREEN ? fmax(fabs(centre[0]), fabs(centre[1])) : fabs(centre[2]);
+  return (float)fabs(reach - centre[3]);
 }
 
-// The faces of a closed solid add up to nothing, and from within they all turn the same way.
-static void measure_faces(ClipCoverage *coverage, float (*corners)[4], size_t count,
-                          const Pipeline *pipeline) {
-  double sum[2] = {0}, total = 0;
-  bool any_shown = false;
-  for (size_t i = 0; i < count; i += 3) {
-    const float *a = corners[i], *b = corners[i + 1], *c = corners[i + 2];
-    for (int axis = 0; axis < 2; axis++) {
-      double across = (b[axis] - a[axis]) * (c[3] - a[3]) - (c[axis] - a[axis]) * (b[3] - a[3]);
-      sum[axis] += across;
-      total += fabs(across);
-    }
-    coverage->facing += determinant_of(corners + i);
-    any_shown |= facing_of(corners + i, pipeline) == VISIBLE;
-  }
-  if (!any_shown && fabs(sum[0]) + fabs(sum[1]) < 1e-3 * total) coverage->fate = SURROUNDS;
-}
-
-// By the middle of its bounds, which holds still while it spins.
-static float gap_of(const ClipCoverage *coverage) {
-  const float *centre = coverage->centre;
-  if (coverage->fate == BEHIND) return -centre[3];
-  if (coverage->fate == TOO_NEAR || coverage->fate == TOO_FAR) return fabsf(centre[2]) - centre[3];
-  return fmaxf(fabsf(centre[0]), fabsf(centre[1])) - centre[3];
-}
-
-static float screens_away(Box box, Rect viewport) {
-  Box view = box_of_rect(viewport);
-  float most = 0;
-  for (int i = 0; i < 2; i++)
-    most = fmaxf(most, fmaxf(box.least[i] - view.most[i], view.least[i] - box.most[i]) /
-                           (view.most[i] - view.least[i]));
-  return most;
-}
-
-// Geometry of about a unit, drawn where the units are pixels.
-static bool is_speck(const ClipCoverage *coverage, const Submission *submission) {
-  const Box *box = &coverage->all;
-  const Texture *canvas = submission->pass->canvas;
+// Whether it is geometry of about one unit, drawn where the units are pixels.
+static bool is_speck(const Draw *draw, Box box) {
+  const Texture *canvas = draw->pass->canvas;
   float side = SPECK_SIDE * canvas->density;
-  bool at_origin = box->most[0] <= side && box->least[1] >= (float)canvas->spec.height - side;
-  return submission->range.primitive < PRIMITIVE_LINES && !pass_has_perspective(submission->pass) &&
-         !pass_info.output && box->most[0] - box->least[0] <= side && box->most[1] - box->least[1] <= side &&
-         (float)canvas->spec.width > 4 * side && (at_origin || submission->has_normals);
+  bool at_origin = box.most[0] <= side && box.least[1] >= (float)canvas->spec.height - side;
+  return draw->submission->range.primitive < PRIMITIVE_LINES && !pass_has_perspective(draw->pass) &&
+         !pass_info.output && box.most[0] - box.least[0] <= side && box.most[1] - box.least[1] <= side &&
+         (float)canvas->spec.width > 4 * side && (at_origin || draw->submission->has_normals);
 }
 
-ClipCoverage clip_coverage_measure(const CheckDraw *draw) {
-  const DrawRange *range = &draw->submission->range;
-  const Compiled *compiled = &draw->shader->compiled;
-  size_t count = range_corner_count(range);
-  if (count == 0) return (ClipCoverage){.seen = NOWHERE};
-  const Program *capturer =
-      count <= CHECK_MAX_CORNERS && !draw->shader->has_storage ? capturer_for(compiled) : NULL;
-  if (!capturer)
-    return (ClipCoverage){VISIBLE, .seen = box_of_rect(texture_rect(draw->submission->pass->canvas))};
-  float(*corners)[4] = memory_new(count, sizeof *corners);
-  program_use_variant(capturer, compiled->program);
-  command_capture(range, corners, count);
-  program_use(compiled->program);
-  ClipCoverage coverage = {.seen = NOWHERE, .all = NOWHERE};
-  int each = primitive_corners(range->primitive);
-  for (size_t i = 0; i < count; i += (size_t)each) land_shape(&coverage, corners + i, each, draw);
-  measure(&coverage, corners, count);
-  if (coverage.fate == CULLED) measure_faces(&coverage, corners, count, draw->pipeline);
-  free(corners);
-  coverage.gap = gap_of(&coverage);
+ClipCoverage clip_coverage_measure(const Draw *draw) {
+  if (range_corner_count(&draw->submission->range) == 0) return (ClipCoverage){0};
+  Fragments corners = check_capture(draw, NULL);
+  if (!corners.count) return (ClipCoverage){VISIBLE, .seen = texture_rect(draw->pass->canvas)};
+  ClipCoverage coverage = {.all = NOWHERE};
+  Box seen = NOWHERE;
+  int each = primitive_corners(draw->submission->range.primitive);
+  for (size_t i = 0; i < corners.count; i += (size_t)each) {
+    Box box = pixels_of(corners.pixels + i, each, draw->pipeline->viewport);
+    include(&coverage.all, &box);
+    Fate fate = land_shape(draw, corners.pixels + i, each, &box);
+    if (fate == VISIBLE) include(&seen, &box);
+    if (fate > coverage.fate) coverage.fate = fate;
+  }
+  coverage.gap = gap_of(draw, &coverage, corners);
   coverage.screens = screens_away(coverage.all, draw->pipeline->viewport);
-  if (coverage.fate == VISIBLE && is_speck(&coverage, draw->submission)) coverage.fate = SPECK;
+  free(corners.pixels);
+  if (coverage.fate != VISIBLE) return coverage;
+  int x = (int)seen.least[0], y = (int)seen.least[1];
+  coverage.seen = (Rect){x, y, (int)ceilf(seen.most[0]) - x, (int)ceilf(seen.most[1]) - y};
+  if (is_speck(draw, coverage.all)) coverage.fate = SPECK;
   return coverage;
-}
-
-void clip_coverage_close(void) {
-  ARRAY_EACH (capturer, capturers.records) program_free(*capturer);
-  TABLE_FREE(capturers);
 }

@@ -1,126 +1,80 @@
-// Follows where each line's draws land, to tell why it never shows anything, and whether that is a mistake.
+// Reports each line of the script whose geometry is out of view in every frame.
 #include "check/clip_coverage.h"
 
 #include "base/hash.h"
 
-// The gap between a line's nearest draw and the view, from frame to frame.
+#include <math.h>
+
+// How the gap between a line's nearest draw and the view has changed from frame to frame.
 typedef struct {
-  float first, last, now, least, most;
-  double first_time, time;
+  float now, last, least, most;
   bool has_grown, has_shrunk;
-} Course;
+} Gap;
 
 typedef struct {
   Spot spot;
-  ClipCoverage first;
   Fate fate;
-  int first_frame, frame;
-  Course course;
-  float screens; // the least
-  bool moves, turns, camera_moves, has_perspective, is_flat, culls;
-  uint64_t camera, program; // the second only where the vertex shader is the user's
-  Matrix first_view;
-  Spot scroll;
-  float density;
-  int width, height; // of its target
-} Site;
+  Box box;    // of its first draw
+  float x, y; // the middle of that, in the sketch's units
+  float width, height, screens;
+  int frame;
+  Gap gap;
+  bool has_perspective, is_solid, culls;
+  const bool *camera_sees; // whether anything shows under its camera
+  uint64_t program;        // only where the vertex shader is the user's
+} Line;
 
-static TABLE(Site) sites;
-// The cameras and the outermost translations under which something shows.
-static Map seeing_cameras, seeing_scrolls;
-
-static void start_site(Site *site, const ClipCoverage *coverage, const CheckDraw *draw) {
-  const Submission *submission = draw->submission;
-  const Pass *pass = submission->pass;
-  *site = (Site){.spot = site->spot,
-                 .first = *coverage,
-                 .fate = coverage->fate,
-                 .first_frame = exam.frame,
-                 .frame = exam.frame,
-                 .course = {.now = INFINITY, .least = INFINITY, .first_time = frame_now()->time},
-                 .screens = INFINITY,
-                 .has_perspective = pass_has_perspective(pass),
-                 .is_flat = submission->find_stream == interleaved_find_stream,
-                 .culls = pass->pipeline.cull != CULL_OFF,
-                 .program = draw->shader->compiled.own_vertex ? draw->shader->compiled.hash : 0,
-                 .first_view = pass->view,
-                 .scroll = exam.set.scroll,
-                 .density = pass->canvas->density,
-                 .width = pass->canvas->spec.width,
-                 .height = pass->canvas->spec.height};
+// Takes in the frame that has just been drawn. A change counts once it is too large to be rounding.
+static Gap settled(Gap gap) {
+  bool grows = gap.now > gap.last * 1.0001F, shrinks = gap.now < gap.last * 0.9999F;
+  return (Gap){.now = NAN,
+               .last = grows || shrinks || isnan(gap.last) ? gap.now : gap.last,
+               .least = fminf(gap.least, gap.now),
+               .most = fmaxf(gap.most, gap.now),
+               .has_grown = gap.has_grown || grows,
+               .has_shrunk = gap.has_shrunk || shrinks};
 }
 
-// Takes in the frame that has just been drawn.
-static Course settled(Course course) {
-  course.has_grown |= course.least < INFINITY && course.now > course.last * 1.0001F;
-  course.has_shrunk |= course.now < course.last * 0.9999F;
-  course.least = fminf(course.least, course.now);
-  course.most = fmaxf(course.most, course.now);
-  course.last = course.now;
-  course.now = INFINITY;
-  return course;
+static Line new_line(const Draw *draw, Box box) {
+  const Texture *canvas = draw->pass->canvas;
+  bool has_vertex_shader = draw->compiled->own_vertex, has_perspective = pass_has_perspective(draw->pass);
+  Spot spot = draw->spot.line || !has_vertex_shader ? draw->spot : check_find_name(draw, "gl_Position");
+  return (Line){.spot = spot.file ? spot : draw->spot,
+                .box = box,
+                .x = (box.least[0] + box.most[0]) / 2 / canvas->density,
+                .y = ((float)canvas->spec.height - (box.least[1] + box.most[1]) / 2) / canvas->density,
+                .width = (float)canvas->spec.width / canvas->density,
+                .height = (float)canvas->spec.height / canvas->density,
+                .screens = INFINITY,
+                .gap = {NAN, NAN, NAN, NAN, false, false},
+                .has_perspective = has_perspective,
+                .is_solid = has_perspective && draw->submission->find_stream != interleaved_find_stream,
+                .culls = draw->pass->pipeline.cull != CULL_OFF,
+                .program = has_vertex_shader ? draw->compiled->hash : 0};
 }
 
-static void note_coverage(Site *site, const ClipCoverage *coverage, const CheckDraw *draw) {
-  if (site->fate == UNKNOWN) start_site(site, coverage, draw);
-  if (site->frame != exam.frame) {
-    for (int i = 0; i < 4; i++)
-      site->moves |= fabsf(coverage->centre[i] - site->first.centre[i]) > 1e-3F * coverage->size;
-    site->turns |= fabs(coverage->facing - site->first.facing) > 1e-3 * fabs(site->first.facing);
-    site->camera_moves |=
-        memcmp((void *)&site->first_view, (void *)&draw->submission->pass->view, sizeof(Matrix)) != 0;
-    site->course = settled(site->course);
+// Drawing points as sprites alters x and y in the projection, so only its depth terms identify the camera.
+static bool *camera_record(const Pass *pass) {
+  uint64_t view = hash_bytes(pass->canvas->object.number, &pass->view, sizeof pass->view);
+  return check_record(CAMERAS, hash_bytes(view, pass->projection.m + 10, 2 * sizeof(float)), sizeof(bool));
+}
+
+void check_geometry_draw(Draw *draw, bool wants_area) {
+  Line *line = check_record(LINES, check_key(draw->spot, 0), sizeof *line);
+  if (wants_area || line->fate != VISIBLE) {
+    ClipCoverage coverage = clip_coverage_measure(draw);
+    if (coverage.fate == UNKNOWN) return;
+    if (line->fate == UNKNOWN) *line = new_line(draw, coverage.all);
+    if (line->frame != check.frame) line->gap = settled(line->gap);
+    line->frame = check.frame;
+    line->gap.now = fminf(line->gap.now, coverage.gap);
+    line->screens = fminf(line->screens, coverage.screens);
+    if (coverage.fate > line->fate) line->fate = coverage.fate;
+    draw->area = coverage.seen;
   }
-  site->frame = exam.frame;
-  site->course.now = fminf(site->course.now, coverage->gap);
-  site->course.time = frame_now()->time;
-  if (site->first_frame == exam.frame) site->course.first = site->course.now;
-  if (coverage->fate == OFF_SCREEN) site->screens = fminf(site->screens, coverage->screens);
-  if (coverage->fate > site->fate) site->fate = coverage->fate;
-}
-
-Rect check_geometry_draw(const CheckDraw *draw, Spot spot, bool wants_area) {
-  const Pass *pass = draw->submission->pass;
-  Site *site = TABLE_AT(sites, check_key(spot, 0));
-  ClipCoverage coverage = {.seen = NOWHERE};
-  if (wants_area || site->fate != VISIBLE) {
-    coverage = clip_coverage_measure(draw);
-    note_coverage(site, &coverage, draw);
-  }
-  if (!site->spot.file) {
-    const Compiled *compiled = &draw->shader->compiled;
-    site->spot =
-        spot.line || !compiled->own_vertex
-            ? spot
-            : check_spot_in_shader(glsl_listing_find(compiled->listings[GLSL_VERTEX], "gl_Position"), spot);
-  }
-  // Drawing points as sprites alters x and y in the projection, but leaves depth alone.
-  site->camera = hash_bytes(hash_bytes(pass->canvas->object.number, &pass->view, sizeof pass->view),
-                            pass->projection.m + 10, 2 * sizeof(float)) |
-                 1;
-  if (site->fate == VISIBLE) *map_slot(&seeing_cameras, site->camera) = 1;
-  if (site->fate == VISIBLE && exam.set.scroll.file)
-    *map_slot(&seeing_scrolls, check_key(exam.set.scroll, 0)) = 1;
-  if (box_is_empty(coverage.seen)) return (Rect){0};
-  int x = (int)coverage.seen.least[0], y = (int)coverage.seen.least[1];
-  return (Rect){x, y, (int)ceilf(coverage.seen.most[0]) - x, (int)ceilf(coverage.seen.most[1]) - y};
-}
-
-static void report_off_screen(const Site *site, Verdict verdict) {
-  const Box *box = &site->first.all;
-  float x = (box->least[0] + box->most[0]) / 2, y = (float)site->height - (box->least[1] + box->most[1]) / 2;
-  const char *advice =
-      site->has_perspective
-          ? "Aim the camera at it with gfx.look_at, or call gfx.screen() first if it is meant to be 2D."
-          : "Check its coordinates, and the transforms before it.";
-  if (site->has_perspective || !isfinite(x + y))
-    check_report(site->spot, verdict, advice,
-                 "this geometry is off screen: all of it lies outside the camera's view");
-  else
-    check_report(site->spot, verdict, advice,
-                 "this geometry is off screen: it lands around %.0f, %.0f, outside the %.0fx%.0f target",
-                 x / site->density, y / site->density, (float)site->width / site->density,
-                 (float)site->height / site->density);
+  bool *camera_sees = camera_record(draw->pass);
+  *camera_sees |= line->fate == VISIBLE;
+  line->camera_sees = camera_sees;
 }
 
 static const struct {
@@ -128,6 +82,9 @@ static const struct {
 } EXPLANATIONS[VISIBLE] = {
     [NOT_A_NUMBER] = {"this geometry is lost: its positions are NaN",
                       "Look for 0/0 in its coordinates, its matrices or its vertex shader."},
+    [OFF_SCREEN] =
+        {"this geometry is off screen: all of it lies outside the camera's view",
+         "Aim the camera at it with gfx.look_at, or call gfx.screen() first if it is meant to be 2D."},
     [BEHIND] = {"this geometry is behind the camera, or level with it",
                 "The camera looks down -z: step back with gfx.look_at(0, 0, 5, 0, 0, 0). For 2D, call "
                 "gfx.screen() first."},
@@ -138,101 +95,60 @@ static const struct {
     [SCISSORED] = {"this geometry lies wholly outside the scissor", "Call gfx.scissor() first to lift it."},
     [FLAT] = {"this geometry covers no area",
               "Look for a size or a scale of 0, or a flat shape that is seen edge on."},
-    [SURROUNDS] =
-        {"this geometry is wholly culled: the camera is inside it",
-         "Step back with gfx.look_at, make it smaller, or call gfx.cull(\"off\") to see it from within."},
-    [CULLED] = {"this geometry is wholly culled: every face in view is turned the wrong way",
-                "Reverse the order of its vertices, move the camera round it, or call "
-                "gfx.cull(\"off\")."},
+    [CULLED] = {"this geometry is wholly culled: its faces are turned away, or the camera is inside it",
+                "Reverse the order of its vertices, move the camera, or call gfx.cull(\"off\")."},
     [SPECK] = {"this geometry is only a few pixels across, since without a camera the units are pixels",
                "Set one with gfx.orbit(), gfx.perspective or gfx.ortho, or give it a size in pixels."},
 };
 
-// It has only ever come nearer, at a pace that brings it into view in that time.
-static bool arrives_within(const Site *site, double seconds) {
-  Course course = settled(site->course);
-  double covered = course.first - course.last;
-  return !course.has_grown && covered > 0 &&
-         course.last * (course.time - course.first_time) <= covered * seconds;
-}
-
-static bool ranges_widely(const Site *site) {
-  Course course = settled(site->course);
-  return site->moves && course.most - course.least >= course.least / 2;
-}
-
-// As a copy does that wraps round the edge, and a wobble does not.
-static bool is_passing_by(const Site *site) {
-  Course course = settled(site->course);
-  return site->fate == OFF_SCREEN && site->screens <= 1 && site->moves &&
-         !(course.has_grown && course.has_shrunk);
-}
-
-// How many screens away a person may fetch it from.
-static float reach_of(const Site *site) {
-  bool scrolls = site->scroll.file && map_get(&seeing_scrolls, check_key(site->scroll, 0)) >= 0;
-  if (exam.reading == READS_STEERING)
-    return scrolls || (site->has_perspective && !site->is_flat) ? INFINITY : 4;
-  if (check_awaits_person()) return scrolls ? 4 : 1;
-  return exam.reading == READS_ORBIT && site->has_perspective && !site->is_flat ? 1 : -1;
-}
-
-// Something that shows lies just where it does.
-static bool is_other_side(const Site *site) {
-  ARRAY_EACH (other, sites.records) {
-    float apart = fabsf(other->first.size - site->first.size);
-    for (int i = 0; i < 4; i++) apart += fabsf(other->first.centre[i] - site->first.centre[i]);
-    if (other->fate == VISIBLE && other->culls && apart < 1e-3F * site->first.size) return true;
+static bool is_back_of_another(const Line *line) {
+  EACH_RECORD(Line, other, LINES) {
+    float apart = 0;
+    for (int i = 0; i < 2; i++)
+      apart +=
+          fabsf(other->box.least[i] - line->box.least[i]) + fabsf(other->box.most[i] - line->box.most[i]);
+    if (other->fate == VISIBLE && other->culls && apart < 1) return true;
   }
   return false;
 }
 
-static bool is_explained(const Site *site) {
-  ARRAY_EACH (finding, exam.findings)
-    if (finding->problem.line == site->spot.line && strcmp(finding->problem.file, site->spot.file) == 0)
-      return true;
-  return false;
+// Check presses no keys, so it cannot tell how far input would move the view.
+static bool is_within_reach(const Line *line) {
+  if (line->fate == CULLED) return is_back_of_another(line);
+  if (line->fate == OFF_SCREEN && check.has_orbit && line->is_solid && line->screens <= 1) return true;
+  return (line->fate == OFF_SCREEN || line->fate == TOO_FAR || line->fate == SCISSORED) &&
+         check_is_interactive();
 }
 
-static Verdict judge(const Site *site) {
-  enum { SECONDS_ALONE = 60, SECONDS_IN_A_SCENE = 300 };
-  bool is_in_scene = map_get(&seeing_cameras, site->camera) >= 0;
-  if (site->fate == FLAT || site->fate == SPECK)
-    return exam.always_blank && !is_explained(site) ? MAY_PASS : EXCUSED;
-  if (site->fate == NOT_A_NUMBER || site->fate == SURROUNDS) return MAY_PASS;
-  if (site->fate == CULLED) return is_in_scene && (site->turns || is_other_side(site)) ? EXCUSED : MAY_PASS;
-  if (site->fate == SCISSORED)
-    return is_in_scene && (site->moves || check_awaits_person()) ? EXCUSED : MAY_PASS;
-  if (is_in_scene) {
-    if (site->fate == OFF_SCREEN && site->screens <= reach_of(site)) return EXCUSED;
-    if (site->fate == TOO_FAR && exam.reading == READS_STEERING) return EXCUSED;
-    if (ranges_widely(site) || (site->camera_moves && !site->is_flat && site->fate == OFF_SCREEN))
-      return EXCUSED;
-    if (is_passing_by(site)) return EXCUSED_SO_FAR;
+// Motion counts if it is wide, or if it keeps to one direction.
+static Verdict judge(const Line *line) {
+  if (line->fate == NOT_A_NUMBER) return VERDICT_SUSPECT;
+  if (line->fate == FLAT || line->fate == SPECK) {
+    ARRAY_EACH (finding, check.findings)
+      if (finding->problem.line == line->spot.line) return VERDICT_NOTE;
+    return check.is_blank ? VERDICT_SUSPECT : VERDICT_NOTE;
   }
-  return arrives_within(site, is_in_scene ? SECONDS_IN_A_SCENE : SECONDS_ALONE) ? EXCUSED_SO_FAR : MAY_PASS;
+  Gap gap = settled(line->gap);
+  bool in_scene = *line->camera_sees;
+  if (in_scene && (is_within_reach(line) || gap.most - gap.least > gap.least / 2)) return VERDICT_NOTE;
+  bool is_steady = gap.has_shrunk ? !gap.has_grown : gap.has_grown && in_scene;
+  return is_steady ? VERDICT_PENDING : VERDICT_SUSPECT;
 }
 
 void check_geometry_conclude(void) {
-  ARRAY_EACH (site, sites.records) {
-    if (site->fate == UNKNOWN || site->fate == VISIBLE) continue;
-    Verdict verdict = judge(site);
+  EACH_RECORD(Line, line, LINES) {
+    if (line->fate == UNKNOWN || line->fate == VISIBLE) continue;
     Spot declared;
-    const char *unset = check_unset_uniform(site->program, &declared);
-    if (unset && site->fate != OFF_SCREEN)
-      check_report(site->spot, verdict, "A uniform with no value is 0: give it one with s:set.",
-                   "%s, and its shader's uniform '%s' is never set", EXPLANATIONS[site->fate].problem, unset);
-    else if (site->fate == OFF_SCREEN)
-      report_off_screen(site, verdict);
+    const char *problem = EXPLANATIONS[line->fate].problem;
+    const char *unset = check_unset_uniform(line->program, false, &declared);
+    if (line->fate == OFF_SCREEN && !line->has_perspective && isfinite(line->x + line->y))
+      check_report(line->spot, judge(line), "Check its coordinates, and the transforms before it.",
+                   "this geometry is off screen: it lands around %.0f, %.0f, outside the %.0fx%.0f target",
+                   line->x, line->y, line->width, line->height);
+    else if (unset)
+      check_report(line->spot, judge(line), "A uniform with no value is 0: give it one with s:set.",
+                   "%s, and its shader's uniform '%s' is never set", problem, unset);
     else
-      check_report(site->spot, verdict, EXPLANATIONS[site->fate].advice, "%s",
-                   EXPLANATIONS[site->fate].problem);
+      check_report(line->spot, judge(line), EXPLANATIONS[line->fate].advice, "%s", problem);
   }
-}
-
-void check_geometry_close(void) {
-  clip_coverage_close();
-  map_free(&seeing_scrolls);
-  TABLE_FREE(sites);
-  map_free(&seeing_cameras);
 }

@@ -8,39 +8,24 @@
 #include "base/words.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
+// A uniform of one program. Only `is_given` is filled in if it had a value from the first.
 typedef struct {
-  char *name; // NULL if it had a value from the first
+  char name[UNIFORM_MAX_NAME];
   uint64_t program;
   Spot declared, used;
   bool is_given;
   bool expects_sketch;    // its shader reads the drawing state
-  bool is_tried, matters; // another texture has been tried in a sampler; that changed the output
-  const char *reads;      // for a sampler: what it gets in place of a texture
-  const char *meant;      // the built-in that it is nearly
+  bool is_tried, matters; // a texture has been tried in the sampler, and that changed the output
+  const char *reads;      // what a sampler gets in place of a texture
+  const char *meant;      // the built-in whose name is nearly the same
 } Wanted;
 
-typedef struct {
-  Spot spot;
-  const char *attribute, *reader;
-} Lack;
-
-static TABLE(Wanted) wanted;
-static TABLE(Lack) lacks;
+static const char TEST_PICTURE[] = "a test picture";
 
 static Wanted *wanted_by(const Shader *shader, const char *name) {
-  return TABLE_AT(wanted, hash_string(shader->compiled.hash, name) | 1);
-}
-
-void check_each_texture(const Shader *shader, const DrawInputs *inputs,
-                        void (*visit)(const Texture *texture, void *context), void *context) {
-  const Texture *current = inputs ? inputs->texture : state.setup.texture;
-  ARRAY_EACH (slot, shader->slots) {
-    if (slot->input->type->kind != VALUE_SAMPLER && slot->input->type->kind != VALUE_IMAGE) continue;
-    if (!slot->value && slot->builtin && current) visit(current, context);
-    for (size_t i = 0; slot->value && i < slot->value->resources.count; i++)
-      if (slot->value->resources.items[i]) visit(slot->value->resources.items[i], context);
-  }
+  return check_record(UNIFORMS, hash_string(shader->compiled.hash, name), sizeof(Wanted));
 }
 
 // In lower case, without underscores, and without the `u` or `i` that marks a uniform.
@@ -52,262 +37,195 @@ static void reduce(const char *name, char stem[UNIFORM_MAX_NAME]) {
   stem[length] = '\0';
 }
 
-// Whether they are equal but for a letter that is added, dropped, changed or swapped with the next.
-static bool is_one_slip(const char *a, const char *b) {
-  while (*a && *a == *b) a++, b++;
-  if (!*a || !*b) return strlen(a) + strlen(b) <= 1;
-  return strcmp(a + 1, b) == 0 || strcmp(a, b + 1) == 0 || strcmp(a + 1, b + 1) == 0 ||
-         (a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0);
-}
-
 static bool is_nearly(const char *name, const char *builtin) {
-  enum { LONG_WORD = 8 };
   char given[UNIFORM_MAX_NAME], meant[UNIFORM_MAX_NAME];
   reduce(name, given);
   reduce(builtin, meant);
-  if (is_one_slip(given, meant)) return true;
-  size_t length = strlen(meant);
-  return length >= LONG_WORD && strlen(given) + 2 >= length && strlen(given) <= length + 1 &&
-         given[0] == meant[0] && words_nearest((const char *[]){meant, NULL}, given);
+  return words_distance(given, meant) <= 1;
 }
 
-static const char *own_name_near(const ProgramInput *uniform) {
+static const char *find_meant(const Draw *draw, const ProgramInput *uniform) {
   static const char *const OWN[][2] = {{"u_time", "float"},      {"u_delta", "float"},
                                        {"u_frame", "int float"}, {"u_resolution", "vec2 vec3"},
                                        {"u_mouse", "vec2 vec4"}, {"u_model", "mat4"},
                                        {"u_view", "mat4"},       {"u_projection", "mat4"},
                                        {"u_mvp", "mat4"},        {"u_normal_matrix", "mat3 mat4"},
                                        {"u_color", "vec4"},      {"u_texture", "sampler2D"}};
-  for (size_t i = 0; i < COUNT_OF(OWN); i++)
-    if (strstr(OWN[i][1], uniform->type->name) && is_nearly(uniform->name, OWN[i][0])) return OWN[i][0];
-  return NULL;
+  const char *meant = NULL, *name = uniform->name;
+  const HostUniform *host = uniform->type->kind == VALUE_SAMPLER ? NULL : draw->compiled->host_uniforms;
+  for (; host && host->name && !meant; host++)
+    if (!string_starts_with(host->name, GLSL_RESERVED_PREFIX) && is_nearly(name, host->name))
+      meant = host->name;
+  for (size_t i = 0; i < COUNT_OF(OWN) && (!meant || string_starts_with(name, "u_")); i++)
+    if (strstr(OWN[i][1], uniform->type->name) && is_nearly(name, OWN[i][0])) meant = OWN[i][0];
+  // A shader that uses the built-in too means something else by this name.
+  return meant && compiled_uniform(draw->compiled, meant) && check_find_name(draw, meant).file ? NULL : meant;
 }
 
-static const char *dialects_name_near(const HostUniform *host, const ProgramInput *uniform) {
-  for (; host && host->name && uniform->type->kind != VALUE_SAMPLER; host++)
-    if (!string_starts_with(host->name, GLSL_RESERVED_PREFIX) && is_nearly(uniform->name, host->name))
-      return host->name;
-  return NULL;
-}
-
-// Has no file where the user's text lacks the name.
-static Spot find_declaration(const Compiled *compiled, const char *name, Spot otherwise) {
-  char *variable = string_slice(name, strcspn(name, ".["));
-  GlslPlace place = {0};
-  for (int stage = 0; !place.file && stage < 3; stage++)
-    if (compiled->listings[stage]) place = glsl_listing_find(compiled->listings[stage], variable);
-  free(variable);
-  return place.file ? check_spot_in_shader(place, otherwise) : (Spot){0};
-}
-
-// A shader that uses the built-in too means something else by this name.
-static const char *builtin_meant(const Compiled *compiled, const ProgramInput *uniform, Spot spot) {
-  const char *own = own_name_near(uniform), *dialects = dialects_name_near(compiled->host_uniforms, uniform);
-  const char *meant = own && (!dialects || string_starts_with(uniform->name, "u_")) ? own : dialects;
-  return meant && !(compiled_uniform(compiled, meant) && find_declaration(compiled, meant, spot).file) ? meant
-                                                                                                       : NULL;
-}
-
-static const char TEST_PICTURE[] = "a test picture";
-
-static const char *read_instead(const ShaderSlot *slot, const CheckDraw *draw) {
+// What a sampler reads in place of a texture, or NULL if it has one.
+static const char *read_instead(const Draw *draw, const ShaderSlot *slot) {
   if (!slot->value && !slot->builtin) return "black";
-  if (!slot->value) {
-    bool has_texture = draw ? draw->submission->texture : state.setup.texture;
-    return has_texture || strcmp(slot->input->name, "u_texture") == 0 ? NULL : "white";
-  }
+  if (!slot->value) return (draw->inputs ? draw->submission->texture : state.setup.texture) ? NULL : "white";
   const void *texture = slot->value->resources.items[0];
   bool is_stand_in = pass_info.output && (texture == feeds_stand_in(STAND_IN_PICTURE) ||
                                           texture == feeds_stand_in(STAND_IN_OTHER_PICTURE));
   return is_stand_in ? TEST_PICTURE : NULL;
 }
 
-static bool reads_drawing_state(const Compiled *compiled, Spot spot) {
-  return find_declaration(compiled, "u_texture", spot).file ||
-         find_declaration(compiled, "u_color", spot).file;
-}
-
-static void look_at_uniform(const Shader *shader, const ShaderSlot *slot, const CheckDraw *draw, Spot spot) {
+static void look_at_uniform(const Draw *draw, const ShaderSlot *slot) {
   const ProgramInput *uniform = slot->input;
   bool is_sampler = uniform->type->kind == VALUE_SAMPLER;
-  const char *reads = is_sampler ? read_instead(slot, draw) : NULL;
-  Wanted *entry = wanted_by(shader, uniform->name);
+  const char *reads = is_sampler ? read_instead(draw, slot) : NULL;
+  Wanted *entry = wanted_by(draw->shader, uniform->name);
   entry->is_given |= is_sampler ? !reads : slot->value || slot->builtin;
-  if (entry->is_given || entry->name) return;
-  Spot declared = find_declaration(&shader->compiled, uniform->name, spot);
-  // It may be Luster's own, or have an initialiser.
-  bool needs_nothing =
-      !is_sampler && (!declared.file || !program_holds_zeros(shader->compiled.program, uniform));
-  *entry = (Wanted){.name = string_copy(uniform->name),
-                    .program = shader->compiled.hash,
-                    .declared = declared.file ? declared : spot,
-                    .used = spot,
+  if (entry->is_given || entry->program) return;
+  char *variable = string_slice(uniform->name, strcspn(uniform->name, ".["));
+  Spot declared = check_find_name(draw, variable);
+  free(variable);
+  // It needs no value if it is Luster's own, or has an initialiser.
+  bool is_texture = strcmp(uniform->name, "u_texture") == 0;
+  bool needs_nothing = is_sampler ? is_texture && !declared.file
+                                  : !declared.file || !program_holds_zeros(draw->compiled->program, uniform);
+  *entry = (Wanted){.program = draw->compiled->hash,
+                    .declared = declared.file ? declared : draw->spot,
+                    .used = draw->spot,
                     .is_given = needs_nothing,
-                    .expects_sketch = is_sampler && reads_drawing_state(&shader->compiled, spot),
+                    .expects_sketch =
+                        check_find_name(draw, "u_texture").file || check_find_name(draw, "u_color").file,
                     .reads = reads,
-                    .meant = builtin_meant(&shader->compiled, uniform, spot)};
+                    .meant = find_meant(draw, uniform)};
+  snprintf(entry->name, sizeof entry->name, "%s", uniform->name);
 }
 
-static bool mesh_has(const Submission *submission, const ProgramInput *attribute, const char *name) {
-  ProgramInput renamed = *attribute;
-  renamed.name = (char *)name;
+static bool mesh_has(const Submission *submission, ProgramInput attribute, const char *name) {
   VertexStream unused;
-  return submission->find_stream(submission->geometry, attribute, &unused) ||
-         submission->find_stream(submission->geometry, &renamed, &unused);
+  attribute.name = (char *)name;
+  return submission->find_stream(submission->geometry, &attribute, &unused);
 }
 
-// The built-in vertex shader passes everything on, whether or not it is needed.
-static const char *find_reader(const CheckDraw *draw, const char *attribute, const char *varying) {
-  const Compiled *compiled = &draw->shader->compiled;
-  if (glsl_listing_find(compiled->listings[GLSL_VERTEX], attribute).file) return "the vertex shader";
-  if (glsl_listing_find(compiled->listings[GLSL_FRAGMENT], varying).file) return "the fragment shader";
-  return !compiled->own_fragment && draw->submission->texture && strcmp(varying, "v_uv") == 0 ? "the texture"
-                                                                                              : NULL;
-}
-
-// Those with other names are warned of in every run.
-static void look_at_attributes(const CheckDraw *draw, Spot spot) {
+// The built-in vertex shader passes these on whether or not they are needed. Every run warns of any others.
+static void look_at_attributes(const Draw *draw) {
   static const char *const STANDARD[][3] = {
       {"a_uv", "a_uv", "v_uv"}, {"a_texcoord", "a_uv", "v_texcoord"}, {"a_normal", "a_normal", "v_normal"}};
   const Submission *submission = draw->submission;
   if (submission->find_stream == interleaved_find_stream || pass_info.output) return;
-  ARRAY_EACH (attribute, draw->shader->compiled.program->attributes) {
+  ARRAY_EACH (attribute, draw->compiled->program->attributes) {
     for (size_t i = 0; i < COUNT_OF(STANDARD); i++) {
-      if (strcmp(attribute->name, STANDARD[i][0]) != 0 || mesh_has(submission, attribute, STANDARD[i][1]))
+      const char *name = STANDARD[i][0];
+      if (strcmp(attribute->name, name) != 0 || mesh_has(submission, *attribute, name) ||
+          mesh_has(submission, *attribute, STANDARD[i][1]))
         continue;
-      Lack *lack = TABLE_AT(lacks, check_key(spot, draw->shader->compiled.hash + i));
-      if (!lack->attribute)
-        *lack = (Lack){spot, STANDARD[i][0], find_reader(draw, STANDARD[i][0], STANDARD[i][2])};
+      bool *is_known = &wanted_by(draw->shader, name)->is_given;
+      bool for_texture = i == 0 && submission->texture && !draw->compiled->own_fragment;
+      if (!for_texture && !*is_known) {
+        *is_known = !check_find_name(draw, name).file &&
+                    !glsl_listing_find(draw->compiled->listings[GLSL_FRAGMENT], STANDARD[i][2]).file;
+      }
+      if (for_texture || !*is_known)
+        check_note(draw->spot,
+                   "Every vertex gets the same value in its place: add the attribute to the mesh.",
+                   "the %s needs the attribute '%s', which the mesh lacks",
+                   for_texture ? "texture" : "shader", name);
     }
   }
 }
 
-// A filter or a transition is made to be given these, and shows itself on test pictures meanwhile.
-static bool is_standard_input(const char *sampler) {
-  static const char *const NAMES[] = {"inputImage", "startImage", "endImage", "from",
-                                      "to",         "u_texture",  NULL};
-  return words_find(NAMES, sampler) >= 0 || string_starts_with(sampler, GLSL_RESERVED_PREFIX);
-}
-
-// Its last pass is drawn last, so the others' samplers are known by now.
-static void excuse_own_inputs(const Shader *shader) {
+// An effect fills its own passes' samplers. A filter or a transition run alone shows itself on test pictures.
+static void accept_own_inputs(const Shader *shader) {
+  static const char *const STANDARD[] = {"inputImage", "startImage", "endImage", "from",
+                                         "to",         "u_texture",  NULL};
   const Effect *effect = shader->effect;
   for (size_t i = 0; i < effect->spec.passes.count; i++) {
     const Shader *pass = i < effect->earlier.count ? effect->earlier.items[i] : shader;
-    ARRAY_EACH (input, effect->spec.passes.items[i].inputs)
-      if (!input->takes_picture || (exam.subject != CHECK_SKETCH && is_standard_input(input->sampler)))
+    ARRAY_EACH (input, effect->spec.passes.items[i].inputs) {
+      bool is_standard = words_find(STANDARD, input->sampler) >= 0 ||
+                         string_starts_with(input->sampler, GLSL_RESERVED_PREFIX);
+      if (!input->takes_picture || (check.subject != CHECK_SKETCH && is_standard))
         wanted_by(pass, input->sampler)->is_given = true;
+    }
   }
 }
 
-static bool has_flag(const Shader *shader) {
-  ARRAY_EACH (slot, shader->slots)
-    if (!slot->builtin && slot->input->type->kind < VALUE_SAMPLER && slot->input->type->rows == 1)
-      return true;
-  return false;
-}
-
-static bool is_empty_sampler(const Shader *shader, const ShaderSlot *slot) {
-  const ValueType *type = slot->input->type;
-  return type->kind == VALUE_SAMPLER && string_starts_with(type->name, "sampler") && !type->compares &&
-         type->shape <= SHAPE_CUBE && slot->input->length == 1 &&
-         !wanted_by(shader, slot->input->name)->is_given;
-}
-
-static void fill_sampler(const ProgramInput *sampler, bool with_something) {
-  TextureShape shape = sampler->type->shape;
-  Texture *texture =
-      with_something ? feeds_stand_in(shape == SHAPE_CUBE ? STAND_IN_SKY : STAND_IN_NOISE) : NULL;
-  texture_bind(texture, sampler->unit, shape, (Sampling){0});
-}
-
-// A flag may turn a sampler off. All are filled at once, since an empty one can cancel another.
-void check_inputs_probe(const CheckDraw *draw, Rect area) {
-  const Shader *shader = draw->shader;
-  if (!shader->compiled.own_fragment || draw->submission->pass->canvases[1] || !has_flag(shader)) return;
-  bool any = false;
-  ARRAY_EACH (slot, shader->slots) {
-    if (!is_empty_sampler(shader, slot)) continue;
-    any |= !wanted_by(shader, slot->input->name)->matters;
-    fill_sampler(slot->input, true);
-  }
-  Fragments filled = any ? check_probe(draw, area, false) : (Fragments){0};
-  ARRAY_EACH (slot, shader->slots) {
-    if (filled.count == 0 || !is_empty_sampler(shader, slot)) continue;
-    fill_sampler(slot->input, false);
-    Fragments emptied = check_probe(draw, area, false);
-    fill_sampler(slot->input, true);
-    Wanted *entry = wanted_by(shader, slot->input->name);
-    entry->is_tried = true;
-    entry->matters |= emptied.count != filled.count || memcmp((void *)emptied.pixels, (void *)filled.pixels,
-                                                              filled.count * sizeof *filled.pixels) != 0;
-    free(emptied.pixels);
-  }
-  free(filled.pixels);
-}
-
-void check_inputs_draw(const Shader *shader, const CheckDraw *draw, Spot spot) {
-  const Compiled *compiled = &shader->compiled;
-  if (draw) look_at_attributes(draw, spot);
-  if (shader->effect && pass_info.output) excuse_own_inputs(shader);
+void check_inputs_draw(const Draw *draw) {
+  const Compiled *compiled = draw->compiled;
+  if (draw->inputs) look_at_attributes(draw);
+  if (draw->shader->effect && pass_info.output) accept_own_inputs(draw->shader);
   if (!compiled->own_fragment && !compiled->own_vertex && !compiled->is_compute) return;
-  ARRAY_EACH (slot, shader->slots)
-    if (slot->input->type->kind <= VALUE_SAMPLER) look_at_uniform(shader, slot, draw, spot);
+  ARRAY_EACH (slot, draw->shader->slots)
+    if (slot->input->type->kind <= VALUE_SAMPLER) look_at_uniform(draw, slot);
+}
+
+static uint64_t hash_output(const Draw *draw, const ProgramInput *sampler, Texture *texture) {
+  texture_bind(texture, sampler->unit, sampler->type->shape, (Sampling){0});
+  Fragments output = check_probe(draw, false);
+  uint64_t hash = hash_bytes(0, output.pixels, output.count * sizeof *output.pixels);
+  free(output.pixels);
+  return hash;
+}
+
+// A uniform may turn a sampler off, so each empty one is tried with and without a texture.
+void check_inputs_probe(const Draw *draw) {
+  if (!draw->compiled->own_fragment || draw->pass->canvases[1]) return;
+  ARRAY_EACH (slot, draw->shader->slots) {
+    const ValueType *type = slot->input->type;
+    if (slot->builtin || !string_starts_with(type->name, "sampler") || type->compares ||
+        type->shape > SHAPE_CUBE || slot->input->length > 1)
+      continue;
+    Wanted *entry = wanted_by(draw->shader, slot->input->name);
+    if (entry->is_given || entry->matters) continue;
+    Texture *texture = feeds_stand_in(type->shape == SHAPE_CUBE ? STAND_IN_SKY : STAND_IN_NOISE);
+    uint64_t without = hash_output(draw, slot->input, NULL);
+    entry->matters = hash_output(draw, slot->input, texture) != without;
+    entry->is_tried = true;
+  }
 }
 
 static void report_sampler(const Wanted *sampler) {
-  char *use = sampler->used.line
-                  ? string_format(" in the draw at %s:%d", path_name(sampler->used.file), sampler->used.line)
-                  : string_copy("");
-  char *guess = sampler->meant ? string_format(" (did you mean '%s'?)", sampler->meant) : string_copy("");
-  bool is_alone = exam.subject != CHECK_SKETCH;
-  bool is_idle = sampler->is_tried && !sampler->matters && !exam.always_blank;
+  bool is_alone = check.subject != CHECK_SKETCH;
+  // A shader that is run alone cannot be given every kind of texture, and may do well without.
+  if (is_alone && sampler->reads != TEST_PICTURE && !check.is_black) return;
   Spot unused;
-  bool is_part = exam.subject == CHECK_PART && !exam.always_black &&
-                 (sampler->expects_sketch || check_unset_uniform(sampler->program, &unused));
-  check_report(sampler->declared,
-               is_idle || is_part ? EXCUSED
-               : is_alone         ? CERTAIN
-                                  : MAY_PASS,
+  bool is_idle = sampler->is_tried && !sampler->matters && !check.is_blank;
+  bool is_part = check.subject == CHECK_PART && !check.is_black &&
+                 (sampler->expects_sketch || check_unset_uniform(sampler->program, false, &unused));
+  Text detail = {0};
+  text_addf(&detail, "%s", sampler->reads);
+  if (sampler->used.line)
+    text_addf(&detail, " in the draw at %s:%d", path_name(sampler->used.file), sampler->used.line);
+  if (sampler->meant) text_addf(&detail, " (did you mean '%s'?)", sampler->meant);
+  Verdict warning = is_alone ? VERDICT_CERTAIN : VERDICT_SUSPECT;
+  check_report(sampler->declared, is_idle || is_part ? VERDICT_NOTE : warning,
                is_alone
                    ? "Name an image after the shader, as in luster shader.frag photo.png, or give it one "
                      "from a sketch with s:set(name, texture)."
                    : "Give it one by that name with s:set(name, texture); gfx.texture fills u_texture.",
-               "the sampler '%s' is never given a texture, so it reads %s%s%s", sampler->name, sampler->reads,
-               use, guess);
-  free(guess);
-  free(use);
+               "the sampler '%s' is never given a texture, so it reads %s", sampler->name, detail.chars);
+  free(detail.chars);
+}
+
+// u_texture reads white without a texture, which is often what is wanted.
+static bool is_optional(const Wanted *entry) {
+  return strcmp(entry->name, "u_texture") == 0 && entry->reads != TEST_PICTURE;
 }
 
 void check_inputs_conclude(void) {
-  ARRAY_EACH (entry, wanted.records) {
-    // A shader that is run alone cannot be given every kind of texture, and may do well without.
-    bool is_unfillable = entry->reads && entry->reads != TEST_PICTURE && exam.subject != CHECK_SKETCH;
-    if (entry->is_given || (is_unfillable && !exam.always_black)) continue;
+  EACH_RECORD(Wanted, entry, UNIFORMS) {
+    if (entry->is_given || is_optional(entry)) continue;
     if (entry->reads)
       report_sampler(entry);
     else if (entry->meant)
-      check_report(entry->declared, MAY_PASS, "Built-in uniforms are filled in only under their exact names.",
-                   "the uniform '%s' is never set, so it is 0 (did you mean '%s'?)", entry->name,
-                   entry->meant);
+      check_report(
+          entry->declared, VERDICT_SUSPECT, "Built-in uniforms are filled in only under their exact names.",
+          "the uniform '%s' is never set, so it is 0 (did you mean '%s'?)", entry->name, entry->meant);
   }
-  ARRAY_EACH (lack, lacks.records)
-    if (lack->reader)
-      check_report(lack->spot, CERTAIN,
-                   "Every vertex gets the same value in its place: add the attribute to the mesh.",
-                   "%s needs the attribute '%s', which the mesh lacks", lack->reader, lack->attribute);
 }
 
-const char *check_unset_uniform(uint64_t program, Spot *declared) {
-  ARRAY_EACH (entry, wanted.records) {
-    *declared = entry->declared;
-    if (!entry->is_given && !entry->reads && entry->program == program) return entry->name;
+const char *check_unset_uniform(uint64_t program, bool or_texture, Spot *declared) {
+  const Wanted *found = NULL;
+  EACH_RECORD(Wanted, entry, UNIFORMS) {
+    if (!program || entry->program != program || entry->is_given || (found && !found->reads)) continue;
+    if (!entry->reads || (or_texture && is_optional(entry))) found = entry;
   }
-  return NULL;
-}
-
-void check_inputs_close(void) {
-  ARRAY_EACH (entry, wanted.records) free(entry->name);
-  TABLE_FREE(wanted);
-  TABLE_FREE(lacks);
+  if (found) *declared = found->declared;
+  return found ? found->name : NULL;
 }

@@ -1,165 +1,171 @@
-// What the parts of an examination share. Each part gathers evidence from the draws, and then concludes.
+// What the parts of a check share. Each part gathers evidence from the draws, and reports on it at the end.
 #pragma once
 
 #include "base/map.h"
 #include "check/check.h"
+#include "render/observer.h"
 
-// The positions of a larger draw are not captured.
-enum { CHECK_MAX_CORNERS = 6 << 18 };
-
-// A line of a script or a shader. Equal files have equal pointers, which last as long as the examination.
+// A line of a script or a shader. Equal files have equal pointers, which last as long as the check.
 typedef struct {
   const char *file; // NULL for none
   int line;
 } Spot;
 
-// Where the current state was set.
+// The lines that set the current drawing state.
 typedef struct {
-  Spot color; // only if it is an odd one
-  Spot canvas, light, depth, blend;
-  Spot scroll; // the outermost gfx.translate
-  bool color_is_ready_made;
+  Spot color, canvas, light, depth, blend;
 } Origins;
+
+// Each table keeps one kind of record.
+typedef enum { FILES, NOTES, SITES, LINES, CAMERAS, CAPTURERS, UNIFORMS, PICTURES, FLOWS, TABLES } Table;
 
 typedef struct {
   const char *path;
   CheckSubject subject;
   const CodeQueries *code;
-  Reading reading;
-  CheckKind kind;             // of this frame
-  int frame;                  // counts from 1; the top level is 0
-  int frames;                 // that ran through
-  double first_time, seconds; // of the sketch's clock
+  bool is_watching, reads_input, has_orbit;
+  CheckKind kind;    // of this frame
+  int frame, frames; // the top level is frame 0, and only frames with no error count
+  double first_time; // on the sketch's clock
+  char span[64];     // as in "the 8 frames examined (0.1 s)"
   size_t draws;
-  double shaded_pixels; // at most, by the user's shaders and by effects
+  double shaded_pixels;
   Origins set;
-  bool always_blank; // the picture has been all one colour whenever it was looked at
-  bool always_black;
+  bool is_blank, is_black; // the picture has been one colour, or black, whenever it was looked at
+  bool has_drawn;          // in a frame
+  Spot early_draw;         // on the screen, at the top level
+  Texture *scratch;
+  struct {
+    Map index;
+    ARRAY(void *) records;
+  } tables[TABLES];
   Findings findings;
 } Check;
 
-extern Check exam;
+extern Check check;
 
-// exam.c
+// What one line of the script has drawn with one shader.
+typedef struct {
+  Spot spot, output, discard; // the last two are in the user's fragment shader
+  uint64_t program;
+  int first_frame, frame, probes;
+  bool has_nan, has_bytes, is_traced[2];
+  bool writes_nothing, was_probed, was_covered, was_lit, was_clear, may_show;
+  Spot clear_color;
+  bool alpha_is_fixed, alpha_is_tunable;
+  // The rest is from the last draw that was probed.
+  size_t order;
+  Origins set;
+  bool is_on_screen, is_black_color, has_image, reads_outside;
+  DepthTest depth;
+  BlendMode blend;
+} Site;
 
+typedef struct {
+  const Submission *submission;
+  const Pass *pass;
+  const Shader *shader;
+  const Compiled *compiled;
+  const DrawInputs *inputs; // NULL for a compute shader
+  const Pipeline *pipeline;
+  Spot spot;
+  Site *site;
+  Rect area;      // the pixels that it may cover
+  bool reads_nan; // from a texture that it samples
+} Draw;
+
+// A mistake that is recorded when it is seen.
+typedef struct {
+  Spot spot;
+  const char *advice;
+  char problem[240];
+  int frames, last_frame;
+  int least_frames; // above 0, it is reported only if it is seen in every frame, and in this many
+  bool is_aside;    // it does not explain a black picture
+} Note;
+
+// records.c
+
+// The record for a key, which starts as zeros and never moves.
+void *check_record(Table table, uint64_t key, size_t size);
+// Visits a table's records in the order in which they were made.
+#define EACH_RECORD(Type, record, table)                                                                     \
+  ARRAY_EACH (record##_slot, check.tables[table].records)                                                    \
+    for (Type *record = *record##_slot; record; record = NULL)
+
+uint64_t check_key(Spot spot, uint64_t detail);
 Spot check_spot_at(const char *file, int line);
 // The script's current call, or else the file that was run.
 Spot check_here(void);
 Spot check_spot_in_shader(GlslPlace place, Spot otherwise);
-// A key for a map.
-uint64_t check_key(Spot spot, uint64_t detail);
-// Whether the line, of a shader or else of the script, has an alpha of 0 written out, and not computed.
-bool check_spells_zero_alpha(Spot spot, bool is_shader);
-// Whether a key, a click or a parameter that is off may be all that keeps something from showing.
-bool check_awaits_person(void);
-// As in "the 8 frames examined (0.1 s)". It is good until the next call.
-const char *check_span(void);
-// Adds to `exam.findings`, unless it is there already.
+// Where the user's shaders first have this name. It has no file if they do not.
+Spot check_find_name(const Draw *draw, const char *name);
+// Whether input, or a parameter that is off, could bring something into view.
+bool check_is_interactive(void);
+Note *check_note(Spot spot, const char *advice, const char *format, ...) PRINTF_LIKE(3);
 void check_report(Spot spot, Verdict verdict, const char *advice, const char *format, ...) PRINTF_LIKE(4);
 
-// Records in the order that they were first asked for.
-#define TABLE(Record)                                                                                        \
-  struct {                                                                                                   \
-    Map index;                                                                                               \
-    ARRAY(Record) records;                                                                                   \
-  }
-
-// The record for a key, which starts as zeros. It is good until the table is next asked.
-#define TABLE_AT(table, key)                                                                                 \
-  (ARRAY_RESERVE((table).records, 1), (__typeof__((table).records.items))check_table_at(                     \
-                                          &(table).index, key, (table).records.items,                        \
-                                          &(table).records.count, ARRAY_ITEM_SIZE((table).records)))
-#define TABLE_FREE(table) (map_free(&(table).index), ARRAY_FREE((table).records))
-
-void *check_table_at(Map *index, uint64_t key, void *records, size_t *count, size_t size);
-
-// check_script.c: pushes, new objects and missing callbacks
-
+// script.c
 void check_script_begin(void);
 void check_script_end(void);
-void check_script_conclude(void);
-// For a black picture that no frame has drawn on. `early` is a draw at the top level, if there was one.
-void check_explain_no_drawing(Spot early);
 void check_script_close(void);
+void check_explain_no_drawing(void);
 
-// check_inputs.c: uniforms, samplers and attributes
-
-// Calls `visit` for each texture that the shader samples or stores into. `inputs` may be NULL.
-void check_each_texture(const Shader *shader, const DrawInputs *inputs,
-                        void (*visit)(const Texture *texture, void *context), void *context);
-void check_inputs_draw(const Shader *shader, const CheckDraw *draw, Spot spot);
-// Finds out whether the samplers that have no texture make a difference. It leaves others bound.
-void check_inputs_probe(const CheckDraw *draw, Rect area);
+// inputs.c
+void check_inputs_draw(const Draw *draw);
+void check_inputs_probe(const Draw *draw);
 void check_inputs_conclude(void);
-// A uniform of the program with that hash that has never had a value, or NULL.
-const char *check_unset_uniform(uint64_t program, Spot *declared);
-void check_inputs_close(void);
+// A uniform of the program that has never had a value, or NULL. `u_texture` counts only on request.
+const char *check_unset_uniform(uint64_t program, bool or_texture, Spot *declared);
 
-// check_geometry.c: where the vertices land
-
-// With `wants_area`, or while the line has shown nothing, returns the pixels that the draw may cover.
-Rect check_geometry_draw(const CheckDraw *draw, Spot spot, bool wants_area);
+// geometry.c
+void check_geometry_draw(Draw *draw, bool wants_area);
 void check_geometry_conclude(void);
-void check_geometry_close(void);
 
-// check_colors.c: what the fragments come to
-
-// Whether it is a colour that some diagnosis may blame.
-bool check_color_is_odd(const float color[4]);
-void check_colors_clear(const Texture *canvas, const float color[4]);
-// Returns whether the draw's pixels should be looked at, which check_colors_probe then does.
-bool check_colors_draw(const CheckDraw *draw, Spot spot);
-void check_colors_probe(const CheckDraw *draw, Spot spot, Rect area);
+// colors.c
+void check_color_range(const float color[4], Format format, float limit, Spot spot);
+void check_pixels(const float *channels, size_t count, Format format);
+// Returns whether the draw is due for check_colors_probe.
+bool check_colors_draw(Draw *draw);
+void check_colors_probe(const Draw *draw);
 void check_colors_conclude(void);
-void check_colors_close(void);
 
-// check_black.c: a black picture that nothing else accounts for
-
-// `output` is the line that gives the draw its colour, and `is_lit` says whether that was ever above black.
-void check_black_draw(const CheckDraw *draw, Spot spot, Spot output, bool is_lit);
+// black.c
+void check_black_draw(const Draw *draw);
 void check_explain_black(void);
-void check_black_close(void);
 
-// check_probe.c
-
+// probe.c
 typedef struct {
-  float (*pixels)[4]; // its holder frees them
+  float (*pixels)[4]; // the caller frees them
   size_t count;
 } Fragments;
 
-// Issues the draw again with the program in use, and returns what it wrote in each pixel that it covered: the
-// last fragment, or with `greatest` the greatest of each channel.
-Fragments check_probe(const CheckDraw *draw, Rect area, bool greatest);
-// What a NaN may do to the output. Each is its channel in a traced shader.
-typedef enum { SYMPTOM_NONE, SYMPTOM_NAN, SYMPTOM_BLACK } Symptom;
-
 typedef struct {
-  GlslWatch watch;
-  size_t pixels;  // that mending it mends
-  bool is_tested; // mending it sends the shader another way, so the NaN may be there to fail a comparison
-} Culprit;
+  size_t count, nans, black, bright, whole;
+  float most_color, most_alpha;
+} Tally;
 
-// Finds the statement of the user's fragment shader whose NaN causes that.
-bool check_trace_nan(const CheckDraw *draw, Rect area, Symptom symptom, Culprit *culprit);
-// Finds the statement of the user's vertex shader that is first to come to NaN in most vertices.
-bool check_trace_vertices(const CheckDraw *draw, GlslWatch *watch);
-// A variant that serves command_capture, or NULL. The caller frees it.
-Program *check_new_capturer(const Compiled *compiled, char *vertex);
-void check_probe_close(void);
+// Draws again with the program in use. Each covered pixel gives its last fragment, or else its greatest.
+Fragments check_probe(const Draw *draw, bool greatest);
+Tally check_tally(const Draw *draw, bool greatest);
+// The clip-space position of each corner, or what `vertex` puts in its place. It may return none.
+Fragments check_capture(const Draw *draw, char *vertex);
 
-// check_canvases.c: where pictures go
+// nan.c
+void check_for_nan(const Draw *draw, const Tally *tally);
 
-void check_canvases_draw(const CheckDraw *draw, Spot spot);
-// The frame has ended with the canvas of that line still the target.
-void check_canvases_left_bound(Spot binding);
-bool check_depth_is_read(const Texture *canvas);
-// A NaN that is read from a marked canvas has been reported where it started.
-void check_mark_nan(const Texture *canvas);
-bool check_reads_nan(const CheckDraw *draw);
-// A colour that is harmless in a float canvas is blamed if that is then shown as it is.
-void check_mark_bytes(const Texture *canvas, Spot color);
-Spot check_reads_bytes(const CheckDraw *draw);
+// canvases.c
+typedef struct {
+  TextureSpec spec;
+  Spot bound, unread; // the last gfx.canvas for it, and the last draw on it that nothing has read
+  int drawn_frame;
+  size_t last_draw;
+  bool is_shown, is_left_bound, feeds_others, depth_is_read;
+  bool holds_nan; // which has been reported where it started
+} Picture;
+
+Picture *check_picture(const Texture *texture);
+void check_clear(const Texture *canvas, const float color[4], bool whole);
+void check_read(const Texture *texture, const Texture *into);
+void check_canvases_draw(Draw *draw);
 void check_canvases_conclude(void);
-// Whether any frame has cleared or drawn on anything; `early` gets a top-level draw on the screen.
-bool check_anything_drawn(Spot *early);
-void check_canvases_close(void);

@@ -23,21 +23,28 @@ static bool is_in_doubt(void) {
   Findings findings = check_conclude();
   bool may_pass = false;
   ARRAY_EACH (finding, findings)
-    may_pass |= finding->verdict == MAY_PASS || finding->verdict == EXCUSED_SO_FAR;
+    may_pass |= finding->verdict == VERDICT_SUSPECT || finding->verdict == VERDICT_PENDING;
   ARRAY_FREE(findings);
   return may_pass;
+}
+
+static bool is_light(void) {
+  enum { DRAWS_A_FRAME = 50, PIXELS_A_FRAME = 100000 };
+  CheckLoad load = check_load();
+  return load.draws <= (size_t)app.frame * DRAWS_A_FRAME &&
+         load.shaded_pixels <= (double)app.frame * PIXELS_A_FRAME;
 }
 
 static void run_frames(void) {
   double deadline = clock_now() + MOST_SECONDS;
   for (int end = USUAL_FRAMES; app.frame < end && !app_should_quit() && !app_fault(0);) {
     bool is_spent =
-        app.frame >= LEAST_FRAMES - 1 && (check_draw_count() > MOST_DRAWS || clock_now() > deadline);
+        app.frame >= LEAST_FRAMES - 1 && (check_load().draws > MOST_DRAWS || clock_now() > deadline);
     check_begin(is_spent || app.frame == end - 1 ? CHECK_THOROUGH : CHECK_QUICK);
     check_end(app_step(0));
     gpu_finish();
     if (is_spent) return;
-    int most = check_is_light() ? LIGHT_FRAMES : MOST_FRAMES;
+    int most = is_light() ? LIGHT_FRAMES : MOST_FRAMES;
     if (app.frame == end && end < most && is_in_doubt()) end += EXTRA_FRAMES;
   }
 }

@@ -2,16 +2,21 @@
 
 #include "base/log.h"
 #include "base/path.h"
+#include "base/root.h"
 #include "check/check.h"
 #include "session/app.h"
 
 enum { LIVE_FRAMES = 4 };
 
-// While it runs, a client that wraps the real one takes its place, so that other frames pay nothing.
-static const Client *examined;
-static Client examiner;
-static void (*on_done)(void);
-static Diagnosis result;
+static struct {
+  // While it runs, a client that wraps the real one takes its place, so that other frames pay nothing.
+  const Client *examined;
+  Client examiner;
+  void (*on_done)(void);
+  Diagnosis result;
+} live;
+
+ROOT_STATE(live, LIFETIME_CONTEXT, live_check_close)
 
 void live_check_open(const Options *options, const Client *client) {
   const Files *files = &options->inputs;
@@ -33,23 +38,15 @@ static void print_finding(const Fault *finding) {
   log_info("%s", finding->advice);
 }
 
-static bool repeats_finding(const Error *warning, const Findings *findings) {
-  ARRAY_EACH (finding, *findings)
-    if (finding->problem.line == warning->line && strcmp(finding->problem.file, warning->file) == 0 &&
-        strcmp(finding->problem.message, warning->message) == 0)
-      return true;
-  return false;
-}
-
 Warnings live_check_conclude(Warnings *notes) {
   Warnings warnings = {0};
   Findings findings = check_conclude();
   Fault printed = {0};
   for (size_t i = 0; log_recall_warning(i, &printed.error); i++)
-    if (!repeats_finding(&printed.error, &findings)) ARRAY_PUSH(warnings, printed);
+    if (!check_has_found(&findings, &printed.error)) ARRAY_PUSH(warnings, printed);
   ARRAY_EACH (finding, findings) {
     Fault fault = {.error = finding->problem, .advice = finding->advice};
-    if (finding->verdict <= MAY_PASS)
+    if (finding->verdict <= VERDICT_SUSPECT)
       ARRAY_PUSH(warnings, fault);
     else if (notes)
       ARRAY_PUSH(*notes, fault);
@@ -64,46 +61,46 @@ Warnings live_check_conclude(Warnings *notes) {
 
 static void step_aside(void) {
   check_close();
-  app.client = examined;
-  examined = NULL;
+  app.client = live.examined;
+  live.examined = NULL;
 }
 
 static void finish(void) {
   Warnings notes = {0};
-  result.warnings = live_check_conclude(&notes);
-  result.notes = notes;
+  live.result.warnings = live_check_conclude(&notes);
+  live.result.notes = notes;
   ARRAY_EACH (note, notes) {
     fault_read_excerpt(note);
     log_info("%s:%d: note: %s", note->error.file, note->error.line, note->error.message);
   }
-  result.exists = true;
-  result.revision = app.revision;
+  live.result.exists = true;
+  live.result.revision = app.revision;
   step_aside();
-  if (result.frames == 0)
+  if (live.result.frames == 0)
     log_info("no frame could be examined");
-  else if (result.warnings.count + result.notes.count == 0)
-    log_info("frame %d: nothing found", result.first_frame);
-  on_done();
+  else if (live.result.warnings.count + live.result.notes.count == 0)
+    log_info("frame %d: nothing found", live.result.first_frame);
+  live.on_done();
 }
 
 static bool examine_frame(bool advance) {
-  if (result.frames == 0) result.first_frame = app.frame;
-  check_begin(result.frames == LIVE_FRAMES - 1 ? CHECK_THOROUGH : CHECK_QUICK);
-  bool good = examined->frame(advance);
+  if (live.result.frames == 0) live.result.first_frame = app.frame;
+  check_begin(live.result.frames == LIVE_FRAMES - 1 ? CHECK_THOROUGH : CHECK_QUICK);
+  bool good = live.examined->frame(advance);
   check_end(good);
-  result.frames += good;
-  if (!good || app.paused || result.frames == LIVE_FRAMES) finish();
+  live.result.frames += good;
+  if (!good || app.paused || live.result.frames == LIVE_FRAMES) finish();
   return good;
 }
 
 // What was seen before a save says nothing of the new code.
 static bool reload(const char *saved_asset) {
-  bool changed = examined->reload(saved_asset);
+  bool changed = live.examined->reload(saved_asset);
   if (changed || saved_asset) {
     check_close();
-    live_check_open(app.options, examined);
-    result.frames = 0;
-  } else if (app.paused && result.frames > 0) {
+    live_check_open(app.options, live.examined);
+    live.result.frames = 0;
+  } else if (app.paused && live.result.frames > 0) {
     finish();
   }
   return changed;
@@ -115,27 +112,27 @@ static void stop(void) {
 }
 
 void live_check_start(void (*done)(void)) {
-  if (examined) return;
+  if (live.examined) return;
   live_check_close();
-  on_done = done;
+  live.on_done = done;
   live_check_open(app.options, app.client);
-  examined = app.client;
-  examiner = *examined;
-  examiner.frame = examine_frame;
-  examiner.reload = reload;
-  examiner.stop = stop;
-  app.client = &examiner;
+  live.examined = app.client;
+  live.examiner = *live.examined;
+  live.examiner.frame = examine_frame;
+  live.examiner.reload = reload;
+  live.examiner.stop = stop;
+  app.client = &live.examiner;
   if (!app.paused) return;
   app_redraw();
-  if (examined) finish(); // there was no frame to draw again
+  if (live.examined) finish(); // there was no frame to draw again
 }
 
-bool live_check_is_running(void) { return examined != NULL; }
+bool live_check_is_running(void) { return live.examined != NULL; }
 
-const Diagnosis *live_check_result(void) { return &result; }
+const Diagnosis *live_check_result(void) { return &live.result; }
 
 void live_check_close(void) {
-  ARRAY_FREE(result.warnings);
-  ARRAY_FREE(result.notes);
-  result = (Diagnosis){0};
+  ARRAY_FREE(live.result.warnings);
+  ARRAY_FREE(live.result.notes);
+  live.result = (Diagnosis){0};
 }

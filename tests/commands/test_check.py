@@ -7,24 +7,12 @@ import json
 
 import pytest
 
+from checks import KEYS, VISIBLE, check, marked, sketch
 from harness import ROOT, run, write
 
 CAMERA = "gfx.perspective(1) gfx.look_at(0, 0, 5, 0, 0, 0)"
-VISIBLE = "gfx.color(0.2, 0.4, 0.6) gfx.rect(2, 2, 20, 20)"
-KEYS = "input.down('right')"
 TRIANGLE = "a_position = { {10, 10}, {10, 40}, {50, 10} }"
 WHITE = "gfx.new_texture(1, 1, { pixels = {1, 1, 1, 1} })"
-
-
-def check(folder, files, *options, status=0):
-    files = files if isinstance(files, dict) else {"main.lua": files}
-    write(folder, files)
-    done = run("check", next(iter(files)), "--json", "--size", "64x48", *options, cwd=folder, status=status)
-    return json.loads(done.stdout)
-
-
-def sketch(body, top=""):
-    return f"{top}\nfunction draw()\n{body}\nend\n"
 
 
 def shaded(fragment, setup="", body="gfx.shader(s) gfx.rect(0, 0, 64, 48)"):
@@ -33,12 +21,6 @@ def shaded(fragment, setup="", body="gfx.shader(s) gfx.rect(0, 0, 64, 48)"):
 
 def main_of(body, top=""):
     return f"{top}\nvoid main() {{\n{body}\n}}\n"
-
-
-def marked(files):
-    files = files if isinstance(files, dict) else {"main.lua": files}
-    return [(name, number) for name, text in files.items() for number, line in enumerate(text.splitlines(), 1)
-            if line.endswith("HERE")]
 
 
 FAULTY = {
@@ -167,8 +149,8 @@ FAULTY = {
     "text under an orbit": ("off screen", sketch("gfx.orbit() gfx.cube()\ngfx.text('Score', 20, 20) -- HERE")),
     "zero alpha in a variable": ("zero alpha", "608 frames", "10.1 s", sketch(
         f"{VISIBLE}\ngfx.color(1, 0.5, 0, ALPHA) -- HERE\ngfx.circle(30, 20, 10)", "ALPHA = 0")),
-    "zero alpha in a game's palette": ("zero alpha", sketch(
-        f"{KEYS} {VISIBLE}\ngfx.color(sun) -- HERE\ngfx.circle(30, 20, 10)", "sun = {1, 0.8, 0, 0}")),
+    "zero alpha in a palette": ("zero alpha", sketch(
+        f"{VISIBLE}\ngfx.color(sun) -- HERE\ngfx.circle(30, 20, 10)", "sun = {1, 0.8, 0, 0}")),
     "zero alpha written in a game": ("zero alpha", sketch(
         f"{KEYS} {VISIBLE}\ngfx.color(1, 1, 0, 0) -- HERE\ngfx.circle(30, 20, 10)")),
     "zero alpha in a mesh": ("zero alpha", sketch(f"{KEYS} {VISIBLE} gfx.draw(m) -- HERE", f"""
@@ -181,9 +163,7 @@ FAULTY = {
         body=f"{KEYS} {VISIBLE}\ngfx.shader(s) gfx.rect(30, 9, 9, 9)")),
     "behind an orbit": ("behind the camera", sketch(
         "gfx.orbit() gfx.sphere() gfx.translate(0, 0, 40)\ngfx.cube() -- HERE")),
-    "far off in a game": ("off screen", sketch(f"{KEYS} {VISIBLE}\ngfx.rect(5000, 9, 9, 9) -- HERE")),
-    "far off, with a key that does not steer": ("off screen", sketch(
-        f"input.pressed('q') gfx.translate(1, 1) {VISIBLE}\ngfx.rect(5000, 9, 9, 9) -- HERE")),
+    "alone and far off in a game": ("off screen", sketch(f"{KEYS}\ngfx.rect(5000, 9, 9, 9) -- HERE")),
     "far off, and input only in a comment": ("off screen", sketch(
         f"{VISIBLE} -- no input.\ngfx.rect(90, 9, 9, 9) -- HERE")),
     "far off and wobbling": ("off screen", sketch(
@@ -207,8 +187,8 @@ FAULTY = {
     "bytes in a light": ("255", "light", sketch(
         f"{CAMERA}\ngfx.light{{ color = {{255, 240, 200}} }} -- HERE\ngfx.cube()")),
     "bytes in floats that are shown": ("255", "tonemap", sketch(
-        "gfx.canvas(c)\ngfx.color(250, 110, 106) -- HERE\ngfx.rect(0, 0, 64, 48)\n"
-        "gfx.canvas() gfx.color() gfx.image(c, 0, 0)", "local c = gfx.new_canvas{ format = 'rgba16f' }")),
+        "gfx.canvas(c)\ngfx.color(250, 110, 106)\ngfx.rect(0, 0, 64, 48)\n"
+        "gfx.canvas() gfx.color() gfx.image(c, 0, 0) -- HERE", "local c = gfx.new_canvas{ format = 'rgba16f' }")),
     "nan that a clamp hides in half": ("NaN", "1536 of 3072", {"s.frag": main_of(
         "float d = sqrt(v_uv.x - 0.5); // HERE\ngl_FragColor = vec4(clamp(vec3(d), 0.0, 1.0), 1.0);")}),
     "nan from a vertex shader": ("NaN", "'k'", "sqrt", sketch("gfx.shader(s) gfx.rect(9, 9, 20, 20)", """
@@ -326,6 +306,11 @@ HEALTHY = {
     "culling of the far side": sketch(f"{CAMERA} gfx.cull('back') gfx.cube()\ngfx.draw(m)", """local m = gfx.new_mesh(
         { a_position = { {0, 0}, {1, 0}, {0, 1}, {1, 1} } }, { mode = 'triangle_strip' })"""),
     "a thing behind another": sketch(f"{CAMERA} gfx.cube(3)\ngfx.cube(1)"),
+    "a world that scrolls without a transform": sketch(
+        f"if {KEYS} then x = x + 5 end {VISIBLE}\ngfx.rect(5000 - x, 9, 9, 9)", "x = 0"),
+    "a colour table that a key changes": sketch(
+        f"if {KEYS} then flash[4] = 1 end {VISIBLE}\ngfx.color(flash) gfx.rect(0, 0, 9, 9)", "flash = {1, 1, 1, 0}"),
+    "a solid just outside an orbit": sketch("gfx.orbit() gfx.sphere() gfx.translate(7, 0, 0)\ngfx.cube()"),
     "an empty bar": sketch(f"{VISIBLE}\ngfx.rect(2, 30, 0, 5)"),
     "a simulation that feeds the picture": sketch(
         f"gfx.canvas(b) gfx.image(a, 0, 0) {VISIBLE}\ngfx.canvas(c) gfx.image(a, 0, 0)\n"
@@ -349,6 +334,9 @@ HEALTHY = {
                                       "local t = gfx.new_texture(64, 48)"),
     "a picture that is kept": f"app.window{{ clear = false }} {VISIBLE}",
     "a painting that awaits the mouse": sketch("if input.down('mouse_left') then gfx.circle(9, 9, 9) end"),
+    "bright light for an empty list": sketch(
+        f"gfx.color(60, 40, 30) gfx.canvas(c) for _ in pairs{{}} do gfx.cube() end gfx.canvas()\n{VISIBLE}",
+        "local c = gfx.new_canvas{ format = 'rgba16f' }"),
     "black on white": sketch("gfx.clear(1, 1, 1) gfx.color(0, 0, 0) gfx.circle(30, 20, 10)"),
 }
 
@@ -362,6 +350,25 @@ def test_a_fault_gets_one_warning_at_its_line(tmp_path, name):
     assert all(word in report["warnings"][0]["message"] for word in words), report
 
 
+@pytest.mark.parametrize("line, rest", [
+    ("gfx.color(255, 0, 0) gfx.rect(5, 5, 20, 20)", ""),
+    ("gfx.color(255, 0, 0)", "gfx.rect(5, 5, 20, 20)"),
+    ("gfx.color(250, 128, 30)", ""),
+    ("gfx.push() gfx.color(255, 0, 0) gfx.rect(5, 5, 20, 20) gfx.pop()", ""),
+    ("gfx.color(1, 0, 0, 0) gfx.rect(5, 5, 20, 20)", ""),
+    ("gfx.color(0 / 0, 0, 0) gfx.rect(5, 5, 20, 20)", ""),
+    ("gfx.clear(20, 20, 30)", ""),
+    (f"{CAMERA} gfx.light{{ color = {{255, 240, 200}} }} gfx.cube()", ""),
+    ("gfx.blend('multiply') gfx.rect(5, 5, 20, 20)", ""),
+    (f"{CAMERA} gfx.depth('greater') gfx.cube()", ""),
+    ("gfx.rect(500, 5, 20, 20)", ""),
+    ("gfx.push()", VISIBLE),
+])
+def test_the_same_mistake_on_two_lines_is_reported_at_each(tmp_path, line, rest):
+    warnings = check(tmp_path, f"function draw()\n{line}\n{line}\n{rest}\nend")["warnings"]
+    assert [warning["line"] for warning in warnings] == [2, 3], warnings
+
+
 @pytest.mark.parametrize("name", HEALTHY)
 def test_a_healthy_sketch_gets_no_warning(tmp_path, name):
     assert check(tmp_path, HEALTHY[name]) == {"errors": [], "warnings": []}
@@ -371,7 +378,8 @@ def test_a_healthy_sketch_gets_no_warning(tmp_path, name):
 PAIRED = ("multitexture.frag", "particles.frag", "tint.frag")
 SHADERS = [path for pattern in ("*.frag", "*.fs", "*.glsl") for path in (ROOT / "shaders/examples").rglob(pattern)
            if "void main" in path.read_text() and path.name not in PAIRED]
-EXAMPLES = [*ROOT.glob("scripts/*.lua"), *ROOT.glob("scripts/assets/*.obj"), *ROOT.glob("shaders/effects/*.fs"),
+EXAMPLES = [*ROOT.glob("scripts/*.lua"), *ROOT.glob("templates/*/main.lua"),
+            *ROOT.glob("scripts/assets/*.obj"), *ROOT.glob("shaders/effects/*.fs"),
             *SHADERS]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from test_check import KEYS, VISIBLE, check, marked, sketch
+from checks import KEYS, VISIBLE, check, marked, sketch
 
 IDLE = "for _ in pairs{} do gfx.cube() end"
 # Past 255 constants in a function, Lua compiles names differently.
