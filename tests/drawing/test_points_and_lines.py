@@ -65,7 +65,7 @@ def test_a_wide_line_is_a_rectangle(shader, tmp_path):
     assert (picture[distance < -0.1] == 255).all() and (picture[distance > 0.1] == 0).all()
 
 
-# Each is what both stages declare, with IO for `out` or `in`, the vertex stage's statements, and a float that is then 1.
+# Each is what both stages declare (IO is `out` or `in`), the vertex stage's statements, and a float that is then 1.
 VARYINGS = {
     "names": ("IO float corner, other, share, CORNERS, MAX_VERTICES, position;",
               "corner = other = share = CORNERS = MAX_VERTICES = 0.125; position = 0.375;",

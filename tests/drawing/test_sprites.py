@@ -171,7 +171,8 @@ def test_without_blending_a_clear_texel_is_drawn(tmp_path):
 
 
 @pytest.mark.parametrize("blend, expected", [
-    ("'none'", (51, 102, 204)), ("'premultiplied'", (102, 153, 255)), ("{ src = 'src_alpha', dst = 'zero' }", (0, 0, 0))])
+    ("'none'", (51, 102, 204)), ("'premultiplied'", (102, 153, 255)),
+    ("{ src = 'src_alpha', dst = 'zero' }", (0, 0, 0))])
 @pytest.mark.parametrize("drawing", ["gfx.image(gfx.load_texture('sprite.png'), 0, 0, 64, 64)",
                                      "gfx.scale(20) gfx.text('\u2588', -2, -4)"], ids=["image", "text"])
 def test_a_shaders_clear_output_is_drawn_where_it_shows(blend, expected, drawing, tmp_path):
