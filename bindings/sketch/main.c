@@ -2,7 +2,6 @@
 #include "commands/arguments.h"
 #include "commands/check.h"
 #include "commands/control.h"
-#include "commands/devices.h"
 #include "commands/examples.h"
 #include "commands/loop.h"
 #include "commands/starter.h"
@@ -11,6 +10,7 @@
 #include "os/program.h"
 #include "os/signals.h"
 #include "session/app.h"
+#include "session/devices.h"
 #include "sketch/sketch.h"
 
 #include <stdio.h>

@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/root.h"
-#include "commands/devices.h"
 #include "commands/loop.h"
 #include "gpu/device.h"
 #include "gpu/present.h"
@@ -12,6 +11,7 @@
 #include "os/clock.h"
 #include "render/screen.h"
 #include "session/app.h"
+#include "session/devices.h"
 #include "window/headless.h"
 #include "window/window.h"
 

@@ -1,4 +1,4 @@
-#include "commands/devices.h"
+#include "session/devices.h"
 
 #include "base/text.h"
 #include "gpu/device.h"
