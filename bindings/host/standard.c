@@ -7,7 +7,6 @@
 #include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
-#include "os/clock.h"
 #include "session/app.h"
 
 #include <locale.h>
@@ -16,7 +15,6 @@
 enum { READINGS_A_MILLISECOND = 1000 };
 
 static struct {
-  bool at_top_level;
   SteadyClock top_level_clock, running_clock;
   time_t start_time;
   RandomState *random_state; // math.random's own, which lives as long as the Lua state
@@ -53,9 +51,10 @@ static int l_exit(lua_State *L) {
 
 // It follows app.time, but moves on if it is read over and over, so that a loop which waits for it ends.
 static double read_steady_clock(void) {
-  SteadyClock *clock = standard.at_top_level ? &standard.top_level_clock : &standard.running_clock;
-  if (!standard.at_top_level && (app.time > clock->seconds || app.time < clock->set_to))
-    *clock = (SteadyClock){app.time, app.time, 0};
+  double time = frame_now()->time;
+  SteadyClock *clock = frame_is_top_level() ? &standard.top_level_clock : &standard.running_clock;
+  if (!frame_is_top_level() && (time > clock->seconds || time < clock->set_to))
+    *clock = (SteadyClock){time, time, 0};
   if (++clock->readings == READINGS_A_MILLISECOND) {
     clock->readings = 0;
     clock->seconds += 0.001;
@@ -63,7 +62,7 @@ static double read_steady_clock(void) {
   return clock->seconds;
 }
 
-static bool time_is_steady(void) { return standard.at_top_level || !app_has_window(); }
+static bool time_is_steady(void) { return frame_is_top_level() || !app_has_window(); }
 
 static void push_steady_date(lua_State *L) {
   lua_pushinteger(L, standard.start_time + (time_t)read_steady_clock());
@@ -71,7 +70,7 @@ static void push_steady_date(lua_State *L) {
 
 // A live run keeps a real stopwatch, window or not, so that a sketch can time itself.
 static int l_clock(lua_State *L) {
-  if (!standard.at_top_level && app.options->command == COMMAND_RUN) return library_run_original(L);
+  if (!frame_is_top_level() && app.options->command == COMMAND_RUN) return library_run_original(L);
   lua_pushnumber(L, read_steady_clock());
   return 1;
 }
@@ -98,7 +97,7 @@ static int l_randomseed(lua_State *L) {
 }
 
 void standard_open(lua_State *L) {
-  standard.start_time = app_has_window() ? (time_t)clock_date() : APP_FIXED_DATE;
+  standard.start_time = (time_t)frame_now()->unix_time;
   standard.random_state = (RandomState *)internals_random_state(L);
   library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
   io_paths_open(L);
@@ -115,7 +114,7 @@ RandomState standard_random(void) { return *standard.random_state; }
 void standard_restore_random(const RandomState *random) { *standard.random_state = *random; }
 
 Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
-  Moment moment = {standard.at_top_level, standard.top_level_clock, *standard.random_state};
+  Moment moment = {.clock = standard.top_level_clock, .random = *standard.random_state};
   environment_push_template(L);
   lua_getfield(L, -1, "math");
   lua_getfield(L, -1, "randomseed");
@@ -124,15 +123,13 @@ Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
   lua_pushinteger(L, salt);
   lua_call(L, 2, 0);
   lua_pop(L, 3);
-  standard.at_top_level = true;
+  moment.frame = frame_enter_top_level();
   standard.top_level_clock = (SteadyClock){0};
   return moment;
 }
 
 void standard_leave_top_level(const Moment *moment, bool restore_random) {
-  standard.at_top_level = moment->was_top_level;
+  frame_enter(&moment->frame);
   standard.top_level_clock = moment->clock;
   if (restore_random) *standard.random_state = moment->random;
 }
-
-bool standard_at_top_level(void) { return standard.at_top_level; }

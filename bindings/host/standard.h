@@ -4,6 +4,7 @@
 #pragma once
 
 #include "lua/internals.h"
+#include "render/frame.h"
 
 #include <lua.h>
 #include <stdbool.h>
@@ -24,9 +25,9 @@ typedef struct {
   int readings;
 } SteadyClock;
 
-// What a top level displaces: the clocks, and the running random stream.
+// What a top level displaces: the frame, its own clock, and the running random stream.
 typedef struct {
-  bool was_top_level;
+  Frame frame;
   SteadyClock clock;
   RandomState random;
 } Moment;
@@ -35,4 +36,3 @@ typedef struct {
 Moment standard_enter_top_level(lua_State *L, lua_Integer salt);
 // With `restore_random` false, the top level's stream becomes the running one.
 void standard_leave_top_level(const Moment *moment, bool restore_random);
-bool standard_at_top_level(void);

@@ -13,7 +13,7 @@
 
 enum { STRING_ROOM = 2000, MAX_RESULTS = 32, MAX_OUTPUT = 8000 };
 
-static const char CHUNK_NAME[] = "=prompt", POSITION[] = "prompt:1: ";
+static const char CHUNK_NAME[] = "=prompt", PLAIN_CHUNK_NAME[] = "=eval", POSITION[] = "prompt:1: ";
 
 static Text *output; // of the line that is running
 
@@ -94,11 +94,11 @@ static bool push_in_scope(lua_State *L, const char *line) {
 }
 
 // Pushes a function or a message. Compiling the line alone first keeps it from closing the function round it.
-static bool compile(lua_State *L, const char *code, bool *may_change) {
+static bool compile(lua_State *L, const char *code, EvalStyle style, bool *may_change) {
   char *source;
-  bool loaded = pasted_compile_line(L, code, CHUNK_NAME, &source);
+  bool loaded = pasted_compile_line(L, code, style == EVAL_PROMPT ? CHUNK_NAME : PLAIN_CHUNK_NAME, &source);
   bool is_expression = strlen(source) > strlen(code);
-  if (loaded) {
+  if (loaded && style == EVAL_PROMPT) {
     lua_pop(L, 1);
     loaded = push_in_scope(L, source);
   }
@@ -120,7 +120,13 @@ static void add_result(lua_State *L, int index) {
   watchdog_follow(running);
 }
 
-static int call_line(lua_State *L) {
+static int call_for_string(lua_State *L) {
+  lua_call(L, 0, 1);
+  luaL_tolstring(L, -1, NULL);
+  return 1;
+}
+
+static int call_and_describe(lua_State *L) {
   lua_call(L, 0, LUA_MULTRET);
   int count = lua_gettop(L);
   luaL_checkstack(L, LUA_MINSTACK, NULL);
@@ -137,25 +143,39 @@ static void add_error(Text *text, const Error *error) {
   text_add(text, error->message + (string_starts_with(error->message, POSITION) ? strlen(POSITION) : 0));
 }
 
-Answer prompt_run(lua_State *L, const char *code) {
+static bool call_line(lua_State *L, EvalStyle style, Text *text, Fault *fault) {
+  report_callback = "a function";
+  if (style == EVAL_PLAIN) {
+    if (!interpreter_call(L, call_for_string, 1, 1, fault)) return !fault->error.message[0]; // it may quit
+    text_add(text, lua_tostring(L, -1));
+    lua_pop(L, 1);
+    return true;
+  }
+  output = text;
+  bool done = interpreter_call(L, call_and_describe, 1, 0, fault);
+  output = NULL;
+  return done;
+}
+
+Answer eval_line(lua_State *L, const char *code, EvalStyle style) {
   Answer answer = {0};
   Text text = {0};
   Fault fault = {0};
   text_add(&text, "");
   bool was_collecting = scope_hold_still(L);
-  answer.failed = !compile(L, code, &answer.may_have_changed);
+  answer.failed = !compile(L, code, style, &answer.may_have_changed);
   scope_let_go(L, was_collecting);
   if (answer.failed) {
     error_set(&fault.error, "%s", lua_tostring(L, -1));
     lua_pop(L, 1);
   } else {
-    output = &text;
-    report_callback = "a function";
-    answer.failed = !interpreter_call(L, call_line, 1, 0, &fault);
-    output = NULL;
+    answer.failed = !call_line(L, style, &text, &fault);
   }
-  if (answer.failed) add_error(&text, &fault.error);
-  if (text.length && text.chars[text.length - 1] == '\n') text.chars[text.length - 1] = '\0';
+  if (style == EVAL_PROMPT) {
+    if (answer.failed) add_error(&text, &fault.error);
+    if (text.length && text.chars[text.length - 1] == '\n') text.chars[text.length - 1] = '\0';
+  }
   answer.text = text.chars;
+  answer.error = fault.error;
   return answer;
 }

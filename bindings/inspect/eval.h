@@ -1,4 +1,4 @@
-// A line of Lua, run as if it stood at the end of the sketch's main file.
+// Runs a line of Lua for the inspector's prompt or the control protocol.
 #pragma once
 
 #include "session/client.h"
@@ -6,4 +6,4 @@
 #include <lua.h>
 
 // The caller frees the answer's text.
-Answer prompt_run(lua_State *L, const char *code);
+Answer eval_line(lua_State *L, const char *code, EvalStyle style);

@@ -1,4 +1,4 @@
-// Answers an examination's questions about the sketch's code.
+// Answers a check's questions about the sketch's code.
 #pragma once
 
 #include "check/code.h"

@@ -1,10 +1,8 @@
 #include "base/words.h"
-#include "host/standard.h"
 #include "lua/args.h"
 #include "lua/garbage.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
-#include "reload/top_level.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/display.h"
@@ -44,7 +42,7 @@ static int l_window(lua_State *L) {
   amend(&settings, &options, given);
   Error error;
   if (!WITH_ROOM(L, display_apply(&settings, &error))) raise_error(L, &error);
-  amend(top_level_display_settings(), &options, given);
+  amend(display_asked(), &options, given);
   return 0;
 }
 
@@ -65,8 +63,8 @@ static int l_index(lua_State *L) {
   int field = key_field(L);
   double size[2];
   switch (field) {
-  case FIELD_TIME: lua_pushnumber(L, standard_at_top_level() ? 0 : app.time); return 1;
-  case FIELD_FRAME: lua_pushinteger(L, standard_at_top_level() ? 0 : app.frame); return 1;
+  case FIELD_TIME: lua_pushnumber(L, frame_now()->time); return 1;
+  case FIELD_FRAME: lua_pushinteger(L, frame_now()->number); return 1;
   case FIELD_DENSITY: lua_pushnumber(L, screen_spec()->density); return 1;
   case FIELD_WIDTH:
   case FIELD_HEIGHT:

@@ -1,10 +1,10 @@
 #include "check/check.h"
 #include "draw/orbit.h"
-#include "host/standard.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
-#include "session/app.h"
+#include "render/frame.h"
+#include "base/root.h"
 
 static const Option OPTIONS[] = {
     {"target", OPTION_VEC3, offsetof(Orbit, target), NULL, 0, 0},
@@ -18,28 +18,30 @@ static const Option OPTIONS[] = {
 };
 
 // Every call starts from the motion that the frame began with, so the frame's input counts once.
-static OrbitMotion motion, motion_before_frame;
-static int frame;
+static struct {
+  OrbitMotion motion, motion_before_frame;
+  int frame;
+} view;
+ROOT_STATE(view, LIFETIME_RUN, NULL)
 
 static void follow_mouse(const Orbit *orbit) {
-  if (frame != app.frame) motion_before_frame = motion;
-  frame = app.frame;
-  motion = motion_before_frame;
-  orbit_follow_mouse(&motion, orbit, &app.input);
+  if (view.frame != frame_now()->number) view.motion_before_frame = view.motion;
+  view.frame = frame_now()->number;
+  view.motion = view.motion_before_frame;
+  orbit_follow_mouse(&view.motion, orbit, &frame_now()->input);
 }
 
 static int l_orbit(lua_State *L) {
   args_at_most(L, 1);
   Orbit orbit = DEFAULT_ORBIT;
   arg_options(L, 1, OPTIONS, &orbit);
-  if (!app.redrawing && !standard_at_top_level()) follow_mouse(&orbit);
+  if (frame_now()->phase == PHASE_STEP) follow_mouse(&orbit);
   check_orbit();
   Error error;
-  if (!orbit_apply(&orbit, &motion, &error)) raise_error(L, &error);
+  if (!orbit_apply(&orbit, &view.motion, &error)) raise_error(L, &error);
   return 0;
 }
 
 void gfx_open_orbit(lua_State *L) {
-  motion = motion_before_frame = (OrbitMotion){0};
   library_add(L, "gfx", (luaL_Reg[]){{"orbit", l_orbit}, {0}});
 }

@@ -244,8 +244,9 @@ static int l_get_pixel(lua_State *L) {
 }
 
 static bool answers_the_user(void) {
+  const Input *input = &frame_now()->input;
   for (int button = 0; button < INPUT_MAX_BUTTONS; button++)
-    if (app.input.down[button] || app.input.pressed[button] || app.input.released[button]) return true;
+    if (input->down[button] || input->pressed[button] || input->released[button]) return true;
   return false;
 }
 

@@ -2,7 +2,8 @@
 #include "check/check.h"
 #include "lua/args.h"
 #include "lua/library.h"
-#include "session/app.h"
+#include "render/frame.h"
+#include "session/run.h"
 
 #include <string.h>
 
@@ -28,10 +29,7 @@ static int arg_button(lua_State *L) {
   int button = input_button(name);
   if (button < 0) reject_button(L, name);
   check_input();
-  if (strcmp(name, "escape") == 0) {
-    app.reads_escape = true;
-    app.escape_read_in = app.saves;
-  }
+  if (strcmp(name, "escape") == 0) run_note_escape_read();
   return button;
 }
 
@@ -40,16 +38,16 @@ static int push_button(lua_State *L, const bool *buttons) {
   return 1;
 }
 
-static int l_mouse(lua_State *L) { return push_pair(L, app.input.mouse); }
-static int l_scroll(lua_State *L) { return push_pair(L, app.input.scroll); }
-static int l_drag(lua_State *L) { return push_pair(L, app.input.drag); }
-static int l_pressed(lua_State *L) { return push_button(L, app.input.pressed); }
-static int l_released(lua_State *L) { return push_button(L, app.input.released); }
+static int l_mouse(lua_State *L) { return push_pair(L, frame_now()->input.mouse); }
+static int l_scroll(lua_State *L) { return push_pair(L, frame_now()->input.scroll); }
+static int l_drag(lua_State *L) { return push_pair(L, frame_now()->input.drag); }
+static int l_pressed(lua_State *L) { return push_button(L, frame_now()->input.pressed); }
+static int l_released(lua_State *L) { return push_button(L, frame_now()->input.released); }
 
 // A tap that began and ended within the frame counts as down for that frame.
 static int l_down(lua_State *L) {
   int button = arg_button(L);
-  lua_pushboolean(L, app.input.down[button] || app.input.pressed[button]);
+  lua_pushboolean(L, frame_now()->input.down[button] || frame_now()->input.pressed[button]);
   return 1;
 }
 

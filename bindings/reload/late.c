@@ -118,7 +118,7 @@ static int load_late(lua_State *L) {
 }
 
 static int l_require(lua_State *L) {
-  if (standard_at_top_level()) return library_run_original(L);
+  if (frame_is_top_level()) return library_run_original(L);
   return modules_push_loaded(L, arg_string(L, 1)) ? 1 : load_late(L);
 }
 

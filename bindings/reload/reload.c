@@ -15,6 +15,7 @@
 #include "session/app.h"
 #include "session/display.h"
 #include "tuning/parameters.h"
+#include "session/run.h"
 
 // What the last good run of the top level built.
 typedef struct {
@@ -81,7 +82,7 @@ static void merge(Base fresh) {
   match_free(&match);
   // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
   if (fresh.screen_content_hash && fresh.screen_content_hash == reload.base.screen_content_hash &&
-      app.frame > 0)
+      run_has_stepped())
     screen_show_picture_again();
   reload.trial.former = reload.base;
   set_base(fresh);
@@ -91,7 +92,7 @@ static void undo_side_effects(void) {
   Error ignored;
   display_apply(&reload.trial.display, &ignored);
   standard_restore_random(&reload.trial.random);
-  if (app.frame > 0) screen_show_picture_again();
+  if (run_has_stepped()) screen_show_picture_again();
 }
 
 // A whole collection now frees the discarded run's GPU objects before the next save makes more.

@@ -2,21 +2,16 @@
 
 #include "base/hash.h"
 #include "base/log.h"
-#include "base/root.h"
 #include "host/environment.h"
 #include "host/interpreter.h"
 #include "host/sources.h"
 #include "host/standard.h"
-#include "host/upvalues.h"
 #include "lua/uses.h"
 #include "reload/late.h"
 #include "render/builtins.h"
 #include "render/screen.h"
-
-static struct { DisplaySettings display; } asked;
-ROOT_STATE(asked, LIFETIME_RUN, NULL)
-
-DisplaySettings *top_level_display_settings(void) { return &asked.display; }
+#include "session/display.h"
+#include "host/upvalues.h"
 
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);
@@ -70,15 +65,14 @@ bool top_level_run(lua_State *L, bool first, Fault *fault) {
   frame_enter(&(Frame){PHASE_TOP_LEVEL});
   screen_begin(first);
   screen_canvas()->object.content_hash = 0;
-  asked.display = (DisplaySettings){0};
+  display_begin_top_level();
   objects_set_recording(true);
   bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, fault));
   screen_end(false);
   objects_set_recording(false);
   standard_leave_top_level(&moment, !first);
   if (!good) return false;
-  Error error;
-  if (!display_apply(&asked.display, &error)) log_warning(NULL, 0, "%s", error.message);
+  display_end_top_level();
   warn_of_uncalled_setup(L);
   return true;
 }

@@ -1,7 +1,6 @@
 // One run of the sketch's top level, in a clean slate.
 #pragma once
 
-#include "session/display.h"
 #include "session/fault.h"
 
 #include <lua.h>
@@ -9,6 +8,3 @@
 // Runs it in a new environment, which stays current even if it fails. A run that is not the `first` leaves
 // the running random stream alone, and goes on to the modules that were required late.
 bool top_level_run(lua_State *L, bool first, Fault *fault);
-// What the sketch has asked of the window since that run began. A good run ends by applying it, so a setting
-// that the sketch no longer asks for goes back to its default.
-DisplaySettings *top_level_display_settings(void);

@@ -9,9 +9,9 @@
 #include "export/export.h"
 #include "os/program.h"
 #include "os/signals.h"
-#include "session/app.h"
 #include "session/devices.h"
 #include "sketch/sketch.h"
+#include "playback/playback.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,7 @@ static int run(const Options *options) {
   signals_install();
   setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
-  if (files_exist(options->files.items, &error) && app_open(options, &SKETCH_CLIENT, &error)) {
+  if (files_exist(options->files.items, &error) && playback_open(options, &SKETCH_CLIENT, &error)) {
     (options->command == COMMAND_RENDER ? export_run : loop_run)();
     app_close();
   } else {

@@ -4,7 +4,6 @@
 #include "debug/cost.h"
 #include "debug/float_mirror.h"
 #include "host/interpreter.h"
-#include "host/pasted.h"
 #include "host/report.h"
 #include "host/sources.h"
 #include "host/watchdog.h"
@@ -20,6 +19,8 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "tuning/parameters.h"
+#include "base/root.h"
+#include "session/run.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
 static const char UNDONE[] =
@@ -31,13 +32,23 @@ static const char PAUSED[] =
 static const char STOPPED_TUNED[] = "If a parameter's value did this, move it back to carry on: F5 keeps it. "
                                     "Otherwise, mend the file and save.";
 
-static lua_State *lua;
-// A fault stands while it has a message.
-static Fault undone;  // the last save
-static Fault stopped; // the running code, or a top level that has never run through
-static bool retrying; // for a parameter's new value, of which a drag gives one each frame
+static struct {
+  lua_State *lua;
+  // A fault stands while it has a message.
+  Fault undone;  // the last save
+  Fault stopped; // the running code, or a top level that has never run through
+  bool retrying; // for a parameter's new value, of which a drag gives one each frame
+  Error printed; // last
+} sketch;
+ROOT_STATE(sketch, LIFETIME_RUN, NULL)
 
 static bool stands(const Fault *fault) { return fault->error.message[0]; }
+
+static const char *advice_for_undone(void) { return sketch.retrying ? UNDONE_TUNING : UNDONE; }
+
+static const char *advice_for_stopped(const char *untuned) {
+  return sketch.retrying || parameters_any_changed() ? STOPPED_TUNED : untuned;
+}
 
 static void announce(Fault *fault, const char *advice) {
   if (!stands(fault)) return; // the program is leaving
@@ -48,63 +59,58 @@ static void announce(Fault *fault, const char *advice) {
       message += strlen(path) + 2;
     error_at(error, path, 0, "%s", message);
   }
-  if (retrying && advice == UNDONE) advice = UNDONE_TUNING;
-  if ((advice == PAUSED || advice == WAITING) && (retrying || parameters_any_changed()))
-    advice = STOPPED_TUNED;
   fault->advice = app.options->command == COMMAND_RUN ? advice : NULL;
-  static Error printed;
-  if (!retrying || error->line != printed.line || strcmp(error->message, printed.message) != 0)
+  if (!sketch.retrying || error->line != sketch.printed.line || strcmp(error->message, sketch.printed.message) != 0)
     fault_print(fault);
-  printed = *error;
+  sketch.printed = *error;
 }
 
 static bool run_from_nothing(void) {
-  undone = stopped = (Fault){0};
-  bool good = reload_start(lua, &stopped);
-  announce(&stopped, WAITING);
+  sketch.undone = sketch.stopped = (Fault){0};
+  bool good = reload_start(sketch.lua, &sketch.stopped);
+  announce(&sketch.stopped, advice_for_stopped(WAITING));
   return good;
 }
 
 static void start(void) {
-  retrying = false;
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
-  lua = interpreter_open(libraries_open);
+  sketch.lua = interpreter_open(libraries_open);
   run_from_nothing();
 }
 
 static void stop(void) {
-  reload_close(lua);
-  interpreter_close(lua);
+  reload_close(sketch.lua);
+  interpreter_close(sketch.lua);
   watchdog_close();
 }
 
 // `saved` is NULL where it is a parameter that has changed.
 static void take_save(const char *saved) {
-  reload_settle(lua, true);
+  reload_settle(sketch.lua, true);
   if (saved) log_forget_warnings();
   // A sketch that has never finished a frame has nothing worth keeping.
-  if (!reload_has_state() || (app.frame == 0 && stands(&stopped))) {
+  if (!reload_has_state() || (!run_has_stepped() && stands(&sketch.stopped))) {
     double start = clock_now();
     if (run_from_nothing() && saved)
       log_info("%s: reloaded in %.1f ms, from the start", saved, (clock_now() - start) * 1000);
     return;
   }
   Fault fault = {0};
-  undone = reload_try(lua, saved, &fault) ? (Fault){0} : fault;
-  announce(&undone, UNDONE);
+  sketch.undone = reload_try(sketch.lua, saved, &fault) ? (Fault){0} : fault;
+  announce(&sketch.undone, advice_for_undone());
 }
 
 static bool reload(const char *saved_asset) {
   bool source_saved = watch_changed(sources_watch());
   if (source_saved || saved_asset) {
-    app.saves++;
+    app_note_save();
     float_mirror_start_over();
   }
   Tuning tuning = parameters_take_tuning();
-  retrying = tuning && !source_saved && !saved_asset;
+  sketch.retrying = tuning && !source_saved && !saved_asset;
   // A shader or an image may be what the last attempt lacked.
-  if (source_saved || (saved_asset && (stands(&undone) || !reload_has_state()))) {
+  if (source_saved || (saved_asset && (stands(&sketch.undone) || !reload_has_state()))) {
     char *saved = string_copy(source_saved ? watch_last_saved(sources_watch()) : saved_asset);
     take_save(saved);
     free(saved);
@@ -113,7 +119,7 @@ static bool reload(const char *saved_asset) {
   if (tuning == TUNED_TOP_LEVEL || (tuning && !reload_has_state()))
     take_save(NULL);
   else if (saved_asset || tuning)
-    stopped = (Fault){0};
+    sketch.stopped = (Fault){0};
   return tuning != TUNED_NOTHING;
 }
 
@@ -130,93 +136,58 @@ static bool push_callback(lua_State *L, const char *name) {
 }
 
 static int run_callbacks(lua_State *L) {
-  if (lua_toboolean(L, 1) && push_callback(L, "update")) {
-    lua_pushnumber(L, app.delta);
+  if (frame_now()->phase == PHASE_STEP && push_callback(L, "update")) {
+    lua_pushnumber(L, frame_now()->step);
     lua_call(L, 1, 0);
   }
   if (push_callback(L, "draw")) lua_call(L, 0, 0);
   return 0;
 }
 
-static bool is_quoted(const char *name) { return uses_include(lua, USE_STRING, name); }
+static bool is_quoted(const char *name) { return uses_include(sketch.lua, USE_STRING, name); }
 
-static bool attempt_frame(bool advance, Fault *fault) {
+static bool attempt_frame(Fault *fault) {
   app_begin_drawing();
-  lua_pushboolean(lua, advance);
   cost_enter_script();
-  bool good = interpreter_call(lua, run_callbacks, 1, 0, fault);
+  bool good = interpreter_call(sketch.lua, run_callbacks, 0, 0, fault);
   cost_leave_script();
   screen_end(good);
   if (good) settings_warn_of_unmatched(is_quoted);
   return good;
 }
 
-static bool frame(bool advance) {
+static bool frame(void) {
   if (reload_on_trial()) {
-    bool good = attempt_frame(advance, &undone);
-    announce(&undone, UNDONE);
-    reload_settle(lua, !stands(&undone));
-    if (good) stopped = (Fault){0};
-    if (!stands(&undone)) return good;
+    bool good = attempt_frame(&sketch.undone);
+    announce(&sketch.undone, advice_for_undone());
+    reload_settle(sketch.lua, !stands(&sketch.undone));
+    if (good) sketch.stopped = (Fault){0};
+    if (!stands(&sketch.undone)) return good;
   }
-  if (stands(&stopped)) return false;
-  bool good = attempt_frame(advance, &stopped);
-  announce(&stopped, PAUSED);
+  if (stands(&sketch.stopped)) return false;
+  bool good = attempt_frame(&sketch.stopped);
+  announce(&sketch.stopped, advice_for_stopped(PAUSED));
   return good;
 }
 
-static int run_code(lua_State *L) {
-  lua_call(L, 0, 1);
-  luaL_tolstring(L, -1, NULL);
-  return 1;
-}
-
-static bool eval(const char *code, Text *value, Error *error) {
-  Fault failure;
-  char *source;
-  bool compiled = pasted_compile_line(lua, code, "=eval", &source);
-  free(source);
-  if (!compiled) {
-    error_set(error, "%s", lua_tostring(lua, -1));
-    lua_pop(lua, 1);
-    return false;
-  }
-  screen_keep_picture();
-  report_callback = "a function";
-  bool done = interpreter_call(lua, run_code, 1, 1, &failure);
-  screen_end(false);
-  if (!done) {
-    *error = failure.error;
-    return !failure.error.message[0];
-  }
-  text_add(value, lua_tostring(lua, -1));
-  lua_pop(lua, 1);
-  return true;
-}
-
 static const Fault *standing_fault(size_t index) {
-  if (stands(&undone) && index-- == 0) return &undone;
-  return stands(&stopped) && index == 0 ? &stopped : NULL;
+  if (stands(&sketch.undone) && index-- == 0) return &sketch.undone;
+  return stands(&sketch.stopped) && index == 0 ? &sketch.stopped : NULL;
 }
 
-static void list_variables(const Map *flipped, Variables *rows) { browse_variables(lua, flipped, rows); }
+static void list_variables(const Map *flipped, Variables *rows) { browse_variables(sketch.lua, flipped, rows); }
 
-static void find_textures(TextureHolder report, void *context) { holders_find(lua, report, context); }
+static void find_textures(TextureHolder report, void *context) { holders_find(sketch.lua, report, context); }
 
-static Answer prompt(const char *code) {
-  screen_keep_picture();
-  Answer answer = prompt_run(lua, code);
-  screen_end(false);
-  return answer;
-}
+static Answer eval(const char *code, EvalStyle style) { return eval_line(sketch.lua, code, style); }
 
-static void outline(SketchOutline *result) { outline_sketch(lua, result); }
+static void outline(SketchOutline *result) { outline_sketch(sketch.lua, result); }
 
 static bool spells_zero_alpha(const char *file, int line) {
-  return outline_spells_zero_alpha(lua, file, line);
+  return outline_spells_zero_alpha(sketch.lua, file, line);
 }
 
 static const Script SCRIPT = {
-    interpreter_memory_used, list_variables, find_textures, prompt, {outline, spells_zero_alpha}};
+    interpreter_memory_used, list_variables, find_textures, eval, {outline, spells_zero_alpha}};
 
-const Client SKETCH_CLIENT = {start, stop, reload, frame, eval, standing_fault, &SCRIPT};
+const Client SKETCH_CLIENT = {start, stop, reload, frame, standing_fault, &SCRIPT};

@@ -6,8 +6,8 @@
 #include "gpu/device.h"
 #include "os/clock.h"
 #include "os/signals.h"
-#include "session/app.h"
 #include "session/live_check.h"
+#include "playback/playback.h"
 
 #include <stdio.h>
 
@@ -31,21 +31,21 @@ static bool is_in_doubt(void) {
 static bool is_light(void) {
   enum { DRAWS_A_FRAME = 50, PIXELS_A_FRAME = 100000 };
   CheckLoad load = check_load();
-  return load.draws <= (size_t)app.frame * DRAWS_A_FRAME &&
-         load.shaded_pixels <= (double)app.frame * PIXELS_A_FRAME;
+  return load.draws <= (size_t)timeline_next_number() * DRAWS_A_FRAME &&
+         load.shaded_pixels <= (double)timeline_next_number() * PIXELS_A_FRAME;
 }
 
 static void run_frames(void) {
   double deadline = clock_now() + MOST_SECONDS;
-  for (int end = USUAL_FRAMES; app.frame < end && !app_should_quit() && !app_fault(0);) {
+  for (int end = USUAL_FRAMES; timeline_next_number() < end && !app_should_quit() && !app_fault(0);) {
     bool is_spent =
-        app.frame >= LEAST_FRAMES - 1 && (check_load().draws > MOST_DRAWS || clock_now() > deadline);
-    check_begin(is_spent || app.frame == end - 1 ? CHECK_THOROUGH : CHECK_QUICK);
-    check_end(app_step(0));
+        timeline_next_number() >= LEAST_FRAMES - 1 && (check_load().draws > MOST_DRAWS || clock_now() > deadline);
+    check_begin(is_spent || timeline_next_number() == end - 1 ? CHECK_THOROUGH : CHECK_QUICK);
+    check_end(playback_step(0));
     gpu_finish();
     if (is_spent) return;
     int most = is_light() ? LIGHT_FRAMES : MOST_FRAMES;
-    if (app.frame == end && end < most && is_in_doubt()) end += EXTRA_FRAMES;
+    if (timeline_next_number() == end && end < most && is_in_doubt()) end += EXTRA_FRAMES;
   }
 }
 
@@ -62,7 +62,7 @@ static void gather_errors(Errors *errors) {
   if (app.exit_status)
     error_at(&error, app.options->files.items[0], 0, "the sketch exited with status %d", app.exit_status);
   else
-    error_set(&error, "interrupted before frame %d", app.frame);
+    error_set(&error, "interrupted before frame %d", timeline_next_number());
   add_own_error(errors, &error);
 }
 
@@ -71,7 +71,7 @@ static void examine(const Options *options, const Client *client, Errors *errors
   Error error;
   live_check_open(options, client);
   check_begin(CHECK_TOP_LEVEL);
-  if (!files_exist(options->files.items, &error) || !app_open(options, client, &error)) {
+  if (!files_exist(options->files.items, &error) || !playback_open(options, client, &error)) {
     check_close();
     add_own_error(errors, &error);
     return;

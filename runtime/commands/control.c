@@ -8,8 +8,7 @@
 #include "inspector/ui/ui_frame.h"
 #include "os/descriptor.h"
 #include "os/terminal.h"
-#include "session/app.h"
-#include "session/display.h"
+#include "playback/playback.h"
 
 #include <errno.h>
 #include <json.h>
@@ -17,20 +16,23 @@
 
 enum { MAX_LINE_BYTES = 16 << 20 };
 
-static FILE *answers;
-static int commands; // a descriptor
-static Text pending;
-static bool overlong;
+// It is open before the app and after it, so it does not hang from the root.
+static struct {
+  FILE *answers;
+  int commands; // a descriptor
+  Text pending;
+  bool overlong;
+} control;
 
 // The sketch, and any command that it runs, is left an empty standard input, so that neither can take a line.
 void control_open(void) {
-  commands = terminal_take_input();
-  answers = answers_take_output();
+  control.commands = terminal_take_input();
+  control.answers = answers_take_output();
 }
 
 void control_close(void) {
-  if (answers) fclose(answers);
-  free(pending.chars);
+  if (control.answers) fclose(control.answers);
+  free(control.pending.chars);
 }
 
 #define COMMAND(name)                                                                                        \
@@ -43,18 +45,19 @@ COMMAND(run_step) {
   if ((end && *end) || count < 0 || count > INT32_MAX)
     return error_set(error, "step needs a count of frames, not '%.40s'", argument);
   while (count-- > 0 && !app_should_quit()) loop_step_once();
-  json_object_object_add(answer, "frame", json_object_new_int(app.frame));
+  json_object_object_add(answer, "frame", json_object_new_int(timeline_next_number()));
   return true;
 }
 
 COMMAND(run_eval) {
-  Text value = {0};
-  text_add(&value, "");
-  bool done = app.client->eval(argument, &value, error);
+  Answer result = playback_eval(argument, EVAL_PLAIN);
   inspector_refresh();
-  if (done) answer_add_string(answer, "value", value.chars);
-  free(value.chars);
-  return done;
+  if (result.failed)
+    *error = result.error;
+  else
+    answer_add_string(answer, "value", result.text);
+  free(result.text);
+  return !result.failed;
 }
 
 COMMAND(run_status) {
@@ -63,9 +66,9 @@ COMMAND(run_status) {
   for (size_t i = 0; (fault = app_fault(i)); i++)
     json_object_array_add(
         errors, answer_place(fault->error.file, fault->error.line, "message", fault->error.message));
-  json_object_object_add(answer, "frame", json_object_new_int(app.frame));
-  json_object_object_add(answer, "time", json_object_new_double(app.time));
-  json_object_object_add(answer, "paused", json_object_new_boolean(app.paused));
+  json_object_object_add(answer, "frame", json_object_new_int(timeline_next_number()));
+  json_object_object_add(answer, "time", json_object_new_double(timeline_next().time));
+  json_object_object_add(answer, "paused", json_object_new_boolean(playback.paused));
   json_object_object_add(answer, "errors", errors);
   return true;
 }
@@ -74,17 +77,17 @@ COMMAND(run_screenshot) { return app_screenshot(argument, error); }
 
 COMMAND(run_pause) {
   inspector_refresh();
-  return app.paused = true;
+  return playback.paused = true;
 }
 
 COMMAND(run_resume) {
-  app.paused = false;
+  playback.paused = false;
   return true;
 }
 
 COMMAND(run_restart) {
-  app_restart();
-  display_present();
+  loop_restart();
+  loop_present();
   return true;
 }
 
@@ -111,7 +114,7 @@ COMMAND(run_inspector) {
     const Panel *panel = inspector_find(argument, error);
     if (!panel) return false;
     inspector_show(panel);
-    display_present();
+    loop_present();
   }
   json_object_object_add(answer, "open", json_object_new_boolean(inspector_is_open()));
   answer_add_string(answer, "panel", inspector_panel() ? inspector_panel()->title : "");
@@ -146,7 +149,7 @@ static const struct {
 };
 
 static bool dispatch(char *line, size_t length, json_object *answer, Error *error) {
-  if (overlong || length > MAX_LINE_BYTES)
+  if (control.overlong || length > MAX_LINE_BYTES)
     return error_set(error, "the line is longer than the limit of %d MiB", MAX_LINE_BYTES >> 20);
   if (strlen(line) < length) return error_set(error, "the line holds a zero byte");
   while (length > 0 && strchr(" \t\r", line[length - 1])) line[--length] = '\0';
@@ -177,34 +180,34 @@ static void run_line(char *line, size_t length) {
   json_object_object_add(answer, "ok", json_object_new_boolean(true));
   Error error;
   if (!dispatch(line, length, answer, &error)) add_error(answer, &error);
-  overlong = false;
-  if (!answer_send(answers, answer)) app_quit(0);
+  control.overlong = false;
+  if (!answer_send(control.answers, answer)) app_quit(0);
 }
 
 static void run_whole_lines(size_t fresh) {
-  char *line = pending.chars, *end = pending.chars + pending.length, *search = end - fresh;
+  char *line = control.pending.chars, *end = control.pending.chars + control.pending.length, *search = end - fresh;
   for (char *newline; !app_should_quit() && (newline = memchr(search, '\n', (size_t)(end - search)));) {
     *newline = '\0';
     run_line(line, (size_t)(newline - line));
     search = line = newline + 1;
   }
-  overlong |= end - line > MAX_LINE_BYTES;
-  pending.length = overlong ? 0 : (size_t)(end - line);
-  if (line != pending.chars) memmove(pending.chars, line, pending.length);
+  control.overlong |= end - line > MAX_LINE_BYTES;
+  control.pending.length = control.overlong ? 0 : (size_t)(end - line);
+  if (line != control.pending.chars) memmove(control.pending.chars, line, control.pending.length);
 }
 
 void control_serve(double patience) {
-  if (!descriptor_await_input(commands, patience)) return;
+  if (!descriptor_await_input(control.commands, patience)) return;
   char chunk[65536];
-  ptrdiff_t size = descriptor_read(commands, chunk, sizeof chunk);
+  ptrdiff_t size = descriptor_read(control.commands, chunk, sizeof chunk);
   if (size < 0 && (errno == EINTR || errno == EAGAIN)) return;
   if (size > 0) {
-    text_append(&pending, chunk, (size_t)size);
+    text_append(&control.pending, chunk, (size_t)size);
     run_whole_lines((size_t)size);
     return;
   }
-  if (pending.length > 0 || overlong) {
-    text_add(&pending, "\n");
+  if (control.pending.length > 0 || control.overlong) {
+    text_add(&control.pending, "\n");
     run_whole_lines(1);
   }
   app_quit(0);

@@ -1,7 +1,6 @@
 #include "commands/drop.h"
 
 #include "assets/load.h"
-#include "base/log.h"
 #include "base/path.h"
 #include "commands/trial.h"
 #include "draw/effect.h"
@@ -9,11 +8,13 @@
 #include "os/file.h"
 #include "session/app.h"
 #include "tuning/parameters.h"
+#include "base/root.h"
 
 enum { MAX_SNIFFED_BYTES = 16 << 20 };
 
-// The command line's options with other files, whose names it owns. NULL until something is dropped.
-static Options *dropped;
+static struct {
+  Options *options; // the command line's with other files, whose names it owns; NULL until a drop is opened
+} drop;
 
 static void discard(Options *options) {
   if (!options) return;
@@ -22,6 +23,9 @@ static void discard(Options *options) {
   ARRAY_FREE(options->inputs.images);
   free(options);
 }
+
+static void release(void) { discard(drop.options); }
+ROOT_STATE(drop, LIFETIME_CONTEXT, release)
 
 static void add(Options *options, const char *path) {
   if (path) ARRAY_PUSH(options->files, string_copy(path));
@@ -94,7 +98,7 @@ static void refuse(const Fault *fault) {
     overlay_notify("Not opened. %s%s%s", path_name(error->file), error->file[0] ? ": " : "", error->message);
 }
 
-bool drop_open(const char *const *paths) {
+bool drop_switch(const char *const *paths) {
   Options *next = memory_copy(app.options, sizeof *next);
   next->files = (StringList){0};
   next->inputs = (Files){0};
@@ -109,13 +113,7 @@ bool drop_open(const char *const *paths) {
   }
   parameters_report_unsaved();
   app_switch(next);
-  discard(dropped);
-  dropped = next;
-  log_info("opened %s", paths[0]);
+  discard(drop.options);
+  drop.options = next;
   return true;
-}
-
-void drop_close(void) {
-  discard(dropped);
-  dropped = NULL;
 }

@@ -7,7 +7,7 @@
 #include "os/task.h"
 #include "os/terminal.h"
 #include "render/screen.h"
-#include "session/app.h"
+#include "playback/playback.h"
 
 #include <stdio.h>
 
@@ -79,8 +79,8 @@ bool trial_passes(const Options *options, Fault *fault) {
 static void run_first_frame(ScreenSpec screen, Fault *fault) {
   screen.samples = screen_spec()->samples;
   if (!screen_configure(&screen, &fault->error)) return;
-  app.client->start();
-  if (!app_fault(0) && !app_should_quit()) app_step(0);
+  playback_restart();
+  if (!app_fault(0) && !app_should_quit()) playback_step(0);
   gpu_finish();
   if (app_fault(0))
     *fault = *app_fault(0);
@@ -96,7 +96,7 @@ int trial_serve(const Options *options, const Client *sketch_client) {
   signals_install();
   Fault fault = {0};
   Error error;
-  if (app_prepare(options, sketch_client, &error))
+  if (app_open(options, sketch_client, &error))
     run_first_frame(screen, &fault);
   else
     fault.error = error;

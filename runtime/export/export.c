@@ -15,6 +15,7 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/viewer.h"
+#include "playback/playback.h"
 
 #include <ctype.h>
 
@@ -137,9 +138,9 @@ static bool write_frame(Output *output, int frame, Error *error) {
 }
 
 static bool stopped_early(Error *error) {
-  int first_frame = app.options->first_frame, missing = app.frame > first_frame ? app.frame : first_frame;
+  int first_frame = app.options->first_frame, missing = timeline_next_number() > first_frame ? timeline_next_number() : first_frame;
   if (!signals_want_exit()) return error_set(error, "the sketch quit before frame %d", missing);
-  if (app.frame < app.options->end_frame) return error_set(error, "interrupted before frame %d", missing);
+  if (timeline_next_number() < app.options->end_frame) return error_set(error, "interrupted before frame %d", missing);
   return error_set(error, "interrupted before the file was finished");
 }
 
@@ -147,19 +148,19 @@ static bool stopped_early(Error *error) {
 static bool run_frames(Output *output, Progress *progress, Error *error) {
   const Options *options = app.options;
   if (!open_output(output, error)) return false;
-  int start = app.frame;
-  while (app.frame < options->end_frame && !app_should_quit() && app_step(0)) {
-    int frame = app.frame - 1;
+  int start = timeline_next_number();
+  while (timeline_next_number() < options->end_frame && !app_should_quit() && playback_step(0)) {
+    int frame = timeline_next_number() - 1;
     if (output->draft.path && !originals_check_output(options->output, error)) return false;
     if (frame < options->first_frame)
       gpu_finish();
     else if (!write_frame(output, frame, error))
       return false;
-    progress_show(progress, app.frame - start);
+    progress_show(progress, timeline_next_number() - start);
   }
   if (app_fault(0)) app_quit(1);
   // A sketch may end a sequence early, but must leave something to show.
-  bool cut_short = signals_want_exit() ? app.frame < options->end_frame : app.frame <= options->first_frame;
+  bool cut_short = signals_want_exit() ? timeline_next_number() < options->end_frame : timeline_next_number() <= options->first_frame;
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(error);
   if (!output->recorder) return commit_held(output, error);
@@ -168,9 +169,9 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
 
 void export_run(void) {
   const Options *options = app.options;
-  if (!options->inputs.sketch && !viewer_carries_state()) app_skip_to(options->first_frame);
+  if (!options->inputs.sketch && !viewer_carries_state()) timeline_skip_to(options->first_frame);
   Output output = {0};
-  Progress progress = progress_start(options->end_frame - app.frame);
+  Progress progress = progress_start(options->end_frame - timeline_next_number());
   Error error;
   bool done = run_frames(&output, &progress, &error);
   progress_end(&progress);

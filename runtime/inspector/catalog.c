@@ -8,12 +8,12 @@
 typedef struct {
   Catalog exhibits;
   Map by_number;
-} AtomicFile;
+} Listing;
 
 static void name_by_variable(void *context, const Texture *texture, const char *variable) {
-  AtomicFile *draft = context;
-  int index = map_get(&draft->by_number, texture->object.number);
-  Exhibit *exhibit = index < 0 ? NULL : &draft->exhibits.items[index];
+  Listing *listing = context;
+  int index = map_get(&listing->by_number, texture->object.number);
+  Exhibit *exhibit = index < 0 ? NULL : &listing->exhibits.items[index];
   if (!exhibit || exhibit->origin[0]) return;
   free(exhibit->name);
   exhibit->name = string_copy(variable);
@@ -30,18 +30,18 @@ static int compare(const void *left, const void *right) {
 }
 
 static Catalog named_textures(void) {
-  AtomicFile draft = {0};
+  Listing listing = {0};
   for (Texture *texture = NULL; (texture = objects_next(&TEXTURE_TYPE, texture));) {
     if (!texture->name) continue;
-    *map_slot(&draft.by_number, texture->object.number) = (int)draft.exhibits.count;
-    ARRAY_PUSH(draft.exhibits, (Exhibit){texture, .name = string_copy(texture->name), .origin = ""});
+    *map_slot(&listing.by_number, texture->object.number) = (int)listing.exhibits.count;
+    ARRAY_PUSH(listing.exhibits, (Exhibit){texture, .name = string_copy(texture->name), .origin = ""});
   }
-  if (draft.exhibits.count) {
-    if (app.client->script) app.client->script->find_textures(name_by_variable, &draft);
-    qsort(draft.exhibits.items, draft.exhibits.count, sizeof(Exhibit), compare);
+  if (listing.exhibits.count) {
+    if (app.client->script) app.client->script->find_textures(name_by_variable, &listing);
+    qsort(listing.exhibits.items, listing.exhibits.count, sizeof(Exhibit), compare);
   }
-  map_free(&draft.by_number);
-  return draft.exhibits;
+  map_free(&listing.by_number);
+  return listing.exhibits;
 }
 
 static void add_depth(Catalog *catalog, Texture *canvas) {

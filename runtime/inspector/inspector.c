@@ -2,15 +2,14 @@
 
 #include "base/log.h"
 #include "base/words.h"
-#include "commands/loop.h"
 #include "inspector/time_bar.h"
 #include "inspector/ui/ui.h"
 #include "inspector/ui/ui_dock.h"
 #include "inspector/ui/ui_frame.h"
 #include "os/clock.h"
-#include "session/app.h"
-#include "tuning/parameters.h"
 #include "window/window.h"
+#include "playback/playback.h"
+#include "base/root.h"
 
 #include <math.h>
 #include <strings.h>
@@ -23,55 +22,59 @@ enum { MAX_LAYOUTS = 4 };
 // How long it goes on painting after the last event, which is enough for a tooltip to appear.
 static const double LINGER = 0.4;
 
-static bool started, is_open, folded;
-static bool has_offered_parameters;
-static const Panel *chosen, *in_view;
-static UiDock dock = {.width = 24};
-static double busy_until; // 0 once it has been painted after that
+static const float FIRST_DOCK_WIDTH = 24;
 
 static struct {
-  float x, y; // window pixels
-  bool inside;
-  bool unseen;   // it has moved since the last layout
-  unsigned held; // a bit for each button that went down on the inspector
-} mouse;
+  bool started, is_open, folded;
+  const Panel *chosen, *in_view;
+  UiDock dock;
+  double busy_until; // 0 once it has been painted after that
+  struct {
+    float x, y; // window pixels
+    bool inside;
+    bool unseen;   // it has moved since the last layout
+    unsigned held; // a bit for each button that went down on the inspector
+  } mouse;
+} inspector;
+ROOT_STATE(inspector, LIFETIME_CONTEXT, NULL)
 
-void inspector_refresh(void) { busy_until = clock_now() + LINGER; }
+void inspector_refresh(void) { inspector.busy_until = clock_now() + LINGER; }
 
-bool inspector_needs_painting(void) { return busy_until > 0 && started; }
+bool inspector_needs_painting(void) { return inspector.busy_until > 0 && inspector.started; }
 
-bool inspector_is_open(void) { return is_open; }
+bool inspector_is_open(void) { return inspector.is_open; }
 
-const Panel *inspector_panel(void) { return in_view; }
+const Panel *inspector_panel(void) { return inspector.in_view; }
 
-void inspector_redraw(void) { loop_request(LOOP_REDRAW); }
+void inspector_redraw(void) { playback.requests[REQUEST_REDRAW]++; }
 
 static void update_view(void) {
-  const Panel *before = in_view;
-  in_view = is_open && !folded ? chosen : NULL;
+  const Panel *before = inspector.in_view;
+  inspector.in_view = inspector.is_open && !inspector.folded ? inspector.chosen : NULL;
   inspector_refresh();
-  if (before == in_view) return;
+  if (before == inspector.in_view) return;
   if (before && before->set_visible) before->set_visible(false);
-  if (in_view && in_view->set_visible) in_view->set_visible(true);
+  if (inspector.in_view && inspector.in_view->set_visible) inspector.in_view->set_visible(true);
 }
 
 void inspector_show(const Panel *panel) {
   if (app.options->headless) return;
   Error error;
-  if (!started && !(started = ui_open(&error))) {
+  if (!inspector.started && !(inspector.started = ui_open(&error))) {
     log_warning(NULL, 0, "%s", error.message);
     return;
   }
-  if (panel) folded = false;
-  if (panel || !chosen) chosen = panel ? panel : PANELS[0];
-  is_open = true;
+  if (!inspector.chosen) inspector.dock.width = FIRST_DOCK_WIDTH;
+  if (panel) inspector.folded = false;
+  if (panel || !inspector.chosen) inspector.chosen = panel ? panel : PANELS[0];
+  inspector.is_open = true;
   update_view();
 }
 
 void inspector_hide(void) {
-  if (!is_open) return;
-  is_open = false;
-  mouse.held = 0;
+  if (!inspector.is_open) return;
+  inspector.is_open = false;
+  inspector.mouse.held = 0;
   ui_let_go();
   update_view();
 }
@@ -80,7 +83,7 @@ static int list_titles(const char *titles[COUNT_OF(PANELS)]) {
   int shown = -1, count = 0;
   for (; PANELS[count]; count++) {
     titles[count] = PANELS[count]->title;
-    if (PANELS[count] == in_view) shown = count;
+    if (PANELS[count] == inspector.in_view) shown = count;
   }
   titles[count] = NULL;
   return shown;
@@ -99,24 +102,24 @@ static void draw_tabs(void) {
   const char *titles[COUNT_OF(PANELS)];
   int shown = list_titles(titles), clicked = ui_tabs(titles, shown);
   if (clicked < 0) return;
-  chosen = PANELS[clicked];
-  folded = clicked == shown;
+  inspector.chosen = PANELS[clicked];
+  inspector.folded = clicked == shown;
   update_view();
 }
 
 // Returns whether it was asked to close.
 static bool draw_dock(void) {
-  ui_begin_dock(&dock);
+  ui_begin_dock(&inspector.dock);
   time_bar_draw_controls(2 * ui_icon_width());
   ui_same_line_for_icon();
-  dock.on_left ^= ui_icon_button(dock.on_left ? ICON_DOCK_RIGHT : ICON_DOCK_LEFT, "Other side", false);
+  inspector.dock.on_left ^= ui_icon_button(inspector.dock.on_left ? ICON_DOCK_RIGHT : ICON_DOCK_LEFT, "Other side", false);
   ui_tooltip("Move to the other side");
   ui_same_line_for_icon();
   bool closes = ui_icon_button(ICON_CLOSE, "Close", false);
   ui_tooltip("Close (F1)");
   time_bar_draw_timeline();
   draw_tabs();
-  const Panel *panel = in_view;
+  const Panel *panel = inspector.in_view;
   if (panel) ui_separator();
   if (panel && ui_begin_scroll(panel->title, 0, false)) {
     panel->draw();
@@ -129,11 +132,11 @@ static bool draw_dock(void) {
 static void lay_out(void) {
   int width, height;
   window_pixel_size(&width, &height);
-  if (dock.bottom == 0) dock.bottom = (float)height;
+  if (inspector.dock.bottom == 0) inspector.dock.bottom = (float)height;
   bool settled = false;
-  for (int i = 0; is_open && !settled && i < MAX_LAYOUTS; i++) {
-    if (mouse.inside || mouse.held)
-      ui_move_mouse(mouse.x, mouse.y);
+  for (int i = 0; inspector.is_open && !settled && i < MAX_LAYOUTS; i++) {
+    if (inspector.mouse.inside || inspector.mouse.held)
+      ui_move_mouse(inspector.mouse.x, inspector.mouse.y);
     else
       ui_lose_mouse();
     ui_begin_frame(width, height, window_density());
@@ -141,28 +144,28 @@ static void lay_out(void) {
     settled = ui_end_frame();
     if (closes) inspector_hide();
   }
-  mouse.unseen = false;
+  inspector.mouse.unseen = false;
 }
 
 // ImGui sees only how things stand at each layout, so every click and key gets layouts of its own. None is
 // then lost or misplaced, however slow the sketch.
 static void send_button(int button, bool down) {
-  if (mouse.unseen) lay_out();
-  if (!is_open) return;
+  if (inspector.mouse.unseen) lay_out();
+  if (!inspector.is_open) return;
   ui_set_button(button, down);
   lay_out();
 }
 
 static bool claims_mouse(void) {
-  return mouse.held || (!input_mouse_is_held(&app.input) && ui_claims_point(mouse.x, mouse.y));
+  return inspector.mouse.held || (!input_mouse_is_held(&playback.input) && ui_claims_point(inspector.mouse.x, inspector.mouse.y));
 }
 
 static bool take_mouse_button(int button, bool down) {
-  if (mouse.unseen) lay_out();
+  if (inspector.mouse.unseen) lay_out();
   bool claimed = down && claims_mouse();
-  if (claimed) mouse.held |= 1U << button;
+  if (claimed) inspector.mouse.held |= 1U << button;
   send_button(button, down);
-  if (!down) mouse.held &= ~(1U << button);
+  if (!down) inspector.mouse.held &= ~(1U << button);
   return claimed;
 }
 
@@ -200,61 +203,47 @@ static bool take_while_open(const Event *event) {
 }
 
 static void follow_mouse(const Event *event) {
-  mouse.unseen = true;
-  mouse.inside = event->kind == EVENT_MOVE;
-  if (!mouse.inside) return;
-  mouse.x = roundf((float)event->x * window_density());
-  mouse.y = roundf((float)event->y * window_density());
+  inspector.mouse.unseen = true;
+  inspector.mouse.inside = event->kind == EVENT_MOVE;
+  if (!inspector.mouse.inside) return;
+  inspector.mouse.x = roundf((float)event->x * window_density());
+  inspector.mouse.y = roundf((float)event->y * window_density());
 }
 
 bool inspector_take_event(const Event *event) {
   bool presses = event->kind == EVENT_PRESS;
   if (event->kind == EVENT_MOVE || event->kind == EVENT_LEAVE) follow_mouse(event);
-  if (started && (presses || event->kind == EVENT_RELEASE) && is_modifier(event->button))
+  if (inspector.started && (presses || event->kind == EVENT_RELEASE) && is_modifier(event->button))
     ui_set_button(event->button, presses);
   if (presses && event->button == input_button("f1")) {
-    is_open ? inspector_hide() : inspector_show(NULL);
+    inspector.is_open ? inspector_hide() : inspector_show(NULL);
     lay_out();
     return true;
   }
-  if (!is_open) return false;
+  if (!inspector.is_open) return false;
   inspector_refresh();
   return take_while_open(event);
 }
 
-void inspector_offer_parameters(void) {
-  if (has_offered_parameters || !parameters_any()) return;
-  has_offered_parameters = true;
-  inspector_show(&PARAMETERS_PANEL);
-}
-
 void inspector_sides(float *left, float *right) {
   *left = *right = 0;
-  if (!is_open) return;
+  if (!inspector.is_open) return;
   if (ui_dock_reach() == 0) lay_out();
-  *(dock.on_left ? left : right) = ui_dock_reach() / window_density();
+  *(inspector.dock.on_left ? left : right) = ui_dock_reach() / window_density();
 }
 
 void inspector_lay_out(float bottom) {
-  if (clock_now() > busy_until) busy_until = 0;
-  if (!is_open) return;
-  dock.bottom = fmaxf(bottom * window_density(), 1);
+  if (clock_now() > inspector.busy_until) inspector.busy_until = 0;
+  if (!inspector.is_open) return;
+  inspector.dock.bottom = fmaxf(bottom * window_density(), 1);
   lay_out();
 }
 
 void inspector_render(void) {
-  if (is_open) ui_render();
-}
-
-void inspector_forget_sketch(void) {
-  has_offered_parameters = false;
-  for (const Panel *const *panel = PANELS; *panel; panel++)
-    if ((*panel)->close) (*panel)->close();
+  if (inspector.is_open) ui_render();
 }
 
 void inspector_close(void) {
   inspector_hide();
-  inspector_forget_sketch();
-  if (started) ui_close();
-  started = false;
+  if (inspector.started) ui_close();
 }

@@ -13,8 +13,6 @@ typedef struct {
   void (*set_visible)(bool visible);
   // While the panel is in view: what the window shows in place of `picture`, which it may return.
   Texture *(*picture)(Texture *picture);
-  // Frees what it holds, when other files are opened and at the end, while OpenGL is still there.
-  void (*close)(void);
 } Panel;
 
 extern const Panel PARAMETERS_PANEL, PIXELS_PANEL, TEXTURES_PANEL, COST_PANEL, LUA_PANEL, CHECK_PANEL;
@@ -24,7 +22,7 @@ void inspector_show(const Panel *panel);
 // For a panel that has changed what the sketch draws: a paused frame is drawn again, without advancing.
 void inspector_redraw(void);
 
-// The rest is for the frame loop and the display. With no window the inspector never opens.
+// The rest is for the live loop. With no window the inspector never opens.
 
 // Returns whether the event was the inspector's alone.
 bool inspector_take_event(const Event *event);
@@ -38,13 +36,11 @@ const Panel *inspector_find(const char *title, Error *error);
 // NULL while it is closed or folded.
 const Panel *inspector_panel(void);
 
-// Opens it on the parameters, the first time that a sketch has any.
-void inspector_offer_parameters(void);
 // The strips of the window, in logical units, that it takes at the left and the right.
 void inspector_sides(float *left, float *right);
 // Runs the panel, and keeps within `bottom` logical units of the top.
 void inspector_lay_out(float bottom);
 // Draws that over the window, straight after present_picture, whose plain drawing state ImGui counts on.
 void inspector_render(void);
-void inspector_forget_sketch(void);
+// Call it before the app closes.
 void inspector_close(void);

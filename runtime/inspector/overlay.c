@@ -12,6 +12,7 @@
 #include "render/submit.h"
 #include "session/app.h"
 #include "session/display.h"
+#include "base/root.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -30,11 +31,14 @@ static const float ADVICE[] = {0.98F, 0.8F, 0.45F, 1};
 static const double NOTICE_SECONDS = 6;
 
 static struct {
-  char text[512];
-  double ends_at; // 0 once it has been wiped
-  bool drawn;
-} notice;
-static int marked_second = -1; // what the mark of a recording last showed
+  struct {
+    char text[512];
+    double ends_at; // 0 once it has been wiped
+    bool drawn;
+  } notice;
+  int marked_seconds; // how many a recording had begun when its mark was last drawn, or 0 for no mark
+} overlay;
+ROOT_STATE(overlay, LIFETIME_CONTEXT, NULL)
 
 // Lays the card out row by row: once to learn its height, and again to draw it.
 typedef struct {
@@ -159,19 +163,19 @@ static void draw_card(void) {
 void overlay_notify(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(notice.text, sizeof notice.text, format, arguments);
+  vsnprintf(overlay.notice.text, sizeof overlay.notice.text, format, arguments);
   va_end(arguments);
-  notice.ends_at = clock_now() + NOTICE_SECONDS;
-  notice.drawn = false;
+  overlay.notice.ends_at = clock_now() + NOTICE_SECONDS;
+  overlay.notice.drawn = false;
 }
 
-bool overlay_is_showing(const char *text) { return notice.ends_at > 0 && strcmp(notice.text, text) == 0; }
+bool overlay_is_showing(const char *text) { return overlay.notice.ends_at > 0 && strcmp(overlay.notice.text, text) == 0; }
 
-static int recorded_second(void) { return live_recording_is_on() ? (int)live_recording_seconds() : -1; }
+static int recording_seconds_begun(void) { return live_recording_is_on() ? (int)live_recording_seconds() + 1 : 0; }
 
 bool overlay_needs_painting(void) {
-  return marked_second != recorded_second() ||
-         (notice.ends_at > 0 && (!notice.drawn || clock_now() > notice.ends_at));
+  return overlay.marked_seconds != recording_seconds_begun() ||
+         (overlay.notice.ends_at > 0 && (!overlay.notice.drawn || clock_now() > overlay.notice.ends_at));
 }
 
 // In the top corner that the inspector leaves free, or at the bottom where it leaves none. Returns the margin
@@ -203,9 +207,9 @@ static float draw_label(const char *text, const float color[4], float margin) {
 static void draw_labels(void) {
   float margin = 8;
   char mark[32];
-  snprintf(mark, sizeof mark, "● %d:%02d", marked_second / 60, marked_second % 60);
-  if (marked_second >= 0) margin = draw_label(mark, ACCENT, margin);
-  if (notice.ends_at > 0) draw_label(notice.text, BRIGHT, margin);
+  snprintf(mark, sizeof mark, "● %d:%02d", (overlay.marked_seconds - 1) / 60, (overlay.marked_seconds - 1) % 60);
+  if (overlay.marked_seconds > 0) margin = draw_label(mark, ACCENT, margin);
+  if (overlay.notice.ends_at > 0) draw_label(overlay.notice.text, BRIGHT, margin);
 }
 
 float overlay_free_height(void) {
@@ -218,11 +222,11 @@ float overlay_free_height(void) {
 
 Texture *overlay_draw(Texture *picture) {
   // A notice's time starts again if a slow frame has kept it from being seen.
-  if (notice.ends_at > 0 && !notice.drawn) notice.ends_at = clock_now() + NOTICE_SECONDS;
-  if (clock_now() > notice.ends_at) notice.ends_at = 0;
-  notice.drawn = true;
-  marked_second = recorded_second();
-  Texture *canvas = app_fault(0) || marked_second >= 0 || notice.ends_at > 0 ? screen_begin_overlay() : NULL;
+  if (overlay.notice.ends_at > 0 && !overlay.notice.drawn) overlay.notice.ends_at = clock_now() + NOTICE_SECONDS;
+  if (clock_now() > overlay.notice.ends_at) overlay.notice.ends_at = 0;
+  overlay.notice.drawn = true;
+  overlay.marked_seconds = recording_seconds_begun();
+  Texture *canvas = app_fault(0) || overlay.marked_seconds > 0 || overlay.notice.ends_at > 0 ? screen_begin_overlay() : NULL;
   if (!canvas) return picture;
   if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
   DrawCounts sketch_counts = *submit_counts();

@@ -1,4 +1,4 @@
-// The Check panel: what an examination found, with the source lines and what to do.
+// The Check panel: what a check found, with the source lines and what to do.
 #include "inspector/panel_check.h"
 
 #include "base/path.h"
@@ -7,7 +7,7 @@
 #include "session/app.h"
 #include "session/live_check.h"
 
-void check_panel_examine(void) {
+void check_panel_start(void) {
   inspector_show(&CHECK_PANEL);
   live_check_start(inspector_refresh);
 }
@@ -37,7 +37,7 @@ static void show(const Fault *fault, UiTone tone) {
   ui_space(0.3F);
 }
 
-static void show_result(const Diagnosis *result) {
+static void show_result(const CheckResult *result) {
   const Fault *fault;
   size_t faults = 0;
   while ((fault = app_fault(faults))) show(fault, UI_ERROR), faults++;
@@ -57,9 +57,9 @@ static void show_result(const Diagnosis *result) {
 }
 
 static void draw(void) {
-  const Diagnosis *result = live_check_result();
+  const CheckResult *result = live_check_result();
   bool is_stale = result->exists && result->revision != app.revision;
-  if (ui_main_button("Examine (F2)") || is_stale) check_panel_examine();
+  if (ui_main_button("Examine (F2)") || is_stale) check_panel_start();
   ui_same_line();
   size_t count = result->warnings.count;
   if (result->exists && result->frames > 0)
@@ -71,4 +71,4 @@ static void draw(void) {
   ui_end_scroll();
 }
 
-const Panel CHECK_PANEL = {.title = "Check", .draw = draw, .close = live_check_close};
+const Panel CHECK_PANEL = {.title = "Check", .draw = draw};

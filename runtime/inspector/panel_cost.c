@@ -4,7 +4,8 @@
 #include "inspector/inspector.h"
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
-#include "session/app.h"
+#include "playback/playback.h"
+#include "base/root.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,6 +26,7 @@ static void forget_names(void) {
   catalog_free(&canvases.catalog);
   map_free(&canvases.by_number);
 }
+ROOT_STATE(canvases, LIFETIME_FILES, forget_names)
 
 static const char *pass_name(const PassCost *pass) {
   if (!pass->canvas) return pass->name;
@@ -56,7 +58,7 @@ static void show_summary(int kind, const float *milliseconds, size_t count) {
   char text[32];
   ui_cell();
   ui_legend(COLORS[kind], UI_PLAIN, NAMES[kind]);
-  if (kind == WHOLE && !app.paused && mean > 0) {
+  if (kind == WHOLE && !playback.paused && mean > 0) {
     ui_same_line();
     ui_textf(UI_DIM, "%.0f fps", 1000 / mean);
   }
@@ -74,7 +76,7 @@ static void show_times(const FrameCost *frames, size_t count) {
     milliseconds[SCRIPT][i] = (float)(frames[i].script * 1000);
     milliseconds[GPU][i] = (float)(frames[i].gpu * 1000);
   }
-  if (count > 1 && !app.paused)
+  if (count > 1 && !playback.paused)
     milliseconds[WHOLE][count - 1] = milliseconds[WHOLE][count - 2]; // it is not over
   UiSeries series[SERIES];
   int shown = 0;
@@ -148,4 +150,4 @@ static void set_visible(bool visible) {
   canvases.pace = (Pace){0};
 }
 
-const Panel COST_PANEL = {"Cost", draw, set_visible, NULL, NULL};
+const Panel COST_PANEL = {"Cost", draw, set_visible, NULL};

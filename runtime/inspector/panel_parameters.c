@@ -1,4 +1,6 @@
 // The sliders, colour pickers, toggles and menus, and Save to source.
+#include "inspector/panel_parameters.h"
+
 #include "base/path.h"
 #include "base/text.h"
 #include "inspector/inspector.h"
@@ -7,6 +9,7 @@
 #include "session/app.h"
 #include "tuning/parameters.h"
 #include "tuning/parameters_save.h"
+#include "base/root.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,29 +19,39 @@ enum { LABEL_BYTES = 320 };
 static const float COLUMNS[] = {7.2F, 0, 1.2F}; // the name, the control, and its reset button
 
 static struct {
-  SaveResults results;
-  int saved;                // until something is tuned again
-  unsigned saves, restarts; // the app's, counting the reload that this save brings
-  bool met_fault;
-} last_save;
+  bool was_offered;
+  struct {
+    SaveResults results;
+    int saved;                // until something is tuned again
+    unsigned saves, restarts; // the app's, counting the reload that this save brings
+    bool met_fault;
+  } last_save;
+} panel;
 
 static void forget_save(void) {
-  save_results_free(&last_save.results);
-  last_save.saved = 0;
+  save_results_free(&panel.last_save.results);
+  panel.last_save.saved = 0;
+}
+ROOT_STATE(panel, LIFETIME_FILES, forget_save)
+
+void parameters_panel_offer(void) {
+  if (panel.was_offered || !parameters_any()) return;
+  panel.was_offered = true;
+  inspector_show(&PARAMETERS_PANEL);
 }
 
 static void save(void) {
   forget_save();
-  last_save.results = parameters_save();
-  ARRAY_EACH (result, last_save.results) last_save.saved += !result->refusal;
-  last_save.saves = app.saves + (last_save.saved > 0);
-  last_save.restarts = app.restarts;
-  last_save.met_fault = app_fault(0) != NULL;
+  panel.last_save.results = parameters_save();
+  ARRAY_EACH (result, panel.last_save.results) panel.last_save.saved += !result->refusal;
+  panel.last_save.saves = app.saves + (panel.last_save.saved > 0);
+  panel.last_save.restarts = app.restarts;
+  panel.last_save.met_fault = app_fault(0) != NULL;
 }
 
 static bool is_save_outdated(void) {
-  return app.saves > last_save.saves || app.restarts != last_save.restarts ||
-         (last_save.met_fault && !last_save.saved && !app_fault(0));
+  return app.saves > panel.last_save.saves || app.restarts != panel.last_save.restarts ||
+         (panel.last_save.met_fault && !panel.last_save.saved && !app_fault(0));
 }
 
 static bool edit_component(const EffectParameter *declared, int index, double *value) {
@@ -106,7 +119,7 @@ static void draw_row(Parameter *parameter) {
   bool edited = edit(declared, value);
   ui_pop_disabled();
   if (edited) parameter_set(parameter, value);
-  if (edited) last_save.saved = 0;
+  if (edited) panel.last_save.saved = 0;
 
   ui_cell();
   snprintf(label, sizeof label, "Reset %s", declared->name);
@@ -145,11 +158,11 @@ static bool is_still_changed(const SaveResult *result, const Parameters *list) {
 
 static void draw_last_save(const Parameters *list) {
   if (is_save_outdated()) forget_save();
-  if (last_save.saved) {
+  if (panel.last_save.saved) {
     ui_same_line();
-    ui_textf(UI_GOOD, "Saved %d", last_save.saved);
+    ui_textf(UI_GOOD, "Saved %d", panel.last_save.saved);
   }
-  ARRAY_EACH (result, last_save.results) {
+  ARRAY_EACH (result, panel.last_save.results) {
     if (result->refusal && !is_still_changed(result, list)) {
       free(result->refusal);
       result->refusal = NULL;
@@ -200,4 +213,4 @@ static void draw(void) {
   ARRAY_FREE(list);
 }
 
-const Panel PARAMETERS_PANEL = {.title = "Parameters", .draw = draw, .close = forget_save};
+const Panel PARAMETERS_PANEL = {.title = "Parameters", .draw = draw};

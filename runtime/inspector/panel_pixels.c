@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 #define HINT "Point at the picture to read a pixel."
-static const char TWIN_HINT[] = HINT " Values are blended as floats, and never clamped: a NaN or infinity "
+static const char MIRROR_HINT[] = HINT " Values are blended as floats, and never clamped: a NaN or infinity "
                                      "can outlast an image or shader drawn over it.";
 static const char NOT_DRAWN[] = "These values are clamped, until it is drawn into with this panel open.";
-static const char NO_TWIN[] = "These values are clamped: no float copy can be kept of this canvas.";
+static const char NO_MIRROR[] = "These values are clamped: no float copy can be kept of this canvas.";
 
 static int channel_count(const Subject *subject) {
   return format_layout(subject->shown->spec.format).channels;
@@ -25,18 +25,17 @@ static void show_subject(const Subject *subject) {
 
 static void offer_settings(const Subject *subject) {
   static const char *const CHANNELS[] = {"Colour", "R", "G", "B", "A"};
-  int chosen = lens.channel + 1;
-  if (channel_count(subject) > 1 && ui_segments(CHANNELS, channel_count(subject) + 1, &chosen))
-    lens.channel = chosen - 1;
-  ui_checkbox("Mark bad values", &lens.marks);
+  PixelViewSettings *settings = pixel_view_settings();
+  if (channel_count(subject) > 1) ui_segments(CHANNELS, channel_count(subject) + 1, &settings->channel);
+  ui_checkbox("Mark bad values", &settings->marks);
   ui_tooltip("Paints NaN, infinity and values outside 0 to 1, and dims the rest");
   if (!subject->exhibit->is_depth) {
     ui_same_line();
-    ui_checkbox("Stretch", &lens.stretches);
+    ui_checkbox("Stretch", &settings->stretches);
     ui_tooltip("Shows the least value as black and the greatest as white");
   }
   if (!subject->has_unfiltered) return;
-  ui_checkbox("Before effects", &lens.unfiltered);
+  ui_checkbox("Before effects", &settings->unfiltered);
   ui_tooltip("An effect reads the clamped picture, which hides the bad values in it");
 }
 
@@ -89,10 +88,10 @@ static void draw(void) {
   ui_space(0);
   bool has_mirror = subject->values != subject->shown;
   if (subject->is_clamped)
-    ui_wrapped(UI_WARNING, has_mirror ? NOT_DRAWN : NO_TWIN);
+    ui_wrapped(UI_WARNING, has_mirror ? NOT_DRAWN : NO_MIRROR);
   else
-    ui_wrapped(UI_DIM, has_mirror ? TWIN_HINT : HINT);
+    ui_wrapped(UI_DIM, has_mirror ? MIRROR_HINT : HINT);
   catalog_free(&catalog);
 }
 
-const Panel PIXELS_PANEL = {"Pixels", draw, pixel_view_set_visible, pixel_view_picture, NULL};
+const Panel PIXELS_PANEL = {"Pixels", draw, pixel_view_set_visible, pixel_view_picture};

@@ -4,6 +4,7 @@
 #include "inspector/pixel_view.h"
 #include "inspector/ui/ui_views.h"
 #include "render/screen.h"
+#include "base/root.h"
 
 // More than a window has rows for, so those in view never share one.
 enum { THUMBNAILS = 64 };
@@ -17,15 +18,23 @@ typedef struct {
   Pace pace;
 } Thumbnail;
 
-static Thumbnail thumbnails[THUMBNAILS];
-static Texture *depth;
+static struct {
+  Thumbnail thumbnails[THUMBNAILS];
+  Texture *depth;
+} panel;
+
+static void release(void) {
+  for (int i = 0; i < THUMBNAILS; i++) object_drop(panel.thumbnails[i].picture);
+  object_drop(panel.depth);
+}
+ROOT_STATE(panel, LIFETIME_FILES, release)
 
 static void paint(Thumbnail *thumbnail, const Exhibit *exhibit, int box_width, int box_height) {
-  Texture *texture = exhibit_texture(exhibit, &depth);
+  Texture *texture = exhibit_texture(exhibit, &panel.depth);
   if (!texture) return;
   Preview preview = preview_of(texture);
   preview.is_opaque |= exhibit->key == SCREEN_KEY && !screen_spec()->transparent;
-  if (lens.marks) preview.marked = float_mirror_of(texture) ? float_mirror_of(texture) : texture;
+  if (pixel_view_settings()->marks) preview.marked = float_mirror_of(texture) ? float_mirror_of(texture) : texture;
   if (exhibit->is_depth) {
     Survey survey = flat_view_survey(texture);
     preview_stretch(&preview, &survey);
@@ -36,9 +45,9 @@ static void paint(Thumbnail *thumbnail, const Exhibit *exhibit, int box_width, i
 
 // Returns its name in OpenGL, or 0.
 static unsigned thumbnail_for(const Exhibit *exhibit, size_t index) {
-  Thumbnail *thumbnail = &thumbnails[index % THUMBNAILS];
-  if (thumbnail->key != exhibit->key || thumbnail->marks != lens.marks)
-    *thumbnail = (Thumbnail){exhibit->key, lens.marks, .picture = thumbnail->picture};
+  Thumbnail *thumbnail = &panel.thumbnails[index % THUMBNAILS];
+  if (thumbnail->key != exhibit->key || thumbnail->marks != pixel_view_settings()->marks)
+    *thumbnail = (Thumbnail){exhibit->key, pixel_view_settings()->marks, .picture = thumbnail->picture};
   if (pace_begin(&thumbnail->pace)) {
     int width, height;
     ui_thumbnail_size(&width, &height);
@@ -64,7 +73,7 @@ static void list_exhibits(const Catalog *catalog, const Exhibit *shown) {
 static void draw(void) {
   Catalog catalog;
   const Subject *subject = pixel_view_focus(&catalog);
-  ui_checkbox("Mark bad values", &lens.marks);
+  ui_checkbox("Mark bad values", &pixel_view_settings()->marks);
   ui_same_line();
   ui_right(UI_DIM, "Click one to enlarge it");
   if (ui_begin_scroll("exhibits", 0, false)) {
@@ -75,10 +84,9 @@ static void draw(void) {
 }
 
 static void set_visible(bool visible) {
-  for (int i = 0; i < THUMBNAILS; i++) object_drop(thumbnails[i].picture);
-  memset(thumbnails, 0, sizeof thumbnails);
-  OBJECT_ASSIGN(depth, NULL);
+  release();
+  memset(&panel, 0, sizeof panel);
   pixel_view_set_visible(visible);
 }
 
-const Panel TEXTURES_PANEL = {"Textures", draw, set_visible, pixel_view_picture, NULL};
+const Panel TEXTURES_PANEL = {"Textures", draw, set_visible, pixel_view_picture};

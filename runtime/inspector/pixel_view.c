@@ -5,6 +5,7 @@
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
 #include "render/screen.h"
+#include "base/root.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,9 +14,8 @@ enum { LOUPE_PIXELS = 11 };
 
 static const double SURVEY_PERIOD = 0.2;
 
-PixelViewSettings lens = {.channel = PREVIEW_ALL_CHANNELS};
-
 static struct {
+  PixelViewSettings settings;
   Subject subject; // holds its two textures until they have been shown
   Preview preview;
   Placement placement;
@@ -29,25 +29,34 @@ static struct {
   Pace survey_pace;
 } view;
 
+PixelViewSettings *pixel_view_settings(void) { return &view.settings; }
+
 void pixel_view_choose(uint64_t key) {
-  lens = (PixelViewSettings){key, PREVIEW_ALL_CHANNELS, .marks = lens.marks};
+  view.settings = (PixelViewSettings){key, .marks = view.settings.marks};
 }
 
-// A texture that only the lens held would stay in the catalog.
+// A texture that only the pixel view held would stay in the catalog.
 static void let_go(void) {
   OBJECT_ASSIGN(view.subject.shown, NULL);
   OBJECT_ASSIGN(view.subject.values, NULL);
   view.replaces_picture = false;
 }
 
-void pixel_view_set_visible(bool visible) {
-  const Panel *next = inspector_panel();
-  if (visible || (next && next->picture == pixel_view_picture)) return;
+static void release(void) {
   let_go();
   object_drop(view.depth);
   object_drop(view.picture);
   object_drop(view.loupe);
+}
+ROOT_STATE(view, LIFETIME_FILES, release)
+
+void pixel_view_set_visible(bool visible) {
+  const Panel *next = inspector_panel();
+  if (visible || (next && next->picture == pixel_view_picture)) return;
+  release();
+  PixelViewSettings settings = view.settings;
   memset(&view, 0, sizeof view);
+  view.settings = settings;
   float_mirror_drop_all();
 }
 
@@ -65,7 +74,7 @@ static void find_subject(const Catalog *catalog) {
   Subject *subject = &view.subject;
   const Exhibit *chosen = catalog->items;
   ARRAY_EACH (exhibit, *catalog)
-    if (exhibit->key == lens.key) chosen = exhibit;
+    if (exhibit->key == view.settings.key) chosen = exhibit;
   Texture *shown = exhibit_texture(chosen, &view.depth);
   subject->exhibit = shown ? chosen : catalog->items;
   if (!shown) shown = screen_picture();
@@ -73,19 +82,19 @@ static void find_subject(const Catalog *catalog) {
   Texture *unfiltered = float_mirror_unfiltered(shown);
   subject->has_unfiltered = unfiltered != NULL;
   subject->is_clamped = float_mirror_is_clamped(shown);
-  if (unfiltered && lens.unfiltered) shown = unfiltered;
+  if (unfiltered && view.settings.unfiltered) shown = unfiltered;
   subject->shown = object_retain(shown);
   subject->values = object_retain(float_mirror_of(shown) ? float_mirror_of(shown) : shown);
 }
 
 const Survey *pixel_view_survey(void) {
   uint64_t key = view.subject.exhibit->key;
-  if (key != view.surveyed.key || lens.unfiltered != view.surveyed.unfiltered ||
+  if (key != view.surveyed.key || view.settings.unfiltered != view.surveyed.unfiltered ||
       view.subject.is_clamped != view.surveyed_clamped)
     view.survey_pace = (Pace){0};
   if (!pace_begin(&view.survey_pace)) return &view.survey;
   view.survey = flat_view_survey(view.subject.values);
-  view.surveyed = (PixelViewSettings){key, .unfiltered = lens.unfiltered};
+  view.surveyed = (PixelViewSettings){key, .unfiltered = view.settings.unfiltered};
   view.surveyed_clamped = view.subject.is_clamped;
   pace_end(&view.survey_pace, SURVEY_PERIOD);
   return &view.survey;
@@ -107,19 +116,19 @@ static Placement place(const Subject *subject) {
 
 static void choose_look(const Subject *subject) {
   bool is_screen = subject->exhibit->key == SCREEN_KEY,
-       stretches = lens.stretches || subject->exhibit->is_depth;
+       stretches = view.settings.stretches || subject->exhibit->is_depth;
   Preview *preview = &view.preview;
   *preview = preview_of(subject->shown);
   preview->is_opaque |= is_screen && !screen_spec()->transparent;
-  if (lens.marks) preview->marked = subject->values;
-  if (preview->channel == PREVIEW_ALL_CHANNELS) preview->channel = lens.channel;
+  if (view.settings.marks) preview->marked = subject->values;
+  if (preview->channel == PREVIEW_ALL_CHANNELS && view.settings.channel) preview->channel = view.settings.channel - 1;
   if (stretches) {
     preview->colors = subject->values;
     preview_stretch(preview, pixel_view_survey());
   }
   view.placement = place(subject);
-  view.replaces_picture = !is_screen || lens.marks || stretches || lens.channel != PREVIEW_ALL_CHANNELS ||
-                          (lens.unfiltered && subject->has_unfiltered);
+  view.replaces_picture = !is_screen || view.settings.marks || stretches || view.settings.channel ||
+                          (view.settings.unfiltered && subject->has_unfiltered);
 }
 
 const char *pixel_view_channel_name(const Texture *texture, int channel) {
@@ -196,7 +205,7 @@ const Subject *pixel_view_focus(Catalog *catalog) {
   *catalog = catalog_make();
   find_subject(catalog);
   choose_look(&view.subject);
-  if (lens.marks) ring_first_flaws(pixel_view_survey());
+  if (view.settings.marks) ring_first_flaws(pixel_view_survey());
   show_magnifier(&view.subject);
   return &view.subject;
 }

@@ -6,12 +6,12 @@
 
 typedef struct {
   uint64_t key; // the exhibit's
-  int channel;  // or PREVIEW_ALL_CHANNELS
+  int channel;  // from 1, or 0 for all of them
   bool marks, stretches;
   bool unfiltered; // shows a canvas as it was before the effects that read it
 } PixelViewSettings;
 
-extern PixelViewSettings lens;
+PixelViewSettings *pixel_view_settings(void);
 
 // What the settings come to at this moment.
 typedef struct {

@@ -1,10 +1,9 @@
 #include "inspector/time_bar.h"
 
-#include "commands/loop.h"
 #include "inspector/inspector.h"
 #include "inspector/ui/ui.h"
 #include "inspector/ui/ui_dock.h"
-#include "session/app.h"
+#include "playback/playback.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,13 +24,13 @@ static bool button(UiIcon icon, const char *name, bool lit, const char *tip) {
 
 static void draw_clock(float room) {
   char seconds[32], frame[32];
-  snprintf(seconds, sizeof seconds, "%.2f s", app_shown_time());
-  snprintf(frame, sizeof frame, "frame %d", app.frame > 0 ? app.frame - 1 : 0);
+  snprintf(seconds, sizeof seconds, "%.2f s", timeline_shown().time);
+  snprintf(frame, sizeof frame, "frame %d", timeline_shown().number);
   room -= ui_text_width(seconds) + 0.5F;
   if (room <= 0) return;
   ui_same_line();
   ui_text(UI_PLAIN, seconds);
-  if (ui_text_width(frame) > room) snprintf(frame, sizeof frame, "#%d", app.frame > 0 ? app.frame - 1 : 0);
+  if (ui_text_width(frame) > room) snprintf(frame, sizeof frame, "#%d", timeline_shown().number);
   if (ui_text_width(frame) > room) return;
   ui_same_line();
   ui_text(UI_DIM, frame);
@@ -40,21 +39,21 @@ static void draw_clock(float room) {
 static void draw_speed(void) {
   int chosen = 0;
   for (int i = 0; SPEED_NAMES[i]; i++)
-    if (SPEEDS[i] == app.speed) chosen = i;
+    if (SPEEDS[i] == playback.speed) chosen = i;
   chosen = ui_menu_button("Speed", SPEED_NAMES, chosen, SPEED_WIDTH);
   ui_tooltip("Speed");
-  if (chosen >= 0) app.speed = SPEEDS[chosen];
+  if (chosen >= 0) playback.speed = SPEEDS[chosen];
 }
 
 void time_bar_draw_controls(float reserved) {
   float clock_room = ui_room_width() - 3 * ui_icon_width() - SPEED_WIDTH - reserved;
-  if (app.paused ? button(ICON_PLAY, "Play", true, "Play (F6)")
+  if (playback.paused ? button(ICON_PLAY, "Play", true, "Play (F6)")
                  : button(ICON_PAUSE, "Pause", false, "Pause (F6)"))
-    app.paused = !app.paused;
+    playback.paused = !playback.paused;
   ui_same_line_for_icon();
-  if (button(ICON_STEP, "Step", false, "Step one frame (F7)")) loop_request(LOOP_STEP);
+  if (button(ICON_STEP, "Step", false, "Step one frame (F7)")) playback.requests[REQUEST_STEP]++;
   ui_same_line_for_icon();
-  if (button(ICON_RESTART, "Restart", false, "Restart from the saved files (F5)")) loop_request(LOOP_RESTART);
+  if (button(ICON_RESTART, "Restart", false, "Restart from the saved files (F5)")) playback.requests[REQUEST_RESTART]++;
   draw_clock(clock_room);
   ui_same_line_from_right(reserved + SPEED_WIDTH);
   draw_speed();
@@ -63,16 +62,16 @@ void time_bar_draw_controls(float reserved) {
 // The bar doubles as the run outgrows it, and a seek to its end does not count, so it holds still under a
 // drag.
 void time_bar_draw_timeline(void) {
-  double time = app_shown_time(), end = SHORTEST_TIMELINE;
-  while (end < app.furthest_time) end *= 2;
-  ui_push_disabled(app.frame == 0);
-  bool held = ui_timeline("Time", &time, app.furthest_time, end);
+  double time = timeline_shown().time, end = SHORTEST_TIMELINE;
+  while (end < timeline_furthest_time()) end *= 2;
+  ui_push_disabled(timeline_next_number() == 0);
+  bool held = ui_timeline("Time", &time, timeline_furthest_time(), end);
   ui_pop_disabled();
   if (held) {
-    app.paused = true;
-    if (app_seek(time)) inspector_redraw();
+    playback.paused = true;
+    if (timeline_seek(time)) inspector_redraw();
   }
-  if (app.scrubbed)
+  if (timeline_is_scrubbed())
     ui_caption(SCRUBBING);
   else
     ui_tooltip(SCRUBBING);

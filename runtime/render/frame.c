@@ -8,3 +8,9 @@ ROOT_STATE(now, LIFETIME_RUN, NULL)
 const Frame *frame_now(void) { return &now; }
 
 void frame_enter(const Frame *frame) { now = *frame; }
+
+Frame frame_enter_top_level(void) {
+  Frame outer = now;
+  now = (Frame){.phase = PHASE_TOP_LEVEL, .drawing = outer.drawing};
+  return outer;
+}

@@ -8,9 +8,15 @@
 #include "session/fault.h"
 #include "session/variables.h"
 
+typedef enum {
+  EVAL_PLAIN,  // runs among the globals, and gives its first result through `tostring`
+  EVAL_PROMPT, // reaches the top-level locals too, and gives its prints, then its results or its error
+} EvalStyle;
+
 typedef struct {
-  char *text; // what it printed, and then its results or its error; the caller frees it
+  char *text; // the caller frees it, even after a failure
   bool failed, may_have_changed;
+  Error error;
 } Answer;
 
 typedef void (*TextureHolder)(void *context, const Texture *texture, const char *variable);
@@ -23,8 +29,7 @@ typedef struct {
   void (*list_variables)(const Map *flipped, Variables *rows);
   // Reports the variables that hold textures, the best name for each first.
   void (*find_textures)(TextureHolder report, void *context);
-  // Unlike `eval`, it reaches the top-level locals too.
-  Answer (*prompt)(const char *code);
+  Answer (*eval)(const char *code, EvalStyle style);
   CodeQueries code;
 } Script;
 
@@ -35,11 +40,8 @@ typedef struct {
   // Looks for saves. `saved_asset` is a file that the asset cache has just seen saved, or NULL. Returns
   // whether the picture may now differ.
   bool (*reload)(const char *saved_asset);
-  // Draws a frame between app_begin_drawing and screen_end, stepping first if `advance`. False if a fault
-  // stands in the way.
-  bool (*frame)(bool advance);
-  // Appends the result to `value`.
-  bool (*eval)(const char *code, Text *value, Error *error);
+  // Draws the present frame between app_begin_drawing and screen_end. False if a fault stands in the way.
+  bool (*frame)(void);
   // The standing faults, counting from 0; NULL past the last.
   const Fault *(*fault)(size_t index);
   const Script *script; // NULL where there is none

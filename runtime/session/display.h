@@ -18,12 +18,18 @@ void display_show(void);
 const DisplaySettings *display_settings(void);
 // Acts only on what differs from the last settings, so that a reload does not undo the user's resize.
 bool display_apply(const DisplaySettings *settings, Error *error);
+// What the sketch has asked for since its top level began. When that ends, the rest go back to their defaults.
+DisplaySettings *display_asked(void);
+void display_begin_top_level(void);
+void display_end_top_level(void);
+// Takes back what frames have asked for, so that the next top level does not see it.
+void display_restart(void);
 // For another sketch or shader. The window keeps its size.
 void display_forget_sketch(void);
 // In logical units.
 void display_size(double *width, double *height);
 
-// Takes in events and follows the window's size. Returns whether the screen changed size.
-bool display_poll(void);
-// Shows the last good picture, with the standing faults over it.
-void display_present(void);
+// Gives the screen that size, or warns that it cannot.
+void display_resize(const int pixels[2], float density);
+// Gives it the window's, once that has changed. `now` is in seconds. Returns whether the screen changed size.
+bool display_follow_window(double now);

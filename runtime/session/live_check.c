@@ -4,19 +4,23 @@
 #include "base/path.h"
 #include "base/root.h"
 #include "check/check.h"
-#include "session/app.h"
+#include "playback/playback.h"
 
 enum { LIVE_FRAMES = 4 };
 
 static struct {
-  // While it runs, a client that wraps the real one takes its place, so that other frames pay nothing.
-  const Client *examined;
-  Client examiner;
+  const Client *checked;
+  Client wrapper;
   void (*on_done)(void);
-  Diagnosis result;
+  CheckResult result;
 } live;
 
-ROOT_STATE(live, LIFETIME_CONTEXT, live_check_close)
+static void forget_result(void) {
+  ARRAY_FREE(live.result.warnings);
+  ARRAY_FREE(live.result.notes);
+  live.result = (CheckResult){0};
+}
+ROOT_STATE(live, LIFETIME_FILES, forget_result)
 
 void live_check_open(const Options *options, const Client *client) {
   const Files *files = &options->inputs;
@@ -61,8 +65,8 @@ Warnings live_check_conclude(Warnings *notes) {
 
 static void step_aside(void) {
   check_close();
-  app.client = live.examined;
-  live.examined = NULL;
+  app.client = live.checked;
+  live.checked = NULL;
 }
 
 static void finish(void) {
@@ -83,24 +87,24 @@ static void finish(void) {
   live.on_done();
 }
 
-static bool examine_frame(bool advance) {
-  if (live.result.frames == 0) live.result.first_frame = app.frame;
+static bool check_frame(void) {
+  if (live.result.frames == 0) live.result.first_frame = frame_now()->number;
   check_begin(live.result.frames == LIVE_FRAMES - 1 ? CHECK_THOROUGH : CHECK_QUICK);
-  bool good = live.examined->frame(advance);
+  bool good = live.checked->frame();
   check_end(good);
   live.result.frames += good;
-  if (!good || app.paused || live.result.frames == LIVE_FRAMES) finish();
+  if (!good || playback.paused || live.result.frames == LIVE_FRAMES) finish();
   return good;
 }
 
 // What was seen before a save says nothing of the new code.
 static bool reload(const char *saved_asset) {
-  bool changed = live.examined->reload(saved_asset);
+  bool changed = live.checked->reload(saved_asset);
   if (changed || saved_asset) {
     check_close();
-    live_check_open(app.options, live.examined);
+    live_check_open(app.options, live.checked);
     live.result.frames = 0;
-  } else if (app.paused && live.result.frames > 0) {
+  } else if (playback.paused && live.result.frames > 0) {
     finish();
   }
   return changed;
@@ -112,27 +116,21 @@ static void stop(void) {
 }
 
 void live_check_start(void (*done)(void)) {
-  if (live.examined) return;
-  live_check_close();
+  if (live.checked) return;
+  forget_result();
   live.on_done = done;
   live_check_open(app.options, app.client);
-  live.examined = app.client;
-  live.examiner = *live.examined;
-  live.examiner.frame = examine_frame;
-  live.examiner.reload = reload;
-  live.examiner.stop = stop;
-  app.client = &live.examiner;
-  if (!app.paused) return;
-  app_redraw();
-  if (live.examined) finish(); // there was no frame to draw again
+  live.checked = app.client;
+  live.wrapper = *live.checked;
+  live.wrapper.frame = check_frame;
+  live.wrapper.reload = reload;
+  live.wrapper.stop = stop;
+  app.client = &live.wrapper;
+  if (!playback.paused) return;
+  playback_redraw();
+  if (live.checked) finish(); // there was no frame to draw again
 }
 
-bool live_check_is_running(void) { return live.examined != NULL; }
+bool live_check_is_running(void) { return live.checked != NULL; }
 
-const Diagnosis *live_check_result(void) { return &live.result; }
-
-void live_check_close(void) {
-  ARRAY_FREE(live.result.warnings);
-  ARRAY_FREE(live.result.notes);
-  live.result = (Diagnosis){0};
-}
+const CheckResult *live_check_result(void) { return &live.result; }

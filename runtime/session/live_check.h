@@ -1,4 +1,4 @@
-// Examines the frames of a live run, on request, and keeps what it found.
+// Checks the frames of a live run, on request, and keeps what it found.
 #pragma once
 
 #include "session/client.h"
@@ -7,13 +7,13 @@
 // Each is a warning, with its source lines, and its advice if it has any.
 typedef ARRAY(Fault) Warnings;
 
-// Opens an examination of the file that is being run.
+// Opens a check of the file that is being run.
 void live_check_open(const Options *options, const Client *client);
-// The warnings that the run has printed, and then the examination's findings, which this prints. What it
+// The warnings that the run has printed, and then the check's findings, which this prints. What it
 // would let pass goes to `notes`, unless that is NULL. The caller frees both arrays.
 Warnings live_check_conclude(Warnings *notes);
 
-// Examines the next few frames, or a paused one by drawing it again. `done` is called afterwards.
+// Checks the next few frames, or a paused one by drawing it again. `done` is called afterwards.
 void live_check_start(void (*done)(void));
 bool live_check_is_running(void);
 
@@ -22,8 +22,7 @@ typedef struct {
   int first_frame, frames; // no frames if none could run
   unsigned revision;       // the app's, at the time
   bool exists;
-} Diagnosis;
+} CheckResult;
 
 // The last one.
-const Diagnosis *live_check_result(void);
-void live_check_close(void);
+const CheckResult *live_check_result(void);

@@ -10,6 +10,7 @@
 #include "render/shader_set.h"
 #include "session/app.h"
 #include "tuning/settings.h"
+#include "base/root.h"
 
 #include <math.h>
 
@@ -20,6 +21,7 @@ static struct {
   OrbitMotion motion;
   Fault fault;
 } viewer;
+ROOT_STATE(viewer, LIFETIME_RUN, NULL)
 
 static void let_go(void) {
   OBJECT_ASSIGN(viewer.shader, NULL);
@@ -76,14 +78,9 @@ static void start(void) {
   if (!load_files(&app.options->inputs, &error)) fail(&error);
 }
 
-static void stop(void) {
-  let_go();
-  viewer.motion = (OrbitMotion){0};
-}
-
 static bool reload(const char *saved_asset) {
   bool tuned = parameters_take_tuning() != TUNED_NOTHING;
-  if (saved_asset) app.saves++;
+  if (saved_asset) app_note_save();
   if (saved_asset || (tuned && viewer.fault.error.message[0])) start();
   return saved_asset || tuned;
 }
@@ -119,12 +116,12 @@ static void draw_model_alone(void) {
   draw_scene();
 }
 
-static bool frame(bool advance) {
+static bool frame(void) {
   if (viewer.fault.error.message[0]) return false;
   app_begin_drawing();
-  if (viewer.model && advance) {
+  if (viewer.model && frame_now()->phase == PHASE_STEP) {
     Orbit orbit = framing(&viewer.model->contents);
-    orbit_follow_mouse(&viewer.motion, &orbit, &app.input);
+    orbit_follow_mouse(&viewer.motion, &orbit, &frame_now()->input);
   }
   Error error;
   EffectUse use = {.images = viewer.images.items,
@@ -137,15 +134,10 @@ static bool frame(bool advance) {
   return good;
 }
 
-static bool eval(const char *code, Text *value, Error *error) {
-  (void)code, (void)value;
-  return error_set(error, "there is no Lua to run: this is not a sketch");
-}
-
 static const Fault *standing_fault(size_t index) {
   return index == 0 && viewer.fault.error.message[0] ? &viewer.fault : NULL;
 }
 
 bool viewer_carries_state(void) { return viewer.shader && effect_carries_state(viewer.shader); }
 
-const Client VIEWER_CLIENT = {start, stop, reload, frame, eval, standing_fault, NULL};
+const Client VIEWER_CLIENT = {start, let_go, reload, frame, standing_fault, NULL};

@@ -30,6 +30,7 @@ FLOOR_PLAN = """
     runtime/debug
     runtime/check
     runtime/session
+    runtime/playback
     runtime/export
     runtime/inspector/ui
     runtime/inspector

@@ -3,8 +3,8 @@
 
 #include "commands/arguments.h"
 #include "obj_scratch.h"
-#include "session/app.h"
 #include "sketch/sketch.h"
+#include "playback/playback.h"
 
 #define SKETCH_TEST(name) cmocka_unit_test_teardown(name, close_sketch)
 
@@ -26,7 +26,7 @@ static inline void open_sketch_with(const char *text, const char *samples, const
                          "--samples", samples, "--timeout",  timeout};
   Error error;
   if (!options_parse(&sketch_options, COUNT_OF(words), (char **)words, &error) ||
-      !app_open(&sketch_options, &SKETCH_CLIENT, &error))
+      !playback_open(&sketch_options, &SKETCH_CLIENT, &error))
     fail_msg("%s", error.message);
 }
 
@@ -34,7 +34,7 @@ static inline void open_sketch(const char *text) { open_sketch_with(text, "1", "
 
 static inline void step(void) {
   app_reload();
-  if (!app_step(0)) fail_msg("%s", app_fault(0)->error.message);
+  if (!playback_step(0)) fail_msg("%s", app_fault(0)->error.message);
 }
 
 // It fails the test where a GPU object is left.
@@ -48,7 +48,7 @@ static inline int close_sketch(void **state) {
 // Valid until the next call.
 static inline const char *ask(const char *code) {
   static char text[16384];
-  Answer answer = app.client->script->prompt(code);
+  Answer answer = playback_eval(code, EVAL_PROMPT);
   snprintf(text, sizeof text, "%s%s", answer.failed ? "! " : "", answer.text);
   free(answer.text);
   return text;

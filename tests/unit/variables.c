@@ -135,7 +135,7 @@ TEST(only_what_may_change_something_asks_for_a_redraw) {
   start("t = { 1 }");
   const char *const LINES[] = {"t[1] + 1", "t[1] = 2", "table.remove(t)", "t ="};
   for (size_t i = 0; i < COUNT_OF(LINES); i++) {
-    Answer answer = app.client->script->prompt(LINES[i]);
+    Answer answer = playback_eval(LINES[i], EVAL_PROMPT);
     assert_int_equal(answer.may_have_changed, i == 1 || i == 2);
     free(answer.text);
   }
@@ -151,7 +151,7 @@ TEST(the_watchdog_stops_the_prompt) {
 TEST(both_work_while_the_script_is_broken) {
   start("local lives = 3\nfunction update() lives = lives - 1 assert(lives > 1) end");
   step();
-  assert_false(app_step(0));
+  assert_false(playback_step(0));
   save_file("main.lua", "local lives = ");
   app_reload();
   assert_non_null(app_fault(1));

@@ -30,7 +30,7 @@ static void check_flawed_sketch(const char *samples) {
                    samples, "60");
   assert_false(float_mirror_watch(screen_picture()));
   for (int frame = 0; frame < 4; frame++) step();
-  assert_false(app_step(0)); // what a failed frame drew is not the picture
+  assert_false(playback_step(0)); // what a failed frame drew is not the picture
   assert_true(float_mirror_watch(screen_picture()));
   assert_true(isnan(mirror_red(3, 3)));
   assert_true(mirror_red(12, 3) == 3.123456F);

@@ -162,14 +162,17 @@ void ui_push_code_font() { ImGui::PushFont(ui_code_font()); }
 void ui_pop_font() { ImGui::PopFont(); }
 
 void ui_tooltip(const char *text) {
-  static ImVec2 resting_at;
-  static double resting_since;
+  static struct {
+    float x, y;
+    double since;
+  } resting;
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;
   ImVec2 mouse = ImGui::GetMousePos();
-  if (mouse.x != resting_at.x || mouse.y != resting_at.y || ImGui::IsAnyMouseDown())
-    resting_since = ImGui::GetTime();
-  resting_at = mouse;
-  if (ImGui::GetTime() - resting_since < TOOLTIP_DELAY) return;
+  if (mouse.x != resting.x || mouse.y != resting.y || ImGui::IsAnyMouseDown())
+    resting.since = ImGui::GetTime();
+  resting.x = mouse.x;
+  resting.y = mouse.y;
+  if (ImGui::GetTime() - resting.since < TOOLTIP_DELAY) return;
   show_tip(text, ImMin(pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - pixels(2)));
 }
 

@@ -10,7 +10,9 @@ namespace {
 
 const float MARGIN = 0.6F, NARROWEST = 17; // em
 
-float dock_reach, dock_height, dock_bottom;
+struct {
+  float reach, height, bottom;
+} laid_out;
 
 // Draws in a square of side 2 around the middle of the last item.
 struct Pen {
@@ -106,12 +108,12 @@ bool continue_row(float width) {
 void ui_begin_dock(UiDock *dock) {
   float margin = ImFloor(MARGIN * ui_em()), screen = ImGui::GetIO().DisplaySize.x;
   float widest = ImMax(screen - 2 * margin, 1.0F), width = ImMin(ImFloor(dock->width * ui_em()), widest);
-  dock_reach = width + margin;
-  dock_bottom = ImMax(dock->bottom - margin, margin + 3 * ImGui::GetFrameHeight());
-  ImGui::SetNextWindowPos(ImVec2(dock->on_left ? margin : screen - dock_reach, margin));
+  laid_out.reach = width + margin;
+  laid_out.bottom = ImMax(dock->bottom - margin, margin + 3 * ImGui::GetFrameHeight());
+  ImGui::SetNextWindowPos(ImVec2(dock->on_left ? margin : screen - laid_out.reach, margin));
   // A card that has yet to be measured is given all the room, since ImGui skips what is out of sight.
-  float tallest = dock_bottom - margin;
-  ImGui::SetNextWindowSize(ImVec2(width, dock_height > 0 ? ImMin(dock_height, tallest) : tallest));
+  float tallest = laid_out.bottom - margin;
+  ImGui::SetNextWindowSize(ImVec2(width, laid_out.height > 0 ? ImMin(laid_out.height, tallest) : tallest));
   ImGui::Begin("inspector", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
   offer_edge(dock, widest);
@@ -120,19 +122,19 @@ void ui_begin_dock(UiDock *dock) {
 void ui_end_dock() {
   const ImGuiWindow *window = ImGui::GetCurrentWindow();
   float height = ImFloor(window->DC.CursorMaxPos.y + window->WindowPadding.y - window->Pos.y);
-  if (height != dock_height) ui_unsettle();
-  dock_height = height;
+  if (height != laid_out.height) ui_unsettle();
+  laid_out.height = height;
   ImGui::End();
 }
 
-float ui_dock_reach() { return dock_reach; }
+float ui_dock_reach() { return laid_out.reach; }
 
 // Regions shrink to what they hold, so the room is what the card could grow to, wherever they are scrolled.
 float ui_room_height() {
   float used = ImGui::GetCursorScreenPos().y + ImGui::GetStyle().WindowPadding.y;
   for (const ImGuiWindow *window = ImGui::GetCurrentWindow(); window; window = window->ParentWindow)
     used += window->Scroll.y;
-  return (dock_bottom - used) / ui_em();
+  return (laid_out.bottom - used) / ui_em();
 }
 
 bool ui_icon_button(UiIcon icon, const char *name, bool lit) {

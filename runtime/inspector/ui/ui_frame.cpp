@@ -41,11 +41,13 @@ struct Note {
   ImRect box;
 };
 
-ImVector<Note> notes;
-ImVector<char> note_texts, pasted;
-float theme_density;
-double last_frame_at;
-bool settled;
+struct {
+  ImVector<Note> notes;
+  ImVector<char> note_texts, pasted;
+  float theme_density;
+  double last_frame_at;
+  bool settled;
+} ui;
 
 // Keys became events in 1.87, and their modifiers got today's names in 1.89.
 #if IMGUI_VERSION_NUM >= 18900
@@ -82,9 +84,9 @@ uint32_t as_meant(uint32_t character) {
 const char *read_clipboard(void * /*unused*/) {
   const char *text = window_clipboard();
   if (!text) return nullptr;
-  pasted.resize(int(strlen(text)) + 1);
-  for (int i = 0; i < pasted.Size; i++) pasted[i] = char(as_meant(uint8_t(text[i])));
-  return pasted.Data;
+  ui.pasted.resize(int(strlen(text)) + 1);
+  for (int i = 0; i < ui.pasted.Size; i++) ui.pasted[i] = char(as_meant(uint8_t(text[i])));
+  return ui.pasted.Data;
 }
 
 } // namespace
@@ -103,14 +105,14 @@ bool ui_open(Error *error) {
   set_up_keys(io);
   io.GetClipboardTextFn = read_clipboard;
   io.SetClipboardTextFn = [](void *, const char *text) { window_set_clipboard(text); };
-  theme_density = 0;
+  ui.theme_density = 0;
   return true;
 }
 
 void ui_close() {
-  notes.clear();
-  note_texts.clear();
-  pasted.clear();
+  ui.notes.clear();
+  ui.note_texts.clear();
+  ui.pasted.clear();
   ImGui_ImplOpenGL3_Shutdown();
   ImGui::DestroyContext();
 }
@@ -165,29 +167,29 @@ void ui_let_go() {
 }
 
 void ui_begin_frame(int width, int height, float density) {
-  if (density != theme_density) {
+  if (density != ui.theme_density) {
     ImGui_ImplOpenGL3_DestroyDeviceObjects(); // the font's texture is one
-    ui_apply_theme(theme_density = density);
+    ui_apply_theme(ui.theme_density = density);
   }
   ImGuiIO &io = ImGui::GetIO();
   double now = clock_now();
-  io.DeltaTime = float(ImClamp(now - last_frame_at, 1e-4, 1.0));
+  io.DeltaTime = float(ImClamp(now - ui.last_frame_at, 1e-4, 1.0));
   io.DisplaySize = ImVec2(float(width), float(height));
-  last_frame_at = now;
-  settled = true;
-  notes.resize(0);
-  note_texts.resize(0);
+  ui.last_frame_at = now;
+  ui.settled = true;
+  ui.notes.resize(0);
+  ui.note_texts.resize(0);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
 }
 
-void ui_unsettle() { settled = false; }
+void ui_unsettle() { ui.settled = false; }
 
 bool ui_end_frame() {
   ImGui::Render();
   for (const ImGuiWindow *window : GImGui->Windows)
-    if (window->Active && window->Appearing) settled = false;
-  return settled && !GImGui->NavMoveSubmitted;
+    if (window->Active && window->Appearing) ui.settled = false;
+  return ui.settled && !GImGui->NavMoveSubmitted;
 }
 
 void ui_render() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
@@ -197,16 +199,16 @@ void ui_note(const char *text) {
   const ImGuiWindow *window = GImGui->CurrentWindow;
   if (window->SkipItems || !box.Overlaps(window->InnerClipRect)) return;
   box.ClipWithFull(window->InnerClipRect);
-  int start = note_texts.Size, size = int(strlen(text)) + 1;
-  note_texts.resize(start + size);
-  memcpy(&note_texts[start], text, size_t(size));
-  notes.push_back({start, box});
+  int start = ui.note_texts.Size, size = int(strlen(text)) + 1;
+  ui.note_texts.resize(start + size);
+  memcpy(&ui.note_texts[start], text, size_t(size));
+  ui.notes.push_back({start, box});
 }
 
 bool ui_widget(size_t index, UiWidget *widget) {
-  if (index >= size_t(notes.Size)) return false;
-  const Note &note = notes[int(index)];
-  *widget = {&note_texts[note.text], note.box.Min.x, note.box.Min.y, note.box.GetWidth(),
+  if (index >= size_t(ui.notes.Size)) return false;
+  const Note &note = ui.notes[int(index)];
+  *widget = {&ui.note_texts[note.text], note.box.Min.x, note.box.Min.y, note.box.GetWidth(),
              note.box.GetHeight()};
   return true;
 }

@@ -1,0 +1,25 @@
+// The sketch's clock, which gives each frame its number, time and step. A restart sets it back.
+#pragma once
+
+#include "render/frame.h"
+
+static const double USUAL_STEP = 1.0 / 60;
+
+// The frame that is being run, or else the next. Only those three fields and the phase are set.
+Frame timeline_next(void);
+// The same for the frame in view, to draw it again. Until one has run, it is frame 0.
+Frame timeline_shown(void);
+int timeline_next_number(void);
+
+// Makes the next frame stand for so much real time, unless the step is fixed or `elapsed` is 0.
+void timeline_set_elapsed(double elapsed);
+// Follows a frame that has run through.
+void timeline_advance(void);
+// At a fixed step, makes this frame the next one, without running those before it.
+void timeline_skip_to(int number);
+// Gives the frame in view another time and a number to suit. Returns whether they moved.
+bool timeline_seek(double time);
+
+double timeline_furthest_time(void);
+// Whether there has been a seek since the last step.
+bool timeline_is_scrubbed(void);

@@ -1,0 +1,13 @@
+// What the session has learnt of the sketch since it started.
+#pragma once
+
+#include <stdbool.h>
+
+// Whether a frame has run through.
+bool run_has_stepped(void);
+void run_note_step(void);
+void run_note_save(void);
+
+// A sketch that reads the Escape key takes it from Luster, until the code of a later save does not.
+void run_note_escape_read(void);
+bool run_reads_escape(void);
