@@ -12,10 +12,11 @@
 #include "lua/lists.h"
 #include "lua/option_table.h"
 #include "os/originals.h"
+#include "render/frame.h"
 #include "render/observer.h"
 #include "render/pixels.h"
 #include "render/screen.h"
-#include "session/app.h"
+#include "session/run.h"
 
 #include <math.h>
 
@@ -255,6 +256,7 @@ static int save(lua_State *L, Texture *texture, int path_index) {
   Error error;
   bool opaque = texture == screen_canvas() && !screen_spec()->transparent;
   const char *path = arg_path(L, path_index);
+  if (run_withhold_effect()) return 0;
   if (answers_the_user()) originals_waive(path); // as when a key saves the painting that was loaded
   if (!pixels_save(texture, path, opaque, &error)) raise_error(L, &error);
   return 0;

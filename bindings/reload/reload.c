@@ -14,8 +14,8 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/display.h"
-#include "tuning/parameters.h"
 #include "session/run.h"
+#include "tuning/parameters.h"
 
 // What the last good run of the top level built.
 typedef struct {

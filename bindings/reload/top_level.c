@@ -6,12 +6,12 @@
 #include "host/interpreter.h"
 #include "host/sources.h"
 #include "host/standard.h"
+#include "host/upvalues.h"
 #include "lua/uses.h"
 #include "reload/late.h"
 #include "render/builtins.h"
 #include "render/screen.h"
 #include "session/display.h"
-#include "host/upvalues.h"
 
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);

@@ -9,9 +9,9 @@
 #include "export/export.h"
 #include "os/program.h"
 #include "os/signals.h"
+#include "playback/playback.h"
 #include "session/devices.h"
 #include "sketch/sketch.h"
-#include "playback/playback.h"
 
 #include <stdio.h>
 
@@ -42,6 +42,7 @@ int main(int argc, char **argv) {
     log_info("Try `luster --help`.");
     status = STATUS_USAGE;
   } else if (is_trial && options.command == COMMAND_RUN) {
+    options.is_trial = true;
     status = trial_serve(&options, &SKETCH_CLIENT);
   } else if (options.command == COMMAND_HELP) {
     options_print_help();

@@ -1,6 +1,7 @@
 #include "sketch/sketch.h"
 
 #include "base/log.h"
+#include "base/root.h"
 #include "debug/cost.h"
 #include "debug/float_mirror.h"
 #include "host/interpreter.h"
@@ -18,9 +19,9 @@
 #include "reload/reload.h"
 #include "render/screen.h"
 #include "session/app.h"
-#include "tuning/parameters.h"
-#include "base/root.h"
 #include "session/run.h"
+#include "sketch/dry_run.h"
+#include "tuning/parameters.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
 static const char UNDONE[] =
@@ -60,7 +61,8 @@ static void announce(Fault *fault, const char *advice) {
     error_at(error, path, 0, "%s", message);
   }
   fault->advice = app.options->command == COMMAND_RUN ? advice : NULL;
-  if (!sketch.retrying || error->line != sketch.printed.line || strcmp(error->message, sketch.printed.message) != 0)
+  if (!sketch.retrying || error->line != sketch.printed.line ||
+      strcmp(error->message, sketch.printed.message) != 0)
     fault_print(fault);
   sketch.printed = *error;
 }
@@ -72,10 +74,15 @@ static bool run_from_nothing(void) {
   return good;
 }
 
+static void open_libraries(lua_State *L) {
+  libraries_open(L);
+  if (app.options->is_trial) dry_run_open(L);
+}
+
 static void start(void) {
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
-  sketch.lua = interpreter_open(libraries_open);
+  sketch.lua = interpreter_open(open_libraries);
   run_from_nothing();
 }
 
@@ -175,7 +182,9 @@ static const Fault *standing_fault(size_t index) {
   return stands(&sketch.stopped) && index == 0 ? &sketch.stopped : NULL;
 }
 
-static void list_variables(const Map *flipped, Variables *rows) { browse_variables(sketch.lua, flipped, rows); }
+static void list_variables(const Map *flipped, Variables *rows) {
+  browse_variables(sketch.lua, flipped, rows);
+}
 
 static void find_textures(TextureHolder report, void *context) { holders_find(sketch.lua, report, context); }
 

@@ -185,7 +185,8 @@ static void run_line(char *line, size_t length) {
 }
 
 static void run_whole_lines(size_t fresh) {
-  char *line = control.pending.chars, *end = control.pending.chars + control.pending.length, *search = end - fresh;
+  char *line = control.pending.chars, *end = control.pending.chars + control.pending.length,
+       *search = end - fresh;
   for (char *newline; !app_should_quit() && (newline = memchr(search, '\n', (size_t)(end - search)));) {
     *newline = '\0';
     run_line(line, (size_t)(newline - line));

@@ -1,19 +1,21 @@
 #include "commands/drop.h"
 
 #include "assets/load.h"
+#include "base/hash.h"
 #include "base/path.h"
+#include "base/root.h"
 #include "commands/trial.h"
 #include "draw/effect.h"
 #include "inspector/overlay.h"
 #include "os/file.h"
 #include "session/app.h"
 #include "tuning/parameters.h"
-#include "base/root.h"
 
 enum { MAX_SNIFFED_BYTES = 16 << 20 };
 
 static struct {
   Options *options; // the command line's with other files, whose names it owns; NULL until a drop is opened
+  uint64_t doubt;   // identifies the last drop, if its trial may have failed only for being one
 } drop;
 
 static void discard(Options *options) {
@@ -89,25 +91,50 @@ static bool choose_files(Options *next, const char *const *paths, Error *error) 
   return good;
 }
 
-static void refuse(const Fault *fault) {
-  const Error *error = &fault->error;
-  fault_print(fault);
-  if (error->line > 0)
-    overlay_notify("Not opened. %s:%d: %s", path_name(error->file), error->line, error->message);
-  else
-    overlay_notify("Not opened. %s%s%s", path_name(error->file), error->file[0] ? ": " : "", error->message);
+static void refuse(const TrialResult *result) {
+  static const char DOUBT[] =
+      "Its trial run wrote no files and ran no commands. If that is the cause, drop it again "
+      "to open it anyway.";
+  Fault fault = result->fault;
+  const Error *error = &fault.error;
+  fault.advice = result->is_doubtful ? DOUBT : NULL;
+  fault_print(&fault);
+  Text notice = {0};
+  text_addf(&notice, "Not opened. %s", path_name(error->file));
+  if (error->line > 0) text_addf(&notice, ":%d", error->line);
+  text_addf(&notice, "%s%s", error->file[0] ? ": " : "", error->message);
+  if (fault.advice) text_addf(&notice, "\n%s", fault.advice);
+  overlay_notify("%s", notice.chars);
+  free(notice.chars);
+}
+
+// Messages are left out, since they may hold an address or a time.
+static uint64_t identify(const Options *next, const Error *error) {
+  return hash_string(hash_string((uint64_t)error->line, error->file), next->files.items[0]);
+}
+
+// A doubtful failure is the user's to overrule, by making the same drop again.
+static bool may_open(const Options *next, uint64_t last_doubt, TrialResult *result) {
+  if (trial_passes(next, result)) return true;
+  if (!result->is_doubtful) return false;
+  uint64_t doubt = identify(next, &result->fault.error);
+  if (doubt == last_doubt) return true;
+  drop.doubt = doubt;
+  return false;
 }
 
 bool drop_switch(const char *const *paths) {
   Options *next = memory_copy(app.options, sizeof *next);
   next->files = (StringList){0};
   next->inputs = (Files){0};
-  Fault fault = {0};
+  TrialResult result = {0};
+  uint64_t last_doubt = drop.doubt;
+  drop.doubt = 0;
   char *shader = paths[1] ? NULL : files_shader_in(paths[0]);
-  bool chosen = choose_files(next, shader ? (const char *[]){shader, NULL} : paths, &fault.error);
+  bool chosen = choose_files(next, shader ? (const char *[]){shader, NULL} : paths, &result.fault.error);
   free(shader);
-  if (!chosen || !trial_passes(next, &fault)) {
-    refuse(&fault);
+  if (!chosen || !may_open(next, last_doubt, &result)) {
+    refuse(&result);
     discard(next);
     return false;
   }

@@ -1,24 +1,24 @@
 #include "commands/loop.h"
 
 #include "base/log.h"
+#include "base/root.h"
 #include "commands/control.h"
 #include "commands/drop.h"
 #include "export/live_recording.h"
+#include "gpu/device.h"
+#include "gpu/present.h"
 #include "inspector/inspector.h"
 #include "inspector/overlay.h"
 #include "inspector/panel_check.h"
+#include "inspector/panel_parameters.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
-#include "session/display.h"
-#include "tuning/parameters.h"
-#include "window/window.h"
-#include "base/root.h"
-#include "gpu/device.h"
-#include "gpu/present.h"
 #include "playback/playback.h"
 #include "render/screen.h"
+#include "session/display.h"
 #include "session/run.h"
-#include "inspector/panel_parameters.h"
+#include "tuning/parameters.h"
+#include "window/window.h"
 
 #include <math.h>
 
@@ -33,7 +33,9 @@ static struct {
 } loop;
 ROOT_STATE(loop, LIFETIME_CONTEXT, NULL)
 
-static bool take_request(PlaybackRequest kind) { return playback.requests[kind] > 0 && playback.requests[kind]--; }
+static bool take_request(PlaybackRequest kind) {
+  return playback.requests[kind] > 0 && playback.requests[kind]--;
+}
 
 static bool take_key(const char *name) { return input_take_press(&playback.input, input_button(name)); }
 
@@ -97,9 +99,9 @@ static void obey_keys(void) {
   while (take_key("f6")) playback.paused = !playback.paused;
   if (take_key("f2")) check_panel_start();
   if (take_key("f5") || take_request(REQUEST_RESTART)) {
- loop_restart();
- if (playback.paused) loop_step_once(); // else there is no picture to see
-}
+    loop_restart();
+    if (playback.paused) loop_step_once(); // else there is no picture to see
+  }
   if (take_key("f7") || take_request(REQUEST_STEP)) loop_step_once();
   if (take_key("f9")) live_recording_toggle();
   if (take_key("f11")) window_toggle_fullscreen();
@@ -173,11 +175,13 @@ static void run_frame(void) {
   bool was_stopped = loop.stopped;
   step(loop.last_frame_at > 0 ? fmin(now - loop.last_frame_at, LONGEST_STEP) * playback.speed : 0);
   // A fixed step keeps its length at any speed.
-  for (int done = 1; app.options->fps > 0 && done < playback.speed && !loop.stopped && !app_should_quit(); done++)
+  for (int done = 1; app.options->fps > 0 && done < playback.speed && !loop.stopped && !app_should_quit();
+       done++)
     step(0);
   loop.last_frame_at = loop.stopped ? 0 : now;
   if (!loop.stopped || !was_stopped || needs_painting()) loop_present();
-  loop.next_frame_at = fmax((loop.next_frame_at > 0 ? loop.next_frame_at : now) + frame_period(), clock_now());
+  loop.next_frame_at =
+      fmax((loop.next_frame_at > 0 ? loop.next_frame_at : now) + frame_period(), clock_now());
 }
 
 // With no window there is nothing to show, and saves wait for the next step.

@@ -6,8 +6,9 @@
 #include "os/signals.h"
 #include "os/task.h"
 #include "os/terminal.h"
-#include "render/screen.h"
 #include "playback/playback.h"
+#include "render/screen.h"
+#include "session/run.h"
 
 #include <stdio.h>
 
@@ -16,11 +17,11 @@ enum { MOST_SECONDS = 60 };
 
 static const double POLL_SECONDS = 0.02;
 
-// The screen goes to the child's standard input. A fault comes back, with no message if all went well.
+// The screen goes to the child's standard input. The result comes back.
 typedef struct {
   ARRAY(char *) words;
   ScreenSpec screen;
-  Fault *fault;
+  TrialResult *result;
 } Trial;
 
 #define ADD_WORD(trial, ...) ARRAY_PUSH((trial)->words, string_format(__VA_ARGS__))
@@ -56,14 +57,14 @@ static void run_child(void *argument) {
   snprintf(child.name, sizeof child.name, "its trial run");
   child.max_seconds = MOST_SECONDS;
   answered = answered && process_write(&child, &trial->screen, sizeof trial->screen, &error) &&
-             process_read(&child, trial->fault, sizeof *trial->fault, &error);
+             process_read(&child, trial->result, sizeof *trial->result, &error);
   process_kill(&child);
-  if (!answered) *trial->fault = (Fault){.error = error};
-  trial->fault->advice = NULL;
+  if (!answered) *trial->result = (TrialResult){.fault.error = error};
+  trial->result->fault.advice = NULL;
 }
 
-bool trial_passes(const Options *options, Fault *fault) {
-  Trial trial = {.screen = *screen_spec(), .fault = fault};
+bool trial_passes(const Options *options, TrialResult *result) {
+  Trial trial = {.screen = *screen_spec(), .result = result};
   write_command_line(&trial, options);
   Task *task = task_start(run_child, &trial);
   while (!task_wait(task, POLL_SECONDS))
@@ -71,7 +72,7 @@ bool trial_passes(const Options *options, Fault *fault) {
   task_finish(task);
   ARRAY_EACH (word, trial.words) free(*word);
   ARRAY_FREE(trial.words);
-  Error *error = &fault->error;
+  Error *error = &result->fault.error;
   if (!error->message[0]) return true;
   return error->file[0] ? false : error_at(error, options->files.items[0], 0, "%s", error->message);
 }
@@ -94,12 +95,15 @@ int trial_serve(const Options *options, const Client *sketch_client) {
   terminal_drop_input();
   FILE *output = answers_take_output();
   signals_install();
-  Fault fault = {0};
-  Error error;
-  if (app_open(options, sketch_client, &error))
-    run_first_frame(screen, &fault);
-  else
-    fault.error = error;
-  bool sent = fwrite(&fault, sizeof fault, 1, output) == 1 && fflush(output) == 0;
-  _Exit(sent ? 0 : STATUS_FAULT); // closing would run the sketch's finalizers, and flush its files
+  TrialResult result = {0};
+  bool opened = app_open(options, sketch_client, &result.fault.error);
+  if (opened) {
+    result.fault = (Fault){0};
+    run_first_frame(screen, &result.fault);
+  }
+  result.is_doubtful = run_has_withheld_effects();
+  bool sent = fwrite(&result, sizeof result, 1, output) == 1;
+  sent &= fclose(output) == 0;
+  if (opened) app_close();
+  return sent ? 0 : STATUS_FAULT;
 }

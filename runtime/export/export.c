@@ -11,11 +11,11 @@
 #include "os/file.h"
 #include "os/originals.h"
 #include "os/signals.h"
+#include "playback/playback.h"
 #include "render/pixels.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/viewer.h"
-#include "playback/playback.h"
 
 #include <ctype.h>
 
@@ -138,9 +138,11 @@ static bool write_frame(Output *output, int frame, Error *error) {
 }
 
 static bool stopped_early(Error *error) {
-  int first_frame = app.options->first_frame, missing = timeline_next_number() > first_frame ? timeline_next_number() : first_frame;
+  int first_frame = app.options->first_frame,
+      missing = timeline_next_number() > first_frame ? timeline_next_number() : first_frame;
   if (!signals_want_exit()) return error_set(error, "the sketch quit before frame %d", missing);
-  if (timeline_next_number() < app.options->end_frame) return error_set(error, "interrupted before frame %d", missing);
+  if (timeline_next_number() < app.options->end_frame)
+    return error_set(error, "interrupted before frame %d", missing);
   return error_set(error, "interrupted before the file was finished");
 }
 
@@ -160,7 +162,8 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   }
   if (app_fault(0)) app_quit(1);
   // A sketch may end a sequence early, but must leave something to show.
-  bool cut_short = signals_want_exit() ? timeline_next_number() < options->end_frame : timeline_next_number() <= options->first_frame;
+  bool cut_short = signals_want_exit() ? timeline_next_number() < options->end_frame
+                                       : timeline_next_number() <= options->first_frame;
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(error);
   if (!output->recorder) return commit_held(output, error);

@@ -1,15 +1,15 @@
 #include "inspector/inspector.h"
 
 #include "base/log.h"
+#include "base/root.h"
 #include "base/words.h"
 #include "inspector/time_bar.h"
 #include "inspector/ui/ui.h"
 #include "inspector/ui/ui_dock.h"
 #include "inspector/ui/ui_frame.h"
 #include "os/clock.h"
-#include "window/window.h"
 #include "playback/playback.h"
-#include "base/root.h"
+#include "window/window.h"
 
 #include <math.h>
 #include <strings.h>
@@ -112,7 +112,8 @@ static bool draw_dock(void) {
   ui_begin_dock(&inspector.dock);
   time_bar_draw_controls(2 * ui_icon_width());
   ui_same_line_for_icon();
-  inspector.dock.on_left ^= ui_icon_button(inspector.dock.on_left ? ICON_DOCK_RIGHT : ICON_DOCK_LEFT, "Other side", false);
+  inspector.dock.on_left ^=
+      ui_icon_button(inspector.dock.on_left ? ICON_DOCK_RIGHT : ICON_DOCK_LEFT, "Other side", false);
   ui_tooltip("Move to the other side");
   ui_same_line_for_icon();
   bool closes = ui_icon_button(ICON_CLOSE, "Close", false);
@@ -157,7 +158,8 @@ static void send_button(int button, bool down) {
 }
 
 static bool claims_mouse(void) {
-  return inspector.mouse.held || (!input_mouse_is_held(&playback.input) && ui_claims_point(inspector.mouse.x, inspector.mouse.y));
+  return inspector.mouse.held ||
+         (!input_mouse_is_held(&playback.input) && ui_claims_point(inspector.mouse.x, inspector.mouse.y));
 }
 
 static bool take_mouse_button(int button, bool down) {

@@ -1,5 +1,6 @@
 #include "inspector/overlay.h"
 
+#include "base/root.h"
 #include "base/utf8.h"
 #include "draw/shapes.h"
 #include "draw/text.h"
@@ -12,7 +13,6 @@
 #include "render/submit.h"
 #include "session/app.h"
 #include "session/display.h"
-#include "base/root.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -169,9 +169,13 @@ void overlay_notify(const char *format, ...) {
   overlay.notice.drawn = false;
 }
 
-bool overlay_is_showing(const char *text) { return overlay.notice.ends_at > 0 && strcmp(overlay.notice.text, text) == 0; }
+bool overlay_is_showing(const char *text) {
+  return overlay.notice.ends_at > 0 && strcmp(overlay.notice.text, text) == 0;
+}
 
-static int recording_seconds_begun(void) { return live_recording_is_on() ? (int)live_recording_seconds() + 1 : 0; }
+static int recording_seconds_begun(void) {
+  return live_recording_is_on() ? (int)live_recording_seconds() + 1 : 0;
+}
 
 bool overlay_needs_painting(void) {
   return overlay.marked_seconds != recording_seconds_begun() ||
@@ -207,7 +211,8 @@ static float draw_label(const char *text, const float color[4], float margin) {
 static void draw_labels(void) {
   float margin = 8;
   char mark[32];
-  snprintf(mark, sizeof mark, "● %d:%02d", (overlay.marked_seconds - 1) / 60, (overlay.marked_seconds - 1) % 60);
+  snprintf(mark, sizeof mark, "● %d:%02d", (overlay.marked_seconds - 1) / 60,
+           (overlay.marked_seconds - 1) % 60);
   if (overlay.marked_seconds > 0) margin = draw_label(mark, ACCENT, margin);
   if (overlay.notice.ends_at > 0) draw_label(overlay.notice.text, BRIGHT, margin);
 }
@@ -222,11 +227,14 @@ float overlay_free_height(void) {
 
 Texture *overlay_draw(Texture *picture) {
   // A notice's time starts again if a slow frame has kept it from being seen.
-  if (overlay.notice.ends_at > 0 && !overlay.notice.drawn) overlay.notice.ends_at = clock_now() + NOTICE_SECONDS;
+  if (overlay.notice.ends_at > 0 && !overlay.notice.drawn)
+    overlay.notice.ends_at = clock_now() + NOTICE_SECONDS;
   if (clock_now() > overlay.notice.ends_at) overlay.notice.ends_at = 0;
   overlay.notice.drawn = true;
   overlay.marked_seconds = recording_seconds_begun();
-  Texture *canvas = app_fault(0) || overlay.marked_seconds > 0 || overlay.notice.ends_at > 0 ? screen_begin_overlay() : NULL;
+  Texture *canvas = app_fault(0) || overlay.marked_seconds > 0 || overlay.notice.ends_at > 0
+                        ? screen_begin_overlay()
+                        : NULL;
   if (!canvas) return picture;
   if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
   DrawCounts sketch_counts = *submit_counts();

@@ -1,3 +1,4 @@
+#include "base/root.h"
 #include "debug/cost.h"
 #include "gpu/device.h"
 #include "inspector/catalog.h"
@@ -5,7 +6,6 @@
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
 #include "playback/playback.h"
-#include "base/root.h"
 
 #include <math.h>
 #include <stdio.h>

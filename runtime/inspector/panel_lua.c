@@ -1,8 +1,8 @@
+#include "base/root.h"
 #include "base/utf8.h"
 #include "inspector/inspector.h"
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
-#include "base/root.h"
 #include "playback/playback.h"
 
 #include <math.h>
@@ -56,7 +56,8 @@ static void forget_oldest(void) {
 static void ask(const char *line) {
   Answer answer = playback_eval(line, EVAL_PROMPT);
   if (panel.transcript.count == MAX_EXCHANGES) forget_oldest();
-  ARRAY_PUSH(panel.transcript, (Exchange){string_format("› %s", line), utf8_repair(answer.text), answer.failed});
+  ARRAY_PUSH(panel.transcript,
+             (Exchange){string_format("› %s", line), utf8_repair(answer.text), answer.failed});
   free(answer.text);
   if (answer.may_have_changed) inspector_redraw();
   inspector_refresh();

@@ -2,6 +2,7 @@
 #include "inspector/panel_parameters.h"
 
 #include "base/path.h"
+#include "base/root.h"
 #include "base/text.h"
 #include "inspector/inspector.h"
 #include "inspector/ui/ui.h"
@@ -9,7 +10,6 @@
 #include "session/app.h"
 #include "tuning/parameters.h"
 #include "tuning/parameters_save.h"
-#include "base/root.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@
 
 #define HINT "Point at the picture to read a pixel."
 static const char MIRROR_HINT[] = HINT " Values are blended as floats, and never clamped: a NaN or infinity "
-                                     "can outlast an image or shader drawn over it.";
+                                       "can outlast an image or shader drawn over it.";
 static const char NOT_DRAWN[] = "These values are clamped, until it is drawn into with this panel open.";
 static const char NO_MIRROR[] = "These values are clamped: no float copy can be kept of this canvas.";
 

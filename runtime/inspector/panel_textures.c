@@ -1,10 +1,10 @@
+#include "base/root.h"
 #include "debug/float_mirror.h"
 #include "inspector/inspector.h"
 #include "inspector/pace.h"
 #include "inspector/pixel_view.h"
 #include "inspector/ui/ui_views.h"
 #include "render/screen.h"
-#include "base/root.h"
 
 // More than a window has rows for, so those in view never share one.
 enum { THUMBNAILS = 64 };
@@ -34,7 +34,8 @@ static void paint(Thumbnail *thumbnail, const Exhibit *exhibit, int box_width, i
   if (!texture) return;
   Preview preview = preview_of(texture);
   preview.is_opaque |= exhibit->key == SCREEN_KEY && !screen_spec()->transparent;
-  if (pixel_view_settings()->marks) preview.marked = float_mirror_of(texture) ? float_mirror_of(texture) : texture;
+  if (pixel_view_settings()->marks)
+    preview.marked = float_mirror_of(texture) ? float_mirror_of(texture) : texture;
   if (exhibit->is_depth) {
     Survey survey = flat_view_survey(texture);
     preview_stretch(&preview, &survey);

@@ -1,11 +1,11 @@
 #include "inspector/pixel_view.h"
 
+#include "base/root.h"
 #include "debug/float_mirror.h"
 #include "inspector/inspector.h"
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
 #include "render/screen.h"
-#include "base/root.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -121,7 +121,8 @@ static void choose_look(const Subject *subject) {
   *preview = preview_of(subject->shown);
   preview->is_opaque |= is_screen && !screen_spec()->transparent;
   if (view.settings.marks) preview->marked = subject->values;
-  if (preview->channel == PREVIEW_ALL_CHANNELS && view.settings.channel) preview->channel = view.settings.channel - 1;
+  if (preview->channel == PREVIEW_ALL_CHANNELS && view.settings.channel)
+    preview->channel = view.settings.channel - 1;
   if (stretches) {
     preview->colors = subject->values;
     preview_stretch(preview, pixel_view_survey());

@@ -48,12 +48,13 @@ static void draw_speed(void) {
 void time_bar_draw_controls(float reserved) {
   float clock_room = ui_room_width() - 3 * ui_icon_width() - SPEED_WIDTH - reserved;
   if (playback.paused ? button(ICON_PLAY, "Play", true, "Play (F6)")
-                 : button(ICON_PAUSE, "Pause", false, "Pause (F6)"))
+                      : button(ICON_PAUSE, "Pause", false, "Pause (F6)"))
     playback.paused = !playback.paused;
   ui_same_line_for_icon();
   if (button(ICON_STEP, "Step", false, "Step one frame (F7)")) playback.requests[REQUEST_STEP]++;
   ui_same_line_for_icon();
-  if (button(ICON_RESTART, "Restart", false, "Restart from the saved files (F5)")) playback.requests[REQUEST_RESTART]++;
+  if (button(ICON_RESTART, "Restart", false, "Restart from the saved files (F5)"))
+    playback.requests[REQUEST_RESTART]++;
   draw_clock(clock_room);
   ui_same_line_from_right(reserved + SPEED_WIDTH);
   draw_speed();

@@ -11,10 +11,9 @@
 #include "render/pixels.h"
 #include "render/screen.h"
 #include "session/display.h"
+#include "session/run.h"
 #include "session/viewer.h"
 #include "tuning/settings.h"
-#include "session/run.h"
-
 
 // An asset that a sketch loads only now and then stays cached for about a minute.
 enum { ASSET_PATIENCE_FRAMES = 3600 };
@@ -149,7 +148,8 @@ const Fault *app_fault(size_t index) {
   if (index < own) return app.client->fault(index);
   const Error *error = assets_fault(index - own);
   if (!error) return NULL;
-  app.asset_fault = (Fault){.error = *error, .advice = "The last good version stays in use until this file is mended."};
+  app.asset_fault =
+      (Fault){.error = *error, .advice = "The last good version stays in use until this file is mended."};
   fault_read_excerpt(&app.asset_fault);
   return &app.asset_fault;
 }

@@ -59,7 +59,7 @@ static ScreenSpec in_pixels(ScreenSpec spec) {
 static void show_title(void) {
   if (!app_has_window()) return;
   char *title = display.current.title[0] ? string_copy(display.current.title)
-                                 : string_format("%s - Luster", app.options->files.items[0]);
+                                         : string_format("%s - Luster", app.options->files.items[0]);
   window_set_title(title);
   free(title);
 }
@@ -166,7 +166,8 @@ bool display_follow_window(double now) {
   ScreenSpec before = *screen_spec();
   int pixels[2];
   window_picture_size(&pixels[0], &pixels[1]);
-  bool unchanged = memcmp(pixels, display.window_pixels, sizeof pixels) == 0 && window_density() == before.density;
+  bool unchanged =
+      memcmp(pixels, display.window_pixels, sizeof pixels) == 0 && window_density() == before.density;
   if ((unchanged && !refused) || pixels[0] < 1 || pixels[1] < 1) return false;
   display.awaits_size = false;
   memcpy(display.window_pixels, pixels, sizeof pixels);

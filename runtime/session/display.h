@@ -18,7 +18,8 @@ void display_show(void);
 const DisplaySettings *display_settings(void);
 // Acts only on what differs from the last settings, so that a reload does not undo the user's resize.
 bool display_apply(const DisplaySettings *settings, Error *error);
-// What the sketch has asked for since its top level began. When that ends, the rest go back to their defaults.
+// What the sketch has asked for since its top level began. When that ends, the rest go back to their
+// defaults.
 DisplaySettings *display_asked(void);
 void display_begin_top_level(void);
 void display_end_top_level(void);

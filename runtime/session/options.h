@@ -36,4 +36,5 @@ typedef struct {
   double timeout; // 0 for none
   size_t max_memory, max_gpu_memory;
   bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
+  bool is_trial; // of dropped files, which must change nothing outside the process
 } Options;

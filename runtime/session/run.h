@@ -11,3 +11,8 @@ void run_note_save(void);
 // A sketch that reads the Escape key takes it from Luster, until the code of a later save does not.
 void run_note_escape_read(void);
 bool run_reads_escape(void);
+
+// Goes before anything that a sketch does to the outside world. True in a trial run, where it must be left
+// out.
+bool run_withhold_effect(void);
+bool run_has_withheld_effects(void);

@@ -3,6 +3,7 @@
 #include "assets/load.h"
 #include "assets/model.h"
 #include "base/log.h"
+#include "base/root.h"
 #include "draw/effect.h"
 #include "draw/orbit.h"
 #include "render/pixels.h"
@@ -10,7 +11,6 @@
 #include "render/shader_set.h"
 #include "session/app.h"
 #include "tuning/settings.h"
-#include "base/root.h"
 
 #include <math.h>
 

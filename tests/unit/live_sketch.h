@@ -3,8 +3,8 @@
 
 #include "commands/arguments.h"
 #include "obj_scratch.h"
-#include "sketch/sketch.h"
 #include "playback/playback.h"
+#include "sketch/sketch.h"
 
 #define SKETCH_TEST(name) cmocka_unit_test_teardown(name, close_sketch)
 

@@ -35,13 +35,15 @@ TEST(recorded_frames_draw_the_same_pixels_again) {
   enum { STEPS = 5 };
   save_file("a.frag", "uniform float u_time; uniform vec2 u_mouse;\n"
                       "void main() { gl_FragColor = vec4(u_time * 9.0, u_mouse / 16.0, 0.3); }");
-  open_sketch("app.window{ clear = false }\n"
-              "function draw() gfx.effect('a.frag') gfx.orbit() gfx.color(math.random(), 1, 1) gfx.cube() end\n"
-              "function picture()\n"
-              "  local sum = 0\n"
-              "  for i = 0, 127 do local r, g, b = gfx.get_pixel(i % 16, i // 16) sum = sum + i * (r + 2 * g + 3 * b) end\n"
-              "  return sum\n"
-              "end");
+  open_sketch(
+      "app.window{ clear = false }\n"
+      "function draw() gfx.effect('a.frag') gfx.orbit() gfx.color(math.random(), 1, 1) gfx.cube() end\n"
+      "function picture()\n"
+      "  local sum = 0\n"
+      "  for i = 0, 127 do local r, g, b = gfx.get_pixel(i % 16, i // 16) sum = sum + i * (r + 2 * g + 3 * "
+      "b) end\n"
+      "  return sum\n"
+      "end");
   Frame frames[1 + STEPS] = {*frame_now()};
   input_apply(&playback.input, &(Event){EVENT_PRESS, .button = INPUT_MOUSE_LEFT});
   for (int i = 1; i <= STEPS; i++) {

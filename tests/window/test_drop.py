@@ -4,7 +4,7 @@ import pytest
 
 from desktop import desktop, wait_for, windowed
 from drag_source import drop
-from harness import png, write
+from harness import files_in, png, write
 
 __all__ = ["desktop", "windowed"]
 
@@ -146,6 +146,56 @@ def test_a_file_that_fails_to_run_leaves_state_and_tuning_alone(windowed, tmp_pa
         window.wait_for_frames()
         assert (window.errors(), window.eval("kept .. size")) == ([], "changed5.0")
     assert window.size() == (320, 120) and '"old"' in window.property("_NET_WM_NAME")
+
+
+EFFECTS = """
+assert(io.open("appended", "a")):write("file;"):close()
+io.output("output") io.write("output;") io.close()
+assert(os.execute("printf 'execute;' >> appended"))
+assert(io.popen("cat >> appended", "w")):write("popen;"):close()
+assert(os.rename("old", "renamed"))
+assert(os.remove("unwanted"))
+had_picture = io.open("picture.png") ~= nil
+gfx.save("picture.png")
+log = assert(io.open("log", "a"))
+log:write("top;")
+function update() if app.frame == 0 then log:write("frame;"):flush() end end
+"""
+
+
+def test_a_dropped_sketch_writes_files_and_runs_commands_once(windowed, tmp_path):
+    window = windowed(SKETCH, *SIZE)
+    write(tmp_path, {"new/main.lua": EFFECTS + GREEN_SKETCH, "new/old": "kept", "new/unwanted": ""})
+    drop(window, tmp_path / "new")
+    window.wait_to_show({CORNER: GREEN})
+    assert window.eval("had_picture") == "false"
+    assert {name: (tmp_path / "new" / name).read_text() for name in ("appended", "output", "renamed", "log")} == {
+        "appended": "file;execute;popen;", "output": "output;", "renamed": "kept", "log": "top;frame;"}
+    assert files_in(tmp_path / "new") == {"main.lua", "appended", "output", "renamed", "log", "picture.png"}
+
+
+def test_a_dropped_sketch_that_fails_leaves_files_alone(windowed, tmp_path):
+    window = windowed(SKETCH, *SIZE)
+    write(tmp_path, {"new/main.lua": EFFECTS + "function draw() error('late') end", "new/old": "", "new/unwanted": ""})
+    drop(window, tmp_path / "new")
+    wait_for(lambda: "error: late" in window.log, lambda: window.log)
+    assert window.eval("kept") == "mine" and files_in(tmp_path / "new") == {"main.lua", "old", "unwanted"}
+
+
+def test_a_sketch_that_needs_its_command_opens_at_the_second_drop(windowed, tmp_path):
+    window = windowed(SKETCH, *SIZE)
+    write(tmp_path, {"bad.lua": "error('early')",
+                     "new.lua": "assert(io.popen('echo ran | tee -a runs'):read() == 'ran')\n" + GREEN_SKETCH})
+    for count in (1, 2):
+        drop(window, tmp_path / "bad.lua")
+        wait_for(lambda: window.log.count("error: early") == count, lambda: window.log)
+    assert "drop it again" not in window.log
+    drop(window, tmp_path / "new.lua")
+    wait_for(lambda: "drop it again" in window.log, lambda: window.log)
+    assert window.eval("kept") == "mine"
+    drop(window, tmp_path / "new.lua")
+    window.wait_to_show({CORNER: GREEN})
+    assert (tmp_path / "runs").read_text() == "ran\n"
 
 
 def test_a_dropped_shader_is_tried_with_the_runs_includes_and_macros(windowed, tmp_path):
