@@ -4,9 +4,9 @@
 #include "check/check.h"
 #include "commands/answers.h"
 #include "gpu/device.h"
+#include "inspector/live_check.h"
 #include "os/clock.h"
 #include "os/signals.h"
-#include "session/live_check.h"
 #include "playback/playback.h"
 
 #include <stdio.h>
@@ -38,8 +38,8 @@ static bool is_light(void) {
 static void run_frames(void) {
   double deadline = clock_now() + MOST_SECONDS;
   for (int end = USUAL_FRAMES; timeline_next_number() < end && !app_should_quit() && !app_fault(0);) {
-    bool is_spent =
-        timeline_next_number() >= LEAST_FRAMES - 1 && (check_load().draws > MOST_DRAWS || clock_now() > deadline);
+    bool is_spent = timeline_next_number() >= LEAST_FRAMES - 1 &&
+                    (check_load().draws > MOST_DRAWS || clock_now() > deadline);
     check_begin(is_spent || timeline_next_number() == end - 1 ? CHECK_THOROUGH : CHECK_QUICK);
     check_end(playback_step(0));
     gpu_finish();

@@ -3,9 +3,9 @@
 
 #include "base/path.h"
 #include "inspector/inspector.h"
+#include "inspector/live_check.h"
 #include "inspector/ui/ui.h"
 #include "session/app.h"
-#include "session/live_check.h"
 
 void check_panel_start(void) {
   inspector_show(&CHECK_PANEL);

@@ -1,4 +1,4 @@
-#include "session/live_check.h"
+#include "inspector/live_check.h"
 
 #include "base/log.h"
 #include "base/path.h"
