@@ -1,10 +1,10 @@
+#include "base/root.h"
 #include "check/check.h"
 #include "draw/orbit.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
 #include "render/frame.h"
-#include "base/root.h"
 
 static const Option OPTIONS[] = {
     {"target", OPTION_VEC3, offsetof(Orbit, target), NULL, 0, 0},
@@ -42,6 +42,4 @@ static int l_orbit(lua_State *L) {
   return 0;
 }
 
-void gfx_open_orbit(lua_State *L) {
-  library_add(L, "gfx", (luaL_Reg[]){{"orbit", l_orbit}, {0}});
-}
+void gfx_open_orbit(lua_State *L) { library_add(L, "gfx", (luaL_Reg[]){{"orbit", l_orbit}, {0}}); }

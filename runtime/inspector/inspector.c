@@ -7,7 +7,6 @@
 #include "inspector/ui/ui.h"
 #include "inspector/ui/ui_dock.h"
 #include "inspector/ui/ui_frame.h"
-#include "os/clock.h"
 #include "playback/playback.h"
 #include "window/window.h"
 
@@ -19,16 +18,12 @@ static const Panel *const PANELS[] = {
 
 enum { MAX_LAYOUTS = 4 };
 
-// How long it goes on painting after the last event, which is enough for a tooltip to appear.
-static const double LINGER = 0.4;
-
 static const float FIRST_DOCK_WIDTH = 24;
 
 static struct {
   bool started, is_open, folded;
   const Panel *chosen, *in_view;
   UiDock dock;
-  double busy_until; // 0 once it has been painted after that
   struct {
     float x, y; // window pixels
     bool inside;
@@ -38,15 +33,11 @@ static struct {
 } inspector;
 ROOT_STATE(inspector, LIFETIME_CONTEXT, NULL)
 
-void inspector_refresh(void) { inspector.busy_until = clock_now() + LINGER; }
-
-bool inspector_needs_painting(void) { return inspector.busy_until > 0 && inspector.started; }
+bool inspector_needs_painting(void) { return refresh_is_wanted() && inspector.started; }
 
 bool inspector_is_open(void) { return inspector.is_open; }
 
 const Panel *inspector_panel(void) { return inspector.in_view; }
-
-void inspector_redraw(void) { playback.requests[REQUEST_REDRAW]++; }
 
 static void update_view(void) {
   const Panel *before = inspector.in_view;
@@ -235,7 +226,7 @@ void inspector_sides(float *left, float *right) {
 }
 
 void inspector_lay_out(float bottom) {
-  if (clock_now() > inspector.busy_until) inspector.busy_until = 0;
+  refresh_note_painting();
   if (!inspector.is_open) return;
   inspector.dock.bottom = fmaxf(bottom * window_density(), 1);
   lay_out();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/texture.h"
+#include "inspector/refresh.h"
 #include "window/event.h"
 
 // One tab. Only `title` and `draw` are needed.
@@ -19,15 +20,11 @@ extern const Panel PARAMETERS_PANEL, PIXELS_PANEL, TEXTURES_PANEL, COST_PANEL, L
 
 // Opens the inspector on that panel, or for NULL as it was left.
 void inspector_show(const Panel *panel);
-// For a panel that has changed what the sketch draws: a paused frame is drawn again, without advancing.
-void inspector_redraw(void);
 
 // The rest is for the live loop. With no window the inspector never opens.
 
 // Returns whether the event was the inspector's alone.
 bool inspector_take_event(const Event *event);
-// Asks to be painted again, because something that it shows has changed.
-void inspector_refresh(void);
 bool inspector_needs_painting(void);
 bool inspector_is_open(void);
 void inspector_hide(void);

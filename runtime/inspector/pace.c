@@ -1,6 +1,6 @@
 #include "inspector/pace.h"
 
-#include "inspector/inspector.h"
+#include "inspector/refresh.h"
 #include "os/clock.h"
 #include "render/builtins.h"
 

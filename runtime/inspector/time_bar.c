@@ -1,6 +1,6 @@
 #include "inspector/time_bar.h"
 
-#include "inspector/inspector.h"
+#include "inspector/refresh.h"
 #include "inspector/ui/ui.h"
 #include "inspector/ui/ui_dock.h"
 #include "playback/playback.h"
