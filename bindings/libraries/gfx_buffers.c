@@ -3,7 +3,6 @@
 #include "lua/box.h"
 #include "lua/library.h"
 #include "lua/lists.h"
-#include "render/batch.h"
 #include "render/mesh.h"
 
 static const char *const TYPE_NAMES[] = {"float", "vec2", "vec3", "vec4", "int", "uint", NULL};
@@ -50,7 +49,6 @@ void arg_buffer_write(lua_State *L, int index, Buffer *buffer) {
   if (count > buffer->shape.count - first)
     raise_argument(L, index, "%d items from number %d reach past the last, which is %d", count, first + 1,
                    buffer->shape.count);
-  batch_flush();
   buffer_write(buffer, first, count, items);
 }
 
@@ -85,7 +83,6 @@ static int l_get(lua_State *L) {
   int count = shape.count * shape.components;
   lua_createtable(L, count, 0);
   uint32_t *numbers = lists_scratch((size_t)count, sizeof *numbers);
-  batch_flush();
   buffer_read(arg_object(L, 1, &BUFFER_TYPE), 0, shape.count, numbers);
   for (int i = 0; i < count; i++) {
     double number = scalar_unpack(shape.scalar, numbers[i]);

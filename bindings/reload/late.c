@@ -11,7 +11,6 @@
 #include "os/stopwatch.h"
 #include "reload/access.h"
 #include "reload/snapshot.h"
-#include "render/batch.h"
 
 #include <lauxlib.h>
 
@@ -100,14 +99,12 @@ static int load_late(lua_State *L) {
   lua_State *running = begin_host_work(L, &collecting);
   Graph *before = late.base ? snapshot_environment(late.base->L, false) : NULL;
   Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, name));
-  batch_flush();
   objects_set_recording(was_recording || late.base);
   end_host_work(L, running, collecting);
 
   bool loaded = lua_pcall(L, 1, 2, 0) == LUA_OK;
 
   running = begin_host_work(L, &collecting);
-  batch_flush();
   objects_set_recording(was_recording);
   standard_leave_top_level(&moment, true);
   if (loaded && before) extend_base(before);

@@ -71,7 +71,8 @@ static int key_code(const char *name) {
 
 Texture *feeds_keyboard(void) {
   Error ignored;
-  TextureSpec spec = {.width = 256, .height = 3, .format = FORMAT_R8, .filter = FILTER_NEAREST};
+  TextureSpec spec = {
+      .width = 256, .height = 3, .format = FORMAT_R8, .filter = FILTER_NEAREST, .is_cache = true};
   if (!feeds.keyboard)
     feeds.keyboard = texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "keyboard");
   const Input *input = &frame_now()->input;

@@ -11,6 +11,7 @@ static struct {
   uint64_t made;
   bool recording;
   unsigned recordings;
+  void (*deferred)(void);
 } objects;
 
 void *object_new(const ObjectType *type, size_t size) {
@@ -83,7 +84,22 @@ void objects_replace_parts(void *(*successor)(void *part, const void *context), 
   ARRAY_FREE(replaced);
 }
 
+void objects_defer(void (*work)(void)) { objects.deferred = work; }
+
+void objects_finish_deferred(void) {
+  void (*work)(void) = objects.deferred;
+  objects.deferred = NULL;
+  if (work) work();
+}
+
+void object_will_change(void *object, const void *how, size_t size) {
+  if (((Object *)object)->is_cache) return;
+  objects_finish_deferred();
+  object_record(object, how, size);
+}
+
 void objects_set_recording(bool on) {
+  objects_finish_deferred();
   objects.recordings += on && !objects.recording;
   objects.recording = on;
 }
@@ -92,9 +108,10 @@ unsigned objects_recordings(void) { return objects.recordings; }
 
 bool objects_recording(void) { return objects.recording; }
 
-void object_record(void *object, const void *bytes, size_t size) {
-  if (objects.recording)
-    ((Object *)object)->content_hash = hash_bytes(((Object *)object)->content_hash, bytes, size);
+void object_record(void *changed, const void *bytes, size_t size) {
+  Object *object = changed;
+  if (objects.recording && !object->is_cache)
+    object->content_hash = hash_bytes(object->content_hash, bytes, size);
 }
 
 void object_record_use(void *object, const void *ingredient) {

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct Object {
   const ObjectType *type;
   int references;
+  bool is_cache; // what it holds follows from other objects, so changing it is no work of the script's
   uint64_t content_hash; // identifies how it was made, and what was done to it while recording
   uint64_t number;       // its place among all that were ever made, and so unlike its address never reused
   struct Object *previous, *next;
@@ -40,11 +41,19 @@ uint64_t object_content_hash(const void *object);
 // Makes every object hold, in place of each of its parts, what `successor` returns for that part.
 void objects_replace_parts(void *(*successor)(void *part, const void *context), const void *context);
 
+// Has `work` done before any object is next read or changed. This is how draws wait in a batch.
+void objects_defer(void (*work)(void));
+void objects_finish_deferred(void);
+// The functions that write to the GPU call this first, so their callers have nothing to remember. Unless the
+// object is a cache, it finishes the deferred work and records `how`.
+void object_will_change(void *object, const void *how, size_t size);
+
+// Finishes the deferred work first.
 void objects_set_recording(bool on);
 bool objects_recording(void);
 // How many times recording has been turned on.
 unsigned objects_recordings(void);
-// Adds to the content hash, while recording.
+// Adds to the content hash, while recording. A cache's hash never changes.
 void object_record(void *object, const void *bytes, size_t size);
 // Adds another object's content hash, while recording. `ingredient` may be NULL.
 void object_record_use(void *object, const void *ingredient);

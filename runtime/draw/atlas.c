@@ -64,7 +64,7 @@ static Slot *slot_for(uint64_t key) {
 
 static bool open_atlas(void) {
   Error ignored;
-  TextureSpec spec = {.width = SIDE, .height = SIDE, .format = FORMAT_R8, .is_mask = true};
+  TextureSpec spec = {.width = SIDE, .height = SIDE, .format = FORMAT_R8, .is_mask = true, .is_cache = true};
   atlas.texture =
       texture_named(texture_new(&spec, NULL, format_layout(FORMAT_R8), &ignored), "glyphs of text");
   if (atlas.texture) atlas.slots = memory_new(SLOTS, sizeof *atlas.slots);

@@ -179,6 +179,7 @@ static Texture *straight_copy_of(Texture *canvas, Error *error) {
                       .height = canvas->spec.height,
                       .format = canvas->spec.format == FORMAT_RGBA16 ? FORMAT_RGBA32F : FORMAT_RGBA16F,
                       .mipmaps = canvas->spec.mipmaps,
+                      .is_cache = true,
                       .is_canvas = true};
   const TextureSpec *kept = canvas->straight ? &canvas->straight->spec : NULL;
   if (!kept || kept->width != spec.width || kept->height != spec.height || kept->format != spec.format) {

@@ -200,7 +200,6 @@ static float pixels_per_unit(void) {
 
 void draw_particles(Particles *particles, int first, int count) {
   if (count == 0) return;
-  batch_flush();
   Cloud cloud = {particles,        particles->places.items + first, (size_t)count, particles->texture, {{0}},
                  pixels_per_unit()};
   if (!cloud.texture) cloud.texture = state.setup.texture ? state.setup.texture : dot_texture();

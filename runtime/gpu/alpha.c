@@ -15,24 +15,30 @@ static Texture *make_copy(Texture *texture, Format format, int samples) {
   spec.format = format;
   spec.samples = samples;
   spec.is_canvas = true;
-  spec.is_never_refused = true;
+  spec.is_uncharged = true;
   Error ignored;
   object_drop(*copy);
   *copy = texture_new(&spec, NULL, format_layout(format), &ignored);
   if (*copy) (*copy)->density = texture->density;
-  texture->storage.stale_premultiplied = true;
+  texture->storage.stale_premultiplied = texture_rect(texture);
   return *copy;
+}
+
+Alpha alpha_of(const Texture *texture) {
+  objects_finish_deferred();
+  return texture->storage.alpha;
 }
 
 static Texture *current_copy(Texture *texture, Format format, int samples) {
   Texture *copy = make_copy(texture, format, samples);
-  if (!copy || !texture->storage.stale_premultiplied) return copy;
+  Rect stale = texture->storage.stale_premultiplied;
+  if (!copy || stale.width == 0) return copy;
   if (texture->storage.alpha == ALPHA_STRAIGHT)
-    premultiply_into(copy, texture, texture_rect(texture));
+    premultiply_into(copy, texture, stale);
   else
-    target_copy(texture, texture_rect(texture), copy, 0, 0);
+    target_copy(texture, stale, copy, stale.x, stale.y);
   copy->storage.alpha = ALPHA_PREMULTIPLIED;
-  texture->storage.stale_premultiplied = false;
+  texture->storage.stale_premultiplied = (Rect){0};
   return copy;
 }
 
@@ -56,6 +62,7 @@ static Alpha after_write(const Texture *texture, Alpha written, bool replaces_al
 }
 
 Texture *alpha_before_write(Texture *texture, Alpha written, bool replaces_all) {
+  objects_finish_deferred();
   TextureStorage *storage = &texture->storage;
   Alpha after = after_write(texture, written, replaces_all);
   if (after == ALPHA_MIXED && storage->alpha != ALPHA_MIXED) {

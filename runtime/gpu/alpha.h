@@ -6,6 +6,9 @@
 
 #include "gpu/texture.h"
 
+// What it holds, once the draws that wait in a batch are done.
+Alpha alpha_of(const Texture *texture);
+
 // Call it before a write of such pixels, which `replaces_all` or may leave some as they were. Returns the
 // premultiplied copy if that needs the same write, or else NULL.
 Texture *alpha_before_write(Texture *texture, Alpha written, bool replaces_all);
@@ -23,5 +26,6 @@ Alpha alpha_of_pixels(const void *pixels, size_t count, PixelLayout layout);
 
 // Whether the colour is stored apart from the alpha, anywhere in it.
 static inline bool alpha_has_straight(const Texture *texture) {
-  return texture->storage.alpha == ALPHA_STRAIGHT || texture->storage.alpha == ALPHA_MIXED;
+  Alpha alpha = alpha_of(texture);
+  return alpha == ALPHA_STRAIGHT || alpha == ALPHA_MIXED;
 }

@@ -94,16 +94,17 @@ void buffer_changed(Buffer *buffer) { OBJECT_ASSIGN(buffer->converted, NULL); }
 
 void buffer_write(Buffer *buffer, int first, int count, const void *items) {
   BufferShape shape = buffer->shape;
+  object_will_change(buffer, &first, sizeof first);
+  object_record(buffer, items, bytes_of(count, shape.components));
   void *copy = padded(shape, count, items);
   glBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride),
                   (GLsizeiptr)bytes_of(count, shape.stride), copy ? copy : items);
   free(copy);
   buffer_changed(buffer);
-  object_record(buffer, &first, sizeof first);
-  object_record(buffer, items, bytes_of(count, shape.components));
 }
 
 void buffer_read(const Buffer *buffer, int first, int count, void *items) {
+  objects_finish_deferred();
   BufferShape shape = buffer->shape;
   void *copy = shape.stride == shape.components ? NULL : padded(shape, count, NULL);
   glGetBufferSubData(bind(buffer), (GLintptr)bytes_of(first, shape.stride),

@@ -69,6 +69,12 @@ static GLuint attach_renderbuffer(const TextureSpec *spec, GLenum attachment, GL
   return buffer;
 }
 
+static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
+  pipeline_prepare_transfer(scissor, canvas->spec.srgb);
+  if (color) glClearBufferfv(GL_COLOR, 0, color);
+  if (canvas->storage.depth_buffer) glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+}
+
 bool target_create(Texture *texture, Error *error) {
   const TextureSpec *spec = &texture->spec;
   TextureStorage *storage = &texture->storage;
@@ -85,7 +91,8 @@ bool target_create(Texture *texture, Error *error) {
                      spec->samples);
   for (int face = spec->shape == SHAPE_CUBE ? 5 : 0; face >= 0; face--) {
     if (spec->shape == SHAPE_CUBE) target_select_face(texture, face);
-    target_clear(texture, (float[4]){0}, NULL);
+    target_bind_for_drawing(texture, false);
+    clear(texture, (float[4]){0}, NULL);
   }
   return true;
 }
@@ -111,12 +118,13 @@ static void add_depth(Texture *canvas) {
   storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
   size_t samples = (size_t)spec->width * (size_t)spec->height * (size_t)spec->samples;
   if (!spec->is_uncharged) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
-  target_clear(canvas, NULL, NULL);
+  clear(canvas, NULL, NULL);
 }
 
 static void note_drawing(Texture *canvas) {
   canvas->storage.unresolved = canvas->spec.samples > 1;
-  canvas->storage.stale_mipmaps = canvas->storage.stale_premultiplied = true;
+  canvas->storage.stale_mipmaps = true;
+  canvas->storage.stale_premultiplied = texture_rect(canvas);
   canvas->version = ++targets.draws;
 }
 
@@ -180,6 +188,7 @@ static Texture *new_depth(const Texture *canvas, bool is_uncharged, Error *error
                       .format = FORMAT_R32F,
                       .filter = FILTER_NEAREST,
                       .is_depth = true,
+                      .is_cache = true,
                       .is_uncharged = is_uncharged};
   return texture_new(&spec, NULL, format_layout(spec.format), error);
 }
@@ -234,22 +243,31 @@ void target_resolve(Texture *texture) {
 }
 
 void target_bind_for_reading(Texture *texture) {
+  objects_finish_deferred();
   target_resolve(texture);
   pipeline_prepare_transfer(NULL, false);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, texture_framebuffer(texture));
 }
 
+static Rect enclose(Rect a, Rect b) {
+  if (a.width == 0) return b;
+  int left = a.x < b.x ? a.x : b.x, right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
+  int bottom = a.y < b.y ? a.y : b.y, top = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
+  return (Rect){left, bottom, right - left, top - bottom};
+}
+
 void target_texture_changed(Texture *texture, Rect rect) {
-  texture->storage.stale_mipmaps = texture->storage.stale_premultiplied = true;
+  texture->storage.stale_mipmaps = true;
+  texture->storage.stale_premultiplied = enclose(texture->storage.stale_premultiplied, rect);
   if (texture->spec.samples > 1)
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
 }
 
 void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
+  object_will_change(canvas, color ? color : &(float){1}, (color ? 4 : 1) * sizeof *color);
+  if (scissor) object_record(canvas, scissor, sizeof *scissor);
   target_bind_for_drawing(canvas, false);
-  pipeline_prepare_transfer(scissor, canvas->spec.srgb);
-  if (color) glClearBufferfv(GL_COLOR, 0, color);
-  if (canvas->storage.depth_buffer) glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+  clear(canvas, color, scissor);
 }
 
 // Shrinks one axis of a copy to what both ends hold.
@@ -261,6 +279,9 @@ static void clip_span(int *from, int *to, int *length, int from_size, int to_siz
 }
 
 void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
+  objects_finish_deferred();
+  object_will_change(to, (Rect[]){area, {x, y, 0, 0}}, 2 * sizeof area);
+  object_record_use(to, from);
   clip_span(&area.x, &x, &area.width, from->spec.width, to->spec.width);
   clip_span(&area.y, &y, &area.height, from->spec.height, to->spec.height);
   if (area.width <= 0 || area.height <= 0) return;
@@ -275,6 +296,7 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
 }
 
 void target_swap_colors(Texture *a, Texture *b) {
+  objects_finish_deferred();
   GLuint kept = a->storage.texture;
   a->storage.texture = b->storage.texture;
   b->storage.texture = kept;
@@ -295,6 +317,7 @@ Texture *target_duplicate(Texture *texture) {
   if (!texture->was) {
     TextureSpec spec = texture->spec;
     spec.samples = 1;
+    spec.is_cache = true;
     Error ignored;
     texture->was = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
     if (!texture->was) return NULL;

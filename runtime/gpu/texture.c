@@ -62,11 +62,17 @@ static void set_sampling(PFNGLSAMPLERPARAMETERIPROC set, GLuint subject, Samplin
   if (sampling.compares) set(subject, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
+static void apply_sampling(const Texture *texture) {
+  const TextureSpec *spec = &texture->spec;
+  set_sampling(glTexParameteri, bind_for_editing(texture),
+               (Sampling){true, spec->mipmaps, spec->filter, spec->wrap, false});
+}
+
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap) {
+  object_will_change(texture, (int[]){filter, wrap}, 2 * sizeof(int));
   texture->spec.filter = filter;
   texture->spec.wrap = wrap;
-  set_sampling(glTexParameteri, bind_for_editing(texture),
-               (Sampling){true, texture->spec.mipmaps, filter, wrap, false});
+  apply_sampling(texture);
 }
 
 static size_t layer_count(const TextureSpec *spec) {
@@ -86,13 +92,13 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
                      spec->width, spec->height, limit);
   if (spec->srgb && spec->format != FORMAT_RGBA8)
     return error_set(error, "srgb needs the format 'rgba8', not '%s'", FORMAT_NAMES[spec->format]);
-  return spec->is_uncharged || spec->is_never_refused || gpu_memory_admit(storage_bytes(spec), error);
+  return spec->is_uncharged || gpu_memory_admit(storage_bytes(spec), error);
 }
 
 static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   const TextureSpec *spec = &texture->spec;
   glGenTextures(1, &texture->storage.texture);
-  texture_set_sampling(texture, spec->filter, spec->wrap);
+  apply_sampling(texture);
   GLint format = (GLint)(spec->is_depth ? GL_DEPTH_COMPONENT24 : format_gl(spec->format, spec->srgb));
   GLenum channels = spec->is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
          type = layout_gl_type(layout);
@@ -124,11 +130,22 @@ static bool fill(Texture *texture, const void *pixels, PixelLayout layout, Error
   return true;
 }
 
+static size_t texel_count(const TextureSpec *spec) {
+  return (size_t)spec->width * (size_t)spec->height * layer_count(spec);
+}
+
+void texture_record_spec(Texture *texture, const TextureSpec *spec) {
+  int settings[] = {spec->width,   spec->height,  spec->format, spec->filter,    spec->wrap,
+                    spec->samples, spec->mipmaps, spec->srgb,   spec->is_canvas, spec->refuses_depth};
+  texture->object.content_hash = 0;
+  object_record(texture, settings, sizeof settings);
+}
+
 static Alpha first_alpha(const TextureSpec *spec, const void *pixels, PixelLayout layout) {
   if (spec->is_mask) return ALPHA_STRAIGHT;
   if (format_layout(spec->format).channels < 4) return ALPHA_OPAQUE;
   if (!pixels) return ALPHA_BLANK;
-  return alpha_of_pixels(pixels, (size_t)spec->width * (size_t)spec->height * layer_count(spec), layout);
+  return alpha_of_pixels(pixels, texel_count(spec), layout);
 }
 
 Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout layout, Error *error) {
@@ -138,6 +155,9 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   if (!check_spec(&spec, error)) return NULL;
 
   Texture *texture = object_new(&TEXTURE_TYPE, sizeof *texture);
+  texture->object.is_cache = spec.is_cache || spec.is_uncharged;
+  texture_record_spec(texture, wanted);
+  if (pixels) object_record(texture, pixels, texel_count(&spec) * layout_pixel_bytes(layout));
   texture->spec = spec;
   texture->density = 1;
   texture->storage.alpha = first_alpha(&spec, pixels, layout);
@@ -159,6 +179,7 @@ Texture *texture_named(Texture *texture, const char *format, ...) {
 }
 
 void texture_swap(Texture *a, Texture *b) {
+  objects_finish_deferred();
   Texture kept = *a;
   a->spec = b->spec;
   a->storage = b->storage;
@@ -169,6 +190,8 @@ void texture_swap(Texture *a, Texture *b) {
 }
 
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
+  object_will_change(texture, &rect, sizeof rect);
+  object_record(texture, pixels, (size_t)rect.width * (size_t)rect.height * layout_pixel_bytes(layout));
   target_resolve(texture);
   bind_for_editing(texture);
   glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, layout_gl_channels(layout),

@@ -35,11 +35,11 @@ typedef struct {
   bool mipmaps, srgb;
   bool is_mask; // its one channel is the alpha of white
   bool is_canvas;
-  bool is_shown_opaque;  // whatever its alpha says
-  bool is_depth;         // its one channel is depth, and reads as grey
-  bool refuses_depth;    // else a canvas gets a depth buffer when a draw first needs one
-  bool is_never_refused; // a draw needs it, so like a depth buffer it may pass the memory cap
-  bool is_uncharged;     // it serves the inspector, and so takes nothing of the sketch's GPU memory
+  bool is_shown_opaque; // whatever its alpha says
+  bool is_depth;        // its one channel is depth, and reads as grey
+  bool refuses_depth;   // else a canvas gets a depth buffer when a draw first needs one
+  bool is_cache;        // see Object
+  bool is_uncharged;    // a cache that takes nothing of the sketch's GPU memory, and so is never refused
 } TextureSpec;
 
 // How the colour of some pixels relates to their alpha. See gpu/alpha.h.
@@ -56,7 +56,8 @@ typedef enum {
 typedef struct {
   unsigned texture, framebuffer; // the framebuffer is made on first use
   unsigned sample_buffer, sample_framebuffer, depth_buffer;
-  bool unresolved, stale_mipmaps, stale_premultiplied;
+  bool unresolved, stale_mipmaps;
+  Rect stale_premultiplied; // holds all that was written since the copy was made
   Alpha alpha;
   struct Texture *premultiplied; // a copy in that form, or NULL
   size_t bytes;
@@ -87,6 +88,8 @@ Texture *texture_named(Texture *texture, const char *format, ...) PRINTF_LIKE(2)
 // Exchanges the two textures' pictures, sizes and settings.
 void texture_swap(Texture *a, Texture *b);
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
+// Records how the texture is made, in place of all that was recorded before.
+void texture_record_spec(Texture *texture, const TextureSpec *spec);
 // The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);

@@ -198,6 +198,7 @@ static bool must_be_alone(const Texture *texture) {
 
 static void start(Kind kind, Texture *texture, bool alone) {
   batch_flush();
+  objects_defer(batch_flush);
   batch.kind = kind;
   batch.alone = alone;
   batch.pass = state.setup.pass;
@@ -281,6 +282,8 @@ COLD static float measure_square(float across, float down) {
   float height = -down * m[5] * (float)pass->pipeline.viewport.height / 2;
   if (!suits || !(width > 0.5F && width < MAX_SQUARE_SIDE + 0.5F)) return 0;
   float side = (float)(int)(width + 0.5F);
+  // One that may cover its canvas stays a quad, so that draw_alpha can tell that it does.
+  if (side >= (float)pass->canvas->spec.width && side >= (float)pass->canvas->spec.height) return 0;
   return fabsf(width - side) + fabsf(height - side) < 1e-3F ? side : 0;
 }
 
@@ -327,7 +330,6 @@ static bool repeats_last(const Submission *next) {
 void batch_submit(const Submission *submission) {
   if (submission->range.instances != 1 || !can_join(REPEATS, submission->texture) ||
       !repeats_last(submission)) {
-    batch_flush();
     if (submission->range.instances != 1 || submission->has_instanced || submission->pass->shader ||
         must_be_alone(submission->texture)) {
       submit(submission);

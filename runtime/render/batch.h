@@ -40,7 +40,7 @@ void batch_submit(const Submission *submission);
 // The triangles between these two are one shape, and the state must not change meanwhile.
 void batch_begin_pieces(void);
 void batch_end_pieces(void);
-// Draws what is waiting. Whatever changes or reads something that a draw uses must call this first.
+// Draws what is waiting. Reading or changing an object does so too.
 void batch_flush(void);
 
 // `front` is the transformed position, and then u.

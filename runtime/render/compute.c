@@ -2,7 +2,6 @@
 
 #include "gpu/command.h"
 #include "gpu/device.h"
-#include "render/batch.h"
 #include "render/observer.h"
 #include "render/storage.h"
 
@@ -27,7 +26,7 @@ bool compute_dispatch(Shader *shader, const int groups[3], Error *error) {
       return error_set(error, "%d work groups along %c are past this driver's limit of %d", groups[i],
                        "xyz"[i], gpu_limits() -> max_work_groups[i]);
   if (!shader_check_storage(shader, error)) return false;
-  batch_flush();
+  objects_finish_deferred();
   if (objects_recording()) record(shader, groups);
   Pass pass = state.setup.pass;
   NOTIFY(work_began, (shader, NULL));

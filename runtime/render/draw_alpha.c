@@ -40,6 +40,7 @@ void draw_alpha_choose_texture(const Submission *submission, const Shader *shade
       const TextureSpec *target = &pass->canvas->spec;
       Texture *copy = alpha_premultiplied(texture, format_layout(target->format).type != CHANNEL_UINT8 ||
                                                        target->srgb != texture->spec.srgb);
+      if (submission->copy_before) copy = submission->copy_before;
       draw->texture = copy ? copy : texture;
       draw->texture_weighted = copy && !draw->texture_premultiplied;
     }
@@ -71,9 +72,8 @@ bool batch_colors_are_opaque(const BatchColors *colors, int first, int count) {
   return true;
 }
 
-static bool is_opaque(const Submission *submission, const Shader *shader) {
-  const DrawRange *range = &submission->range;
-  int colors = submission_is_shapes(submission) ? range->count : range->instances;
+// For the first `colors` of a batch's vertices, indices or instances.
+static bool is_opaque(const Submission *submission, const Shader *shader, int colors) {
   return !submission->pass->shader &&
          (!submission->texture || submission->texture->storage.alpha == ALPHA_OPAQUE) &&
          draw_has_opaque_tint(submission, shader->compiled.program) &&
@@ -95,7 +95,9 @@ Alpha draw_alpha_written(const Submission *submission, const Shader *shader) {
   BlendMode mode = submission->pass->blend_mode;
   if (mode < BLEND_NONE || mode == BLEND_KEEP_ALPHA) return ALPHA_BLENDED;
   if (mode != BLEND_NONE) return ALPHA_PREMULTIPLIED;
-  if (is_opaque(submission, shader)) return ALPHA_OPAQUE;
+  const DrawRange *range = &submission->range;
+  if (is_opaque(submission, shader, submission_is_shapes(submission) ? range->count : range->instances))
+    return ALPHA_OPAQUE;
   const Texture *texture = submission->texture;
   if (!shader->compiled.own_fragment && texture && texture->storage.alpha == ALPHA_MIXED) return ALPHA_MIXED;
   return samples_premultiplied(submission, shader) ? ALPHA_PREMULTIPLIED : ALPHA_STRAIGHT;
@@ -121,12 +123,21 @@ static bool starts_with_covering_quad(const Submission *submission) {
   return corners == 0xF;
 }
 
-bool draw_replaces_all(const Submission *submission, const Shader *shader) {
-  const Pass *pass = submission->pass;
-  const Pipeline *pipeline = &pass->pipeline;
-  Rect whole = texture_rect(pass->canvas);
-  return blend_replaces(pass->blend_mode) && !pipeline->has_scissor && pipeline->depth_test == DEPTH_OFF &&
-         pipeline->cull == CULL_OFF && memcmp(&pipeline->viewport, &whole, sizeof whole) == 0 &&
-         !shader->compiled.may_leave_gaps &&
+static bool reaches_every_pixel(const Submission *submission, const Shader *shader) {
+  const Pipeline *pipeline = &submission->pass->pipeline;
+  Rect whole = texture_rect(submission->pass->canvas);
+  return !pipeline->has_scissor && pipeline->depth_test == DEPTH_OFF && pipeline->cull == CULL_OFF &&
+         memcmp(&pipeline->viewport, &whole, sizeof whole) == 0 && !shader->compiled.may_leave_gaps &&
          (submission->fills_viewport || starts_with_covering_quad(submission));
+}
+
+bool draw_replaces_all(const Submission *submission, const Shader *shader) {
+  return blend_replaces(submission->pass->blend_mode) && reaches_every_pixel(submission, shader);
+}
+
+bool draw_makes_opaque(const Submission *submission, const Shader *shader) {
+  enum { QUAD_INDICES = 6 };
+  BlendMode mode = submission->pass->blend_mode;
+  return (mode == BLEND_ALPHA || mode == BLEND_PREMULTIPLIED) && submission_is_shapes(submission) &&
+         reaches_every_pixel(submission, shader) && is_opaque(submission, shader, QUAD_INDICES);
 }

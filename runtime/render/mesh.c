@@ -97,7 +97,6 @@ void mesh_bounds(const Mesh *mesh, double least[3], double most[3]) {
   if (!position) return;
   BufferShape shape = position->buffer->shape;
   uint32_t *numbers = memory_new(position->buffer->size, 1);
-  batch_flush();
   buffer_read(position->buffer, 0, shape.count, numbers);
   const uint32_t *point = numbers;
   for (int i = 0; i < shape.count; i++, point += shape.components) {

@@ -5,8 +5,8 @@
 #include "gpu/alpha.h"
 #include "gpu/premultiply.h"
 #include "gpu/target.h"
-#include "render/batch.h"
 #include "render/observer.h"
+#include "render/state.h"
 
 #include <math.h>
 
@@ -29,25 +29,15 @@ static void *upside_down(const void *pixels, size_t row_bytes, size_t rows) {
   return flipped;
 }
 
-void pixels_record_spec(Texture *texture, const TextureSpec *spec) {
-  int settings[] = {spec->width,   spec->height,  spec->format, spec->filter,    spec->wrap,
-                    spec->samples, spec->mipmaps, spec->srgb,   spec->is_canvas, spec->refuses_depth};
-  object_record(texture, settings, sizeof settings);
-}
-
 Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error) {
   size_t row_bytes = (size_t)spec->width * layout_pixel_bytes(layout), rows = (size_t)spec->height;
   void *flipped = pixels ? upside_down(pixels, row_bytes, rows) : NULL;
   Texture *texture = texture_new(spec, flipped, layout, error);
   free(flipped);
-  if (!texture) return NULL;
-  pixels_record_spec(texture, spec);
-  if (pixels) object_record(texture, pixels, row_bytes * rows);
   return texture;
 }
 
 void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
-  batch_flush();
   size_t row_bytes = (size_t)rect.width * layout_pixel_bytes(layout);
   void *flipped = upside_down(pixels, row_bytes, (size_t)rect.height);
   Alpha written = alpha_of_pixels(pixels, (size_t)rect.width * (size_t)rect.height, layout);
@@ -57,12 +47,9 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
   if (copy) premultiply_into(copy, texture, from_bottom(texture, rect));
   texture->holds_light &= !covers(rect, texture);
   NOTIFY(wrote, (texture, from_bottom(texture, rect)));
-  object_record(texture, &rect, sizeof rect);
-  object_record(texture, pixels, row_bytes * (size_t)rect.height);
 }
 
 void pixels_get(Texture *texture, int x, int y, float color[4]) {
-  batch_flush();
   NOTIFY(reading, (texture, NULL));
   texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
   if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
@@ -74,7 +61,7 @@ void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y) {
   bool replaces_all = covers(destination, texture) && needed.x >= 0 && needed.y >= 0 &&
                       needed.x + needed.width <= source->spec.width &&
                       needed.y + needed.height <= source->spec.height;
-  Texture *copy = alpha_before_write(texture, source->storage.alpha, replaces_all);
+  Texture *copy = alpha_before_write(texture, alpha_of(source), replaces_all);
   Texture *shown = copy ? alpha_premultiplied(source, false) : NULL;
   target_copy(source, from_bottom(source, area), texture, destination.x, destination.y);
   if (shown) target_copy(shown, from_bottom(source, area), copy, destination.x, destination.y);
@@ -82,13 +69,10 @@ void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y) {
 }
 
 void pixels_capture(Texture *texture, Rect area, int x, int y) {
-  batch_flush();
   Texture *source = state.setup.pass.canvas;
   NOTIFY(reading, (source, texture));
   pixels_copy(source, area, texture, x, y);
   texture->holds_light |= source->holds_light;
-  object_record_use(texture, source);
-  object_record(texture, (Rect[]){area, {x, y, 0, 0}}, 2 * sizeof(Rect));
 }
 
 static Alpha alpha_of_color(const float stored[4], bool is_straight) {
@@ -113,13 +97,9 @@ static void clear_output(Texture *canvas, const float color[4]) {
   bool stays_straight = pass->blend_mode == BLEND_NONE;
   NOTIFY(clearing, (canvas, color, !scissor));
   pixels_fill(canvas, color, stays_straight, scissor);
-  object_record(canvas, color, 4 * sizeof *color);
-  object_record(canvas, &stays_straight, sizeof stays_straight);
-  if (scissor) object_record(canvas, scissor, sizeof *scissor);
 }
 
 void pixels_clear(const float color[4]) {
-  batch_flush();
   for (int i = pass_output_count(&state.setup.pass); i-- > 0;)
     clear_output(state.setup.pass.canvases[i], color);
 }
@@ -166,9 +146,8 @@ static void settle_alpha(const Image *image, const Texture *texture, bool opaque
 
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
   if (!image_check_save_path(path, error)) return false;
-  batch_flush();
   NOTIFY(reading, (texture, NULL));
-  Texture *shown = texture->storage.alpha == ALPHA_MIXED ? alpha_premultiplied(texture, false) : texture;
+  Texture *shown = alpha_of(texture) == ALPHA_MIXED ? alpha_premultiplied(texture, false) : texture;
   bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
   Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};
   image.pixels = memory_new((size_t)image.width * (size_t)image.height, image_pixel_bytes(image.depth));

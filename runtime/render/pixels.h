@@ -8,8 +8,6 @@
 
 // The caller owns the reference. `pixels` may be NULL.
 Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
-// Adds the settings to the texture's content hash.
-void pixels_record_spec(Texture *texture, const TextureSpec *spec);
 // The rectangle must lie inside the texture.
 void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 // The stored value of a pixel that lies inside the texture.

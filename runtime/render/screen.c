@@ -181,7 +181,7 @@ Texture *screen_new_follower(TextureSpec spec, float scale, Error *error) {
   texture->density = screen.spec.density;
   texture->window_scale = scale;
   spec.width = spec.height = 0; // the window's size is no part of how it is made
-  pixels_record_spec(texture, &spec);
+  texture_record_spec(texture, &spec);
   object_record(texture, &scale, sizeof scale);
   return texture;
 }

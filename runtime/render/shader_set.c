@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/words.h"
-#include "render/batch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -63,7 +62,6 @@ static bool check_type(const ProgramInput *input, GivenValue given, Error *error
 }
 
 static void store(Shader *shader, UniformSet *set, const char *name, size_t first, GivenValue given) {
-  batch_flush();
   if (given.kind == GIVEN_RESOURCES)
     uniforms_put_resources(set, name, first, given.resources, given.count);
   else

@@ -165,25 +165,27 @@ static void issue(const Submission *submission, Shader *shader, DrawInputs *draw
   wide_draw(&submission->range, &shader->compiled, pipeline);
 }
 
-// The copy goes first, since the draw may sample the canvas.
-static void keep_track_of_alpha(const Submission *submission, Shader *shader) {
+// The copy goes first, since the draw may sample the canvas. Returns the draw's `copy_before`.
+static Texture *keep_track_of_alpha(const Submission *submission, Shader *shader) {
   Pass pass = *submission->pass;
-  if (submission->texture == pass.canvas && pass.canvas->storage.alpha == ALPHA_MIXED)
-    alpha_premultiply(pass.canvas);
+  if (pass.canvas->storage.alpha != ALPHA_OPAQUE && draw_makes_opaque(submission, shader))
+    alpha_before_single_write(pass.canvas, ALPHA_OPAQUE, true);
   Alpha written = draw_alpha_written(submission, shader);
   if ((pass.canvases[1] && shader->compiled.own_fragment) || shader->has_storage) {
     for (int i = pass_output_count(&pass); i-- > 0;)
       alpha_before_single_write(pass.canvases[i], written, draw_replaces_all(submission, shader));
-    return;
+    return NULL;
   }
   pass.canvas = alpha_before_write(pass.canvas, written, draw_replaces_all(submission, shader));
-  if (!pass.canvas) return;
+  if (!pass.canvas) return NULL;
   if (written == ALPHA_STRAIGHT || written == ALPHA_MIXED) pass.blend_mode = BLEND_COVER;
   Submission again = *submission;
   again.pass = &pass;
+  if (submission->texture == submission->pass->canvas) again.copy_before = target_duplicate(pass.canvas);
   DrawInputs draw;
   Pipeline pipeline;
   issue(&again, shader, &draw, &pipeline);
+  return again.copy_before;
 }
 
 static void submit_with(const Submission *submission, Shader *shader) {
@@ -193,8 +195,9 @@ static void submit_with(const Submission *submission, Shader *shader) {
   budget_pause(PAUSE_DRAW, calls_behind(submission));
   NOTIFY(work_began, (shader, submission->pass->canvas));
   shader_begin_work(shader);
-  keep_track_of_alpha(submission, shader);
-  issue(submission, shader, &draw, &pipeline);
+  Submission issued = *submission;
+  issued.copy_before = keep_track_of_alpha(submission, shader);
+  issue(&issued, shader, &draw, &pipeline);
   NOTIFY(work_ended, ());
   shader_end_work(shader);
   if (shader->has_storage) storage_note_writes(shader);
@@ -206,6 +209,7 @@ static void submit_with(const Submission *submission, Shader *shader) {
 }
 
 void submit(const Submission *submission) {
+  objects_finish_deferred();
   Shader *shader = submission->pass->shader ? submission->pass->shader : standard_shader(submission);
   if (!shader || submission->range.count == 0 || !can_draw_with(shader, submission->pass)) return;
   float point_size = submission->point_size * submission->pass->canvas->density;

@@ -20,7 +20,8 @@ struct Submission {
   const Pass *pass;
   const Matrix *model;
   const float *color;
-  Texture *texture;             // or NULL
+  Texture *texture;     // or NULL
+  Texture *copy_before; // where the texture is the canvas, its premultiplied copy as it was before the draw
   float line_width, point_size; // logical units
   bool has_normals, wire;
   bool has_instanced;  // some attribute goes by instance

@@ -37,6 +37,7 @@ Uniform *uniforms_find(const UniformSet *set, const char *name) {
 }
 
 static Uniform *edit(UniformSet *set, const char *name) {
+  objects_finish_deferred();
   Uniform *uniform = uniforms_find(set, name);
   if (!uniform) {
     ARRAY_PUSH(*set, (Uniform){.name = string_copy(name)});

@@ -31,6 +31,13 @@ PAINTINGS = {
     "a shader of an opaque canvas":
         "local from = made(function() gfx.clear(0.8, 0.4, 0.2) end) gfx.blend('none') "
         "gfx.shader(shader 'vec4(texture(u_texture, v_uv).rgb, 0.5)') gfx.image(from, 0, 0)",
+    "a shader of a canvas that an opaque shape covers":
+        "local from = made(function() gfx.color(0.8, 0.4, 0.2) fill() end) gfx.blend('none') "
+        "gfx.shader(shader 'vec4(texture(u_texture, v_uv).rgb, 0.5)') gfx.image(from, 0, 0)",
+    "a mixed canvas drawn beside itself": "orange() fill(4) gfx.blend('none') fill(2) "
+                                          "gfx.blend() gfx.color() gfx.image(canvas, 4, 0)",
+    "a baked canvas drawn over itself": "gfx.blend('none') gfx.clear(0.8, 0.4, 0.2, 1 - 0.5 ^ 0.5) "
+                                        "gfx.blend() gfx.image(canvas, 0, 0)",
     "a copy of a blended canvas": "gfx.blend('none') gfx.image(blended(), 0, 0)",
     "a copy of a baked canvas": "gfx.blend('none') gfx.image(baked(), 0, 0)",
     "a copy of a mixed canvas": "gfx.blend('none') gfx.image(mixed(), 0, 0)",
@@ -71,10 +78,31 @@ def test_a_canvas_draws_and_saves_as_it_was_painted(options, tmp_path):
         assert abs(np.asarray(open_picture(tmp_path / f"{i + 1}.png"), int) - (204, 102, 51, 128)).max() <= 3, name
 
 
-def test_what_is_stored_stays_as_it_was_written(live):
-    session = live(SETUP + "canvas = mixed() gfx.image(canvas, 0, 0) canvas:save('a.png')")
+@pytest.mark.parametrize("use", ["gfx.image(canvas, 0, 0) canvas:save('a.png')",
+                                 "gfx.canvas(canvas) gfx.image(canvas, 0, 4)"])
+def test_what_is_stored_stays_as_it_was_written(use, live):
+    session = live(SETUP + "canvas = mixed() " + use)
     stored = [float(session.eval(f"(canvas:get_pixel({x}, 1))")) for x in (1, 6)]
     assert stored == pytest.approx([0.8, 0.4], abs=0.005)
+
+
+def test_pixels_written_between_draws_are_all_shown(tmp_path):
+    write(tmp_path, {"main.lua": """local texture = gfx.new_texture(8, 8)
+        function draw()
+          texture:set_pixels({ 1, 0, 0, 0.5 }, app.frame, 0, 1, 1)
+          texture:set_pixels({ 0, 1, 0, 0.5 }, 0, app.frame + 2, 1, 1)
+          gfx.image(texture, 0, 0)
+        end"""})
+    expected = np.zeros((8, 8, 3))
+    expected[0, :4, 0] = expected[2:6, 0, 1] = 128
+    assert abs(np.asarray(render("main.lua", "--size", "8x8", "--frame", 3, cwd=tmp_path))[..., :3] - expected).max() <= 1
+
+
+def test_the_premultiplied_copy_takes_nothing_from_the_memory_cap(live):
+    session = live("""texture = gfx.new_texture(256, 256) texture:set_pixels({ 1, 0, 0, 0.5 }, 0, 0, 1, 1)
+        gfx.image(gfx.new_texture(1, 1), 0, 0)
+        before = gfx.stats().gpu_bytes gfx.image(texture, 0, 0) after = gfx.stats().gpu_bytes""")
+    assert abs(int(session.eval("after - before"))) < 256
 
 
 def test_an_eraser_of_any_colour_leaves_nothing(tmp_path):
