@@ -1,5 +1,5 @@
-// Draws a texture's sheet for a person to look at. It passes by the drawing state, and counts as no draw of
-// the sketch's.
+// Draws a texture's flat view for a person to look at. It passes by the drawing state, and counts as no draw
+// of the sketch's.
 #pragma once
 
 #include "debug/flat_view.h"
@@ -17,7 +17,8 @@ typedef struct {
   float black, white;
 } Preview;
 
-// Where the sheet's top left lands in the output, and how many of the output's pixels one of its own covers.
+// Where the flat view's top left lands in the output, and how many of the output's pixels one of its own
+// covers.
 typedef struct {
   double x, y, scale_x, scale_y;
 } Placement;
@@ -26,7 +27,7 @@ typedef struct {
 Preview preview_of(Texture *texture);
 // Spreads what the survey found in the channels shown from black to white.
 void preview_stretch(Preview *preview, const Survey *survey);
-// The whole sheet, as large as it fits, in the middle of `room`, which counts from the top left. A strip,
+// The whole flat view, as large as it fits, in the middle of `room`, which counts from the top left. A strip,
 // such as a palette, is thickened.
 Placement preview_fit(const Texture *texture, Rect room);
 // Makes or resizes `*output`, which the caller drops. False if there is no memory for it.

@@ -1,4 +1,4 @@
-// Shows one cell of a texture's sheet in the inspector. SHAPE is 0 for flat, 1 for a cube and 2 for a volume.
+// Shows one cell of a texture's flat view in the inspector. SHAPE is 0 for flat, 1 for a cube and 2 for a volume.
 #if SHAPE == 0
 #define SAMPLER sampler2D
 #elif SHAPE == 1
