@@ -1,4 +1,4 @@
-// What libuv lacks for files: leases, other programs' open files, swapping, and nameless files.
+// What libuv lacks for files: leases, other programs' open files, swapping, nameless files and wide pipes.
 #include "base/path.h"
 #include "os/port.h"
 #include "os/writers.h"
@@ -61,3 +61,5 @@ bool port_exchange_files(const char *first, const char *second) {
 }
 
 int port_open_nameless_file(void) { return memfd_create("luster", MFD_CLOEXEC); }
+
+void port_widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }

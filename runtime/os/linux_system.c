@@ -48,12 +48,7 @@ static void ask_for_huge_pages(void *block) {
   madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
 }
 
-// Drivers free megabytes each frame, which would otherwise go back to the kernel and be faulted in again.
-void program_tune_memory(void) {
-  memory_on_large_block(ask_for_huge_pages);
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-}
+void program_tune_memory(void) { memory_on_large_block(ask_for_huge_pages); }
 
 // It is measured from outside, because AddressSanitizer cannot run under a limit on address space.
 size_t port_resident_bytes(int process_id) {

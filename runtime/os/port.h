@@ -12,6 +12,8 @@ bool port_succeeded(long long result);
 bool port_exchange_files(const char *first, const char *second);
 // Opens an empty file that has no name, or returns -1.
 int port_open_nameless_file(void);
+// Lets a pipe hold more, as docs/performance.md measures. One that stays narrow is merely slower.
+void port_widen_pipe(int descriptor);
 
 // Calls `start`, so that the thread which it starts receives no signals.
 bool port_without_signals(bool (*start)(void *argument), void *argument);

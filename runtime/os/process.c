@@ -78,6 +78,7 @@ static bool open_pipe(int *reader, int *writer, bool we_read) {
   uv_file ends[2];
   if (!port_succeeded(uv_pipe(ends, we_read ? UV_NONBLOCK_PIPE : 0, we_read ? 0 : UV_NONBLOCK_PIPE)))
     return false;
+  port_widen_pipe(ends[0]);
   *reader = ends[0];
   *writer = ends[1];
   return true;
