@@ -5,6 +5,7 @@
 #include "host/sources.h"
 #include "lua/args.h"
 #include "lua/library.h"
+#include "os/filesystem.h"
 
 // Pushes the module's chunk and its path.
 static void push_file_loader(lua_State *L, const char *name, int package) {

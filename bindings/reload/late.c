@@ -8,7 +8,7 @@
 #include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "reload/access.h"
 #include "reload/snapshot.h"
 
@@ -68,13 +68,13 @@ static void extend_base(const Graph *before) {
 static lua_State *begin_host_work(lua_State *L, bool *was_collecting) {
   *was_collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
   lua_gc(L, LUA_GCSTOP);
-  stopwatch_excuse();
+  budget_pause(PAUSE_LOAD, 1);
   return watchdog_follow(NULL);
 }
 
 static void end_host_work(lua_State *L, lua_State *running, bool was_collecting) {
   watchdog_follow(running);
-  stopwatch_resume(true);
+  budget_resume(PAUSE_LOAD, true);
   if (was_collecting) lua_gc(L, LUA_GCRESTART);
 }
 

@@ -14,6 +14,3 @@ const char *path_extension(const char *path);
 bool path_has_extension(const char *path, const char *extension);
 // The list ends with NULL.
 bool path_has_any_extension(const char *path, const char *const *extensions);
-// These have moved to os/filesystem.h.
-bool path_is_file(const char *path);
-bool path_is_folder(const char *path);

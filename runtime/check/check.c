@@ -2,7 +2,7 @@
 #include "check/private.h"
 
 #include "base/root.h"
-#include "os/stopwatch.h"
+#include "os/budget.h"
 #include "render/screen.h"
 
 #include <stdio.h>
@@ -11,7 +11,7 @@
 enum { FREE_DRAWS = 500000 };
 
 static void examine_draw(const IssuedDraw *issued) {
-  stopwatch_excuse();
+  budget_pause(PAUSE_LOAD, 1);
   Draw draw = {issued->submission, issued->submission->pass, issued->shader,      &issued->shader->compiled,
                issued->inputs,     issued->pipeline,         .spot = check_here()};
   const TextureSpec *target = &draw.pass->canvas->spec;
@@ -21,8 +21,8 @@ static void examine_draw(const IssuedDraw *issued) {
   bool wants_pixels = check_colors_draw(&draw);
   check_geometry_draw(&draw, wants_pixels);
   if (wants_pixels && draw.area.width > 0) check_colors_probe(&draw);
-  stopwatch_resume(true);
-  if (++check.draws < FREE_DRAWS) stopwatch_start();
+  budget_resume(PAUSE_LOAD, true);
+  if (++check.draws < FREE_DRAWS) budget_start();
 }
 
 static void examine_dispatch(const Shader *shader) {

@@ -1,11 +1,8 @@
 #include "commands/answers.h"
 
 #include "base/utf8.h"
-#include "os/terminal.h"
 
 #include <stdlib.h>
-
-FILE *answers_take_output(void) { return terminal_take_output(); }
 
 bool answer_send(FILE *output, json_object *answer) {
   const char *json = json_object_to_json_string_ext(answer, JSON_C_TO_STRING_NOSLASHESCAPE);

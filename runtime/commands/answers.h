@@ -6,9 +6,6 @@
 #include <json.h>
 #include <stdio.h>
 
-// Keeps standard output for the result, which the caller closes. Whatever else is printed, a child process's
-// output included, then reaches standard error.
-FILE *answers_take_output(void);
 // Writes one line, and frees the answer. False if nobody is reading.
 bool answer_send(FILE *output, json_object *answer);
 

@@ -7,6 +7,7 @@
 #include "inspector/live_check.h"
 #include "os/clock.h"
 #include "os/signals.h"
+#include "os/terminal.h"
 #include "playback/playback.h"
 
 #include <stdio.h>
@@ -105,7 +106,7 @@ int check_run(const Options *options, const Client *client) {
   Warnings warnings = {0};
   signals_install();
   setvbuf(stdout, NULL, _IOLBF, 0);
-  FILE *json = options->json ? answers_take_output() : NULL;
+  FILE *json = options->json ? terminal_take_output() : NULL;
   bool is_black = false;
   examine(options, client, &errors, &warnings, &is_black);
   if (json) {

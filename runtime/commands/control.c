@@ -27,7 +27,7 @@ static struct {
 // The sketch, and any command that it runs, is left an empty standard input, so that neither can take a line.
 void control_open(void) {
   control.commands = terminal_take_input();
-  control.answers = answers_take_output();
+  control.answers = terminal_take_output();
 }
 
 void control_close(void) {

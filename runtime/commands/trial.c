@@ -93,7 +93,7 @@ int trial_serve(const Options *options, const Client *sketch_client) {
   ScreenSpec screen;
   if (fread(&screen, sizeof screen, 1, stdin) != 1) return STATUS_USAGE;
   terminal_drop_input();
-  FILE *output = answers_take_output();
+  FILE *output = terminal_take_output();
   signals_install();
   TrialResult result = {0};
   bool opened = app_open(options, sketch_client, &result.fault.error);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/root.h"
 #include "check/check.h"
+#include "os/filesystem.h"
 #include "playback/playback.h"
 
 enum { LIVE_FRAMES = 4 };
