@@ -2,6 +2,7 @@
 
 #include "os/port.h"
 
+#include <errno.h>
 #include <uv.h>
 
 enum { MOST_BYTES_A_CALL = 1 << 30, CURRENT_POSITION = -1 };
@@ -19,8 +20,11 @@ int descriptor_open(const char *path, OpenMode mode) {
   return or_failure(uv_fs_open(NULL, &(uv_fs_t){0}, path, FLAGS[mode], 0666, NULL));
 }
 
+// libuv clears errno in every call, but a caller that closes after a failure has yet to report its cause.
 bool descriptor_close(int descriptor) {
-  return port_succeeded(uv_fs_close(NULL, &(uv_fs_t){0}, descriptor, NULL));
+  int cause = errno, result = uv_fs_close(NULL, &(uv_fs_t){0}, descriptor, NULL);
+  errno = cause;
+  return port_succeeded(result);
 }
 
 ptrdiff_t descriptor_read(int descriptor, void *bytes, size_t size) {
