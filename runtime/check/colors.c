@@ -128,14 +128,21 @@ static void look_at_alpha(const Draw *draw, const Tally *tally) {
   site->alpha_is_fixed = !has_values && state.color[3] > 0;
 }
 
-static void set_premultiplying(const Draw *draw, bool on) {
-  const ProgramInput *uniform = compiled_uniform(draw->compiled, GLSL_PREMULTIPLY_UNIFORM);
-  if (uniform && draw->inputs->premultiply_output) program_set(uniform, (double[]){on}, 1);
+// A probe wants each fragment as the user's own code left it, neither premultiplied nor discarded.
+static void set_finishing(const Draw *draw, bool on) {
+  static const char *const NAMES[] = {GLSL_PREMULTIPLY_UNIFORM, GLSL_CUT_OUT_UNIFORM};
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+    const ProgramInput *uniform = compiled_uniform(draw->compiled, NAMES[i]);
+    if (!uniform) continue;
+    float value[16] = {0};
+    if (on) builtin_read(builtin_find(NAMES[i], NULL), draw->inputs, uniform->type, value);
+    program_set(uniform, (double[]){value[0]}, 1);
+  }
 }
 
 void check_colors_probe(const Draw *draw) {
   Site *site = draw->site;
-  set_premultiplying(draw, false);
+  set_finishing(draw, false);
   Tally tally = check_tally(draw, false);
   site->was_probed = true;
   if (tally.count > 0) {
@@ -147,7 +154,7 @@ void check_colors_probe(const Draw *draw) {
     check_black_draw(draw);
   }
   check_inputs_probe(draw);
-  set_premultiplying(draw, true);
+  set_finishing(draw, true);
 }
 
 static bool has_clear_picker(void) {

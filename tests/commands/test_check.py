@@ -71,6 +71,9 @@ FAULTY = {
         f"{VISIBLE}\ngfx.color('#ff800000') -- HERE\ngfx.push() gfx.color(0, 0, 0) gfx.pop()\ngfx.rect(9, 9, 9, 9)")),
     "zero alpha from a shader": ("zero alpha", shaded(main_of(
         "vec3 c = vec3(v_uv, 1.0);\ngl_FragColor = vec4(c, 0.0); // HERE"))),
+    "zero alpha from a sprite's shader, with depth": ("zero alpha", shaded(
+        main_of("gl_FragColor = vec4(texture(u_texture, v_uv).rgb, 0.0); // HERE"), f"local t = {WHITE}",
+        "gfx.depth('less') gfx.shader(s) gfx.image(t, 0, 0, 64, 48)")),
     "zero alpha from an unset uniform": ("zero alpha", "'opacity'", shaded(main_of(
         "gl_FragColor = vec4(v_uv, 1.0, opacity); // HERE", "uniform float opacity;"))),
     "bytes in a colour": ("255", sketch("gfx.color(250, 128, 30) -- HERE\ngfx.rect(5, 5, 20, 20)")),
