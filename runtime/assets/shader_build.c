@@ -164,13 +164,13 @@ static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Er
 // "toy.json<part>Buffer A" becomes the file, and a word after the line's number.
 static void name_the_parts(Error *error) {
   Text message = {0};
-  char *part = strchr(error->file, EFFECT_PART[0]);
+  char *part = strchr(error->file, GLSL_FILE_PART[0]);
   if (part) {
     *part = '\0';
     text_addf(&message, "in %s: ", part + 1);
   }
   const char *rest = error->message;
-  for (const char *mark; (mark = strchr(rest, EFFECT_PART[0]));) {
+  for (const char *mark; (mark = strchr(rest, GLSL_FILE_PART[0]));) {
     const char *line = mark + strcspn(mark, ":'"), *end = line + strspn(line, ":0123456789");
     text_addf(&message, "%.*s%.*s in %.*s%s", (int)(mark - rest), rest, (int)(end - line), line,
               (int)(line - mark - 1), mark + 1, end > line ? ":" : "");

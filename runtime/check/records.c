@@ -93,7 +93,7 @@ void check_report(Spot spot, Verdict verdict, const char *advice, const char *fo
   vsnprintf(problem->message, sizeof problem->message, format, arguments);
   va_end(arguments);
   error_at(problem, spot.file, spot.line, "%s", problem->message);
-  char *part = strchr(problem->file, EFFECT_PART[0]);
+  char *part = strchr(problem->file, GLSL_FILE_PART[0]);
   if (part) {
     *part = '\0';
     error_at(problem, problem->file, spot.line, "in %s: %s", part + 1, problem->message);

@@ -8,8 +8,6 @@
 
 enum { EFFECT_MAX_PASSES = 64, EFFECT_MAX_FILE_BYTES = 16 << 20, EFFECT_OUTPUT = -1 };
 
-#define EFFECT_PART GLSL_FILE_PART
-
 // What the host can supply. Each is padded or cut to the type that the shader declares.
 typedef enum {
   HOST_TIME,

@@ -133,7 +133,7 @@ static bool share_heading(const Parameter *a, const Parameter *b) {
 static void draw_heading(const EffectParameter *declared) {
   const char *name = path_name(declared->file);
   bool is_built_in = declared->syntax == SYNTAX_BUILT_IN;
-  char *heading = string_format("%.*s%s", (int)strcspn(name, is_built_in ? "." : EFFECT_PART), name,
+  char *heading = string_format("%.*s%s", (int)strcspn(name, is_built_in ? "." : GLSL_FILE_PART), name,
                                 is_built_in ? " (built in)" : "");
   ui_heading(heading);
   free(heading);

@@ -136,8 +136,8 @@ static bool read_inputs(Toy *toy, json_object *inputs, ToyPass *pass, int tab) {
 }
 
 static bool add_tab(Toy *toy, json_object *const tabs[TAB_COUNT], int tab) {
-  char *common = string_format("%s" EFFECT_PART "Common", toy->request->path);
-  char *file = string_format("%s" EFFECT_PART "%s", toy->request->path, TAB_NAMES[tab]);
+  char *common = string_format("%s" GLSL_FILE_PART "Common", toy->request->path);
+  char *file = string_format("%s" GLSL_FILE_PART "%s", toy->request->path, TAB_NAMES[tab]);
   ToyPass pass = {.common = {tabs[TAB_COMMON] ? common : NULL, text_at(tabs[TAB_COMMON], "code"), 1},
                   .code = {file, text_at(tabs[tab], "code"), 1},
                   .target =

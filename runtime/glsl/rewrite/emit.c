@@ -156,7 +156,7 @@ static void write_precisions(Writer *writer, const Rewrite *rewrite) {
 
 static void write_token(Writer *writer, const Rewrite *rewrite, const Token *token) {
   const Edit *edit = edit_of(rewrite, token);
-  char last = writer->text.chars[writer->text.length - 1];
+  char last = *(writer->text.chars ? writer->text.chars + writer->text.length - 1 : "\n");
   // Mesa joins the sign in `-MACRO` to one that the macro begins with, and reads `--`.
   bool may_join = (last == '-' || last == '+') && token_is_identifier(token);
   if ((token->spaced && last != '\n') || may_join) text_add(&writer->text, " ");
