@@ -118,3 +118,21 @@ void object_record_use(void *object, const void *ingredient) {
   uint64_t content_hash = ingredient && objects.recording ? object_content_hash(ingredient) : 0;
   object_record(object, &content_hash, sizeof content_hash);
 }
+
+struct ObjectsCopy {
+  ARRAY(Object *) kept;
+};
+
+ObjectsCopy *objects_copy(void) {
+  objects_finish_deferred();
+  ObjectsCopy *copy = memory_new(1, sizeof *copy);
+  for (Object *object = objects.newest; object; object = object->next)
+    ARRAY_PUSH(copy->kept, object_retain(object));
+  return copy;
+}
+
+void objects_free_copy(ObjectsCopy *copy) {
+  ARRAY_EACH (object, copy->kept) object_drop(*object);
+  ARRAY_FREE(copy->kept);
+  free(copy);
+}

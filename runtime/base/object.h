@@ -57,3 +57,8 @@ unsigned objects_recordings(void);
 void object_record(void *object, const void *bytes, size_t size);
 // Adds another object's content hash, while recording. `ingredient` may be NULL.
 void object_record_use(void *object, const void *ingredient);
+
+// Keeps every live object.
+typedef struct ObjectsCopy ObjectsCopy;
+ObjectsCopy *objects_copy(void);
+void objects_free_copy(ObjectsCopy *copy);

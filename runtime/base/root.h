@@ -1,6 +1,7 @@
 // The root from which every module's state hangs, so that nobody keeps a list of what to reset.
 //
 // A module keeps its state in one static struct whose first value is all zeros, and names it with ROOT_STATE.
+// If a sketch can change it, the module also names it with ROOT_REWOUND or ROOT_REWOUND_BY.
 #pragma once
 
 #include <stddef.h>
@@ -31,3 +32,45 @@ void root_reset(Lifetime lifetime);
     static RootEntry root_entry = {&(variable), sizeof(variable), (release), NULL};                          \
     root_add(&root_entry, (lifetime));                                                                       \
   }
+
+// How a state that is more than its bytes goes into a checkpoint and comes back.
+//
+// A checkpoint keeps every object that was alive when it was taken, so a copy holds bare pointers to objects
+// and takes no references. `restore` retains those that the state holds afterwards, and drops those it held.
+typedef struct {
+  void *(*copy)(void);
+  // The objects have their contents back by then. Among states the order is not fixed.
+  void (*restore)(const void *copy);
+  // It may come after the state has been released. NULL stands for free().
+  void (*free)(void *copy);
+  size_t (*bytes)(void); // of all the copies, with what they share counted once; may be NULL
+  size_t (*cost)(void);  // about what one more copy would add; may be NULL
+} Rewinder;
+
+typedef struct RewoundEntry {
+  void *state;
+  size_t size;
+  const Rewinder *rewinder; // NULL for plain bytes
+  struct RewoundEntry *next;
+} RewoundEntry;
+
+void root_add_rewound(RewoundEntry *entry);
+
+// A copy of every rewound state. Only session/checkpoint.c makes them.
+typedef struct RootCopy RootCopy;
+RootCopy *root_copy(void);
+void root_restore(const RootCopy *copy);
+void root_free_copy(RootCopy *copy);
+size_t root_copies_bytes(void);
+size_t root_copy_cost(void);
+
+#define ROOT_ADD_REWOUND(name, ...)                                                                          \
+  __attribute__((constructor)) static void rewind_##name(void) {                                             \
+    static RewoundEntry root_entry = {__VA_ARGS__};                                                          \
+    root_add_rewound(&root_entry);                                                                           \
+  }
+// These go at file scope too. The first two copy bytes, so the state must own no memory and no object.
+#define ROOT_REWOUND(variable) ROOT_ADD_REWOUND(variable, .state = &(variable), .size = sizeof(variable))
+#define ROOT_REWOUND_MEMBER(variable, member)                                                                \
+  ROOT_ADD_REWOUND(variable##_##member, .state = &(variable).member, .size = sizeof(variable).member)
+#define ROOT_REWOUND_BY(table) ROOT_ADD_REWOUND(table, .rewinder = &(table))
