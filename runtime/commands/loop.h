@@ -1,6 +1,8 @@
 // A live run: input, saves, frames and their pace.
 #pragma once
 
+#include "base/error.h"
+
 // Runs the open app until something asks it to quit.
 void loop_run(void);
 // Pauses, and runs one frame with its check for saved files.
@@ -9,3 +11,13 @@ void loop_step_once(void);
 void loop_restart(void);
 // Shows the last good picture, with the inspector and the standing faults over it.
 void loop_present(void);
+
+// These three return once they have arrived, and keep the window alive meanwhile. They fail if a frame on the
+// way does, or if the user presses Esc.
+
+// Pauses before that frame, with everything as it was then and today's files applied.
+bool loop_seek(int frame, Error *error);
+// Goes to frame `first`, and back there after each frame `end` - 1, until playback_end_loop.
+bool loop_repeat(int first, int end, Error *error);
+// Runs the saved files from nothing, on the recorded input, up to the current frame.
+bool loop_replay(Error *error);

@@ -26,3 +26,8 @@ bool playback_step(double elapsed);
 void playback_redraw(void);
 // Runs a line of code, which sees the next frame's time and input.
 Answer playback_eval(const char *code, EvalStyle style);
+
+// Takes input that is meant for the sketch. Among recorded frames a press or the wheel takes over from the
+// recording, and so does a move if `is_deliberate`, which a mouse that crosses the window is not.
+void playback_take_event(const Event *event, bool is_deliberate);
+void playback_end_loop(void);

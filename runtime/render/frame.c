@@ -11,6 +11,9 @@ void frame_enter(const Frame *frame) { now = *frame; }
 
 Frame frame_enter_top_level(void) {
   Frame outer = now;
-  now = (Frame){.phase = PHASE_TOP_LEVEL, .drawing = outer.drawing};
+  now = (Frame){.phase = PHASE_TOP_LEVEL,
+                .is_replayed = outer.is_replayed,
+                .is_unseen = outer.is_unseen,
+                .drawing = outer.drawing};
   return outer;
 }

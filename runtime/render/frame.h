@@ -20,6 +20,10 @@ typedef struct {
   int pixels[2];    // the screen's, as the frame begins
   float density;
 
+  // A recording holds neither of these.
+  bool is_replayed; // it has run before, so what it does outside the process has been done
+  bool is_unseen;   // it is replayed only to reach a later frame, so it prints nothing either
+
   // The session fills these in, since the sketch has a say in them.
   double size[2];   // the screen's, in the mouse's units
   unsigned drawing; // counts every time that the screen is begun; 0 for the main file's top level

@@ -112,6 +112,7 @@ static bool restart(const Frame *frame) {
   app.restarts++;
   app.revision++;
   enter(*frame, 0);
+  if (app.client->open) app.client->open();
   app.client->start();
   return !app.client->fault(0);
 }

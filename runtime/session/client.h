@@ -34,7 +34,7 @@ typedef struct {
 } Script;
 
 typedef struct {
-  // Runs the saved files from nothing, after `stop` unless it is the first time.
+  // Runs the saved files from nothing. It follows `open`, or the restore of a checkpoint taken just after it.
   void (*start)(void);
   void (*stop)(void);
   // Looks for saves. `saved_asset` is a file that the asset cache has just seen saved, or NULL. Returns
@@ -45,4 +45,13 @@ typedef struct {
   // The standing faults, counting from 0; NULL past the last.
   const Fault *(*fault)(size_t index);
   const Script *script; // NULL where there is none
+
+  // The rest may be NULL.
+
+  // Makes ready for a run, after `stop` unless it is the first time. It runs none of the user's code.
+  void (*open)(void);
+  // The part of `reload` that obeys parameters_take_tuning, with no look for saves.
+  bool (*tune)(void);
+  // Whether the files are newer than the running code. It runs nothing, and a restore follows if they are.
+  bool (*is_behind)(void);
 } Client;
