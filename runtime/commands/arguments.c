@@ -19,6 +19,7 @@ enum {
   MAX_SUPERSAMPLE = 8,
   MAX_FRAME = 1000000000,
   DEFAULT_CAP_MIB = 2048,
+  DEFAULT_HISTORY_MIB = 256,
   DEFAULT_FPS = 60,
   VIDEO_SECONDS = 5
 };
@@ -66,9 +67,9 @@ static bool read_pair(const char *text, char separator, int most, int *first, in
   return true;
 }
 
-static bool read_mebibytes(const Parser *parser, size_t *bytes) {
+static bool read_mebibytes(const Parser *parser, int least, size_t *bytes) {
   int mebibytes = 0;
-  bool valid = read_whole(parser, 1, 1 << 24, &mebibytes);
+  bool valid = read_whole(parser, least, 1 << 24, &mebibytes);
   *bytes = (size_t)mebibytes << 20;
   return valid;
 }
@@ -155,8 +156,10 @@ READER(read_json) { return options->json = true; }
 READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
 READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
 READER(read_timeout) { return read_real(parser, 0, 86400, &options->timeout); }
-READER(read_max_memory) { return read_mebibytes(parser, &options->max_memory); }
-READER(read_max_gpu_memory) { return read_mebibytes(parser, &options->max_gpu_memory); }
+READER(read_max_memory) { return read_mebibytes(parser, 1, &options->max_memory); }
+READER(read_max_gpu_memory) { return read_mebibytes(parser, 1, &options->max_gpu_memory); }
+READER(read_history) { return read_mebibytes(parser, 0, &options->history); }
+READER(read_take) { return *(options->take = parser->value) || expected(parser, "the name of a file"); }
 READER(read_transparent) { return options->transparent = true; }
 READER(read_no_batching) { return options->no_batching = true; }
 READER(read_no_vsync) { return options->no_vsync = true; }
@@ -206,6 +209,8 @@ static const Flag FLAGS[] = {
     {"--fps", 0, ANY, "N", "fixed step of 1/N seconds (with no window 60, or 50 for a GIF)", read_fps},
     {"--seed", 0, ANY, "N", "random seed (default 0)", read_seed},
     {"--set", 0, ANY, "NAME=VALUE", "sets a parameter or uniform; 1,0,0 is a vector", read_setting},
+    {"--take", 0, ANY, "FILE", "plays a saved performance: its seed, size, steps, input and tuning",
+     read_take},
     {"--dialect", 0, ANY, "NAME", "the shader's dialect, where it is not to be detected", read_dialect},
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
@@ -222,6 +227,7 @@ static const Flag FLAGS[] = {
     {"--devices", 0, ALWAYS, NULL, "prints the renderer in use, and the devices to choose from",
      read_devices},
     {"--quit-after", 0, LIVE, "N", "leaves after N frames", read_quit_after},
+    {"--history", 0, LIVE, "MIB", "memory for rewinding (default 256, 0 for none)", read_history},
     {"--no-vsync", 0, LIVE, NULL, "runs as fast as it can", read_no_vsync},
     {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
     {"--headless", 0, LIVE, NULL, "runs with no window", read_headless},
@@ -355,8 +361,12 @@ static bool read_bare_word(Options *options, const char *word, bool has_operand,
 
 bool options_parse(Options *options, int argc, char **argv, Error *error) {
   size_t cap = (size_t)DEFAULT_CAP_MIB << 20;
-  *options =
-      (Options){.end_frame = 1, .supersample = 1, .timeout = -1, .max_memory = cap, .max_gpu_memory = cap};
+  *options = (Options){.end_frame = 1,
+                       .supersample = 1,
+                       .timeout = -1,
+                       .max_memory = cap,
+                       .max_gpu_memory = cap,
+                       .history = (size_t)DEFAULT_HISTORY_MIB << 20};
   int named = argc > 1 ? words_find(COMMAND_NAMES, argv[1]) : -1, skipped = named >= 0;
   if (skipped) options->command = COMMAND_RENDER + named;
   if (!skipped && argc > 1 && is_bare_word(argv[1]) &&

@@ -35,6 +35,8 @@ typedef struct {
   int quit_after; // 0 for never
   double timeout; // 0 for none
   size_t max_memory, max_gpu_memory;
+  size_t history;   // the bytes that checkpoints may hold; 0 for none
+  const char *take; // the file to play, or NULL
   bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
   bool is_trial; // of dropped files, which must change nothing outside the process
 } Options;
