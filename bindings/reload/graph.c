@@ -16,9 +16,31 @@ Graph *graph_new(lua_State *L, bool comparable) {
   return graph;
 }
 
+Graph *graph_copy(const Graph *graph) {
+  Graph *copy = memory_new(1, sizeof *copy);
+  *copy = *graph;
+  copy->nodes.items = NULL, copy->fields.items = NULL;
+  ARRAY_RESERVE(copy->nodes, 0);
+  ARRAY_RESERVE(copy->fields, 0);
+  memcpy(copy->nodes.items, graph->nodes.items, graph->nodes.count * sizeof(Node));
+  memcpy(copy->fields.items, graph->fields.items, graph->fields.count * sizeof(Field));
+  copy->by_id = map_copy(&graph->by_id);
+  return copy;
+}
+
+size_t graph_bytes(const Graph *graph) {
+  return graph->nodes.count * sizeof(Node) + graph->fields.count * sizeof(Field) + map_bytes(&graph->by_id);
+}
+
+void graph_let_go(const Graph *graph) { luaL_unref(graph->L, LUA_REGISTRYINDEX, graph->anchors); }
+
 void graph_free(Graph *graph) {
   if (!graph) return;
-  luaL_unref(graph->L, LUA_REGISTRYINDEX, graph->anchors);
+  graph_let_go(graph);
+  graph_discard(graph);
+}
+
+void graph_discard(Graph *graph) {
   ARRAY_FREE(graph->nodes);
   ARRAY_FREE(graph->fields);
   map_free(&graph->by_id);

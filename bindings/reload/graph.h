@@ -57,6 +57,12 @@ typedef struct {
 
 Graph *graph_new(lua_State *L, bool comparable);
 void graph_free(Graph *graph);
+// The two halves of graph_free: the first touches only the Lua heap, and the second never does.
+void graph_let_go(const Graph *graph);
+void graph_discard(Graph *graph);
+// The copy shares the list of objects, so only one of the two may be used with any one heap.
+Graph *graph_copy(const Graph *graph);
+size_t graph_bytes(const Graph *graph);
 // Pops a value and records it. What it holds is recorded by the next graph_scan.
 Value graph_take(Graph *graph, bool as_key);
 void graph_scan(Graph *graph);

@@ -10,6 +10,7 @@
 #include "lua/library.h"
 #include "os/budget.h"
 #include "reload/access.h"
+#include "reload/base.h"
 #include "reload/snapshot.h"
 
 #include <lauxlib.h>
@@ -95,6 +96,7 @@ static int load_late(lua_State *L) {
   const char *name = lua_tostring(L, 1);
   lua_pushcfunction(L, modules_load);
   lua_pushvalue(L, 1);
+  if (base_graph()) late.base = base_graph_to_change();
   bool collecting, was_recording = objects_recording();
   lua_State *running = begin_host_work(L, &collecting);
   Graph *before = late.base ? snapshot_environment(late.base->L, false) : NULL;

@@ -239,7 +239,7 @@ static void pair_renamed_functions(Matcher *matcher) {
   map_free(&fresh);
 }
 
-Match match_graphs(Graph *old, Graph *fresh) {
+Match match_graphs(const Graph *old, Graph *fresh) {
   Matcher matcher = {
       .match = {old, fresh, .old_of = graph_new_indices(fresh), .fresh_of = graph_new_indices(old)}};
   pair_certainties(&matcher);

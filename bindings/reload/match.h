@@ -7,13 +7,14 @@
 enum { ENVIRONMENT_NODES = 4 };
 
 typedef struct {
-  Graph *old, *fresh;
+  const Graph *old;
+  Graph *fresh;
   int *old_of, *fresh_of; // each node's counterpart, or -1
   ARRAY(int) named_cells; // of the new run: locals that their file and name alone identify
 } Match;
 
 // The caller calls match_free; the graphs stay the caller's.
-Match match_graphs(Graph *old, Graph *fresh);
+Match match_graphs(const Graph *old, Graph *fresh);
 void match_free(Match *match);
 
 // The field of a matched node's counterpart that has the same key, or NULL.

@@ -121,7 +121,8 @@ static void write_changed_fields(const Plan *plan, int node, Names *started_over
     if (agrees &&
         (!starts_over(plan, field->value) || (!list_holds(list, field) && was_switched(plan, node, field))))
       continue;
-    if (counterpart) names_add(started_over, plan, node, field);
+    if (counterpart && !(agrees && plan->verdicts[field->value.node].taken_over))
+      names_add(started_over, plan, node, field);
     if (agrees && list_holds(list, field)) continue; // it has been replaced, wherever it has moved to
     push_outcome(plan, field->key);
     push_outcome(plan, field->value);

@@ -161,7 +161,7 @@ Plan plan_merge(const Match *match, const Snapshot *snapshot) {
     int old = match->old_of[i],
         own = old < 0 ? -1 : graph_find(snapshot->graph, match->old->nodes.items[old].id);
     bool is_new_code = old >= 0 && fresh_node(&plan, (int)i)->kind == NODE_FUNCTION;
-    plan.verdicts[i] = (Verdict){is_new_code ? FATE_REPLACES : FATE_NEW, false, own, own, -1, NULL};
+    plan.verdicts[i] = (Verdict){is_new_code ? FATE_REPLACES : FATE_NEW, false, false, own, own, -1, NULL};
   }
   find_those_at_home(&plan);
   find_differences(&plan);

@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
   Fate fate;
   bool differs;     // from its counterpart, in a way that cannot be merged
+  bool taken_over;  // it differs, but has taken over the running object's contents, so nothing is lost
   int own, running; // snapshot nodes: its counterpart's object, and the one that its variable holds now
   int holder;       // the node through which it was reached, or -1
   const Field *place;
