@@ -15,14 +15,20 @@
 #include "session/viewer.h"
 #include "tuning/settings.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 // An asset that a sketch loads only now and then stays cached for about a minute.
 enum { ASSET_PATIENCE_FRAMES = 3600 };
 
 App app;
+ROOT_REWOUND_MEMBER(app, drawings)
 
 bool app_has_window(void) { return !app.options->headless; }
 
 static void print_asset_fault(const Error *error) {
+  if (frame_now()->is_unseen && strcmp(error->message, app.printed_asset_fault.message) == 0) return;
+  app.printed_asset_fault = *error;
   Fault fault = {.error = *error};
   fault_read_excerpt(&fault);
   fault_print(&fault);
@@ -50,6 +56,8 @@ bool app_open(const Options *options, const Client *sketch_client, Error *error)
 static void stop(void) {
   if (!app.is_started) return;
   app.is_started = false;
+  checkpoint_free(app.origin);
+  app.origin = NULL;
   app.client->stop();
   screen_begin(true);
   root_reset(LIFETIME_RUN);
@@ -82,12 +90,36 @@ void app_quit(int exit_status) {
 
 bool app_should_quit(void) { return app.quitting || signals_want_exit(); }
 
-bool app_reload(void) {
+// What runs between frames has only these two of its own.
+static void mark_present(bool is_replayed, bool is_unseen) {
+  Frame frame = *frame_now();
+  frame.is_replayed = is_replayed;
+  frame.is_unseen = is_unseen;
+  frame_enter(&frame);
+}
+
+static bool reload(bool again) {
+  mark_present(again, again);
   const char *saved_asset = assets_reload(print_asset_fault);
   bool changed = app.client->reload(saved_asset) || saved_asset;
   app.revision += changed;
   return changed;
 }
+
+bool app_reload(void) { return reload(false); }
+
+bool app_reload_again(void) { return reload(true); }
+
+bool app_tune(const Frame *next) {
+  mark_present(next->is_replayed, next->is_unseen);
+  bool changed = app.client->tune && app.client->tune();
+  app.revision += changed;
+  return changed;
+}
+
+bool app_is_behind(void) { return app.client->is_behind && app.client->is_behind(); }
+
+bool app_reload_assets(void) { return assets_reload(print_asset_fault) != NULL; }
 
 void app_note_save(void) {
   app.saves++;
@@ -105,16 +137,45 @@ void app_begin_drawing(void) {
   screen_begin(!display_settings()->keeps_picture);
 }
 
-static bool restart(const Frame *frame) {
+void app_end_drawing(bool good) { screen_end(good); }
+
+void app_notify(const char *format, ...) {
+  if (frame_now()->is_unseen) return;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(app.notice, sizeof app.notice, format, arguments);
+  va_end(arguments);
+  app.has_notice = true;
+}
+
+const char *app_take_notice(void) {
+  if (!app.has_notice) return NULL;
+  app.has_notice = false;
+  return app.notice;
+}
+
+static bool start(const Frame *top_level) {
+  app.restarts++;
+  app.revision++;
+  enter(*top_level, 0);
+  app.client->start();
+  return !app.client->fault(0);
+}
+
+static bool restart(const Frame *top_level) {
   stop();
   display_restart();
   app.is_started = true;
-  app.restarts++;
-  app.revision++;
-  enter(*frame, 0);
+  enter(*top_level, 0);
   if (app.client->open) app.client->open();
-  app.client->start();
-  return !app.client->fault(0);
+  if (app.options->command == COMMAND_RUN) app.origin = checkpoint_take();
+  return start(top_level);
+}
+
+bool app_start_over(const Frame *top_level) {
+  checkpoint_restore(app.origin);
+  display_resize(top_level->pixels, top_level->density);
+  return start(top_level);
 }
 
 bool app_frame(const Frame *frame) {

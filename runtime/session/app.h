@@ -3,6 +3,7 @@
 
 #include "glsl/glsl.h"
 #include "render/frame.h"
+#include "session/checkpoint.h"
 #include "session/client.h"
 #include "session/options.h"
 
@@ -20,7 +21,12 @@ typedef struct {
   GlslOptions glsl;
   bool is_started;
   unsigned drawings;
+  Checkpoint *origin;        // of a live run, from before any of the user's code
+  Checkpoint *before_redraw; // while one is being drawn
   Fault asset_fault;
+  Error printed_asset_fault;
+  char notice[512];
+  bool has_notice;
 } App;
 
 extern App app;
@@ -40,15 +46,33 @@ bool app_should_quit(void);
 // Runs one frame, and returns false if a fault stands in the way. A top level throws away all that has run,
 // and starts the saved files from nothing. The same frames, given again, repeat the run.
 bool app_frame(const Frame *frame);
+// Runs that top level from nothing too, but within the run, so that its checkpoints stay good. It is for a
+// live run alone.
+bool app_start_over(const Frame *top_level);
 // Runs a line of code between frames, with that frame's time and input.
 Answer app_eval(const Frame *frame, const char *code, EvalStyle style);
 // Looks for saved files, and returns whether the picture may now differ.
 bool app_reload(void);
+// The same after a restore, for files that have been applied before: nothing is printed or written again.
+bool app_reload_again(void);
+// Obeys the parameters that have moved, ahead of that frame, and looks for no saves.
+bool app_tune(const Frame *next);
+// Whether a script's files are newer than its running code.
+bool app_is_behind(void);
+// Takes the saves of shaders, images and the like, but runs no script. Returns whether there were any.
+bool app_reload_assets(void);
 
 // For the client: resets the drawing state and clears the screen.
 void app_begin_drawing(void);
+// For the client: a `good` drawing becomes the picture. All else that a redraw has changed is put back.
+void app_end_drawing(bool good);
 // For the client, before it runs the code of a save.
 void app_note_save(void);
+
+// Leaves a notice for the window to show, unless the frame is unseen.
+void app_notify(const char *format, ...) PRINTF_LIKE(1);
+// Returns the last notice once, or NULL.
+const char *app_take_notice(void);
 
 // The standing faults, counting from 0; NULL past the last. The result is good until the next call.
 const Fault *app_fault(size_t index);

@@ -52,6 +52,6 @@ typedef struct {
   void (*open)(void);
   // The part of `reload` that obeys parameters_take_tuning, with no look for saves.
   bool (*tune)(void);
-  // Whether the files are newer than the running code. It runs nothing, and a restore follows if they are.
+  // Whether the files are newer than the running code. It runs nothing, and leaves them for `reload`.
   bool (*is_behind)(void);
 } Client;

@@ -8,6 +8,7 @@ static struct {
   bool reads_escape, read_escape_since_save;
 } run;
 ROOT_STATE(run, LIFETIME_RUN, NULL)
+ROOT_REWOUND(run)
 
 bool run_has_stepped(void) { return run.has_stepped; }
 
