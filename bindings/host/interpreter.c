@@ -1,6 +1,7 @@
 #include "host/interpreter.h"
 
 #include "base/log.h"
+#include "base/memory.h"
 #include "base/object.h"
 #include "base/root.h"
 #include "gpu/device.h"
@@ -9,7 +10,9 @@
 #include "host/report.h"
 #include "host/standard.h"
 #include "host/watchdog.h"
+#include "lua/box.h"
 #include "lua/garbage.h"
+#include "lua/heap.h"
 #include "lua/internals.h"
 #include "session/app.h"
 
@@ -19,18 +22,57 @@
 
 static struct {
   size_t used, cap, allowed;
-  bool refused;
+  size_t gpu_allowed;
+  bool is_open, refused;
 } memory;
 ROOT_STATE(memory, LIFETIME_RUN, NULL)
+
+typedef struct {
+  HeapCopy *heap; // NULL where no sketch was open
+  size_t used, allowed, gpu_allowed;
+} MemoryCopy;
+
+static void *copy_memory(void) {
+  MemoryCopy copy = {memory.is_open ? heap_copy() : NULL, memory.used, memory.allowed, memory.gpu_allowed};
+  return memory_copy(&copy, sizeof copy);
+}
+
+static void restore_memory(const void *copied) {
+  const MemoryCopy *copy = copied;
+  if (!copy->heap) return;
+  boxes_drop_objects();
+  heap_restore(copy->heap);
+  boxes_retain_objects();
+  memory.used = copy->used;
+  memory.allowed = copy->allowed;
+  gpu_set_memory_cap(memory.gpu_allowed = copy->gpu_allowed);
+}
+
+static void free_memory_copy(void *copied) {
+  MemoryCopy *copy = copied;
+  if (copy->heap) heap_free_copy(copy->heap);
+  free(copy);
+}
+
+static size_t memory_copy_cost(void) { return memory.is_open ? heap_copy_cost() : 0; }
+
+static const Rewinder MEMORY = {copy_memory, restore_memory, free_memory_copy, heap_copies_bytes,
+                                memory_copy_cost};
+ROOT_REWOUND_BY(MEMORY)
+
+// A reload needs room beside the state that it is to mend.
+enum { CAPS_FOR_A_RELOAD = 3 };
 
 static const char WORKER_KEY;
 
 // The cap binds the script alone, so that the host's own calls need no protection.
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   (void)context;
+  // For a new block, Lua gives the type of what it will hold in place of a size.
+  bool is_object = !block && old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD;
   if (!block) old_size = 0;
   if (size == 0) {
-    free(block);
+    if (block) heap_free(block);
     memory.used -= old_size;
     return NULL;
   }
@@ -38,7 +80,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     memory.refused = true;
     return NULL;
   }
-  void *resized = block ? realloc(block, size) : malloc(size);
+  void *resized = block       ? heap_resize(block, old_size, size)
+                  : is_object ? heap_new_object(size)
+                              : heap_new(size);
   if (resized) memory.used += size - old_size;
   return resized;
 }
@@ -57,8 +101,11 @@ static void open_standard_libraries(lua_State *L) {
 
 lua_State *interpreter_open(void (*open_libraries)(lua_State *L)) {
   memory.cap = memory.allowed = app.options->max_memory;
-  gpu_set_memory_cap(app.options->max_gpu_memory);
-  lua_State *L = lua_newstate(allocate, NULL);
+  gpu_set_memory_cap(memory.gpu_allowed = app.options->max_gpu_memory);
+  heap_open(CAPS_FOR_A_RELOAD * memory.cap);
+  memory.is_open = true;
+  boxes_open();
+  lua_State *L = internals_new_state(allocate);
   open_standard_libraries(L);
   open_libraries(L);
   environment_keep_template(L);
@@ -69,6 +116,8 @@ lua_State *interpreter_open(void (*open_libraries)(lua_State *L)) {
 void interpreter_close(lua_State *L) {
   log_set_locator(NULL);
   lua_close(L);
+  heap_close();
+  memory.is_open = false;
 }
 
 size_t interpreter_memory_used(void) { return memory.used; }
@@ -76,7 +125,7 @@ size_t interpreter_memory_used(void) { return memory.used; }
 // What a mended leak has already taken stays in the state, so the sketch needs some room above it.
 static size_t allowance(size_t cap, size_t used, bool reloading) {
   size_t wanted = used + cap / 8;
-  if (reloading || wanted > 3 * cap) return 3 * cap;
+  if (reloading || wanted > CAPS_FOR_A_RELOAD * cap) return CAPS_FOR_A_RELOAD * cap;
   return wanted > cap ? wanted : cap;
 }
 
@@ -87,7 +136,8 @@ void interpreter_set_reloading(bool reloading) {
   gpu_set_memory_cap(app.options->max_gpu_memory);
   Error ignored;
   if (!reloading) gpu_memory_admit(app.options->max_gpu_memory / 8, &ignored);
-  gpu_set_memory_cap(allowance(app.options->max_gpu_memory, gpu_memory_used(), reloading));
+  memory.gpu_allowed = allowance(app.options->max_gpu_memory, gpu_memory_used(), reloading);
+  gpu_set_memory_cap(memory.gpu_allowed);
 }
 
 // A coroutine keeps its stack after an error, even a memory error, for which Lua calls no handler.

@@ -3,13 +3,59 @@
 #include "assets/assets.h"
 #include "base/root.h"
 #include "gpu/device.h"
+#include "lua/heap.h"
+#include "lua/internals.h"
 
 static const char CACHED_KEY;
 
+// A box's place in the list of them all.
+typedef struct Link {
+  Annex annex;
+  Handle *box;
+  struct Link *previous, *next;
+} Link;
+
 static struct {
+  Link *ring;          // stands for no box, and lies in the heap like the rest
   size_t bytes_before; // the GPU memory that was in use when the last box was pushed
 } boxes;
 ROOT_STATE(boxes, LIFETIME_RUN, NULL)
+
+void boxes_open(void) {
+  boxes.ring = heap_new(sizeof *boxes.ring);
+  *boxes.ring = (Link){.previous = boxes.ring, .next = boxes.ring};
+}
+
+void boxes_drop_objects(void) {
+  for (const Link *link = boxes.ring->next; link != boxes.ring; link = link->next)
+    object_drop(link->box->object);
+}
+
+void boxes_retain_objects(void) {
+  for (const Link *link = boxes.ring->next; link != boxes.ring; link = link->next)
+    object_retain(link->box->object);
+}
+
+static void let_go(Handle *box) {
+  garbage_refund(box->charge);
+  box->charge = 0;
+  OBJECT_ASSIGN(box->object, NULL);
+}
+
+// A box that has lost its metatable is freed with no finalizer.
+static void unlink_box(Annex *annex) {
+  const Link *link = (const Link *)annex;
+  let_go(link->box);
+  link->previous->next = link->next;
+  link->next->previous = link->previous;
+}
+
+// The box is on top of the stack.
+static void link_box(lua_State *L, Handle *box) {
+  Link *link = heap_attach(slot_block(stack_slot(L, -1)), sizeof *link);
+  *link = (Link){{link->annex.serial, unlink_box}, box, boxes.ring, boxes.ring->next};
+  link->previous->next = link->next->previous = link;
+}
 
 Handle *box_test(lua_State *L, int index) {
   if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(Handle)) return NULL;
@@ -26,13 +72,13 @@ void box_reject(lua_State *L, int index, const ObjectType *type) {
 
 static int l_collect(lua_State *L) {
   Handle *box = box_test(L, 1);
-  if (box) OBJECT_ASSIGN(box->object, NULL);
+  if (box) let_go(box);
   return 0;
 }
 
 void box_empty(Handle *box) {
   if (box->object) asset_forget(box->object);
-  OBJECT_ASSIGN(box->object, NULL);
+  let_go(box);
 }
 
 static int l_release(lua_State *L) {
@@ -66,16 +112,17 @@ Handle *box_push(lua_State *L, const ObjectType *type) {
   objects_collect();
   boxes.bytes_before = gpu_memory_used();
   Handle *box = lua_newuserdatauv(L, sizeof *box, 0);
-  *box = (Handle){type, NULL};
+  *box = (Handle){.type = type};
+  link_box(L, box);
   lua_rawgetp(L, LUA_REGISTRYINDEX, type);
   lua_setmetatable(L, -2);
   return box;
 }
 
-int box_finish(lua_State *L, const Handle *box, const Error *error) {
+int box_finish(lua_State *L, Handle *box, const Error *error) {
   if (!box->object) raise_error(L, error);
   size_t used = gpu_memory_used();
-  garbage_charge(L, used > boxes.bytes_before ? used - boxes.bytes_before : 0);
+  box->charge += garbage_charge(L, used > boxes.bytes_before ? used - boxes.bytes_before : 0);
   return 1;
 }
 

@@ -8,7 +8,14 @@
 typedef struct {
   const ObjectType *type; // the tag
   void *object;           // NULL once released
+  size_t charge;          // from garbage_charge
 } Handle;
+
+// Comes once the heap is open, before any box is made.
+void boxes_open(void);
+// These come before and after the heap is restored, since that replaces every box.
+void boxes_drop_objects(void);
+void boxes_retain_objects(void);
 
 // Registers a type's methods; every box also has `release`.
 void box_define(lua_State *L, const ObjectType *type, const luaL_Reg *methods);
@@ -19,7 +26,7 @@ Handle *box_push(lua_State *L, const ObjectType *type);
 // `make` returns a new reference or NULL, and may be evaluated twice, as in WITH_ROOM.
 #define BOX_MAKE(L, box, make) ((void)WITH_ROOM(L, ((box)->object = (make)) != NULL))
 // Raises if the box is still empty; else charges its GPU memory to the collector. Returns 1, for the box.
-int box_finish(lua_State *L, const Handle *box, const Error *error);
+int box_finish(lua_State *L, Handle *box, const Error *error);
 
 // Fills the box on top of the stack with what `load` returns from the asset cache. As in WITH_ROOM, a load
 // that is refused GPU memory runs again, even if it succeeded, as a model does that lacks only a texture.

@@ -9,9 +9,14 @@ static struct {
   unsigned refusals_before_attempt;
   unsigned refusals, trims; // the counts at the last collection
   size_t least_used;        // the least GPU memory that has been in use since then
-  double debt_kib;          // what is left over from the collector's last step
+  // Only the script's own objects count, so that a replay collects when the first run did.
+  struct {
+    size_t held_kib;
+    double debt_kib; // what is left over from the collector's last step
+  } charges;
 } garbage;
 ROOT_STATE(garbage, LIFETIME_RUN, NULL)
+ROOT_REWOUND_MEMBER(garbage, charges)
 
 static void collect(lua_State *L) {
   lua_gc(L, LUA_GCCOLLECT);
@@ -31,16 +36,20 @@ void garbage_collect_if_due(lua_State *L) {
 
 // Lua starts a cycle when its own memory has doubled. The charge is scaled so that it does when its memory
 // and the objects' have doubled together, or each few new objects would cost a visit to all the others.
-void garbage_charge(lua_State *L, size_t gpu_bytes) {
+size_t garbage_charge(lua_State *L, size_t gpu_bytes) {
   enum { LEAST_KIB = 16 }; // what the driver keeps for any object
-  if (internals_is_finalizing(L)) return;
+  size_t kib = (gpu_bytes >> 10) + LEAST_KIB;
+  garbage.charges.held_kib += kib;
+  if (internals_is_finalizing(L)) return kib;
   double own_kib = lua_gc(L, LUA_GCCOUNT);
-  double objects_kib = (double)((gpu_memory_used() >> 10) + LEAST_KIB * objects_alive());
-  garbage.debt_kib += (double)((gpu_bytes >> 10) + LEAST_KIB) * own_kib / (own_kib + objects_kib);
-  int whole_kib = (int)garbage.debt_kib;
-  garbage.debt_kib -= whole_kib;
+  garbage.charges.debt_kib += (double)kib * own_kib / (own_kib + (double)garbage.charges.held_kib);
+  int whole_kib = (int)garbage.charges.debt_kib;
+  garbage.charges.debt_kib -= whole_kib;
   if (whole_kib > 0) lua_gc(L, LUA_GCSTEP, whole_kib);
+  return kib;
 }
+
+void garbage_refund(size_t charge) { garbage.charges.held_kib -= charge; }
 
 void garbage_begin_attempt(void) { garbage.refusals_before_attempt = gpu_memory_refusals(); }
 

@@ -10,8 +10,10 @@
 
 // Collects if memory has run short since the last collection, or is about to.
 void garbage_collect_if_due(lua_State *L);
-// Tells the collector of a new object that takes `gpu_bytes`, which may also run finalizers.
-void garbage_charge(lua_State *L, size_t gpu_bytes);
+// Tells the collector of a new object that takes `gpu_bytes`, which may also run finalizers. Returns the
+// charge, which is refunded when the script lets go of the object.
+size_t garbage_charge(lua_State *L, size_t gpu_bytes);
+void garbage_refund(size_t charge);
 
 // Evaluates `attempt`, which is true on success. If it fails for lack of GPU memory, this collects and
 // evaluates it once more, so `attempt` must itself read every object and list that it uses from the stack.

@@ -8,6 +8,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The first members of global_State.
+typedef struct {
+  lua_Alloc allocate;
+  void *context;
+  size_t total_bytes, debt, estimate, last_atomic;
+  void *strings;
+  int string_count, string_slots;
+  Slot registry, nil;
+  unsigned seed;
+} GlobalsStart;
+
+typedef struct {
+  lua_Alloc allocate;
+  ThreadStart *main_thread;
+} Birth;
+
+// Lua seeds itself from the clock after its first allocation, and hashes nothing before its second.
+static void *allocate_and_seed(void *context, void *block, size_t old_size, size_t size) {
+  Birth *birth = context;
+  if (birth->main_thread) ((GlobalsStart *)birth->main_thread->globals)->seed = 0;
+  char *made = birth->allocate(NULL, block, old_size, size);
+  if (!birth->main_thread && made) birth->main_thread = (void *)(made + LUA_EXTRASPACE);
+  return made;
+}
+
+lua_State *internals_new_state(lua_Alloc allocate) {
+  lua_State *L = lua_newstate(allocate_and_seed, &(Birth){allocate, NULL});
+  if (!L) memory_run_out();
+  lua_setallocf(L, allocate, NULL);
+  return L;
+}
+
 void internals_ignore_environment(lua_State *L) {
   lua_pushboolean(L, true);
   lua_setfield(L, LUA_REGISTRYINDEX, "LUA_NOENV");

@@ -13,6 +13,7 @@ _Static_assert(LUA_VERSION_NUM == 504, "lua/internals.h describes Lua 5.4");
 // The stack. Reading arguments straight off it saves a fifth of a drawing call's time. These are the first
 // members of the structures in lstate.h and lobject.h.
 
+enum { SLOT_TYPE = 15 }; // the bits of a tag that lua_type returns
 enum { SLOT_INTEGER = LUA_TNUMBER, SLOT_FLOAT = LUA_TNUMBER | 1 << 4 };
 
 typedef struct {
@@ -47,6 +48,21 @@ static inline bool stack_number(lua_State *L, int index, double *number) {
   if (slot->tag != SLOT_FLOAT && slot->tag != SLOT_INTEGER) return false;
   *number = slot->tag == SLOT_FLOAT ? slot->real : (double)slot->integer;
   return true;
+}
+
+// Memory.
+
+// As lua_newstate, but strings hash alike on every run, and so tables grow alike and are collected alike.
+lua_State *internals_new_state(lua_Alloc allocate);
+
+// The block in which Lua keeps the table, closure, full userdata or thread of a slot.
+static inline void *slot_block(const Slot *slot) {
+  return (char *)slot->pointer - ((slot->tag & SLOT_TYPE) == LUA_TTHREAD ? LUA_EXTRASPACE : 0);
+}
+
+static inline const Slot *stack_slot(lua_State *L, int index) {
+  const ThreadStart *thread = (const void *)L;
+  return (index < 0 ? thread->top : thread->call->function) + index;
 }
 
 // The standard libraries.

@@ -1,0 +1,29 @@
+// What libuv lacks for memory.
+#include "base/memory.h"
+#include "os/address_space.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// It is far from all that Linux and AddressSanitizer place.
+static const uintptr_t USUAL_ADDRESS = (uintptr_t)0x200000000000ULL;
+
+void *address_space_reserve(size_t *size) {
+  for (; *size > 0; *size /= 2) { // `ulimit -v` may allow less
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    void *start = mmap((void *)USUAL_ADDRESS, *size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) continue;
+    madvise(start, *size, MADV_HUGEPAGE);
+    return start;
+  }
+  memory_run_out();
+}
+
+void address_space_discard(void *start, size_t size) {
+  size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)start % page;
+  if (size > lead) madvise((char *)start + lead, (size - lead) / page * page, MADV_DONTNEED);
+}
+
+void address_space_release(void *start, size_t size) { munmap(start, size); }
