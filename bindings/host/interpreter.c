@@ -122,6 +122,29 @@ void interpreter_close(lua_State *L) {
 
 size_t interpreter_memory_used(void) { return memory.used; }
 
+bool interpreter_is_near_cap(void) { return memory.used > memory.cap / 2; }
+
+struct Look {
+  HeapCopy *heap;
+  size_t used;
+};
+
+// A heap that history cannot hold is never rewound. With the collector stopped, no box changes.
+Look *interpreter_begin_look(lua_State *L) {
+  if (watchdog_running() || heap_copy_cost() > app.options->history) return NULL;
+  Look look = {heap_copy(), memory.used};
+  lua_gc(L, LUA_GCSTOP);
+  return memory_copy(&look, sizeof look);
+}
+
+void interpreter_end_look(Look *look) {
+  if (!look) return;
+  heap_restore(look->heap);
+  heap_free_copy(look->heap);
+  memory.used = look->used;
+  free(look);
+}
+
 // What a mended leak has already taken stays in the state, so the sketch needs some room above it.
 static size_t allowance(size_t cap, size_t used, bool reloading) {
   size_t wanted = used + cap / 8;

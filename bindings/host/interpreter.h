@@ -9,6 +9,13 @@
 lua_State *interpreter_open(void (*open_libraries)(lua_State *L));
 void interpreter_close(lua_State *L);
 size_t interpreter_memory_used(void);
+bool interpreter_is_near_cap(void);
+
+// These bracket the host's reading of the state, which must run none of the script's code. All that it
+// allocates is taken back, or the collector would run at other moments than it does in a replay.
+typedef struct Look Look;
+Look *interpreter_begin_look(lua_State *L);
+void interpreter_end_look(Look *look);
 
 // Runs `entry` under the watchdog and the memory cap. It takes `arguments` values off the stack, and on
 // success leaves `results`. A call that fails because the program is leaving has an empty message.

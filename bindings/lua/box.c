@@ -26,6 +26,8 @@ void boxes_open(void) {
   *boxes.ring = (Link){.previous = boxes.ring, .next = boxes.ring};
 }
 
+bool boxes_exist(void) { return boxes.ring->next != boxes.ring; }
+
 void boxes_drop_objects(void) {
   for (const Link *link = boxes.ring->next; link != boxes.ring; link = link->next)
     object_drop(link->box->object);

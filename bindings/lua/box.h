@@ -13,6 +13,7 @@ typedef struct {
 
 // Comes once the heap is open, before any box is made.
 void boxes_open(void);
+bool boxes_exist(void);
 // These come before and after the heap is restored, since that replaces every box.
 void boxes_drop_objects(void);
 void boxes_retain_objects(void);

@@ -5,50 +5,39 @@
 #include "host/environment.h"
 #include "host/interpreter.h"
 #include "host/sources.h"
-#include "host/standard.h"
+#include "lua/box.h"
 #include "os/clock.h"
-#include "reload/late.h"
-#include "reload/merge.h"
+#include "reload/base.h"
+#include "reload/save.h"
 #include "reload/shader_values.h"
 #include "reload/top_level.h"
 #include "render/screen.h"
 #include "session/app.h"
+#include "session/checkpoint.h"
 #include "session/display.h"
 #include "session/run.h"
 #include "tuning/parameters.h"
 
-// What the last good run of the top level built.
+// A save that its first frame may still undo.
 typedef struct {
-  Graph *graph;
-  uint64_t screen_content_hash;
-} Base;
-
-// A save that has been merged, and that its first frame may still undo.
-typedef struct {
-  Base former;
-  Snapshot snapshot; // has no graph unless a save is on trial
-  Map predecessors;
+  Checkpoint *before; // NULL where there is none
   DisplaySettings display;
-  RandomState random;
-  char *saved; // NULL for a run that a parameter caused
-  Text started_over;
+  char *name;
+  bool is_repeated, read_files;
+  Text losses; // as in "; started over: a"
   double seconds;
 } Trial;
 
 static struct {
-  Base base;
   Trial trial;
+  unsigned trials;
+  struct {
+    unsigned trials;              // as many as above, unless a restore has left the last one behind
+    uint64_t screen_content_hash; // of what the last good top level painted
+  } running;
 } reload;
 ROOT_STATE(reload, LIFETIME_RUN, NULL)
-
-static void set_base(Base next) {
-  reload.base = next;
-  late_set_base(reload.base.graph);
-}
-
-static Base record_base(lua_State *L) {
-  return (Base){snapshot_environment(L, true), screen_canvas()->object.content_hash};
-}
+ROOT_REWOUND_MEMBER(reload, running)
 
 bool reload_start(lua_State *L, Fault *fault) {
   reload_close(L);
@@ -57,97 +46,109 @@ bool reload_start(lua_State *L, Fault *fault) {
   parameters_begin_run();
   bool good = top_level_run(L, true, fault);
   parameters_end_run(good ? RUN_REPLACED : RUN_ABANDONED);
-  if (!good || app.options->command != COMMAND_RUN) return good;
+  if (!good || (app.options->command != COMMAND_RUN && !app.options->take)) return good;
   shader_values_adopt();
-  set_base(record_base(L));
+  base_replace(save_record(L));
+  reload.running.screen_content_hash = screen_canvas()->object.content_hash;
   return true;
 }
 
-bool reload_has_state(void) { return reload.base.graph != NULL; }
+bool reload_has_state(void) { return base_graph() != NULL; }
 
-const Graph *reload_graph(void) { return reload.base.graph; }
+const Graph *reload_graph(void) { return base_graph(); }
 
-bool reload_on_trial(void) { return reload.trial.snapshot.graph != NULL; }
+bool reload_on_trial(void) { return reload.trial.before && reload.running.trials == reload.trials; }
 
-static void merge(Base fresh) {
-  reload.trial.snapshot = snapshot_take(reload.base.graph);
-  Match match = match_graphs(reload.base.graph, fresh.graph);
-  Plan plan = plan_merge(&match, &reload.trial.snapshot);
-  Names names = {0};
-  shader_values_merge(&plan);
-  reload.trial.predecessors = merge_apply(&plan, &names);
-  text_add(&reload.trial.started_over, "");
-  names_finish(&names, &reload.trial.started_over);
-  plan_free(&plan);
-  match_free(&match);
-  // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
-  if (fresh.screen_content_hash && fresh.screen_content_hash == reload.base.screen_content_hash &&
-      run_has_stepped())
-    screen_show_picture_again();
-  reload.trial.former = reload.base;
-  set_base(fresh);
+static void end_trial(void) {
+  checkpoint_free(reload.trial.before);
+  free(reload.trial.name);
+  free(reload.trial.losses.chars);
+  reload.trial = (Trial){0};
+  objects_collect();
 }
 
-static void undo_side_effects(void) {
+static void undo(void) {
   Error ignored;
+  shader_values_settle(true);
+  checkpoint_restore(reload.trial.before);
   display_apply(&reload.trial.display, &ignored);
-  standard_restore_random(&reload.trial.random);
   if (run_has_stepped()) screen_show_picture_again();
+  parameters_end_run(RUN_UNDONE);
+  end_trial();
 }
 
-// A whole collection now frees the discarded run's GPU objects before the next save makes more.
-static void finish(lua_State *L, bool keep) {
-  if (!keep) undo_side_effects();
-  shader_values_settle(!keep);
-  parameters_end_run(!keep ? RUN_UNDONE : reload.trial.saved ? RUN_REPLACED : RUN_REPEATED);
-  lua_gc(L, LUA_GCCOLLECT);
-  interpreter_set_reloading(false);
+// The new run's environment is current, and the running one is on top of the stack.
+static void merge(lua_State *L) {
+  bool was_collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
+  lua_gc(L, LUA_GCSTOP);
+  uint64_t painted = screen_canvas()->object.content_hash;
+  Graph *fresh = save_record(L);
+  environment_enter(L, -1);
+  lua_pop(L, 1);
+  save_merge(fresh, &reload.trial.losses);
+  if (was_collecting) lua_gc(L, LUA_GCRESTART);
+  // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
+  if (painted && painted == reload.running.screen_content_hash && run_has_stepped())
+    screen_show_picture_again();
+  reload.running.screen_content_hash = painted;
 }
 
-bool reload_try(lua_State *L, const char *saved, Fault *fault) {
+bool reload_try(lua_State *L, const Save *save, Fault *fault) {
+  reload_settle(L, true);
   double start = clock_now();
-  reload.trial.display = *display_settings();
-  reload.trial.random = standard_random();
+  reload.trial = (Trial){.before = checkpoint_take(),
+                         .display = *display_settings(),
+                         .name = save->name ? string_copy(save->name) : NULL,
+                         .is_repeated = save->is_repeated,
+                         .read_files = !save->choose_texts};
+  reload.running.trials = ++reload.trials;
   interpreter_set_reloading(true);
   shader_values_set_aside();
   parameters_begin_run();
-
+  if (save->choose_texts) save->choose_texts(L);
   environment_push_current(L);
   bool good = top_level_run(L, false, fault);
-  Base fresh = good ? record_base(L) : (Base){0};
-  environment_enter(L, -1);
-  lua_pop(L, 1);
   if (!good) {
-    finish(L, false);
+    undo();
     return false;
   }
-  merge(fresh);
-  reload.trial.saved = saved ? string_copy(saved) : NULL;
+  merge(L);
   reload.trial.seconds = clock_now() - start;
   return true;
 }
 
-void reload_settle(lua_State *L, bool keep) {
-  if (!reload_on_trial()) return;
+static void report(const Trial *trial, double seconds) {
+  const char *losses = trial->losses.length ? trial->losses.chars : "";
+  if (!trial->name || (trial->is_repeated && !*losses)) return;
+  log_info("%s: reloaded in %.1f ms%s", trial->name, seconds * 1000, losses);
+  if (*losses) app_notify("%s", losses + strlen("; "));
+}
+
+// A whole collection frees the GPU objects that either run has no use for, before the next save makes more.
+static void keep(lua_State *L) {
+  Trial *trial = &reload.trial;
   double start = clock_now();
-  if (!keep) merge_undo(&reload.trial.snapshot, &reload.trial.predecessors);
-  graph_free(keep ? reload.trial.former.graph : reload.base.graph);
-  snapshot_free(&reload.trial.snapshot);
-  map_free(&reload.trial.predecessors);
-  if (!keep) set_base(reload.trial.former);
-  finish(L, keep);
-  if (keep && reload.trial.saved) {
-    watch_prune(sources_watch());
-    log_info("%s: reloaded in %.1f ms%s", reload.trial.saved,
-             (reload.trial.seconds + clock_now() - start) * 1000, reload.trial.started_over.chars);
+  shader_values_settle(false);
+  parameters_end_run(trial->name ? RUN_REPLACED : RUN_REPEATED);
+  checkpoint_free(trial->before);
+  trial->before = NULL;
+  if (boxes_exist() || interpreter_is_near_cap()) lua_gc(L, LUA_GCCOLLECT);
+  interpreter_set_reloading(false);
+  if (trial->name && trial->read_files) watch_prune(sources_watch());
+  report(trial, trial->seconds + clock_now() - start);
+  end_trial();
+}
+
+void reload_settle(lua_State *L, bool is_kept) {
+  if (reload_on_trial()) {
+    is_kept ? keep(L) : undo();
+  } else if (reload.trial.before) {
+    shader_values_settle(false);
+    end_trial();
   }
-  free(reload.trial.saved);
-  free(reload.trial.started_over.chars);
-  memset(&reload.trial, 0, sizeof reload.trial);
 }
 
 void reload_close(lua_State *L) {
   reload_settle(L, true);
-  graph_free(reload.base.graph);
-  set_base((Base){0});
+  base_replace(NULL);
 }

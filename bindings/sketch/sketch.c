@@ -17,10 +17,12 @@
 #include "lua/uses.h"
 #include "os/clock.h"
 #include "reload/reload.h"
+#include "reload/save.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/run.h"
 #include "sketch/dry_run.h"
+#include "sketch/versions.h"
 #include "tuning/parameters.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
@@ -33,25 +35,37 @@ static const char PAUSED[] =
 static const char STOPPED_TUNED[] = "If a parameter's value did this, move it back to carry on: F5 keeps it. "
                                     "Otherwise, mend the file and save.";
 
+// Why the top level is run again.
+typedef enum {
+  CAUSE_FILES,     // they are newer than the running code, or a parameter has moved
+  CAUSE_LAST_GOOD, // the files fail, and the sketch has gone back to before the last save that did not
+  CAUSE_REPLAY,    // a parameter moved at this moment of a replay, under the code of the time
+} Cause;
+
 static struct {
   lua_State *lua;
   // A fault stands while it has a message.
-  Fault undone;  // the last save
-  Fault stopped; // the running code, or a top level that has never run through
+  struct {
+    Fault undone;  // the last save
+    Fault stopped; // the running code, or a top level that has never run through
+  } faults;
+  Fault refusal; // of the newest files, when they last failed
+  Cause cause;   // of the run that is on trial
   bool retrying; // for a parameter's new value, of which a drag gives one each frame
+  bool is_news;  // the user has yet to hear how that run ends
   Error printed; // last
 } sketch;
 ROOT_STATE(sketch, LIFETIME_RUN, NULL)
+ROOT_REWOUND_MEMBER(sketch, faults)
 
 static bool stands(const Fault *fault) { return fault->error.message[0]; }
-
-static const char *advice_for_undone(void) { return sketch.retrying ? UNDONE_TUNING : UNDONE; }
 
 static const char *advice_for_stopped(const char *untuned) {
   return sketch.retrying || parameters_any_changed() ? STOPPED_TUNED : untuned;
 }
 
-static void announce(Fault *fault, const char *advice) {
+// One that is not news is printed only if it differs from the last.
+static void announce(Fault *fault, const char *advice, bool is_news) {
   if (!stands(fault)) return; // the program is leaving
   Error *error = &fault->error;
   if (!error->file[0]) {
@@ -61,16 +75,18 @@ static void announce(Fault *fault, const char *advice) {
     error_at(error, path, 0, "%s", message);
   }
   fault->advice = app.options->command == COMMAND_RUN ? advice : NULL;
-  if (!sketch.retrying || error->line != sketch.printed.line ||
-      strcmp(error->message, sketch.printed.message) != 0)
+  if (is_news || error->line != sketch.printed.line || strcmp(error->message, sketch.printed.message) != 0)
     fault_print(fault);
   sketch.printed = *error;
 }
 
 static bool run_from_nothing(void) {
-  sketch.undone = sketch.stopped = (Fault){0};
-  bool good = reload_start(sketch.lua, &sketch.stopped);
-  announce(&sketch.stopped, advice_for_stopped(WAITING));
+  memset(&sketch.faults, 0, sizeof sketch.faults);
+  versions_note_try();
+  bool good = reload_start(sketch.lua, &sketch.faults.stopped);
+  if (good) versions_note_running(VERSION_NEWEST);
+  if (good) versions_judge(sketch.lua, true);
+  announce(&sketch.faults.stopped, advice_for_stopped(WAITING), !sketch.retrying);
   return good;
 }
 
@@ -79,10 +95,16 @@ static void open_libraries(lua_State *L) {
   if (app.options->is_trial) dry_run_open(L);
 }
 
-static void start(void) {
+static void open_sketch(void) {
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
   sketch.lua = interpreter_open(open_libraries);
+}
+
+// A save that has not been looked for yet is among the files that this reads, and must count as a version.
+static void start(void) {
+  versions_is_behind();
+  sketch.retrying = false;
   run_from_nothing();
 }
 
@@ -92,42 +114,92 @@ static void stop(void) {
   watchdog_close();
 }
 
-// `saved` is NULL where it is a parameter that has changed.
-static void take_save(const char *saved) {
+static void keep_save(void) {
+  if (reload_on_trial() && sketch.cause == CAUSE_FILES) {
+    versions_judge(sketch.lua, true);
+    sketch.faults.undone = (Fault){0};
+  }
   reload_settle(sketch.lua, true);
-  if (saved) log_forget_warnings();
+}
+
+static void fall_back_on_last_good(void) {
+  if (!versions_lags_last_good()) return;
+  sketch.cause = CAUSE_LAST_GOOD;
+  Fault ignored;
+  if (reload_try(sketch.lua, &(Save){versions_saved_name(), true, versions_load_last_good}, &ignored))
+    versions_note_running(VERSION_LAST_GOOD);
+}
+
+// Follows the undoing. Another run may be on trial afterwards.
+static void note_failed_save(const Fault *fault) {
+  if (sketch.cause == CAUSE_LAST_GOOD) return;
+  sketch.faults.undone = *fault;
+  announce(&sketch.faults.undone, sketch.retrying ? UNDONE_TUNING : UNDONE, sketch.is_news);
+  if (sketch.cause == CAUSE_REPLAY) return;
+  sketch.refusal = sketch.faults.undone;
+  if (!sketch.retrying) versions_judge(sketch.lua, false);
+  fall_back_on_last_good();
+}
+
+static void keep_loaded_texts(lua_State *L) { (void)L; }
+
+// `saved` is NULL where it is a parameter that has changed.
+static void take_save(const char *saved, bool is_news) {
+  sketch.is_news = is_news;
+  if (is_news) log_forget_warnings();
   // A sketch that has never finished a frame has nothing worth keeping.
-  if (!reload_has_state() || (!run_has_stepped() && stands(&sketch.stopped))) {
+  if (!reload_has_state() || (!run_has_stepped() && stands(&sketch.faults.stopped))) {
     double start = clock_now();
-    if (run_from_nothing() && saved)
+    if (run_from_nothing() && is_news)
       log_info("%s: reloaded in %.1f ms, from the start", saved, (clock_now() - start) * 1000);
     return;
   }
+  sketch.cause = !saved && frame_now()->is_replayed ? CAUSE_REPLAY : CAUSE_FILES;
+  if (sketch.cause == CAUSE_REPLAY && !versions_runs_last_tried()) return; // it failed at the time
+  if (sketch.cause == CAUSE_FILES) versions_note_try();
+  // Files that have failed before keep their error until a step shows that they work here.
+  bool is_suspect = saved && !is_news && versions_verdict() == VERDICT_BAD;
+  Save save = {saved, !is_news && !is_suspect, sketch.cause == CAUSE_REPLAY ? keep_loaded_texts : NULL};
   Fault fault = {0};
-  sketch.undone = reload_try(sketch.lua, saved, &fault) ? (Fault){0} : fault;
-  announce(&sketch.undone, advice_for_undone());
+  if (!reload_try(sketch.lua, &save, &fault)) {
+    note_failed_save(&fault);
+    return;
+  }
+  if (sketch.cause == CAUSE_FILES) versions_note_running(VERSION_NEWEST);
+  sketch.faults.undone = is_suspect ? sketch.refusal : (Fault){0};
 }
 
-static bool reload(const char *saved_asset) {
-  bool source_saved = watch_changed(sources_watch());
-  if (source_saved || saved_asset) {
-    app_note_save();
-    float_mirror_start_over();
+static bool obey(Tuning tuning) {
+  sketch.retrying = tuning != TUNED_NOTHING;
+  if (tuning == TUNED_TOP_LEVEL || (tuning && !reload_has_state())) {
+    keep_save();
+    take_save(NULL, false);
+  } else if (tuning) {
+    sketch.faults.stopped = (Fault){0};
   }
-  Tuning tuning = parameters_take_tuning();
-  sketch.retrying = tuning && !source_saved && !saved_asset;
-  // A shader or an image may be what the last attempt lacked.
-  if (source_saved || (saved_asset && (stands(&sketch.undone) || !reload_has_state()))) {
-    char *saved = string_copy(source_saved ? watch_last_saved(sources_watch()) : saved_asset);
-    take_save(saved);
-    free(saved);
-    return true;
-  }
-  if (tuning == TUNED_TOP_LEVEL || (tuning && !reload_has_state()))
-    take_save(NULL);
-  else if (saved_asset || tuning)
-    sketch.stopped = (Fault){0};
   return tuning != TUNED_NOTHING;
+}
+
+static bool tune(void) { return obey(parameters_take_tuning()); }
+
+static bool reload(const char *saved_asset) {
+  bool is_behind = versions_is_behind();
+  if (!is_behind && !saved_asset) return tune();
+  app_note_save();
+  float_mirror_start_over();
+  Tuning tuning = parameters_take_tuning();
+  sketch.retrying = false;
+  // A shader or an image may be what the last attempt lacked.
+  bool reruns = is_behind || stands(&sketch.faults.undone) || !reload_has_state();
+  if (!reruns && tuning != TUNED_TOP_LEVEL) {
+    sketch.faults.stopped = (Fault){0};
+    return tuning != TUNED_NOTHING;
+  }
+  keep_save();
+  char *saved = reruns ? string_copy(is_behind ? versions_saved_name() : saved_asset) : NULL;
+  take_save(saved, is_behind ? versions_verdict() == VERDICT_NONE : reruns && !frame_now()->is_unseen);
+  free(saved);
+  return true;
 }
 
 // Pushes the callback unless the sketch has none. A strict-globals metatable has no say in that.
@@ -151,52 +223,88 @@ static int run_callbacks(lua_State *L) {
   return 0;
 }
 
-static bool is_quoted(const char *name) { return uses_include(sketch.lua, USE_STRING, name); }
+static bool is_quoted(const char *name) {
+  Look *look = interpreter_begin_look(sketch.lua);
+  bool found = uses_include(sketch.lua, USE_STRING, name);
+  interpreter_end_look(look);
+  return found;
+}
 
 static bool attempt_frame(Fault *fault) {
+  *fault = (Fault){0};
   app_begin_drawing();
   cost_enter_script();
   bool good = interpreter_call(sketch.lua, run_callbacks, 0, 0, fault);
   cost_leave_script();
-  screen_end(good);
+  if (stands(fault)) save_explain(fault);
   if (good) settings_warn_of_unmatched(is_quoted);
+  app_end_drawing(good);
   return good;
 }
 
 static bool frame(void) {
-  if (reload_on_trial()) {
-    bool good = attempt_frame(&sketch.undone);
-    announce(&sketch.undone, advice_for_undone());
-    reload_settle(sketch.lua, !stands(&sketch.undone));
-    if (good) sketch.stopped = (Fault){0};
-    if (!stands(&sketch.undone)) return good;
+  Fault fault;
+  while (reload_on_trial()) {
+    bool good = attempt_frame(&fault);
+    if (stands(&fault)) {
+      reload_settle(sketch.lua, false);
+      note_failed_save(&fault);
+      continue;
+    }
+    bool is_suspect = sketch.cause == CAUSE_FILES && stands(&sketch.faults.undone);
+    if (!is_suspect || frame_now()->phase == PHASE_STEP) keep_save();
+    if (good) sketch.faults.stopped = (Fault){0};
+    return good;
   }
-  if (stands(&sketch.stopped)) return false;
-  bool good = attempt_frame(&sketch.stopped);
-  announce(&sketch.stopped, advice_for_stopped(PAUSED));
+  reload_settle(sketch.lua, true); // a seek may have left a trial behind
+  if (stands(&sketch.faults.stopped)) return false;
+  bool good = attempt_frame(&fault);
+  announce(&fault, advice_for_stopped(PAUSED), !sketch.retrying && !frame_now()->is_unseen);
+  if (stands(&fault)) sketch.faults.stopped = fault;
   return good;
 }
 
 static const Fault *standing_fault(size_t index) {
-  if (stands(&sketch.undone) && index-- == 0) return &sketch.undone;
-  return stands(&sketch.stopped) && index == 0 ? &sketch.stopped : NULL;
+  if (stands(&sketch.faults.undone) && index-- == 0) return &sketch.faults.undone;
+  return stands(&sketch.faults.stopped) && index == 0 ? &sketch.faults.stopped : NULL;
 }
 
 static void list_variables(const Map *flipped, Variables *rows) {
+  Look *look = interpreter_begin_look(sketch.lua);
   browse_variables(sketch.lua, flipped, rows);
+  interpreter_end_look(look);
 }
 
-static void find_textures(TextureHolder report, void *context) { holders_find(sketch.lua, report, context); }
+static void find_textures(TextureHolder report, void *context) {
+  Look *look = interpreter_begin_look(sketch.lua);
+  holders_find(sketch.lua, report, context);
+  interpreter_end_look(look);
+}
 
 static Answer eval(const char *code, EvalStyle style) { return eval_line(sketch.lua, code, style); }
 
-static void outline(SketchOutline *result) { outline_sketch(sketch.lua, result); }
+static void outline(SketchOutline *result) {
+  Look *look = interpreter_begin_look(sketch.lua);
+  outline_sketch(sketch.lua, result);
+  interpreter_end_look(look);
+}
 
 static bool spells_zero_alpha(const char *file, int line) {
-  return outline_spells_zero_alpha(sketch.lua, file, line);
+  Look *look = interpreter_begin_look(sketch.lua);
+  bool spells = outline_spells_zero_alpha(sketch.lua, file, line);
+  interpreter_end_look(look);
+  return spells;
 }
 
 static const Script SCRIPT = {
     interpreter_memory_used, list_variables, find_textures, eval, {outline, spells_zero_alpha}};
 
-const Client SKETCH_CLIENT = {start, stop, reload, frame, standing_fault, &SCRIPT};
+const Client SKETCH_CLIENT = {.open = open_sketch,
+                              .start = start,
+                              .stop = stop,
+                              .reload = reload,
+                              .tune = tune,
+                              .is_behind = versions_is_behind,
+                              .frame = frame,
+                              .fault = standing_fault,
+                              .script = &SCRIPT};
