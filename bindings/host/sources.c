@@ -24,11 +24,14 @@ static void release(void) {
 ROOT_STATE(sources, LIFETIME_RUN, release)
 
 void sources_open(const char *path) {
+  if (sources.main_path) return; // a replay starts the same files again
   sources.main_path = path_is_folder(path) ? path_join(path, "main.lua") : string_copy(path);
   sources.folder = path_folder(sources.main_path);
 }
 
 const char *sources_main_path(void) { return sources.main_path; }
+
+const char *sources_folder(void) { return sources.folder; }
 
 Watch *sources_watch(void) { return &sources.watch; }
 

@@ -9,6 +9,8 @@ enum { SOURCE_MAX_BYTES = 64 << 20 };
 
 void sources_open(const char *main_path);
 const char *sources_main_path(void);
+// With its last slash, or "".
+const char *sources_folder(void);
 // Everything whose save runs the top level again.
 Watch *sources_watch(void);
 

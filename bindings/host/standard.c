@@ -2,9 +2,7 @@
 
 #include "base/root.h"
 #include "host/environment.h"
-#include "host/io_paths.h"
 #include "host/stable_sort.h"
-#include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "session/app.h"
@@ -43,11 +41,7 @@ static void reset_locale(void) {
   setlocale(LC_TIME, "C");
 }
 ROOT_STATE(standard, LIFETIME_RUN, reset_locale)
-
-static int l_exit(lua_State *L) {
-  app_quit(lua_isboolean(L, 1) ? !lua_toboolean(L, 1) : (int)luaL_optinteger(L, 1, 0));
-  watchdog_unwind(L);
-}
+ROOT_REWOUND(standard)
 
 // It follows app.time, but moves on if it is read over and over, so that a loop which waits for it ends.
 static double read_steady_clock(void) {
@@ -81,14 +75,6 @@ static int l_time(lua_State *L) {
   return 1;
 }
 
-static int l_date(lua_State *L) {
-  if (time_is_steady() && lua_isnoneornil(L, 2)) {
-    lua_settop(L, 1);
-    push_steady_date(L);
-  }
-  return library_run_original(L);
-}
-
 // With no argument Lua would seed from the clock, and no run would repeat.
 static int l_randomseed(lua_State *L) {
   if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)standard.random_state->words[1]);
@@ -100,11 +86,8 @@ void standard_open(lua_State *L) {
   standard.start_time = (time_t)frame_now()->unix_time;
   standard.random_state = (RandomState *)internals_random_state(L);
   library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
-  io_paths_open(L);
-  library_wrap(L, "os", "exit", l_exit);
   library_wrap(L, "os", "clock", l_clock);
   library_wrap(L, "os", "time", l_time);
-  library_wrap(L, "os", "date", l_date);
   library_wrap(L, "math", "randomseed", l_randomseed);
   stable_sort_open(L);
 }

@@ -9,8 +9,9 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { HEALTHY, TIMED_OUT, LEAVING };
+enum { HEALTHY, TIMED_OUT, FAILED, LEAVING };
 static const double RECHECK_SECONDS = 0.02;
 
 // Signal handlers use it, so it stays off the root.
@@ -21,23 +22,27 @@ static struct {
   char first_stop[256]; // the message names the runaway line, not those that tried to catch it
 } watchdog;
 
-static void stop_script(lua_State *L, lua_Debug *event) {
-  (void)event;
-  if (watchdog.verdict == HEALTHY) { // a coroutine that was stopped in an earlier frame
-    lua_sethook(L, NULL, 0, 0);
-    return;
-  }
+// `level` is that of the script's own function: 0 in a hook, and 1 in a library call.
+static _Noreturn void raise_stop(lua_State *L, int level) {
   if (!watchdog.first_stop[0]) {
-    luaL_where(L, 0);
+    luaL_where(L, level);
     snprintf(watchdog.first_stop, sizeof watchdog.first_stop,
-             watchdog.verdict == LEAVING
-                 ? "%sthe program is leaving"
-                 : "%sstopped after running for %g s in one frame: is this loop endless? "
-                   "(--timeout sets the limit)",
+             watchdog.verdict == LEAVING ? "%sthe program is leaving"
+             : level == 0 ? "%sstopped after running for %g s in one frame: is this loop endless? "
+                            "(--timeout sets the limit)"
+                          : "%sstopped after running for %g s in one frame: is this call, or a "
+                            "loop round it, endless? (--timeout sets the limit)",
              lua_tostring(L, -1), watchdog.limit);
   }
   lua_pushstring(L, watchdog.first_stop);
   lua_error(L);
+  abort();
+}
+
+static void stop_script(lua_State *L, lua_Debug *event) {
+  (void)event;
+  if (watchdog.verdict != HEALTHY) raise_stop(L, 0);
+  lua_sethook(L, NULL, 0, 0); // a coroutine that was stopped in an earlier frame
 }
 
 static void hook_running(void) {
@@ -79,6 +84,22 @@ void watchdog_disarm(void) {
 void watchdog_unwind(lua_State *L) {
   on_exit_request();
   raise_message(L, "the program is leaving");
+}
+
+void watchdog_fail(lua_State *L, const char *message) {
+  if (watchdog.verdict == HEALTHY) {
+    luaL_where(L, 1);
+    snprintf(watchdog.first_stop, sizeof watchdog.first_stop, "%s%s", lua_tostring(L, -1), message);
+    watchdog.verdict = FAILED;
+  }
+  hook_running();
+  raise_stop(L, 1);
+}
+
+bool watchdog_is_stopping(void) { return watchdog.verdict != HEALTHY && watchdog.running; }
+
+void watchdog_check(lua_State *L) {
+  if (watchdog_is_stopping()) raise_stop(L, 1);
 }
 
 bool watchdog_unwound(void) { return watchdog.verdict == LEAVING; }

@@ -16,7 +16,13 @@ void watchdog_arm(lua_State *thread);
 void watchdog_disarm(void);
 // Unwinds the whole script, past every pcall, because the program is leaving.
 _Noreturn void watchdog_unwind(lua_State *L);
-// Whether the current or last call was stopped for that reason.
+// Does the same as an error with this message, at the script's current line.
+_Noreturn void watchdog_fail(lua_State *L, const char *message);
+// No hook fires in a library call. A long one asks whether the script is being stopped, or has the error
+// raised.
+bool watchdog_is_stopping(void);
+void watchdog_check(lua_State *L);
+// Whether the current or last call was stopped because the program is leaving.
 bool watchdog_unwound(void);
 // The coroutine that is running now, or NULL.
 lua_State *watchdog_running(void);

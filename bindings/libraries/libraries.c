@@ -2,9 +2,11 @@
 
 #include "lua/mat4.h"
 #include "lua/vector.h"
+#include "outside/outside.h"
 #include "reload/late.h"
 
 void libraries_open(lua_State *L) {
+  outside_open(L);
   late_open(L);
   vector_open(L);
   mat4_open(L);

@@ -12,6 +12,7 @@ static int64_t nanoseconds(uv_timespec_t time) { return (int64_t)time.tv_sec * 1
 static FileStatus status_of(const uv_stat_t *found) {
   return (FileStatus){.is_file = (found->st_mode & S_IFMT) == S_IFREG,
                       .is_folder = (found->st_mode & S_IFMT) == S_IFDIR,
+                      .is_pipe = (found->st_mode & S_IFMT) == S_IFIFO,
                       .device = (int64_t)found->st_dev,
                       .inode = (int64_t)found->st_ino,
                       .size = (int64_t)found->st_size,
@@ -64,8 +65,31 @@ char *path_resolve(const char *path) {
 
 bool path_remove(const char *path) {
   uv_fs_t request;
-  return uv_fs_unlink(NULL, &request, path, NULL) == 0 ||
-         port_succeeded(uv_fs_rmdir(NULL, &request, path, NULL));
+  int result = uv_fs_unlink(NULL, &request, path, NULL);
+  return port_succeeded(result == UV_EISDIR ? uv_fs_rmdir(NULL, &request, path, NULL) : result);
+}
+
+bool path_rename(const char *from, const char *to) {
+  return port_succeeded(uv_fs_rename(NULL, &(uv_fs_t){0}, from, to, NULL));
+}
+
+bool path_restore_status(const char *path, const FileStatus *status) {
+  uv_fs_t request;
+  double date = (double)status->modified / 1e9;
+  return port_succeeded(uv_fs_utime(NULL, &request, path, date, date, NULL)) &&
+         port_succeeded(uv_fs_chmod(NULL, &request, path, (int)status->permissions, NULL));
+}
+
+char *link_read(const char *path) {
+  uv_fs_t request;
+  if (!port_succeeded(uv_fs_readlink(NULL, &request, path, NULL))) return NULL;
+  char *target = string_copy(request.ptr);
+  uv_fs_req_cleanup(&request);
+  return target;
+}
+
+bool link_make(const char *path, const char *target) {
+  return port_succeeded(uv_fs_symlink(NULL, &(uv_fs_t){0}, target, path, 0, NULL));
 }
 
 bool folder_make(const char *path) {

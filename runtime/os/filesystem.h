@@ -10,7 +10,7 @@
 enum { PATH_TOO_LONG = 4096 };
 
 typedef struct {
-  bool is_file, is_folder; // a device or a pipe is neither
+  bool is_file, is_folder, is_pipe; // a device is none of them
   int64_t device, inode, size;
   int64_t modified, changed; // the contents, and anything about it; in nanoseconds since 1970
   unsigned permissions, owner, group;
@@ -28,6 +28,13 @@ bool path_is_writable(const char *path);
 char *path_resolve(const char *path);
 // Removes a file or an empty folder. It is safe in a signal handler.
 bool path_remove(const char *path);
+bool path_rename(const char *from, const char *to);
+// Gives a file the permissions and the date of its contents that `status` has.
+bool path_restore_status(const char *path, const FileStatus *status);
+
+// What a symbolic link holds, for the caller to free. NULL for anything else.
+char *link_read(const char *path);
+bool link_make(const char *path, const char *target);
 
 typedef ARRAY(char *) FolderListing;
 

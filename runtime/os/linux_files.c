@@ -1,5 +1,6 @@
 // What libuv lacks for files: leases, other programs' open files, swapping, nameless files and wide pipes.
 #include "base/path.h"
+#include "os/descriptor.h"
 #include "os/port.h"
 #include "os/writers.h"
 
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -63,3 +65,9 @@ bool port_exchange_files(const char *first, const char *second) {
 int port_open_nameless_file(void) { return memfd_create("luster", MFD_CLOEXEC); }
 
 void port_widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
+
+size_t descriptor_limit(void) {
+  struct rlimit limit = {0};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
+}

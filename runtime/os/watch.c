@@ -17,12 +17,14 @@ struct WatchedFile {
   bool stamp_trusted; // a later write cannot share it
   uint64_t hash;      // of the contents in use; 0 when there are none
   uint64_t candidate; // contents seen once, where no lease vouches for them
-  bool saved, saved_since_prune, needed;
+  Stamp before_command;
+  bool saved, saved_since_prune, needed, is_data, changed_with_command;
 };
 
 typedef enum { UNCHANGED, UNSETTLED, SAVED } Verdict;
 
 static const int64_t SECOND = 1000000000;
+enum { MOST_DATA_TO_COMPARE = 16 << 20 }; // a larger file is known by its stamp alone
 
 static Stamp stamp_of(const FileStatus *status) {
   return (Stamp){status->inode, status->size, status->modified, status->changed};
@@ -67,6 +69,7 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   WatchedFile *file = find_or_add(watch, path);
   file->limit = limit;
   file->needed = true;
+  file->is_data = false;
   originals_add(path);
   FileState state = read_stamped(file, blob, &file->hash, error);
   for (int waited = 0; state == FILE_BUSY && waited < 250; waited++) {
@@ -91,6 +94,66 @@ void watch_missing(Watch *watch, const char *path, size_t limit) {
   *file = (WatchedFile){.path = file->path, .limit = limit, .needed = true};
 }
 
+static uint64_t hash_of_stamp(const FileStatus *status) {
+  Stamp stamp = stamp_of(status);
+  return hash_bytes(0, &stamp, sizeof stamp) | 1;
+}
+
+// The contents are not read, since a log grows with every frame.
+static void take_as_seen(WatchedFile *file, const FileStatus *status) {
+  file->stamp = stamp_of(status);
+  file->stamp_trusted = true;
+  file->hash = hash_of_stamp(status);
+}
+
+void watch_data(Watch *watch, const char *path) {
+  bool is_new = !find(watch, path);
+  WatchedFile *file = find_or_add(watch, path);
+  file->needed = true;
+  if (!is_new) return;
+  file->is_data = true;
+  file->limit = MOST_DATA_TO_COMPARE;
+  FileStatus status;
+  if (!path_status(path, &status) || !status.is_file) return;
+  Blob blob;
+  Error ignored;
+  if (read_stamped(file, &blob, &file->hash, &ignored) < FILE_UNVERIFIED) take_as_seen(file, &status);
+  free(blob.bytes);
+}
+
+bool watch_excuse(Watch *watch, const char *path) {
+  FileStatus written, status;
+  if (!path_status(path, &written)) return false;
+  bool found = false;
+  ARRAY_EACH (file, watch->files) {
+    if (!path_status((*file)->path, &status)) continue;
+    if (status.device != written.device || status.inode != written.inode) continue;
+    take_as_seen(*file, &status);
+    found = true;
+  }
+  return found;
+}
+
+void watch_begin_command(Watch *watch) {
+  ARRAY_EACH (file, watch->files) {
+    FileStatus status = {0};
+    path_status((*file)->path, &status);
+    (*file)->before_command = stamp_of(&status);
+  }
+}
+
+void watch_end_command(Watch *watch, bool is_sure) {
+  ARRAY_EACH (entry, watch->files) {
+    WatchedFile *file = *entry;
+    FileStatus status = {0};
+    path_status(file->path, &status);
+    Stamp stamp = stamp_of(&status);
+    bool changed = memcmp(&stamp, &file->before_command, sizeof stamp) != 0;
+    if (changed && ((is_sure && file->is_data) || file->changed_with_command)) take_as_seen(file, &status);
+    file->changed_with_command = changed;
+  }
+}
+
 static Verdict poll_file(WatchedFile *file) {
   FileStatus status;
   if (!path_status(file->path, &status) || status.size == 0) return UNCHANGED;
@@ -104,6 +167,10 @@ static Verdict poll_file(WatchedFile *file) {
   free(blob.bytes);
   if (state == FILE_BUSY) return UNSETTLED;
   bool oversized = (size_t)status.size > file->limit; // a save all the same, so that it gets its error
+  if (oversized && file->is_data) {                   // it has settled once two looks find the same stamp
+    hash = hash_of_stamp(&status);
+    state = FILE_UNVERIFIED;
+  }
   if ((blob.size == 0 && !oversized) || hash == file->hash) return UNCHANGED;
   if (state == FILE_UNVERIFIED && (hash != file->candidate || writers_found_in_processes(file->path))) {
     file->candidate = hash;
@@ -121,12 +188,13 @@ bool watch_changed(Watch *watch) {
     Verdict verdict = poll_file(file);
     file->saved |= verdict == SAVED;
     saved |= file->saved;
-    unsettled |= verdict == UNSETTLED;
+    unsettled |= verdict == UNSETTLED && !file->is_data;
   }
   if (!saved || unsettled) return false;
   ARRAY_EACH (entry, watch->files) {
     WatchedFile *file = *entry;
     if (file->saved) watch->last_saved = file;
+    watch->data_saves += file->saved && file->is_data;
     file->saved_since_prune |= file->saved;
     file->saved = file->needed = false;
   }

@@ -18,7 +18,7 @@ FLOOR_PLAN = """
     runtime/base
     runtime/os
     runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
-    runtime/formats/model runtime/formats/lua
+    runtime/formats/model runtime/formats/lua runtime/formats/take
     runtime/import
     runtime/glsl
     runtime/glsl/rewrite
@@ -37,6 +37,7 @@ FLOOR_PLAN = """
     runtime/commands
     bindings/lua
     bindings/host
+    bindings/outside
     bindings/reload
     bindings/inspect
     bindings/libraries

@@ -1,0 +1,83 @@
+#include "outside/open_files.h"
+
+#include "base/hash.h"
+#include "base/root.h"
+#include "os/filesystem.h"
+
+enum { MOST_OPEN = 64, MOST_CLOSED_READERS = 8, SHARE_OF_LIMIT = 8 };
+
+typedef struct {
+  uint64_t path, key;
+  int descriptor;
+  bool is_wanted; // the sketch has not closed it
+} OpenFile;
+
+static ARRAY(OpenFile) open_files; // the one last used comes last
+
+static void release(void) {
+  ARRAY_EACH (file, open_files) descriptor_close(file->descriptor);
+  ARRAY_FREE(open_files);
+}
+ROOT_STATE(open_files, LIFETIME_RUN, release)
+
+static OpenFile entry_for(FileName name, int descriptor) {
+  uint64_t path = hash_string(0, name.path), rest[] = {name.inode, name.access};
+  return (OpenFile){path, hash_bytes(path, rest, sizeof rest), descriptor, true};
+}
+
+static int find(uint64_t key) {
+  int position = (int)open_files.count - 1;
+  while (position >= 0 && open_files.items[position].key != key) position--;
+  return position;
+}
+
+static bool close_at(size_t position) {
+  int descriptor = open_files.items[position].descriptor;
+  ARRAY_REMOVE(open_files, position);
+  return descriptor_close(descriptor);
+}
+
+static void keep_closed_readers(size_t most) {
+  size_t seen = 0;
+  for (size_t i = open_files.count; i-- > 0;)
+    if (!open_files.items[i].is_wanted && ++seen > most) close_at(i);
+}
+
+void open_files_add(FileName name, int descriptor) {
+  OpenFile file = entry_for(name, descriptor);
+  int position = find(file.key);
+  if (position >= 0) close_at((size_t)position);
+  size_t most = descriptor_limit() / SHARE_OF_LIMIT;
+  if (most > MOST_OPEN) most = MOST_OPEN;
+  if (open_files.count > most) keep_closed_readers(0);
+  if (open_files.count > most) close_at(0);
+  ARRAY_PUSH(open_files, file);
+}
+
+int open_files_get(FileName name) {
+  int position = find(entry_for(name, -1).key);
+  if (position < 0) {
+    int descriptor = descriptor_open_for(name.path, name.access & ~(unsigned)ACCESS_EMPTY);
+    if (descriptor >= 0) open_files_add(name, descriptor);
+    return descriptor;
+  }
+  OpenFile file = open_files.items[position];
+  ARRAY_REMOVE(open_files, (size_t)position);
+  ARRAY_PUSH(open_files, file);
+  return file.descriptor;
+}
+
+bool open_files_close(FileName name) {
+  int position = find(entry_for(name, -1).key);
+  if (position < 0) return true;
+  if (name.access & ACCESS_WRITE) return close_at((size_t)position);
+  open_files.items[position].is_wanted = false;
+  keep_closed_readers(MOST_CLOSED_READERS);
+  return true;
+}
+
+void open_files_close_path(const char *path) {
+  uint64_t hash = hash_string(0, path);
+  for (size_t i = open_files.count; i-- > 0;)
+    if (open_files.items[i].path == hash) close_at(i);
+}

@@ -1,0 +1,20 @@
+// The descriptors behind the sketch's ordinary files. They are only a cache: a handle in Lua's heap names its
+// file, which is opened again if need be. So a restored handle works, and leaked ones use nothing up.
+#pragma once
+
+#include "os/descriptor.h"
+
+typedef struct {
+  const char *path;
+  uint64_t inode;  // as it was opened, so that a file which has been replaced is another one
+  unsigned access; // as for descriptor_open_for
+} FileName;
+
+// Takes over a descriptor that has just been opened.
+void open_files_add(FileName name, int descriptor);
+// The descriptor is good until the next call here. -1 leaves the cause in errno.
+int open_files_get(FileName name);
+// The sketch is done with the file. A reader stays in the cache, for a restore after its file has been
+// removed.
+bool open_files_close(FileName name);
+void open_files_close_path(const char *path);

@@ -1,0 +1,196 @@
+#include "outside/world.h"
+
+#include "base/hash.h"
+#include "host/sources.h"
+#include "os/filesystem.h"
+#include "outside/effects.h"
+#include "outside/logs.h"
+#include "outside/undo.h"
+#include "session/app.h"
+
+#include <errno.h>
+
+enum { ASK_OPEN = 1, ASK_START, ASK_READ, ASK_SIZE, ASK_CLOSE, ASK_REMOVE, ASK_RENAME };
+
+static uint64_t question(int kind, const char *text, uint64_t first, uint64_t second) {
+  uint64_t numbers[] = {(uint64_t)kind, first, second};
+  return hash_string(hash_bytes(0, numbers, sizeof numbers), text);
+}
+
+static FileName name_of(const Target *target, const char *path) {
+  return (FileName){path, target->number, target->access};
+}
+
+static bool recall_target(uint64_t asked, Target *target, int64_t *result) {
+  Reply reply;
+  if (!journal_recall(asked, &reply)) return false;
+  memcpy(target, reply.bytes, sizeof *target);
+  *result = reply.number;
+  return true;
+}
+
+static int64_t open_channel(int64_t channel, Target *target) {
+  if (channel < 0) return channel;
+  target->number = (uint64_t)channel;
+  return 0;
+}
+
+static int64_t open_now(const char *path, unsigned access, Target *target) {
+  FileStatus status;
+  if (path_status(path, &status) && !status.is_file && !status.is_folder) {
+    target->kind = TARGET_CHANNEL;
+    return open_channel(channel_open_device(path, access), target);
+  }
+  if (access & ACCESS_EMPTY ? !undo_before_rewrite(path)
+                            : access & ACCESS_CREATE && !undo_before_append(path))
+    return -errno;
+  int descriptor = descriptor_open_for(path, access);
+  if (descriptor < 0) return -errno;
+  descriptor_status(descriptor, &status);
+  target->number = (uint64_t)status.inode;
+  open_files_add(name_of(target, path), descriptor);
+  if (access & ACCESS_EMPTY) logs_note_emptied(path);
+  if (access & ACCESS_WRITE)
+    effects_note_change(path);
+  else
+    target->version = hash_bytes((uint64_t)status.size, &status.modified, sizeof status.modified);
+  return 0;
+}
+
+int64_t world_open(const char *path, unsigned access, Target *target) {
+  *target = (Target){TARGET_FILE, access, 0, 0};
+  if (access & ACCESS_READ && !(access & ACCESS_EMPTY) && frame_is_top_level() &&
+      app.options->command == COMMAND_RUN)
+    watch_data(sources_watch(), path);
+  uint64_t asked = question(ASK_OPEN, path, access, 0);
+  int64_t result;
+  if (recall_target(asked, target, &result)) return result;
+  if (access & ACCESS_WRITE && effects_withhold())
+    return access & ACCESS_CREATE || path_exists(path) ? 0 : -errno;
+  result = open_now(path, access, target);
+  return effects_record(asked, (Reply){result, target, sizeof *target});
+}
+
+// Edited code may ask a command for output that the recorded frame did not. That command is no repeat, so it
+// runs, once: the journal has its output from then on.
+int64_t world_start(const char *command, ShellPipe pipe, Target *target) {
+  *target = (Target){TARGET_COMMAND, pipe == SHELL_TO_READ ? ACCESS_READ : ACCESS_WRITE, 0, 0};
+  uint64_t asked = question(ASK_START, command, pipe, 0);
+  int64_t result;
+  if (recall_target(asked, target, &result)) return result;
+  if (effects_withhold() && (pipe != SHELL_TO_READ || !journal_is_whole() || app.options->is_trial)) return 0;
+  result = open_channel(channel_start_command(command, pipe), target);
+  journal_record(asked, (Reply){result, target, sizeof *target});
+  return result;
+}
+
+// What a channel gives is gone from it, so a replay reads on only where the sketch had left off.
+static int64_t read_channel(int64_t channel, int64_t position, void *bytes, size_t size, uint64_t asked) {
+  if (!effects_are_done() && !(journal_is_whole() && channel_position(channel) == position)) return 0;
+  int64_t count = channel_read(channel, bytes, size);
+  journal_record(asked, (Reply){count, bytes, count > 0 ? (size_t)count : 0});
+  return count;
+}
+
+int64_t world_read(const Target *target, const char *path, int64_t position, void *bytes, size_t size) {
+  uint64_t asked = question(ASK_READ, path, target->number, (uint64_t)position);
+  Reply reply;
+  if (journal_recall(asked, &reply)) {
+    memcpy(bytes, reply.bytes, reply.size);
+    return reply.number;
+  }
+  if (target->kind != TARGET_FILE) return read_channel((int64_t)target->number, position, bytes, size, asked);
+  if (target->access & ACCESS_CREATE && effects_withhold() &&
+      (target->access & ACCESS_EMPTY || !path_exists(path)))
+    return 0;
+  int descriptor = open_files_get(name_of(target, path));
+  int64_t count = descriptor < 0 ? -1 : descriptor_read_at(descriptor, position, bytes, size);
+  return effects_record(asked, count < 0 ? (Reply){.number = -errno} : (Reply){count, bytes, (size_t)count});
+}
+
+static int64_t size_now(int descriptor) {
+  FileStatus status;
+  return descriptor >= 0 && descriptor_status(descriptor, &status) ? status.size : -errno;
+}
+
+int64_t world_size(const Target *target, const char *path) {
+  uint64_t asked = question(ASK_SIZE, path, target->number, 0);
+  Reply reply;
+  if (journal_recall(asked, &reply)) return reply.number;
+  if (target->access & ACCESS_CREATE && effects_withhold() && !path_exists(path)) return 0;
+  return effects_record(asked, (Reply){.number = size_now(open_files_get(name_of(target, path)))});
+}
+
+bool world_withholds_write(const Target *target) {
+  return effects_withhold() || (target->kind == TARGET_COMMAND && target->number == 0);
+}
+
+int64_t world_write(const Target *target, const char *path, int64_t position, const void *bytes, size_t size,
+                    bool is_rewound) {
+  if (target->kind != TARGET_FILE) return channel_write((int64_t)target->number, bytes, size);
+  bool appends = position == AT_END;
+  if (appends ? !undo_before_append(path) : !undo_before_rewrite(path)) return -errno;
+  int descriptor = open_files_get(name_of(target, path));
+  int64_t end = size_now(descriptor);
+  if (end < 0) return end;
+  logs_note_write(path, end, is_rewound && appends);
+  effects_note_change(path);
+  return effects_result(
+      descriptor_write_all_at(descriptor, appends ? size_now(descriptor) : position, bytes, size));
+}
+
+int64_t world_close(const Target *target, const char *path) {
+  if (target->kind == TARGET_FILE) return effects_result(open_files_close(name_of(target, path)));
+  uint64_t asked = question(ASK_CLOSE, path, target->number, 0);
+  Reply reply;
+  if (journal_recall(asked, &reply)) return reply.number;
+  if (!effects_are_done() && !(journal_is_whole() && target->access == ACCESS_READ)) return 0;
+  reply = (Reply){.number = channel_close((int64_t)target->number)};
+  journal_record(asked, reply);
+  return reply.number;
+}
+
+void world_abandon(const Target *target, const char *path) {
+  if (target->kind == TARGET_FILE)
+    open_files_close(name_of(target, path));
+  else
+    channel_abandon((int64_t)target->number);
+}
+
+// Where the journal has no reply, a withheld change succeeds.
+static bool is_withheld(uint64_t asked, int64_t *result) {
+  Reply reply = {0};
+  if (!journal_recall(asked, &reply) && !effects_withhold()) return false;
+  *result = reply.number;
+  return true;
+}
+
+int64_t world_remove(const char *path) {
+  uint64_t asked = question(ASK_REMOVE, path, 0, 0);
+  int64_t result;
+  if (is_withheld(asked, &result)) return result;
+  result = effects_result(undo_before_removal(path) && path_remove(path));
+  if (result == 0) logs_forget(path);
+  return effects_record(asked, (Reply){.number = result});
+}
+
+// Handles that are open on the file go on writing to it under its new name, so its contents are copied too.
+int64_t world_rename(const char *from, const char *to) {
+  uint64_t asked = question(ASK_RENAME, from, hash_string(0, to), 0);
+  int64_t result;
+  if (is_withheld(asked, &result)) return result;
+  result = effects_result(undo_before_rewrite(from) && undo_before_removal(to) && path_rename(from, to));
+  if (result == 0) {
+    undo_after_rename(from, to);
+    logs_forget(from);
+    logs_forget(to);
+    effects_note_change(to);
+  }
+  return effects_record(asked, (Reply){.number = result});
+}
+
+int64_t world_before_replacing(const char *path) {
+  if (effects_withhold()) return 1;
+  effects_note_change(path);
+  return effects_result(undo_before_rewrite(path));
+}

@@ -1,0 +1,34 @@
+// All that a sketch asks of files and commands, or does to them. Each call is answered from the journal in a
+// replay, withheld where effects are, and made ready to undo in a save. Failures are minus errno.
+#pragma once
+
+#include "outside/channels.h"
+#include "outside/open_files.h"
+
+// What has been opened. It holds no pointer, so Lua's heap can keep it.
+typedef struct {
+  enum { TARGET_FILE, TARGET_CHANNEL, TARGET_COMMAND } kind;
+  unsigned access;
+  uint64_t number;  // the inode or the channel; 0 where the opening was withheld and the journal has none
+  uint64_t version; // of the contents, for a file that is only read
+} Target;
+
+int64_t world_open(const char *path, unsigned access, Target *target);
+int64_t world_start(const char *command, ShellPipe pipe, Target *target);
+// The path is the command's text for a command.
+int64_t world_read(const Target *target, const char *path, int64_t position, void *bytes, size_t size);
+int64_t world_size(const Target *target, const char *path);
+// Goes before world_write, and returns whether the write is to be left out.
+bool world_withholds_write(const Target *target);
+enum { AT_END = -1 };
+// `is_rewound` is as for logs_note_write.
+int64_t world_write(const Target *target, const char *path, int64_t position, const void *bytes, size_t size,
+                    bool is_rewound);
+// A command gives its code as shell_has_ended does.
+int64_t world_close(const Target *target, const char *path);
+void world_abandon(const Target *target, const char *path);
+
+int64_t world_remove(const char *path);
+int64_t world_rename(const char *from, const char *to);
+// Goes before a file is replaced by other means. Returns 1 if that is to be left out.
+int64_t world_before_replacing(const char *path);

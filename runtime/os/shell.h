@@ -1,0 +1,17 @@
+// Commands for the system's shell, which share Luster's standard streams. No call here waits for one.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { SHELL_ALONE, SHELL_TO_READ, SHELL_TO_WRITE } ShellPipe;
+
+typedef struct {
+  int process;    // 0 for none
+  int descriptor; // Luster's end of the pipe, which never blocks; -1 for none
+} Shell;
+
+// A failure leaves the cause in errno. `folder` is where the command starts; "" is the current one.
+bool shell_start(Shell *shell, const char *command, const char *folder, ShellPipe pipe);
+// Whether it has ended, which clears `process`. `code` is its exit status, or minus the signal that ended it.
+bool shell_has_ended(Shell *shell, int *code);
+void shell_kill(const Shell *shell);
