@@ -18,7 +18,8 @@ FLOOR_PLAN = """
     runtime/base
     runtime/os
     runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
-    runtime/formats/model runtime/formats/lua runtime/formats/take
+    runtime/formats/model runtime/formats/lua
+    runtime/formats/take
     runtime/import
     runtime/glsl
     runtime/glsl/rewrite
