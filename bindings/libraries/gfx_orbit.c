@@ -23,6 +23,7 @@ static struct {
   int frame;
 } view;
 ROOT_STATE(view, LIFETIME_RUN, NULL)
+ROOT_REWOUND(view)
 
 static void follow_mouse(const Orbit *orbit) {
   if (view.frame != frame_now()->number) view.motion_before_frame = view.motion;

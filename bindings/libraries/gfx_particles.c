@@ -45,6 +45,7 @@ static const Emitter DEFAULTS = {.count = 1000,
 
 static uint64_t systems_made;
 ROOT_STATE(systems_made, LIFETIME_RUN, NULL)
+ROOT_REWOUND(systems_made)
 
 typedef struct {
   lua_State *L;

@@ -17,6 +17,7 @@ ROOT_STATE(asides, LIFETIME_RUN, NULL)
 
 void shader_values_set_aside(void) {
   EACH_SHADER (shader) {
+    object_preserve(shader);
     ARRAY_PUSH(asides, (Aside){object_retain(shader), shader->values, shader->initial_values});
     shader->values = shader->initial_values = (UniformSet){0};
     shader_values_changed(shader);
@@ -24,7 +25,10 @@ void shader_values_set_aside(void) {
 }
 
 void shader_values_adopt(void) {
-  EACH_SHADER (shader) uniforms_assign(&shader->initial_values, &shader->values);
+  EACH_SHADER (shader) {
+    object_preserve(shader);
+    uniforms_assign(&shader->initial_values, &shader->values);
+  }
 }
 
 // What became of a GPU object that both runs made.
@@ -128,6 +132,7 @@ static void merge_into(Shader *survivor, const UniformSet *given, const Aside *b
     if (!uniforms_find(&merged, value->name)) uniforms_put(&merged, value);
   point_at_survivors(all, &merged);
   point_at_survivors(all, &initial);
+  object_preserve(survivor);
   uniforms_free(&survivor->values);
   uniforms_free(&survivor->initial_values);
   survivor->values = merged;
@@ -159,6 +164,7 @@ void shader_values_settle(bool undo) {
   ARRAY_EACH (aside, asides) {
     Shader *shader = aside->shader;
     if (undo) {
+      object_preserve(shader);
       uniforms_assign(&shader->values, &aside->running);
       uniforms_assign(&shader->initial_values, &aside->initial);
       shader_values_changed(shader);

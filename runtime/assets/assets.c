@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/map.h"
+#include "base/mending.h"
 #include "base/root.h"
 #include "base/text.h"
 #include "gpu/device.h"
@@ -22,6 +23,11 @@ typedef struct {
   Object *object; // NULL until it has loaded once
   Watch watch;
   Error *fault;
+  // A restore takes the object back to an earlier edition, and leaves the rest as it is today.
+  unsigned edition, object_edition; // they count the good loads
+  Object *latest;                   // a copy of today's edition for after a restore, or NULL
+  int checkpoints;                  // how many have it; they keep it once it has been discarded
+  bool is_discarded;
   unsigned last_wanted; // in sweeps
   uint64_t last_request;
   size_t bytes; // an estimate of its memory outside the GPU
@@ -41,10 +47,12 @@ static struct {
   uint64_t requests;
   size_t bytes, bytes_after_trim;
   unsigned last_recording; // the one in which content hashes were last restarted
-  Error saved;             // holds the path of the last save, which must outlast its reload
+  bool reloaded_ingredient;
+  size_t copies_bytes;
+  Error saved; // holds the path of the last save, which must outlast its reload
 } cache;
 
-// A file's contents are no part of its content hash: they change in place, under whatever was made from them.
+// A file's contents are no part of its content hash, since they change in place under whatever holds it.
 static uint64_t hash_request(const AssetRequest *request) {
   const TextureOptions *options = &request->texture;
   int settings[] = {options->filter, options->wrap, options->mipmaps, options->srgb, options->flip};
@@ -108,6 +116,21 @@ static void abandon_reload(Asset *asset) {
   task_cancel(asset->task);
   task_finish(asset->task);
   if (asset->prepared) asset->request.kind->stages->discard(asset->prepared);
+  asset->task = NULL;
+  asset->edition++; // since the watch will not report that save again
+  OBJECT_ASSIGN(asset->latest, NULL);
+}
+
+// Consumes the reference to `fresh`.
+static void adopt(Asset *asset, Object *fresh) {
+  Object *object = asset->object;
+  object_preserve(object);
+  cache.reloaded_ingredient |= object->is_ingredient && object->source_hash != fresh->source_hash;
+  object->source_hash = fresh->source_hash;
+  object->content_hash = hash_request(&asset->request);
+  asset->request.kind->adopt(object, fresh);
+  asset->object_edition = asset->edition;
+  object_drop(fresh);
 }
 
 static void load(Asset *asset) {
@@ -127,15 +150,27 @@ static void load(Asset *asset) {
     return;
   }
   watch_prune(&asset->watch);
+  asset->edition++;
+  fresh->source_hash = kind->hashes_itself ? fresh->content_hash : watch_hash(&asset->watch, asset->paths[0]);
   if (asset->object) {
-    asset->request.kind->adopt(asset->object, fresh);
-    object_drop(fresh);
+    object_drop(asset->latest);
+    asset->latest = asset->checkpoints ? object_clone(fresh, true) : NULL;
+    adopt(asset, fresh);
   } else {
     asset->object = fresh;
+    asset->object_edition = asset->edition;
+    fresh->content_hash = hash_request(&asset->request);
     index_at(position_of(asset));
   }
   weigh(asset);
-  asset->object->content_hash = hash_request(&asset->request);
+}
+
+static void enter(Asset *asset) {
+  asset->is_discarded = false;
+  asset->bytes = 0;
+  ARRAY_PUSH(cache.assets, asset);
+  index_at(cache.assets.count - 1);
+  weigh(asset);
 }
 
 static Asset *add(const AssetRequest *request) {
@@ -143,10 +178,15 @@ static Asset *add(const AssetRequest *request) {
   asset->request = *request;
   for (int i = 0; i < ASSET_MAX_PATHS; i++)
     asset->request.paths[i] = asset->paths[i] = request->paths[i] ? string_copy(request->paths[i]) : NULL;
-  ARRAY_PUSH(cache.assets, asset);
-  index_at(cache.assets.count - 1);
-  weigh(asset);
+  enter(asset);
   return asset;
+}
+
+static void free_asset(Asset *asset) {
+  watch_free(&asset->watch);
+  free(asset->fault);
+  for (int i = 0; i < ASSET_MAX_PATHS; i++) free(asset->paths[i]);
+  free(asset);
 }
 
 // The last asset takes its position.
@@ -159,10 +199,9 @@ static void discard(Asset *asset) {
   cache.bytes -= asset->bytes;
   abandon_reload(asset);
   object_drop(asset->object);
-  watch_free(&asset->watch);
-  free(asset->fault);
-  for (int i = 0; i < ASSET_MAX_PATHS; i++) free(asset->paths[i]);
-  free(asset);
+  OBJECT_ASSIGN(asset->latest, NULL);
+  asset->is_discarded = true;
+  if (!asset->checkpoints) free_asset(asset);
 }
 
 static bool is_held(const Asset *asset) {
@@ -173,7 +212,7 @@ static bool is_unused(const Asset *asset) { return !is_held(asset) && cache.swee
 
 // A shader that each frame asks for by name has uniforms and feedback to lose.
 static bool can_give_way(const Asset *asset) {
-  return asset->request.kind->has_state ? is_unused(asset) : !is_held(asset);
+  return asset->request.kind->forget_state ? is_unused(asset) : !is_held(asset);
 }
 
 static int compare_last_requests(const void *a, const void *b) {
@@ -264,6 +303,25 @@ void asset_forget(const void *object) {
   if (asset && !asset->is_loading) discard(asset);
 }
 
+static bool is_behind(const Asset *asset) { return asset->object && asset->object_edition != asset->edition; }
+
+bool assets_are_behind(void) {
+  ARRAY_EACH (asset, cache.assets)
+    if (is_behind(*asset)) return true;
+  return false;
+}
+
+// Brings back today's edition after a restore. The files are read again only where no copy was kept.
+static bool catch_up(Asset *asset) {
+  if (!is_behind(asset) || asset->task) return false;
+  if (asset->latest)
+    adopt(asset, object_clone(asset->latest, false));
+  else
+    load(asset);
+  asset->object_edition = asset->edition;
+  return true;
+}
+
 // A save that comes during a reload in the background is noticed once that has ended.
 static bool is_due(Asset *asset) {
   if (asset->task) return task_is_done(asset->task);
@@ -282,32 +340,45 @@ static bool is_due(Asset *asset) {
 static void reload(Asset *asset, const char *saved, void (*report)(const Error *fault)) {
   if (!asset->object) return;
   unsigned refusals = gpu_memory_refusals();
+  uint64_t source_hash = asset->object->source_hash;
   load(asset);
   // The script's garbage is collected before its next call, which may make room.
   asset->lacked_room = !asset->lacked_room && gpu_memory_refusals() != refusals;
   if (asset->lacked_room) {
     free(asset->fault);
     asset->fault = NULL;
-  } else if (asset->fault)
+  } else if (asset->fault) {
     report(asset->fault);
-  else
-    log_info("%s: reloaded in %.1f ms", saved, (clock_now() - asset->reload_started_at) * 1000);
+  } else {
+    Text notes = {0};
+    text_add(&notes, "");
+    if (asset->object->source_hash != source_hash) objects_mend(&notes);
+    log_info("%s: reloaded in %.1f ms%s", saved, (clock_now() - asset->reload_started_at) * 1000,
+             notes.chars);
+    free(notes.chars);
+  }
 }
 
 const char *assets_reload(void (*report)(const Error *fault)) {
   bool any = false;
+  cache.reloaded_ingredient = false;
   size_t turns = 1 + cache.assets.count / UNUSED_POLLS, turn = cache.polls++ % turns;
   for (size_t i = 0; i < cache.assets.count; i++) { // loading a model adds its textures
     Asset *asset = cache.assets.items[i];
+    bool caught_up = catch_up(asset);
+    if (!asset->checkpoints) OBJECT_ASSIGN(asset->latest, NULL);
     // The spent frames of a long sequence take turns, and one that is wanted again is checked then.
     asset->missed_poll = !asset->task && is_unused(asset) && i % turns != turn;
-    if (asset->missed_poll || !is_due(asset)) continue;
+    bool is_saved = !asset->missed_poll && is_due(asset);
+    if (!caught_up && !is_saved) continue;
     any = true;
     error_at(&cache.saved, watch_last_saved(&asset->watch), 0, "saved");
-    reload(asset, cache.saved.file, report);
+    if (is_saved) reload(asset, cache.saved.file, report);
   }
   return any ? cache.saved.file : NULL;
 }
+
+bool assets_reloaded_ingredient(void) { return cache.reloaded_ingredient; }
 
 const Error *assets_fault(size_t index) {
   ARRAY_EACH (asset, cache.assets)
@@ -323,6 +394,81 @@ void assets_sweep(unsigned patience) {
   }
   cache.sweeps++;
 }
+
+typedef struct {
+  Asset *asset;
+  unsigned object_edition, last_wanted;
+} SavedAsset;
+
+typedef struct {
+  ARRAY(SavedAsset) assets;
+  unsigned sweeps;
+} SavedCache;
+
+static void *save_cache(void) {
+  SavedCache saved = {.sweeps = cache.sweeps};
+  ARRAY_EACH (each, cache.assets) {
+    Asset *asset = *each;
+    if (!asset->object) continue;
+    asset->checkpoints++;
+    ARRAY_PUSH(saved.assets, (SavedAsset){asset, asset->object_edition, asset->last_wanted});
+  }
+  cache.copies_bytes += saved.assets.capacity * sizeof(SavedAsset);
+  return memory_copy(&saved, sizeof saved);
+}
+
+// One that was loaded later stays, if it can be as a fresh load would leave it, so a loop reads nothing
+// twice.
+static void forget_use(Asset *asset) {
+  asset->last_wanted = cache.sweeps;
+  if (!asset->object || !asset->object->changed_at) return;
+  if (!asset->request.kind->forget_state || (is_behind(asset) && !asset->latest)) {
+    discard(asset);
+    return;
+  }
+  asset->request.kind->forget_state(asset->object);
+  catch_up(asset);
+}
+
+static void restore_cache(const void *copy) {
+  const SavedCache *saved = copy;
+  Map listed = {0};
+  cache.sweeps = saved->sweeps;
+  ARRAY_EACH (entry, saved->assets) {
+    Asset *asset = entry->asset;
+    if (asset->is_discarded) {
+      Asset *successor = find(&cache.by_request, request_key(&asset->request));
+      if (successor) discard(successor);
+      object_retain(asset->object);
+      enter(asset);
+    }
+    asset->object_edition = entry->object_edition;
+    asset->last_wanted = entry->last_wanted;
+    *map_slot(&listed, (uintptr_t)asset) = 0;
+  }
+  for (size_t i = cache.assets.count; i-- > 0;)
+    if (map_get(&listed, (uintptr_t)cache.assets.items[i]) < 0) forget_use(cache.assets.items[i]);
+  map_free(&listed);
+}
+
+static void free_saved_cache(void *copy) {
+  SavedCache *saved = copy;
+  ARRAY_EACH (entry, saved->assets)
+    if (--entry->asset->checkpoints == 0 && entry->asset->is_discarded) free_asset(entry->asset);
+  cache.copies_bytes -= saved->assets.capacity * sizeof(SavedAsset);
+  ARRAY_FREE(saved->assets);
+  free(saved);
+}
+
+static size_t saved_bytes(void) {
+  size_t bytes = cache.copies_bytes;
+  ARRAY_EACH (asset, cache.assets)
+    if ((*asset)->latest) bytes += (*asset)->latest->type->saver->weigh((*asset)->latest);
+  return bytes;
+}
+
+static const Rewinder REWINDER = {save_cache, restore_cache, free_saved_cache, saved_bytes, NULL};
+ROOT_REWOUND_BY(REWINDER)
 
 static void release(void) {
   while (cache.assets.count) discard(ARRAY_LAST(cache.assets));

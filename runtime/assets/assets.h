@@ -25,10 +25,11 @@ typedef struct {
   void *(*load)(const AssetRequest *request, Watch *watch, Error *error);
   // Moves a fresh load's contents into the object that is in use.
   void (*adopt)(void *object, void *fresh);
-  const AssetStages *stages; // in place of `load`
-  size_t overhead;           // what the driver or a library keeps for each, in bytes
-  bool keeps_files;          // in memory
-  bool has_state;            // which a fresh load would lack
+  const AssetStages *stages;          // in place of `load`
+  size_t overhead;                    // what the driver or a library keeps for each, in bytes
+  bool keeps_files;                   // in memory
+  void (*forget_state)(void *object); // NULL unless it has some state that a fresh load would lack
+  bool hashes_itself;                 // a fresh load's content hash tells more than the bytes of its files
 } AssetKind;
 
 typedef struct {
@@ -55,6 +56,10 @@ void asset_forget(const void *object);
 // Reloads what has been saved. A broken save leaves the last good contents, and a fault that stands until it
 // is mended. Returns the path of a file whose reload has just ended, or NULL.
 const char *assets_reload(void (*report)(const Error *fault));
+// Whether that reached something that a top level has used, which should therefore run again.
+bool assets_reloaded_ingredient(void);
+// Whether a restore has left some asset older than its files, so that assets_reload has work to do.
+bool assets_are_behind(void);
 // The standing faults, counting from 0; NULL past the last.
 const Error *assets_fault(size_t index);
 // Follows a good frame: lets go of what nothing has held or asked for in the last `patience` such frames.

@@ -69,11 +69,20 @@ static void *read_shader(const AssetRequest *request, Watch *watch, Error *error
                       request->flags, watch, error);
 }
 
-static void adopt_shader(void *shader, void *fresh) { shader_swap_programs(shader, fresh); }
+static void adopt_shader(void *shader, void *fresh) {
+  objects_finish_deferred();
+  shader_set_code(shader, ((Shader *)fresh)->code);
+  shader_link_values(shader);
+}
+
+static void forget_shader_state(void *shader) { shader_forget_state(shader); }
 
 Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error) {
-  static const AssetKind KIND = {
-      .load = read_shader, .adopt = adopt_shader, .overhead = SHADER_OVERHEAD, .has_state = true};
+  static const AssetKind KIND = {.load = read_shader,
+                                 .adopt = adopt_shader,
+                                 .overhead = SHADER_OVERHEAD,
+                                 .forget_state = forget_shader_state,
+                                 .hashes_itself = true};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}, .flags = flags},
                     error);
 }
@@ -103,7 +112,10 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {
-  static const AssetKind KIND = {
-      .load = read_builtin_effect, .adopt = adopt_shader, .overhead = SHADER_OVERHEAD, .has_state = true};
+  static const AssetKind KIND = {.load = read_builtin_effect,
+                                 .adopt = adopt_shader,
+                                 .overhead = SHADER_OVERHEAD,
+                                 .forget_state = forget_shader_state,
+                                 .hashes_itself = true};
   return asset_load(&(AssetRequest){.kind = &KIND, .paths = {name}}, error);
 }

@@ -3,6 +3,7 @@
 #include "assets/load.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/versions.h"
 #include "formats/image/image.h"
 #include "formats/model/model_data.h"
 #include "gpu/device.h"
@@ -26,7 +27,39 @@ static void destroy(void *object) {
   ARRAY_FREE(contents->runs);
 }
 
-const ObjectType MODEL_TYPE = {"model", destroy, NULL};
+// The mesh and the textures are not retained.
+static ModelContents copy_of(const ModelContents *contents) {
+  ModelContents copy = *contents;
+  memset(&copy.runs, 0, sizeof copy.runs);
+  ARRAY_EACH (run, contents->runs) ARRAY_PUSH(copy.runs, *run);
+  return copy;
+}
+
+static void discard(void *saved) {
+  ARRAY_FREE(((ModelContents *)saved)->runs);
+  free(saved);
+}
+
+static void *save(void *model, void *spare) {
+  if (spare) discard(spare);
+  ModelContents copy = copy_of(&((Model *)model)->contents);
+  return memory_copy(&copy, sizeof copy);
+}
+
+static void restore(void *object, void *saved) {
+  Model *model = object;
+  destroy(model);
+  model->contents = copy_of(saved);
+  object_retain(model->contents.mesh);
+  ARRAY_EACH (run, model->contents.runs) object_retain(run->texture);
+}
+
+static size_t weigh(const void *model) {
+  return ((const Model *)model)->contents.runs.capacity * sizeof(MaterialRun);
+}
+
+const ObjectType MODEL_TYPE = {"model", destroy, NULL,
+                               &(const Saver){save, restore, discard, .weigh = weigh}};
 
 static void measure(PreparedModel *prepared) {
   const float *positions = prepared->data.positions;
@@ -121,6 +154,7 @@ static Texture *embedded_texture(const Image *image, const ModelMaterial *materi
                       .mipmaps = options.mipmaps};
   Error error;
   Texture *texture = texture_new(&spec, image->pixels, format_layout(spec.format), &error);
+  if (texture) texture->object.content_hash = 0; // as for the mesh
   if (!texture) warn_of_texture(path, error.message);
   return texture_named(texture, "%s: image %d", path_name(path), (int)material->image);
 }
@@ -177,6 +211,7 @@ static void *finish_model(void *argument, const AssetRequest *request, Watch *wa
     add_runs(contents, prepared, request->paths[0], watch);
   else
     OBJECT_ASSIGN(model, NULL);
+  if (model) mesh_set_content_hash(contents->mesh, 0); // a draw records the model's file in its place
   return model;
 }
 
@@ -218,6 +253,7 @@ static void draw_runs(const Model *model, int first, int count, int instances, b
 
 // Glass comes last, or its depth would hide what lies behind it.
 void draw_model(const Model *model, int first, int count, int instances) {
+  object_record_use(state.setup.pass.canvas, model);
   draw_runs(model, first, count, instances, false);
   draw_runs(model, first, count, instances, true);
 }

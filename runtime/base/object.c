@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/versions.h"
 
 // It stays off the root, since the other modules let go of their objects while that is reset.
 static struct {
@@ -14,12 +15,20 @@ static struct {
   void (*deferred)(void);
 } objects;
 
-void *object_new(const ObjectType *type, size_t size) {
-  Object *object = memory_new(1, size);
-  *object = (Object){.type = type, .references = 1, .number = ++objects.made, .next = objects.newest};
+void object_wake(Object *object) {
+  object->is_dormant = false;
+  object->references = 1;
+  object->previous = NULL;
+  object->next = objects.newest;
   if (objects.newest) objects.newest->previous = object;
   objects.newest = object;
   objects.alive++;
+}
+
+void *object_new(const ObjectType *type, size_t size) {
+  Object *object = memory_new(1, size);
+  *object = (Object){.type = type, .number = ++objects.made, .size = size};
+  object_wake(object);
   return object;
 }
 
@@ -41,9 +50,12 @@ void objects_collect(void) {
   while (objects.queued) {
     Object *object = objects.queued;
     objects.queued = object->next;
+    object_preserve(object);
     object->type->destroy(object);
-    free(object);
     objects.alive--;
+    object->is_dormant = true;
+    memset(object + 1, 0, object->size - sizeof *object);
+    if (!object->checkpoints) free(object);
   }
 }
 
@@ -53,7 +65,7 @@ uint64_t objects_made(void) { return objects.made; }
 
 void *objects_next(const ObjectType *type, const void *after) {
   Object *object = after ? ((const Object *)after)->next : objects.newest;
-  while (object && object->type != type) object = object->next;
+  while (object && (object->is_copy || (type && object->type != type))) object = object->next;
   return object;
 }
 
@@ -77,6 +89,7 @@ void objects_replace_parts(void *(*successor)(void *part, const void *context), 
     for (size_t i = 0; (part = part_of(object, i)); i++) {
       void *next = *part ? successor(*part, context) : NULL;
       if (next == *part) continue;
+      object_preserve(object);
       ARRAY_PUSH(replaced, *part);
       *part = object_retain(next);
     }
@@ -93,6 +106,7 @@ void objects_finish_deferred(void) {
 }
 
 void object_will_change(void *object, const void *how, size_t size) {
+  object_preserve(object);
   if (((Object *)object)->is_cache) return;
   objects_finish_deferred();
   object_record(object, how, size);
@@ -114,25 +128,14 @@ void object_record(void *changed, const void *bytes, size_t size) {
     object->content_hash = hash_bytes(object->content_hash, bytes, size);
 }
 
+void object_note_read(const void *object) { ((Object *)object)->is_ingredient |= objects.recording; }
+
 void object_record_use(void *object, const void *ingredient) {
-  uint64_t content_hash = ingredient && objects.recording ? object_content_hash(ingredient) : 0;
-  object_record(object, &content_hash, sizeof content_hash);
-}
-
-struct ObjectsCopy {
-  ARRAY(Object *) kept;
-};
-
-ObjectsCopy *objects_copy(void) {
-  objects_finish_deferred();
-  ObjectsCopy *copy = memory_new(1, sizeof *copy);
-  for (Object *object = objects.newest; object; object = object->next)
-    ARRAY_PUSH(copy->kept, object_retain(object));
-  return copy;
-}
-
-void objects_free_copy(ObjectsCopy *copy) {
-  ARRAY_EACH (object, copy->kept) object_drop(*object);
-  ARRAY_FREE(copy->kept);
-  free(copy);
+  if (!objects.recording) return;
+  uint64_t hash = 0;
+  if (ingredient) {
+    object_note_read(ingredient);
+    hash = object_content_hash(ingredient) + ((const Object *)ingredient)->source_hash;
+  }
+  object_record(object, &hash, sizeof hash);
 }

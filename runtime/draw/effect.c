@@ -261,7 +261,8 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
 
   HistoryTarget *target = pass->target == EFFECT_OUTPUT ? NULL : &run->history->targets.items[pass->target];
   bool ready =
-      (!target || !reads_target(pass, pass->target) || history_flip(target, error)) && state_push(error);
+      (!target || !reads_target(pass, pass->target) || history_flip(target, pass->may_leave_gaps, error)) &&
+      state_push(error);
   if (ready) {
     Texture *canvas = target ? target->front : run->output;
     if (target && !canvas->name) name_target(run, target);
@@ -314,6 +315,7 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   History stateless = {0};
   Run run = {.shader = shader, .use = use, .output = state.setup.pass.canvas};
   run.picture = run.output;
+  if (spec->targets.count) object_preserve(shader);
   run.history = spec->targets.count ? history_for_use(&shader->histories, run.output) : &stateless;
   uniforms_assign(&run.values, &shader->values);
   if (use->uniforms)

@@ -1,5 +1,6 @@
 #include "draw/particles.h"
 
+#include "base/versions.h"
 #include "gpu/device.h"
 
 #include <math.h>
@@ -18,7 +19,66 @@ static void **part(void *object, size_t index) {
   return index == 0 ? (void **)&((Particles *)object)->texture : NULL;
 }
 
-const ObjectType PARTICLES_TYPE = {"particles", destroy, part};
+// As many as there is room for, the youngest.
+static void copy_living(Particles *to, const Particles *from) {
+  size_t count = from->places.count;
+  if (count > (size_t)to->emitter.count) count = (size_t)to->emitter.count;
+  to->places.count = to->motions.count = 0;
+  ARRAY_RESERVE(to->places, count);
+  ARRAY_RESERVE(to->motions, count);
+  to->places.count = to->motions.count = count;
+  if (count) {
+    size_t first = from->places.count - count;
+    memcpy(to->places.items, from->places.items + first, count * sizeof(Float4));
+    memcpy(to->motions.items, from->motions.items + first, count * sizeof(Float4));
+  }
+  to->random = from->random;
+  to->owed = from->owed;
+}
+
+// The texture is not retained.
+static void copy_all(Particles *to, const Particles *from) {
+  to->emitter = from->emitter;
+  to->chosen = from->chosen;
+  to->texture = from->texture;
+  copy_living(to, from);
+}
+
+static void discard(void *saved) {
+  Particles *particles = saved;
+  ARRAY_FREE(particles->places);
+  ARRAY_FREE(particles->motions);
+  free(particles);
+}
+
+// A spare with more room than is needed would hold memory that no account shows.
+static void *save(void *object, void *spare) {
+  Particles *saved = spare;
+  size_t count = ((Particles *)object)->places.count;
+  if (saved && (saved->places.capacity < count || saved->places.capacity > count + count / 16)) {
+    discard(saved);
+    saved = NULL;
+  }
+  if (!saved) saved = memory_new(1, sizeof *saved);
+  copy_all(saved, object);
+  return saved;
+}
+
+static size_t charge_for(const Emitter *emitter) { return 2 * sizeof(Float4) * (size_t)emitter->count; }
+
+static void restore(void *object, void *saved) {
+  Particles *particles = object;
+  OBJECT_ASSIGN(particles->texture, ((Particles *)saved)->texture);
+  copy_all(particles, saved);
+  gpu_memory_charge(&particles->charged, charge_for(&particles->emitter));
+}
+
+static size_t weigh(const void *particles) {
+  return 2 * sizeof(Float4) * ((const Particles *)particles)->places.count;
+}
+
+const ObjectType PARTICLES_TYPE = {"particles", destroy, part,
+                                   &(const Saver){save, restore, discard, .weigh = weigh}};
 
 Particles *particles_new(uint64_t seed) {
   Particles *particles = object_new(&PARTICLES_TYPE, sizeof *particles);
@@ -27,9 +87,10 @@ Particles *particles_new(uint64_t seed) {
 }
 
 bool particles_configure(Particles *particles, const Emitter *emitter, Texture *texture, Error *error) {
-  size_t count = (size_t)emitter->count, held = 2 * sizeof(Float4) * count;
+  size_t count = (size_t)emitter->count, held = charge_for(emitter);
   if (held > particles->charged && !gpu_memory_admit(BYTES_EACH * count - particles->charged, error))
     return false;
+  object_preserve(particles);
   gpu_memory_charge(&particles->charged, held);
   particles->emitter = *emitter;
   OBJECT_ASSIGN(particles->texture, texture);
@@ -117,6 +178,7 @@ static void emit(Particles *particles, double count, double age, double interval
 }
 
 void particles_emit(Particles *particles, int count) {
+  object_preserve(particles);
   particles->emitter.rate = fmaxf(particles->emitter.rate, 0);
   emit(particles, count, 0, 0);
   object_record(particles, &count, sizeof count);
@@ -135,6 +197,7 @@ static void move_and_bury(Particles *particles, Step step) {
 }
 
 void particles_update(Particles *particles, double seconds) {
+  object_preserve(particles);
   const Emitter *emitter = &particles->emitter;
   move_and_bury(particles, step_over(emitter, seconds));
   double rate =

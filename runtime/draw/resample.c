@@ -22,6 +22,7 @@ static bool prepare_result(Resampler *resampler, const Texture *picture, int wid
     TextureSpec spec = {.width = width, .height = height, .format = format_for(picture), .is_canvas = true};
     object_drop(resampler->result);
     resampler->result = texture_new(&spec, NULL, format_layout(spec.format), error);
+    if (resampler->result) resampler->result->object.is_scratch = true;
   }
   return resampler->result != NULL;
 }

@@ -6,10 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
-// Makes the copy, unless it is there already with this format and these samples.
-static Texture *make_copy(Texture *texture, Format format, int samples) {
+Texture *alpha_make_copy(Texture *texture, Format format, int samples) {
   Texture **copy = &texture->storage.premultiplied;
   if (*copy && (*copy)->spec.format == format && (*copy)->spec.samples == samples) return *copy;
+  if (format != texture->spec.format) object_preserve(texture); // later draws can tell
   TextureSpec spec = texture->spec;
   spec.srgb &= format == spec.format;
   spec.format = format;
@@ -30,7 +30,7 @@ Alpha alpha_of(const Texture *texture) {
 }
 
 static Texture *current_copy(Texture *texture, Format format, int samples) {
-  Texture *copy = make_copy(texture, format, samples);
+  Texture *copy = alpha_make_copy(texture, format, samples);
   Rect stale = texture->storage.stale_premultiplied;
   if (!copy || stale.width == 0) return copy;
   if (texture->storage.alpha == ALPHA_STRAIGHT)
@@ -61,8 +61,14 @@ static Alpha after_write(const Texture *texture, Alpha written, bool replaces_al
   return replaces_all ? written : combine(texture, written);
 }
 
+static void note_write(Texture *texture) {
+  object_preserve(texture);
+  texture->is_painted |= !objects_recording();
+}
+
 Texture *alpha_before_write(Texture *texture, Alpha written, bool replaces_all) {
   objects_finish_deferred();
+  note_write(texture);
   TextureStorage *storage = &texture->storage;
   Alpha after = after_write(texture, written, replaces_all);
   if (after == ALPHA_MIXED && storage->alpha != ALPHA_MIXED) {
@@ -75,6 +81,7 @@ Texture *alpha_before_write(Texture *texture, Alpha written, bool replaces_all) 
 }
 
 void alpha_before_single_write(Texture *texture, Alpha written, bool replaces_all) {
+  note_write(texture);
   Alpha after = after_write(texture, written, replaces_all);
   texture->storage.alpha = after == ALPHA_MIXED ? ALPHA_PREMULTIPLIED : after;
 }
@@ -90,6 +97,7 @@ Texture *alpha_premultiplied(Texture *texture, bool is_precise) {
 void alpha_premultiply(Texture *texture) {
   TextureStorage *storage = &texture->storage;
   if (!alpha_has_straight(texture)) return;
+  object_preserve(texture);
   Texture *copy =
       storage->alpha == ALPHA_MIXED ? storage->premultiplied : current_copy(texture, texture->spec.format, 1);
   if (copy) target_copy(copy, texture_rect(copy), texture, 0, 0);

@@ -18,6 +18,8 @@ void alpha_before_single_write(Texture *texture, Alpha written, bool replaces_al
 // The texture itself where that holds premultiplied colour, or else an up-to-date copy that it owns. NULL if
 // there is no memory for one. With `is_precise` a faint texel keeps more of its colour than 8 bits would.
 Texture *alpha_premultiplied(Texture *texture, bool is_precise);
+// Makes the premultiplied copy, unless it is there already with this format and these samples. May be NULL.
+Texture *alpha_make_copy(Texture *texture, Format format, int samples);
 // Makes the texture itself hold premultiplied colour.
 void alpha_premultiply(Texture *texture);
 

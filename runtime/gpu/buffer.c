@@ -1,6 +1,7 @@
 #include "gpu/buffer.h"
 
 #include "base/memory.h"
+#include "base/mending.h"
 #include "gpu/command.h"
 #include "gpu/device.h"
 
@@ -15,8 +16,6 @@ static void destroy(void *object) {
   object_drop(buffer->converted);
 }
 
-const ObjectType BUFFER_TYPE = {"buffer", destroy, NULL};
-
 // This binding point is no part of the drawing state.
 static GLenum bind(const Buffer *buffer) {
   glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
@@ -28,8 +27,87 @@ static void allocate(Buffer *buffer, const void *bytes, size_t size, GLenum usag
   gpu_memory_charge(&buffer->size, size);
 }
 
+typedef struct {
+  GLuint name;
+  size_t size;
+  BufferShape shape;
+} SavedBuffer;
+
+static void copy_whole(GLuint from, GLuint to, size_t size) {
+  glBindBuffer(GL_COPY_READ_BUFFER, from);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, to);
+  if (size) glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+}
+
+// A buffer never changes size, so a spare always fits.
+static void *save(void *object, void *spare) {
+  Buffer *buffer = object;
+  SavedBuffer *saved =
+      spare ? spare : memory_copy(&(SavedBuffer){0, buffer->size, buffer->shape}, sizeof *saved);
+  if (object_is_dying(buffer)) {
+    GLuint unused = saved->name;
+    saved->name = buffer->name;
+    buffer->name = unused;
+    return saved;
+  }
+  if (!spare) {
+    glGenBuffers(1, &saved->name);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, saved->name);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)saved->size, NULL, GL_STATIC_COPY);
+  }
+  copy_whole(buffer->name, saved->name, saved->size);
+  return saved;
+}
+
+static void restore(void *object, void *contents) {
+  Buffer *buffer = object;
+  const SavedBuffer *saved = contents;
+  if (!buffer->name) {
+    glGenBuffers(1, &buffer->name);
+    allocate(buffer, NULL, saved->size, GL_STATIC_DRAW);
+    buffer->shape = saved->shape;
+  }
+  copy_whole(saved->name, buffer->name, saved->size);
+  buffer_changed(buffer);
+}
+
+static void discard(void *saved) {
+  glDeleteBuffers(1, &((SavedBuffer *)saved)->name);
+  free(saved);
+}
+
+static size_t weigh(const void *buffer) { return ((const Buffer *)buffer)->size; }
+
+// With no saved contents, it reads the buffer itself.
+static bool read_floats(void *saved, void *object, float *numbers) {
+  const Buffer *buffer = object;
+  glBindBuffer(GL_COPY_READ_BUFFER, saved ? ((SavedBuffer *)saved)->name : buffer->name);
+  glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)buffer->size, numbers);
+  return true;
+}
+
+static void mend(void *object, const Past *past, Mending *mending) {
+  Buffer *buffer = object;
+  if (buffer->shape.scalar != SCALAR_FLOAT || !buffer->size) return;
+  float *numbers = memory_new(buffer->size, 1);
+  read_floats(NULL, buffer, numbers);
+  Cure cure = mend_floats(numbers, buffer->size / sizeof *numbers, (size_t)buffer->shape.stride, past,
+                          read_floats, buffer);
+  if (cure) {
+    object_preserve(buffer);
+    glBufferSubData(bind(buffer), 0, (GLsizeiptr)buffer->size, numbers);
+    buffer_changed(buffer);
+    mending_note(mending, cure, "a buffer of %d items", buffer->shape.count);
+  }
+  free(numbers);
+}
+
+const ObjectType BUFFER_TYPE = {"buffer", destroy, NULL,
+                                &(const Saver){save, restore, discard, weigh, .mend = mend}};
+
 Buffer *buffer_new_stream(void) {
   Buffer *buffer = object_new(&BUFFER_TYPE, sizeof *buffer);
+  buffer->object.is_scratch = true;
   glGenBuffers(1, &buffer->name);
   return buffer;
 }
@@ -78,6 +156,7 @@ Buffer *buffer_new(BufferShape shape, const void *items, Error *error) {
   size_t size = bytes_of(shape.count, shape.stride);
   if (!gpu_memory_admit(size, error)) return NULL;
   Buffer *buffer = buffer_new_stream();
+  buffer->object.is_scratch = false;
   buffer->shape = shape;
   void *copy = padded(shape, shape.count, items);
   allocate(buffer, NULL, (size + BUFFER_GRAIN - 1) / BUFFER_GRAIN * BUFFER_GRAIN, GL_STATIC_DRAW);
@@ -147,10 +226,12 @@ Buffer *buffer_as(Buffer *buffer, Scalar scalar) {
   object_drop(buffer->converted);
   buffer->converted = buffer_new(shape, numbers, &ignored);
   free(numbers);
+  if (buffer->converted) buffer->converted->object.is_scratch = true;
   return buffer->converted;
 }
 
-void buffer_bind_storage(const Buffer *buffer, int binding) {
+void buffer_bind_storage(Buffer *buffer, int binding) {
+  object_preserve(buffer);
   glBindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name, 0,
                     (GLsizeiptr)bytes_of(buffer->shape.count, buffer->shape.stride));
 }

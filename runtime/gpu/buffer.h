@@ -35,7 +35,7 @@ void buffer_read(const Buffer *buffer, int first, int count, void *items);
 void buffer_changed(Buffer *buffer);
 // The buffer itself, or a copy that it owns; NULL if there is no memory for one.
 Buffer *buffer_as(Buffer *buffer, Scalar scalar);
-void buffer_bind_storage(const Buffer *buffer, int binding);
+void buffer_bind_storage(Buffer *buffer, int binding);
 
 // A shapeless buffer for buffer_stream.
 Buffer *buffer_new_stream(void);

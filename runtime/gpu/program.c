@@ -57,6 +57,7 @@ struct UniformValue {
   uint64_t version; // unique among all programs; in a variant, that of the value that it was last sent
   size_t original;  // in a variant, 1 + the index of the original's uniform, or 0
   int length;       // of the elements that are known here
+  int set_length;   // of those that program_set has reached
   Word words[];
 };
 
@@ -314,7 +315,21 @@ void program_set(const ProgramInput *uniform, const double *values, int length) 
   for (size_t i = 0; i < count; i++) value->words[i] = to_word(values[i], uniform->type->kind);
   value->version = ++programs.last_version;
   if (length > value->length) value->length = length;
+  if (length > value->set_length) value->set_length = length;
   send(uniform, value->words, length);
+}
+
+void program_forget_values(const Program *program) {
+  ARRAY_EACH (uniform, program->uniforms) {
+    UniformValue *value = uniform->value;
+    if (!value || !value->set_length) continue;
+    memset(value->words, 0,
+           (size_t)value->set_length * (size_t)value_type_size(uniform->type) * sizeof(Word));
+    value->version = ++programs.last_version;
+    program_use(program);
+    send(uniform, value->words, value->set_length);
+    value->set_length = 0;
+  }
 }
 
 bool program_holds_zeros(const Program *program, const ProgramInput *uniform) {

@@ -67,6 +67,8 @@ void program_use(const Program *program);
 bool program_holds_zeros(const Program *program, const ProgramInput *uniform);
 // Sets the first `length` elements of a uniform of the program in use.
 void program_set(const ProgramInput *uniform, const double *values, int length);
+// Zeroes every element that has been set.
+void program_forget_values(const Program *program);
 
 static inline bool value_type_is_resource(const ValueType *type) {
   return type->kind >= VALUE_SAMPLER && type->kind <= VALUE_STORAGE;

@@ -75,15 +75,18 @@ static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
   if (canvas->storage.depth_buffer) glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
 }
 
+void target_add_samples(Texture *canvas) {
+  const TextureSpec *spec = &canvas->spec;
+  TextureStorage *storage = &canvas->storage;
+  glGenFramebuffers(1, &storage->sample_framebuffer);
+  bind_draw(storage->sample_framebuffer);
+  storage->sample_buffer =
+      attach_renderbuffer(spec, GL_COLOR_ATTACHMENT0, format_gl(spec->format, spec->srgb));
+}
+
 bool target_create(Texture *texture, Error *error) {
   const TextureSpec *spec = &texture->spec;
-  TextureStorage *storage = &texture->storage;
-  if (spec->samples > 1) {
-    glGenFramebuffers(1, &storage->sample_framebuffer);
-    bind_draw(storage->sample_framebuffer);
-    storage->sample_buffer =
-        attach_renderbuffer(spec, GL_COLOR_ATTACHMENT0, format_gl(spec->format, spec->srgb));
-  }
+  if (spec->samples > 1) target_add_samples(texture);
   bind_draw(drawing_framebuffer(texture));
   if (!gpu_check(error)) return false;
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
@@ -117,7 +120,7 @@ static void add_depth(Texture *canvas) {
   TextureStorage *storage = &canvas->storage;
   storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
   size_t samples = (size_t)spec->width * (size_t)spec->height * (size_t)spec->samples;
-  if (!spec->is_uncharged) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
+  if (texture_is_charged(canvas)) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
   clear(canvas, NULL, NULL);
 }
 
@@ -129,6 +132,7 @@ static void note_drawing(Texture *canvas) {
 }
 
 void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
+  object_preserve(canvas);
   bind_draw(drawing_framebuffer(canvas));
   if (needs_depth && !canvas->storage.depth_buffer && !canvas->spec.refuses_depth) add_depth(canvas);
   note_drawing(canvas);
@@ -160,6 +164,7 @@ void target_bind_several(Texture *const *canvases, int count, unsigned written, 
   if (needs_depth && !canvases[0]->storage.depth_buffer) target_bind_for_drawing(canvases[0], true);
   GLuint wanted[TARGET_MAX_OUTPUTS + 1] = {[TARGET_MAX_OUTPUTS] = canvases[0]->storage.depth_buffer};
   for (int i = 0; i < count; i++) {
+    object_preserve(canvases[i]);
     wanted[i] = canvases[i]->storage.texture;
     note_drawing(canvases[i]);
   }
@@ -198,6 +203,7 @@ Texture *target_depth_of(Texture *canvas, Error *error) {
     if (depth->depth_of == canvas) return object_retain(depth);
   Texture *depth = new_depth(canvas, false, error);
   if (!depth) return NULL;
+  depth->object.is_scratch = false; // the script holds it
   depth->depth_of = object_retain(canvas);
   depth->density = canvas->density;
   canvas->has_shown_depth = true;
@@ -297,6 +303,8 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
 
 void target_swap_colors(Texture *a, Texture *b) {
   objects_finish_deferred();
+  object_preserve(a);
+  object_preserve(b);
   GLuint kept = a->storage.texture;
   a->storage.texture = b->storage.texture;
   b->storage.texture = kept;
@@ -311,6 +319,22 @@ void target_match_depth(Texture *copy, Texture *canvas) {
   if (!canvas->storage.depth_buffer) return;
   target_bind_for_drawing(copy, true);
   blit_depth(canvas, copy);
+}
+
+void target_copy_exactly(Texture *from, Texture *to) {
+  Rect whole = texture_rect(from);
+  for (int layer = (int)texture_layers(&from->spec); layer-- > 0;) {
+    if (from->spec.shape != SHAPE_FLAT) {
+      target_select_face(from, layer);
+      target_select_face(to, layer);
+    }
+    GLuint source = drawing_framebuffer(from);
+    blit(source, whole, drawing_framebuffer(to), whole);
+  }
+  note_drawing(to);
+  if (from->spec.forgets_depth) return;
+  target_match_depth(to, from);
+  if (!from->storage.depth_buffer && to->storage.depth_buffer) clear(to, NULL, NULL);
 }
 
 Texture *target_duplicate(Texture *texture) {

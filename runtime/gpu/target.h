@@ -7,6 +7,8 @@ enum { TARGET_MAX_OUTPUTS = 8 }; // as OpenGL 3.3 promises
 
 // Makes a new texture's framebuffers and zeroes it.
 bool target_create(Texture *texture, Error *error);
+// The part of that which gives a multisampled canvas its samples.
+void target_add_samples(Texture *canvas);
 void target_destroy(Texture *texture);
 
 // Chooses the face of a cube map, or the layer of a volume, that is drawn into and read.
@@ -27,6 +29,8 @@ void target_texture_changed(Texture *texture, Rect rect);
 void target_clear(Texture *canvas, const float color[4], const Rect *scissor);
 // Copies as much of `area` as lies inside both textures to x, y. They must be different textures.
 void target_copy(Texture *from, Rect area, Texture *to, int x, int y);
+// Copies every layer and sample, and the depth, between two textures that have one spec.
+void target_copy_exactly(Texture *from, Texture *to);
 // Exchanges the pictures of two canvases with one size and format and no multisampling. Each keeps its depth.
 void target_swap_colors(Texture *a, Texture *b);
 // A copy of its picture, which it owns and reuses; NULL if there is no memory for one.

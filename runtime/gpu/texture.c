@@ -6,6 +6,7 @@
 #include "gpu/alpha.h"
 #include "gpu/device.h"
 #include "gpu/target.h"
+#include "gpu/texture_saver.h"
 
 #include <glad/gl.h>
 #include <stdarg.h>
@@ -15,14 +16,20 @@
 const char *const FILTER_NAMES[] = {"linear", "nearest", NULL};
 const char *const WRAP_NAMES[] = {"clamp", "repeat", "mirror", NULL};
 
-static void destroy(void *object) {
-  Texture *texture = object;
+void texture_free_storage(Texture *texture) {
   target_destroy(texture);
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
-  free(texture->name);
   object_drop(texture->storage.premultiplied);
-  object_drop(texture->was);
+  OBJECT_ASSIGN(texture->was, NULL);
+  texture->storage = (TextureStorage){0};
+}
+
+static void destroy(void *object) {
+  Texture *texture = object;
+  texture_free_storage(texture);
+  free(texture->name);
+  object_drop(texture->uncropped);
   object_drop(texture->straight);
   object_drop(texture->depth_of);
 }
@@ -31,7 +38,7 @@ static void **part(void *object, size_t index) {
   return index == 0 ? (void **)&((Texture *)object)->depth_of : NULL;
 }
 
-const ObjectType TEXTURE_TYPE = {"texture", destroy, part};
+const ObjectType TEXTURE_TYPE = {"texture", destroy, part, &TEXTURE_SAVER};
 
 enum { MAX_UNITS = 256 };
 
@@ -62,7 +69,7 @@ static void set_sampling(PFNGLSAMPLERPARAMETERIPROC set, GLuint subject, Samplin
   if (sampling.compares) set(subject, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
-static void apply_sampling(const Texture *texture) {
+void texture_apply_sampling(const Texture *texture) {
   const TextureSpec *spec = &texture->spec;
   set_sampling(glTexParameteri, bind_for_editing(texture),
                (Sampling){true, spec->mipmaps, spec->filter, spec->wrap, false});
@@ -72,15 +79,11 @@ void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap) {
   object_will_change(texture, (int[]){filter, wrap}, 2 * sizeof(int));
   texture->spec.filter = filter;
   texture->spec.wrap = wrap;
-  apply_sampling(texture);
-}
-
-static size_t layer_count(const TextureSpec *spec) {
-  return (size_t[]){1, 6, (size_t)spec->layers}[spec->shape];
+  texture_apply_sampling(texture);
 }
 
 static size_t storage_bytes(const TextureSpec *spec) {
-  size_t plain = (size_t)spec->width * (size_t)spec->height * layer_count(spec) *
+  size_t plain = (size_t)spec->width * (size_t)spec->height * texture_layers(spec) *
                  layout_pixel_bytes(format_layout(spec->format));
   return plain + (spec->mipmaps ? plain / 3 : 0) + (spec->samples > 1 ? plain * (size_t)spec->samples : 0);
 }
@@ -98,7 +101,7 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
 static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   const TextureSpec *spec = &texture->spec;
   glGenTextures(1, &texture->storage.texture);
-  apply_sampling(texture);
+  texture_apply_sampling(texture);
   GLint format = (GLint)(spec->is_depth ? GL_DEPTH_COMPONENT24 : format_gl(spec->format, spec->srgb));
   GLenum channels = spec->is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
          type = layout_gl_type(layout);
@@ -106,7 +109,7 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   if (spec->shape == SHAPE_VOLUME)
     glTexImage3D(GL_TEXTURE_3D, 0, format, spec->width, spec->height, spec->layers, 0, channels, type,
                  pixels);
-  for (GLenum face = 0; spec->shape != SHAPE_VOLUME && face < layer_count(spec); face++)
+  for (GLenum face = 0; spec->shape != SHAPE_VOLUME && face < texture_layers(spec); face++)
     glTexImage2D(spec->shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, format,
                  spec->width, spec->height, 0, channels, type, pixels ? pixels + face * face_bytes : NULL);
   if (spec->is_mask)
@@ -115,7 +118,18 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
   if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
   texture->storage.stale_mipmaps = !spec->mipmaps;
-  if (!spec->is_uncharged) gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
+  if (texture_is_charged(texture)) gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
+}
+
+bool texture_specs_share_storage(const TextureSpec *a, const TextureSpec *b) {
+  return a->width == b->width && a->height == b->height && a->shape == b->shape && a->layers == b->layers &&
+         a->format == b->format && a->samples == b->samples && a->mipmaps == b->mipmaps && a->srgb == b->srgb;
+}
+
+void texture_make_storage(Texture *texture, bool is_never_sampled) {
+  if (texture->spec.samples > 1) target_add_samples(texture);
+  if (texture->spec.samples == 1 || !is_never_sampled)
+    allocate(texture, NULL, format_layout(texture->spec.format));
 }
 
 // Making the framebuffers zeroes the texture, so a canvas gets its pixels afterwards.
@@ -131,7 +145,7 @@ static bool fill(Texture *texture, const void *pixels, PixelLayout layout, Error
 }
 
 static size_t texel_count(const TextureSpec *spec) {
-  return (size_t)spec->width * (size_t)spec->height * layer_count(spec);
+  return (size_t)spec->width * (size_t)spec->height * texture_layers(spec);
 }
 
 void texture_record_spec(Texture *texture, const TextureSpec *spec) {
@@ -155,7 +169,7 @@ Texture *texture_new(const TextureSpec *wanted, const void *pixels, PixelLayout 
   if (!check_spec(&spec, error)) return NULL;
 
   Texture *texture = object_new(&TEXTURE_TYPE, sizeof *texture);
-  texture->object.is_cache = spec.is_cache || spec.is_uncharged;
+  texture->object.is_scratch = texture->object.is_cache = spec.is_cache || spec.is_uncharged;
   texture_record_spec(texture, wanted);
   if (pixels) object_record(texture, pixels, texel_count(&spec) * layout_pixel_bytes(layout));
   texture->spec = spec;
@@ -180,26 +194,35 @@ Texture *texture_named(Texture *texture, const char *format, ...) {
 
 void texture_swap(Texture *a, Texture *b) {
   objects_finish_deferred();
+  object_preserve(a);
+  object_preserve(b);
   Texture kept = *a;
   a->spec = b->spec;
   a->storage = b->storage;
   a->was = b->was;
+  a->uncropped = b->uncropped;
   b->spec = kept.spec;
   b->storage = kept.storage;
   b->was = kept.was;
+  b->uncropped = kept.uncropped;
 }
 
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
   object_will_change(texture, &rect, sizeof rect);
-  object_record(texture, pixels, (size_t)rect.width * (size_t)rect.height * layout_pixel_bytes(layout));
+  size_t face_bytes = (size_t)rect.width * (size_t)rect.height * layout_pixel_bytes(layout);
+  object_record(texture, pixels, face_bytes);
   target_resolve(texture);
   bind_for_editing(texture);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, rect.x, rect.y, rect.width, rect.height, layout_gl_channels(layout),
-                  layout_gl_type(layout), pixels);
+  bool is_cube = texture->spec.shape == SHAPE_CUBE;
+  for (GLenum face = 0; face < (is_cube ? 6 : 1); face++)
+    glTexSubImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, rect.x, rect.y,
+                    rect.width, rect.height, layout_gl_channels(layout), layout_gl_type(layout),
+                    (const char *)pixels + face * face_bytes);
   target_texture_changed(texture, rect);
 }
 
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
+  object_note_read(texture);
   target_bind_for_reading(texture);
   glReadPixels(rect.x, rect.y, rect.width, rect.height,
                texture->spec.is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
@@ -231,6 +254,7 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
 }
 
 void texture_bind_image(Texture *texture, int unit) {
+  object_preserve(texture);
   target_resolve(texture);
   glBindImageTexture((GLuint)unit, texture->storage.texture, 0, GL_FALSE, 0, GL_READ_WRITE,
                      format_gl(texture->spec.format, false));

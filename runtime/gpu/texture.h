@@ -38,6 +38,7 @@ typedef struct {
   bool is_shown_opaque; // whatever its alpha says
   bool is_depth;        // its one channel is depth, and reads as grey
   bool refuses_depth;   // else a canvas gets a depth buffer when a draw first needs one
+  bool forgets_depth;   // its depth is cleared before each use, and so is never saved
   bool is_cache;        // see Object
   bool is_uncharged;    // a cache that takes nothing of the sketch's GPU memory, and so is never refused
 } TextureSpec;
@@ -67,22 +68,31 @@ typedef struct Texture {
   Object object;
   TextureSpec spec;
   TextureStorage storage;
-  char *name;               // for a person; NULL for Luster's own working copies
-  float density;            // pixels in a logical unit
-  float window_scale;       // above 0 for a canvas that follows the window
-  bool holds_light;         // additive drawing has left colour that alpha does not cover
-  bool is_upside_down;      // its file's top row is at v = 0
-  struct Texture *was;      // a copy to sample while this is written
-  struct Texture *straight; // a copy with straight alpha, for filters
-  struct Texture *depth_of; // the canvas whose depth this shows
-  bool has_shown_depth;     // some texture may have it as `depth_of`
-  unsigned long version;    // a canvas's changes with each draw; its depth's is the one last copied
+  char *name;                // for a person; NULL for Luster's own working copies
+  float density;             // pixels in a logical unit
+  float window_scale;        // above 0 for a canvas that follows the window
+  bool holds_light;          // additive drawing has left colour that alpha does not cover
+  bool is_painted;           // it has been written outside the top level
+  bool is_upside_down;       // its file's top row is at v = 0
+  struct Texture *was;       // a copy to sample while this is written
+  struct Texture *straight;  // a copy with straight alpha, for filters
+  struct Texture *uncropped; // its picture from when it was larger, for when it grows again; or NULL
+  struct Texture *depth_of;  // the canvas whose depth this shows
+  bool has_shown_depth;      // some texture may have it as `depth_of`
+  unsigned long version;     // a canvas's changes with each draw; its depth's is the one last copied
 } Texture;
 
 extern const ObjectType TEXTURE_TYPE;
 
 // `pixels` holds each face or layer in turn, or is NULL for zeros. The caller owns the reference.
 Texture *texture_new(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error);
+// For saved contents. The first makes storage for the spec, whatever the cap, and leaves its pixels
+// undefined. With `is_never_sampled`, a multisampled canvas gets only its samples.
+void texture_make_storage(Texture *texture, bool is_never_sampled);
+void texture_free_storage(Texture *texture);
+bool texture_specs_share_storage(const TextureSpec *a, const TextureSpec *b);
+// Gives the storage the spec's filter and wrap.
+void texture_apply_sampling(const Texture *texture);
 // Accepts NULL, and returns the texture.
 Texture *texture_named(Texture *texture, const char *format, ...) PRINTF_LIKE(2);
 // Exchanges the two textures' pictures, sizes and settings.
@@ -90,13 +100,23 @@ void texture_swap(Texture *a, Texture *b);
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
 // Records how the texture is made, in place of all that was recorded before.
 void texture_record_spec(Texture *texture, const TextureSpec *spec);
-// The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written.
+// The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written. A write
+// to a cube map takes each face in turn.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);
 // For a sampler of that shape. NULL, or a texture of another shape, reads as black.
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling);
 // For an image2D, which takes neither sRGB nor three channels.
 void texture_bind_image(Texture *texture, int unit);
+
+// A cube map's faces count as layers.
+static inline size_t texture_layers(const TextureSpec *spec) {
+  return (size_t[]){1, 6, (size_t)spec->layers}[spec->shape];
+}
+
+static inline bool texture_is_charged(const Texture *texture) {
+  return !texture->spec.is_uncharged && !texture->object.is_copy;
+}
 
 static inline Rect texture_rect(const Texture *texture) {
   return (Rect){0, 0, texture->spec.width, texture->spec.height};

@@ -198,7 +198,8 @@ bool compiled_attribute_is_custom(const ProgramInput *attribute) {
 
 void compiled_free(Compiled *compiled) {
   program_free(compiled->program);
-  for (size_t i = 0; i < COUNT_OF(compiled->wide); i++) program_free(compiled->wide[i].program);
+  for (size_t i = 0; compiled->wide && i < WIDENING_COUNT; i++) program_free(compiled->wide[i].program);
+  free(compiled->wide);
   for (int i = 0; i < 3; i++) glsl_listing_free(compiled->listings[i]);
   ARRAY_EACH (name, compiled->declared) free(*name);
   ARRAY_FREE(compiled->declared);

@@ -14,7 +14,7 @@ typedef struct {
 } WideProgram;
 
 typedef struct {
-  WideProgram wide[WIDENING_COUNT];
+  WideProgram *wide;      // one for each Widening, once a shader has it
   Program *program;       // its inputs carry the user's own names
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
   UniformSet defaults;

@@ -4,6 +4,7 @@
 #include "dialects/size_expression.h"
 #include "gpu/target.h"
 #include "render/builtins.h"
+#include "render/resize.h"
 
 #include <math.h>
 
@@ -21,6 +22,39 @@ static void free_targets(History *history) {
 void histories_free(Histories *histories) {
   ARRAY_EACH (history, *histories) free_targets(history);
   ARRAY_FREE(*histories);
+}
+
+Histories histories_save(const Histories *histories) {
+  Histories saved = {0};
+  ARRAY_EACH (history, *histories) {
+    History copy = *history;
+    memset(&copy.targets, 0, sizeof copy.targets);
+    ARRAY_EACH (target, history->targets) {
+      ARRAY_PUSH(copy.targets, *target);
+      ARRAY_LAST(copy.targets).name = string_copy(target->name);
+      if (target->back && target->back->object.is_scratch) ARRAY_LAST(copy.targets).back = NULL;
+    }
+    ARRAY_PUSH(saved, copy);
+  }
+  return saved;
+}
+
+void histories_restore(Histories *histories, const Histories *saved) {
+  histories_free(histories);
+  *histories = histories_save(saved);
+  ARRAY_EACH (history, *histories)
+    ARRAY_EACH (target, history->targets) {
+      object_retain(target->front);
+      object_retain(target->back);
+    }
+}
+
+void histories_discard(Histories *saved) {
+  ARRAY_EACH (history, *saved) {
+    ARRAY_EACH (target, history->targets) free(target->name);
+    ARRAY_FREE(history->targets);
+  }
+  ARRAY_FREE(*saved);
 }
 
 // A few may rest for any time, as when an effect is switched off; canvases that come and go must not pile up.
@@ -88,7 +122,7 @@ static bool fit_target(HistoryTarget *target, const EffectTarget *wanted, Sizing
   Texture *fresh = texture_new(&spec, NULL, format_layout(spec.format), error);
   if (!fresh) return false;
   if (old && old->spec.shape == SHAPE_FLAT && !wanted->is_cube)
-    target_copy(old, texture_rect(old), fresh, 0, 0);
+    resize_carry_over(old, fresh, CORNER_BOTTOM_LEFT);
   object_drop(old);
   target->front = fresh;
   OBJECT_ASSIGN(target->back, NULL);
@@ -117,13 +151,19 @@ bool history_prepare(History *history, const EffectSpec *spec, const Texture *ou
   return true;
 }
 
-bool history_flip(HistoryTarget *target, Error *error) {
-  Texture *front = target->front;
-  if (!target->back) target->back = texture_new(&front->spec, NULL, format_layout(front->spec.format), error);
-  if (!target->back) return false;
-  target->front = target->back;
+bool history_flip(HistoryTarget *target, bool leaves_gaps, Error *error) {
+  Texture *front = target->front, *back = target->back;
+  if (!back) back = texture_new(&front->spec, NULL, format_layout(front->spec.format), error);
+  if (!back) return false;
+  object_preserve(front);
+  object_preserve(back);
+  target->front = back;
   target->back = front;
-  target->front->name = front->name;
+  back->name = front->name;
+  back->uncropped = front->uncropped;
   front->name = NULL;
+  front->uncropped = NULL;
+  back->object.is_scratch = false;
+  front->object.is_scratch = !leaves_gaps;
   return true;
 }

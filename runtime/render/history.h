@@ -27,5 +27,11 @@ bool history_prepare(History *history, const EffectSpec *spec, const Texture *ou
                      bool (*variable)(void *context, const char *name, double *value), void *context,
                      Error *error);
 // Exchanges a target's two textures, so that the old front can be read while the new one is drawn.
-bool history_flip(HistoryTarget *target, Error *error);
+// With `leaves_gaps`, some of what the new front held will show.
+bool history_flip(HistoryTarget *target, bool leaves_gaps, Error *error);
 void histories_free(Histories *histories);
+
+// A copy that holds no references, for a checkpoint.
+Histories histories_save(const Histories *histories);
+void histories_restore(Histories *histories, const Histories *saved);
+void histories_discard(Histories *saved);

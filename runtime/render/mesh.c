@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/versions.h"
 #include "render/attributes.h"
 #include "render/batch.h"
 #include "render/shader.h"
@@ -21,7 +22,45 @@ static void **part(void *object, size_t index) {
   return index < mesh->attributes.count ? (void **)&mesh->attributes.items[index].buffer : NULL;
 }
 
-const ObjectType MESH_TYPE = {"mesh", destroy, part};
+// The buffers are not retained.
+static void copy_layout(Mesh *to, const Mesh *from) {
+  Object own = to->object;
+  *to = *from;
+  to->object = own;
+  memset(&to->attributes, 0, sizeof to->attributes);
+  ARRAY_EACH (attribute, from->attributes) {
+    ARRAY_PUSH(to->attributes, *attribute);
+    ARRAY_LAST(to->attributes).name = string_copy(attribute->name);
+  }
+}
+
+static void discard(void *saved) {
+  Mesh *mesh = saved;
+  ARRAY_EACH (attribute, mesh->attributes) free(attribute->name);
+  ARRAY_FREE(mesh->attributes);
+  free(mesh);
+}
+
+static void *save(void *mesh, void *spare) {
+  if (spare) discard(spare);
+  Mesh *saved = memory_new(1, sizeof *saved);
+  copy_layout(saved, mesh);
+  return saved;
+}
+
+static void restore(void *object, void *saved) {
+  Mesh *mesh = object;
+  destroy(mesh);
+  copy_layout(mesh, saved);
+  ARRAY_EACH (attribute, mesh->attributes) object_retain(attribute->buffer);
+  object_retain(mesh->indices);
+}
+
+static size_t weigh(const void *mesh) {
+  return ((const Mesh *)mesh)->attributes.capacity * sizeof(MeshAttribute);
+}
+
+const ObjectType MESH_TYPE = {"mesh", destroy, part, &(const Saver){save, restore, discard, .weigh = weigh}};
 
 Mesh *mesh_new(Primitive primitive, int vertex_count) {
   Mesh *mesh = object_new(&MESH_TYPE, sizeof *mesh);

@@ -88,6 +88,7 @@ void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, con
   if (copy) target_clear(copy, premultiplied, scissor);
   target_clear(canvas, stored, scissor);
   canvas->holds_light &= scissor != NULL;
+  if (!scissor) OBJECT_ASSIGN(canvas->uncropped, NULL);
   NOTIFY(filled, (canvas, stored, scissor));
 }
 

@@ -2,11 +2,14 @@
 
 #include "base/log.h"
 #include "base/root.h"
+#include "base/versions.h"
 #include "gpu/alpha.h"
+#include "gpu/device.h"
 #include "gpu/target.h"
 #include "render/batch.h"
 #include "render/observer.h"
 #include "render/pixels.h"
+#include "render/resize.h"
 #include "render/submit.h"
 
 #include <math.h>
@@ -18,6 +21,8 @@ static struct {
   // on.
   bool picture_is_on_canvas;
   unsigned long picture_version;
+  unsigned long shown_version; // the canvas's, when the picture was last the same
+  Version *before_top_level;   // of the canvas, for as long as a save may want it back
 } screen;
 
 static int scaled(int size, float scale) {
@@ -34,13 +39,18 @@ static Format format_for(const ScreenSpec *spec) {
   return spec->accumulates ? FORMAT_RGBA16 : FORMAT_RGBA8;
 }
 
+static TextureSpec texture_spec_for(const ScreenSpec *spec, int samples) {
+  return (TextureSpec){.width = spec->width,
+                       .height = spec->height,
+                       .format = format_for(spec),
+                       .samples = samples,
+                       .is_canvas = true,
+                       .forgets_depth = true,
+                       .is_shown_opaque = !spec->transparent};
+}
+
 static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *error) {
-  TextureSpec wanted = {.width = spec->width,
-                        .height = spec->height,
-                        .format = format_for(spec),
-                        .samples = samples,
-                        .is_canvas = true,
-                        .is_shown_opaque = !spec->transparent};
+  TextureSpec wanted = texture_spec_for(spec, samples);
   Texture *texture = texture_new(&wanted, NULL, format_layout(wanted.format), error);
   if (texture) texture->density = spec->density;
   return texture;
@@ -48,7 +58,11 @@ static Texture *new_screen_texture(const ScreenSpec *spec, int samples, Error *e
 
 // Gives `texture` the storage of `fresh`, whose reference this consumes.
 static void move_into(Texture *texture, Texture *fresh) {
-  pixels_copy(texture, texture_rect(texture), fresh, 0, 0);
+  if (texture == screen.picture || (texture == screen.canvas && !screen.spec.accumulates))
+    pixels_copy(texture, texture_rect(texture), fresh, 0, 0);
+  else
+    resize_carry_over(texture, fresh, CORNER_TOP_LEFT);
+  object_preserve(texture);
   texture_swap(texture, fresh);
   fresh->density = texture->density;
   texture->density = screen.spec.density;
@@ -87,9 +101,15 @@ static void resize_followers(void) {
 }
 
 void screen_keep_picture(void) {
-  if (screen.picture_is_on_canvas)
-    pixels_copy(screen.canvas, texture_rect(screen.canvas), screen.picture, 0, 0);
+  if (!screen.picture_is_on_canvas) return;
+  pixels_copy(screen.canvas, texture_rect(screen.canvas), screen.picture, 0, 0);
   screen.picture_is_on_canvas = false;
+  screen.shown_version = screen.canvas->version;
+}
+
+static void forget_before_top_level(void) {
+  version_let_go(screen.before_top_level);
+  screen.before_top_level = NULL;
 }
 
 static bool refuse(const ScreenSpec *spec, Error *error) {
@@ -113,11 +133,14 @@ bool screen_configure(const ScreenSpec *spec, Error *error) {
     object_drop(fresh_canvas);
     return refuse(spec, error);
   }
+  forget_before_top_level();
   screen.spec = *spec;
   screen.picture_version++;
   replace(&screen.canvas, fresh_canvas);
   replace(&screen.picture, fresh_picture);
   OBJECT_ASSIGN(screen.overlay, NULL);
+  screen.shown_version = 0;
+  screen.canvas->object.is_scratch = !spec->accumulates;
   if (!same_size) resize_followers();
   return true;
 }
@@ -138,6 +161,9 @@ void screen_begin(bool clear) {
     screen.picture_is_on_canvas = false;
   }
   screen_keep_picture();
+  forget_before_top_level();
+  if (!clear && frame_is_top_level() && screen.spec.accumulates)
+    screen.before_top_level = version_hold(screen.canvas);
   state_reset(screen.canvas);
   *submit_counts() = (DrawCounts){0};
   if (clear) {
@@ -153,6 +179,9 @@ void screen_end(bool good) {
   state_reset(screen.canvas);
   alpha_premultiply(screen.canvas);
   if (!good) return;
+  screen.canvas->object.is_scratch =
+      !screen.spec.accumulates && screen.spec.samples > 1; // as save_screen will
+  screen.picture->object.is_scratch = !screen.canvas->object.is_scratch;
   screen.picture_version++;
   screen.picture_is_on_canvas = true;
   if (screen.canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
@@ -160,7 +189,10 @@ void screen_end(bool good) {
 }
 
 void screen_show_picture_again(void) {
-  if (!screen.picture_is_on_canvas)
+  if (screen.picture_is_on_canvas) return;
+  if (screen.before_top_level)
+    version_restore(screen.before_top_level); // which has the samples that the picture lacks
+  else
     pixels_copy(screen.picture, texture_rect(screen.picture), screen.canvas, 0, 0);
 }
 
@@ -168,6 +200,7 @@ Texture *screen_begin_overlay(void) {
   Error ignored;
   if (!screen.overlay) screen.overlay = new_screen_texture(&screen.spec, 1, &ignored);
   if (!screen.overlay) return NULL;
+  screen.overlay->object.is_scratch = true;
   pixels_copy(screen_picture(), texture_rect(screen.picture), screen.overlay, 0, 0);
   state_reset(screen.overlay);
   return screen.overlay;
@@ -186,7 +219,72 @@ Texture *screen_new_follower(TextureSpec spec, float scale, Error *error) {
   return texture;
 }
 
+// Only one of the two textures goes into a checkpoint, unless neither follows from the other.
+typedef struct {
+  ScreenSpec spec;
+  bool picture_is_on_canvas, has_canvas, has_picture;
+} SavedScreen;
+
+static void *save_screen(void) {
+  batch_flush();
+  SavedScreen saved = {screen.spec, screen.picture_is_on_canvas, true, false};
+  if (!screen.picture_is_on_canvas) {
+    saved.has_canvas = screen.spec.accumulates;
+    saved.has_picture = !screen.spec.accumulates || screen.shown_version != screen.canvas->version;
+  }
+  screen.canvas->object.is_scratch = !saved.has_canvas;
+  screen.picture->object.is_scratch = !saved.has_picture;
+  return memory_copy(&saved, sizeof saved);
+}
+
+// It may not make room, since that would collect objects in the middle of a restore.
+static void fit_to_spec(Texture *texture, int samples) {
+  TextureSpec spec = texture_spec_for(&screen.spec, samples);
+  if (spec.samples > gpu_limits()->max_samples) spec.samples = gpu_limits()->max_samples;
+  if (spec.samples < 1) spec.samples = 1;
+  object_preserve(texture);
+  texture->density = screen.spec.density;
+  if (texture_specs_share_storage(&spec, &texture->spec)) return;
+  texture_free_storage(texture);
+  texture->spec = spec;
+  texture_make_storage(texture, false);
+}
+
+static void derive(Texture *texture, int samples, Texture *from) {
+  fit_to_spec(texture, samples);
+  pixels_copy(from, texture_rect(from), texture, 0, 0);
+  texture->holds_light = from->holds_light;
+}
+
+static void restore_screen(const void *copy) {
+  const SavedScreen *saved = copy;
+  forget_before_top_level();
+  screen.spec = saved->spec;
+  screen.picture_is_on_canvas = saved->picture_is_on_canvas;
+  screen.picture_version++;
+  OBJECT_ASSIGN(screen.overlay, NULL);
+  if (!saved->has_canvas) derive(screen.canvas, screen.spec.samples, screen.picture);
+  if (!saved->has_picture) derive(screen.picture, 1, screen.canvas);
+  screen.shown_version = saved->has_canvas && saved->has_picture ? 0 : screen.canvas->version;
+  state_reset(screen.canvas);
+}
+
+static const Rewinder REWINDER = {.copy = save_screen, .restore = restore_screen};
+ROOT_REWOUND_BY(REWINDER)
+
+Texture *screen_copy_picture(void) { return object_clone(screen_picture(), true); }
+
+void screen_set_picture(Texture *picture) {
+  screen.picture_is_on_canvas = false;
+  screen.picture_version++;
+  screen.shown_version = 0;
+  if (picture->spec.width != screen.spec.width || picture->spec.height != screen.spec.height)
+    clear_to_background(screen.picture);
+  derive(screen.picture, 1, picture);
+}
+
 static void release(void) {
+  forget_before_top_level();
   object_drop(screen.canvas);
   object_drop(screen.picture);
   object_drop(screen.overlay);

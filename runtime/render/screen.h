@@ -13,7 +13,7 @@ typedef struct {
   int supersample;  // above 1 where the size and density are that many times what is saved
 } ScreenSpec;
 
-// Makes the screen, or changes it and the canvases that follow it, keeping what their top left corners hold.
+// Makes the screen, or changes it and the canvases that follow it, keeping their pictures at the top left.
 bool screen_configure(const ScreenSpec *spec, Error *error);
 const ScreenSpec *screen_spec(void);
 // The screen owns these two.
@@ -30,6 +30,9 @@ void screen_end(bool good);
 void screen_keep_picture(void);
 // Wipes out what has been drawn since the last good frame.
 void screen_show_picture_again(void);
+// These carry a picture over a restore, and leave the canvas as it is. The caller owns the copy's reference.
+Texture *screen_copy_picture(void);
+void screen_set_picture(Texture *picture);
 // Starts drawing over a copy of the picture. NULL if there is no memory for one.
 Texture *screen_begin_overlay(void);
 

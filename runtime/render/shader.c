@@ -4,35 +4,34 @@
 #include "gpu/buffer.h"
 #include "gpu/target.h"
 #include "os/budget.h"
+#include "render/shader_saver.h"
 #include "tuning/settings.h"
 
 enum { COMPILING_USES = 4 };
 
-void effect_free(Effect *effect) {
-  if (!effect) return;
-  effect_spec_free(&effect->spec);
-  ARRAY_EACH (pass, effect->earlier) object_drop(*pass);
-  ARRAY_EACH (texture, effect->media) object_drop(*texture);
-  ARRAY_FREE(effect->earlier);
-  ARRAY_FREE(effect->media);
-  free(effect);
+static void let_go_of_code(Shader *shader) {
+  ARRAY_EACH (parameter, shader->parameters) parameter_let_go(*parameter);
+  ARRAY_FREE(shader->parameters);
+  shader_code_drop_objects(shader->code);
+  shader_code_let_go(shader->code);
+}
+
+static void free_state(Shader *shader) {
+  histories_free(&shader->histories);
+  uniforms_free(&shader->values);
+  uniforms_free(&shader->initial_values);
 }
 
 static void destroy(void *object) {
   Shader *shader = object;
-  compiled_free(&shader->compiled);
-  effect_free(shader->effect);
+  let_go_of_code(shader);
+  free_state(shader);
   uniforms_free(&shader->use_values);
-  histories_free(&shader->histories);
   uniforms_free(&shader->overrides);
-  uniforms_free(&shader->values);
-  uniforms_free(&shader->initial_values);
   ARRAY_FREE(shader->slots);
-  ARRAY_EACH (parameter, shader->parameters) parameter_let_go(*parameter);
-  ARRAY_FREE(shader->parameters);
 }
 
-const ObjectType SHADER_TYPE = {"shader", destroy, NULL};
+const ObjectType SHADER_TYPE = {"shader", destroy, NULL, &SHADER_SAVER};
 
 const char *shader_resource_misfit(const ProgramInput *input, const void *resource) {
   ValueKind kind = input->type->kind;
@@ -122,7 +121,8 @@ static const Builtin *builtin_for(const Shader *shader, const ProgramInput *unif
   return NULL;
 }
 
-static void make_slots(Shader *shader) {
+void shader_link_values(Shader *shader) {
+  program_forget_values(shader->compiled.program);
   shader->slots.count = 0;
   shader->has_storage = false;
   shader->has_custom_attributes = false;
@@ -137,17 +137,22 @@ static void make_slots(Shader *shader) {
     shader->has_storage |= input->type->kind == VALUE_IMAGE || input->type->kind == VALUE_STORAGE;
     if (input->type->kind < VALUE_SAMPLER) add_override(shader, input->name, value_type_size(input->type));
   }
-  shader->object.content_hash = shader->compiled.hash;
   shader_values_changed(shader);
+}
+
+static void take_code(Shader *shader, ShaderCode *code, Parameters parameters) {
+  shader->code = code;
+  shader->compiled = code->compiled;
+  shader->effect = code->effect;
+  shader->parameters = parameters;
+  ARRAY_EACH (parameter, parameters) (*parameter)->on_change = follow_parameter;
 }
 
 Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters parameters) {
   Shader *shader = object_new(&SHADER_TYPE, sizeof *shader);
-  shader->compiled = *compiled;
-  shader->effect = effect;
-  shader->parameters = parameters;
-  ARRAY_EACH (parameter, parameters) (*parameter)->on_change = follow_parameter;
-  make_slots(shader);
+  take_code(shader, shader_code_new(compiled, effect, parameters), parameters);
+  shader->object.content_hash = compiled->hash;
+  shader_link_values(shader);
   return shader;
 }
 
@@ -158,16 +163,29 @@ Shader *shader_new_standard(const StandardStages *stages, Error *error) {
              : NULL;
 }
 
-void shader_swap_programs(Shader *a, Shader *b) {
-  Shader kept = *a;
-  a->compiled = b->compiled;
-  a->effect = b->effect;
-  a->parameters = b->parameters;
-  b->parameters = kept.parameters;
-  b->compiled = kept.compiled;
-  b->effect = kept.effect;
-  make_slots(a);
-  make_slots(b);
+// A parameter takes its place in the file from whoever held it last, which may have been other code.
+static void place_earlier_parameters(const ShaderCode *code) {
+  for (size_t i = 0; code->effect && i < code->effect->earlier.count; i++) {
+    const ShaderCode *earlier = code->effect->earlier.items[i]->code; // NULL while it is being woken
+    Parameters held = earlier ? shader_code_hold_parameters(earlier) : (Parameters){0};
+    ARRAY_EACH (parameter, held) parameter_let_go(*parameter);
+    ARRAY_FREE(held);
+  }
+}
+
+void shader_set_code(Shader *shader, ShaderCode *code) {
+  shader_code_retain_objects(shader_code_share(code));
+  place_earlier_parameters(code);
+  Parameters parameters = shader_code_hold_parameters(code);
+  let_go_of_code(shader);
+  shader->slots.count = 0;
+  take_code(shader, code, parameters);
+}
+
+void shader_forget_state(Shader *shader) {
+  object_preserve(shader);
+  free_state(shader);
+  shader_link_values(shader);
 }
 
 const ProgramInput *shader_uniform(const Shader *shader, const char *name) {

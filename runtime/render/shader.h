@@ -2,9 +2,8 @@
 #pragma once
 
 #include "render/builtins.h"
-#include "render/compile.h"
 #include "render/history.h"
-#include "tuning/parameters.h"
+#include "render/shader_code.h"
 
 // Where one of the program's uniforms gets its value.
 typedef struct {
@@ -17,18 +16,10 @@ typedef struct {
   float sent[16];
 } ShaderSlot;
 
-// A shader's passes, of which its own program is the last.
-typedef struct {
-  EffectSpec spec;
-  ARRAY(Shader *) earlier;
-  ARRAY(Texture *) media; // for each input of each pass: what its file or texels became, or NULL
-} Effect;
-
-void effect_free(Effect *effect);
-
 struct Shader {
   Object object;
-  Compiled compiled;
+  ShaderCode *code;
+  Compiled compiled;     // the code's, as is the effect
   Effect *effect;        // NULL for a built-in shader, and for an earlier pass
   Parameters parameters; // held; they go with the program
   Histories histories;
@@ -46,9 +37,13 @@ extern const ObjectType SHADER_TYPE;
 Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters parameters);
 // One of the built-in ones. The caller owns the reference.
 Shader *shader_new_standard(const StandardStages *stages, Error *error);
-// Exchanges the programs, and leaves each shader its values.
-void shader_swap_programs(Shader *a, Shader *b);
-// Call it after changing `values` directly.
+// Shares the code in place of its own, and keeps its values. shader_link_values must follow.
+void shader_set_code(Shader *shader, ShaderCode *code);
+// Finds where each of the program's uniforms gets its value, and forgets what the program has been sent.
+void shader_link_values(Shader *shader);
+// Forgets its values and histories, as if it had just been loaded.
+void shader_forget_state(Shader *shader);
+// Call it after changing `values` directly, and object_preserve before.
 void shader_values_changed(Shader *shader);
 // Identifies the script's values and the parameters'.
 uint64_t shader_values_hash(const Shader *shader);

@@ -62,6 +62,7 @@ static bool check_type(const ProgramInput *input, GivenValue given, Error *error
 }
 
 static void store(Shader *shader, UniformSet *set, const char *name, size_t first, GivenValue given) {
+  object_preserve(shader);
   if (given.kind == GIVEN_RESOURCES)
     uniforms_put_resources(set, name, first, given.resources, given.count);
   else

@@ -82,13 +82,36 @@ void uniforms_assign(UniformSet *set, const UniformSet *source) {
 }
 
 void uniforms_free(UniformSet *set) {
+  ARRAY_EACH (uniform, *set) drop_resources(uniform);
+  uniforms_discard(set);
+}
+
+UniformSet uniforms_save(const UniformSet *set) {
+  UniformSet saved = {0};
+  ARRAY_EACH (uniform, *set) {
+    Uniform copy = {.name = string_copy(uniform->name)};
+    ARRAY_EACH (number, uniform->numbers) ARRAY_PUSH(copy.numbers, *number);
+    ARRAY_EACH (resource, uniform->resources) ARRAY_PUSH(copy.resources, *resource);
+    ARRAY_PUSH(saved, copy);
+  }
+  return saved;
+}
+
+void uniforms_discard(UniformSet *set) {
   ARRAY_EACH (uniform, *set) {
     free(uniform->name);
     ARRAY_FREE(uniform->numbers);
-    drop_resources(uniform);
+    ARRAY_FREE(uniform->resources);
   }
   ARRAY_FREE(*set);
   map_free(&set->by_name);
+}
+
+size_t uniforms_bytes(const UniformSet *set) {
+  size_t bytes = set->capacity * sizeof(Uniform);
+  ARRAY_EACH (uniform, *set)
+    bytes += (uniform->numbers.capacity + uniform->resources.capacity) * sizeof(double);
+  return bytes;
 }
 
 uint64_t uniform_hash(const Uniform *uniform) {

@@ -35,5 +35,9 @@ void uniforms_put_resources(UniformSet *set, const char *name, size_t first, voi
 void uniforms_put(UniformSet *set, const Uniform *uniform);
 void uniforms_assign(UniformSet *set, const UniformSet *source);
 void uniforms_free(UniformSet *set);
+// A copy that holds no references, for a checkpoint. uniforms_discard frees it.
+UniformSet uniforms_save(const UniformSet *set);
+void uniforms_discard(UniformSet *set);
+size_t uniforms_bytes(const UniformSet *set);
 // Identifies the value, counting a texture by its content hash.
 uint64_t uniform_hash(const Uniform *uniform);

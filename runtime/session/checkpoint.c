@@ -1,24 +1,35 @@
 #include "session/checkpoint.h"
 
-#include "base/array.h"
-#include "base/object.h"
+#include "base/memory.h"
 #include "base/root.h"
+#include "base/versions.h"
+#include "render/screen.h"
 
 struct Checkpoint {
-  ObjectsCopy *objects;
   RootCopy *states;
+  ObjectsCopy *objects;
 };
 
+// The states go first, since they have a say in which objects are worth keeping.
 Checkpoint *checkpoint_take(void) {
+  objects_finish_deferred();
   Checkpoint *checkpoint = memory_new(1, sizeof *checkpoint);
-  checkpoint->objects = objects_copy();
   checkpoint->states = root_copy();
+  checkpoint->objects = objects_copy();
   return checkpoint;
 }
 
+static void restore_states(void *states) { root_restore(states); }
+
 void checkpoint_restore(const Checkpoint *checkpoint) {
-  objects_finish_deferred();
-  root_restore(checkpoint->states);
+  objects_restore(checkpoint->objects, restore_states, checkpoint->states);
+}
+
+void checkpoint_restore_behind_picture(const Checkpoint *checkpoint) {
+  Texture *picture = screen_copy_picture();
+  checkpoint_restore(checkpoint);
+  screen_set_picture(picture);
+  object_drop(picture);
   objects_collect();
 }
 
@@ -29,6 +40,6 @@ void checkpoint_free(Checkpoint *checkpoint) {
   free(checkpoint);
 }
 
-size_t checkpoints_bytes(void) { return root_copies_bytes(); }
+size_t checkpoints_bytes(void) { return root_copies_bytes() + objects_copies_bytes(); }
 
-size_t checkpoint_cost(void) { return root_copy_cost(); }
+size_t checkpoint_cost(void) { return root_copy_cost() + objects_copy_cost(); }

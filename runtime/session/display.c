@@ -174,3 +174,28 @@ bool display_follow_window(double now) {
   display_resize(pixels, window_density());
   return screen_spec()->width != before.width || screen_spec()->height != before.height;
 }
+
+typedef struct {
+  DisplaySettings current, asked, top_level;
+} SavedDisplay;
+
+static void *save_display(void) {
+  return memory_copy(&(SavedDisplay){display.current, display.asked, display.top_level},
+                     sizeof(SavedDisplay));
+}
+
+// The screen has its own size of that moment back, and catches up with the window when it next follows that.
+static void restore_display(const void *copy) {
+  const SavedDisplay *saved = copy;
+  ScreenSpec before = wanted_screen(&display.current), after = wanted_screen(&saved->current);
+  bool retitles = strcmp(saved->current.title, display.current.title) != 0;
+  display.current = saved->current;
+  display.asked = saved->asked;
+  display.top_level = saved->top_level;
+  if (after.width != before.width || after.height != before.height) resize_window(&after);
+  if (retitles) show_title();
+  if (!display.awaits_size) display.window_pixels[0] = 0;
+}
+
+static const Rewinder REWINDER = {.copy = save_display, .restore = restore_display};
+ROOT_REWOUND_BY(REWINDER)

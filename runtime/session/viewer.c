@@ -14,13 +14,15 @@
 
 #include <math.h>
 
-static struct {
+typedef struct {
   Shader *shader;
   Model *model;
   ARRAY(Texture *) images;
   OrbitMotion motion;
   Fault fault;
-} viewer;
+} Viewer;
+
+static Viewer viewer;
 ROOT_STATE(viewer, LIFETIME_RUN, NULL)
 
 static void let_go(void) {
@@ -29,6 +31,35 @@ static void let_go(void) {
   ARRAY_EACH (image, viewer.images) object_drop(*image);
   ARRAY_FREE(viewer.images);
 }
+
+// The objects are not retained.
+static Viewer copy_of(const Viewer *from) {
+  Viewer copy = *from;
+  memset(&copy.images, 0, sizeof copy.images);
+  ARRAY_EACH (image, from->images) ARRAY_PUSH(copy.images, *image);
+  return copy;
+}
+
+static void *save_viewer(void) {
+  Viewer copy = copy_of(&viewer);
+  return memory_copy(&copy, sizeof copy);
+}
+
+static void restore_viewer(const void *copy) {
+  let_go();
+  viewer = copy_of(copy);
+  object_retain(viewer.shader);
+  object_retain(viewer.model);
+  ARRAY_EACH (image, viewer.images) object_retain(*image);
+}
+
+static void free_viewer(void *copy) {
+  ARRAY_FREE(((Viewer *)copy)->images);
+  free(copy);
+}
+
+static const Rewinder REWINDER = {.copy = save_viewer, .restore = restore_viewer, .free = free_viewer};
+ROOT_REWOUND_BY(REWINDER)
 
 static unsigned shader_flags(const Model *model) {
   if (!model) return SHADER_STANDS_ALONE;
@@ -78,11 +109,18 @@ static void start(void) {
   if (!load_files(&app.options->inputs, &error)) fail(&error);
 }
 
-static bool reload(const char *saved_asset) {
+static bool tune(void) {
   bool tuned = parameters_take_tuning() != TUNED_NOTHING;
-  if (saved_asset) app_note_save();
-  if (saved_asset || (tuned && viewer.fault.error.message[0])) start();
-  return saved_asset || tuned;
+  if (tuned && viewer.fault.error.message[0]) start();
+  return tuned;
+}
+
+static bool reload(const char *saved_asset) {
+  if (!saved_asset) return tune();
+  parameters_take_tuning();
+  app_note_save();
+  start();
+  return true;
 }
 
 // Far enough back to hold the model's bounding sphere, whichever way it is turned.
@@ -140,4 +178,5 @@ static const Fault *standing_fault(size_t index) {
 
 bool viewer_carries_state(void) { return viewer.shader && effect_carries_state(viewer.shader); }
 
-const Client VIEWER_CLIENT = {start, let_go, reload, frame, standing_fault, NULL};
+const Client VIEWER_CLIENT = {
+    .start = start, .stop = let_go, .reload = reload, .frame = frame, .fault = standing_fault, .tune = tune};

@@ -1,0 +1,6 @@
+// A shader's contents in a checkpoint: its code, its values and its histories.
+#pragma once
+
+#include "base/versions.h"
+
+extern const Saver SHADER_SAVER;
