@@ -8,7 +8,7 @@
 #include "os/budget.h"
 #include "render/draw_alpha.h"
 #include "render/observer.h"
-#include "render/storage.h"
+#include "render/compute.h"
 #include "render/wide.h"
 
 // The variants of the built-in fragment shader, in the order of their macros.
