@@ -13,7 +13,9 @@
 #include "inspector/panel_parameters.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
+#include "playback/history.h"
 #include "playback/playback.h"
+#include "playback/seek.h"
 #include "render/screen.h"
 #include "session/display.h"
 #include "session/run.h"
@@ -23,13 +25,17 @@
 #include <math.h>
 
 static const double IDLE_PERIOD = 1.0 / 30, LONGEST_STEP = 0.25;
+// How long a seek runs before the window is painted and its events are taken.
+static const double SEEK_STAGE = 0.1;
 
 static struct {
   int frames_run;
   double last_frame_at; // 0 after a pause
   double next_frame_at;
-  bool changed; // by a save, a resize or the inspector, since the window was last painted
-  bool stopped; // by a fault in the last frame
+  bool changed;      // by a save, a resize or the inspector, since the window was last painted
+  bool is_unpainted; // the picture or the time bar has moved, but needs no redraw
+  bool stopped;      // by a fault in the last frame
+  bool is_shifted;   // the inspector may keep Shift from the sketch's input
 } loop;
 ROOT_STATE(loop, LIFETIME_CONTEXT, NULL)
 
@@ -55,6 +61,10 @@ void loop_restart(void) {
   loop.next_frame_at = 0;
 }
 
+void loop_obey_restart(void) {
+  if (playback.wants_restart) loop_restart();
+}
+
 static void take_drop(const char *const *paths) {
   loop.last_frame_at = loop.next_frame_at = 0; // the running sketch's clock stands still during the trial
   if (!drop_switch(paths)) return;
@@ -63,23 +73,43 @@ static void take_drop(const char *const *paths) {
   playback.paused = false;
 }
 
+// Shift may be up again by the time that keys are obeyed, so these are told apart as they come.
+static bool take_time_key(const Event *event) {
+  bool presses = event->kind == EVENT_PRESS, repeats = event->kind == EVENT_REPEAT;
+  if ((presses || event->kind == EVENT_RELEASE) && event->button == input_button("shift"))
+    loop.is_shifted = presses;
+  if (event->button == input_button("f7") && (repeats || (presses && loop.is_shifted))) {
+    unsigned *count = &playback.requests[loop.is_shifted ? REQUEST_STEP_BACK : REQUEST_STEP];
+    if (presses || *count == 0) ++*count;
+    return true;
+  }
+  if (!presses || !loop.is_shifted || event->button != input_button("f5")) return false;
+  playback.requests[REQUEST_REPLAY] = 1;
+  return true;
+}
+
 static void poll_window(void) {
   size_t count;
   const Event *events = window_poll(&count);
   for (const Event *event = events; count > 0; count--, event++) {
     if (event->kind == EVENT_DROP)
       take_drop(event->paths);
-    else if (!inspector_take_event(event))
-      input_apply(&playback.input, event);
+    else if (!take_time_key(event) && !inspector_take_event(event))
+      playback_take_event(event, false);
   }
   if (window_wants_close()) app_quit(0);
-  loop.changed |= display_follow_window(clock_now());
+  if (playback.is_live && !seek_progress().is_under_way) loop.changed |= display_follow_window(clock_now());
 }
 
 // A sketch that a fault has stopped runs no frame that could see the key.
 static void obey_escape(void) {
   static const char QUESTION[] =
       "Tuned parameters are not saved to source. Press Esc again to quit without them.";
+  if (seek_progress().is_under_way && take_key("escape")) {
+    if (seek_progress().is_replay) overlay_notify("The replay was cancelled.");
+    seek_cancel();
+    loop.is_unpainted = true;
+  }
   if (run_reads_escape() && !loop.stopped) input_leave_presses(&playback.input, input_button("escape"));
   while (take_key("escape")) {
     if (parameters_any_unsaved() && !overlay_is_showing(QUESTION))
@@ -94,7 +124,24 @@ static void take_events(void) {
   obey_escape();
 }
 
+// A request that comes during a seek counts from that seek's target.
+static void obey_seeks(void) {
+  SeekProgress progress = seek_progress();
+  int from = progress.is_under_way ? progress.target : timeline_next_number();
+  unsigned *requests = playback.requests;
+  if (requests[REQUEST_SEEK] || (requests[REQUEST_STEP_BACK] && from > 1)) {
+    seek_begin(requests[REQUEST_SEEK] ? playback.sought
+                                      : (int)fmax(from - (double)requests[REQUEST_STEP_BACK], 1));
+  } else if (requests[REQUEST_REPLAY]) {
+    seek_begin_replay();
+  }
+  playback.paused |= requests[REQUEST_STEP_BACK] > 0;
+  requests[REQUEST_SEEK] = requests[REQUEST_STEP_BACK] = requests[REQUEST_REPLAY] = 0;
+}
+
 static void obey_keys(void) {
+  loop_obey_restart();
+  obey_seeks();
   while (take_request(REQUEST_REDRAW)) loop.changed = true;
   while (take_key("f6")) playback.paused = !playback.paused;
   if (take_key("f2")) check_panel_start();
@@ -111,14 +158,64 @@ static void obey_keys(void) {
 // The clock that a sketch follows stands still meanwhile.
 static void reload(void) {
   double start = clock_now();
-  if (!app_reload()) return;
+  seek_before_mending();
+  if (!playback_reload(false)) return;
   loop.changed = true;
   if (loop.last_frame_at > 0) loop.last_frame_at += clock_now() - start;
 }
 
 static void step(double elapsed) {
   loop.stopped = !playback_step(elapsed);
+  loop_obey_restart();
   if (app.options->quit_after && ++loop.frames_run == app.options->quit_after) app_quit(app_fault(0) ? 1 : 0);
+}
+
+static SeekResult advance_seek(Error *error) {
+  SeekResult result = seek_advance(SEEK_STAGE, error);
+  loop.stopped = playback.is_broken;
+  loop.changed = false; // what was redrawn for belongs to another moment
+  loop.is_unpainted = true;
+  loop_obey_restart();
+  return result;
+}
+
+static bool finish_seek(Error *error) {
+  int target = seek_progress().target;
+  SeekResult result;
+  while ((result = advance_seek(error)) == SEEK_UNDER_WAY) {
+    loop_present();
+    take_events();
+    if (app_should_quit()) seek_cancel();
+    if (!seek_progress().is_under_way)
+      return error_set(error, "it was cancelled on the way to frame %d", target);
+  }
+  loop.last_frame_at = loop.next_frame_at = 0;
+  return result == SEEK_ARRIVED;
+}
+
+static void report_failed_seek(const Error *error) {
+  log_error(error);
+  if (!playback.is_broken) overlay_notify("Note: %s", error->message);
+}
+
+static bool ends_turn(void) { return playback.loop.end > 0 && timeline_next_number() == playback.loop.end; }
+
+bool loop_seek(int frame, Error *error) {
+  playback.paused = true;
+  seek_begin(frame);
+  return finish_seek(error);
+}
+
+bool loop_repeat(int first, int end, Error *error) {
+  playback.loop.first = first;
+  playback.loop.end = end;
+  seek_begin(first);
+  return finish_seek(error);
+}
+
+bool loop_replay(Error *error) {
+  seek_begin_replay();
+  return finish_seek(error);
 }
 
 static void record(void) {
@@ -128,7 +225,9 @@ static void record(void) {
 }
 
 void loop_present(void) {
-  loop.changed = false;
+  loop.changed = loop.is_unpainted = false;
+  const char *notice = app_take_notice();
+  if (notice) overlay_notify("%s", notice);
   if (!app_has_window()) {
     gpu_finish(); // else a driver queues frames without end
     return;
@@ -146,11 +245,20 @@ void loop_present(void) {
 }
 
 static bool needs_painting(void) {
-  return loop.changed || overlay_needs_painting() || inspector_needs_painting() ||
-         (app_has_window() && window_is_damaged());
+  return loop.changed || loop.is_unpainted || app.has_notice || overlay_needs_painting() ||
+         inspector_needs_painting() || (app_has_window() && window_is_damaged());
+}
+
+// Much of a frame's drawing is done only when it is shown.
+static void present_frame(void) {
+  double start = clock_now();
+  loop_present();
+  history_add_work(clock_now() - start);
 }
 
 void loop_step_once(void) {
+  Error error;
+  if (seek_progress().is_under_way && !finish_seek(&error)) return;
   playback.paused = true;
   loop.last_frame_at = 0;
   take_events();
@@ -158,7 +266,8 @@ void loop_step_once(void) {
   reload();
   step(USUAL_STEP * playback.speed);
   record();
-  loop_present();
+  present_frame();
+  if (ends_turn() && !loop_repeat(playback.loop.first, playback.loop.end, &error)) report_failed_seek(&error);
 }
 
 // With vsync the swap does the waiting, and this limit, a little quicker than the display, is never reached.
@@ -169,19 +278,21 @@ static double frame_period(void) {
   return window_refresh_rate() > 0 ? 0.9 / window_refresh_rate() : USUAL_STEP;
 }
 
+static bool can_go_on(void) { return !loop.stopped && !ends_turn() && !app_should_quit(); }
+
 static void run_frame(void) {
   reload();
   double now = clock_now();
   bool was_stopped = loop.stopped;
   step(loop.last_frame_at > 0 ? fmin(now - loop.last_frame_at, LONGEST_STEP) * playback.speed : 0);
   // A fixed step keeps its length at any speed.
-  for (int done = 1; app.options->fps > 0 && done < playback.speed && !loop.stopped && !app_should_quit();
-       done++)
-    step(0);
+  for (int done = 1; app.options->fps > 0 && done < playback.speed && can_go_on(); done++) step(0);
   loop.last_frame_at = loop.stopped ? 0 : now;
-  if (!loop.stopped || !was_stopped || needs_painting()) loop_present();
+  if (!loop.stopped || !was_stopped || needs_painting()) present_frame();
   loop.next_frame_at =
       fmax((loop.next_frame_at > 0 ? loop.next_frame_at : now) + frame_period(), clock_now());
+  history_add_work(fmax(loop.next_frame_at - clock_now(), 0));
+  if (ends_turn()) seek_begin(playback.loop.first);
 }
 
 // With no window there is nothing to show, and saves wait for the next step.
@@ -193,6 +304,15 @@ static void stand_still(void) {
   if (needs_painting()) loop_present();
 }
 
+// The turn that follows an arrival paints it, after any redraw that today's files call for.
+static void go_on_seeking(void) {
+  Error error;
+  SeekResult result = advance_seek(&error);
+  if (result == SEEK_UNDER_WAY) loop_present();
+  if (result == SEEK_FAILED) report_failed_seek(&error);
+  loop.last_frame_at = 0;
+}
+
 static double longest_rest(void) {
   return inspector_needs_painting() && !window_is_minimized() ? USUAL_STEP : IDLE_PERIOD;
 }
@@ -202,6 +322,10 @@ static double take_turn(void) {
   take_events();
   obey_keys();
   if (app_should_quit()) return 0;
+  if (seek_progress().is_under_way) {
+    go_on_seeking();
+    return 0;
+  }
   if (playback.paused || (app_has_window() && window_is_minimized())) {
     stand_still();
     return longest_rest();

@@ -9,6 +9,8 @@ void loop_run(void);
 void loop_step_once(void);
 // Starts the saved files from nothing, before frame 0.
 void loop_restart(void);
+// Does that if the sketch has asked for it.
+void loop_obey_restart(void);
 // Shows the last good picture, with the inspector and the standing faults over it.
 void loop_present(void);
 

@@ -8,6 +8,8 @@
 #include "gpu/target.h"
 #include "inspector/inspector.h"
 #include "os/clock.h"
+#include "playback/seek.h"
+#include "playback/timeline.h"
 #include "render/batch.h"
 #include "render/screen.h"
 #include "render/submit.h"
@@ -26,7 +28,7 @@ static const float PADDING = 1.6F; // of the text's size
 static const float PANEL[] = {0.075F, 0.08F, 0.11F, 0.95F}, ACCENT[] = {1, 0.42F, 0.42F, 1};
 static const float HIGHLIGHT[] = {1, 0.42F, 0.42F, 0.16F}, BRIGHT[] = {0.96F, 0.96F, 0.98F, 1};
 static const float CODE[] = {0.68F, 0.71F, 0.79F, 1}, FAINT[] = {0.47F, 0.5F, 0.6F, 1};
-static const float ADVICE[] = {0.98F, 0.8F, 0.45F, 1};
+static const float ADVICE[] = {0.98F, 0.8F, 0.45F, 1}, PROGRESS[] = {0.49F, 0.71F, 1, 1};
 
 static const double NOTICE_SECONDS = 6;
 
@@ -183,8 +185,8 @@ bool overlay_needs_painting(void) {
 }
 
 // In the top corner that the inspector leaves free, or at the bottom where it leaves none. Returns the margin
-// for the next.
-static float draw_label(const char *text, const float color[4], float margin) {
+// for the next. A bar under the text shows the fraction that is `done`.
+static float draw_label(const char *text, const float color[4], float done, float margin) {
   double width, height;
   display_size(&width, &height);
   float left, right;
@@ -202,10 +204,21 @@ static float draw_label(const char *text, const float color[4], float margin) {
   if (!beside) panel.y = (float)height - margin - panel.height;
   use_color(PANEL);
   draw_rect(panel, 6);
+  use_color(PROGRESS);
+  if (done > 0) draw_rect((Box){panel.x + 6, panel.y + panel.height - 3, (panel.width - 12) * done, 2}, 0);
   card.y = panel.y + 6;
   card.draws = true;
   paragraph(&card, text, MAX_MESSAGE_ROWS, color);
   return margin + panel.height + 4;
+}
+
+static float draw_seek(float margin) {
+  SeekProgress seek = seek_progress();
+  float done = (float)(timeline_next_number() - seek.from) / (float)(seek.target - seek.from);
+  char text[64];
+  snprintf(text, sizeof text, "%s %2d%%   Esc %s", seek.is_replay ? "Replaying" : "Seeking",
+           (int)(100 * done), seek.is_replay ? "cancels" : "stops");
+  return draw_label(text, BRIGHT, done, margin);
 }
 
 static void draw_labels(void) {
@@ -213,8 +226,9 @@ static void draw_labels(void) {
   char mark[32];
   snprintf(mark, sizeof mark, "● %d:%02d", (overlay.marked_seconds - 1) / 60,
            (overlay.marked_seconds - 1) % 60);
-  if (overlay.marked_seconds > 0) margin = draw_label(mark, ACCENT, margin);
-  if (overlay.notice.ends_at > 0) draw_label(overlay.notice.text, BRIGHT, margin);
+  if (overlay.marked_seconds > 0) margin = draw_label(mark, ACCENT, 0, margin);
+  if (seek_progress().is_slow) margin = draw_seek(margin);
+  if (overlay.notice.ends_at > 0) draw_label(overlay.notice.text, BRIGHT, 0, margin);
 }
 
 float overlay_free_height(void) {
@@ -232,9 +246,8 @@ Texture *overlay_draw(Texture *picture) {
   if (clock_now() > overlay.notice.ends_at) overlay.notice.ends_at = 0;
   overlay.notice.drawn = true;
   overlay.marked_seconds = recording_seconds_begun();
-  Texture *canvas = app_fault(0) || overlay.marked_seconds > 0 || overlay.notice.ends_at > 0
-                        ? screen_begin_overlay()
-                        : NULL;
+  bool has_labels = overlay.marked_seconds > 0 || overlay.notice.ends_at > 0 || seek_progress().is_slow;
+  Texture *canvas = app_fault(0) || has_labels ? screen_begin_overlay() : NULL;
   if (!canvas) return picture;
   if (picture != screen_picture()) target_copy(picture, texture_rect(picture), canvas, 0, 0);
   DrawCounts sketch_counts = *submit_counts();

@@ -1,4 +1,5 @@
-// What the window shows over the picture: the error display, short notices and the mark of a recording.
+// What the window shows over the picture: the error display, short notices, and the progress of a recording
+// or a seek.
 #pragma once
 
 #include "gpu/texture.h"

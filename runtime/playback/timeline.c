@@ -3,73 +3,57 @@
 #include "base/root.h"
 #include "session/app.h"
 
-#include <math.h>
-
 static struct {
   int number;
-  double time;    // it already counts one more step of the last length
-  double elapsed; // that length, or 0 while it is not measured
-  double furthest_time;
-  bool is_scrubbed;
-  // What has really run, whatever the seeks, which gives a frame number to any time.
+  double elapsed; // the length of the last step, or 0 while it is not measured
+  double shown_time, shown_step;
+  // A fixed step's time is counted from here, so that no error builds up. A take at another pace moves it.
   struct {
-    double frames, seconds;
-  } played;
+    int number;
+    double time;
+  } origin;
 } timeline;
 ROOT_STATE(timeline, LIFETIME_RUN, NULL)
+ROOT_REWOUND(timeline)
+
+static bool is_fixed(void) { return app.options->fps > 0; }
 
 static double step(void) {
-  if (app.options->fps > 0) return 1 / app.options->fps;
+  if (is_fixed()) return 1 / app.options->fps;
   return timeline.elapsed > 0 ? timeline.elapsed : USUAL_STEP;
 }
 
+static double fixed_time(int number) {
+  return timeline.origin.time + (number - timeline.origin.number) / app.options->fps;
+}
+
 Frame timeline_next(void) {
-  return (Frame){.phase = PHASE_STEP, .number = timeline.number, .time = timeline.time, .step = step()};
+  Frame frame = {.phase = PHASE_STEP, .number = timeline.number, .step = step()};
+  if (frame.number > 0) frame.time = is_fixed() ? fixed_time(frame.number) : timeline.shown_time + step();
+  return frame;
 }
 
 Frame timeline_shown(void) {
+  if (timeline.number == 0) return (Frame){.phase = PHASE_REDRAW, .step = step()};
   return (Frame){.phase = PHASE_REDRAW,
-                 .number = timeline.number > 0 ? timeline.number - 1 : 0,
-                 .time = fmax(timeline.time - step(), 0),
-                 .step = step()};
+                 .number = timeline.number - 1,
+                 .time = timeline.shown_time,
+                 .step = timeline.shown_step};
 }
 
 int timeline_next_number(void) { return timeline.number; }
 
 void timeline_set_elapsed(double elapsed) {
-  if (app.options->fps > 0 || timeline.number == 0 || elapsed <= 0) return;
-  timeline.time += elapsed - step();
-  timeline.elapsed = elapsed;
+  if (timeline.number > 0 && elapsed > 0) timeline.elapsed = elapsed;
 }
 
-// A fixed step's time comes from the number, so that no error builds up.
-static void move_past(int shown_number, double shown_time) {
-  timeline.number = shown_number + 1;
-  timeline.time = app.options->fps > 0 ? timeline.number / app.options->fps : shown_time + step();
+void timeline_move_past(const Frame *frame) {
+  timeline.number = frame->number + 1;
+  timeline.shown_time = frame->time;
+  timeline.shown_step = timeline.elapsed = frame->step;
+  if (!is_fixed() || frame->time == fixed_time(frame->number)) return;
+  timeline.origin.number = frame->number;
+  timeline.origin.time = frame->time;
 }
 
-void timeline_advance(void) {
-  timeline.furthest_time = fmax(timeline.furthest_time, timeline.time);
-  timeline.is_scrubbed = false;
-  timeline.played.frames++;
-  timeline.played.seconds += step();
-  move_past(timeline.number, timeline.time);
-}
-
-void timeline_skip_to(int number) {
-  timeline.number = number;
-  timeline.time = number / app.options->fps;
-}
-
-bool timeline_seek(double time) {
-  if (timeline.number == 0) return false;
-  double before = timeline.time;
-  double rate = app.options->fps > 0 ? app.options->fps : timeline.played.frames / timeline.played.seconds;
-  move_past((int)fmin(round(time * rate), INT32_MAX / 2), time);
-  timeline.is_scrubbed = true;
-  return timeline.time != before;
-}
-
-double timeline_furthest_time(void) { return timeline.furthest_time; }
-
-bool timeline_is_scrubbed(void) { return timeline.is_scrubbed; }
+void timeline_skip_to(int number) { timeline.number = number; }

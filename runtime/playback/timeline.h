@@ -13,13 +13,7 @@ int timeline_next_number(void);
 
 // Makes the next frame stand for so much real time, unless the step is fixed or `elapsed` is 0.
 void timeline_set_elapsed(double elapsed);
-// Follows a frame that has run through.
-void timeline_advance(void);
+// Follows a frame that has run through, be it the clock's own or a recorded one.
+void timeline_move_past(const Frame *frame);
 // At a fixed step, makes this frame the next one, without running those before it.
 void timeline_skip_to(int number);
-// Gives the frame in view another time and a number to suit. Returns whether they moved.
-bool timeline_seek(double time);
-
-double timeline_furthest_time(void);
-// Whether there has been a seek since the last step.
-bool timeline_is_scrubbed(void);

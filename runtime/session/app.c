@@ -139,6 +139,11 @@ void app_begin_drawing(void) {
 
 void app_end_drawing(bool good) { screen_end(good); }
 
+bool app_is_stateless(void) {
+  return !app.client->script && !app.options->inputs.model && !app.client->fault(0) &&
+         !viewer_carries_state();
+}
+
 void app_notify(const char *format, ...) {
   if (frame_now()->is_unseen) return;
   va_list arguments;
@@ -154,7 +159,9 @@ const char *app_take_notice(void) {
   return app.notice;
 }
 
-static bool start(const Frame *top_level) {
+void app_return_to_nothing(void) { checkpoint_restore(app.origin); }
+
+bool app_start(const Frame *top_level) {
   app.restarts++;
   app.revision++;
   enter(*top_level, 0);
@@ -169,13 +176,7 @@ static bool restart(const Frame *top_level) {
   enter(*top_level, 0);
   if (app.client->open) app.client->open();
   if (app.options->command == COMMAND_RUN) app.origin = checkpoint_take();
-  return start(top_level);
-}
-
-bool app_start_over(const Frame *top_level) {
-  checkpoint_restore(app.origin);
-  display_resize(top_level->pixels, top_level->density);
-  return start(top_level);
+  return app_start(top_level);
 }
 
 bool app_frame(const Frame *frame) {

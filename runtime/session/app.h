@@ -46,9 +46,10 @@ bool app_should_quit(void);
 // Runs one frame, and returns false if a fault stands in the way. A top level throws away all that has run,
 // and starts the saved files from nothing. The same frames, given again, repeat the run.
 bool app_frame(const Frame *frame);
-// Runs that top level from nothing too, but within the run, so that its checkpoints stay good. It is for a
-// live run alone.
-bool app_start_over(const Frame *top_level);
+// Together these do what a top level in app_frame does, but within the run, so that its checkpoints stay
+// good. They are for a live run alone.
+void app_return_to_nothing(void);
+bool app_start(const Frame *top_level);
 // Runs a line of code between frames, with that frame's time and input.
 Answer app_eval(const Frame *frame, const char *code, EvalStyle style);
 // Looks for saved files, and returns whether the picture may now differ.
@@ -68,6 +69,9 @@ void app_begin_drawing(void);
 void app_end_drawing(bool good);
 // For the client, before it runs the code of a save.
 void app_note_save(void);
+
+// Whether each picture depends on its Frame alone, as that of a shader without feedback does.
+bool app_is_stateless(void);
 
 // Leaves a notice for the window to show, unless the frame is unseen.
 void app_notify(const char *format, ...) PRINTF_LIKE(1);

@@ -27,7 +27,8 @@ struct Pen {
     list->AddRectFilled(on_grid(left, -1), on_grid(right, 1), color);
   }
   void arrow(float left, float right) const {
-    list->AddTriangleFilled(at(left, -1.1F), at(right, 0), at(left, 1.1F), color);
+    float top = right > left ? -1.1F : 1.1F; // ImGui smooths the edges of clockwise shapes only
+    list->AddTriangleFilled(at(left, top), at(right, 0), at(left, -top), color);
   }
   void stroke(ImVec2 from, ImVec2 to) const {
     list->PathLineTo(from);
@@ -46,6 +47,31 @@ void draw_icon(UiIcon icon, const Pen &pen) {
   case ICON_STEP:
     pen.arrow(-0.9F, 0.6F);
     pen.bar(0.6F, 1);
+    break;
+  case ICON_STEP_BACK:
+    pen.arrow(0.9F, -0.6F);
+    pen.bar(-1, -0.6F);
+    break;
+  case ICON_LOOP:
+    for (int turn = 0; turn < 2; turn++) {
+      float side = turn ? 1 : -1;
+      pen.list->PathLineTo(pen.at(-1.05F * side, 0.1F * side));
+      pen.list->PathBezierQuadraticCurveTo(pen.at(-1.05F * side, -0.65F * side),
+                                           pen.at(-0.3F * side, -0.65F * side));
+      pen.stroke(pen.at(-0.2F * side, -0.65F * side), pen.at(0.55F * side, -0.65F * side));
+      pen.list->AddTriangleFilled(pen.at(0.45F * side, -1.25F * side), pen.at(1.3F * side, -0.65F * side),
+                                  pen.at(0.45F * side, -0.05F * side), pen.color);
+    }
+    break;
+  case ICON_REPLAY:
+    pen.bar(-1.3F, -0.9F);
+    pen.arrow(-0.65F, 0.45F);
+    pen.arrow(0.35F, 1.45F);
+    break;
+  case ICON_SAVE:
+    pen.stroke(pen.at(0, -1.15F), pen.at(0, 0));
+    pen.list->AddTriangleFilled(pen.at(-0.7F, -0.3F), pen.at(0.7F, -0.3F), pen.at(0, 0.5F), pen.color);
+    pen.list->AddRectFilled(pen.on_grid(-1, 0.75F), pen.on_grid(1, 1.1F), pen.color);
     break;
   case ICON_RESTART:
     pen.list->PathArcTo(pen.at(0, 0.1F), pen.unit * 0.95F, -IM_PI * 0.55F, IM_PI * 1.05F, 20);
@@ -196,26 +222,4 @@ int ui_tabs(const char *const *titles, int chosen) {
     }
   }
   return clicked;
-}
-
-bool ui_timeline(const char *name, double *time, double reached, double end) {
-  ui_blank_button(name, ImVec2(ImGui::GetContentRegionAvail().x, ui_em()));
-  ImRect box = GImGui->LastItemData.Rect;
-  float radius = ui_em() * 0.36F, thickness = ImFloor(ui_em() * 0.15F), middle = ImFloor(box.GetCenter().y);
-  float left = box.Min.x + radius, length = ImMax(box.GetWidth() - 2 * radius, 1.0F);
-  bool held = ImGui::IsItemActive();
-  if (held) *time = end * ImSaturate((ImGui::GetMousePos().x - left) / length);
-  ImDrawList *list = ImGui::GetWindowDrawList();
-  auto place = [&](double seconds) { return left + length * ImSaturate(float(seconds / end)); };
-  auto fill = [&](float right, ImGuiCol color) {
-    list->AddRectFilled(ImVec2(box.Min.x, middle - thickness), ImVec2(right, middle + thickness),
-                        ImGui::GetColorU32(color), thickness);
-  };
-  fill(box.Max.x, ImGuiCol_Button);
-  fill(place(reached), ImGuiCol_ButtonHovered);
-  fill(place(*time), ImGuiCol_SliderGrab);
-  list->AddCircleFilled(
-      ImVec2(place(*time), middle), radius,
-      ImGui::GetColorU32(held || ImGui::IsItemHovered() ? ImGuiCol_Text : ImGuiCol_CheckMark));
-  return held;
 }

@@ -1,4 +1,4 @@
-// The widgets of the inspector's own frame: the card that holds it, its tabs and its time bar.
+// The widgets of the inspector's own frame: the card that holds it, its tabs and its buttons.
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,11 @@ typedef enum {
   ICON_PLAY,
   ICON_PAUSE,
   ICON_STEP,
+  ICON_STEP_BACK,
   ICON_RESTART,
+  ICON_LOOP,
+  ICON_REPLAY,
+  ICON_SAVE,
   ICON_DOCK_LEFT,
   ICON_DOCK_RIGHT,
   ICON_CLOSE,
@@ -35,5 +39,3 @@ float ui_text_width(const char *text);
 // Both take a list that ends with NULL, and return the one that was clicked, or -1.
 int ui_menu_button(const char *name, const char *const *choices, int chosen, float width);
 int ui_tabs(const char *const *titles, int chosen);
-// A bar from 0 to `end`, filled as far as `reached`. Returns whether it is held.
-bool ui_timeline(const char *name, double *time, double reached, double end);
