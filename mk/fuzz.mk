@@ -8,8 +8,12 @@ SEEDS_isf := tests/fuzz/seeds/isf.json
 SEEDS_literal := $(wildcard templates/*/*.* shaders/effects/*.fs)
 SEEDS_obj := $(wildcard scripts/assets/lighthouse.*)
 SEEDS_shadertoy := tests/fuzz/seeds/shadertoy.json $(wildcard shaders/examples/*.glsl shaders/examples/*/*.glsl)
+SEEDS_take := $(wildcard tests/commands/takes/*.take) tests/fuzz/seeds/unchecked.take
 SEEDS_text := tests/fuzz/seeds/directions.txt
 SEEDS_viewer := $(wildcard shaders/examples/*.frag shaders/examples/*/*.frag)
+
+# A take names its keys.
+$(BUILD)/take: $(BUILD)/runtime/window/input.o
 
 .PHONY: fuzz-runs $(FUZZ_RUNS)
 fuzz-runs: $(FUZZ_RUNS)

@@ -10,18 +10,21 @@
 #include "os/program.h"
 #include "os/signals.h"
 #include "playback/playback.h"
+#include "playback/take_file.h"
 #include "session/devices.h"
 #include "sketch/sketch.h"
 
 #include <stdio.h>
 
-static int run(const Options *options) {
+static int run(Options *options) {
   Error error;
   signals_install();
   setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
-  if (files_exist(options->files.items, &error) && playback_open(options, &SKETCH_CLIENT, &error)) {
-    (options->command == COMMAND_RENDER ? export_run : loop_run)();
+  bool renders = options->command == COMMAND_RENDER;
+  if (files_exist(options->files.items, &error) && take_open(options, &error) &&
+      (!renders || export_follow_take(options, &error)) && playback_open(options, &SKETCH_CLIENT, &error)) {
+    (renders ? export_run : loop_run)();
     app_close();
   } else {
     log_error(&error);

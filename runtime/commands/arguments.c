@@ -5,6 +5,7 @@
 #include "commands/examples.h"
 #include "dialects/dialect.h"
 #include "export/export.h"
+#include "formats/take/take_data.h"
 #include "formats/video/video.h"
 #include "os/filesystem.h"
 
@@ -17,6 +18,7 @@
 enum {
   MAX_SIDE = 32768,
   MAX_SUPERSAMPLE = 8,
+  MAX_SCALE = 32,
   MAX_FRAME = 1000000000,
   DEFAULT_CAP_MIB = 2048,
   DEFAULT_HISTORY_MIB = 256,
@@ -30,7 +32,6 @@ typedef struct {
   Options *options;
   const char *flag, *value;
   const Flag *run_flag, *live_flag, *render_flag; // the last given of each kind
-  double seconds;
   int frame_choices;
   Error *error;
 } Parser;
@@ -97,14 +98,14 @@ READER(read_frames) {
 }
 
 READER(read_seconds) {
-  (void)options;
   parser->frame_choices++;
-  return read_real(parser, 0.001, 86400, &parser->seconds);
+  return read_real(parser, 0.001, 86400, &options->seconds);
 }
 
 READER(read_seed) {
   char *end;
   errno = 0;
+  options->given.seed = true;
   options->seed = strtoll(parser->value, &end, 10);
   return (end != parser->value && !*end && !errno) || expected(parser, "a whole number");
 }
@@ -152,6 +153,7 @@ READER(read_output) { return (options->output = parser->value) != NULL; }
 READER(read_template) { return (options->template_name = parser->value) != NULL; }
 READER(read_copy) { return (options->copy_to = parser->value) != NULL; }
 READER(read_supersample) { return read_whole(parser, 1, MAX_SUPERSAMPLE, &options->supersample); }
+READER(read_scale) { return read_real(parser, 1, MAX_SCALE, &options->scale); }
 READER(read_json) { return options->json = true; }
 READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
 READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
@@ -237,6 +239,7 @@ static const Flag FLAGS[] = {
     {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
     {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
     {"--seconds", 0, RENDER, "S", "the frames of the first S seconds (default 5 for a video)", read_seconds},
+    {"--scale", 0, RENDER, "N", "the same composition with N times the pixels each way", read_scale},
     {"--supersample", 0, RENDER, "N", "draws N times as wide and high, and averages (up to 8)",
      read_supersample},
     {"--json", 0, CHECK, NULL, "prints the errors and warnings as JSON", read_json},
@@ -327,13 +330,15 @@ static bool settle_run(Parser *parser, Options *options) {
   options->headless |= options->command != COMMAND_RUN;
   if (options->device && !options->headless)
     return error_set(parser->error, "--device needs --headless, since the desktop chooses a window's device");
+  options->given.fps = options->fps > 0;
+  options->given.frames = parser->frame_choices > 0;
   bool films = options->output && video_is_path(options->output);
   if (options->headless && options->fps == 0)
     options->fps = films ? fmin(DEFAULT_FPS, video_max_fps(options->output)) : DEFAULT_FPS;
-  if (films && parser->frame_choices == 0) parser->seconds = VIDEO_SECONDS;
+  double seconds = films && !options->given.frames ? VIDEO_SECONDS : options->seconds;
   // Examining slows a script down.
   if (options->timeout < 0) options->timeout = renders ? 0 : options->command == COMMAND_CHECK ? 10 : 2;
-  if (parser->seconds > 0) options->end_frame = (int)fmax(round(parser->seconds * options->fps), 1);
+  if (seconds > 0) options->end_frame = (int)fmax(round(seconds * options->fps), 1);
   return !renders || export_check_options(options, parser->error);
 }
 
@@ -363,6 +368,7 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
   size_t cap = (size_t)DEFAULT_CAP_MIB << 20;
   *options = (Options){.end_frame = 1,
                        .supersample = 1,
+                       .scale = 1,
                        .timeout = -1,
                        .max_memory = cap,
                        .max_gpu_memory = cap,
@@ -382,6 +388,8 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
 }
 
 void options_free(Options *options) {
+  if (options->played) take_free(options->played);
+  free(options->played);
   free(options->found_path);
   ARRAY_FREE(options->files);
   ARRAY_FREE(options->inputs.images);
@@ -413,5 +421,5 @@ void options_print_help(void) {
   for (size_t i = 0; i < COUNT_OF(FLAG_GROUPS); i++)
     print_flags(FLAG_GROUPS[i].name, FLAG_GROUPS[i].commands);
   puts("\nKeys: Esc quits, F1 opens the inspector, F2 checks the frame, F5 restarts, F6 pauses, F7 steps,\n"
-       "F9 records, F11 goes full screen, F12 saves a screenshot.");
+       "Shift+F5 replays, Shift+F7 steps back, F9 records, F11 goes full screen, F12 saves a screenshot.");
 }

@@ -9,6 +9,8 @@
 #include "os/signals.h"
 #include "os/terminal.h"
 #include "playback/playback.h"
+#include "playback/take.h"
+#include "playback/take_file.h"
 
 #include <stdio.h>
 
@@ -55,6 +57,17 @@ static void add_own_error(Errors *errors, const Error *error) {
   ARRAY_PUSH(*errors, *error);
 }
 
+// A mistake may wait for the last click, so every frame runs.
+static void run_take(Errors *errors) {
+  while (timeline_next_number() < take_length() && !app_should_quit() && !app_fault(0)) {
+    check_begin(timeline_next_number() == take_length() - 1 ? CHECK_THOROUGH : CHECK_QUICK);
+    check_end(playback_step(0));
+    gpu_finish();
+    Error error;
+    while (!app_fault(0) && !take_fits(&error)) add_own_error(errors, &error);
+  }
+}
+
 static void gather_errors(Errors *errors) {
   const Fault *fault;
   for (size_t i = 0; (fault = app_fault(i)); i++) ARRAY_PUSH(*errors, fault->error);
@@ -67,18 +80,22 @@ static void gather_errors(Errors *errors) {
   add_own_error(errors, &error);
 }
 
-static void examine(const Options *options, const Client *client, Errors *errors, Warnings *warnings,
+static void examine(Options *options, const Client *client, Errors *errors, Warnings *warnings,
                     bool *is_black) {
   Error error;
   live_check_open(options, client);
   check_begin(CHECK_TOP_LEVEL);
-  if (!files_exist(options->files.items, &error) || !playback_open(options, client, &error)) {
+  if (!files_exist(options->files.items, &error) || !take_open(options, &error) ||
+      !playback_open(options, client, &error)) {
     check_close();
     add_own_error(errors, &error);
     return;
   }
   check_end(!app_fault(0) && !app_should_quit());
-  run_frames();
+  if (options->played)
+    run_take(errors);
+  else
+    run_frames();
   gather_errors(errors);
   *warnings = live_check_conclude(NULL);
   *is_black = check_saw_only_black();
@@ -101,7 +118,7 @@ static void write_json(FILE *output, const Errors *errors, const Warnings *warni
   answer_send(output, root);
 }
 
-int check_run(const Options *options, const Client *client) {
+int check_run(Options *options, const Client *client) {
   Errors errors = {0};
   Warnings warnings = {0};
   signals_install();

@@ -5,4 +5,4 @@
 #include "session/options.h"
 
 // Returns the exit status.
-int check_run(const Options *options, const Client *client);
+int check_run(Options *options, const Client *client);

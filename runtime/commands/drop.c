@@ -127,6 +127,8 @@ bool drop_switch(const char *const *paths) {
   Options *next = memory_copy(app.options, sizeof *next);
   next->files = (StringList){0};
   next->inputs = (Files){0};
+  next->take = NULL;
+  next->played = NULL;
   TrialResult result = {0};
   uint64_t last_doubt = drop.doubt;
   drop.doubt = 0;

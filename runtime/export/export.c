@@ -5,6 +5,7 @@
 #include "draw/resample.h"
 #include "export/progress.h"
 #include "export/recorder.h"
+#include "export/take_export.h"
 #include "formats/image/image.h"
 #include "gpu/device.h"
 #include "os/atomic_file.h"
@@ -12,12 +13,14 @@
 #include "os/originals.h"
 #include "os/signals.h"
 #include "playback/playback.h"
+#include "playback/take_file.h"
 #include "render/pixels.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/viewer.h"
 
 #include <ctype.h>
+#include <math.h>
 
 // Where a name such as shot_%04d.png takes the frame's number. It is never used as a format.
 typedef struct {
@@ -36,11 +39,12 @@ static NumberField find_number_field(const char *output) {
   return (NumberField){0};
 }
 
+// A take may be too quick for a GIF.
 static VideoSpec video_spec(const Options *options, int width, int height) {
   return (VideoSpec){.name = options->output,
                      .width = width,
                      .height = height,
-                     .fps = options->fps,
+                     .fps = options->take ? fmin(options->fps, video_max_fps(options->output)) : options->fps,
                      .frames = options->end_frame - options->first_frame,
                      .transparent = options->transparent};
 }
@@ -49,7 +53,9 @@ bool export_check_options(const Options *options, Error *error) {
   const char *output = options->output;
   if (!output) return error_set(error, "render needs -o OUT, such as -o picture.png or -o clip.mp4");
   if (video_is_path(output)) {
-    VideoSpec spec = video_spec(options, options->width, options->height);
+    double scale = options->take ? 0 : options->scale; // a take's size is made to fit
+    VideoSpec spec =
+        video_spec(options, (int)lround(options->width * scale), (int)lround(options->height * scale));
     return video_check(&spec, error);
   }
   if (!image_check_save_path(output, error))
@@ -59,10 +65,19 @@ bool export_check_options(const Options *options, Error *error) {
   return true;
 }
 
+bool export_follow_take(Options *options, Error *error) {
+  bool is_series = video_is_path(options->output) || find_number_field(options->output).start;
+  return !options->played ||
+         (take_export_choose_frames(options, is_series, error) && export_check_options(options, error));
+}
+
 typedef struct {
+  int frame;          // the next, counting on through any restart
   AtomicFile draft;   // a video's
   Recorder *recorder; // opened at the first frame, which settles the size
-  Resampler resampler;
+  VideoSpec video;
+  int video_frames; // so far
+  Resampler resampler, fitter;
   ARRAY(AtomicFile *) held; // pictures that wait to replace older files
 } Output;
 
@@ -118,13 +133,47 @@ static void close_held(Output *output) {
   ARRAY_FREE(output->held);
 }
 
-static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
-  if (!output->recorder) {
-    VideoSpec spec = video_spec(app.options, picture->spec.width, picture->spec.height);
-    spec.path = output->draft.path;
-    output->recorder = recorder_open(&spec, error);
+static long long video_frames_before(const Output *output, int frame) {
+  int first = app.options->first_frame;
+  if (!app.options->played) return frame - first;
+  return take_export_tick(frame, output->video.fps) - take_export_tick(first, output->video.fps);
+}
+
+// A window may have any size, which an MP4 may not.
+static int even_if_needed(int size) {
+  if (!path_has_extension(app.options->output, "mp4")) return size;
+  return size > 1 ? size - size % 2 : 2;
+}
+
+static bool open_video(Output *output, const Texture *picture, Error *error) {
+  VideoSpec *spec = &output->video;
+  *spec = video_spec(app.options, picture->spec.width, picture->spec.height);
+  spec->path = output->draft.path;
+  if (app.options->played) {
+    take_export_size(&spec->width, &spec->height);
+    spec->width = even_if_needed(spec->width);
+    spec->height = even_if_needed(spec->height);
+    spec->frames = (int)fmax(fmin((double)video_frames_before(output, app.options->end_frame), INT32_MAX), 1);
   }
-  return output->recorder && recorder_add(output->recorder, picture, frame - app.options->first_frame, error);
+  return (output->recorder = recorder_open(spec, error)) != NULL;
+}
+
+static Texture *fit_to_video(Output *output, Texture *picture, Error *error) {
+  int width = output->video.width, height = output->video.height;
+  bool same_size =
+      even_if_needed(picture->spec.width) == width && even_if_needed(picture->spec.height) == height;
+  return (same_size ? resampler_crop : resampler_fit)(&output->fitter, picture, width, height, error);
+}
+
+// A take's frame stays for as long as it did when it was played, which may be no frames of the video.
+static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
+  if (!output->recorder && !open_video(output, picture, error)) return false;
+  if (app.options->played && !(picture = fit_to_video(output, picture, error))) return false;
+  long long end =
+      frame + 1 == app.options->end_frame ? output->video.frames : video_frames_before(output, frame + 1);
+  while (output->video_frames < end && output->video_frames < output->video.frames)
+    if (!recorder_add(output->recorder, picture, output->video_frames++, error)) return false;
+  return true;
 }
 
 static bool write_frame(Output *output, int frame, Error *error) {
@@ -137,12 +186,11 @@ static bool write_frame(Output *output, int frame, Error *error) {
                             : save_frame(output, picture, frame, error);
 }
 
-static bool stopped_early(Error *error) {
+static bool stopped_early(const Output *output, Error *error) {
   int first_frame = app.options->first_frame,
-      missing = timeline_next_number() > first_frame ? timeline_next_number() : first_frame;
+      missing = output->frame > first_frame ? output->frame : first_frame;
   if (!signals_want_exit()) return error_set(error, "the sketch quit before frame %d", missing);
-  if (timeline_next_number() < app.options->end_frame)
-    return error_set(error, "interrupted before frame %d", missing);
+  if (output->frame < app.options->end_frame) return error_set(error, "interrupted before frame %d", missing);
   return error_set(error, "interrupted before the file was finished");
 }
 
@@ -150,22 +198,23 @@ static bool stopped_early(Error *error) {
 static bool run_frames(Output *output, Progress *progress, Error *error) {
   const Options *options = app.options;
   if (!open_output(output, error)) return false;
-  int start = timeline_next_number();
-  while (timeline_next_number() < options->end_frame && !app_should_quit() && playback_step(0)) {
-    int frame = timeline_next_number() - 1;
+  int start = output->frame;
+  while (output->frame < options->end_frame && !app_should_quit() && playback_step(0)) {
+    int frame = output->frame++;
+    if (!take_fits(error)) return false;
     if (output->draft.path && !originals_check_output(options->output, error)) return false;
     if (frame < options->first_frame)
       gpu_finish();
     else if (!write_frame(output, frame, error))
       return false;
-    progress_show(progress, timeline_next_number() - start);
+    progress_show(progress, output->frame - start);
   }
   if (app_fault(0)) app_quit(1);
   // A sketch may end a sequence early, but must leave something to show.
-  bool cut_short = signals_want_exit() ? timeline_next_number() < options->end_frame
-                                       : timeline_next_number() <= options->first_frame;
+  bool cut_short =
+      signals_want_exit() ? output->frame < options->end_frame : output->frame <= options->first_frame;
   if (app.exit_status) return true;
-  if (cut_short) return stopped_early(error);
+  if (cut_short) return stopped_early(output, error);
   if (!output->recorder) return commit_held(output, error);
   return recorder_finish(output->recorder, error) && atomic_file_commit(&output->draft, error);
 }
@@ -173,7 +222,8 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
 void export_run(void) {
   const Options *options = app.options;
   if (!options->inputs.sketch && !viewer_carries_state()) timeline_skip_to(options->first_frame);
-  Output output = {0};
+  if (options->take) originals_add(options->take);
+  Output output = {.frame = timeline_next_number()};
   Progress progress = progress_start(options->end_frame - timeline_next_number());
   Error error;
   bool done = run_frames(&output, &progress, &error);
@@ -182,8 +232,10 @@ void export_run(void) {
   close_held(&output);
   atomic_file_close(&output.draft);
   resampler_close(&output.resampler);
+  resampler_close(&output.fitter);
   if (done) return;
-  if (signals_want_exit()) stopped_early(&error); // Ctrl-C also reaches ffmpeg, whose complaint is no news
+  if (signals_want_exit())
+    stopped_early(&output, &error); // Ctrl-C also reaches ffmpeg, whose complaint is no news
   log_error(&error);
   app_quit(1);
 }

@@ -1,9 +1,11 @@
-// `luster render`: frames at a fixed step, written to pictures or a video.
+// `luster render`: frames at a fixed step or from a take, written to pictures or a video.
 #pragma once
 
 #include "session/options.h"
 
 // Checks that the output's name suits the frames asked for.
 bool export_check_options(const Options *options, Error *error);
+// Settles the frames to save, once take_open has read any take.
+bool export_follow_take(Options *options, Error *error);
 // Runs the open app, and leaves the outcome in its exit status.
 void export_run(void);

@@ -4,6 +4,8 @@
 #include "os/task.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <uv.h>
 
 // No signal tells a process when SIGSTOP came. So a thread reads the clock at a steady beat, and a gap of
@@ -43,6 +45,16 @@ double clock_date(void) {
   uv_timeval64_t now = {0};
   uv_gettimeofday(&now);
   return (double)now.tv_sec + now.tv_usec * 1e-6;
+}
+
+// POSIX counts the offset westward.
+void clock_fix_zone(int seconds_east) {
+  char zone[40];
+  int size = abs(seconds_east);
+  snprintf(zone, sizeof zone, "LOC%c%d:%02d:%02d", seconds_east > 0 ? '-' : '+', size / 3600, size / 60 % 60,
+           size % 60);
+  uv_os_setenv("TZ", zone);
+  port_read_time_zone();
 }
 
 void clock_choose_zone(bool utc) {

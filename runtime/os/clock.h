@@ -17,3 +17,5 @@ double clock_date(void);
 struct tm clock_local_date(double seconds);
 // Chooses UTC or the user's own zone. It changes the environment, so it comes before any driver's threads.
 void clock_choose_zone(bool utc);
+// Makes local time that far ahead of UTC, all year.
+void clock_fix_zone(int seconds_east);

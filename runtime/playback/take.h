@@ -2,6 +2,7 @@
 // outlasts restores and replays, and goes when other files are opened.
 #pragma once
 
+#include "formats/take/take_data.h"
 #include "render/frame.h"
 
 #include <stddef.h>
@@ -24,6 +25,8 @@ size_t take_bytes(void);
 
 // Logs what has been tuned by hand since the last call, and then gives the parameters their values for this
 // frame. Call it before every frame, new or recorded, ahead of the reload that obeys parameters_take_tuning;
-// before a seek leaves a frame; and after a restore. A change made at the end of the log joins the
-// performance. One made among recorded frames is like an edit of the code: it holds for the whole take.
+// before a seek leaves a frame; and after a restore. A change made among recorded frames holds from there on,
+// or from the start of the loop.
 void take_tune(int number);
+// Fills in the frames and the tracks, for the caller to free.
+void take_copy(Take *copy);

@@ -29,14 +29,20 @@ typedef struct {
   char *found_path;           // stands in `files` for the name of an example, or for a shader's folder
   int width, height, samples; // 0 unless given
   int supersample;
+  double scale;
   double fps; // 0 follows the clock
   int first_frame, end_frame;
+  double seconds; // 0 unless given
   long long seed;
   int quit_after; // 0 for never
   double timeout; // 0 for none
   size_t max_memory, max_gpu_memory;
-  size_t history;   // the bytes that checkpoints may hold; 0 for none
-  const char *take; // the file to play, or NULL
+  size_t history;      // the bytes that checkpoints may hold; 0 for none
+  const char *take;    // the file to play, or NULL
+  struct Take *played; // what it holds, once take_open has read it
+  struct {
+    bool seed, fps, frames;
+  } given; // on the command line, so that a take may not change them
   bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
   bool is_trial; // of dropped files, which must change nothing outside the process
 } Options;

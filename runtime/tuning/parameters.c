@@ -8,6 +8,7 @@
 #include "base/root.h"
 #include "base/text.h"
 #include "os/filesystem.h"
+#include "tuning/automation.h"
 #include "tuning/literal.h"
 
 enum { MAX_SCRIPT_PARAMETERS = 4096 };
@@ -26,7 +27,9 @@ static struct {
   Parameters of_shaders;
   unsigned runs, sightings;
   Tuning tuning;
-  bool last_run_failed;
+  bool last_run_failed, is_on_trial;
+  bool has_edited;     // some parameter may be
+  size_t copied_bytes; // in checkpoints
 } registry;
 
 static bool is_scripts(const Parameter *parameter) { return parameter->declared.syntax == SYNTAX_LUA; }
@@ -101,13 +104,39 @@ static void tune(Parameter *parameter, const double value[4], bool is_tuned) {
   if (parameter->on_change) parameter->on_change(parameter);
 }
 
-void parameter_set(Parameter *parameter, const double value[4]) { tune(parameter, value, true); }
+void parameter_set(Parameter *parameter, const double value[4]) {
+  tune(parameter, value, true);
+  automation_note_tuned(parameter);
+}
 
-void parameter_reset(Parameter *parameter) { tune(parameter, parameter->declared.defaults, false); }
+void parameter_reset(Parameter *parameter) {
+  tune(parameter, parameter->declared.defaults, false);
+  automation_note_tuned(parameter);
+}
+
+void parameter_follow(Parameter *parameter, const double value[4], bool is_tuned) {
+  if (parameter->is_edited) return;
+  if (is_tuned != parameter->is_tuned || !same_numbers(parameter->value, value, parameter->declared.count))
+    tune(parameter, value, is_tuned);
+}
+
+void parameters_take_edited(void (*report)(const Parameter *parameter)) {
+  if (!registry.has_edited || registry.is_on_trial) return;
+  registry.has_edited = false;
+  const Parameters *lists[] = {&registry.script.parameters, &registry.of_shaders};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    ARRAY_EACH (parameter, *lists[i]) {
+      if ((*parameter)->is_edited) report(*parameter);
+      (*parameter)->is_edited = false;
+    }
+}
+
+const Parameters *parameters_of_shaders(void) { return &registry.of_shaders; }
 
 // The reload brings a shader's new default, but a script's call may not run again for some time.
 void parameter_note_saved(Parameter *parameter) {
   if (is_scripts(parameter)) memcpy(parameter->declared.defaults, parameter->value, sizeof parameter->value);
+  automation_note_saved(parameter);
 }
 
 // A built-in effect's everyday names must not catch what is meant for the sketch's own.
@@ -117,7 +146,7 @@ char *parameter_setting_name(const EffectParameter *declared) {
   return string_format("%.*s.%s", (int)strcspn(effect, "."), effect, declared->name);
 }
 
-static const Setting *setting_for(const EffectParameter *declared) {
+const Setting *parameter_setting(const EffectParameter *declared) {
   char *name = parameter_setting_name(declared);
   const Setting *setting = settings_find(name);
   free(name);
@@ -145,21 +174,25 @@ bool parameters_assign(const char *assignment, Error *error) {
   return found && good;
 }
 
-// A value that --set gave is still on the command line.
-static bool is_unsaved(const Parameter *parameter) {
+// Gives its last value by hand, which after a seek lies ahead. One that --set gave is still on the command
+// line.
+static bool is_unsaved(const Parameter *parameter, double value[4]) {
   const EffectParameter *declared = &parameter->declared;
-  if (!parameter_is_changed(parameter) || declared->is_event) return false;
-  const Setting *setting = setting_for(declared);
+  if (declared->is_event || !automation_last_value(parameter, value) ||
+      same_numbers(value, declared->defaults, declared->count))
+    return false;
+  const Setting *setting = parameter_setting(declared);
   double given[4] = {0};
   Error ignored;
   return !setting || !setting_read(setting, declared, given, &ignored) ||
-         !same_numbers(parameter->value, given, declared->count);
+         !same_numbers(value, given, declared->count);
 }
 
 bool parameters_any_unsaved(void) {
   Parameters list = parameters_list();
   bool found = false;
-  ARRAY_EACH (each, list) found |= is_unsaved(*each);
+  double value[4];
+  ARRAY_EACH (each, list) found |= is_unsaved(*each, value);
   ARRAY_FREE(list);
   return found;
 }
@@ -168,13 +201,14 @@ void parameters_report_unsaved(void) {
   Parameters list = parameters_list();
   ARRAY_EACH (each, list) {
     const EffectParameter *declared = &(*each)->declared;
-    if (!is_unsaved(*each)) continue;
+    double last[4];
+    if (!is_unsaved(*each, last)) continue;
     Text value = {0};
     for (int i = 0; i < declared->count && !declared->has_text_items; i++)
-      text_addf(&value, "%s%g", i ? "," : "", (*each)->value[i]);
+      text_addf(&value, "%s%g", i ? "," : "", last[i]);
     char *name = parameter_setting_name(declared);
     log_info("tuned but not saved to source: %s=%s", name,
-             declared->has_text_items ? declared->labels.items[(size_t)(*each)->value[0]] : value.chars);
+             declared->has_text_items ? declared->labels.items[(size_t)last[0]] : value.chars);
     free(name);
     free(value.chars);
   }
@@ -202,14 +236,22 @@ static void describe(Parameter *parameter, const EffectParameter *declared) {
   effect_parameter_free(&old);
 }
 
-static Parameter *create(const EffectParameter *declared, bool takes_setting) {
+static void note_edited(Parameter *parameter) { parameter->is_edited = registry.has_edited = true; }
+
+static Parameter *create(const EffectParameter *declared, uint64_t file_hash, bool was_edited) {
   Parameter *parameter = memory_new(1, sizeof *parameter);
+  parameter->file_hash = file_hash;
   describe(parameter, declared);
   take_value(parameter, declared->defaults, false);
-  const Setting *setting = takes_setting ? setting_for(declared) : NULL;
+  const Setting *setting = parameter_setting(declared);
   double value[4] = {0};
+  bool is_tuned;
   Error error;
-  if (setting && setting_read(setting, declared, value, &error))
+  if (was_edited)
+    note_edited(parameter);
+  else if (automation_start_value(parameter, value, &is_tuned))
+    take_value(parameter, value, is_tuned);
+  else if (setting && setting_read(setting, declared, value, &error))
     take_value(parameter, value, true);
   else if (setting)
     setting_warn(setting, error.message);
@@ -224,7 +266,7 @@ static void destroy(Parameter *parameter) {
 
 // Forgetting one that --set names would bring that value back.
 static bool is_worth_remembering(const Parameter *parameter) {
-  return parameter->is_tuned || setting_for(&parameter->declared);
+  return parameter->is_tuned || parameter_setting(&parameter->declared);
 }
 
 bool parameter_is_current(const Parameter *parameter) {
@@ -271,7 +313,7 @@ Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
   if (same)
     describe(same, declared);
   else
-    ARRAY_PUSH(registry.of_shaders, same = create(declared, !was_edited));
+    ARRAY_PUSH(registry.of_shaders, same = create(declared, file_hash, was_edited));
   same->file_hash = file_hash;
   same->holders++;
   same->order = ++registry.sightings;
@@ -334,14 +376,17 @@ static bool keeps_value(Parameter *parameter, const EffectParameter *fresh) {
 Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
   Parameter *parameter = parameter_find(declared->name);
   if (parameter) {
-    if (!keeps_value(parameter, declared)) take_value(parameter, declared->defaults, false);
+    bool keeps = keeps_value(parameter, declared);
+    bool is_news = parameter->is_tuned || !same_default(&parameter->declared, declared);
+    if (!keeps && is_news && !parameter_is_current(parameter)) note_edited(parameter);
+    if (!keeps) take_value(parameter, declared->defaults, false);
     describe(parameter, declared);
   } else if (registry.script.parameters.count == MAX_SCRIPT_PARAMETERS) {
     error_set(error, "too many parameters: the limit is %d", MAX_SCRIPT_PARAMETERS);
     return NULL;
   } else {
     *map_slot(&registry.by_name, key_of(declared->name)) = (int)registry.script.parameters.count;
-    ARRAY_PUSH(registry.script.parameters, parameter = create(declared, true));
+    ARRAY_PUSH(registry.script.parameters, parameter = create(declared, 0, false));
     settings_note_name(declared->name);
   }
   if (!parameter_is_current(parameter)) parameter->order = ++registry.sightings;
@@ -370,16 +415,23 @@ static void free_script(Script *version) {
   map_free(&version->by_path);
 }
 
-void parameters_begin_run(void) {
-  free_script(&registry.former);
-  registry.former = registry.script;
-  registry.script = (Script){.run = ++registry.runs};
-  ARRAY_EACH (parameter, registry.former.parameters) {
+static Parameters copy_parameters(const Parameters *parameters) {
+  Parameters copies = {0};
+  ARRAY_EACH (parameter, *parameters) {
     Parameter *copy = memory_copy(*parameter, sizeof *copy);
     copy->declared = effect_parameter_copy(&copy->declared);
     copy->real_path = string_copy(copy->real_path);
-    ARRAY_PUSH(registry.script.parameters, copy);
+    ARRAY_PUSH(copies, copy);
   }
+  return copies;
+}
+
+void parameters_begin_run(void) {
+  free_script(&registry.former);
+  registry.former = registry.script;
+  registry.script =
+      (Script){.parameters = copy_parameters(&registry.former.parameters), .run = ++registry.runs};
+  registry.is_on_trial = true;
 }
 
 // A call that runs only now and then, or not while paused, keeps its place for as long as it is written.
@@ -434,11 +486,11 @@ bool parameters_last_run_failed(void) { return registry.last_run_failed; }
 
 void parameters_end_run(RunOutcome outcome) {
   registry.last_run_failed = outcome == RUN_UNDONE || outcome == RUN_ABANDONED;
-  if (outcome == RUN_UNDONE)
-    undo_run();
-  else if (outcome != RUN_ABANDONED)
-    keep_run(outcome);
+  if (outcome == RUN_UNDONE && registry.is_on_trial) undo_run(); // else a restore has undone it
+  if (!registry.last_run_failed) keep_run(outcome);
+  registry.is_on_trial = false;
   free_script(&registry.former);
+  registry.former = (Script){0};
   index_names();
 }
 
@@ -452,3 +504,87 @@ static void release(void) {
   ARRAY_FREE(registry.of_shaders);
 }
 ROOT_STATE(registry, LIFETIME_FILES, release)
+
+typedef struct {
+  Script script, former;
+  Parameters of_shaders;
+  Tuning tuning;
+  bool last_run_failed, is_on_trial;
+  size_t bytes;
+} RegistryCopy;
+
+static Script copy_script(const Script *version) {
+  Script copy = {.parameters = copy_parameters(&version->parameters), .run = version->run};
+  ARRAY_EACH (file, version->files) {
+    *map_slot(&copy.by_path, key_of(file->path)) = (int)copy.files.count;
+    ARRAY_PUSH(copy.files, (ScriptFile){string_copy(file->path), file->hash});
+  }
+  return copy;
+}
+
+static size_t copy_cost(void) {
+  enum { USUAL_TEXT_BYTES = 256 };
+  return sizeof(RegistryCopy) + (registry.script.parameters.count + registry.of_shaders.count) *
+                                    (sizeof(Parameter) + USUAL_TEXT_BYTES);
+}
+
+static void *copy_registry(void) {
+  RegistryCopy copy = {copy_script(&registry.script),
+                       copy_script(&registry.former),
+                       copy_parameters(&registry.of_shaders),
+                       registry.tuning,
+                       registry.last_run_failed,
+                       registry.is_on_trial,
+                       copy_cost()};
+  registry.copied_bytes += copy.bytes;
+  return memory_copy(&copy, sizeof copy);
+}
+
+// The shaders have their old code back by now, and hold parameters for it, which may be new ones.
+static void restore_shader_parameter(Parameter *parameter, const Parameters *saved) {
+  const Parameter *was = NULL;
+  ARRAY_EACH (each, *saved)
+    if (is_namesake(*each, parameter->declared.name, parameter->real_path) &&
+        same_default(&(*each)->declared, &parameter->declared) &&
+        (!was || (*each)->declared.line == parameter->declared.line))
+      was = *each;
+  parameter->is_edited = false;
+  parameter->is_listed = was && was->is_listed;
+  if (!was) return;
+  bool moves = !same_numbers(parameter->value, was->value, was->declared.count);
+  take_value(parameter, was->value, was->is_tuned);
+  parameter->read_by_top_level = was->read_by_top_level;
+  parameter->run = was->run;
+  parameter->order = was->order;
+  if (moves && parameter->on_change) parameter->on_change(parameter);
+}
+
+static void restore_registry(const void *saved) {
+  const RegistryCopy *copy = saved;
+  free_script(&registry.script);
+  free_script(&registry.former);
+  registry.script = copy_script(&copy->script);
+  registry.former = copy_script(&copy->former);
+  index_names();
+  ARRAY_EACH (parameter, registry.script.parameters) (*parameter)->is_edited = false;
+  ARRAY_EACH (parameter, registry.of_shaders) restore_shader_parameter(*parameter, &copy->of_shaders);
+  registry.tuning = copy->tuning;
+  registry.last_run_failed = copy->last_run_failed;
+  registry.is_on_trial = copy->is_on_trial;
+}
+
+static void free_copy(void *saved) {
+  RegistryCopy *copy = saved;
+  free_script(&copy->script);
+  free_script(&copy->former);
+  ARRAY_EACH (parameter, copy->of_shaders) destroy(*parameter);
+  ARRAY_FREE(copy->of_shaders);
+  registry.copied_bytes -= copy->bytes;
+  free(copy);
+}
+
+static size_t copied_bytes(void) { return registry.copied_bytes; }
+
+static const Rewinder REGISTRY_REWINDER = {copy_registry, restore_registry, free_copy, copied_bytes,
+                                           copy_cost};
+ROOT_REWOUND_BY(REGISTRY_REWINDER)

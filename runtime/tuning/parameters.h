@@ -13,8 +13,9 @@ typedef struct Parameter {
   bool is_tuned;  // by hand or by --set; otherwise it follows its default
   bool is_listed; // otherwise it is only remembered, in case it comes back
   bool read_by_top_level;
-  int holders;                       // the shaders that have it
-  unsigned run, order;               // the last run of the top level that it was seen in, and when
+  bool is_edited;      // a save has given it another default, of which the automation has yet to hear
+  int holders;         // the shaders that have it
+  unsigned run, order; // the last run of the top level that it was seen in, and when
   unsigned obeyed_at, overridden_at; // the last drawings that used its value, and the script's in its place
   double scripts_value[4];
   void (*on_change)(const struct Parameter *parameter); // tells its holders of a tuned value; may be NULL
@@ -37,6 +38,14 @@ int parameter_item(const EffectParameter *declared, double value);
 
 void parameter_set(Parameter *parameter, const double value[4]);
 void parameter_reset(Parameter *parameter);
+// For the automation: gives it a value that is no news.
+void parameter_follow(Parameter *parameter, const double value[4], bool is_tuned);
+// Reports each that a save has given another default, once.
+void parameters_take_edited(void (*report)(const Parameter *parameter));
+// Listed or not.
+const Parameters *parameters_of_shaders(void);
+// What --set gives it, or NULL.
+const Setting *parameter_setting(const EffectParameter *declared);
 // Its file now has the value as its default, to the digits written.
 void parameter_note_saved(Parameter *parameter);
 // What --set calls it, such as `speed` or `blur.radius`. The caller frees it.

@@ -30,9 +30,8 @@ static int read_numbers(const char *text, double numbers[16]) {
   return 0;
 }
 
-Setting setting_parse(const char *assignment) {
-  size_t length = strcspn(assignment, "=");
-  Setting setting = {.name = string_slice(assignment, length), .text = assignment + length + 1};
+Setting setting_of_text(const char *text) {
+  Setting setting = {.text = text};
   float color[4];
   if (strcmp(setting.text, "true") == 0 || strcmp(setting.text, "false") == 0)
     setting.numbers[setting.count++] = setting.text[0] == 't';
@@ -41,6 +40,13 @@ Setting setting_parse(const char *assignment) {
       setting.numbers[setting.count] = literal_shortest(color[setting.count]);
   else
     setting.count = read_numbers(setting.text, setting.numbers);
+  return setting;
+}
+
+Setting setting_parse(const char *assignment) {
+  size_t length = strcspn(assignment, "=");
+  Setting setting = setting_of_text(assignment + length + 1);
+  setting.name = string_slice(assignment, length);
   return setting;
 }
 

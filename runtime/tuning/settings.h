@@ -16,6 +16,8 @@ typedef struct {
 // For both, `assignment` must outlive the setting. The caller frees a parsed one's name.
 Setting setting_parse(const char *assignment);
 void settings_add(const char *assignment);
+// A value with no name.
+Setting setting_of_text(const char *text);
 // NULL where there is none; the last one given wins.
 const Setting *settings_find(const char *name);
 // Counting from 0; NULL past the last.

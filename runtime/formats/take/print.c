@@ -1,0 +1,109 @@
+#include "formats/take/fields.h"
+#include "formats/take/take_text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+// With the fewest digits that read back as the same number.
+static void add_number(Text *text, double number) {
+  char digits[32];
+  for (int count = DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
+    snprintf(digits, sizeof digits, "%.*g", count, number);
+    if (strtod(digits, NULL) == number) break;
+  }
+  text_add(text, digits);
+}
+
+static void add_escaped(Text *text, const char *string, const char *also) {
+  for (; *string; string++) {
+    unsigned char byte = (unsigned char)*string;
+    if (byte <= ' ' || byte >= 127 || byte == '%' || strchr(also, byte))
+      text_addf(text, "%%%02X", byte);
+    else
+      text_append(text, string, 1);
+  }
+}
+
+static void add_word(Text *text, const char *prefix, const char *string) {
+  text_add(text, prefix);
+  add_escaped(text, string, "");
+}
+
+static void add_field(Text *text, const Field *field, const void *value) {
+  text_addf(text, " %s=", field->name);
+  for (int i = 0, written = 0; i < field->count; i++) {
+    if (field->kind == FIELD_BUTTONS && !((const bool *)value)[i]) continue;
+    if (written++) text_add(text, ",");
+    if (field->kind == FIELD_BUTTONS)
+      add_escaped(text, INPUT_BUTTON_NAMES[i], ",");
+    else
+      add_number(text, field->kind == FIELD_FLAG ? *(const bool *)value : ((const double *)value)[i]);
+  }
+}
+
+static void add_moment(Text *text, const char *keyword, const Moment *before, const Moment *now) {
+  text_add(text, keyword);
+  Moment implied = *now;
+  for (const Field *field = MOMENT_FIELDS; field->name; field++) {
+    const char *value = (const char *)now + field->offset;
+    field_imply(field, before, &implied);
+    if (memcmp(value, (char *)&implied + field->offset, field_size(field)) == 0) continue;
+    add_field(text, field, value);
+    memcpy((char *)&implied + field->offset, value, field_size(field));
+  }
+  text_add(text, "\n");
+}
+
+static void add_track(Text *text, const Track *track) {
+  add_word(text, "parameter ", track->name);
+  text_addf(text, " %d", track->known_by);
+  if (*track->file) {
+    add_word(text, " ", track->file);
+    text_addf(text, " %d", track->namesake);
+  }
+  text_add(text, "\n");
+  ARRAY_EACH (key, track->keys) {
+    text_addf(text, "%s %d", key->value ? "tune" : "reset", key->frame);
+    if (key->value && *key->value) add_word(text, " ", key->value);
+    text_add(text, "\n");
+  }
+}
+
+static void add_head(Text *text, const Take *take) {
+  text_addf(text, "luster take %d\n", TAKE_VERSION);
+  add_word(text, "sketch ", take->sketch.name);
+  for (int i = 0; i < take->sketch.mark_count; i++) text_addf(text, " %08" PRIx32, take->sketch.marks[i]);
+  text_addf(text, "\nseed %lld\n", take->seed);
+  if (take->width) text_addf(text, "size %d %d\n", take->width, take->height);
+  if (take->samples) text_addf(text, "samples %d\n", take->samples);
+  if (take->fps > 0) {
+    text_add(text, "fps ");
+    add_number(text, take->fps);
+    text_add(text, "\n");
+  }
+  ARRAY_EACH (setting, take->settings) {
+    add_word(text, "set ", setting->assignment);
+    text_add(text, "\n");
+  }
+  ARRAY_EACH (track, take->tracks) add_track(text, track);
+}
+
+bool take_print(Take *take, Text *text, Error *error) {
+  if (take->moments.count > TAKE_MAX_FRAMES)
+    return error_set(error, "a take holds at most %d frames, not %d", TAKE_MAX_FRAMES, take->moments.count);
+  if (take->tracks.count + take->settings.count > TAKE_MAX_PARAMETERS)
+    return error_set(error, "a take holds at most %d parameters", TAKE_MAX_PARAMETERS);
+  add_head(text, take);
+  add_moment(text, "start", &(Moment){0}, &take->start);
+  Moment before = take->start;
+  for (int i = 0; i < take->moments.count && text->length <= TAKE_MAX_BYTES; i++) {
+    const Moment *now = moments_get(&take->moments, i);
+    add_moment(text, "frame", &before, now);
+    before = *now;
+  }
+  text_addf(text, "end %d %016" PRIx64 "\n", take->moments.count,
+            take_hash(TAKE_HASH_START, text->chars, text->length));
+  return text->length <= TAKE_MAX_BYTES ||
+         error_set(error, "the take is too large: the limit is %d MiB", TAKE_MAX_BYTES >> 20);
+}
