@@ -3,8 +3,8 @@ local style = require("lib.style")
 
 app.window { samples = 1 }
 
-local drift = gfx.load_shader("../shaders/examples/ink/drift.frag")
-local show = gfx.load_shader("../shaders/examples/ink/show.frag")
+local drift = gfx.load_shader("../shaders/examples/paint/drift.frag")
+local show = gfx.load_shader("../shaders/examples/paint/show.frag")
 local water = gfx.new_canvas { format = "rgba16f" }
 
 local BRISTLES, WIDTH = 18, 40
@@ -77,5 +77,5 @@ function draw()
   gfx.image(water, 0, 0, app.width, app.height)
   gfx.shader()
   gfx.blend()
-  style.caption("Ink", "Feedback   ·   Drag to paint, then rewind")
+  style.caption("Paint", "Feedback   ·   Drag to paint, then rewind")
 end
