@@ -133,11 +133,18 @@ static void enter(Frame frame, unsigned drawing) {
 }
 
 void app_begin_drawing(void) {
+  if (frame_now()->phase == PHASE_REDRAW && app.client->script) app.before_redraw = checkpoint_take();
   enter(*frame_now(), ++app.drawings);
   screen_begin(!display_settings()->keeps_picture);
 }
 
-void app_end_drawing(bool good) { screen_end(good); }
+void app_end_drawing(bool good) {
+  screen_end(good);
+  if (!app.before_redraw) return;
+  checkpoint_restore_behind_picture(app.before_redraw);
+  checkpoint_free(app.before_redraw);
+  app.before_redraw = NULL;
+}
 
 bool app_is_stateless(void) {
   return !app.client->script && !app.options->inputs.model && !app.client->fault(0) &&
