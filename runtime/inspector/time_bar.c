@@ -10,6 +10,7 @@
 #include "playback/playback.h"
 #include "playback/seek.h"
 #include "playback/take.h"
+#include "playback/take_file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -84,7 +85,18 @@ static void toggle_loop(void) {
     start_loop(frame_at(time_of(take_length()) - USUAL_LOOP), take_length());
 }
 
-static void save_take(void) {}
+static void save_take(void) {
+  char *name;
+  Error error;
+  if (!take_save(NULL, &name, &error)) {
+    log_error(&error);
+    app_notify("The take was not saved: %s", error.message);
+    return;
+  }
+  log_info("saved %s", name);
+  app_notify("Saved %s", name);
+  free(name);
+}
 
 static bool button(UiIcon icon, const char *name, bool lit, const char *tip) {
   bool clicked = ui_icon_button(icon, name, lit);

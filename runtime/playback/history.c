@@ -32,44 +32,44 @@ typedef struct {
   ARRAY(int) saves; // the frames that they came before
   Change change;
   int pinned;
-} Track;
+} Branch;
 
 static struct {
-  Track track, aside;
+  Branch branch, aside;
   double work; // in seconds, since the last checkpoint or restore
   double cost; // of the last checkpoint, in seconds
   bool has_warned;
 } history;
 
-static void free_track(Track *track) {
-  ARRAY_EACH (entry, track->entries) checkpoint_free(entry->checkpoint);
-  ARRAY_FREE(track->entries);
-  ARRAY_FREE(track->saves);
-  *track = (Track){0};
+static void free_branch(Branch *branch) {
+  ARRAY_EACH (entry, branch->entries) checkpoint_free(entry->checkpoint);
+  ARRAY_FREE(branch->entries);
+  ARRAY_FREE(branch->saves);
+  *branch = (Branch){0};
 }
 
 static void release(void) {
-  free_track(&history.track);
-  free_track(&history.aside);
+  free_branch(&history.branch);
+  free_branch(&history.aside);
 }
 ROOT_STATE(history, LIFETIME_RUN, release)
 
 static Change greater(Change a, Change b) { return a > b ? a : b; }
 
-void history_note(Change change) { history.track.change = greater(history.track.change, change); }
+void history_note(Change change) { history.branch.change = greater(history.branch.change, change); }
 
-Change history_change(void) { return history.track.change; }
+Change history_change(void) { return history.branch.change; }
 
 // How many entries there are at or before that frame.
 static size_t count_to(int frame) {
-  size_t count = history.track.entries.count;
-  while (count > 0 && history.track.entries.items[count - 1].frame > frame) count--;
+  size_t count = history.branch.entries.count;
+  while (count > 0 && history.branch.entries.items[count - 1].frame > frame) count--;
   return count;
 }
 
 static Entry *entry_for(int frame) {
   size_t count = count_to(frame);
-  return count > 0 ? &history.track.entries.items[count - 1] : NULL;
+  return count > 0 ? &history.branch.entries.items[count - 1] : NULL;
 }
 
 // The gap that suits an entry so many seconds away, against the gap at the present.
@@ -78,36 +78,37 @@ static double spacing(double distance) {
 }
 
 // How much the history would miss an entry. Without the first, a seek has to run from nothing.
-static double worth(const Track *track, size_t index) {
+static double worth(const Branch *branch, size_t index) {
   static const double WEIGHTS[] = {
       [CHANGE_NONE] = 1, [CHANGE_EVAL] = 2, [CHANGE_CODE] = 2, [CHANGE_SAVE] = 8};
-  const Entry *entry = &track->entries.items[index], *last = &ARRAY_LAST(track->entries);
-  if (index == 0 || entry->frame == track->pinned) return INFINITY;
+  const Entry *entry = &branch->entries.items[index], *last = &ARRAY_LAST(branch->entries);
+  if (index == 0 || entry->frame == branch->pinned) return INFINITY;
   int end = entry < last ? entry[1].frame : (int)fmax(take_length(), entry->frame + 1);
   double distance = fmin(fabs(entry->time - timeline_next().time), last->time - entry->time);
   return (end - entry[-1].frame) * WEIGHTS[entry->follows] / spacing(distance);
 }
 
-static void remove_entry(Track *track, size_t index) {
-  Entry *entry = &track->entries.items[index];
-  if (index + 1 < track->entries.count && entry->follows)
+static void remove_entry(Branch *branch, size_t index) {
+  Entry *entry = &branch->entries.items[index];
+  if (index + 1 < branch->entries.count && entry->follows)
     entry[1].follows = greater(entry[1].follows, CHANGE_EVAL);
   checkpoint_free(entry->checkpoint);
-  ARRAY_REMOVE(track->entries, index);
+  ARRAY_REMOVE(branch->entries, index);
 }
 
 static bool thin(void) {
-  Track *track = history.aside.entries.count > history.track.entries.count ? &history.aside : &history.track;
-  if (track->entries.count == 0) return false;
+  Branch *branch =
+      history.aside.entries.count > history.branch.entries.count ? &history.aside : &history.branch;
+  if (branch->entries.count == 0) return false;
   size_t cheapest = 0;
   double least = INFINITY;
-  for (size_t i = 1; i < track->entries.count; i++) {
-    double its_worth = worth(track, i);
+  for (size_t i = 1; i < branch->entries.count; i++) {
+    double its_worth = worth(branch, i);
     if (its_worth >= least) continue;
     least = its_worth;
     cheapest = i;
   }
-  remove_entry(track, cheapest);
+  remove_entry(branch, cheapest);
   return true;
 }
 
@@ -116,7 +117,7 @@ static size_t budget(void) { return app.options->history / 8 * 7; }
 
 static bool make_room(size_t bytes) {
   if (bytes > budget()) return false;
-  while (checkpoints_bytes() + bytes > budget() || history.track.entries.count >= MAX_CHECKPOINTS)
+  while (checkpoints_bytes() + bytes > budget() || history.branch.entries.count >= MAX_CHECKPOINTS)
     if (!thin()) return false;
   return true;
 }
@@ -146,7 +147,7 @@ static void take(Change follows) {
     follows = greater(follows, old->follows);
     checkpoint_free(old->checkpoint);
     size_t index = count_to(now.number) - 1;
-    ARRAY_REMOVE(history.track.entries, index);
+    ARRAY_REMOVE(history.branch.entries, index);
   }
   history.work = 0;
   size_t bytes = checkpoint_cost();
@@ -160,15 +161,15 @@ static void take(Change follows) {
   Entry entry = {now.number, now.time, checkpoint_take(), follows};
   history.cost += clock_now() - start;
   size_t index = count_to(now.number);
-  ARRAY_PUSH(history.track.entries, entry);
-  Entry *place = &history.track.entries.items[index];
-  memmove(place + 1, place, (history.track.entries.count - 1 - index) * sizeof entry);
+  ARRAY_PUSH(history.branch.entries, entry);
+  Entry *place = &history.branch.entries.items[index];
+  memmove(place + 1, place, (history.branch.entries.count - 1 - index) * sizeof entry);
   *place = entry;
 }
 
 static bool can_add(void) {
   const Entry *last = entry_for(timeline_next_number());
-  return history.track.change <= CHANGE_VALUES && !(last && last->frame == timeline_next_number());
+  return history.branch.change <= CHANGE_VALUES && !(last && last->frame == timeline_next_number());
 }
 
 static bool is_affordable(void) { return history.work >= WORK_FOR_EACH * history.cost; }
@@ -182,12 +183,12 @@ static bool is_due(void) {
 static void keep_eval(void) {
   history_forget_after(timeline_next_number());
   take(CHANGE_EVAL);
-  history.track.change = CHANGE_NONE;
+  history.branch.change = CHANGE_NONE;
 }
 
 // Among recorded frames an eval is kept only if the user plays on from it.
 void history_keep_up(void) {
-  if (history.track.change == CHANGE_EVAL && timeline_next_number() == take_length()) keep_eval();
+  if (history.branch.change == CHANGE_EVAL && timeline_next_number() == take_length()) keep_eval();
   // Frame 0 often loads files, which a replay of it would read as they are today.
   bool is_start = timeline_next_number() <= 1;
   if ((is_start || is_affordable()) && can_add() && (is_start || is_due())) take(CHANGE_NONE);
@@ -198,33 +199,33 @@ void history_keep_dense(void) {
 }
 
 void history_pin(void) {
-  history.track.pinned = timeline_next_number();
+  history.branch.pinned = timeline_next_number();
   if (can_add()) take(CHANGE_NONE);
 }
 
 void history_forget_after(int frame) {
-  Track *track = &history.track;
-  while (track->entries.count > 0 && ARRAY_LAST(track->entries).frame > frame)
-    remove_entry(track, track->entries.count - 1);
-  while (track->saves.count > 0 && ARRAY_LAST(track->saves) >= frame) track->saves.count--;
+  Branch *branch = &history.branch;
+  while (branch->entries.count > 0 && ARRAY_LAST(branch->entries).frame > frame)
+    remove_entry(branch, branch->entries.count - 1);
+  while (branch->saves.count > 0 && ARRAY_LAST(branch->saves) >= frame) branch->saves.count--;
 }
 
 void history_begin_step(void) {
-  if (history.track.change == CHANGE_EVAL) keep_eval();
+  if (history.branch.change == CHANGE_EVAL) keep_eval();
   history_keep_up();
 }
 
 // A save is on trial until its first frame has run, so its checkpoint comes after that frame.
 void history_end_step(void) {
   int frame = timeline_next_number() - 1;
-  Change change = history.track.change;
+  Change change = history.branch.change;
   const Entry *next = entry_for(frame + 1);
   bool passes_change = (next && next->frame > frame && next->follows) || history_has_save_at(frame);
   if (change || passes_change) history_forget_after(frame);
-  history.track.change = CHANGE_NONE;
-  if (change == CHANGE_SAVE) ARRAY_PUSH(history.track.saves, frame);
+  history.branch.change = CHANGE_NONE;
+  if (change == CHANGE_SAVE) ARRAY_PUSH(history.branch.saves, frame);
   if (change > CHANGE_VALUES) take(change);
-  if (history.track.entries.count > 0) make_room(0); // a checkpoint grows as objects are written
+  if (history.branch.entries.count > 0) make_room(0); // a checkpoint grows as objects are written
 }
 
 void history_add_work(double seconds) { history.work += seconds; }
@@ -236,35 +237,35 @@ int history_find(int frame) {
 
 void history_restore(int frame) {
   checkpoint_restore(entry_for(frame)->checkpoint);
-  history.track.change = CHANGE_NONE;
+  history.branch.change = CHANGE_NONE;
   history.work = 0;
 }
 
 void history_set_aside(void) {
-  history.aside = history.track;
-  history.track = (Track){0};
+  history.aside = history.branch;
+  history.branch = (Branch){0};
   history.work = history.cost = 0;
 }
 
 void history_settle(bool keep_new) {
-  free_track(keep_new ? &history.aside : &history.track);
-  if (!keep_new) history.track = history.aside;
-  history.aside = (Track){0};
+  free_branch(keep_new ? &history.aside : &history.branch);
+  if (!keep_new) history.branch = history.aside;
+  history.aside = (Branch){0};
 }
 
 int history_checkpoint_frame(size_t index) {
-  return index < history.track.entries.count ? history.track.entries.items[index].frame : -1;
+  return index < history.branch.entries.count ? history.branch.entries.items[index].frame : -1;
 }
 
 int history_save_frame(size_t index) {
-  const Track *track = &history.track;
-  if (index < track->saves.count) return track->saves.items[index];
-  bool is_pending = track->change == CHANGE_SAVE && timeline_next_number() == take_length();
-  return index == track->saves.count && is_pending ? take_length() : -1;
+  const Branch *branch = &history.branch;
+  if (index < branch->saves.count) return branch->saves.items[index];
+  bool is_pending = branch->change == CHANGE_SAVE && timeline_next_number() == take_length();
+  return index == branch->saves.count && is_pending ? take_length() : -1;
 }
 
 bool history_has_save_at(int frame) {
-  size_t count = history.track.saves.count;
-  while (count > 0 && history.track.saves.items[count - 1] > frame) count--;
-  return count > 0 && history.track.saves.items[count - 1] == frame;
+  size_t count = history.branch.saves.count;
+  while (count > 0 && history.branch.saves.items[count - 1] > frame) count--;
+  return count > 0 && history.branch.saves.items[count - 1] == frame;
 }

@@ -152,7 +152,6 @@ bool app_is_stateless(void) {
 }
 
 void app_notify(const char *format, ...) {
-  if (frame_now()->is_unseen) return;
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(app.notice, sizeof app.notice, format, arguments);

@@ -73,7 +73,7 @@ void app_note_save(void);
 // Whether each picture depends on its Frame alone, as that of a shader without feedback does.
 bool app_is_stateless(void);
 
-// Leaves a notice for the window to show, unless the frame is unseen.
+// Leaves a notice for the window to show.
 void app_notify(const char *format, ...) PRINTF_LIKE(1);
 // Returns the last notice once, or NULL.
 const char *app_take_notice(void);
