@@ -560,8 +560,12 @@ local mat4_value = {}
 ---@param options luster.WindowOptions
 function app.window(options) end
 
----Quits when this frame is done.
+---Quits when this frame is done. In the top level of a save it is an error, and the save is undone.
 function app.quit() end
+
+---Starts again from frame 0 when this frame is done, as F5 does. An export goes on with the new run's frames.
+---    It does nothing in a frame that is replayed or comes from a take, and is an error at the top level.
+function app.restart() end
 
 ---Returns the pointer's position, in logical units from the top left.
 ---@return number x

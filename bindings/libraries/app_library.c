@@ -3,6 +3,9 @@
 #include "lua/garbage.h"
 #include "lua/library.h"
 #include "lua/option_table.h"
+#include "outside/effects.h"
+#include "outside/os_library.h"
+#include "playback/playback.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/display.h"
@@ -48,7 +51,17 @@ static int l_window(lua_State *L) {
 
 static int l_quit(lua_State *L) {
   args_at_most(L, 0);
-  app_quit(0);
+  os_library_quit(L, "app.quit", 0);
+  return 0;
+}
+
+// A recorded frame is followed by the next, whatever today's code asks.
+static int l_restart(lua_State *L) {
+  args_at_most(L, 0);
+  if (frame_is_top_level())
+    raise_message(L, "app.restart cannot be called at the top level, which it would run again without end");
+  if (effects_are_done() && !(effects_are_in_frame() && playback_is_recorded()))
+    playback.wants_restart = true;
   return 0;
 }
 
@@ -84,7 +97,7 @@ static int l_newindex(lua_State *L) {
 }
 
 void app_open_library(lua_State *L) {
-  library_add(L, "app", (luaL_Reg[]){{"window", l_window}, {"quit", l_quit}, {0}});
+  library_add(L, "app", (luaL_Reg[]){{"window", l_window}, {"quit", l_quit}, {"restart", l_restart}, {0}});
   lua_getglobal(L, "app");
   lua_newtable(L);
   luaL_setfuncs(L, (luaL_Reg[]){{"__index", l_index}, {"__newindex", l_newindex}, {0}}, 0);

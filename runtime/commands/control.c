@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "commands/answers.h"
 #include "commands/control_parameters.h"
+#include "commands/control_time.h"
 #include "commands/loop.h"
 #include "inspector/inspector.h"
 #include "inspector/ui/ui_frame.h"
@@ -51,6 +52,7 @@ COMMAND(run_step) {
 
 COMMAND(run_eval) {
   Answer result = playback_eval(argument, EVAL_PLAIN);
+  loop_obey_restart();
   inspector_refresh();
   if (result.failed)
     *error = result.error;
@@ -70,6 +72,7 @@ COMMAND(run_status) {
   json_object_object_add(answer, "time", json_object_new_double(timeline_next().time));
   json_object_object_add(answer, "paused", json_object_new_boolean(playback.paused));
   json_object_object_add(answer, "errors", errors);
+  control_add_history(answer);
   return true;
 }
 
@@ -146,6 +149,13 @@ static const struct {
     {"set", NEEDS_ARGUMENT, control_set_parameter},
     {"save-parameters", NO_ARGUMENT, control_save_parameters},
     {"inspector", MAY_HAVE_ARGUMENT, run_inspector},
+    {"mouse", NEEDS_ARGUMENT, control_move_mouse},
+    {"press", NEEDS_ARGUMENT, control_press},
+    {"release", NEEDS_ARGUMENT, control_release},
+    {"seek", NEEDS_ARGUMENT, control_seek},
+    {"loop", NEEDS_ARGUMENT, control_loop},
+    {"replay", NO_ARGUMENT, control_replay},
+    {"save-take", NEEDS_ARGUMENT, control_save_take},
 };
 
 static bool dispatch(char *line, size_t length, json_object *answer, Error *error) {

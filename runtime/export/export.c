@@ -208,6 +208,8 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
     else if (!write_frame(output, frame, error))
       return false;
     progress_show(progress, output->frame - start);
+    if (playback.wants_restart && output->frame < options->end_frame && !app_should_quit())
+      playback_restart();
   }
   if (app_fault(0)) app_quit(1);
   // A sketch may end a sequence early, but must leave something to show.

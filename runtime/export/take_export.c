@@ -7,23 +7,23 @@
 
 #include <math.h>
 
-static double start_of(Moments *moments, int frame) {
-  if (frame < moments->count) return moments_get(moments, frame)->time;
-  const Moment *last = moments_get(moments, moments->count - 1);
+static double start_of(TakeFrames *frames, int frame) {
+  if (frame < frames->count) return take_frames_get(frames, frame)->time;
+  const TakeFrame *last = take_frames_get(frames, frames->count - 1);
   return last->time + last->step;
 }
 
 bool take_export_choose_frames(Options *options, bool is_series, Error *error) {
   Take *take = options->played;
-  int count = take->moments.count;
+  int count = take->frames.count;
   if (options->seconds > 0) {
-    double length = start_of(&take->moments, count);
-    if (options->seconds > length + moments_get(&take->moments, count - 1)->step / 2)
+    double length = start_of(&take->frames, count);
+    if (options->seconds > length + take_frames_get(&take->frames, count - 1)->step / 2)
       return error_at(error, options->take, take->lines.end,
                       "the take lasts %.6g seconds, not --seconds %.6g", length, options->seconds);
     int end = 1;
-    for (const Moment *next; end < count; end++)
-      if (next = moments_get(&take->moments, end), next->time + next->step / 2 > options->seconds) break;
+    for (const TakeFrame *next; end < count; end++)
+      if (next = take_frames_get(&take->frames, end), next->time + next->step / 2 > options->seconds) break;
     options->end_frame = end;
   } else if (!options->given.frames) {
     options->first_frame = is_series ? 0 : count - 1;
@@ -35,7 +35,7 @@ bool take_export_choose_frames(Options *options, bool is_series, Error *error) {
 }
 
 long long take_export_tick(int frame, double rate) {
-  return llround(start_of(&app.options->played->moments, frame) * rate);
+  return llround(start_of(&app.options->played->frames, frame) * rate);
 }
 
 void take_export_size(int *width, int *height) {

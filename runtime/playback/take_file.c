@@ -42,10 +42,10 @@ static char *source_of(const char *path) {
 // Where the sketch has had no say in the size, an export must give it none.
 static void describe_steps_and_size(Take *take) {
   bool is_even = true, is_first_size_kept = true, is_resized = false;
-  for (int i = 0; i < take->moments.count; i++) {
-    const Moment *moment = moments_get(&take->moments, i);
-    is_even &= app.options->fps > 0 && moment->step == 1 / app.options->fps;
-    is_resized |= moment->pixels[0] != take->start.pixels[0] || moment->pixels[1] != take->start.pixels[1];
+  for (int i = 0; i < take->frames.count; i++) {
+    const TakeFrame *frame = take_frames_get(&take->frames, i);
+    is_even &= app.options->fps > 0 && frame->step == 1 / app.options->fps;
+    is_resized |= frame->pixels[0] != take->start.pixels[0] || frame->pixels[1] != take->start.pixels[1];
     if (i == 0) is_first_size_kept = !is_resized;
   }
   take->fps = is_even ? app.options->fps : 0;
@@ -108,7 +108,7 @@ static bool check_sketch(const Options *options, const Take *take, Error *error)
 
 // The size may be given in pixels or in logical units.
 static bool check_size(const Options *options, Take *take, Error *error) {
-  const Moment *first = moments_get(&take->moments, 0);
+  const TakeFrame *first = take_frames_get(&take->frames, 0);
   bool is_logical = options->width == round(first->pixels[0] / first->density) &&
                     options->height == round(first->pixels[1] / first->density);
   if (!options->width || is_logical || (options->width == take->width && options->height == take->height) ||
@@ -160,7 +160,7 @@ bool take_open(Options *options, Error *error) {
   bool good = file_read(options->take, TAKE_MAX_BYTES, &file, error) &&
               take_parse(take, options->take, file.bytes, file.size, error);
   free(file.bytes);
-  if (good && take->moments.count == 0) return MISMATCH(take->lines.end, "the take has no frames");
+  if (good && take->frames.count == 0) return MISMATCH(take->lines.end, "the take has no frames");
   bool films = options->output && video_is_path(options->output);
   if (!good || !check_sketch(options, take, error) || !check_size(options, take, error) ||
       !check_clock(options, take, films, error))

@@ -12,7 +12,7 @@ static void check_round_trip(Take *take) {
   require(take_print(take, &first, &error));
   require(take_parse(&again, "printed.take", first.chars, first.length, &error));
   require(take_print(&again, &second, &error));
-  require(strcmp(first.chars, second.chars) == 0 && again.moments.count == take->moments.count);
+  require(strcmp(first.chars, second.chars) == 0 && again.frames.count == take->frames.count);
   take_free(&again);
   free(first.chars);
   free(second.chars);

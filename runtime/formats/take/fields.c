@@ -1,8 +1,8 @@
 #include "formats/take/fields.h"
 
-#define AT(field) offsetof(Moment, field)
+#define AT(field) offsetof(TakeFrame, field)
 
-const Field MOMENT_FIELDS[] = {
+const Field FRAME_FIELDS[] = {
     {"step", FIELD_NUMBERS, 1, AT(step), 0, 1e4},
     {"time", FIELD_NUMBERS, 1, AT(time), 0, 1e11},
     {"unix", FIELD_NUMBERS, 1, AT(unix_time), 0, 2e11},
@@ -28,7 +28,7 @@ size_t field_size(const Field *field) {
   return (size_t)field->count * (field->kind <= FIELD_WHOLE_NUMBERS ? sizeof(double) : sizeof(bool));
 }
 
-void field_imply(const Field *field, const Moment *before, Moment *now) {
+void field_imply(const Field *field, const TakeFrame *before, TakeFrame *now) {
   char *place = (char *)now + field->offset;
   switch (field->offset) {
   case AT(time): now->time = before->time + now->step; break;

@@ -17,7 +17,7 @@ typedef struct {
   char *words[MAX_WORDS];
   int count;
   uint64_t hash, hash_before; // up to the end of this line, and up to its start
-  Moment moment;
+  TakeFrame frame;
 } Reader;
 
 #define FAIL(reader, ...) error_at((reader)->error, (reader)->path, (reader)->line, __VA_ARGS__)
@@ -125,19 +125,19 @@ static bool is_in_range(const Field *field, const double *numbers) {
   return true;
 }
 
-static bool read_moment(Reader *reader) {
-  Moment before = reader->moment;
+static bool read_fields(Reader *reader) {
+  TakeFrame before = reader->frame;
   int next = 1;
-  for (const Field *field = MOMENT_FIELDS; field->name; field++) {
+  for (const Field *field = FRAME_FIELDS; field->name; field++) {
     char *word = next < reader->count ? reader->words[next] : "";
-    void *value = (char *)&reader->moment + field->offset;
+    void *value = (char *)&reader->frame + field->offset;
     size_t length = *word ? strlen(field->name) : 0;
     if (*word && strncmp(word, field->name, length) == 0 && word[length] == '=') {
       if (!read_field(reader, field, word + length + 1, value)) return false;
       next++;
       continue;
     }
-    field_imply(field, &before, &reader->moment);
+    field_imply(field, &before, &reader->frame);
     if (field->kind <= FIELD_WHOLE_NUMBERS && !is_in_range(field, value))
       return DAMAGED(reader, "the line needs '%s'", field->name);
   }
@@ -217,16 +217,16 @@ LINE(read_keyframe) {
 
 LINE(read_start) {
   take->lines.start = reader->line;
-  if (!read_moment(reader)) return false;
-  take->start = reader->moment;
+  if (!read_fields(reader)) return false;
+  take->start = reader->frame;
   return true;
 }
 
 LINE(read_frame) {
-  if (take->moments.count == TAKE_MAX_FRAMES)
+  if (take->frames.count == TAKE_MAX_FRAMES)
     return FAIL(reader, "too many frames: the limit is %d", TAKE_MAX_FRAMES);
-  if (!read_moment(reader)) return false;
-  moments_append(&take->moments, &reader->moment);
+  if (!read_fields(reader)) return false;
+  take_frames_append(&take->frames, &reader->frame);
   return true;
 }
 
@@ -235,8 +235,8 @@ LINE(read_end) {
   int count;
   if (!read_whole(reader, 1, 0, INT_MAX, &count)) return false;
   if (count > TAKE_MAX_FRAMES) return FAIL(reader, "too many frames: the limit is %d", TAKE_MAX_FRAMES);
-  if (count != take->moments.count)
-    return DAMAGED(reader, "it should have %d frames, but has %d", count, take->moments.count);
+  if (count != take->frames.count)
+    return DAMAGED(reader, "it should have %d frames, but has %d", count, take->frames.count);
   const char *sum = reader->words[2];
   if (strcmp(sum, "unchecked") == 0) return true;
   if (strlen(sum) != 16 || strspn(sum, "0123456789abcdef") != 16)

@@ -42,10 +42,10 @@ static void add_field(Text *text, const Field *field, const void *value) {
   }
 }
 
-static void add_moment(Text *text, const char *keyword, const Moment *before, const Moment *now) {
+static void add_fields(Text *text, const char *keyword, const TakeFrame *before, const TakeFrame *now) {
   text_add(text, keyword);
-  Moment implied = *now;
-  for (const Field *field = MOMENT_FIELDS; field->name; field++) {
+  TakeFrame implied = *now;
+  for (const Field *field = FRAME_FIELDS; field->name; field++) {
     const char *value = (const char *)now + field->offset;
     field_imply(field, before, &implied);
     if (memcmp(value, (char *)&implied + field->offset, field_size(field)) == 0) continue;
@@ -90,19 +90,19 @@ static void add_head(Text *text, const Take *take) {
 }
 
 bool take_print(Take *take, Text *text, Error *error) {
-  if (take->moments.count > TAKE_MAX_FRAMES)
-    return error_set(error, "a take holds at most %d frames, not %d", TAKE_MAX_FRAMES, take->moments.count);
+  if (take->frames.count > TAKE_MAX_FRAMES)
+    return error_set(error, "a take holds at most %d frames, not %d", TAKE_MAX_FRAMES, take->frames.count);
   if (take->tracks.count + take->settings.count > TAKE_MAX_PARAMETERS)
     return error_set(error, "a take holds at most %d parameters", TAKE_MAX_PARAMETERS);
   add_head(text, take);
-  add_moment(text, "start", &(Moment){0}, &take->start);
-  Moment before = take->start;
-  for (int i = 0; i < take->moments.count && text->length <= TAKE_MAX_BYTES; i++) {
-    const Moment *now = moments_get(&take->moments, i);
-    add_moment(text, "frame", &before, now);
+  add_fields(text, "start", &(TakeFrame){0}, &take->start);
+  TakeFrame before = take->start;
+  for (int i = 0; i < take->frames.count && text->length <= TAKE_MAX_BYTES; i++) {
+    const TakeFrame *now = take_frames_get(&take->frames, i);
+    add_fields(text, "frame", &before, now);
     before = *now;
   }
-  text_addf(text, "end %d %016" PRIx64 "\n", take->moments.count,
+  text_addf(text, "end %d %016" PRIx64 "\n", take->frames.count,
             take_hash(TAKE_HASH_START, text->chars, text->length));
   return text->length <= TAKE_MAX_BYTES ||
          error_set(error, "the take is too large: the limit is %d MiB", TAKE_MAX_BYTES >> 20);

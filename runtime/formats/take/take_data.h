@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "formats/take/moments.h"
+#include "formats/take/take_frames.h"
 
 enum { TAKE_MAX_MARKS = 32 };
 
@@ -46,8 +46,8 @@ typedef struct Take {
   double fps;                 // 0 for uneven steps
   ARRAY(TakeSetting) settings;
   Tracks tracks;
-  Moment start; // the top level's
-  Moments moments;
+  TakeFrame start; // the top level's
+  TakeFrames frames;
   struct {
     int sketch, seed, fps, start, end;
   } lines;

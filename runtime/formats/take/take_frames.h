@@ -11,26 +11,26 @@ typedef struct {
   double step, time, unix_time, date[4];
   double pixels[2], density;
   Input input;
-} Moment;
+} TakeFrame;
 
 // All zeros is an empty one.
 typedef struct {
   int count;
   ARRAY(uint8_t) bytes;
-  ARRAY(size_t) blocks; // where each run of moments that can be unpacked alone begins
-  Moment last;
+  ARRAY(size_t) blocks; // where each run of frames that can be unpacked alone begins
+  TakeFrame last;
   // The last one that was asked for, which makes reading in order quick.
   struct {
     int count; // of those up to and including it
     size_t end;
-    Moment moment;
+    TakeFrame frame;
   } read;
-} Moments;
+} TakeFrames;
 
-void moments_append(Moments *moments, const Moment *moment);
+void take_frames_append(TakeFrames *frames, const TakeFrame *frame);
 // The result is good until the next call.
-const Moment *moments_get(Moments *moments, int index);
+const TakeFrame *take_frames_get(TakeFrames *frames, int index);
 // Keeps the first `count`.
-void moments_truncate(Moments *moments, int count);
-Moments moments_copy(const Moments *moments);
-void moments_free(Moments *moments);
+void take_frames_truncate(TakeFrames *frames, int count);
+TakeFrames take_frames_copy(const TakeFrames *frames);
+void take_frames_free(TakeFrames *frames);

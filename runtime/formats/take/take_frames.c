@@ -1,10 +1,10 @@
-// A moment is a list of 64-bit words. It is stored as a mask of those that differ from a guess made from the
-// moment before, and then each difference, all as variable-length integers.
-#include "formats/take/moments.h"
+// A frame is a list of 64-bit words. It is stored as a mask of those that differ from a guess made from the
+// frame before, and then each difference, all as variable-length integers.
+#include "formats/take/take_frames.h"
 
-enum { BLOCK_MOMENTS = 256 };
+enum { BLOCK_FRAMES = 256 };
 
-#define AT(field) offsetof(Moment, field)
+#define AT(field) offsetof(TakeFrame, field)
 
 // Those that change most come first, which keeps the mask short, and each follows what its guess reads.
 static const size_t NUMBERS[] = {
@@ -47,8 +47,8 @@ static uint64_t bits_of(double number) {
   return bits;
 }
 
-static uint64_t word_of(const Moment *moment, size_t word) {
-  const char *bytes = (const char *)moment;
+static uint64_t word_of(const TakeFrame *frame, size_t word) {
+  const char *bytes = (const char *)frame;
   if (word < COUNT_OF(NUMBERS)) return bits_of(*(const double *)(bytes + NUMBERS[word]));
   word -= COUNT_OF(NUMBERS);
   const bool *flags = (const bool *)(bytes + FLAGS[word].offset);
@@ -58,8 +58,8 @@ static uint64_t word_of(const Moment *moment, size_t word) {
   return bits;
 }
 
-static void set_word(Moment *moment, size_t word, uint64_t bits) {
-  char *bytes = (char *)moment;
+static void set_word(TakeFrame *frame, size_t word, uint64_t bits) {
+  char *bytes = (char *)frame;
   if (word < COUNT_OF(NUMBERS)) {
     memcpy(bytes + NUMBERS[word], &bits, sizeof bits);
     return;
@@ -68,7 +68,7 @@ static void set_word(Moment *moment, size_t word, uint64_t bits) {
   for (size_t i = 0; i < FLAGS[word].count; i++) ((bool *)(bytes + FLAGS[word].offset))[i] = bits >> i & 1;
 }
 
-static uint64_t guess(const Moment *before, const Moment *now, size_t word) {
+static uint64_t guess(const TakeFrame *before, const TakeFrame *now, size_t word) {
   const Input *input = &now->input;
   switch (word < COUNT_OF(NUMBERS) ? NUMBERS[word] : SIZE_MAX) {
   case AT(time): return bits_of(before->time + now->step);
@@ -88,15 +88,15 @@ static uint64_t guess(const Moment *before, const Moment *now, size_t word) {
   }
 }
 
-static void put_integer(Moments *moments, uint64_t value) {
-  for (; value >= 128; value >>= 7) ARRAY_PUSH(moments->bytes, (uint8_t)(value | 128));
-  ARRAY_PUSH(moments->bytes, (uint8_t)value);
+static void put_integer(TakeFrames *frames, uint64_t value) {
+  for (; value >= 128; value >>= 7) ARRAY_PUSH(frames->bytes, (uint8_t)(value | 128));
+  ARRAY_PUSH(frames->bytes, (uint8_t)value);
 }
 
-static uint64_t get_integer(const Moments *moments, size_t *position) {
+static uint64_t get_integer(const TakeFrames *frames, size_t *position) {
   uint64_t value = 0;
   for (int shift = 0;; shift += 7) {
-    uint8_t byte = moments->bytes.items[(*position)++];
+    uint8_t byte = frames->bytes.items[(*position)++];
     value |= (uint64_t)(byte & 127) << shift;
     if (byte < 128) return value;
   }
@@ -108,67 +108,67 @@ static uint64_t short_end_first(uint64_t difference, size_t word) {
   return word < COUNT_OF(NUMBERS) && NUMBERS[word] >= AT(pixels) ? __builtin_bswap64(difference) : difference;
 }
 
-void moments_append(Moments *moments, const Moment *moment) {
-  if (moments->count++ % BLOCK_MOMENTS == 0) {
-    ARRAY_PUSH(moments->blocks, moments->bytes.count);
-    moments->last = (Moment){0};
+void take_frames_append(TakeFrames *frames, const TakeFrame *frame) {
+  if (frames->count++ % BLOCK_FRAMES == 0) {
+    ARRAY_PUSH(frames->blocks, frames->bytes.count);
+    frames->last = (TakeFrame){0};
   }
   uint64_t differences[WORDS], mask = 0;
   for (size_t word = 0; word < WORDS; word++) {
-    differences[word] = word_of(moment, word) ^ guess(&moments->last, moment, word);
+    differences[word] = word_of(frame, word) ^ guess(&frames->last, frame, word);
     mask |= (uint64_t)(differences[word] != 0) << word;
   }
-  put_integer(moments, mask);
+  put_integer(frames, mask);
   for (size_t word = 0; word < WORDS; word++)
-    if (differences[word]) put_integer(moments, short_end_first(differences[word], word));
-  moments->last = *moment;
+    if (differences[word]) put_integer(frames, short_end_first(differences[word], word));
+  frames->last = *frame;
 }
 
-static void read_next(Moments *moments) {
-  Moment *now = &moments->read.moment;
-  if (moments->read.count++ % BLOCK_MOMENTS == 0) *now = (Moment){0};
-  Moment before = *now;
-  uint64_t mask = get_integer(moments, &moments->read.end);
+static void read_next(TakeFrames *frames) {
+  TakeFrame *now = &frames->read.frame;
+  if (frames->read.count++ % BLOCK_FRAMES == 0) *now = (TakeFrame){0};
+  TakeFrame before = *now;
+  uint64_t mask = get_integer(frames, &frames->read.end);
   for (size_t word = 0; word < WORDS; word++) {
     uint64_t difference =
-        mask >> word & 1 ? short_end_first(get_integer(moments, &moments->read.end), word) : 0;
+        mask >> word & 1 ? short_end_first(get_integer(frames, &frames->read.end), word) : 0;
     if (difference || word < COUNT_OF(NUMBERS)) set_word(now, word, difference ^ guess(&before, now, word));
   }
 }
 
-const Moment *moments_get(Moments *moments, int index) {
-  int block_start = index - index % BLOCK_MOMENTS;
-  if (moments->read.count > index + 1 || moments->read.count <= block_start) {
-    moments->read.count = block_start;
-    moments->read.end = moments->blocks.items[index / BLOCK_MOMENTS];
+const TakeFrame *take_frames_get(TakeFrames *frames, int index) {
+  int block_start = index - index % BLOCK_FRAMES;
+  if (frames->read.count > index + 1 || frames->read.count <= block_start) {
+    frames->read.count = block_start;
+    frames->read.end = frames->blocks.items[index / BLOCK_FRAMES];
   }
-  while (moments->read.count <= index) read_next(moments);
-  return &moments->read.moment;
+  while (frames->read.count <= index) read_next(frames);
+  return &frames->read.frame;
 }
 
-void moments_truncate(Moments *moments, int count) {
-  if (count >= moments->count) return;
+void take_frames_truncate(TakeFrames *frames, int count) {
+  if (count >= frames->count) return;
   if (count == 0) {
-    moments_free(moments);
+    take_frames_free(frames);
     return;
   }
-  moments->last = *moments_get(moments, count - 1);
-  moments->bytes.count = moments->read.end;
-  moments->blocks.count = (size_t)(count - 1) / BLOCK_MOMENTS + 1;
-  moments->count = count;
+  frames->last = *take_frames_get(frames, count - 1);
+  frames->bytes.count = frames->read.end;
+  frames->blocks.count = (size_t)(count - 1) / BLOCK_FRAMES + 1;
+  frames->count = count;
 }
 
-Moments moments_copy(const Moments *moments) {
-  if (moments->count == 0) return (Moments){0};
-  Moments copy = *moments;
-  copy.bytes.items = memory_copy(moments->bytes.items, copy.bytes.capacity = copy.bytes.count);
+TakeFrames take_frames_copy(const TakeFrames *frames) {
+  if (frames->count == 0) return (TakeFrames){0};
+  TakeFrames copy = *frames;
+  copy.bytes.items = memory_copy(frames->bytes.items, copy.bytes.capacity = copy.bytes.count);
   copy.blocks.items =
-      memory_copy(moments->blocks.items, (copy.blocks.capacity = copy.blocks.count) * sizeof(size_t));
+      memory_copy(frames->blocks.items, (copy.blocks.capacity = copy.blocks.count) * sizeof(size_t));
   return copy;
 }
 
-void moments_free(Moments *moments) {
-  ARRAY_FREE(moments->bytes);
-  ARRAY_FREE(moments->blocks);
-  *moments = (Moments){0};
+void take_frames_free(TakeFrames *frames) {
+  ARRAY_FREE(frames->bytes);
+  ARRAY_FREE(frames->blocks);
+  *frames = (TakeFrames){0};
 }
