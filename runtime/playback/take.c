@@ -59,7 +59,7 @@ void take_begin(const Frame *top_level) {
   const Take *played = app.options->played;
   take_frames_free(&take.frames);
   take.top_level = *top_level;
-  automation_restart(played ? &played->tracks : &(Tracks){0});
+  automation_restart(played ? &played->tracks : &(ParameterTracks){0});
   if (!played) return;
   take.top_level = frame_of(&played->start, PHASE_TOP_LEVEL, 0);
   take.frames = take_frames_copy(&played->frames);

@@ -132,7 +132,7 @@ static bool check_clock(const Options *options, const Take *take, bool films, Er
          MISMATCH(take->lines.start, "the take has steps of its own, so --fps can only set a video's rate");
 }
 
-static bool names(const char *assignment, const Track *track) {
+static bool names(const char *assignment, const ParameterTrack *track) {
   size_t stem = strcspn(track->file, ".");
   if (stem && strncmp(assignment, track->file, stem) == 0 && assignment[stem] == '.') assignment += stem + 1;
   return string_starts_with(assignment, track->name) && assignment[strlen(track->name)] == '=';

@@ -10,7 +10,7 @@
 enum { UNPLACED = INT_MAX };
 
 typedef struct {
-  Track track;
+  ParameterTrack track;
   double defaults[4]; // the newest that its parameter is known to have had
   bool has_defaults, is_gone, has_complained;
 } Lane;
@@ -50,7 +50,7 @@ static int namesakes_before(const Parameter *parameter) {
   return count;
 }
 
-static bool is_for(const Track *track, const Parameter *parameter) {
+static bool is_for(const ParameterTrack *track, const Parameter *parameter) {
   return strcmp(track->name, parameter->declared.name) == 0 && strcmp(track->file, file_of(parameter)) == 0 &&
          track->namesake == namesakes_before(parameter);
 }
@@ -62,7 +62,7 @@ static Lane *lane_for(const Parameter *parameter) {
 }
 
 // NULL before the first.
-static const Keyframe *key_at(const Track *track, int frame) {
+static const Keyframe *key_at(const ParameterTrack *track, int frame) {
   size_t low = 0, high = track->keys.count;
   while (low < high) {
     size_t middle = (low + high) / 2;
@@ -74,20 +74,22 @@ static const Keyframe *key_at(const Track *track, int frame) {
   return low ? &track->keys.items[low - 1] : NULL;
 }
 
-static void cut(Track *track, int frame) {
+static void cut(ParameterTrack *track, int frame) {
   while (track->keys.count && ARRAY_LAST(track->keys).frame >= frame) {
     free(ARRAY_LAST(track->keys).value);
     track->keys.count--;
   }
 }
 
-static void move_last_key(Track *track, int frame) {
+static void move_last_key(ParameterTrack *track, int frame) {
   Keyframe key = track->keys.items[--track->keys.count];
   cut(track, key.frame = frame);
   ARRAY_PUSH(track->keys, key);
 }
 
-static bool ends_by_hand(const Track *track) { return track->keys.count && !ARRAY_LAST(track->keys).line; }
+static bool ends_by_hand(const ParameterTrack *track) {
+  return track->keys.count && !ARRAY_LAST(track->keys).line;
+}
 
 static char *spell(const Parameter *parameter) {
   const EffectParameter *declared = &parameter->declared;
@@ -111,9 +113,9 @@ static void note_defaults(Lane *lane, const double defaults[4]) {
 
 // What --set gave it holds until its first change.
 static Lane *add_lane(const Parameter *parameter) {
-  Track track = {.name = string_copy(parameter->declared.name),
-                 .file = string_copy(file_of(parameter)),
-                 .namesake = namesakes_before(parameter)};
+  ParameterTrack track = {.name = string_copy(parameter->declared.name),
+                          .file = string_copy(file_of(parameter)),
+                          .namesake = namesakes_before(parameter)};
   const Setting *setting = parameter_setting(&parameter->declared);
   double value[4];
   Error ignored;
@@ -155,7 +157,7 @@ void automation_record(int from, int now) {
   if (!automation.has_unplaced) return;
   automation.has_unplaced = false;
   ARRAY_EACH (lane, automation.lanes) {
-    Track *track = &lane->track;
+    ParameterTrack *track = &lane->track;
     if (!track->keys.count || ARRAY_LAST(track->keys).frame != UNPLACED) continue;
     if (!track->known_by || now < track->known_by) track->known_by = now > 0 ? now : 1;
     move_last_key(track, from);
@@ -211,7 +213,7 @@ static bool play_on_shaders(Lane *lane) {
 }
 
 static void play(Lane *lane) {
-  const Track *track = &lane->track;
+  const ParameterTrack *track = &lane->track;
   bool is_due = track->known_by && automation.frame >= track->known_by, found;
   if (*track->file) {
     found = play_on_shaders(lane);
@@ -249,7 +251,7 @@ bool automation_last_value(const Parameter *parameter, double value[4]) {
 
 void automation_truncate(int frame) {
   ARRAY_EACH (lane, automation.lanes) {
-    Track *track = &lane->track;
+    ParameterTrack *track = &lane->track;
     if (!ends_by_hand(track))
       cut(track, frame + 1);
     else if (ARRAY_LAST(track->keys).frame > frame)
@@ -258,15 +260,15 @@ void automation_truncate(int frame) {
   }
 }
 
-static bool is_same_parameter(const Track *a, const Track *b) {
+static bool is_same_parameter(const ParameterTrack *a, const ParameterTrack *b) {
   return strcmp(a->name, b->name) == 0 && strcmp(a->file, b->file) == 0 && a->namesake == b->namesake;
 }
 
 // Nothing says when the new run will declare it, so it cannot be missed before the next change.
-void automation_restart(const Tracks *played) {
+void automation_restart(const ParameterTracks *played) {
   automation_record(0, 0);
   for (size_t i = automation.lanes.count; i-- > 0;) {
-    Track *track = &automation.lanes.items[i].track;
+    ParameterTrack *track = &automation.lanes.items[i].track;
     if (ends_by_hand(track)) {
       move_last_key(track, 0);
       track->known_by = track->line = 0;
@@ -283,8 +285,8 @@ void automation_restart(const Tracks *played) {
   }
 }
 
-Tracks automation_copy(void) {
-  Tracks tracks = {0};
+ParameterTracks automation_copy(void) {
+  ParameterTracks tracks = {0};
   ARRAY_EACH (lane, automation.lanes)
     if (!lane->is_gone && lane->track.keys.count) ARRAY_PUSH(tracks, track_copy(&lane->track));
   return tracks;

@@ -12,9 +12,9 @@ void automation_play(int frame);
 // Drops the keyframes from this frame on, but starts there the last value that each was given by hand.
 void automation_truncate(int frame);
 // For a new run: each parameter's last value by hand holds from the start, and the rest follow `played`.
-void automation_restart(const Tracks *played);
+void automation_restart(const ParameterTracks *played);
 // What a take should hold of it. The caller frees the tracks.
-Tracks automation_copy(void);
+ParameterTracks automation_copy(void);
 // Reports, once each, a played parameter that is gone or cannot take its value. The error names no file.
 bool automation_take_mismatch(Error *error);
 

@@ -197,8 +197,8 @@ LINE(read_setting) {
 
 LINE(read_parameter) {
   if (!has_room_for_parameter(reader, take)) return false;
-  ARRAY_PUSH(take->tracks, (Track){.line = reader->line});
-  Track *track = &ARRAY_LAST(take->tracks);
+  ARRAY_PUSH(take->tracks, (ParameterTrack){.line = reader->line});
+  ParameterTrack *track = &ARRAY_LAST(take->tracks);
   return read_string(reader, 1, &track->name) && read_whole(reader, 2, 0, INT_MAX, &track->known_by) &&
          read_string(reader, 3, &track->file) &&
          (reader->count < 5 || read_whole(reader, 4, 0, INT_MAX, &track->namesake));
@@ -206,7 +206,7 @@ LINE(read_parameter) {
 
 LINE(read_keyframe) {
   if (take->tracks.count == 0) return DAMAGED(reader, "'%s' needs a 'parameter' before it", reader->words[0]);
-  Track *track = &ARRAY_LAST(take->tracks);
+  ParameterTrack *track = &ARRAY_LAST(take->tracks);
   Keyframe key = {.line = reader->line};
   int least = track->keys.count ? ARRAY_LAST(track->keys).frame + 1 : 0;
   if (!read_whole(reader, 1, least, TAKE_MAX_FRAMES, &key.frame)) return false;

@@ -55,7 +55,7 @@ static void add_fields(Text *text, const char *keyword, const TakeFrame *before,
   text_add(text, "\n");
 }
 
-static void add_track(Text *text, const Track *track) {
+static void add_track(Text *text, const ParameterTrack *track) {
   add_word(text, "parameter ", track->name);
   text_addf(text, " %d", track->known_by);
   if (*track->file) {

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 
-Track track_copy(const Track *track) {
-  Track copy = *track;
+ParameterTrack track_copy(const ParameterTrack *track) {
+  ParameterTrack copy = *track;
   copy.name = string_copy(track->name);
   copy.file = string_copy(track->file);
   memset(&copy.keys, 0, sizeof copy.keys);
@@ -12,14 +12,14 @@ Track track_copy(const Track *track) {
   return copy;
 }
 
-void track_free(Track *track) {
+void track_free(ParameterTrack *track) {
   ARRAY_EACH (key, track->keys) free(key->value);
   ARRAY_FREE(track->keys);
   free(track->name);
   free(track->file);
 }
 
-void tracks_free(Tracks *tracks) {
+void tracks_free(ParameterTracks *tracks) {
   ARRAY_EACH (track, *tracks) track_free(track);
   ARRAY_FREE(*tracks);
 }

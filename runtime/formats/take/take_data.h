@@ -21,9 +21,9 @@ typedef struct {
   int known_by; // the sketch had declared it before this frame; 0 if that is not known
   ARRAY(Keyframe) keys;
   int line;
-} Track;
+} ParameterTrack;
 
-typedef ARRAY(Track) Tracks;
+typedef ARRAY(ParameterTrack) ParameterTracks;
 
 // Tells a sketch that was edited or renamed from another one.
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct Take {
   int width, height, samples; // 0 leaves them to the sketch
   double fps;                 // 0 for uneven steps
   ARRAY(TakeSetting) settings;
-  Tracks tracks;
+  ParameterTracks tracks;
   TakeFrame start; // the top level's
   TakeFrames frames;
   struct {
@@ -53,9 +53,9 @@ typedef struct Take {
   } lines;
 } Take;
 
-Track track_copy(const Track *track);
-void track_free(Track *track);
-void tracks_free(Tracks *tracks);
+ParameterTrack track_copy(const ParameterTrack *track);
+void track_free(ParameterTrack *track);
+void tracks_free(ParameterTracks *tracks);
 void take_free(Take *take);
 
 // The hash that the format is defined with, 64-bit FNV-1a. The first call passes TAKE_HASH_START.
