@@ -14,6 +14,7 @@
 #include "lua/garbage.h"
 #include "lua/heap.h"
 #include "lua/internals.h"
+#include "lua/order.h"
 #include "session/app.h"
 
 #include <lauxlib.h>
@@ -94,6 +95,7 @@ static void locate_current_call(Error *place) {
 static void open_standard_libraries(lua_State *L) {
   internals_ignore_environment(L);
   luaL_openlibs(L);
+  order_open(L);
   watchdog_guard_libraries(L);
   standard_open(L);
   modules_open(L);
