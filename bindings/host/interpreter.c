@@ -126,6 +126,13 @@ size_t interpreter_memory_used(void) { return memory.used; }
 
 bool interpreter_is_near_cap(void) { return memory.used > memory.cap / 2; }
 
+// Lua catches a finalizer's errors, and shrinks nothing that it has no memory for.
+void interpreter_collect(lua_State *L) {
+  watchdog_arm(L);
+  lua_gc(L, LUA_GCCOLLECT);
+  watchdog_disarm();
+}
+
 struct Look {
   HeapCopy *heap;
   size_t used;

@@ -10,6 +10,8 @@ lua_State *interpreter_open(void (*open_libraries)(lua_State *L));
 void interpreter_close(lua_State *L);
 size_t interpreter_memory_used(void);
 bool interpreter_is_near_cap(void);
+// A whole collection between frames, with the script's finalizers under the watchdog.
+void interpreter_collect(lua_State *L);
 
 // These bracket the host's reading of the state, which must run none of the script's code. All that it
 // allocates is taken back, or the collector would run at other moments than it does in a replay.

@@ -1,12 +1,14 @@
 #include "reload/reload.h"
 
 #include "base/log.h"
+#include "base/mending.h"
 #include "base/root.h"
 #include "host/environment.h"
 #include "host/interpreter.h"
 #include "host/sources.h"
 #include "lua/box.h"
 #include "os/clock.h"
+#include "outside/outside.h"
 #include "reload/base.h"
 #include "reload/save.h"
 #include "reload/shader_values.h"
@@ -14,14 +16,12 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/checkpoint.h"
-#include "session/display.h"
 #include "session/run.h"
 #include "tuning/parameters.h"
 
 // A save that its first frame may still undo.
 typedef struct {
   Checkpoint *before; // NULL where there is none
-  DisplaySettings display;
   char *name;
   bool is_repeated, read_files;
   Text losses; // as in "; started over: a"
@@ -44,7 +44,7 @@ bool reload_start(lua_State *L, Fault *fault) {
   shader_values_set_aside();
   shader_values_settle(false);
   parameters_begin_run();
-  bool good = top_level_run(L, true, fault);
+  bool good = top_level_run(L, TOP_LEVEL_FIRST, fault);
   parameters_end_run(good ? RUN_REPLACED : RUN_ABANDONED);
   if (!good || (app.options->command != COMMAND_RUN && !app.options->take)) return good;
   shader_values_adopt();
@@ -68,11 +68,9 @@ static void end_trial(void) {
 }
 
 static void undo(void) {
-  Error ignored;
   shader_values_settle(true);
   checkpoint_restore(reload.trial.before);
-  display_apply(&reload.trial.display, &ignored);
-  if (run_has_stepped()) screen_show_picture_again();
+  outside_end_save(false);
   parameters_end_run(RUN_UNDONE);
   end_trial();
 }
@@ -87,6 +85,7 @@ static void merge(lua_State *L) {
   lua_pop(L, 1);
   save_merge(fresh, &reload.trial.losses);
   if (was_collecting) lua_gc(L, LUA_GCRESTART);
+  if (reload.trial.name) objects_mend(&reload.trial.losses);
   // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
   if (painted && painted == reload.running.screen_content_hash && run_has_stepped())
     screen_show_picture_again();
@@ -97,17 +96,17 @@ bool reload_try(lua_State *L, const Save *save, Fault *fault) {
   reload_settle(L, true);
   double start = clock_now();
   reload.trial = (Trial){.before = checkpoint_take(),
-                         .display = *display_settings(),
                          .name = save->name ? string_copy(save->name) : NULL,
                          .is_repeated = save->is_repeated,
                          .read_files = !save->choose_texts};
   reload.running.trials = ++reload.trials;
+  outside_begin_save();
   interpreter_set_reloading(true);
   shader_values_set_aside();
   parameters_begin_run();
   if (save->choose_texts) save->choose_texts(L);
   environment_push_current(L);
-  bool good = top_level_run(L, false, fault);
+  bool good = top_level_run(L, save->is_repeated ? TOP_LEVEL_REPEATED : TOP_LEVEL_NEW, fault);
   if (!good) {
     undo();
     return false;
@@ -132,7 +131,8 @@ static void keep(lua_State *L) {
   parameters_end_run(trial->name ? RUN_REPLACED : RUN_REPEATED);
   checkpoint_free(trial->before);
   trial->before = NULL;
-  if (boxes_exist() || interpreter_is_near_cap()) lua_gc(L, LUA_GCCOLLECT);
+  outside_end_save(true);
+  if (boxes_exist() || interpreter_is_near_cap()) interpreter_collect(L);
   interpreter_set_reloading(false);
   if (trial->name && trial->read_files) watch_prune(sources_watch());
   report(trial, trial->seconds + clock_now() - start);
@@ -144,6 +144,7 @@ void reload_settle(lua_State *L, bool is_kept) {
     is_kept ? keep(L) : undo();
   } else if (reload.trial.before) {
     shader_values_settle(false);
+    outside_end_save(true);
     end_trial();
   }
 }

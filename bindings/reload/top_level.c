@@ -8,6 +8,7 @@
 #include "host/standard.h"
 #include "host/upvalues.h"
 #include "lua/uses.h"
+#include "outside/outside.h"
 #include "reload/late.h"
 #include "render/builtins.h"
 #include "render/screen.h"
@@ -56,18 +57,24 @@ static void warn_of_uncalled_setup(lua_State *L) {
   lua_pop(L, 2);
 }
 
-bool top_level_run(lua_State *L, bool first, Fault *fault) {
+bool top_level_run(lua_State *L, TopLevel kind, Fault *fault) {
+  bool first = kind == TOP_LEVEL_FIRST, is_repeated = kind == TOP_LEVEL_REPEATED;
+  Frame frame = {.phase = PHASE_TOP_LEVEL,
+                 .is_replayed = first ? frame_now()->is_replayed : is_repeated,
+                 .is_unseen = first ? frame_now()->is_unseen : is_repeated};
   upvalues_forget();
   environment_push_new(L);
   environment_enter(L, -1);
   lua_pop(L, 1);
   Moment moment = standard_enter_top_level(L, 0);
-  frame_enter(&(Frame){PHASE_TOP_LEVEL});
+  frame_enter(&frame);
   screen_begin(first);
   screen_canvas()->object.content_hash = 0;
   display_begin_top_level();
   objects_set_recording(true);
+  outside_enter(L);
   bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, fault));
+  outside_leave(L, good);
   screen_end(false);
   objects_set_recording(false);
   standard_leave_top_level(&moment, !first);

@@ -1,5 +1,6 @@
 #include "sketch/sketch.h"
 
+#include "assets/assets.h"
 #include "base/log.h"
 #include "base/root.h"
 #include "debug/cost.h"
@@ -16,13 +17,13 @@
 #include "lua/args.h"
 #include "lua/uses.h"
 #include "os/clock.h"
+#include "outside/outside.h"
 #include "reload/reload.h"
 #include "reload/save.h"
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/run.h"
-#include "sketch/dry_run.h"
-#include "sketch/versions.h"
+#include "sketch/editions.h"
 #include "tuning/parameters.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
@@ -82,28 +83,23 @@ static void announce(Fault *fault, const char *advice, bool is_news) {
 
 static bool run_from_nothing(void) {
   memset(&sketch.faults, 0, sizeof sketch.faults);
-  versions_note_try();
+  editions_note_try();
   bool good = reload_start(sketch.lua, &sketch.faults.stopped);
-  if (good) versions_note_running(VERSION_NEWEST);
-  if (good) versions_judge(sketch.lua, true);
+  if (good) editions_note_running(EDITION_NEWEST);
+  if (good) editions_judge(sketch.lua, true);
   announce(&sketch.faults.stopped, advice_for_stopped(WAITING), !sketch.retrying);
   return good;
-}
-
-static void open_libraries(lua_State *L) {
-  libraries_open(L);
-  if (app.options->is_trial) dry_run_open(L);
 }
 
 static void open_sketch(void) {
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
-  sketch.lua = interpreter_open(open_libraries);
+  sketch.lua = interpreter_open(libraries_open);
 }
 
-// A save that has not been looked for yet is among the files that this reads, and must count as a version.
+// A save that has not been looked for yet is among the files that this reads, and must count as an edition.
 static void start(void) {
-  versions_is_behind();
+  editions_is_behind();
   sketch.retrying = false;
   run_from_nothing();
 }
@@ -116,18 +112,18 @@ static void stop(void) {
 
 static void keep_save(void) {
   if (reload_on_trial() && sketch.cause == CAUSE_FILES) {
-    versions_judge(sketch.lua, true);
+    editions_judge(sketch.lua, true);
     sketch.faults.undone = (Fault){0};
   }
   reload_settle(sketch.lua, true);
 }
 
 static void fall_back_on_last_good(void) {
-  if (!versions_lags_last_good()) return;
+  if (!editions_lags_last_good()) return;
   sketch.cause = CAUSE_LAST_GOOD;
   Fault ignored;
-  if (reload_try(sketch.lua, &(Save){versions_saved_name(), true, versions_load_last_good}, &ignored))
-    versions_note_running(VERSION_LAST_GOOD);
+  if (reload_try(sketch.lua, &(Save){editions_saved_name(), true, editions_load_last_good}, &ignored))
+    editions_note_running(EDITION_LAST_GOOD);
 }
 
 // Follows the undoing. Another run may be on trial afterwards.
@@ -137,7 +133,7 @@ static void note_failed_save(const Fault *fault) {
   announce(&sketch.faults.undone, sketch.retrying ? UNDONE_TUNING : UNDONE, sketch.is_news);
   if (sketch.cause == CAUSE_REPLAY) return;
   sketch.refusal = sketch.faults.undone;
-  if (!sketch.retrying) versions_judge(sketch.lua, false);
+  if (!sketch.retrying) editions_judge(sketch.lua, false);
   fall_back_on_last_good();
 }
 
@@ -150,22 +146,26 @@ static void take_save(const char *saved, bool is_news) {
   // A sketch that has never finished a frame has nothing worth keeping.
   if (!reload_has_state() || (!run_has_stepped() && stands(&sketch.faults.stopped))) {
     double start = clock_now();
-    if (run_from_nothing() && is_news)
+    outside_begin_save();
+    bool good = run_from_nothing();
+    outside_end_save(good);
+    if (good && is_news)
       log_info("%s: reloaded in %.1f ms, from the start", saved, (clock_now() - start) * 1000);
     return;
   }
   sketch.cause = !saved && frame_now()->is_replayed ? CAUSE_REPLAY : CAUSE_FILES;
-  if (sketch.cause == CAUSE_REPLAY && !versions_runs_last_tried()) return; // it failed at the time
-  if (sketch.cause == CAUSE_FILES) versions_note_try();
+  if (sketch.cause == CAUSE_REPLAY && !editions_runs_last_tried()) return; // it failed at the time
+  if (sketch.cause == CAUSE_FILES) editions_note_try();
   // Files that have failed before keep their error until a step shows that they work here.
-  bool is_suspect = saved && !is_news && versions_verdict() == VERDICT_BAD;
-  Save save = {saved, !is_news && !is_suspect, sketch.cause == CAUSE_REPLAY ? keep_loaded_texts : NULL};
+  bool is_suspect = saved && !is_news && editions_verdict() == VERDICT_BAD;
+  Save save = {saved, saved && !is_news && !is_suspect, NULL};
+  if (sketch.cause == CAUSE_REPLAY) save = (Save){NULL, true, keep_loaded_texts};
   Fault fault = {0};
   if (!reload_try(sketch.lua, &save, &fault)) {
     note_failed_save(&fault);
     return;
   }
-  if (sketch.cause == CAUSE_FILES) versions_note_running(VERSION_NEWEST);
+  if (sketch.cause == CAUSE_FILES) editions_note_running(EDITION_NEWEST);
   sketch.faults.undone = is_suspect ? sketch.refusal : (Fault){0};
 }
 
@@ -183,21 +183,22 @@ static bool obey(Tuning tuning) {
 static bool tune(void) { return obey(parameters_take_tuning()); }
 
 static bool reload(const char *saved_asset) {
-  bool is_behind = versions_is_behind();
+  bool is_behind = editions_is_behind();
   if (!is_behind && !saved_asset) return tune();
   app_note_save();
   float_mirror_start_over();
   Tuning tuning = parameters_take_tuning();
   sketch.retrying = false;
-  // A shader or an image may be what the last attempt lacked.
-  bool reruns = is_behind || stands(&sketch.faults.undone) || !reload_has_state();
+  // A shader or an image may be what the last attempt lacked, or what the top level painted with.
+  bool reruns =
+      is_behind || stands(&sketch.faults.undone) || !reload_has_state() || assets_reloaded_ingredient();
   if (!reruns && tuning != TUNED_TOP_LEVEL) {
     sketch.faults.stopped = (Fault){0};
     return tuning != TUNED_NOTHING;
   }
   keep_save();
-  char *saved = reruns ? string_copy(is_behind ? versions_saved_name() : saved_asset) : NULL;
-  take_save(saved, is_behind ? versions_verdict() == VERDICT_NONE : reruns && !frame_now()->is_unseen);
+  char *saved = reruns ? string_copy(is_behind ? editions_saved_name() : saved_asset) : NULL;
+  take_save(saved, is_behind ? editions_verdict() == VERDICT_NONE : reruns && !frame_now()->is_unseen);
   free(saved);
   return true;
 }
@@ -234,7 +235,9 @@ static bool attempt_frame(Fault *fault) {
   *fault = (Fault){0};
   app_begin_drawing();
   cost_enter_script();
+  outside_enter(sketch.lua);
   bool good = interpreter_call(sketch.lua, run_callbacks, 0, 0, fault);
+  outside_leave(sketch.lua, good);
   cost_leave_script();
   if (stands(fault)) save_explain(fault);
   if (good) settings_warn_of_unmatched(is_quoted);
@@ -304,7 +307,7 @@ const Client SKETCH_CLIENT = {.open = open_sketch,
                               .stop = stop,
                               .reload = reload,
                               .tune = tune,
-                              .is_behind = versions_is_behind,
+                              .is_behind = editions_is_behind,
                               .frame = frame,
                               .fault = standing_fault,
                               .script = &SCRIPT};
