@@ -162,6 +162,7 @@ static Mesh *arg_geometry(lua_State *L, Model **model) {
   if (value_to_tagged(L, 1, &MESH_TYPE)) return arg_object(L, 1, &MESH_TYPE);
   if (!value_to_tagged(L, 1, &MODEL_TYPE)) raise_type(L, 1, "mesh or model");
   *model = arg_object(L, 1, &MODEL_TYPE);
+  object_note_read(*model);
   return (*model)->contents.mesh;
 }
 

@@ -5,6 +5,7 @@
 #include "lua/library.h"
 #include "lua/option_table.h"
 #include "session/app.h"
+#include "session/run.h"
 
 #include <math.h>
 
@@ -43,9 +44,26 @@ static const Emitter DEFAULTS = {.count = 1000,
                                  .color_stops = 2,
                                  .colors = {{1, 1, 1, 1}, {1, 1, 1, 0}}};
 
-static uint64_t systems_made;
+static struct {
+  uint64_t in_all, by_top_level;
+  unsigned recording; // the one in which the top level made its last
+} systems_made;
 ROOT_STATE(systems_made, LIFETIME_RUN, NULL)
 ROOT_REWOUND(systems_made)
+
+// Every run of the top level gives the same seeds, and a save leaves those of later systems alone.
+static uint64_t next_seed(void) {
+  uint64_t serial;
+  if (frame_is_top_level() && frame_now()->drawing == 0) {
+    if (systems_made.recording != objects_recordings()) systems_made.by_top_level = 0;
+    systems_made.recording = objects_recordings();
+    serial = ++systems_made.by_top_level;
+    if (!run_has_stepped()) systems_made.in_all = serial;
+  } else {
+    serial = ++systems_made.in_all;
+  }
+  return hash_bytes((uint64_t)app.options->seed, &serial, sizeof serial);
+}
 
 typedef struct {
   lua_State *L;
@@ -159,8 +177,7 @@ static int l_new_particles(lua_State *L) {
   args_at_most(L, 1);
   lua_settop(L, 1);
   Handle *box = box_push(L, &PARTICLES_TYPE);
-  systems_made++;
-  box->object = particles_new(hash_bytes((uint64_t)app.options->seed, &systems_made, sizeof systems_made));
+  box->object = particles_new(next_seed());
   Error error;
   if (!WITH_ROOM(L, configure(L, 1, box->object, &DEFAULTS, &error))) raise_error(L, &error);
   lua_settop(L, 2);

@@ -12,13 +12,15 @@
 #include "lua/lists.h"
 #include "lua/option_table.h"
 #include "os/originals.h"
+#include "outside/stream.h"
+#include "outside/world.h"
 #include "render/frame.h"
 #include "render/observer.h"
 #include "render/pixels.h"
 #include "render/screen.h"
-#include "session/run.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
   TextureSpec spec;
@@ -221,6 +223,7 @@ static int l_get_size(lua_State *L) {
   args_at_most(L, 1);
   const Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
   if (texture->depth_of) texture = texture->depth_of;
+  object_note_read(texture);
   lua_pushinteger(L, texture->spec.width);
   lua_pushinteger(L, texture->spec.height);
   return 2;
@@ -256,7 +259,11 @@ static int save(lua_State *L, Texture *texture, int path_index) {
   Error error;
   bool opaque = texture == screen_canvas() && !screen_spec()->transparent;
   const char *path = arg_path(L, path_index);
-  if (run_withhold_effect()) return 0;
+  streams_flush();
+  int64_t withheld = world_before_replacing(path);
+  if (withheld < 0)
+    raise_message(L, "%s: cannot keep a copy to undo this save with: %s", path, strerror((int)-withheld));
+  if (withheld) return 0;
   if (answers_the_user()) originals_waive(path); // as when a key saves the painting that was loaded
   if (!pixels_save(texture, path, opaque, &error)) raise_error(L, &error);
   return 0;

@@ -2,15 +2,18 @@
 
 #include "base/map.h"
 #include "base/root.h"
+#include "draw/particles.h"
 #include "lua/box.h"
+#include "render/resize.h"
 #include "render/shader.h"
+#include "session/display.h"
 
 typedef struct {
   Shader *shader;
   UniformSet running, initial;
 } Aside;
 
-static ARRAY(Aside) asides; // empty unless a save is on trial
+static ARRAY(Aside) asides; // empty unless a top level is running
 ROOT_STATE(asides, LIFETIME_RUN, NULL)
 
 #define EACH_SHADER(shader) for (Shader * (shader) = NULL; ((shader) = objects_next(&SHADER_TYPE, (shader)));)
@@ -35,6 +38,7 @@ void shader_values_adopt(void) {
 typedef struct {
   void *fresh, *own, *running;
   bool kept;
+  Verdict *verdict;
 } Succession;
 
 typedef struct {
@@ -81,9 +85,9 @@ static Successions list_successions(const Plan *plan) {
   const Graph *fresh = plan->match->fresh, *running = plan->snapshot->graph;
   ARRAY_EACH (node, plan->order) {
     if (fresh->nodes.items[*node].kind != NODE_BOX) continue;
-    const Verdict *verdict = &plan->verdicts[*node];
+    Verdict *verdict = &plan->verdicts[*node];
     Succession one = {object_of(fresh, *node), object_of(running, verdict->own),
-                      object_of(running, verdict->running), verdict->fate == FATE_KEPT};
+                      object_of(running, verdict->running), verdict->fate == FATE_KEPT, verdict};
     if (one.fresh && one.running && ((Object *)one.fresh)->type == ((Object *)one.running)->type)
       add_succession(&all, one);
   }
@@ -147,6 +151,37 @@ static void *surviving_part(void *part, const void *context) {
   return one ? survivor_of(one) : part;
 }
 
+// A canvas that is made or painted by the window's size differs after a resize, though its code does not.
+static bool canvas_takes_over(Texture *canvas, Texture *running) {
+  if (!display_top_level_was_resized() || !canvas->spec.is_canvas || !running->spec.is_canvas ||
+      canvas->spec.format != running->spec.format)
+    return false;
+  if (running->is_painted) resize_carry_over(running, canvas, CORNER_TOP_LEFT);
+  EACH_SHADER (shader)
+    ARRAY_EACH (history, shader->histories) {
+      if (history->canvas != running->object.number) continue;
+      object_preserve(shader);
+      history->canvas = canvas->object.number;
+    }
+  return true;
+}
+
+// A shader in the script keeps its feedback over an edit, as one in a file does.
+static bool shader_takes_over(Shader *shader, const Shader *running) {
+  if (!running->histories.count || shader->histories.count) return false;
+  object_preserve(shader);
+  histories_restore(&shader->histories, &running->histories);
+  return true;
+}
+
+// Returns whether the object that is replaced loses nothing by it.
+static bool take_over(void *fresh, void *running) {
+  const ObjectType *type = ((Object *)fresh)->type;
+  if (type == &PARTICLES_TYPE) return particles_take_over(fresh, running);
+  if (type == &TEXTURE_TYPE) return canvas_takes_over(fresh, running);
+  return type == &SHADER_TYPE && shader_takes_over(fresh, running);
+}
+
 void shader_values_merge(const Plan *plan) {
   Successions all = list_successions(plan);
   EACH_SHADER (shader) {
@@ -156,19 +191,18 @@ void shader_values_merge(const Plan *plan) {
       merge_into(one ? survivor_of(one) : shader, &shader->values,
                  aside_of(&all, one ? one->running : shader), &all);
   }
+  ARRAY_EACH (one, all.list)
+    if (!one->kept && one->fresh != one->running)
+      one->verdict->taken_over = take_over(one->fresh, one->running);
   objects_replace_parts(surviving_part, &all);
   free_successions(&all);
+  shader_values_settle(false);
 }
 
 void shader_values_settle(bool undo) {
+  (void)undo;
   ARRAY_EACH (aside, asides) {
     Shader *shader = aside->shader;
-    if (undo) {
-      object_preserve(shader);
-      uniforms_assign(&shader->values, &aside->running);
-      uniforms_assign(&shader->initial_values, &aside->initial);
-      shader_values_changed(shader);
-    }
     uniforms_free(&aside->running);
     uniforms_free(&aside->initial);
     object_drop(shader);

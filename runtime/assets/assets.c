@@ -48,6 +48,7 @@ static struct {
   size_t bytes, bytes_after_trim;
   unsigned last_recording; // the one in which content hashes were last restarted
   bool reloaded_ingredient;
+  Text losses;
   size_t copies_bytes;
   Error saved; // holds the path of the last save, which must outlast its reload
 } cache;
@@ -336,6 +337,15 @@ static bool is_due(Asset *asset) {
   return false;
 }
 
+const char *assets_losses(void) { return cache.losses.length ? cache.losses.chars : ""; }
+
+static void mend(void) {
+  Text line = {0};
+  if (!objects_mend(&line)) return;
+  free(cache.losses.chars);
+  cache.losses = line;
+}
+
 // One that has never loaded is tried again by whoever asked for it, who also reports its fault.
 static void reload(Asset *asset, const char *saved, void (*report)(const Error *fault)) {
   if (!asset->object) return;
@@ -350,17 +360,15 @@ static void reload(Asset *asset, const char *saved, void (*report)(const Error *
   } else if (asset->fault) {
     report(asset->fault);
   } else {
-    Text notes = {0};
-    text_add(&notes, "");
-    if (asset->object->source_hash != source_hash) objects_mend(&notes);
+    if (asset->object->source_hash != source_hash) mend();
     log_info("%s: reloaded in %.1f ms%s", saved, (clock_now() - asset->reload_started_at) * 1000,
-             notes.chars);
-    free(notes.chars);
+             assets_losses());
   }
 }
 
 const char *assets_reload(void (*report)(const Error *fault)) {
-  bool any = false;
+  bool any = false, any_caught_up = false;
+  cache.losses.length = 0;
   cache.reloaded_ingredient = false;
   size_t turns = 1 + cache.assets.count / UNUSED_POLLS, turn = cache.polls++ % turns;
   for (size_t i = 0; i < cache.assets.count; i++) { // loading a model adds its textures
@@ -372,9 +380,11 @@ const char *assets_reload(void (*report)(const Error *fault)) {
     bool is_saved = !asset->missed_poll && is_due(asset);
     if (!caught_up && !is_saved) continue;
     any = true;
+    any_caught_up |= caught_up;
     error_at(&cache.saved, watch_last_saved(&asset->watch), 0, "saved");
     if (is_saved) reload(asset, cache.saved.file, report);
   }
+  if (any_caught_up) mend();
   return any ? cache.saved.file : NULL;
 }
 
@@ -475,5 +485,6 @@ static void release(void) {
   ARRAY_FREE(cache.assets);
   map_free(&cache.by_request);
   map_free(&cache.by_object);
+  free(cache.losses.chars);
 }
 ROOT_STATE(cache, LIFETIME_RUN, release)

@@ -56,6 +56,8 @@ void asset_forget(const void *object);
 // Reloads what has been saved. A broken save leaves the last good contents, and a fault that stands until it
 // is mended. Returns the path of a file whose reload has just ended, or NULL.
 const char *assets_reload(void (*report)(const Error *fault));
+// What that did about NaN, as in "; NaN started over: a", or an empty string.
+const char *assets_losses(void);
 // Whether that reached something that a top level has used, which should therefore run again.
 bool assets_reloaded_ingredient(void);
 // Whether a restore has left some asset older than its files, so that assets_reload has work to do.

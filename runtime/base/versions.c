@@ -183,6 +183,8 @@ void objects_free_copy(ObjectsCopy *copy) {
   free(copy);
 }
 
+bool objects_have_copies(void) { return versions.newest != NULL; }
+
 size_t objects_copies_bytes(void) { return versions.bytes; }
 
 size_t objects_copy_cost(void) {

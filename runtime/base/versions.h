@@ -31,6 +31,7 @@ ObjectsCopy *objects_copy(void);
 // Gives every object of the copy its contents back, and calls `then` while all of them are alive.
 void objects_restore(ObjectsCopy *copy, void (*then)(void *context), void *context);
 void objects_free_copy(ObjectsCopy *copy);
+bool objects_have_copies(void);
 size_t objects_copies_bytes(void);
 // About what one more copy would come to hold.
 size_t objects_copy_cost(void);

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/root.h"
+#include "base/versions.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "os/budget.h"
@@ -134,10 +135,14 @@ static bool has_feedback(const Shader *shader) {
 }
 
 // A target is never cleared, so a pixel that its pass does not reach is the last frame's.
+static bool carries_state(const EffectSpec *spec, const EffectPass *pass) {
+  return pass->target != EFFECT_OUTPUT && (pass->may_leave_gaps || feeds_back(spec, pass));
+}
+
 bool effect_carries_state(const Shader *shader) {
   ARRAY_EACH (pass, shader->effect->spec.passes)
-    if (pass->may_leave_gaps && pass->target != EFFECT_OUTPUT) return true;
-  return has_feedback(shader);
+    if (carries_state(&shader->effect->spec, pass)) return true;
+  return false;
 }
 
 bool effect_takes_model(const Shader *shader) {
@@ -279,7 +284,12 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
   return ready;
 }
 
-static bool run_passes(Run *run, Error *error) {
+static Shader *shader_of_pass(const Run *run, size_t index) {
+  const Effect *effect = run->shader->effect;
+  return index < effect->earlier.count ? effect->earlier.items[index] : run->shader;
+}
+
+static bool run_passes(Run *run, size_t count, Error *error) {
   const Effect *effect = run->shader->effect;
   // Drawing a paused frame again must not step its feedback.
   bool repeats = frame_now()->phase == PHASE_REDRAW && run->history->frames > 0;
@@ -288,10 +298,10 @@ static bool run_passes(Run *run, Error *error) {
   run->media = effect->media.items;
   pass_info = (PassInfo){.output = run->output, .frame = frame};
   bool good = true;
-  for (size_t i = 0; good && i < effect->spec.passes.count; i++) {
+  for (size_t i = 0; good && i < count; i++) {
     const EffectPass *pass = &effect->spec.passes.items[i];
     if (!repeats || !feeds_back(&effect->spec, pass))
-      good = run_pass(run, pass, i < effect->earlier.count ? effect->earlier.items[i] : run->shader, error);
+      good = run_pass(run, pass, shader_of_pass(run, i), error);
     if (pass->inputs.count) run->media += pass->inputs.count;
   }
   pass_info = (PassInfo){0};
@@ -305,6 +315,53 @@ static bool uniform_value(void *context, const char *name, double *value) {
   if (!uniform) uniform = uniforms_find(&run->shader->compiled.defaults, name);
   *value = uniform && uniform->numbers.count ? uniform->numbers.items[0] : 0;
   return uniform != NULL;
+}
+
+static bool counts_frames(const Shader *shader) {
+  ARRAY_EACH (slot, shader->slots)
+    if (builtin_counts_frames(slot->builtin)) return true;
+  return false;
+}
+
+// What a shader sets up in its first frame is like a variable's initial value, so an edit of it must show.
+// That frame is drawn again, aside, for whatever has not changed since to take its result.
+static bool follow_edit(const Run *run, Error *error) {
+  const EffectSpec *spec = &run->shader->effect->spec;
+  History *history = run->history, aside = {0};
+  Frame now = *frame_now(), first = history->first_frame;
+  memcpy(first.size, now.size, sizeof first.size);
+  first.drawing = now.drawing;
+  frame_enter(&first);
+  Run again = *run;
+  again.history = &aside;
+  bool good = history_prepare(&aside, spec, run->output, uniform_value, &again, error) &&
+              run_passes(&again, spec->passes.count - 1, error);
+  frame_enter(&now);
+  for (size_t i = 0; good && i < spec->passes.count; i++) {
+    int target = spec->passes.items[i].target;
+    if (carries_state(spec, &spec->passes.items[i]))
+      history_follow_first(&history->targets.items[target], aside.targets.items[target].front,
+                           counts_frames(shader_of_pass(run, i)));
+  }
+  history_free(&aside);
+  return good;
+}
+
+// A run that takes no checkpoints takes no saves either, and so needs no copy of the first frame.
+static bool run_frame(Run *run, Error *error) {
+  const EffectSpec *spec = &run->shader->effect->spec;
+  History *history = run->history;
+  bool takes_saves = objects_have_copies() && effect_carries_state(run->shader), is_first = !history->frames;
+  if (takes_saves && !is_first && history->code_hash != run->shader->compiled.hash &&
+      !follow_edit(run, error))
+    return false;
+  history->code_hash = run->shader->compiled.hash;
+  if (takes_saves && is_first) history->first_frame = *frame_now();
+  if (!run_passes(run, spec->passes.count, error)) return false;
+  ARRAY_EACH (pass, spec->passes)
+    if (takes_saves && is_first && carries_state(spec, pass))
+      history_keep_first(&history->targets.items[pass->target]);
+  return true;
 }
 
 bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
@@ -325,7 +382,7 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   NOTIFY(effect_began, (shader, run.picture_slot ? run.output : NULL));
   bool good = make_quad(error) && straighten_picture(&run, error) &&
               history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
-              run_passes(&run, error);
+              run_frame(&run, error);
   NOTIFY(effect_ended, ());
   budget_resume(PAUSE_DRAW, true);
   uniforms_free(&run.values);

@@ -1,5 +1,6 @@
 #include "draw/particles.h"
 
+#include "base/hash.h"
 #include "base/versions.h"
 #include "gpu/device.h"
 
@@ -41,6 +42,8 @@ static void copy_all(Particles *to, const Particles *from) {
   to->emitter = from->emitter;
   to->chosen = from->chosen;
   to->texture = from->texture;
+  to->start = from->start;
+  to->frames_chose_texture = from->frames_chose_texture;
   copy_living(to, from);
 }
 
@@ -92,6 +95,10 @@ bool particles_configure(Particles *particles, const Emitter *emitter, Texture *
     return false;
   object_preserve(particles);
   gpu_memory_charge(&particles->charged, held);
+  if (objects_recording() || !particles->emitter.count)
+    particles->start.emitter = *emitter;
+  else
+    particles->frames_chose_texture |= texture != particles->texture;
   particles->emitter = *emitter;
   OBJECT_ASSIGN(particles->texture, texture);
   if (particles->places.count > count) particles->places.count = particles->motions.count = count;
@@ -177,11 +184,16 @@ static void emit(Particles *particles, double count, double age, double interval
   while (births-- > 0) give_birth(particles, &cone, age + (double)births * interval);
 }
 
+static void record_action(Particles *particles, const void *bytes, size_t size) {
+  object_record(particles, bytes, size);
+  if (objects_recording()) particles->start.actions = hash_bytes(particles->start.actions, bytes, size);
+}
+
 void particles_emit(Particles *particles, int count) {
   object_preserve(particles);
   particles->emitter.rate = fmaxf(particles->emitter.rate, 0);
   emit(particles, count, 0, 0);
-  object_record(particles, &count, sizeof count);
+  record_action(particles, &count, sizeof count);
 }
 
 static void move_and_bury(Particles *particles, Step step) {
@@ -205,5 +217,41 @@ void particles_update(Particles *particles, double seconds) {
   double due = particles->owed + rate * seconds, whole = floor(due + 1e-6); // sixty sixtieths must make one
   particles->owed = due - whole;
   if (rate > 0) emit(particles, whole, fmax(particles->owed, 0) / rate, 1 / rate);
-  object_record(particles, &seconds, sizeof seconds);
+  record_action(particles, &seconds, sizeof seconds);
+}
+
+#define OPTION(first, last)                                                                                  \
+  { offsetof(Emitter, first), offsetof(Emitter, last) + sizeof((Emitter){0}.last) - offsetof(Emitter, first) }
+
+bool particles_take_over(Particles *particles, const Particles *running) {
+  static const struct {
+    size_t offset, size;
+  } OPTIONS[] = {OPTION(dimensions, dimensions),
+                 OPTION(rate, rate),
+                 OPTION(life, life),
+                 OPTION(speed, speed),
+                 OPTION(position, position),
+                 OPTION(area, area),
+                 OPTION(direction, direction),
+                 OPTION(gravity, gravity),
+                 OPTION(spread, spread),
+                 OPTION(drag, drag),
+                 OPTION(size_stops, sizes),
+                 OPTION(color_stops, colors),
+                 OPTION(count, count)};
+  if (particles->start.actions != running->start.actions ||
+      particles->start.emitter.dimensions != running->start.emitter.dimensions)
+    return false;
+  object_preserve(particles);
+  for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+    size_t at = OPTIONS[i].offset, size = OPTIONS[i].size;
+    if (memcmp((char *)&particles->start.emitter + at, (const char *)&running->start.emitter + at, size) == 0)
+      memcpy((char *)&particles->emitter + at, (const char *)&running->emitter + at, size);
+  }
+  particles->chosen |= running->chosen;
+  particles->frames_chose_texture = running->frames_chose_texture;
+  if (running->frames_chose_texture) OBJECT_ASSIGN(particles->texture, running->texture);
+  gpu_memory_charge(&particles->charged, charge_for(&particles->emitter));
+  copy_living(particles, running);
+  return true;
 }

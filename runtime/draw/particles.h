@@ -16,8 +16,10 @@ typedef struct {
   float life[2], speed[2];
   float position[3], area[3], direction[3], gravity[3];
   float spread, drag;
-  int size_stops, color_stops;
-  float sizes[PARTICLES_MAX_STOPS], colors[PARTICLES_MAX_STOPS][4];
+  int size_stops;
+  float sizes[PARTICLES_MAX_STOPS];
+  int color_stops;
+  float colors[PARTICLES_MAX_STOPS][4];
 } Emitter;
 
 typedef struct {
@@ -30,6 +32,12 @@ typedef struct {
   uint64_t random;
   double owed; // the fraction of a particle that the rate has yet to emit
   size_t charged;
+  // As the top level left it, or as it was made where that was in a frame.
+  struct {
+    Emitter emitter;
+    uint64_t actions; // identifies the calls that emitted and updated
+  } start;
+  bool frames_chose_texture;
 } Particles;
 
 extern const ObjectType PARTICLES_TYPE;
@@ -41,3 +49,6 @@ bool particles_configure(Particles *particles, const Emitter *emitter, Texture *
 // Emits as many of `count` as there is room for.
 void particles_emit(Particles *particles, int count);
 void particles_update(Particles *particles, double seconds);
+// For a system that a save has made with other options: carries on with the particles that are alive, and
+// with the options that frames have set and the save has not changed. False where it must start over.
+bool particles_take_over(Particles *particles, const Particles *running);

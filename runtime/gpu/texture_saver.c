@@ -159,7 +159,7 @@ static void mend(void *object, const Past *past, Mending *mending) {
   if (cure) {
     alpha_before_single_write(texture, texture->storage.alpha, true);
     texture_write(texture, texture_rect(texture), numbers, layout);
-    mending_note(mending, cure, "%s", texture->name ? texture->name : "a canvas");
+    if (texture->name) mending_note(mending, cure, "%s", texture->name);
   }
   free(numbers);
 }

@@ -229,3 +229,7 @@ void builtin_read(const Builtin *builtin, const DrawInputs *draw, const ValueTyp
       value[column * type->rows + row] =
           column < size && row < size ? given[column * size + row] : (float)(row == column);
 }
+
+bool builtin_counts_frames(const Builtin *builtin) {
+  return builtin && (builtin->read == read_pass_frame || builtin->read == read_frame);
+}

@@ -38,3 +38,5 @@ typedef struct {
 const Builtin *builtin_find(const char *name, const HostUniform *dialect);
 // The value, padded or cut to the type that the shader declared.
 void builtin_read(const Builtin *builtin, const DrawInputs *draw, const ValueType *type, float value[16]);
+// Whether it tells which frame this is. Accepts NULL.
+bool builtin_counts_frames(const Builtin *builtin);

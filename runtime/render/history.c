@@ -4,23 +4,25 @@
 #include "dialects/size_expression.h"
 #include "gpu/target.h"
 #include "render/builtins.h"
+#include "render/pixels.h"
 #include "render/resize.h"
 
 #include <math.h>
 
 enum { KEPT_WHILE_IDLE = 8, IDLE_DRAWINGS = 3 };
 
-static void free_targets(History *history) {
+void history_free(History *history) {
   ARRAY_EACH (target, history->targets) {
     free(target->name);
     object_drop(target->front);
     object_drop(target->back);
+    object_drop(target->first);
   }
   ARRAY_FREE(history->targets);
 }
 
 void histories_free(Histories *histories) {
-  ARRAY_EACH (history, *histories) free_targets(history);
+  ARRAY_EACH (history, *histories) history_free(history);
   ARRAY_FREE(*histories);
 }
 
@@ -46,6 +48,7 @@ void histories_restore(Histories *histories, const Histories *saved) {
     ARRAY_EACH (target, history->targets) {
       object_retain(target->front);
       object_retain(target->back);
+      object_retain(target->first);
     }
 }
 
@@ -61,7 +64,7 @@ void histories_discard(Histories *saved) {
 static void forget_idle(Histories *histories) {
   for (size_t i = 0; histories->count > KEPT_WHILE_IDLE && i < histories->count; i++) {
     if (frame_now()->drawing - histories->items[i].drawing <= IDLE_DRAWINGS) continue;
-    free_targets(&histories->items[i]);
+    history_free(&histories->items[i]);
     ARRAY_REMOVE(*histories, i);
   }
 }
@@ -144,7 +147,7 @@ bool history_prepare(History *history, const EffectSpec *spec, const Texture *ou
   History former = *history;
   memset(&history->targets, 0, sizeof history->targets);
   ARRAY_EACH (wanted, spec->targets) ARRAY_PUSH(history->targets, take_by_name(&former, wanted->name));
-  free_targets(&former);
+  history_free(&former);
   Sizing sizing = {output, variable, context};
   for (size_t i = 0; i < spec->targets.count; i++)
     if (!fit_target(&history->targets.items[i], &spec->targets.items[i], &sizing, error)) return false;
@@ -166,4 +169,54 @@ bool history_flip(HistoryTarget *target, bool leaves_gaps, Error *error) {
   back->object.is_scratch = false;
   front->object.is_scratch = !leaves_gaps;
   return true;
+}
+
+static void keep_as_first(HistoryTarget *target, Texture *picture) {
+  TextureSpec spec = picture->spec;
+  spec.is_uncharged = true;
+  Error ignored;
+  object_drop(target->first);
+  target->first =
+      spec.shape == SHAPE_FLAT ? texture_new(&spec, NULL, format_layout(spec.format), &ignored) : NULL;
+  if (!target->first) return;
+  target->first->object.is_scratch = false;
+  target_copy(picture, texture_rect(picture), target->first, 0, 0);
+}
+
+void history_keep_first(HistoryTarget *target) { keep_as_first(target, target->front); }
+
+typedef struct {
+  float channels[4];
+} Texel;
+
+static const PixelLayout TEXELS = {4, CHANNEL_FLOAT};
+
+// The caller frees them. With no texture they are zeros, as a new target is.
+static Texel *read_texels(Texture *texture, Rect rect) {
+  Texel *texels = memory_new((size_t)rect.width * (size_t)rect.height, sizeof *texels);
+  if (texture) texture_read(texture, rect, texels, TEXELS);
+  return texels;
+}
+
+void history_follow_first(HistoryTarget *target, Texture *edited, bool by_texel) {
+  if (edited->spec.shape != SHAPE_FLAT) return;
+  Rect rect = texture_rect(edited);
+  if (target->first && target->first->spec.width < rect.width) rect.width = target->first->spec.width;
+  if (target->first && target->first->spec.height < rect.height) rect.height = target->first->spec.height;
+  size_t count = (size_t)rect.width * (size_t)rect.height, bytes = count * sizeof(Texel);
+  Texel *old = read_texels(target->first, rect), *fresh = read_texels(edited, rect);
+  if (memcmp(old, fresh, bytes) != 0) {
+    Texel *present = read_texels(target->front, rect);
+    if (memcmp(old, present, bytes) == 0) {
+      pixels_copy(edited, texture_rect(edited), target->front, 0, 0);
+    } else if (by_texel) {
+      for (size_t i = 0; i < count; i++)
+        if (memcmp(&present[i], &old[i], sizeof(Texel)) == 0) present[i] = fresh[i];
+      texture_write(target->front, rect, present, TEXELS);
+    }
+    free(present);
+    keep_as_first(target, edited);
+  }
+  free(old);
+  free(fresh);
 }

@@ -14,8 +14,15 @@
 
 #include <math.h>
 
+// What frames have done to the screen since the first top level.
+typedef struct {
+  bool has_had_frame, is_painted;
+} Use;
+
 static struct {
   ScreenSpec spec;
+  Use use;
+  unsigned long counted_version; // the canvas's, when `use` was last brought up to date
   Texture *canvas, *picture, *overlay;
   // The last good frame is still on the canvas, and becomes the picture only when that is about to be drawn
   // on.
@@ -153,8 +160,9 @@ Texture *screen_picture(void) { return screen.picture_is_on_canvas ? screen.canv
 
 unsigned long screen_picture_version(void) { return screen.picture_version; }
 
-void screen_begin(bool clear) {
-  batch_flush();
+bool screen_is_painted(void) { return screen.use.is_painted; }
+
+static void begin(bool clear) {
   if (screen.picture_is_on_canvas && clear && screen.canvas->spec.samples == 1) {
     target_swap_colors(screen.canvas, screen.picture);
     NOTIFY(swapped, (screen.canvas, screen.picture));
@@ -174,8 +182,19 @@ void screen_begin(bool clear) {
   NOTIFY(filled, (screen.canvas, NULL, NULL));
 }
 
+void screen_begin(bool clear) {
+  batch_flush();
+  if (clear && frame_is_top_level()) screen.use = (Use){0};
+  begin(clear);
+  screen.counted_version = screen.canvas->version;
+}
+
 void screen_end(bool good) {
   batch_flush();
+  screen.use.is_painted |=
+      screen.use.has_had_frame && !frame_is_top_level() && screen.canvas->version != screen.counted_version;
+  screen.use.has_had_frame |= good;
+  screen.counted_version = screen.canvas->version;
   state_reset(screen.canvas);
   alpha_premultiply(screen.canvas);
   if (!good) return;
@@ -194,6 +213,7 @@ void screen_show_picture_again(void) {
     version_restore(screen.before_top_level); // which has the samples that the picture lacks
   else
     pixels_copy(screen.picture, texture_rect(screen.picture), screen.canvas, 0, 0);
+  screen.counted_version = screen.canvas->version;
 }
 
 Texture *screen_begin_overlay(void) {
@@ -222,12 +242,13 @@ Texture *screen_new_follower(TextureSpec spec, float scale, Error *error) {
 // Only one of the two textures goes into a checkpoint, unless neither follows from the other.
 typedef struct {
   ScreenSpec spec;
+  Use use;
   bool picture_is_on_canvas, has_canvas, has_picture;
 } SavedScreen;
 
 static void *save_screen(void) {
   batch_flush();
-  SavedScreen saved = {screen.spec, screen.picture_is_on_canvas, true, false};
+  SavedScreen saved = {screen.spec, screen.use, screen.picture_is_on_canvas, true, false};
   if (!screen.picture_is_on_canvas) {
     saved.has_canvas = screen.spec.accumulates;
     saved.has_picture = !screen.spec.accumulates || screen.shown_version != screen.canvas->version;
@@ -260,12 +281,14 @@ static void restore_screen(const void *copy) {
   const SavedScreen *saved = copy;
   forget_before_top_level();
   screen.spec = saved->spec;
+  screen.use = saved->use;
   screen.picture_is_on_canvas = saved->picture_is_on_canvas;
   screen.picture_version++;
   OBJECT_ASSIGN(screen.overlay, NULL);
   if (!saved->has_canvas) derive(screen.canvas, screen.spec.samples, screen.picture);
   if (!saved->has_picture) derive(screen.picture, 1, screen.canvas);
   screen.shown_version = saved->has_canvas && saved->has_picture ? 0 : screen.canvas->version;
+  screen.counted_version = screen.canvas->version;
   state_reset(screen.canvas);
 }
 
@@ -281,6 +304,18 @@ void screen_set_picture(Texture *picture) {
   if (picture->spec.width != screen.spec.width || picture->spec.height != screen.spec.height)
     clear_to_background(screen.picture);
   derive(screen.picture, 1, picture);
+}
+
+Texture *screen_copy_canvas(void) { return object_clone(screen.canvas, true); }
+
+void screen_set_canvas(Texture *copy) {
+  screen_keep_picture();
+  clear_to_background(screen.canvas);
+  pixels_copy(copy, texture_rect(copy), screen.canvas, 0, 0);
+  if (texture_specs_share_storage(&copy->spec, &screen.canvas->spec))
+    target_copy_exactly(copy, screen.canvas);
+  screen.canvas->holds_light = copy->holds_light;
+  screen.counted_version = screen.canvas->version;
 }
 
 static void release(void) {

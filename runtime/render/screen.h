@@ -33,6 +33,11 @@ void screen_show_picture_again(void);
 // These carry a picture over a restore, and leave the canvas as it is. The caller owns the copy's reference.
 Texture *screen_copy_picture(void);
 void screen_set_picture(Texture *picture);
+// The same for what the next frame starts from, with its samples.
+Texture *screen_copy_canvas(void);
+void screen_set_canvas(Texture *copy);
+// Whether anything has been drawn on it since the first frame, other than by a top level.
+bool screen_is_painted(void);
 // Starts drawing over a copy of the picture. NULL if there is no memory for one.
 Texture *screen_begin_overlay(void);
 

@@ -7,6 +7,7 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/devices.h"
+#include "session/run.h"
 #include "window/headless.h"
 #include "window/window.h"
 
@@ -17,7 +18,16 @@ enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_SAMPLES = 4 };
 // How long a window manager has to grant a new size, before the screen goes back to the window's.
 static const double RESIZE_PATIENCE = 1;
 
+// What a good top level found and did.
+typedef struct {
+  int width, height;
+  uint64_t painted; // the screen's content hash
+} TopLevel;
+
 static struct {
+  struct {
+    TopLevel last, former;
+  } top_levels;
   DisplaySettings current, asked;
   DisplaySettings top_level; // as the last good one left them
   int window_pixels[2];      // as last seen, since a window takes its time over a new size
@@ -25,6 +35,7 @@ static struct {
   double size_refused_at; // 0 until the wait has been timed
 } display;
 ROOT_STATE(display, LIFETIME_CONTEXT, NULL)
+ROOT_REWOUND_MEMBER(display, top_levels)
 
 static int first_given(int option, int setting, int fallback) {
   if (option) return option;
@@ -49,10 +60,15 @@ static ScreenSpec wanted_screen(const DisplaySettings *settings) {
                       .supersample = options->supersample};
 }
 
+// With no window the density stays as it began, or as a take has set it.
 static ScreenSpec in_pixels(ScreenSpec spec) {
-  spec.density = app_has_window() ? window_density() : (float)spec.supersample;
-  spec.width = (int)lroundf((float)spec.width * spec.density);
-  spec.height = (int)lroundf((float)spec.height * spec.density);
+  if (app_has_window())
+    spec.density = window_density();
+  else
+    spec.density = screen_canvas() ? screen_spec()->density : (float)(app.options->scale * spec.supersample);
+  double saved_density = (double)spec.density / spec.supersample;
+  spec.width = (int)lround(spec.width * saved_density) * spec.supersample;
+  spec.height = (int)lround(spec.height * saved_density) * spec.supersample;
   return spec;
 }
 
@@ -132,8 +148,26 @@ DisplaySettings *display_asked(void) { return &display.asked; }
 void display_begin_top_level(void) { display.asked = (DisplaySettings){0}; }
 
 void display_end_top_level(void) {
+  display.top_levels.former = display.top_levels.last;
+  display.top_levels.last =
+      (TopLevel){screen_spec()->width, screen_spec()->height, screen_canvas()->object.content_hash};
   display.top_level = display.asked;
   apply_or_warn(&display.top_level);
+}
+
+bool display_top_level_was_resized(void) {
+  const TopLevel *last = &display.top_levels.last, *former = &display.top_levels.former;
+  return last->width != former->width || last->height != former->height;
+}
+
+void display_keep_painting(Text *losses) {
+  if (!display.top_levels.last.painted || !run_has_stepped()) return;
+  bool is_at_stake = display.current.keeps_picture && screen_is_painted();
+  if (display.top_levels.last.painted == display.top_levels.former.painted ||
+      (is_at_stake && display_top_level_was_resized()))
+    screen_show_picture_again();
+  else if (is_at_stake)
+    text_add(losses, "; painted over: the screen");
 }
 
 void display_restart(void) { apply_or_warn(&display.top_level); }

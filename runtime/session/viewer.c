@@ -167,7 +167,7 @@ static bool frame(void) {
                    .draw_scene = viewer.model ? draw_scene : NULL};
   bool good = !viewer.shader || effect_run(viewer.shader, &use, &error);
   if (!viewer.shader && viewer.model) draw_model_alone();
-  screen_end(good);
+  app_end_drawing(good);
   if (!good) fail(&error);
   return good;
 }
