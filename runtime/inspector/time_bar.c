@@ -167,10 +167,9 @@ static void draw_take_controls(void) {
 }
 
 static void follow_drag(UiGrip grip) {
-  if (!grip.is_held) {
-    ui_tooltip("Drag to rewind. Arrows mark saves, and dots mark checkpoints.");
-    return;
-  }
+  // The tip covers the clock, so it goes once the bar has been used.
+  if (bar.sought == 0) ui_tooltip("Drag to rewind. Arrows mark saves, and dots mark checkpoints.");
+  if (!grip.is_held) return;
   playback.paused = true;
   int frame = frame_at(grip.time) + 1;
   // The end of the recording is easy to land on, so that a drag can come back to the present.

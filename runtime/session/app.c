@@ -133,7 +133,7 @@ static void enter(Frame frame, unsigned drawing) {
 }
 
 void app_begin_drawing(void) {
-  if (frame_now()->phase == PHASE_REDRAW && app.client->script) app.before_redraw = checkpoint_take();
+  if (frame_now()->phase == PHASE_REDRAW) app.before_redraw = checkpoint_take();
   enter(*frame_now(), ++app.drawings);
   screen_begin(!display_settings()->keeps_picture);
 }

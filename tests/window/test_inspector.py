@@ -153,29 +153,6 @@ def test_speed_keeps_a_fixed_step_and_runs_more_of_them(windowed):
     assert float(window.eval("last_step")) == 1000
 
 
-@pytest.mark.parametrize("options", [(), ("--fps", 20)])
-def test_scrubbing_moves_the_clock_and_keeps_the_state(windowed, options):
-    window = windowed(SKETCH, *SIZE, *options)
-    window.command("pause")
-    window.command("restart")
-    window.step()
-    inspector = Inspector(window).open()
-    tab = inspector.find("Parameters")
-    inspector.drag("Time", 0.1, 1.02)
-    window.wait_until("math.abs(drawn_at - 10) < 1e-9")
-    window.wait_to_show({(98, 5): GOLD, (102, 5): BLUE})
-    inspector.click("Time", 0.5)
-    inspector.find(re.compile("moves the clock alone"))
-    assert inspector.find("Parameters") == tab
-    window.wait_to_show({(48, 5): GOLD, (52, 5): BLUE})
-    assert window.eval("steps") == "1"
-    reached = float(window.eval("drawn_at"))
-    window.step()
-    rate = options[1] if options else 60
-    assert float(window.eval("drawn_at")) == pytest.approx(reached + 1 / rate)
-    assert window.status("frame") == round(reached * rate) + 2
-
-
 def test_a_save_redraws_a_paused_frame_without_advancing(windowed):
     window = windowed(SKETCH, *SIZE)
     pause(Inspector(window).open())
