@@ -5,7 +5,6 @@
 #include "host/sources.h"
 #include "lua/args.h"
 #include "lua/library.h"
-#include "os/filesystem.h"
 
 // Pushes the module's chunk and its path.
 static void push_file_loader(lua_State *L, const char *name, int package) {
@@ -16,7 +15,7 @@ static void push_file_loader(lua_State *L, const char *name, int package) {
   while (*candidates) {
     size_t length = strcspn(candidates, ";");
     const char *path = sources_push_path(L, lua_pushlstring(L, candidates, length));
-    if (path_is_file(path)) {
+    if (sources_has(L, path)) {
       if (!sources_load(L, path)) lua_error(L);
       lua_replace(L, top + 1);
       lua_replace(L, top + 2);

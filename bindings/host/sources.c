@@ -14,6 +14,7 @@
 static struct {
   char *main_path, *folder;
   Watch watch;
+  bool prefers_loaded;
 } sources;
 
 static void release(void) {
@@ -77,8 +78,26 @@ static bool push_contents(lua_State *L, const char *path) {
   return pushed;
 }
 
+void sources_prefer_loaded(bool on) { sources.prefers_loaded = on; }
+
+static bool push_preferred_text(lua_State *L, const char *path) {
+  if (!sources.prefers_loaded) return false;
+  texts_push(L);
+  bool found = lua_getfield(L, -1, path) == LUA_TSTRING;
+  lua_remove(L, -2);
+  if (!found) lua_pop(L, 1);
+  return found;
+}
+
+bool sources_has(lua_State *L, const char *path) {
+  if (!push_preferred_text(L, path)) return path_is_file(path);
+  lua_pop(L, 1);
+  return true;
+}
+
 bool sources_load(lua_State *L, const char *path) {
-  if (!push_contents(L, path)) return false;
+  bool is_read = !push_preferred_text(L, path);
+  if (is_read && !push_contents(L, path)) return false;
   texts_push(L);
   // An editor empties a file before writing it; running that would delete its variables.
   if (lua_rawlen(L, -2) == 0 && lua_getfield(L, -1, path) == LUA_TSTRING) lua_replace(L, -3);
@@ -89,7 +108,7 @@ bool sources_load(lua_State *L, const char *path) {
   const char *text = lua_tolstring(L, -2, &size);
   bool loaded = pasted_compile(L, text, size, lua_pushfstring(L, "@%s", path)) == COMPILED;
   if (loaded) upvalues_survey(L);
-  if (loaded) parameters_note_script(path, watch_hash(&sources.watch, path));
+  if (loaded && is_read) parameters_note_script(path, watch_hash(&sources.watch, path));
   lua_replace(L, -4);
   lua_pop(L, 2);
   return loaded;

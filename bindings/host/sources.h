@@ -19,6 +19,9 @@ const char *sources_push_path(lua_State *L, const char *name);
 // Reads a path argument that way, replacing it on the stack.
 const char *arg_path(lua_State *L, int index);
 
+// While this is on, a file that has been loaded has the text that lua/texts.h holds, whatever the disk does.
+void sources_prefer_loaded(bool on);
+bool sources_has(lua_State *L, const char *path);
 // Pushes the file's chunk and returns true, or pushes a message.
 bool sources_load(lua_State *L, const char *path);
 // Finds the loaded file and the line at which `text` is written, trying `place->file` first.

@@ -89,6 +89,12 @@ uint64_t watch_hash(const Watch *watch, const char *path) {
   return file ? file->hash : 0;
 }
 
+uint64_t watch_digest(const Watch *watch) {
+  uint64_t digest = 0;
+  ARRAY_EACH (file, watch->files) digest = hash_bytes(digest, &(*file)->hash, sizeof digest);
+  return digest;
+}
+
 void watch_missing(Watch *watch, const char *path, size_t limit) {
   WatchedFile *file = find_or_add(watch, path);
   *file = (WatchedFile){.path = file->path, .limit = limit, .needed = true};

@@ -21,6 +21,8 @@ typedef struct {
 bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error *error);
 // Identifies the contents that were last read from the path; 0 for none.
 uint64_t watch_hash(const Watch *watch, const char *path);
+// The same for all the files.
+uint64_t watch_digest(const Watch *watch);
 // Watches for a file that was not found.
 void watch_missing(Watch *watch, const char *path, size_t limit);
 // Watches a file, which may be missing, that the caller reads by itself. It may be of any size, and a writer
