@@ -1,13 +1,19 @@
 #include "host/standard.h"
 
+#include "base/memory.h"
 #include "base/root.h"
-#include "host/environment.h"
+#include "base/text.h"
+#include "host/long_lists.h"
+#include "host/patterns.h"
+#include "host/random.h"
 #include "host/stable_sort.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "session/app.h"
 
 #include <locale.h>
+#include <math.h>
+#include <string.h>
 #include <time.h>
 
 enum { READINGS_A_MILLISECOND = 1000 };
@@ -15,7 +21,6 @@ enum { READINGS_A_MILLISECOND = 1000 };
 static struct {
   SteadyClock top_level_clock, running_clock;
   time_t start_time;
-  RandomState *random_state; // math.random's own, which lives as long as the Lua state
 } standard;
 
 // The C library has one locale for the whole program, and Luster reads and writes numbers and names by it.
@@ -34,12 +39,21 @@ static int l_setlocale(lua_State *L) {
   return 1;
 }
 
+static const int CHANGEABLE[] = {LC_COLLATE, LC_MONETARY, LC_TIME};
+
 // One sketch's locale must not outlast a restart.
 static void reset_locale(void) {
-  setlocale(LC_COLLATE, "C");
-  setlocale(LC_MONETARY, "C");
-  setlocale(LC_TIME, "C");
+  for (size_t i = 0; i < COUNT_OF(CHANGEABLE); i++) setlocale(CHANGEABLE[i], "C");
 }
+
+static void *copy_locale(void) { return string_copy(setlocale(LC_ALL, NULL)); }
+
+static void restore_locale(const void *name) {
+  if (strcmp(name, setlocale(LC_ALL, NULL)) != 0) setlocale(LC_ALL, name);
+}
+
+static const Rewinder LOCALE = {.copy = copy_locale, .restore = restore_locale};
+ROOT_REWOUND_BY(LOCALE)
 ROOT_STATE(standard, LIFETIME_RUN, reset_locale)
 ROOT_REWOUND(standard)
 
@@ -56,56 +70,61 @@ static double read_steady_clock(void) {
   return clock->seconds;
 }
 
-static bool time_is_steady(void) { return frame_is_top_level() || !app_has_window(); }
-
-static void push_steady_date(lua_State *L) {
-  lua_pushinteger(L, standard.start_time + (time_t)read_steady_clock());
+// A live run keeps a real stopwatch, window or not, so that a sketch can time itself. A take must agree with
+// its export.
+bool standard_clock_is_real(void) {
+  return !frame_is_top_level() && app.options->command == COMMAND_RUN && !app.options->take;
 }
 
-// A live run keeps a real stopwatch, window or not, so that a sketch can time itself.
 static int l_clock(lua_State *L) {
-  if (!frame_is_top_level() && app.options->command == COMMAND_RUN) return library_run_original(L);
+  if (standard_clock_is_real()) return library_run_original(L);
   lua_pushnumber(L, read_steady_clock());
   return 1;
 }
 
+// It is the frame's date, and moves on within the frame as the steady clock does.
 static int l_time(lua_State *L) {
-  if (!time_is_steady() || !lua_isnoneornil(L, 1)) return library_run_original(L);
-  push_steady_date(L);
+  if (!lua_isnoneornil(L, 1)) return library_run_original(L);
+  const Frame *now = frame_now();
+  double start = frame_is_top_level() ? (double)standard.start_time : now->unix_time;
+  lua_pushinteger(L, (lua_Integer)floor(start + (read_steady_clock() - now->time)));
   return 1;
 }
 
-// With no argument Lua would seed from the clock, and no run would repeat.
-static int l_randomseed(lua_State *L) {
-  if (lua_isnone(L, 1)) lua_pushinteger(L, (lua_Integer)standard.random_state->words[1]);
-  luaL_checknumber(L, 1);
-  return library_call_original(L);
+// Its second upvalue is `os.time`.
+static int l_date(lua_State *L) {
+  if (lua_isnoneornil(L, 2)) {
+    lua_settop(L, 1);
+    lua_pushvalue(L, lua_upvalueindex(2));
+    lua_call(L, 0, 1);
+  }
+  return library_run_original(L);
+}
+
+static void wrap_date(lua_State *L) {
+  lua_getglobal(L, "os");
+  lua_getfield(L, -1, "date");
+  lua_getfield(L, -2, "time");
+  lua_pushcclosure(L, l_date, 2);
+  lua_setfield(L, -2, "date");
+  lua_pop(L, 1);
 }
 
 void standard_open(lua_State *L) {
   standard.start_time = (time_t)frame_now()->unix_time;
-  standard.random_state = (RandomState *)internals_random_state(L);
   library_add(L, "os", (luaL_Reg[]){{"setlocale", l_setlocale}, {0}});
   library_wrap(L, "os", "clock", l_clock);
   library_wrap(L, "os", "time", l_time);
-  library_wrap(L, "math", "randomseed", l_randomseed);
+  wrap_date(L);
+  random_open(L);
+  patterns_open(L);
+  long_lists_open(L);
   stable_sort_open(L);
 }
 
-RandomState standard_random(void) { return *standard.random_state; }
-
-void standard_restore_random(const RandomState *random) { *standard.random_state = *random; }
-
 Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
-  Moment moment = {.clock = standard.top_level_clock, .random = *standard.random_state};
-  environment_push_template(L);
-  lua_getfield(L, -1, "math");
-  lua_getfield(L, -1, "randomseed");
-  lua_getupvalue(L, -1, 1);
-  lua_pushinteger(L, app.options->seed);
-  lua_pushinteger(L, salt);
-  lua_call(L, 2, 0);
-  lua_pop(L, 3);
+  Moment moment = {.clock = standard.top_level_clock};
+  random_enter_top_level(L, salt);
   moment.frame = frame_enter_top_level();
   standard.top_level_clock = (SteadyClock){0};
   return moment;
@@ -114,5 +133,5 @@ Moment standard_enter_top_level(lua_State *L, lua_Integer salt) {
 void standard_leave_top_level(const Moment *moment, bool restore_random) {
   frame_enter(&moment->frame);
   standard.top_level_clock = moment->clock;
-  if (restore_random) *standard.random_state = moment->random;
+  random_leave_top_level(restore_random);
 }

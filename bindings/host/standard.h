@@ -1,23 +1,15 @@
-// Lua's own libraries, adapted: paths and commands start at the sketch's folder, `os.exit` leaves cleanly, no
-// locale changes numbers, and every run of the top level sees the same random numbers and the same time. So
-// does every export.
+// Lua's own libraries, adapted: no locale changes numbers, no long call escapes the watchdog, and every run
+// of the top level sees the same random numbers and the same time. So does every export.
 #pragma once
 
-#include "lua/internals.h"
 #include "render/frame.h"
 
 #include <lua.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 void standard_open(lua_State *L);
-
-typedef struct {
-  uint64_t words[RANDOM_STATE_WORDS];
-} RandomState;
-
-RandomState standard_random(void);
-void standard_restore_random(const RandomState *random);
+// Whether `os.clock` now reads the system's. All else follows from the frames.
+bool standard_clock_is_real(void);
 
 // A clock that runs the same way each time.
 typedef struct {
@@ -25,11 +17,10 @@ typedef struct {
   int readings;
 } SteadyClock;
 
-// What a top level displaces: the frame, its own clock, and the running random stream.
+// What a top level displaces: the frame and its own clock.
 typedef struct {
   Frame frame;
   SteadyClock clock;
-  RandomState random;
 } Moment;
 
 // `salt` sets a late module's random numbers apart from the main file's, which has 0.

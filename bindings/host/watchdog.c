@@ -3,6 +3,7 @@
 #include "host/tracer.h"
 #include "lua/args.h"
 #include "lua/internals.h"
+#include "lua/internals_calls.h"
 #include "lua/library.h"
 #include "os/budget.h"
 #include "os/signals.h"
@@ -45,9 +46,14 @@ static void stop_script(lua_State *L, lua_Debug *event) {
   lua_sethook(L, NULL, 0, 0); // a coroutine that was stopped in an earlier frame
 }
 
+// Setting a hook visits every call on the stack. After a deep recursion that may outlast the timer's
+// interval, so it is not done again.
 static void hook_running(void) {
   lua_State *thread = watchdog.running;
-  if (thread && watchdog.verdict != HEALTHY) internals_interrupt(thread, stop_script);
+  if (!thread || watchdog.verdict == HEALTHY) return;
+  internals_allow_hooks(thread);
+  if (lua_gethook(thread) != stop_script || !internals_was_interrupted(thread))
+    internals_interrupt(thread, stop_script);
 }
 
 static void on_timer(void) {

@@ -2,6 +2,7 @@
 
 #include "base/root.h"
 #include "host/sources.h"
+#include "host/standard.h"
 #include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
@@ -11,10 +12,10 @@
 #include "session/app.h"
 
 // These are questions for the journal.
-enum { ASK_CLOCK = 2, ASK_TIME = 4, ASK_TMPNAME = 6 };
+enum { ASK_CLOCK = 2, ASK_TMPNAME = 4 };
 
-// How far a replay's clocks are behind the real ones, for edited code that reads them more often.
-static struct { double clock, time; } lag;
+// How far a replay's os.clock is behind the real one, for edited code that reads it more often.
+static double lag;
 ROOT_STATE(lag, LIFETIME_RUN, NULL)
 
 static const char *arg_file_name(lua_State *L, int index) {
@@ -59,51 +60,27 @@ static int l_tmpname(lua_State *L) {
   return 1;
 }
 
-// Takes the real reading off the stack, and returns the one for the sketch.
-static double pop_reading(lua_State *L, uint64_t question, double *behind) {
+static double journaled_reading(double real) {
   union {
     double seconds;
     int64_t bits;
-  } reading = {lua_tonumber(L, -1)};
-  double real = reading.seconds;
-  lua_pop(L, 1);
+  } reading = {real};
   Reply reply;
-  if (frame_is_top_level()) return real; // it is the same each time
-  if (journal_recall(question, &reply)) {
+  if (journal_recall(ASK_CLOCK, &reply)) {
     reading.bits = reply.number;
-    *behind = real - reading.seconds;
+    lag = real - reading.seconds;
     return reading.seconds;
   }
-  if (!effects_are_done()) return real - *behind;
-  *behind = 0;
-  journal_record(question, (Reply){.number = reading.bits});
+  if (!effects_are_done()) return real - lag;
+  lag = 0;
+  journal_record(ASK_CLOCK, (Reply){.number = reading.bits});
   return real;
 }
 
 static int l_clock(lua_State *L) {
   library_call_original(L);
-  lua_pushnumber(L, pop_reading(L, ASK_CLOCK, &lag.clock));
+  if (standard_clock_is_real()) lua_pushnumber(L, journaled_reading(lua_tonumber(L, -1)));
   return 1;
-}
-
-static int l_time(lua_State *L) {
-  if (!lua_isnoneornil(L, 1)) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    return library_call_original(L);
-  }
-  library_call_original(L);
-  lua_pushinteger(L, (lua_Integer)pop_reading(L, ASK_TIME, &lag.time));
-  return 1;
-}
-
-// Its second upvalue is `os.time`.
-static int l_date(lua_State *L) {
-  if (lua_isnoneornil(L, 2)) {
-    lua_settop(L, 1);
-    lua_pushvalue(L, lua_upvalueindex(2));
-    lua_call(L, 0, 1);
-  }
-  return library_run_original(L);
 }
 
 // A silent print still calls each __tostring, which may change the sketch's state.
@@ -137,13 +114,6 @@ void os_library_open(lua_State *L) {
   library_wrap(L, "os", "execute", l_execute);
   library_wrap(L, "os", "tmpname", l_tmpname);
   library_wrap(L, "os", "clock", l_clock);
-  library_wrap(L, "os", "time", l_time);
   library_wrap(L, "_G", "print", l_print);
   library_wrap(L, "_G", "warn", l_warn);
-  lua_getglobal(L, "os");
-  lua_getfield(L, -1, "date");
-  lua_getfield(L, -2, "time");
-  lua_pushcclosure(L, l_date, 2);
-  lua_setfield(L, -2, "date");
-  lua_pop(L, 1);
 }

@@ -1,6 +1,7 @@
 #include "outside/outside.h"
 
 #include "base/root.h"
+#include "host/random.h"
 #include "host/sources.h"
 #include "outside/effects.h"
 #include "outside/io_library.h"
@@ -23,6 +24,11 @@ ROOT_REWOUND_MEMBER(outside, past)
 void outside_open(lua_State *L) {
   io_library_open(L);
   os_library_open(L);
+}
+
+void outside_start_over(void) {
+  outside.past.has_state = false;
+  random_start_over();
 }
 
 // A replay from nothing hears what the first top level did, though the sketch may have rewritten those files

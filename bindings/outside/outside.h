@@ -7,6 +7,8 @@
 
 void outside_open(lua_State *L);
 
+// Goes before a top level that has no state to keep.
+void outside_start_over(void);
 // These two bracket the script's part of each frame and of each top level, once its Frame has been entered.
 void outside_enter(lua_State *L);
 void outside_leave(lua_State *L, bool good);

@@ -1,0 +1,14 @@
+// What Luster assumes of Lua's records of calls and hooks, beside lua/internals.h.
+#pragma once
+
+#include <lua.h>
+#include <stdint.h>
+
+// Identifies the instruction at which a level from lua_getstack stands; NULL in a C function.
+const void *internals_call_address(const lua_Debug *level);
+// Identifies the addresses of the running function's callers, up to `levels` of them.
+uint64_t internals_hash_callers(lua_State *L, int levels);
+
+// Lua turns hooks off inside a hook or a finalizer, and leaves them off in a thread that a hook has ended.
+// This turns them on again. A signal handler may call it.
+void internals_allow_hooks(lua_State *thread);
