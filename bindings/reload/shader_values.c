@@ -196,11 +196,15 @@ void shader_values_merge(const Plan *plan) {
       one->verdict->taken_over = take_over(one->fresh, one->running);
   objects_replace_parts(surviving_part, &all);
   free_successions(&all);
-  shader_values_settle(false);
+  shader_values_let_go();
 }
 
 void shader_values_settle(bool undo) {
   (void)undo;
+  shader_values_let_go();
+}
+
+void shader_values_let_go(void) {
   ARRAY_EACH (aside, asides) {
     Shader *shader = aside->shader;
     uniforms_free(&aside->running);

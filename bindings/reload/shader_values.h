@@ -10,5 +10,6 @@ void shader_values_set_aside(void);
 void shader_values_adopt(void);
 // After a later one. Call it before the plan is applied.
 void shader_values_merge(const Plan *plan);
-// Ends the save: with `undo`, every shader gets back what was put aside.
+// Lets go of what was put aside, where no merge follows.
+void shader_values_let_go(void);
 void shader_values_settle(bool undo);

@@ -25,15 +25,14 @@ static void enter_unseen(Frame frame) {
   frame_enter(&frame);
 }
 
-Texture *still_draw(lua_State *L, lua_CFunction run_callbacks, Fault *fault) {
-  if (!still_is_shown()) return NULL;
+bool still_redraw(lua_State *L, lua_CFunction run_callbacks, Fault *fault) {
+  if (!still_is_shown()) return true;
   Frame outer = *frame_now();
   Checkpoint *before = checkpoint_take();
   for (Shader *shader = NULL; (shader = objects_next(&SHADER_TYPE, shader));) shader_forget_state(shader);
-  interpreter_set_reloading(true);
   enter_unseen(outer);
-  Fault ignored = {0};
-  bool good = top_level_run(L, true, &ignored) && display_settings()->keeps_picture;
+  Fault ignored = {0}; // the save itself has just got through this
+  bool good = top_level_run(L, TOP_LEVEL_FIRST, &ignored) && display_settings()->keeps_picture;
   if (good) {
     enter_unseen(first_frame);
     app_begin_drawing();
@@ -44,10 +43,7 @@ Texture *still_draw(lua_State *L, lua_CFunction run_callbacks, Fault *fault) {
   checkpoint_restore(before);
   checkpoint_free(before);
   frame_enter(&outer);
-  return picture;
-}
-
-void still_finish(Texture *picture, bool is_wanted) {
-  if (picture && is_wanted) screen_set_canvas(picture);
+  if (picture) screen_set_canvas(picture);
   object_drop(picture);
+  return !fault->error.message[0];
 }
