@@ -29,7 +29,9 @@ static struct {
   bool picture_is_on_canvas;
   unsigned long picture_version;
   unsigned long shown_version; // the canvas's, when the picture was last the same
-  Version *before_top_level;   // of the canvas, for as long as a save may want it back
+  // The canvas from before a save's top level, for as long as that may be undone.
+  Version *before_top_level;
+  Texture *uncropped_before; // which that points at
 } screen;
 
 static int scaled(int size, float scale) {
@@ -117,6 +119,12 @@ void screen_keep_picture(void) {
 static void forget_before_top_level(void) {
   version_let_go(screen.before_top_level);
   screen.before_top_level = NULL;
+  OBJECT_ASSIGN(screen.uncropped_before, NULL);
+}
+
+static void hold_before_top_level(void) {
+  screen.before_top_level = version_hold(screen.canvas);
+  screen.uncropped_before = object_retain(screen.canvas->uncropped);
 }
 
 static bool refuse(const ScreenSpec *spec, Error *error) {
@@ -140,6 +148,8 @@ bool screen_configure(const ScreenSpec *spec, Error *error) {
     object_drop(fresh_canvas);
     return refuse(spec, error);
   }
+  bool is_before_top_level =
+      screen.before_top_level && objects_recording() && screen.canvas->version == screen.counted_version;
   forget_before_top_level();
   screen.spec = *spec;
   screen.picture_version++;
@@ -148,6 +158,7 @@ bool screen_configure(const ScreenSpec *spec, Error *error) {
   OBJECT_ASSIGN(screen.overlay, NULL);
   screen.shown_version = 0;
   screen.canvas->object.is_scratch = !spec->accumulates;
+  if (is_before_top_level) hold_before_top_level();
   if (!same_size) resize_followers();
   return true;
 }
@@ -170,8 +181,7 @@ static void begin(bool clear) {
   }
   screen_keep_picture();
   forget_before_top_level();
-  if (!clear && frame_is_top_level() && screen.spec.accumulates)
-    screen.before_top_level = version_hold(screen.canvas);
+  if (!clear && frame_is_top_level() && screen.spec.accumulates) hold_before_top_level();
   state_reset(screen.canvas);
   *submit_counts() = (DrawCounts){0};
   if (clear) {
@@ -207,8 +217,10 @@ void screen_end(bool good) {
   screen.picture->holds_light = screen.canvas->holds_light;
 }
 
-void screen_show_picture_again(void) {
-  if (screen.picture_is_on_canvas) return;
+void screen_show_picture_again(void) { screen_undo_top_level(); }
+
+void screen_undo_top_level(void) {
+  if (screen.picture_is_on_canvas || !screen.use.has_had_frame) return;
   if (screen.before_top_level)
     version_restore(screen.before_top_level); // which has the samples that the picture lacks
   else

@@ -7,7 +7,6 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/devices.h"
-#include "session/run.h"
 #include "window/headless.h"
 #include "window/window.h"
 
@@ -27,6 +26,7 @@ typedef struct {
 static struct {
   struct {
     TopLevel last, former;
+    bool painted_over;
   } top_levels;
   DisplaySettings current, asked;
   DisplaySettings top_level; // as the last good one left them
@@ -147,10 +147,22 @@ DisplaySettings *display_asked(void) { return &display.asked; }
 
 void display_begin_top_level(void) { display.asked = (DisplaySettings){0}; }
 
+// A screen that is never cleared is kept like a canvas, unless the top level now paints it differently for
+// some reason other than a resize.
+static void keep_painting(void) {
+  uint64_t painted = display.top_levels.last.painted;
+  bool is_at_stake = display.current.keeps_picture && screen_is_painted();
+  bool is_kept =
+      painted == display.top_levels.former.painted || (is_at_stake && display_top_level_was_resized());
+  if (painted && is_kept) screen_undo_top_level();
+  display.top_levels.painted_over = painted && is_at_stake && !is_kept;
+}
+
 void display_end_top_level(void) {
   display.top_levels.former = display.top_levels.last;
   display.top_levels.last =
       (TopLevel){screen_spec()->width, screen_spec()->height, screen_canvas()->object.content_hash};
+  keep_painting();
   display.top_level = display.asked;
   apply_or_warn(&display.top_level);
 }
@@ -160,14 +172,8 @@ bool display_top_level_was_resized(void) {
   return last->width != former->width || last->height != former->height;
 }
 
-void display_keep_painting(Text *losses) {
-  if (!display.top_levels.last.painted || !run_has_stepped()) return;
-  bool is_at_stake = display.current.keeps_picture && screen_is_painted();
-  if (display.top_levels.last.painted == display.top_levels.former.painted ||
-      (is_at_stake && display_top_level_was_resized()))
-    screen_show_picture_again();
-  else if (is_at_stake)
-    text_add(losses, "; painted over: the screen");
+void display_add_losses(Text *losses) {
+  if (display.top_levels.painted_over) text_add(losses, "; painted over: the screen");
 }
 
 void display_restart(void) { apply_or_warn(&display.top_level); }

@@ -26,9 +26,8 @@ void display_begin_top_level(void);
 void display_end_top_level(void);
 // Whether the screen had another size for the last good top level than for the one before.
 bool display_top_level_was_resized(void);
-// Follows a save's top level. A screen that is never cleared is kept like a canvas, unless the top level now
-// paints it differently for some reason other than a resize. That is added to the save's line.
-void display_keep_painting(Text *losses);
+// Adds to a save's line if its top level has drawn over what frames had painted on the screen.
+void display_add_losses(Text *losses);
 // Takes back what frames have asked for, so that the next top level does not see it.
 void display_restart(void);
 // For another sketch or shader. The window keeps its size.
