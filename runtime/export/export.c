@@ -228,7 +228,9 @@ void export_run(void) {
   Output output = {.frame = timeline_next_number()};
   Progress progress = progress_start(options->end_frame - timeline_next_number());
   Error error;
+  originals_keep_through_restarts(true);
   bool done = run_frames(&output, &progress, &error);
+  originals_keep_through_restarts(false);
   progress_end(&progress);
   if (output.recorder) recorder_close(output.recorder);
   close_held(&output);

@@ -12,10 +12,14 @@ static struct {
   ARRAY(char *) real_paths;
   Map by_path, by_inode; // positions in `real_paths`
   Map waived;            // versions of files
+  bool outlast_restarts;
   RootEntry run_entry, files_entry;
 } originals;
 
+void originals_keep_through_restarts(bool keep) { originals.outlast_restarts = keep; }
+
 static void forget_reads(void) {
+  if (originals.outlast_restarts) return;
   uv_mutex_lock(&originals.lock);
   ARRAY_EACH (path, originals.real_paths) free(*path);
   ARRAY_FREE(originals.real_paths);

@@ -9,5 +9,7 @@ void originals_add(const char *path);
 // Lets outputs replace the file as it is now, because this run wrote it or the user has asked for that.
 // This lasts through restarts, until other files are opened.
 void originals_waive(const char *path);
+// For an export, whose sketch may restart itself.
+void originals_keep_through_restarts(bool keep);
 // Fails if `output` is one of them, by whatever name or link.
 bool originals_check_output(const char *output, Error *error);

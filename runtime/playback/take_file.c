@@ -39,6 +39,11 @@ static char *source_of(const char *path) {
   return file_read(path, MAX_SOURCE_BYTES, &blob, &ignored) ? blob.bytes : string_copy("");
 }
 
+static void fix_size(Take *take) {
+  take->width = (int)fmax(round(take->start.pixels[0] / take->start.density), 1);
+  take->height = (int)fmax(round(take->start.pixels[1] / take->start.density), 1);
+}
+
 // Where the sketch has had no say in the size, an export must give it none.
 static void describe_steps_and_size(Take *take) {
   bool is_even = true, is_first_size_kept = true, is_resized = false;
@@ -50,8 +55,7 @@ static void describe_steps_and_size(Take *take) {
   }
   take->fps = is_even ? app.options->fps : 0;
   if (!app.options->width && (!is_first_size_kept || (is_resized && app.restarts == 1))) return;
-  take->width = (int)fmax(round(take->start.pixels[0] / take->start.density), 1);
-  take->height = (int)fmax(round(take->start.pixels[1] / take->start.density), 1);
+  fix_size(take);
 }
 
 static Take describe_run(void) {
@@ -153,6 +157,12 @@ static void merge_settings(Options *options, Take *take) {
   options->settings = both;
 }
 
+// With --size, the top level does not begin at the default size, which --scale may make too large.
+static void skip_first_size(Take *take) {
+  memcpy(take->start.pixels, take_frames_get(&take->frames, 0)->pixels, sizeof take->start.pixels);
+  fix_size(take);
+}
+
 bool take_open(Options *options, Error *error) {
   if (!options->take) return true;
   Blob file = {0};
@@ -166,6 +176,7 @@ bool take_open(Options *options, Error *error) {
       !check_clock(options, take, films, error))
     return false;
   options->seed = take->seed;
+  if (options->width && !take->width) skip_first_size(take);
   options->width = take->width;
   options->height = take->height;
   if (!options->samples) options->samples = take->samples;

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/root.h"
-#include "base/text.h"
+#include "formats/take/take_text.h"
 
 #include <limits.h>
 
@@ -95,7 +95,10 @@ static char *spell(const Parameter *parameter) {
   const EffectParameter *declared = &parameter->declared;
   if (declared->has_text_items) return string_copy(declared->labels.items[(size_t)parameter->value[0]]);
   Text text = {0};
-  for (int i = 0; i < declared->count; i++) text_addf(&text, "%s%.17g", i ? "," : "", parameter->value[i]);
+  for (int i = 0; i < declared->count; i++) {
+    if (i) text_add(&text, ",");
+    take_add_number(&text, parameter->value[i]);
+  }
   return text.chars;
 }
 
@@ -140,11 +143,15 @@ void automation_note_saved(const Parameter *parameter) {
   if (lane && !*lane->track.file) note_defaults(lane, parameter->value);
 }
 
-// A new default wins over the tuning, but only when it is typed: every seek past that save brings it again.
+bool automation_knows_default(const Parameter *parameter) {
+  const Lane *lane = lane_for(parameter);
+  size_t size = (size_t)parameter->declared.count * sizeof(double);
+  return lane && lane->has_defaults && memcmp(lane->defaults, parameter->declared.defaults, size) == 0;
+}
+
+// A new default wins over the tuning.
 static void note_edited(const Parameter *parameter) {
   Lane *lane = lane_for(parameter);
-  size_t size = (size_t)parameter->declared.count * sizeof(double);
-  if (lane && lane->has_defaults && memcmp(lane->defaults, parameter->declared.defaults, size) == 0) return;
   const Keyframe *key = lane ? key_at(&lane->track, automation.frame) : NULL;
   if (!lane || (key && key->value))
     automation_note_tuned(parameter);
@@ -152,8 +159,7 @@ static void note_edited(const Parameter *parameter) {
     note_defaults(lane, parameter->declared.defaults);
 }
 
-void automation_record(int from, int now) {
-  parameters_take_edited(note_edited);
+static void place_keys(int from, int now) {
   if (!automation.has_unplaced) return;
   automation.has_unplaced = false;
   ARRAY_EACH (lane, automation.lanes) {
@@ -162,6 +168,13 @@ void automation_record(int from, int now) {
     if (!track->known_by || now < track->known_by) track->known_by = now > 0 ? now : 1;
     move_last_key(track, from);
   }
+}
+
+// An edit is heard of only once its save has passed its first frame.
+void automation_record(int from, int now) {
+  place_keys(from, now);
+  parameters_take_edited(note_edited);
+  place_keys(from < automation.frame ? from : automation.frame, now);
 }
 
 #define COMPLAIN(lane, line, ...)                                                                            \

@@ -22,6 +22,8 @@ bool automation_take_mismatch(Error *error);
 
 void automation_note_tuned(const Parameter *parameter);
 void automation_note_saved(const Parameter *parameter);
+// Whether its default is no news. Each seek to before the save of a default brings that save again.
+bool automation_knows_default(const Parameter *parameter);
 // The present value of one that has just been declared. False if it was never moved.
 bool automation_start_value(const Parameter *parameter, double value[4], bool *is_tuned);
 // The last value that it was given by hand, which may lie ahead. False if there is none.

@@ -236,7 +236,18 @@ static void describe(Parameter *parameter, const EffectParameter *declared) {
   effect_parameter_free(&old);
 }
 
-static void note_edited(Parameter *parameter) { parameter->is_edited = registry.has_edited = true; }
+static bool follow_automation(Parameter *parameter) {
+  double value[4];
+  bool is_tuned;
+  if (!automation_start_value(parameter, value, &is_tuned)) return false;
+  take_value(parameter, value, is_tuned);
+  return true;
+}
+
+static void note_edited(Parameter *parameter) {
+  if (!automation_knows_default(parameter) || !follow_automation(parameter))
+    parameter->is_edited = registry.has_edited = true;
+}
 
 static Parameter *create(const EffectParameter *declared, uint64_t file_hash, bool was_edited) {
   Parameter *parameter = memory_new(1, sizeof *parameter);
@@ -245,13 +256,10 @@ static Parameter *create(const EffectParameter *declared, uint64_t file_hash, bo
   take_value(parameter, declared->defaults, false);
   const Setting *setting = parameter_setting(declared);
   double value[4] = {0};
-  bool is_tuned;
   Error error;
-  if (was_edited)
-    note_edited(parameter);
-  else if (automation_start_value(parameter, value, &is_tuned))
-    take_value(parameter, value, is_tuned);
-  else if (setting && setting_read(setting, declared, value, &error))
+  if (was_edited) note_edited(parameter);
+  if (was_edited || follow_automation(parameter)) return parameter;
+  if (setting && setting_read(setting, declared, value, &error))
     take_value(parameter, value, true);
   else if (setting)
     setting_warn(setting, error.message);
@@ -378,9 +386,9 @@ Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
   if (parameter) {
     bool keeps = keeps_value(parameter, declared);
     bool is_news = parameter->is_tuned || !same_default(&parameter->declared, declared);
-    if (!keeps && is_news && !parameter_is_current(parameter)) note_edited(parameter);
     if (!keeps) take_value(parameter, declared->defaults, false);
     describe(parameter, declared);
+    if (!keeps && is_news && !parameter_is_current(parameter)) note_edited(parameter);
   } else if (registry.script.parameters.count == MAX_SCRIPT_PARAMETERS) {
     error_set(error, "too many parameters: the limit is %d", MAX_SCRIPT_PARAMETERS);
     return NULL;

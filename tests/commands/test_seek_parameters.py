@@ -31,10 +31,12 @@ def test_tuning_is_part_of_the_performance(live, files):
     assert levels(session, 2) == [5, 5]
 
     # Under a loop, a change holds for the whole stretch.
-    session.command("loop 1:4")
+    session.command("loop 1:5")
     session.step(2)
     session.command("set level=6")
-    assert levels(session, 5) == [6] * 5
+    assert levels(session, 1) == [6]
+    session.step()
+    assert levels(session, 3) == [6, 6, 6]
     session.command("loop off")
     session.command("seek 0")
     assert levels(session, 2) == [2, 6]

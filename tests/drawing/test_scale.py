@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("in_own_folder")
 # The disc is painted once, where the mouse is, and is then only kept.
 SKETCH = """
 app.window { width = 40, height = 30, samples = 1 }
-local paper = gfx.new_canvas%s
+local paper = gfx.new_canvas()
 function draw()
   assert(app.width == 40 and app.height == 30)
   gfx.canvas(paper)
@@ -46,14 +46,14 @@ def expect_disc(levels, times, x, y, soft=False):
 
 @pytest.mark.parametrize("scale, options", [(4, []), (2.5, ["--supersample", 3, "--transparent"])])
 def test_a_canvas_is_sharp_at_the_new_size(scale, options):
-    write(".", {"main.lua": SKETCH % "()"})
-    picture = np.asarray(render("main.lua", "--frame", 1, "--scale", scale, *options))
+    write(".", {"main.lua": SKETCH})
+    picture = np.asarray(render("main.lua", "--frame", 1, "--size", "40x30", "--scale", scale, *options))
     expect_disc(picture[..., 3 if options else 0], scale, 10, 10, soft=bool(options))
 
 
 @pytest.mark.parametrize("name, text, start, first, times", [
-    ("main.lua", SKETCH % "()", "1280,720 density=1", "40,30", 3),
-    ("main.lua", SKETCH % "()", "2560,1440 density=2", "80,60", 6),
+    ("main.lua", SKETCH, "50,50 density=1", "40,30", 3),
+    ("main.lua", SKETCH, "100,100 density=2", "80,60", 6),
     ("main.glsl", SHADER, "40,30 density=1", "40,30", 3),
 ], ids=["sketch", "made on HiDPI", "shader"])
 def test_a_take_keeps_its_mouse(name, text, start, first, times, tmp_path):

@@ -5,8 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// With the fewest digits that read back as the same number.
-static void add_number(Text *text, double number) {
+void take_add_number(Text *text, double number) {
   char digits[32];
   for (int count = DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
     snprintf(digits, sizeof digits, "%.*g", count, number);
@@ -38,7 +37,7 @@ static void add_field(Text *text, const Field *field, const void *value) {
     if (field->kind == FIELD_BUTTONS)
       add_escaped(text, INPUT_BUTTON_NAMES[i], ",");
     else
-      add_number(text, field->kind == FIELD_FLAG ? *(const bool *)value : ((const double *)value)[i]);
+      take_add_number(text, field->kind == FIELD_FLAG ? *(const bool *)value : ((const double *)value)[i]);
   }
 }
 
@@ -79,7 +78,7 @@ static void add_head(Text *text, const Take *take) {
   if (take->samples) text_addf(text, "samples %d\n", take->samples);
   if (take->fps > 0) {
     text_add(text, "fps ");
-    add_number(text, take->fps);
+    take_add_number(text, take->fps);
     text_add(text, "\n");
   }
   ARRAY_EACH (setting, take->settings) {
