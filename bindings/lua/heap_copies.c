@@ -123,5 +123,6 @@ void arena_free_copy(ArenaCopy *copy) {
 size_t arena_copies_bytes(void) { return copies.bytes; }
 
 size_t arena_copy_cost(const Arena *arena) {
-  return (arena->runs.used + describing_pages(arena)) * sizeof(Chunk) + arena->runs.top * sizeof(Chunk *);
+  size_t describing = describing_pages(arena);
+  return (arena->runs.used + describing) * sizeof(Chunk) + (arena->runs.top + describing) * sizeof(Chunk *);
 }
