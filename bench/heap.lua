@@ -75,6 +75,7 @@ function cases.tables(_, count)
   local ring = {}
   return function()
     for i = 1, 200000 do ring[i % count + 1] = { x = i, y = i } end
+    return ring
   end
 end
 

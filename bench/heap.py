@@ -1,4 +1,4 @@
-"""Measures `pairs`, `next` and allocation against Lua itself. Prints a table, and exits with 1 if a target is missed."""
+"""Measures `pairs`, `next` and allocation against Lua itself, and exits with 1 if a target is missed."""
 
 import statistics
 import subprocess
@@ -10,7 +10,7 @@ from reload import running
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "bench/heap.lua"
-ROUNDS = 7
+ROUNDS = 5
 SERVE = "for line in io.lines() do print(load('return ' .. line)()) io.flush() end"
 
 

@@ -1,5 +1,6 @@
 #include "reload/reload.h"
 
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/mending.h"
 #include "base/root.h"
@@ -31,6 +32,7 @@ typedef struct {
 static struct {
   Trial trial;
   unsigned trials;
+  uint64_t reported_losses; // a hash, so that each turn of a loop does not print them again
   struct {
     unsigned trials;              // as many as above, unless a restore has left the last one behind
     uint64_t screen_content_hash; // of what the last good top level painted
@@ -118,7 +120,9 @@ bool reload_try(lua_State *L, const Save *save, Fault *fault) {
 
 static void report(const Trial *trial, double seconds) {
   const char *losses = trial->losses.length ? trial->losses.chars : "";
-  if (!trial->name || (trial->is_repeated && !*losses)) return;
+  uint64_t hash = hash_string(0, losses);
+  if (!trial->name || (trial->is_repeated && (!*losses || hash == reload.reported_losses))) return;
+  reload.reported_losses = hash;
   log_info("%s: reloaded in %.1f ms%s", trial->name, seconds * 1000, losses);
   if (*losses) app_notify("%s", losses + strlen("; "));
 }

@@ -18,7 +18,8 @@ end
 local pool = { true, false, math.mininteger, math.maxinteger, math.maxinteger - 1, 2.0 ^ 63, -2.0 ^ 64, 1 / 0, -1 / 0,
   "", "\0", "a\0", "a", "\255", "é", "__index", "__len" }
 for i = 1, 40 do
-  for _, key in ipairs { i, i + 40, 1 - i, i + 0.5, -i / 64, (1 << 60) + i, "key" .. i, ("x"):rep(i), ("long"):rep(12) .. i,
+  for _, key in ipairs { i, i + 40, 1 - i, i + 0.5, -i / 64, (1 << 60) + i,
+    "key" .. i, ("x"):rep(i), ("long"):rep(12) .. i,
     object {}, object(function() return i end), object(coroutine.create(print)), object(vec2(i, i)) } do
     pool[#pool + 1] = key
   end
