@@ -108,7 +108,9 @@ bool reload_try(lua_State *L, const Save *save, Fault *fault) {
   parameters_begin_run();
   if (save->choose_texts) save->choose_texts(L);
   environment_push_current(L);
+  sources_prefer_loaded(save->choose_texts != NULL);
   bool good = top_level_run(L, save->is_repeated ? TOP_LEVEL_REPEATED : TOP_LEVEL_NEW, fault);
+  sources_prefer_loaded(false);
   if (!good) {
     undo();
     return false;

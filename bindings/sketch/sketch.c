@@ -9,13 +9,8 @@
 #include "host/report.h"
 #include "host/sources.h"
 #include "host/watchdog.h"
-#include "inspect/browse.h"
-#include "inspect/eval.h"
-#include "inspect/holders.h"
-#include "inspect/outline.h"
 #include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/uses.h"
 #include "os/clock.h"
 #include "outside/outside.h"
 #include "reload/reload.h"
@@ -24,6 +19,7 @@
 #include "session/app.h"
 #include "session/run.h"
 #include "sketch/editions.h"
+#include "sketch/script.h"
 #include "tuning/parameters.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
@@ -95,6 +91,7 @@ static void open_sketch(void) {
   sources_open(app.options->files.items[0]);
   watchdog_open(app.options->timeout);
   sketch.lua = interpreter_open(libraries_open);
+  script_open(sketch.lua);
 }
 
 // A save that has not been looked for yet is among the files that this reads, and must count as an edition.
@@ -224,13 +221,6 @@ static int run_callbacks(lua_State *L) {
   return 0;
 }
 
-static bool is_quoted(const char *name) {
-  Look *look = interpreter_begin_look(sketch.lua);
-  bool found = uses_include(sketch.lua, USE_STRING, name);
-  interpreter_end_look(look);
-  return found;
-}
-
 static bool attempt_frame(Fault *fault) {
   *fault = (Fault){0};
   app_begin_drawing();
@@ -240,7 +230,7 @@ static bool attempt_frame(Fault *fault) {
   outside_leave(sketch.lua, good);
   cost_leave_script();
   if (stands(fault)) save_explain(fault);
-  if (good) settings_warn_of_unmatched(is_quoted);
+  if (good) settings_warn_of_unmatched(script_quotes);
   app_end_drawing(good);
   return good;
 }
@@ -272,36 +262,6 @@ static const Fault *standing_fault(size_t index) {
   return stands(&sketch.faults.stopped) && index == 0 ? &sketch.faults.stopped : NULL;
 }
 
-static void list_variables(const Map *flipped, Variables *rows) {
-  Look *look = interpreter_begin_look(sketch.lua);
-  browse_variables(sketch.lua, flipped, rows);
-  interpreter_end_look(look);
-}
-
-static void find_textures(TextureHolder report, void *context) {
-  Look *look = interpreter_begin_look(sketch.lua);
-  holders_find(sketch.lua, report, context);
-  interpreter_end_look(look);
-}
-
-static Answer eval(const char *code, EvalStyle style) { return eval_line(sketch.lua, code, style); }
-
-static void outline(SketchOutline *result) {
-  Look *look = interpreter_begin_look(sketch.lua);
-  outline_sketch(sketch.lua, result);
-  interpreter_end_look(look);
-}
-
-static bool spells_zero_alpha(const char *file, int line) {
-  Look *look = interpreter_begin_look(sketch.lua);
-  bool spells = outline_spells_zero_alpha(sketch.lua, file, line);
-  interpreter_end_look(look);
-  return spells;
-}
-
-static const Script SCRIPT = {
-    interpreter_memory_used, list_variables, find_textures, eval, {outline, spells_zero_alpha}};
-
 const Client SKETCH_CLIENT = {.open = open_sketch,
                               .start = start,
                               .stop = stop,
@@ -310,4 +270,4 @@ const Client SKETCH_CLIENT = {.open = open_sketch,
                               .is_behind = editions_is_behind,
                               .frame = frame,
                               .fault = standing_fault,
-                              .script = &SCRIPT};
+                              .script = &SKETCH_SCRIPT};

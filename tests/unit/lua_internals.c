@@ -2,6 +2,7 @@
 #include "lua/internals.h"
 
 #include "base/text.h"
+#include "lua/internals_table.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -299,11 +300,91 @@ static void uses_have_their_names_and_lines(void **state) {
   free(found.chars);
 }
 
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+  (void)context, (void)old_size;
+  if (size) return realloc(block, size);
+  free(block);
+  return NULL;
+}
+
+// Lua's own seed depends on where the state lies.
+static void strings_hash_alike_in_every_state(void **state) {
+  (void)state;
+  lua_State *states[] = {internals_new_state(allocate), internals_new_state(allocate)};
+  for (int i = 0; i < 2; i++) {
+    luaL_openlibs(states[i]);
+    run(states[i], "local names = '' for name in next, math do names = names .. name end return names");
+  }
+  assert_string_equal(lua_tostring(states[0], -1), lua_tostring(states[1], -1));
+  for (int i = 0; i < 2; i++) lua_close(states[i]);
+}
+
+static void a_new_key_ends_the_watch_on_a_table(void **state) {
+  static const struct {
+    const char *code;
+    bool adds;
+  } CHANGES[] = {{"t.a, t[1], t.b = 5, 5, nil", false},
+                 {"t.b = 1", true},
+                 {"t[2] = 1", true},
+                 {"t[0.5] = 1", true},
+                 {"t[{}] = 1", true},
+                 {"rawset(t, 9, 1)", true},
+                 {"table.insert(t, 1)", true},
+                 {"collectgarbage()", false}};
+  lua_State *L = *state;
+  run(L, "t = { 1, nil, 3, a = 1, b = 2 } return t");
+  TableStart *table = (TableStart *)lua_topointer(L, -1);
+  assert_int_equal(table_array_size(table), 3);
+  assert_int_equal(table_node_count(table), 2);
+  for (size_t i = 0; i < sizeof CHANGES / sizeof *CHANGES; i++) {
+    table_watch(table);
+    run(L, CHANGES[i].code);
+    assert_int_equal(table_may_have_grown(table), CHANGES[i].adds);
+  }
+}
+
+static int note_use_of_result(lua_State *L) {
+  lua_pushboolean(L, internals_result_is_only_tested(L));
+  lua_setglobal(L, "tested");
+  lua_pushinteger(L, 1);
+  return 1;
+}
+
+static void a_result_that_is_only_tested_is_recognised(void **state) {
+  static const struct {
+    const char *code;
+    bool is_tested;
+  } USES[] = {{"if f() then x = 1 end", true},
+              {"if not f() then x = 1 end", true},
+              {"if not f() then print() end", true},
+              {"if not f() then return nil end", true},
+              {"while f() ~= nil do break end", true},
+              {"x = not f()", true},
+              {"x = f() and 2", true},
+              {"x = f() or 2", false},
+              {"x = f() or x + 1", false},
+              {"x = f() == 'a'", false},
+              {"x = f()", false},
+              {"local k = f() if k then x = k end", false},
+              {"if pcall(f) then x = 1 end", false}};
+  lua_State *L = *state;
+  lua_register(L, "f", note_use_of_result);
+  for (size_t i = 0; i < sizeof USES / sizeof *USES; i++) {
+    run(L, USES[i].code);
+    lua_getglobal(L, "tested");
+    if (lua_toboolean(L, -1) != USES[i].is_tested) fail_msg("%s", USES[i].code);
+    lua_settop(L, 0);
+  }
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_state, close_state)
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(every_kind_of_argument_reads_alike),
+      TEST(strings_hash_alike_in_every_state),
+      TEST(a_new_key_ends_the_watch_on_a_table),
+      TEST(a_result_that_is_only_tested_is_recognised),
       TEST(the_environment_can_be_ignored),
       TEST(restoring_the_random_state_repeats_the_numbers),
       TEST(a_wrapped_coroutine_is_found),
