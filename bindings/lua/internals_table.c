@@ -40,6 +40,8 @@ enum { SLOT_LUA_FUNCTION = LUA_TFUNCTION | SLOT_COLLECTED };
 
 // From lopcodes.h.
 enum {
+  OP_SETUPVAL = 10,
+  OP_SETTABUP = 15,
   OP_MMBIN = 46,
   OP_MMBINK = 48,
   OP_NOT = 51,
@@ -65,7 +67,8 @@ static Instruction decode(uint32_t word) {
 // Whether this can be the last instruction of an expression whose value goes to that register.
 static bool may_yield_value(Instruction last, int target) {
   if ((last.op >= OP_MMBIN && last.op <= OP_MMBINK) || last.op == OP_EXTRAARG) return true;
-  bool ends_statement = last.op == OP_JMP || (last.op >= OP_RETURN && last.op <= OP_RETURN1) ||
+  bool ends_statement = last.op == OP_SETUPVAL || last.op == OP_SETTABUP || last.op == OP_JMP ||
+                        (last.op >= OP_RETURN && last.op <= OP_RETURN1) ||
                         (last.op == OP_CALL && last.c == 1);
   return last.a == target && !ends_statement;
 }

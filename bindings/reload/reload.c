@@ -14,10 +14,9 @@
 #include "reload/save.h"
 #include "reload/shader_values.h"
 #include "reload/top_level.h"
-#include "render/screen.h"
 #include "session/app.h"
 #include "session/checkpoint.h"
-#include "session/run.h"
+#include "session/display.h"
 #include "tuning/parameters.h"
 
 // A save that its first frame may still undo.
@@ -31,27 +30,24 @@ typedef struct {
 
 static struct {
   Trial trial;
-  unsigned trials;
   uint64_t reported_losses; // a hash, so that each turn of a loop does not print them again
-  struct {
-    unsigned trials;              // as many as above, unless a restore has left the last one behind
-    uint64_t screen_content_hash; // of what the last good top level painted
-  } running;
+  unsigned trials;
+  unsigned trials_run; // as many, unless a restore has left the last one behind
 } reload;
 ROOT_STATE(reload, LIFETIME_RUN, NULL)
-ROOT_REWOUND_MEMBER(reload, running)
+ROOT_REWOUND_MEMBER(reload, trials_run)
 
 bool reload_start(lua_State *L, Fault *fault) {
   reload_close(L);
+  outside_start_over();
   shader_values_set_aside();
-  shader_values_settle(false);
+  shader_values_let_go();
   parameters_begin_run();
   bool good = top_level_run(L, TOP_LEVEL_FIRST, fault);
   parameters_end_run(good ? RUN_REPLACED : RUN_ABANDONED);
   if (!good || (app.options->command != COMMAND_RUN && !app.options->take)) return good;
   shader_values_adopt();
   base_replace(save_record(L));
-  reload.running.screen_content_hash = screen_canvas()->object.content_hash;
   return true;
 }
 
@@ -59,7 +55,7 @@ bool reload_has_state(void) { return base_graph() != NULL; }
 
 const Graph *reload_graph(void) { return base_graph(); }
 
-bool reload_on_trial(void) { return reload.trial.before && reload.running.trials == reload.trials; }
+bool reload_on_trial(void) { return reload.trial.before && reload.trials_run == reload.trials; }
 
 static void end_trial(void) {
   checkpoint_free(reload.trial.before);
@@ -70,7 +66,7 @@ static void end_trial(void) {
 }
 
 static void undo(void) {
-  shader_values_settle(true);
+  shader_values_let_go();
   checkpoint_restore(reload.trial.before);
   outside_end_save(false);
   parameters_end_run(RUN_UNDONE);
@@ -81,17 +77,13 @@ static void undo(void) {
 static void merge(lua_State *L) {
   bool was_collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
   lua_gc(L, LUA_GCSTOP);
-  uint64_t painted = screen_canvas()->object.content_hash;
   Graph *fresh = save_record(L);
   environment_enter(L, -1);
   lua_pop(L, 1);
   save_merge(fresh, &reload.trial.losses);
   if (was_collecting) lua_gc(L, LUA_GCRESTART);
   if (reload.trial.name) objects_mend(&reload.trial.losses);
-  // A screen that is never cleared is kept like a canvas, unless the top level now paints it differently.
-  if (painted && painted == reload.running.screen_content_hash && run_has_stepped())
-    screen_show_picture_again();
-  reload.running.screen_content_hash = painted;
+  display_add_losses(&reload.trial.losses);
 }
 
 bool reload_try(lua_State *L, const Save *save, Fault *fault) {
@@ -101,7 +93,7 @@ bool reload_try(lua_State *L, const Save *save, Fault *fault) {
                          .name = save->name ? string_copy(save->name) : NULL,
                          .is_repeated = save->is_repeated,
                          .read_files = !save->choose_texts};
-  reload.running.trials = ++reload.trials;
+  reload.trials_run = ++reload.trials;
   outside_begin_save();
   interpreter_set_reloading(true);
   shader_values_set_aside();
@@ -133,7 +125,6 @@ static void report(const Trial *trial, double seconds) {
 static void keep(lua_State *L) {
   Trial *trial = &reload.trial;
   double start = clock_now();
-  shader_values_settle(false);
   parameters_end_run(trial->name ? RUN_REPLACED : RUN_REPEATED);
   checkpoint_free(trial->before);
   trial->before = NULL;
@@ -149,7 +140,6 @@ void reload_settle(lua_State *L, bool is_kept) {
   if (reload_on_trial()) {
     is_kept ? keep(L) : undo();
   } else if (reload.trial.before) {
-    shader_values_settle(false);
     outside_end_save(true);
     end_trial();
   }

@@ -20,6 +20,7 @@
 #include "session/run.h"
 #include "sketch/editions.h"
 #include "sketch/script.h"
+#include "sketch/still.h"
 #include "tuning/parameters.h"
 
 static const char WAITING[] = "Waiting for a save that mends it.";
@@ -107,6 +108,27 @@ static void stop(void) {
   watchdog_close();
 }
 
+// Pushes the callback unless the sketch has none. A strict-globals metatable has no say in that.
+static bool push_callback(lua_State *L, const char *name) {
+  lua_pushglobaltable(L);
+  lua_pushstring(L, name);
+  int type = lua_rawget(L, -2);
+  if (type == LUA_TNIL) return false;
+  if (type != LUA_TFUNCTION && type != LUA_TTABLE)
+    raise_message(L, "'%s' must be a function, but is a %s", name, value_type_name(L, -1));
+  report_callback = name;
+  return true;
+}
+
+static int run_callbacks(lua_State *L) {
+  if (frame_now()->phase == PHASE_STEP && push_callback(L, "update")) {
+    lua_pushnumber(L, frame_now()->step);
+    lua_call(L, 1, 0);
+  }
+  if (push_callback(L, "draw")) lua_call(L, 0, 0);
+  return 0;
+}
+
 static void keep_save(void) {
   if (reload_on_trial() && sketch.cause == CAUSE_FILES) {
     editions_judge(sketch.lua, true);
@@ -115,11 +137,20 @@ static void keep_save(void) {
   reload_settle(sketch.lua, true);
 }
 
+static bool try_save(const Save *save, Fault *fault) {
+  if (!reload_try(sketch.lua, save, fault)) return false;
+  sources_prefer_loaded(true); // the same texts as have just run
+  bool good = still_redraw(sketch.lua, run_callbacks, fault);
+  sources_prefer_loaded(false);
+  if (!good) reload_settle(sketch.lua, false);
+  return good;
+}
+
 static void fall_back_on_last_good(void) {
   if (!editions_lags_last_good()) return;
   sketch.cause = CAUSE_LAST_GOOD;
-  Fault ignored;
-  if (reload_try(sketch.lua, &(Save){editions_saved_name(), true, editions_load_last_good}, &ignored))
+  Fault ignored = {0};
+  if (try_save(&(Save){editions_saved_name(), true, editions_load_last_good}, &ignored))
     editions_note_running(EDITION_LAST_GOOD);
 }
 
@@ -158,7 +189,7 @@ static void take_save(const char *saved, bool is_news) {
   Save save = {saved, saved && !is_news && !is_suspect, NULL};
   if (sketch.cause == CAUSE_REPLAY) save = (Save){NULL, true, keep_loaded_texts};
   Fault fault = {0};
-  if (!reload_try(sketch.lua, &save, &fault)) {
+  if (!try_save(&save, &fault)) {
     note_failed_save(&fault);
     return;
   }
@@ -168,7 +199,7 @@ static void take_save(const char *saved, bool is_news) {
 
 static bool obey(Tuning tuning) {
   sketch.retrying = tuning != TUNED_NOTHING;
-  if (tuning == TUNED_TOP_LEVEL || (tuning && !reload_has_state())) {
+  if (tuning == TUNED_TOP_LEVEL || (tuning && (!reload_has_state() || still_is_shown()))) {
     keep_save();
     take_save(NULL, false);
   } else if (tuning) {
@@ -187,8 +218,8 @@ static bool reload(const char *saved_asset) {
   Tuning tuning = parameters_take_tuning();
   sketch.retrying = false;
   // A shader or an image may be what the last attempt lacked, or what the top level painted with.
-  bool reruns =
-      is_behind || stands(&sketch.faults.undone) || !reload_has_state() || assets_reloaded_ingredient();
+  bool reruns = is_behind || stands(&sketch.faults.undone) || !reload_has_state() ||
+                assets_reloaded_ingredient() || still_is_shown();
   if (!reruns && tuning != TUNED_TOP_LEVEL) {
     sketch.faults.stopped = (Fault){0};
     return tuning != TUNED_NOTHING;
@@ -198,27 +229,6 @@ static bool reload(const char *saved_asset) {
   take_save(saved, is_behind ? editions_verdict() == VERDICT_NONE : reruns && !frame_now()->is_unseen);
   free(saved);
   return true;
-}
-
-// Pushes the callback unless the sketch has none. A strict-globals metatable has no say in that.
-static bool push_callback(lua_State *L, const char *name) {
-  lua_pushglobaltable(L);
-  lua_pushstring(L, name);
-  int type = lua_rawget(L, -2);
-  if (type == LUA_TNIL) return false;
-  if (type != LUA_TFUNCTION && type != LUA_TTABLE)
-    raise_message(L, "'%s' must be a function, but is a %s", name, value_type_name(L, -1));
-  report_callback = name;
-  return true;
-}
-
-static int run_callbacks(lua_State *L) {
-  if (frame_now()->phase == PHASE_STEP && push_callback(L, "update")) {
-    lua_pushnumber(L, frame_now()->step);
-    lua_call(L, 1, 0);
-  }
-  if (push_callback(L, "draw")) lua_call(L, 0, 0);
-  return 0;
 }
 
 static bool attempt_frame(Fault *fault) {
@@ -231,6 +241,7 @@ static bool attempt_frame(Fault *fault) {
   cost_leave_script();
   if (stands(fault)) save_explain(fault);
   if (good) settings_warn_of_unmatched(script_quotes);
+  if (good) still_note_frame();
   app_end_drawing(good);
   return good;
 }
