@@ -32,7 +32,7 @@ local function words(list) return table.concat(list, " ") end
 local function fill(template, values) return (template:gsub("@(%a+)@", values)) end
 
 -- The values that are paths, by the names that the help gives them.
-local PATHS = { DIR = "folder", OUT = "file" }
+local PATHS = { DIR = "folder", FILE = "file", OUT = "file" }
 
 local BASH = [=[
 # Completion of luster for bash.

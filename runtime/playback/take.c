@@ -88,7 +88,7 @@ size_t take_bytes(void) { return take.frames.bytes.capacity + take.frames.blocks
 // Under a loop the change is for the whole stretch, or it would be gone at the next turn.
 static void record_tuning(int number) {
   bool loops = playback.loop.end > 0 && playback.loop.first < number;
-  automation_record(loops ? playback.loop.first : number, number);
+  automation_record(loops ? playback.loop.first : number);
 }
 
 void take_tune(int number) {

@@ -66,7 +66,8 @@ static Take describe_run(void) {
   signature_sample(&take.sketch, source);
   free(source);
   free(path);
-  ARRAY_EACH (given, options->settings) ARRAY_PUSH(take.settings, (TakeSetting){string_copy(*given), 0});
+  ARRAY_EACH (given, options->settings)
+    if (!automation_has_lost(*given)) ARRAY_PUSH(take.settings, (TakeSetting){string_copy(*given), 0});
   take_copy(&take);
   describe_steps_and_size(&take);
   return take;
@@ -136,17 +137,11 @@ static bool check_clock(const Options *options, const Take *take, bool films, Er
          MISMATCH(take->lines.start, "the take has steps of its own, so --fps can only set a video's rate");
 }
 
-static bool names(const char *assignment, const ParameterTrack *track) {
-  size_t stem = strcspn(track->file, ".");
-  if (stem && strncmp(assignment, track->file, stem) == 0 && assignment[stem] == '.') assignment += stem + 1;
-  return string_starts_with(assignment, track->name) && assignment[strlen(track->name)] == '=';
-}
-
 // The command line's own values hold throughout, in place of the take's.
 static void merge_settings(Options *options, Take *take) {
   ARRAY_EACH (given, options->settings)
     for (size_t i = take->tracks.count; i-- > 0;) {
-      if (!names(*given, &take->tracks.items[i])) continue;
+      if (!track_is_set_by(&take->tracks.items[i], *given)) continue;
       track_free(&take->tracks.items[i]);
       ARRAY_REMOVE(take->tracks, i);
     }

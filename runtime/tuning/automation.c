@@ -138,6 +138,12 @@ void automation_note_tuned(const Parameter *parameter) {
   automation.has_unplaced = true;
 }
 
+void automation_note_set(const Parameter *parameter) {
+  ARRAY_EACH (lane, automation.lanes) // a take's own may be for this shader under an old name
+    if (lane->track.line && strcmp(lane->track.name, parameter->declared.name) == 0) return;
+  if (!lane_for(parameter)) note_defaults(add_lane(parameter), parameter->declared.defaults);
+}
+
 void automation_note_saved(const Parameter *parameter) {
   Lane *lane = lane_for(parameter);
   if (lane && !*lane->track.file) note_defaults(lane, parameter->value);
@@ -159,22 +165,21 @@ static void note_edited(const Parameter *parameter) {
     note_defaults(lane, parameter->declared.defaults);
 }
 
-static void place_keys(int from, int now) {
+static void place_keys(int from) {
   if (!automation.has_unplaced) return;
   automation.has_unplaced = false;
   ARRAY_EACH (lane, automation.lanes) {
     ParameterTrack *track = &lane->track;
     if (!track->keys.count || ARRAY_LAST(track->keys).frame != UNPLACED) continue;
-    if (!track->known_by || now < track->known_by) track->known_by = now > 0 ? now : 1;
     move_last_key(track, from);
   }
 }
 
 // An edit is heard of only once its save has passed its first frame.
-void automation_record(int from, int now) {
-  place_keys(from, now);
+void automation_record(int from) {
+  place_keys(from);
   parameters_take_edited(note_edited);
-  place_keys(from < automation.frame ? from : automation.frame, now);
+  place_keys(from < automation.frame ? from : automation.frame);
 }
 
 #define COMPLAIN(lane, line, ...)                                                                            \
@@ -200,6 +205,9 @@ static bool play_on(Lane *lane, Parameter *parameter) {
   double value[4];
   bool is_tuned;
   if (value_now(lane, parameter, value, &is_tuned)) parameter_follow(parameter, value, is_tuned);
+  int *known_by = &lane->track.known_by;
+  if (parameter_is_current(parameter) && automation.frame > 0 && (!*known_by || automation.frame < *known_by))
+    *known_by = automation.frame;
   return parameter->is_listed;
 }
 
@@ -226,7 +234,7 @@ static bool play_on_shaders(Lane *lane) {
 }
 
 static void play(Lane *lane) {
-  const ParameterTrack *track = &lane->track;
+  ParameterTrack *track = &lane->track;
   bool is_due = track->known_by && automation.frame >= track->known_by, found;
   if (*track->file) {
     found = play_on_shaders(lane);
@@ -239,10 +247,13 @@ static void play(Lane *lane) {
     Parameter *parameter = parameter_find(track->name);
     found = parameter && play_on(lane, parameter);
   }
-  lane->is_gone = is_due && !found;
-  if (lane->is_gone && automation.frame == track->known_by)
-    COMPLAIN(lane, track->line, "the take tunes '%.200s', but there is no such parameter any more",
+  if (found) lane->is_gone = false;
+  if (found || !is_due) return;
+  if (automation.frame == track->known_by)
+    COMPLAIN(lane, track->line, "the take sets '%.200s', but there is no such parameter any more",
              track->name);
+  lane->is_gone = true;
+  track->known_by = 0;
 }
 
 void automation_play(int frame) {
@@ -269,7 +280,7 @@ void automation_truncate(int frame) {
       cut(track, frame + 1);
     else if (ARRAY_LAST(track->keys).frame > frame)
       move_last_key(track, frame);
-    if (track->known_by > frame) track->known_by = frame + 1;
+    if (track->known_by > frame) track->known_by = 0;
   }
 }
 
@@ -277,9 +288,8 @@ static bool is_same_parameter(const ParameterTrack *a, const ParameterTrack *b) 
   return strcmp(a->name, b->name) == 0 && strcmp(a->file, b->file) == 0 && a->namesake == b->namesake;
 }
 
-// Nothing says when the new run will declare it, so it cannot be missed before the next change.
 void automation_restart(const ParameterTracks *played) {
-  automation_record(0, 0);
+  automation_record(0);
   for (size_t i = automation.lanes.count; i-- > 0;) {
     ParameterTrack *track = &automation.lanes.items[i].track;
     if (ends_by_hand(track)) {
@@ -303,6 +313,16 @@ ParameterTracks automation_copy(void) {
   ARRAY_EACH (lane, automation.lanes)
     if (!lane->is_gone && lane->track.keys.count) ARRAY_PUSH(tracks, track_copy(&lane->track));
   return tracks;
+}
+
+bool automation_has_lost(const char *assignment) {
+  bool is_named = false;
+  ARRAY_EACH (lane, automation.lanes) {
+    if (!track_is_set_by(&lane->track, assignment)) continue;
+    if (!lane->is_gone) return false;
+    is_named = true;
+  }
+  return is_named;
 }
 
 bool automation_take_mismatch(Error *error) {

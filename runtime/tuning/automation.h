@@ -4,9 +4,8 @@
 #include "formats/take/take_data.h"
 #include "tuning/parameters.h"
 
-// Gives what has been tuned since the last call a keyframe at `from`, in place of any from there on. `now` is
-// the next frame.
-void automation_record(int from, int now);
+// Gives what has been tuned since the last call a keyframe at `from`, in place of any from there on.
+void automation_record(int from);
 // Gives the parameters their values for this frame.
 void automation_play(int frame);
 // Drops the keyframes from this frame on, but starts there the last value that each was given by hand.
@@ -15,12 +14,16 @@ void automation_truncate(int frame);
 void automation_restart(const ParameterTracks *played);
 // What a take should hold of it. The caller frees the tracks.
 ParameterTracks automation_copy(void);
+// Whether the parameters that this NAME=VALUE named are all gone.
+bool automation_has_lost(const char *assignment);
 // Reports, once each, a played parameter that is gone or cannot take its value. The error names no file.
 bool automation_take_mismatch(Error *error);
 
 // For the registry.
 
 void automation_note_tuned(const Parameter *parameter);
+// It has just taken its value from --set.
+void automation_note_set(const Parameter *parameter);
 void automation_note_saved(const Parameter *parameter);
 // Whether its default is no news. Each seek to before the save of a default brings that save again.
 bool automation_knows_default(const Parameter *parameter);

@@ -259,10 +259,12 @@ static Parameter *create(const EffectParameter *declared, uint64_t file_hash, bo
   Error error;
   if (was_edited) note_edited(parameter);
   if (was_edited || follow_automation(parameter)) return parameter;
-  if (setting && setting_read(setting, declared, value, &error))
+  if (setting && setting_read(setting, declared, value, &error)) {
     take_value(parameter, value, true);
-  else if (setting)
+    automation_note_set(parameter);
+  } else if (setting) {
     setting_warn(setting, error.message);
+  }
   return parameter;
 }
 

@@ -93,13 +93,13 @@ def test_a_take_plays_live_and_can_be_rewound_and_taken_over(live):
 
 
 def test_a_take_that_does_not_fit_is_refused(live, tmp_path):
-    perform(live(PAINT, "--seed", 7))
+    perform(live(PAINT, "--seed", 7, "--set", "green=1"))
     lines = Path("a.take").read_text().splitlines()
 
     def line_of(keyword):
         return 1 + [line.split()[0] for line in lines].index(keyword)
 
-    write(tmp_path, {"other.lua": SCENE, "gone/main.lua": PAINT.replace('param.slider("radius", 3, 1, 9)', "3")})
+    write(tmp_path, {"other.lua": SCENE, "gone/main.lua": PAINT.replace('param.slider("green", 0.5, 0, 1)', "1")})
     for arguments, keyword, cause in [
         (["other.lua"], "sketch", "another sketch"),
         (["main.lua", "--seed", 0], "seed", "--seed 7, not 0"),
@@ -111,7 +111,7 @@ def test_a_take_that_does_not_fit_is_refused(live, tmp_path):
     ]:
         said = run("render", *arguments, "--take", "a.take", "-o", "out_%d.png" if "--seconds" in arguments
                    else "out.png", status=1).stderr
-        assert said.startswith(f"a.take:{line_of(keyword)}: error: ") and cause in said
+        assert said.splitlines()[-1].startswith(f"a.take:{line_of(keyword)}: error: ") and cause in said
     assert not [name for name in files_in(tmp_path) if name.endswith(".png")]
     run("render", "main.lua", "--take", "a.take", "--seed", 7, "--size", "64x48", "--fps", 60, "-o", "out.png")
 

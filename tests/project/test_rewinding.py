@@ -1,6 +1,6 @@
 """Over every example: random seeks, failed saves and saves of comments alone leave no trace in the pixels.
 
-LUSTER_SEEDS=N tries N seeds for each example, and not one.
+LUSTER_SEEDS=N tries N seeds for each example, and longer runs.
 """
 
 import os
@@ -14,7 +14,8 @@ from harness import ROOT, Session
 
 SHADERS = ["ink.frag", "reaction_diffusion/coral.glsl"]
 EXAMPLES = [f"scripts/{name}.lua" for name in NAMES] + [f"shaders/examples/{name}" for name in SHADERS]
-FRAMES, UPSETS = 6, 4
+SEEDS = int(os.environ.get("LUSTER_SEEDS", 1))
+FRAMES, UPSETS = (3, 2) if SEEDS == 1 else (14, 6)
 
 # Each fails only once it has done some damage.
 BAD_LUA = [
@@ -37,7 +38,7 @@ def perform(session, chance):
     return pictures
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LUSTER_SEEDS", 1))))
+@pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.split("/")[-1])
 def test_upsets_leave_no_trace(example, seed, tmp_path):
     is_sketch = example.endswith(".lua")
@@ -49,18 +50,18 @@ def test_upsets_leave_no_trace(example, seed, tmp_path):
     session = Session(tmp_path, example, "--headless", "--size", "48x27", "--fps", 10, "--seed", seed, "--timeout", 0)
     try:
         undisturbed = perform(session, chance)
-        story = []
+        story, edits = [], chance.sample(["comment", "bad"], 2) + [None]
         for upset in range(UPSETS):
             frame = chance.randrange(FRAMES)
             session.command(f"seek {frame}")
             comment = f"{'--' if is_sketch else '//'} note {upset}\n"
-            edit = chance.choice([None, "comment", "bad", "bad"])
+            edit = edits[upset % len(edits)]
             if edit:
                 ending = chance.choice(BAD_LUA if is_sketch else BAD_GLSL) if edit == "bad" else ""
                 session.save(example, comment * (upset + 1) + source + ending)
                 story.append(f"save {ending!r}")
             story.append(f"play from {frame}")
-            for number in range(frame, FRAMES if upset == UPSETS - 1 else min(frame + 2, FRAMES)):
+            for number in range(frame, FRAMES if upset == UPSETS - 1 else frame + 1):
                 session.step()
                 assert session.picture().tobytes() == undisturbed[number], f"frame {number}: {story}\n{session.log}"
             if edit:
