@@ -18,6 +18,8 @@
 #include "render/observer.h"
 #include "render/pixels.h"
 #include "render/screen.h"
+#include "session/app.h"
+#include "session/display.h"
 
 #include <math.h>
 #include <string.h>
@@ -191,6 +193,12 @@ static int l_new_canvas(lua_State *L) {
   arg_options(L, follows ? 1 : 3, CANVAS_OPTIONS, &choices);
   spec->refuses_depth = !choices.depth;
   if (!follows) {
+    double window[2];
+    display_size(&window[0], &window[1]);
+    if (app.options->scale > 1 && spec->width == window[0] && spec->height == window[1])
+      log_warning(
+          NULL, 0,
+          "a canvas of a given size keeps its pixels under --scale: leave the size out to make it sharp");
     spec->width = (int)fmaxf((float)spec->width * choices.scale, 1);
     spec->height = (int)fmaxf((float)spec->height * choices.scale, 1);
     return push_texture(L, &choices);

@@ -158,19 +158,19 @@ static bool canvas_takes_over(Texture *canvas, Texture *running) {
     return false;
   if (running->is_painted) resize_carry_over(running, canvas, CORNER_TOP_LEFT);
   EACH_SHADER (shader)
-    ARRAY_EACH (history, shader->histories) {
-      if (history->canvas != running->object.number) continue;
+    ARRAY_EACH (feedback, shader->feedbacks) {
+      if (feedback->canvas != running->object.number) continue;
       object_preserve(shader);
-      history->canvas = canvas->object.number;
+      feedback->canvas = canvas->object.number;
     }
   return true;
 }
 
 // A shader in the script keeps its feedback over an edit, as one in a file does.
 static bool shader_takes_over(Shader *shader, const Shader *running) {
-  if (!running->histories.count || shader->histories.count) return false;
+  if (!running->feedbacks.count || shader->feedbacks.count) return false;
   object_preserve(shader);
-  histories_restore(&shader->histories, &running->histories);
+  feedbacks_restore(&shader->feedbacks, &running->feedbacks);
   return true;
 }
 

@@ -152,7 +152,7 @@ static void load(Asset *asset) {
   }
   watch_prune(&asset->watch);
   asset->edition++;
-  fresh->source_hash = kind->hashes_itself ? fresh->content_hash : watch_hash(&asset->watch, asset->paths[0]);
+  fresh->source_hash = kind->hashes_itself ? fresh->content_hash : watch_digest(&asset->watch);
   if (asset->object) {
     object_drop(asset->latest);
     asset->latest = asset->checkpoints ? object_clone(fresh, true) : NULL;

@@ -27,9 +27,14 @@ void root_add(RootEntry *entry, Lifetime lifetime);
 void root_reset(Lifetime lifetime);
 
 // Goes at file scope, after `release`. It takes effect before main.
-#define ROOT_STATE(variable, lifetime, release)                                                              \
-  __attribute__((constructor)) static void add_##variable##_to_root(void) {                                  \
-    static RootEntry root_entry = {&(variable), sizeof(variable), (release), NULL};                          \
+#define ROOT_STATE(variable, lifetime, release) ROOT_ADD(variable, variable, lifetime, release)
+// For a part of a state that has a shorter lifetime than the rest.
+#define ROOT_STATE_MEMBER(variable, member, lifetime, release)                                               \
+  ROOT_ADD(variable##_##member, (variable).member, lifetime, release)
+
+#define ROOT_ADD(name, place, lifetime, release)                                                             \
+  __attribute__((constructor)) static void add_##name##_to_root(void) {                                      \
+    static RootEntry root_entry = {&(place), sizeof(place), (release), NULL};                                \
     root_add(&root_entry, (lifetime));                                                                       \
   }
 

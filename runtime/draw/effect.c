@@ -23,7 +23,7 @@ typedef struct {
   Shader *shader;
   const EffectUse *use;
   UniformSet values; // the script's
-  History *history;
+  Feedback *feedback;
   Texture *output;
   Texture *picture;      // the output, or its straight copy
   int picture_slot;      // 0 where nothing reads the picture
@@ -103,7 +103,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
                          false};
     bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
     if (input->feed == FEED_TARGET && !user_named_one)
-      texture = run->history->targets.items[input->target].front;
+      texture = run->feedback->targets.items[input->target].front;
     else if (input->feed == FEED_KEYBOARD)
       texture = feeds_keyboard();
     else
@@ -249,10 +249,10 @@ static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
   }
 }
 
-static void name_target(const Run *run, const HistoryTarget *target) {
+static void name_target(const Run *run, const FeedbackTarget *target) {
   char name[EFFECT_MAX_NAME];
   effect_name(run->shader, name, sizeof name);
-  texture_named(target->front, "%s: %s", name, target->name);
+  texture_named(target->front, "%s: %s", name, path_name(target->name));
 }
 
 // The pass's shader holds this use's values and inputs for as long as it draws.
@@ -264,9 +264,9 @@ static bool run_pass(const Run *run, const EffectPass *pass, Shader *pass_shader
     feed_input(run, pass_shader, &pass->inputs.items[i], run->media[i]);
   shader_values_changed(pass_shader);
 
-  HistoryTarget *target = pass->target == EFFECT_OUTPUT ? NULL : &run->history->targets.items[pass->target];
+  FeedbackTarget *target = pass->target == EFFECT_OUTPUT ? NULL : &run->feedback->targets.items[pass->target];
   bool ready =
-      (!target || !reads_target(pass, pass->target) || history_flip(target, pass->may_leave_gaps, error)) &&
+      (!target || !reads_target(pass, pass->target) || feedback_flip(target, pass->may_leave_gaps, error)) &&
       state_push(error);
   if (ready) {
     Texture *canvas = target ? target->front : run->output;
@@ -292,9 +292,9 @@ static Shader *shader_of_pass(const Run *run, size_t index) {
 static bool run_passes(Run *run, size_t count, Error *error) {
   const Effect *effect = run->shader->effect;
   // Drawing a paused frame again must not step its feedback.
-  bool repeats = frame_now()->phase == PHASE_REDRAW && run->history->frames > 0;
-  int frame = has_feedback(run->shader) ? run->history->frames - repeats : frame_now()->number;
-  run->history->frames += !repeats;
+  bool repeats = frame_now()->phase == PHASE_REDRAW && run->feedback->frames > 0;
+  int frame = has_feedback(run->shader) ? run->feedback->frames - repeats : frame_now()->number;
+  run->feedback->frames += !repeats;
   run->media = effect->media.items;
   pass_info = (PassInfo){.output = run->output, .frame = frame};
   bool good = true;
@@ -327,40 +327,40 @@ static bool counts_frames(const Shader *shader) {
 // That frame is drawn again, aside, for whatever has not changed since to take its result.
 static bool follow_edit(const Run *run, Error *error) {
   const EffectSpec *spec = &run->shader->effect->spec;
-  History *history = run->history, aside = {0};
-  Frame now = *frame_now(), first = history->first_frame;
+  Feedback *feedback = run->feedback, aside = {0};
+  Frame now = *frame_now(), first = feedback->first_frame;
   memcpy(first.size, now.size, sizeof first.size);
   first.drawing = now.drawing;
   frame_enter(&first);
   Run again = *run;
-  again.history = &aside;
-  bool good = history_prepare(&aside, spec, run->output, uniform_value, &again, error) &&
+  again.feedback = &aside;
+  bool good = feedback_prepare(&aside, spec, run->output, uniform_value, &again, error) &&
               run_passes(&again, spec->passes.count - 1, error);
   frame_enter(&now);
   for (size_t i = 0; good && i < spec->passes.count; i++) {
     int target = spec->passes.items[i].target;
     if (carries_state(spec, &spec->passes.items[i]))
-      history_follow_first(&history->targets.items[target], aside.targets.items[target].front,
-                           counts_frames(shader_of_pass(run, i)));
+      feedback_follow_first(&feedback->targets.items[target], aside.targets.items[target].front,
+                            counts_frames(shader_of_pass(run, i)));
   }
-  history_free(&aside);
+  feedback_free(&aside);
   return good;
 }
 
 // A run that takes no checkpoints takes no saves either, and so needs no copy of the first frame.
 static bool run_frame(Run *run, Error *error) {
   const EffectSpec *spec = &run->shader->effect->spec;
-  History *history = run->history;
-  bool takes_saves = objects_have_copies() && effect_carries_state(run->shader), is_first = !history->frames;
-  if (takes_saves && !is_first && history->code_hash != run->shader->compiled.hash &&
+  Feedback *feedback = run->feedback;
+  bool takes_saves = objects_have_copies() && effect_carries_state(run->shader), is_first = !feedback->frames;
+  if (takes_saves && !is_first && feedback->code_hash != run->shader->compiled.hash &&
       !follow_edit(run, error))
     return false;
-  history->code_hash = run->shader->compiled.hash;
-  if (takes_saves && is_first) history->first_frame = *frame_now();
+  feedback->code_hash = run->shader->compiled.hash;
+  if (takes_saves && is_first) feedback->first_frame = *frame_now();
   if (!run_passes(run, spec->passes.count, error)) return false;
   ARRAY_EACH (pass, spec->passes)
     if (takes_saves && is_first && carries_state(spec, pass))
-      history_keep_first(&history->targets.items[pass->target]);
+      feedback_keep_first(&feedback->targets.items[pass->target]);
   return true;
 }
 
@@ -369,11 +369,11 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
     return error_set(error, "a compute shader cannot draw; dispatch it instead");
   batch_flush();
   const EffectSpec *spec = &shader->effect->spec;
-  History stateless = {0};
+  Feedback stateless = {0};
   Run run = {.shader = shader, .use = use, .output = state.setup.pass.canvas};
   run.picture = run.output;
   if (spec->targets.count) object_preserve(shader);
-  run.history = spec->targets.count ? history_for_use(&shader->histories, run.output) : &stateless;
+  run.feedback = spec->targets.count ? feedback_for_use(&shader->feedbacks, run.output) : &stateless;
   uniforms_assign(&run.values, &shader->values);
   if (use->uniforms)
     ARRAY_EACH (value, *use->uniforms) uniforms_put(&run.values, value);
@@ -381,7 +381,7 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
   budget_pause(PAUSE_DRAW, 1);
   NOTIFY(effect_began, (shader, run.picture_slot ? run.output : NULL));
   bool good = make_quad(error) && straighten_picture(&run, error) &&
-              history_prepare(run.history, spec, run.output, uniform_value, &run, error) &&
+              feedback_prepare(run.feedback, spec, run.output, uniform_value, &run, error) &&
               run_frame(&run, error);
   NOTIFY(effect_ended, ());
   budget_resume(PAUSE_DRAW, true);

@@ -93,7 +93,7 @@ bool particles_configure(Particles *particles, const Emitter *emitter, Texture *
   size_t count = (size_t)emitter->count, held = charge_for(emitter);
   if (held > particles->charged && !gpu_memory_admit(BYTES_EACH * count - particles->charged, error))
     return false;
-  object_preserve(particles);
+  object_will_change(particles, emitter, sizeof *emitter);
   gpu_memory_charge(&particles->charged, held);
   if (objects_recording() || !particles->emitter.count)
     particles->start.emitter = *emitter;
@@ -102,7 +102,6 @@ bool particles_configure(Particles *particles, const Emitter *emitter, Texture *
   particles->emitter = *emitter;
   OBJECT_ASSIGN(particles->texture, texture);
   if (particles->places.count > count) particles->places.count = particles->motions.count = count;
-  object_record(particles, emitter, sizeof *emitter);
   return true;
 }
 
@@ -184,16 +183,15 @@ static void emit(Particles *particles, double count, double age, double interval
   while (births-- > 0) give_birth(particles, &cone, age + (double)births * interval);
 }
 
-static void record_action(Particles *particles, const void *bytes, size_t size) {
-  object_record(particles, bytes, size);
+static void begin_action(Particles *particles, const void *bytes, size_t size) {
+  object_will_change(particles, bytes, size);
   if (objects_recording()) particles->start.actions = hash_bytes(particles->start.actions, bytes, size);
 }
 
 void particles_emit(Particles *particles, int count) {
-  object_preserve(particles);
+  begin_action(particles, &count, sizeof count);
   particles->emitter.rate = fmaxf(particles->emitter.rate, 0);
   emit(particles, count, 0, 0);
-  record_action(particles, &count, sizeof count);
 }
 
 static void move_and_bury(Particles *particles, Step step) {
@@ -209,7 +207,7 @@ static void move_and_bury(Particles *particles, Step step) {
 }
 
 void particles_update(Particles *particles, double seconds) {
-  object_preserve(particles);
+  begin_action(particles, &seconds, sizeof seconds);
   const Emitter *emitter = &particles->emitter;
   move_and_bury(particles, step_over(emitter, seconds));
   double rate =
@@ -217,7 +215,6 @@ void particles_update(Particles *particles, double seconds) {
   double due = particles->owed + rate * seconds, whole = floor(due + 1e-6); // sixty sixtieths must make one
   particles->owed = due - whole;
   if (rate > 0) emit(particles, whole, fmax(particles->owed, 0) / rate, 1 / rate);
-  record_action(particles, &seconds, sizeof seconds);
 }
 
 #define OPTION(first, last)                                                                                  \

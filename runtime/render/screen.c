@@ -330,6 +330,12 @@ void screen_set_canvas(Texture *copy) {
   screen.counted_version = screen.canvas->version;
 }
 
+// This also empties the drawing state, which may hold the run's objects.
+static void end_run(void) {
+  if (screen.canvas) screen_begin(true);
+}
+ROOT_STATE_MEMBER(screen, use, LIFETIME_RUN, end_run)
+
 static void release(void) {
   forget_before_top_level();
   object_drop(screen.canvas);

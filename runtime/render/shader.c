@@ -17,7 +17,7 @@ static void let_go_of_code(Shader *shader) {
 }
 
 static void free_state(Shader *shader) {
-  histories_free(&shader->histories);
+  feedbacks_free(&shader->feedbacks);
   uniforms_free(&shader->values);
   uniforms_free(&shader->initial_values);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/builtins.h"
-#include "render/history.h"
+#include "render/feedback.h"
 #include "render/shader_code.h"
 
 // Where one of the program's uniforms gets its value.
@@ -22,7 +22,7 @@ struct Shader {
   Compiled compiled;     // the code's, as is the effect
   Effect *effect;        // NULL for a built-in shader, and for an earlier pass
   Parameters parameters; // held; they go with the program
-  Histories histories;
+  Feedbacks feedbacks;
   UniformSet use_values; // where a binding gathers those of one use as an effect
   UniformSet overrides;  // from --set and from sliders
   UniformSet values;
@@ -41,7 +41,7 @@ Shader *shader_new_standard(const StandardStages *stages, Error *error);
 void shader_set_code(Shader *shader, ShaderCode *code);
 // Finds where each of the program's uniforms gets its value, and forgets what the program has been sent.
 void shader_link_values(Shader *shader);
-// Forgets its values and histories, as if it had just been loaded.
+// Forgets its values and feedback, as if it had just been loaded.
 void shader_forget_state(Shader *shader);
 // Call it after changing `values` directly, and object_preserve before.
 void shader_values_changed(Shader *shader);

@@ -8,7 +8,7 @@
 typedef struct {
   ShaderCode *code;
   UniformSet values, initial_values;
-  Histories histories;
+  Feedbacks feedbacks;
 } SavedShader;
 
 static void discard(void *contents) {
@@ -16,14 +16,14 @@ static void discard(void *contents) {
   shader_code_let_go(saved->code);
   uniforms_discard(&saved->values);
   uniforms_discard(&saved->initial_values);
-  histories_discard(&saved->histories);
+  feedbacks_discard(&saved->feedbacks);
   free(saved);
 }
 
 static void *save(void *object, void *spare) {
   const Shader *shader = object;
   SavedShader saved = {shader_code_share(shader->code), uniforms_save(&shader->values),
-                       uniforms_save(&shader->initial_values), histories_save(&shader->histories)};
+                       uniforms_save(&shader->initial_values), feedbacks_save(&shader->feedbacks)};
   if (spare) discard(spare);
   return memory_copy(&saved, sizeof saved);
 }
@@ -34,7 +34,7 @@ static void restore(void *object, void *contents) {
   if (shader->code != saved->code) shader_set_code(shader, saved->code);
   uniforms_assign(&shader->values, &saved->values);
   uniforms_assign(&shader->initial_values, &saved->initial_values);
-  histories_restore(&shader->histories, &saved->histories);
+  feedbacks_restore(&shader->feedbacks, &saved->feedbacks);
 }
 
 static void refresh(void *shader) { shader_link_values(shader); }

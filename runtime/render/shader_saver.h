@@ -1,4 +1,4 @@
-// A shader's contents in a checkpoint: its code, its values and its histories.
+// A shader's contents in a checkpoint: its code, its values and its feedback.
 #pragma once
 
 #include "base/versions.h"

@@ -35,6 +35,7 @@ static struct {
   double size_refused_at; // 0 until the wait has been timed
 } display;
 ROOT_STATE(display, LIFETIME_CONTEXT, NULL)
+ROOT_STATE_MEMBER(display, top_levels, LIFETIME_RUN, NULL)
 ROOT_REWOUND_MEMBER(display, top_levels)
 
 static int first_given(int option, int setting, int fallback) {

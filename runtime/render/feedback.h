@@ -10,38 +10,38 @@ typedef struct {
   Texture *front; // what was last drawn
   Texture *back;  // made for a pass that reads what it replaces
   Texture *first; // what the first frame drew, where a save may need it; or NULL
-} HistoryTarget;
+} FeedbackTarget;
 
 typedef struct {
   uint64_t canvas;  // its number
   unsigned drawing; // the one in which it was last used
   int frames;
   Frame first_frame;
-  uint64_t code_hash;           // of the shader that drew each target's `first`
-  ARRAY(HistoryTarget) targets; // as the description lists them
-} History;
+  uint64_t code_hash;            // of the shader that drew each target's `first`
+  ARRAY(FeedbackTarget) targets; // as the description lists them
+} Feedback;
 
-typedef ARRAY(History) Histories;
+typedef ARRAY(Feedback) Feedbacks;
 
-// The first use on a canvas in each frame gets one history, the second another, and so on.
-History *history_for_use(Histories *histories, const Texture *canvas);
+// The first use on a canvas in each frame gets one, the second another, and so on.
+Feedback *feedback_for_use(Feedbacks *feedbacks, const Texture *canvas);
 // Makes the targets match the description, keeping what the bottom left of each holds. `variable` gives the
 // value of a uniform that a size depends on, with `context`.
-bool history_prepare(History *history, const EffectSpec *spec, const Texture *output,
-                     bool (*variable)(void *context, const char *name, double *value), void *context,
-                     Error *error);
+bool feedback_prepare(Feedback *feedback, const EffectSpec *spec, const Texture *output,
+                      bool (*variable)(void *context, const char *name, double *value), void *context,
+                      Error *error);
 // Exchanges a target's two textures, so that the old front can be read while the new one is drawn.
 // With `leaves_gaps`, some of what the new front held will show.
-bool history_flip(HistoryTarget *target, bool leaves_gaps, Error *error);
+bool feedback_flip(FeedbackTarget *target, bool leaves_gaps, Error *error);
 // Follows the first frame.
-void history_keep_first(HistoryTarget *target);
+void feedback_keep_first(FeedbackTarget *target);
 // Follows an edit: `edited` is what the first frame draws now. It replaces the target if that has not changed
 // since the first frame, or with `by_texel`, each texel that has not.
-void history_follow_first(HistoryTarget *target, Texture *edited, bool by_texel);
-void history_free(History *history);
-void histories_free(Histories *histories);
+void feedback_follow_first(FeedbackTarget *target, Texture *edited, bool by_texel);
+void feedback_free(Feedback *feedback);
+void feedbacks_free(Feedbacks *feedbacks);
 
 // A copy that holds no references, for a checkpoint.
-Histories histories_save(const Histories *histories);
-void histories_restore(Histories *histories, const Histories *saved);
-void histories_discard(Histories *saved);
+Feedbacks feedbacks_save(const Feedbacks *feedbacks);
+void feedbacks_restore(Feedbacks *feedbacks, const Feedbacks *saved);
+void feedbacks_discard(Feedbacks *saved);

@@ -1,4 +1,4 @@
-#include "render/history.h"
+#include "render/feedback.h"
 
 #include "base/text.h"
 #include "dialects/size_expression.h"
@@ -11,27 +11,27 @@
 
 enum { KEPT_WHILE_IDLE = 8, IDLE_DRAWINGS = 3 };
 
-void history_free(History *history) {
-  ARRAY_EACH (target, history->targets) {
+void feedback_free(Feedback *feedback) {
+  ARRAY_EACH (target, feedback->targets) {
     free(target->name);
     object_drop(target->front);
     object_drop(target->back);
     object_drop(target->first);
   }
-  ARRAY_FREE(history->targets);
+  ARRAY_FREE(feedback->targets);
 }
 
-void histories_free(Histories *histories) {
-  ARRAY_EACH (history, *histories) history_free(history);
-  ARRAY_FREE(*histories);
+void feedbacks_free(Feedbacks *feedbacks) {
+  ARRAY_EACH (feedback, *feedbacks) feedback_free(feedback);
+  ARRAY_FREE(*feedbacks);
 }
 
-Histories histories_save(const Histories *histories) {
-  Histories saved = {0};
-  ARRAY_EACH (history, *histories) {
-    History copy = *history;
+Feedbacks feedbacks_save(const Feedbacks *feedbacks) {
+  Feedbacks saved = {0};
+  ARRAY_EACH (feedback, *feedbacks) {
+    Feedback copy = *feedback;
     memset(&copy.targets, 0, sizeof copy.targets);
-    ARRAY_EACH (target, history->targets) {
+    ARRAY_EACH (target, feedback->targets) {
       ARRAY_PUSH(copy.targets, *target);
       ARRAY_LAST(copy.targets).name = string_copy(target->name);
       if (target->back && target->back->object.is_scratch) ARRAY_LAST(copy.targets).back = NULL;
@@ -41,43 +41,43 @@ Histories histories_save(const Histories *histories) {
   return saved;
 }
 
-void histories_restore(Histories *histories, const Histories *saved) {
-  histories_free(histories);
-  *histories = histories_save(saved);
-  ARRAY_EACH (history, *histories)
-    ARRAY_EACH (target, history->targets) {
+void feedbacks_restore(Feedbacks *feedbacks, const Feedbacks *saved) {
+  feedbacks_free(feedbacks);
+  *feedbacks = feedbacks_save(saved);
+  ARRAY_EACH (feedback, *feedbacks)
+    ARRAY_EACH (target, feedback->targets) {
       object_retain(target->front);
       object_retain(target->back);
       object_retain(target->first);
     }
 }
 
-void histories_discard(Histories *saved) {
-  ARRAY_EACH (history, *saved) {
-    ARRAY_EACH (target, history->targets) free(target->name);
-    ARRAY_FREE(history->targets);
+void feedbacks_discard(Feedbacks *saved) {
+  ARRAY_EACH (feedback, *saved) {
+    ARRAY_EACH (target, feedback->targets) free(target->name);
+    ARRAY_FREE(feedback->targets);
   }
   ARRAY_FREE(*saved);
 }
 
 // A few may rest for any time, as when an effect is switched off; canvases that come and go must not pile up.
-static void forget_idle(Histories *histories) {
-  for (size_t i = 0; histories->count > KEPT_WHILE_IDLE && i < histories->count; i++) {
-    if (frame_now()->drawing - histories->items[i].drawing <= IDLE_DRAWINGS) continue;
-    history_free(&histories->items[i]);
-    ARRAY_REMOVE(*histories, i);
+static void forget_idle(Feedbacks *feedbacks) {
+  for (size_t i = 0; feedbacks->count > KEPT_WHILE_IDLE && i < feedbacks->count; i++) {
+    if (frame_now()->drawing - feedbacks->items[i].drawing <= IDLE_DRAWINGS) continue;
+    feedback_free(&feedbacks->items[i]);
+    ARRAY_REMOVE(*feedbacks, i);
   }
 }
 
-History *history_for_use(Histories *histories, const Texture *canvas) {
-  ARRAY_EACH (history, *histories) {
-    if (history->canvas != canvas->object.number || history->drawing == frame_now()->drawing) continue;
-    history->drawing = frame_now()->drawing;
-    return history;
+Feedback *feedback_for_use(Feedbacks *feedbacks, const Texture *canvas) {
+  ARRAY_EACH (feedback, *feedbacks) {
+    if (feedback->canvas != canvas->object.number || feedback->drawing == frame_now()->drawing) continue;
+    feedback->drawing = frame_now()->drawing;
+    return feedback;
   }
-  forget_idle(histories);
-  ARRAY_PUSH(*histories, (History){.canvas = canvas->object.number, .drawing = frame_now()->drawing});
-  return &ARRAY_LAST(*histories);
+  forget_idle(feedbacks);
+  ARRAY_PUSH(*feedbacks, (Feedback){.canvas = canvas->object.number, .drawing = frame_now()->drawing});
+  return &ARRAY_LAST(*feedbacks);
 }
 
 typedef struct {
@@ -106,7 +106,7 @@ static bool read_side(const char *expression, Sizing *sizing, int *side, Error *
   return true;
 }
 
-static bool fit_target(HistoryTarget *target, const EffectTarget *wanted, Sizing *sizing, Error *error) {
+static bool fit_target(FeedbackTarget *target, const EffectTarget *wanted, Sizing *sizing, Error *error) {
   static const Format FORMATS[] = {
       [PRECISION_BYTE] = FORMAT_RGBA8, [PRECISION_HALF] = FORMAT_RGBA16F, [PRECISION_FLOAT] = FORMAT_RGBA32F};
   TextureSpec spec = {.width = sizing->output->spec.width,
@@ -132,29 +132,29 @@ static bool fit_target(HistoryTarget *target, const EffectTarget *wanted, Sizing
   return true;
 }
 
-static HistoryTarget take_by_name(History *history, const char *name) {
-  for (size_t i = 0; i < history->targets.count; i++) {
-    HistoryTarget found = history->targets.items[i];
+static FeedbackTarget take_by_name(Feedback *feedback, const char *name) {
+  for (size_t i = 0; i < feedback->targets.count; i++) {
+    FeedbackTarget found = feedback->targets.items[i];
     if (strcmp(found.name, name) != 0) continue;
-    ARRAY_REMOVE(history->targets, i);
+    ARRAY_REMOVE(feedback->targets, i);
     return found;
   }
-  return (HistoryTarget){.name = string_copy(name)};
+  return (FeedbackTarget){.name = string_copy(name)};
 }
 
-bool history_prepare(History *history, const EffectSpec *spec, const Texture *output, SizeVariable variable,
-                     void *context, Error *error) {
-  History former = *history;
-  memset(&history->targets, 0, sizeof history->targets);
-  ARRAY_EACH (wanted, spec->targets) ARRAY_PUSH(history->targets, take_by_name(&former, wanted->name));
-  history_free(&former);
+bool feedback_prepare(Feedback *feedback, const EffectSpec *spec, const Texture *output,
+                      SizeVariable variable, void *context, Error *error) {
+  Feedback former = *feedback;
+  memset(&feedback->targets, 0, sizeof feedback->targets);
+  ARRAY_EACH (wanted, spec->targets) ARRAY_PUSH(feedback->targets, take_by_name(&former, wanted->name));
+  feedback_free(&former);
   Sizing sizing = {output, variable, context};
   for (size_t i = 0; i < spec->targets.count; i++)
-    if (!fit_target(&history->targets.items[i], &spec->targets.items[i], &sizing, error)) return false;
+    if (!fit_target(&feedback->targets.items[i], &spec->targets.items[i], &sizing, error)) return false;
   return true;
 }
 
-bool history_flip(HistoryTarget *target, bool leaves_gaps, Error *error) {
+bool feedback_flip(FeedbackTarget *target, bool leaves_gaps, Error *error) {
   Texture *front = target->front, *back = target->back;
   if (!back) back = texture_new(&front->spec, NULL, format_layout(front->spec.format), error);
   if (!back) return false;
@@ -171,7 +171,7 @@ bool history_flip(HistoryTarget *target, bool leaves_gaps, Error *error) {
   return true;
 }
 
-static void keep_as_first(HistoryTarget *target, Texture *picture) {
+static void keep_as_first(FeedbackTarget *target, Texture *picture) {
   TextureSpec spec = picture->spec;
   spec.is_uncharged = true;
   Error ignored;
@@ -183,7 +183,7 @@ static void keep_as_first(HistoryTarget *target, Texture *picture) {
   target_copy(picture, texture_rect(picture), target->first, 0, 0);
 }
 
-void history_keep_first(HistoryTarget *target) { keep_as_first(target, target->front); }
+void feedback_keep_first(FeedbackTarget *target) { keep_as_first(target, target->front); }
 
 typedef struct {
   float channels[4];
@@ -198,7 +198,7 @@ static Texel *read_texels(Texture *texture, Rect rect) {
   return texels;
 }
 
-void history_follow_first(HistoryTarget *target, Texture *edited, bool by_texel) {
+void feedback_follow_first(FeedbackTarget *target, Texture *edited, bool by_texel) {
   if (edited->spec.shape != SHAPE_FLAT) return;
   Rect rect = texture_rect(edited);
   if (target->first && target->first->spec.width < rect.width) rect.width = target->first->spec.width;
