@@ -126,11 +126,12 @@ size_t interpreter_memory_used(void) { return memory.used; }
 
 bool interpreter_is_near_cap(void) { return memory.used > memory.cap / 2; }
 
-// Lua catches a finalizer's errors, and shrinks nothing that it has no memory for.
+// Lua catches a finalizer's errors, so the call needs no protection.
 void interpreter_collect(lua_State *L) {
   watchdog_arm(L);
   lua_gc(L, LUA_GCCOLLECT);
   watchdog_disarm();
+  lua_sethook(L, NULL, 0, 0);
 }
 
 struct Look {

@@ -129,11 +129,13 @@ static int run_callbacks(lua_State *L) {
   return 0;
 }
 
+// Files that have failed before keep their error, and their trial, until a step shows that they work here.
+static bool is_suspect(void) {
+  return reload_on_trial() && sketch.cause == CAUSE_FILES && stands(&sketch.faults.undone);
+}
+
 static void keep_save(void) {
-  if (reload_on_trial() && sketch.cause == CAUSE_FILES) {
-    editions_judge(sketch.lua, true);
-    sketch.faults.undone = (Fault){0};
-  }
+  if (reload_on_trial() && sketch.cause == CAUSE_FILES && !is_suspect()) editions_judge(sketch.lua, true);
   reload_settle(sketch.lua, true);
 }
 
@@ -184,9 +186,8 @@ static void take_save(const char *saved, bool is_news) {
   sketch.cause = !saved && frame_now()->is_replayed ? CAUSE_REPLAY : CAUSE_FILES;
   if (sketch.cause == CAUSE_REPLAY && !editions_runs_last_tried()) return; // it failed at the time
   if (sketch.cause == CAUSE_FILES) editions_note_try();
-  // Files that have failed before keep their error until a step shows that they work here.
-  bool is_suspect = saved && !is_news && editions_verdict() == VERDICT_BAD;
-  Save save = {saved, saved && !is_news && !is_suspect, NULL};
+  bool has_failed = saved && !is_news && editions_verdict() == VERDICT_BAD;
+  Save save = {saved, saved && !is_news && !has_failed, NULL};
   if (sketch.cause == CAUSE_REPLAY) save = (Save){NULL, true, keep_loaded_texts};
   Fault fault = {0};
   if (!try_save(&save, &fault)) {
@@ -194,7 +195,7 @@ static void take_save(const char *saved, bool is_news) {
     return;
   }
   if (sketch.cause == CAUSE_FILES) editions_note_running(EDITION_NEWEST);
-  sketch.faults.undone = is_suspect ? sketch.refusal : (Fault){0};
+  sketch.faults.undone = has_failed ? sketch.refusal : (Fault){0};
 }
 
 static bool obey(Tuning tuning) {
@@ -213,6 +214,7 @@ static bool tune(void) { return obey(parameters_take_tuning()); }
 static bool reload(const char *saved_asset) {
   bool is_behind = editions_is_behind();
   if (!is_behind && !saved_asset) return tune();
+  if (is_behind && is_suspect()) reload_settle(sketch.lua, false);
   app_note_save();
   float_mirror_start_over();
   Tuning tuning = parameters_take_tuning();
@@ -255,8 +257,8 @@ static bool frame(void) {
       note_failed_save(&fault);
       continue;
     }
-    bool is_suspect = sketch.cause == CAUSE_FILES && stands(&sketch.faults.undone);
-    if (!is_suspect || frame_now()->phase == PHASE_STEP) keep_save();
+    if (is_suspect() && frame_now()->phase == PHASE_STEP) sketch.faults.undone = (Fault){0};
+    if (!is_suspect()) keep_save();
     if (good) sketch.faults.stopped = (Fault){0};
     return good;
   }

@@ -112,6 +112,19 @@ def test_going_back_under_broken_files_runs_the_last_good_save(live, mistake):
     assert session.eval("total") == "211" and session.errors() == []
 
 
+def test_broken_files_that_never_stepped_do_not_become_the_last_good_save(live):
+    session = live(adder(1))
+    session.step(10)
+    session.save("main.lua", adder(100))
+    session.step()
+    session.save("main.lua", adder(7, frame="oops()"))
+    session.step()
+    session.command("seek 4")
+    session.save("main.lua", adder(7, frame="oops_again()"))
+    session.step(2)
+    assert session.eval("total") == "204"
+
+
 def test_a_save_that_the_state_refused_runs_from_an_earlier_moment(live):
     session = live(adder(1))
     session.step(10)
