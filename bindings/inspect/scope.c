@@ -1,8 +1,8 @@
 #include "inspect/scope.h"
 
+#include "graph/access.h"
 #include "host/environment.h"
 #include "host/sources.h"
-#include "reload/access.h"
 #include "reload/reload.h"
 
 bool scope_is_in_main_file(const Local *local) { return strcmp(local->file, sources_main_path()) == 0; }
@@ -35,7 +35,8 @@ Locals scope_locals(lua_State *L) {
   Locals all = {0}, distinct = {0};
   for (int i = 0; graph && i < (int)graph->nodes.count; i++) {
     const Node *node = &graph->nodes.items[i];
-    if (node->kind != NODE_CELL || !node->of_file || strcmp(node->name, "_ENV") == 0) continue;
+    if (node->kind != NODE_CELL || !node->of_file || node->dormant || strcmp(node->name, "_ENV") == 0)
+      continue;
     lua_Debug info;
     access_push_node(graph, i);
     lua_getinfo(L, ">S", &info);

@@ -1,10 +1,11 @@
 // Reads compiled functions, in the form that Lua's ldump.c writes.
-#include "lua/internals.h"
+#include "lua/internals_bytecode.h"
 
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/text.h"
 
+#include <lauxlib.h>
 #include <stdio.h>
 
 typedef struct {
@@ -120,8 +121,8 @@ static void dump_end_function(DumpReader *reader, DumpFunction *function) {
 
 // Even stripped bytecode holds line numbers, and the slots of captured locals, which an edit elsewhere moves.
 // Only the rest is hashed. Lua limits the nesting of functions to 200.
-static uint64_t hash_function(DumpReader *reader, uint64_t hash,
-                              bool outermost) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static uint64_t hash_function(DumpReader *reader, uint64_t hash, bool outermost) {
   DumpFunction function = dump_begin_function(reader);
   hash = hash_bytes(hash, function.body.chars, function.body.length);
   if (!outermost)
@@ -172,6 +173,7 @@ enum {
   OP_LOADI = 1,
   OP_LOADF = 2,
   OP_LOADK = 3,
+  OP_LOADNIL = 8,
   OP_GETUPVAL = 9,
   OP_GETTABUP = 11,
   OP_GETTABLE = 12,
@@ -183,10 +185,69 @@ enum {
   OP_SELF = 20,
   OP_CALL = 68,
   OP_TAILCALL = 69,
+  OP_RETURN = 70,
   OP_SETLIST = 78,
   OP_CLOSURE = 79
 };
 enum { REGISTERS = 256, ZERO_AS_SBX = 0xFFFF, LINE_IS_ANCHORED = 0x80, MAX_NAME = 96 };
+
+// NOLINTNEXTLINE(misc-no-recursion): Lua limits the nesting of functions to 200
+static void list_functions(Chunk *chunk, DumpReader *reader, bool is_inner) {
+  const unsigned char *dump = (const unsigned char *)chunk->dump.chars;
+  DumpReader start = *reader;
+  DumpFunction function = dump_begin_function(reader);
+  size_t index = chunk->functions.count;
+  if (is_inner)
+    ARRAY_PUSH(chunk->functions,
+               (InnerFunction){function.shape, 0, (size_t)(start.next - dump),
+                               (size_t)((const unsigned char *)function.captures - dump), 0});
+  for (size_t i = 0; i < function.children; i++) list_functions(chunk, reader, true);
+  dump_end_function(reader, &function);
+  if (!is_inner) return;
+  uint64_t hash = hash_function(&start, 0, true);
+  for (size_t i = 0; i < function.upvalue_names.count; i++) {
+    DumpString name = dump_string(&function.upvalue_names.start);
+    hash = hash_bytes(hash, name.chars, name.length);
+  }
+  chunk->functions.items[index].fingerprint = hash;
+  chunk->functions.items[index].end = (size_t)(reader->next - dump);
+}
+
+Chunk internals_read_chunk(lua_State *L) {
+  Chunk chunk = {0};
+  DumpReader reader = dump_open(L, &chunk.dump, false);
+  list_functions(&chunk, &reader, false);
+  return chunk;
+}
+
+// Writes a chunk whose registers are the function's upvalues: `local a, b, c; return function ... end`.
+bool internals_push_closure_maker(lua_State *L, const Chunk *chunk, const InnerFunction *function) {
+  enum { SMALL = 0x80, CLOSES_UPVALUES = 1 << 15 }; // the first marks the last byte of a size
+  uint32_t count = (uint32_t)function->shape.upvalues;
+  if (count > REGISTERS - 4) return false;
+  const char *dump = chunk->dump.chars;
+  DumpReader source = {(const unsigned char *)dump + HEADER_BYTES};
+  dump_string(&source);
+  const unsigned char start[] = {SMALL, SMALL, 0, 0, (unsigned char)(count + 2), SMALL | 3},
+                      middle[] = {SMALL, SMALL, SMALL | 1}, end[] = {SMALL, SMALL, SMALL, SMALL};
+  const uint32_t code[] = {OP_LOADNIL | count << 16, OP_CLOSURE | count << 7,
+                           OP_RETURN | count << 7 | CLOSES_UPVALUES | 2 << 16};
+  Text made = {0};
+  text_append(&made, dump, (size_t)((const char *)source.next - dump));
+  made.chars[HEADER_BYTES - 1] = 0; // the chunk's own upvalues
+  text_append(&made, (const char *)start, sizeof start);
+  text_append(&made, (const char *)code, sizeof code);
+  text_append(&made, (const char *)middle, sizeof middle);
+  size_t captures = made.length + function->captures - function->start;
+  text_append(&made, dump + function->start, function->end - function->start);
+  text_append(&made, (const char *)end, sizeof end);
+  for (uint32_t i = 0; i < count; i++)
+    memcpy(made.chars + captures + i * sizeof(Capture), &(Capture){1, (unsigned char)i, 0}, sizeof(Capture));
+  bool loaded = luaL_loadbufferx(L, made.chars, made.length, "=", "b") == LUA_OK;
+  if (!loaded) lua_pop(L, 1);
+  free(made.chars);
+  return loaded;
+}
 
 typedef struct {
   unsigned op, a, b, c, bx;

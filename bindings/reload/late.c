@@ -2,23 +2,17 @@
 
 #include "base/hash.h"
 #include "base/object.h"
-#include "base/root.h"
+#include "graph/access.h"
+#include "graph/snapshot.h"
 #include "host/modules.h"
 #include "host/standard.h"
 #include "host/watchdog.h"
 #include "lua/args.h"
 #include "lua/library.h"
 #include "os/budget.h"
-#include "reload/access.h"
 #include "reload/base.h"
-#include "reload/snapshot.h"
 
 #include <lauxlib.h>
-
-static struct { Graph *base; } late;
-ROOT_STATE(late, LIFETIME_RUN, NULL)
-
-void late_set_base(Graph *graph) { late.base = graph; }
 
 void late_push_names(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, "luster.late_modules"); }
 
@@ -40,29 +34,37 @@ static bool was_there(lua_State *L, int former) {
   return same;
 }
 
-static void add_written_fields(const Graph *before, int node, int base_node) {
+static void add_written_fields(Graph *base, const Graph *before, int node, int base_node) {
   lua_State *L = before->L;
   push_former_fields(before, node);
   int former = lua_gettop(L);
   access_push_node(before, node);
   for (lua_pushnil(L); lua_next(L, former + 1); lua_settop(L, former + 2)) {
     if (was_there(L, former)) continue;
-    Value value = graph_take(late.base, false);
+    Value value = graph_take(base, false);
     lua_pushvalue(L, -1);
-    graph_set_field(late.base, base_node, (Field){graph_take(late.base, true), value});
+    Value key = graph_take(base, true);
+    // What is appended to a list that has grown follows the top level's own items.
+    if (key.form == IS_INTEGER && (lua_Integer)key.bits > graph_list(before, node).count &&
+        key.bits <= lua_rawlen(L, former + 1))
+      key = integer_value(graph_list(base, base_node).count + 1);
+    graph_set_field(base, base_node, (Field){key, value});
   }
   lua_pop(L, 2);
 }
 
 // Whatever the module wrote into the base's tables, package.loaded included, is now how they start.
 static void extend_base(const Graph *before) {
-  int known = (int)late.base->nodes.count;
+  Graph *base = base_graph_to_change();
+  int known = (int)base->nodes.count;
   for (int i = 0; i < (int)before->nodes.count; i++) {
-    int base_node =
-        before->nodes.items[i].kind == NODE_TABLE ? graph_find(late.base, before->nodes.items[i].id) : -1;
-    if (base_node >= 0 && base_node < known) add_written_fields(before, i, base_node);
+    int base_node = before->nodes.items[i].kind == NODE_TABLE && !before->nodes.items[i].is_skipped
+                        ? graph_find(base, before->nodes.items[i].id)
+                        : -1;
+    if (base_node >= 0 && base_node < known) add_written_fields(base, before, i, base_node);
   }
-  graph_scan(late.base);
+  graph_scan(base);
+  base_add_texts(base->L);
 }
 
 // The host's own work is not the script's: it meets no cap, and no finalizer may run in the middle of it.
@@ -96,12 +98,12 @@ static int load_late(lua_State *L) {
   const char *name = lua_tostring(L, 1);
   lua_pushcfunction(L, modules_load);
   lua_pushvalue(L, 1);
-  if (base_graph()) late.base = base_graph_to_change();
   bool collecting, was_recording = objects_recording();
   lua_State *running = begin_host_work(L, &collecting);
-  Graph *before = late.base ? snapshot_environment(late.base->L, false) : NULL;
+  Graph *before = base_graph() ? snapshot_environment(base_graph()->L, false) : NULL;
+  if (before) graph_scan_near(before);
   Moment moment = standard_enter_top_level(L, (lua_Integer)hash_string(0, name));
-  objects_set_recording(was_recording || late.base);
+  objects_set_recording(was_recording || before);
   end_host_work(L, running, collecting);
 
   bool loaded = lua_pcall(L, 1, 2, 0) == LUA_OK;

@@ -2,10 +2,8 @@
 // every save, so that it follows the same rule as the rest.
 #pragma once
 
-#include "reload/graph.h"
+#include <lua.h>
 
-// The base that late modules are added to; NULL while there is none.
-void late_set_base(Graph *base);
 // Makes `require` run each such module as a top level of its own.
 void late_open(lua_State *L);
 // Pushes the list of their names, in the order in which they were required.

@@ -1,6 +1,8 @@
 #include "reload/match.h"
 
-#include "reload/likeness.h"
+#include "graph/items.h"
+#include "graph/likeness.h"
+#include "reload/moves.h"
 
 // A pair that some place suggests, where another place might suggest otherwise.
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
   ARRAY(Candidate) candidates;
   Map candidate_index;
   ARRAY(Ranked) heap; // the best first
+  size_t moves_followed;
   uint64_t *old_signatures, *fresh_signatures;
 } Matcher;
 
@@ -62,9 +65,9 @@ static const Candidate *heap_pop(Matcher *matcher) {
   return &matcher->candidates.items[best.candidate];
 }
 
-// A name says a little more than an index. In a list whose length has changed, a position says little, and
-// contents not much more.
-typedef enum { SAME_PLACE, SAME_INDEX, SAME_CONTENTS, SAME_POSITION } Evidence;
+// A name says a little more than an index, or than a name that is set differently now. An item that has moved
+// within its list says little.
+typedef enum { SAME_PLACE, SAME_INDEX, SAME_CONTENTS } Evidence;
 
 // One place holds `old` in the last run and `fresh` in the new. That settles it unless either is shared; then
 // pairs wait their turn, by how alike they are and how many of their places agree.
@@ -83,8 +86,8 @@ static void propose(Matcher *matcher, Value old, Value fresh, Evidence evidence)
     ARRAY_PUSH(matcher->candidates, (Candidate){old.node, fresh.node, 0, alike});
   }
   Candidate *candidate = &matcher->candidates.items[*index];
-  if (evidence >= SAME_CONTENTS) {
-    heap_push(matcher, (Ranked){candidate->likeness - (evidence == SAME_CONTENTS ? 2 : 3), *index});
+  if (evidence == SAME_CONTENTS) {
+    heap_push(matcher, (Ranked){candidate->likeness - 2, *index});
     return;
   }
   int votes = ++candidate->votes, places = old_places < fresh_places ? old_places : fresh_places;
@@ -95,7 +98,7 @@ static void propose(Matcher *matcher, Value old, Value fresh, Evidence evidence)
 
 typedef struct {
   uint64_t signature;
-  uint64_t tiebreak; // among equals: an item's position, or what a key leads to
+  uint64_t tiebreak; // among equals: what the key leads to
   int node;
 } Signed;
 
@@ -107,52 +110,105 @@ static int compare_signed(const void *left, const void *right) {
   return (a->tiebreak > b->tiebreak) - (a->tiebreak < b->tiebreak);
 }
 
-static SignedList sign(const Graph *graph, const int *counterparts, List fields, bool keys, uint64_t **memo) {
+static SignedList sign_keys(const Graph *graph, const int *counterparts, int node, uint64_t **memo) {
   SignedList list = {0};
-  for (int i = 0; i < fields.count; i++) {
-    Value value = keys ? fields.items[i].key : fields.items[i].value;
-    if (value.form != IS_OBJECT || counterparts[value.node] >= 0) continue;
-    uint64_t tiebreak = keys ? signature(graph, fields.items[i].value, memo) : (uint64_t)i;
-    ARRAY_PUSH(list, (Signed){signature(graph, value, memo), tiebreak, value.node});
-  }
+  EACH_FIELD (field, graph, node)
+    if (field->key.form == IS_OBJECT && counterparts[field->key.node] < 0)
+      ARRAY_PUSH(list, (Signed){signature(graph, field->key, memo), signature(graph, field->value, memo),
+                                field->key.node});
   if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_signed);
   return list;
 }
 
-// For objects that no key or position identifies: those made alike are counterparts.
-static void pair_by_contents(Matcher *matcher, List old_fields, List fresh_fields, bool keys) {
+// The keys that were edited are paired in the order in which their graphs list them.
+static void pair_edited_keys(Matcher *matcher, int old_table, int fresh_table) {
+  const Match *match = &matcher->match;
+  ARRAY(Field) keys[2] = {0};
+  EACH_FIELD (field, match->old, old_table)
+    if (field->key.form == IS_OBJECT && match->fresh_of[field->key.node] < 0)
+      ARRAY_PUSH(keys[0], (Field){.value = field->key});
+  EACH_FIELD (field, match->fresh, fresh_table)
+    if (field->key.form == IS_OBJECT && match->old_of[field->key.node] < 0)
+      ARRAY_PUSH(keys[1], (Field){.value = field->key});
+  int *old_of = items_correspond(
+      (Items){match->old, {keys[0].items, (int)keys[0].count}, &matcher->old_signatures},
+      (Items){match->fresh, {keys[1].items, (int)keys[1].count}, &matcher->fresh_signatures}, false);
+  for (size_t i = 0; i < keys[1].count; i++)
+    if (old_of[i] >= 0) pair(matcher, keys[0].items[old_of[i]].value.node, keys[1].items[i].value.node);
+  free(old_of);
+  ARRAY_FREE(keys[0]);
+  ARRAY_FREE(keys[1]);
+}
+
+// For objects that exist only as keys: those made alike are counterparts.
+static void pair_keys(Matcher *matcher, int old_table, int fresh_table) {
   Match *match = &matcher->match;
-  SignedList old = sign(match->old, match->fresh_of, old_fields, keys, &matcher->old_signatures);
-  SignedList fresh = sign(match->fresh, match->old_of, fresh_fields, keys, &matcher->fresh_signatures);
+  SignedList old = sign_keys(match->old, match->fresh_of, old_table, &matcher->old_signatures);
+  SignedList fresh = sign_keys(match->fresh, match->old_of, fresh_table, &matcher->fresh_signatures);
   for (size_t i = 0, j = 0; i < old.count && j < fresh.count;) {
     const Signed *a = &old.items[i], *b = &fresh.items[j];
-    if (a->signature == b->signature && keys) pair(matcher, a->node, b->node);
-    if (a->signature == b->signature && !keys)
-      propose(matcher, object_value(a->node), object_value(b->node), SAME_CONTENTS);
+    if (a->signature == b->signature) pair(matcher, a->node, b->node);
     i += a->signature <= b->signature;
     j += b->signature <= a->signature;
   }
   ARRAY_FREE(old);
   ARRAY_FREE(fresh);
+  pair_edited_keys(matcher, old_table, fresh_table);
 }
 
-static void propose_fields(Matcher *matcher, int fresh, bool object_keys, Evidence of_items) {
+// Of two variables that stop sharing a table, the one whose line is as it was keeps it.
+static Evidence evidence_of(const Matcher *matcher, int holder, const Field *old, const Field *fresh) {
   const Match *match = &matcher->match;
-  List list = graph_list(match->fresh, fresh);
+  bool has_parted = old->value.form == IS_OBJECT && old_node(matcher, old->value.node)->references >
+                                                        fresh_node(matcher, fresh->value.node)->references;
+  if (has_parted && !edit_keeps_initial_value(match->edit, graph_place_name(match->fresh, holder, fresh)))
+    return SAME_INDEX;
+  return fresh->key.form == IS_INTEGER && fresh_node(matcher, holder)->kind != NODE_CELL ? SAME_INDEX
+                                                                                         : SAME_PLACE;
+}
+
+static void propose_fields(Matcher *matcher, int fresh, bool object_keys, List skipped) {
+  const Match *match = &matcher->match;
   EACH_FIELD (field, match->fresh, fresh) {
-    if (field->value.form != IS_OBJECT || (field->key.form == IS_OBJECT) != object_keys) continue;
+    if (field->value.form != IS_OBJECT || (field->key.form == IS_OBJECT) != object_keys ||
+        list_holds(skipped, field))
+      continue;
     const Field *counterpart = match_old_field(match, fresh, field);
     if (counterpart)
-      propose(matcher, counterpart->value, field->value, list_holds(list, field) ? of_items : SAME_PLACE);
+      propose(matcher, counterpart->value, field->value, evidence_of(matcher, fresh, counterpart, field));
   }
 }
 
+static void propose_items(Matcher *matcher, List old, List fresh) {
+  const Match *match = &matcher->match;
+  int first = 0;
+  while (first < fresh.count && fresh.items[first].value.form != IS_OBJECT) first++;
+  if (first == fresh.count) return;
+  int *old_of = items_correspond((Items){match->old, old, &matcher->old_signatures},
+                                 (Items){match->fresh, fresh, &matcher->fresh_signatures}, true);
+  for (int i = first; i < fresh.count; i++)
+    if (old_of[i] >= 0)
+      propose(matcher, old.items[old_of[i]].value, fresh.items[i].value,
+              old_of[i] == i && old.count == fresh.count ? SAME_INDEX : SAME_CONTENTS);
+  free(old_of);
+}
+
 static void explore_function(Matcher *matcher, int old, int fresh) {
-  EACH_FIELD (upvalue, matcher->match.fresh, fresh)
-    EACH_FIELD (counterpart, matcher->match.old, old)
-      if (old_node(matcher, counterpart->value.node)->content_hash ==
-          fresh_node(matcher, upvalue->value.node)->content_hash)
+  const Match *match = &matcher->match;
+  EACH_FIELD (upvalue, match->fresh, fresh) {
+    const Node *cell = fresh_node(matcher, upvalue->value.node);
+    Span name = graph_cell_name(match->fresh, upvalue->value.node);
+    const Rename *rename = cell->of_file ? NULL : renames_to(&match->edit->names, name_hash(name));
+    EACH_FIELD (counterpart, match->old, old) {
+      const Node *former = old_node(matcher, counterpart->value.node);
+      Span former_name = graph_cell_name(match->old, counterpart->value.node);
+      bool is_private =
+          !cell->of_file && !former->of_file &&
+          (span_equals(name, former_name) || (rename && span_equals(rename->from, former_name)));
+      if (is_private || former->content_hash == cell->content_hash)
         propose(matcher, counterpart->value, upvalue->value, SAME_PLACE);
+    }
+  }
 }
 
 static void explore(Matcher *matcher, int fresh) {
@@ -163,9 +219,13 @@ static void explore(Matcher *matcher, int fresh) {
     explore_function(matcher, old, fresh);
     return;
   }
-  List old_list = graph_list(match->old, old), fresh_list = graph_list(match->fresh, fresh);
-  if (old_list.count != fresh_list.count) pair_by_contents(matcher, old_list, fresh_list, false);
-  propose_fields(matcher, fresh, false, old_list.count != fresh_list.count ? SAME_POSITION : SAME_INDEX);
+  // The integer keys of a table with gaps, such as a grid's rows, say more than the items do.
+  bool is_list =
+      after->kind == NODE_TABLE && !graph_has_holes(match->old, old) && !graph_has_holes(match->fresh, fresh);
+  List list = is_list ? graph_list(match->fresh, fresh) : (List){0};
+  if (list.count) propose_items(matcher, graph_list(match->old, old), list);
+  propose_fields(matcher, fresh, false, list);
+  if (after->kind == NODE_TABLE) moves_find_in_table(&matcher->match, fresh);
   if (before->metatable >= 0 && after->metatable >= 0)
     propose(matcher, object_value(before->metatable), object_value(after->metatable), SAME_PLACE);
   if (after->count && graph_fields(match->fresh, fresh)[after->count - 1].key.form == IS_OBJECT)
@@ -174,42 +234,36 @@ static void explore(Matcher *matcher, int fresh) {
 
 // Comes last, once the keys that are held anywhere else have their counterparts.
 static void explore_object_keys(Matcher *matcher, int fresh) {
-  const Match *match = &matcher->match;
-  int old = match->old_of[fresh];
-  pair_by_contents(matcher, (List){graph_fields(match->old, old), old_node(matcher, old)->count},
-                   (List){graph_fields(match->fresh, fresh), fresh_node(matcher, fresh)->count}, true);
-  propose_fields(matcher, fresh, true, SAME_INDEX);
+  pair_keys(matcher, matcher->match.old_of[fresh], fresh);
+  propose_fields(matcher, fresh, true, (List){0});
+}
+
+static void follow_move(Matcher *matcher, Move move) {
+  if (old_node(matcher, move.from.holder)->kind == NODE_CELL &&
+      fresh_node(matcher, move.to.holder)->kind == NODE_CELL) {
+    pair(matcher, move.from.holder, move.to.holder);
+    ARRAY_PUSH(matcher->match.named_cells, move.to.holder);
+  } else if (move.from.field && move.to.field) {
+    propose(matcher, move.from.field->value, move.to.field->value, SAME_PLACE);
+  }
 }
 
 enum { REPEATED = INT32_MAX };
-
-static Map index_cells(const Graph *graph) {
-  Map cells = {0};
-  for (size_t i = 0; i < graph->nodes.count; i++) {
-    if (!graph->nodes.items[i].of_file) continue;
-    int *slot = map_slot(&cells, graph->nodes.items[i].content_hash);
-    *slot = *slot < 0 ? (int)i : REPEATED;
-  }
-  return cells;
-}
 
 // What needs no guessing: the environment, objects that both runs share, and a file's locals whose name is
 // their own. A function's locals go by the closures that hold them.
 static void pair_certainties(Matcher *matcher) {
   Match *match = &matcher->match;
   for (int i = 0; i < ENVIRONMENT_NODES; i++) pair(matcher, i, i);
-  Map old_cells = index_cells(match->old), fresh_cells = index_cells(match->fresh);
   for (int i = 0; i < (int)match->fresh->nodes.count; i++) {
     const Node *node = fresh_node(matcher, i);
     int old = node->kind == NODE_PLAIN ? -1 : graph_find(match->old, node->id);
-    if (node->of_file && map_get(&fresh_cells, node->content_hash) == i)
-      old = map_get(&old_cells, node->content_hash);
+    if (node->of_file && map_get(&match->fresh_cells, node->content_hash) == i)
+      old = map_get(&match->old_cells, node->content_hash);
     if (old < 0 || old == REPEATED) continue;
     pair(matcher, old, i);
     if (node->kind == NODE_CELL && match->old_of[i] == old) ARRAY_PUSH(match->named_cells, i);
   }
-  map_free(&old_cells);
-  map_free(&fresh_cells);
 }
 
 static Map index_unmatched_functions(const Graph *graph, const int *counterparts) {
@@ -223,7 +277,7 @@ static Map index_unmatched_functions(const Graph *graph, const int *counterparts
 }
 
 // A function that was only renamed is still held by whatever the sketch gave it to, and its later edits must
-// reach there. Its locals are not followed, since a renamed variable is new.
+// reach there.
 static void pair_renamed_functions(Matcher *matcher) {
   const Match *match = &matcher->match;
   Map old = index_unmatched_functions(match->old, match->fresh_of);
@@ -239,19 +293,34 @@ static void pair_renamed_functions(Matcher *matcher) {
   map_free(&fresh);
 }
 
-Match match_graphs(const Graph *old, Graph *fresh) {
-  Matcher matcher = {
-      .match = {old, fresh, .old_of = graph_new_indices(fresh), .fresh_of = graph_new_indices(old)}};
-  pair_certainties(&matcher);
-  while (matcher.unexplored.count || matcher.heap.count || matcher.with_object_keys.count) {
-    if (matcher.unexplored.count) {
-      explore(&matcher, matcher.unexplored.items[--matcher.unexplored.count]);
-    } else if (matcher.heap.count) {
-      const Candidate *best = heap_pop(&matcher);
-      pair(&matcher, best->old, best->fresh);
+static void follow_all_leads(Matcher *matcher) {
+  for (;;) {
+    if (matcher->unexplored.count) {
+      explore(matcher, matcher->unexplored.items[--matcher->unexplored.count]);
+    } else if (matcher->moves_followed < matcher->match.moves.count) {
+      follow_move(matcher, matcher->match.moves.items[matcher->moves_followed++]);
+    } else if (matcher->heap.count) {
+      const Candidate *best = heap_pop(matcher);
+      pair(matcher, best->old, best->fresh);
+    } else if (matcher->with_object_keys.count) {
+      explore_object_keys(matcher, matcher->with_object_keys.items[--matcher->with_object_keys.count]);
     } else {
-      explore_object_keys(&matcher, matcher.with_object_keys.items[--matcher.with_object_keys.count]);
+      return;
     }
+  }
+}
+
+Match match_graphs(const Graph *old, Graph *fresh, const Edit *edit, const Stashes *stashes) {
+  enum { MAX_ROUNDS = 8 };
+  Matcher matcher = {.match = {old, fresh, edit, stashes, new_indices(fresh->nodes.count),
+                               new_indices(old->nodes.count), graph_index_cells(old),
+                               .fresh_cells = graph_index_cells(fresh)}};
+  pair_certainties(&matcher);
+  follow_all_leads(&matcher);
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    moves_find(&matcher.match);
+    if (matcher.moves_followed == matcher.match.moves.count) break;
+    follow_all_leads(&matcher);
   }
   pair_renamed_functions(&matcher);
   ARRAY_FREE(matcher.unexplored);
@@ -268,10 +337,15 @@ void match_free(Match *match) {
   free(match->old_of);
   free(match->fresh_of);
   ARRAY_FREE(match->named_cells);
+  ARRAY_FREE(match->moves);
+  map_free(&match->old_cells);
+  map_free(&match->fresh_cells);
+  map_free(&match->moved_from);
+  map_free(&match->moved_to);
 }
 
 static const Field *counterpart_field(const Graph *there, const int *counterparts, int node, Value key) {
-  if (key.form == IS_OBJECT && counterparts[key.node] < 0) return NULL;
+  if (counterparts[node] < 0 || (key.form == IS_OBJECT && counterparts[key.node] < 0)) return NULL;
   return graph_field(there, counterparts[node],
                      key.form == IS_OBJECT ? object_value(counterparts[key.node]) : key);
 }
@@ -282,9 +356,4 @@ const Field *match_old_field(const Match *match, int fresh_node, const Field *fr
 
 const Field *match_fresh_field(const Match *match, int old_node, const Field *old_field) {
   return counterpart_field(match->fresh, match->fresh_of, old_node, old_field->key);
-}
-
-bool match_agrees(const Match *match, Value old, Value fresh) {
-  if (old.form != IS_OBJECT || fresh.form != IS_OBJECT) return same_value(old, fresh);
-  return match->old_of[fresh.node] == old.node;
 }

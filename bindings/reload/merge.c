@@ -1,78 +1,32 @@
 #include "reload/merge.h"
 
-#include "reload/access.h"
+#include "graph/access.h"
+#include "lua/order.h"
+#include "reload/lists.h"
+#include "reload/stash.h"
 
-static bool is_kept(const Plan *plan, int fresh) {
-  return fresh >= 0 && plan->verdicts[fresh].fate == FATE_KEPT;
-}
-
-// Pushes what a value of the new run is in the running sketch.
-static void push_outcome(const Plan *plan, Value value) {
-  if (is_kept(plan, value.node))
+void merge_push_fresh(const Merge *merge, Value value) {
+  const Plan *plan = merge->plan;
+  if (plan_keeps(plan, value.node))
     access_push_node(plan->snapshot->graph, plan->verdicts[value.node].running);
   else
     access_push(plan->match->fresh, value);
 }
 
-// Says which objects of a graph are to give way to others, and pushes those.
-typedef struct {
-  const Graph *graph;
-  const Graph *source;
-  int *successor; // a node of `source` for each node of `graph`, or -1
-} Exchange;
-
-static bool gives_way(const Exchange *exchange, Value value) {
-  return value.node >= 0 && exchange->successor[value.node] >= 0;
-}
-
-static void push_exchanged(const Exchange *exchange, Value value) {
-  if (gives_way(exchange, value))
-    access_push_node(exchange->source, exchange->successor[value.node]);
-  else
-    access_push(exchange->graph, value);
-}
-
-static void exchange_within(const Exchange *exchange, int node, bool spare_loops) {
-  const Graph *graph = exchange->graph;
-  const Node *holder = &graph->nodes.items[node];
-  EACH_FIELD (field, graph, node) {
-    bool moves = gives_way(exchange, field->key);
-    if (!moves && !gives_way(exchange, field->value)) continue;
-    if (spare_loops && holder->kind == NODE_THREAD && (lua_Integer)field->key.bits < 0) continue;
-    if (moves) {
-      access_push(graph, field->key);
-      lua_pushnil(graph->L);
-      access_set(graph, node);
-    }
-    push_exchanged(exchange, field->key);
-    push_exchanged(exchange, field->value);
-    access_set(graph, node);
-  }
-  if (!gives_way(exchange, object_value(holder->metatable))) return;
-  push_exchanged(exchange, object_value(holder->metatable));
-  access_set_metatable(graph, node);
-}
-
 // Wherever the running sketch stores a function, or something that starts over, it gets the new one.
-static Map replace_everywhere(const Plan *plan) {
-  const Graph *running = plan->snapshot->graph, *fresh = plan->match->fresh;
-  Exchange exchange = {running, fresh, graph_new_indices(running)};
-  Map predecessors = {0};
-  for (int i = 0; i < (int)fresh->nodes.count; i++) {
+void merge_choose_successors(Merge *merge) {
+  const Plan *plan = merge->plan;
+  for (int i = 0; i < (int)plan->match->fresh->nodes.count; i++) {
     const Verdict *verdict = &plan->verdicts[i];
-    if (verdict->fate != FATE_REPLACES || verdict->running != verdict->own) continue;
-    exchange.successor[verdict->own] = i;
-    *map_slot(&predecessors, (uintptr_t)fresh->nodes.items[i].id) = verdict->own;
+    if (verdict->fate == FATE_REPLACES && verdict->running == verdict->own)
+      merge->exchange.successors[verdict->own] = (Successor){plan->match->fresh, i};
   }
-  for (int i = 0; i < (int)running->nodes.count; i++) exchange_within(&exchange, i, true);
-  free(exchange.successor);
-  return predecessors;
 }
 
 static void join_upvalues(const Plan *plan, int function) {
   const Graph *running = plan->snapshot->graph, *fresh = plan->match->fresh;
   EACH_FIELD (upvalue, fresh, function) {
-    if (!is_kept(plan, upvalue->value.node)) continue;
+    if (!plan_keeps(plan, upvalue->value.node)) continue;
     int cell = plan->verdicts[upvalue->value.node].running;
     access_push_node(fresh, function);
     access_push_node(running, cell);
@@ -84,74 +38,194 @@ static void join_upvalues(const Plan *plan, int function) {
 // The new run's own objects must point at the running ones, not at those that are being thrown away.
 static void connect_newcomers(const Plan *plan) {
   const Graph *fresh = plan->match->fresh;
-  Exchange exchange = {fresh, plan->snapshot->graph, graph_new_indices(fresh)};
+  Exchange exchange = exchange_new(fresh);
   ARRAY_EACH (node, plan->order)
-    if (is_kept(plan, *node)) exchange.successor[*node] = plan->verdicts[*node].running;
+    if (plan_keeps(plan, *node))
+      exchange.successors[*node] = (Successor){plan->snapshot->graph, plan->verdicts[*node].running};
   for (int i = 0; i < (int)fresh->nodes.count; i++) {
     if (fresh->nodes.items[i].kind == NODE_FUNCTION)
       join_upvalues(plan, i);
-    else if (!is_kept(plan, i))
+    else if (!plan_keeps(plan, i))
       exchange_within(&exchange, i, false);
   }
-  free(exchange.successor);
+  exchange_free(&exchange);
 }
 
 // A variable that has been switched to something else stays so when what it started on starts over.
-static bool was_switched(const Plan *plan, int holder, const Field *field) {
-  const Match *match = plan->match;
-  int old = match->old_of[field->value.node];
-  if (match->old->nodes.items[old].references == 1 || !plan->at_home[old]) return false;
-  push_outcome(plan, field->key);
-  access_get(plan->snapshot->graph, plan->verdicts[holder].running);
-  bool switched = lua_topointer(match->fresh->L, -1) != match->fresh->nodes.items[field->value.node].id;
-  lua_pop(match->fresh->L, 1);
-  return switched;
+static bool was_switched(const Plan *plan, Value old, Value running) {
+  return plan->match->old->nodes.items[old.node].references > 1 && plan->at_home[old.node] &&
+         !plan_is_untouched(plan, old, running);
 }
 
-static bool starts_over(const Plan *plan, Value value) {
-  return value.form == IS_OBJECT && plan->verdicts[value.node].differs;
+// A counter that the top level advances keeps the steps that the sketch has added.
+static bool push_count(const Merge *merge, uint64_t name, Value old, Value fresh, Value running) {
+  long long start;
+  if (fresh.form != IS_INTEGER || running.form != IS_INTEGER ||
+      (old.form != IS_INTEGER && old.form != IS_NIL) ||
+      !edit_keeps_counter(merge->plan->match->edit, name, &start))
+    return false;
+  lua_pushinteger(
+      merge->plan->match->fresh->L,
+      (lua_Integer)(running.bits + fresh.bits - (old.form == IS_NIL ? (uint64_t)start : old.bits)));
+  return true;
 }
 
-static void write_changed_fields(const Plan *plan, int node, Names *started_over) {
+// Whether a running value outranks an initial value that has changed.
+static bool outranks(const Merge *merge, int holder, const Field *field, Value old, Value running) {
+  const Plan *plan = merge->plan;
+  if (field->value.form == IS_OBJECT || running.form == IS_NIL || plan_is_untouched(plan, old, running))
+    return false;
+  const Edit *edit = plan->match->edit;
+  uint64_t name = graph_place_name(plan->match->fresh, holder, field);
+  // The sketch would have overwritten a new initial value by now, unless the line that did so has gone.
+  if (old.form == IS_NIL)
+    return syntax_uses(&edit->fresh, name).assignments != 1 || !syntax_uses(&edit->old, name).assignments;
+  return merge->resized && (!edit->changes_code || edit_keeps_initial_value(edit, name));
+}
+
+void merge_push_value(const Merge *merge, int holder, const Field *field, Value old, Value running) {
+  const Plan *plan = merge->plan;
+  const Graph *fresh = plan->match->fresh;
+  Value value = field->value;
+  bool agrees = match_agrees(plan->match, old, value), is_untouched = plan_is_untouched(plan, old, running);
+  if (!agrees && !is_untouched &&
+      push_count(merge, graph_place_name(fresh, holder, field), old, value, running))
+    return;
+  if (agrees ? !plan_starts_over(plan, value) || was_switched(plan, old, running)
+             : outranks(merge, holder, field, old, running)) {
+    exchange_push(&merge->exchange, running);
+    return;
+  }
+  merge_push_fresh(merge, value);
+  bool is_same = plan_keeps(plan, value.node) && plan->verdicts[value.node].running == running.node;
+  bool is_news = running.form != IS_NIL && !(merge->resized && is_untouched && value.form != IS_OBJECT &&
+                                             !plan->match->edit->changes_code);
+  if (is_news && !is_same && !(agrees && plan->verdicts[value.node].taken_over))
+    names_add(merge->names, STARTED_OVER, fresh, holder, field->key);
+}
+
+static void write_changed_fields(const Merge *merge, int node, List list) {
+  const Plan *plan = merge->plan;
   const Match *match = plan->match;
-  List list = graph_list(match->fresh, node);
   EACH_FIELD (field, match->fresh, node) {
+    if (list_holds(list, field)) continue;
     const Field *counterpart = match_old_field(match, node, field);
-    bool agrees = counterpart && match_agrees(match, counterpart->value, field->value);
-    if (agrees &&
-        (!starts_over(plan, field->value) || (!list_holds(list, field) && was_switched(plan, node, field))))
+    if (counterpart && match_agrees(match, counterpart->value, field->value) &&
+        !plan_starts_over(plan, field->value))
       continue;
-    if (counterpart && !(agrees && plan->verdicts[field->value.node].taken_over))
-      names_add(started_over, plan, node, field);
-    if (agrees && list_holds(list, field)) continue; // it has been replaced, wherever it has moved to
-    push_outcome(plan, field->key);
-    push_outcome(plan, field->value);
+    if (!counterpart && map_get(&match->moved_to, place_key(node, field->key)) >= 0) continue;
+    merge_push_fresh(merge, field->key);
+    merge_push_value(merge, node, field, counterpart ? counterpart->value : NIL_VALUE,
+                     plan_running_value(plan, plan->verdicts[node].running, match->fresh, field->key));
     access_set(plan->snapshot->graph, plan->verdicts[node].running);
   }
 }
 
-static void remove_deleted_fields(const Plan *plan, int node) {
+// Takes the top level's part out of a table such as a grid's row, and says whether the sketch's is left.
+static bool keeps_additions(const Merge *merge, Value old, Value running) {
+  const Plan *plan = merge->plan;
+  const Graph *base = plan->match->old, *graph = plan->snapshot->graph;
+  if (!graph_is_table(base, old) || !plan_is_untouched(plan, old, running) ||
+      plan->match->fresh_of[old.node] >= 0 || !graph_is_item(base, old.node) ||
+      plan_is_record(plan, base, old.node))
+    return false;
+  int inherited = 0;
+  EACH_FIELD (field, base, old.node)
+    inherited += plan_running_value(plan, running.node, base, field->key).form != IS_NIL;
+  if (inherited == graph->nodes.items[running.node].count || graph_list(base, old.node).count) return false;
+  EACH_FIELD (field, base, old.node) {
+    access_push(base, field->key);
+    lua_pushnil(base->L);
+    access_set(graph, running.node);
+  }
+  return true;
+}
+
+static void remove_deleted_fields(const Merge *merge, int node, List list) {
+  const Plan *plan = merge->plan;
   const Match *match = plan->match;
-  int old = match->old_of[node];
+  int old = match->old_of[node], holder = plan->verdicts[node].running;
   EACH_FIELD (field, match->old, old) {
-    if (match_fresh_field(match, old, field)) continue;
+    if (list_holds(list, field) || match_fresh_field(match, old, field)) continue;
+    Value running = plan_running_value(plan, holder, match->old, field->key);
+    if (keeps_additions(merge, field->value, running)) continue;
+    if (map_get(&match->moved_from, place_key(old, field->key)) < 0) stash_drop(merge, old, field, running);
     int successor = field->key.form == IS_OBJECT ? match->fresh_of[field->key.node] : -1;
     if (successor >= 0 && plan->verdicts[successor].fate != FATE_NEW)
-      push_outcome(plan, object_value(successor));
+      merge_push_fresh(merge, object_value(successor));
     else
       access_push(match->old, field->key);
     lua_pushnil(match->old->L);
-    access_set(plan->snapshot->graph, plan->verdicts[node].running);
+    access_set(plan->snapshot->graph, holder);
   }
 }
 
-static void write_changed_metatable(const Plan *plan, int node) {
+static void write_changed_metatable(const Merge *merge, int node) {
+  const Plan *plan = merge->plan;
   const Match *match = plan->match;
-  int before = match->old->nodes.items[match->old_of[node]].metatable,
+  int before = match->old_of[node] < 0 ? -1 : match->old->nodes.items[match->old_of[node]].metatable,
       after = match->fresh->nodes.items[node].metatable;
   if (after < 0 ? before < 0 : before >= 0 && match->old_of[after] == before) return;
-  push_outcome(plan, after < 0 ? (Value){0, -1, IS_NIL} : object_value(after));
+  merge_push_fresh(merge, after < 0 ? NIL_VALUE : object_value(after));
   access_set_metatable(plan->snapshot->graph, plan->verdicts[node].running);
+}
+
+static void write_differences(const Merge *merge, int node) {
+  const Match *match = merge->plan->match;
+  int old = match->old_of[node];
+  bool is_sequence = lists_are_sequences(merge->plan, node);
+  if (old >= 0) remove_deleted_fields(merge, node, is_sequence ? graph_list(match->old, old) : (List){0});
+  write_changed_fields(merge, node, is_sequence ? graph_list(match->fresh, node) : (List){0});
+  if (is_sequence) lists_merge(merge, node);
+  write_changed_metatable(merge, node);
+}
+
+static void push_name(lua_State *L, Span name) {
+  lua_pushlstring(L, name.start, (size_t)(name.end - name.start));
+}
+
+static void write_move(const Merge *merge, const Move *move) {
+  const Plan *plan = merge->plan;
+  const Graph *fresh = plan->match->fresh, *graph = plan->snapshot->graph;
+  if (plan->match->old_of[move->to.holder] == move->from.holder &&
+      fresh->nodes.items[move->to.holder].kind == NODE_CELL)
+    return;
+  Value running = plan_moved_value(plan, move), old = move->from.field ? move->from.field->value : NIL_VALUE;
+  if (!move->from.field) {
+    push_name(fresh->L, move->from.name);
+    lua_pushnil(fresh->L);
+    access_set(graph, plan_running_holder(plan, move->from.holder));
+  }
+  push_name(fresh->L, move->to.name);
+  if (move->to.field)
+    merge_push_value(merge, move->to.holder, move->to.field, old, running);
+  else
+    exchange_push(&merge->exchange, running);
+  bool is_kept = plan_keeps(plan, move->to.holder);
+  access_set(is_kept ? graph : fresh, is_kept ? plan->verdicts[move->to.holder].running : move->to.holder);
+}
+
+static void inherit_places_among_keys(const Exchange *exchange) {
+  for (int i = 0; i < (int)exchange->graph->nodes.count; i++) {
+    if (!exchange->successors[i].graph) continue;
+    exchange_push(exchange, object_value(i));
+    access_push_node(exchange->graph, i);
+    order_inherit(exchange->graph->L, -2, -1);
+    lua_pop(exchange->graph->L, 2);
+  }
+}
+
+void merge_apply(const Merge *merge) {
+  const Plan *plan = merge->plan;
+  inherit_places_among_keys(&merge->exchange);
+  for (int i = 0; i < (int)plan->snapshot->graph->nodes.count; i++)
+    exchange_within(&merge->exchange, i, true);
+  connect_newcomers(plan);
+  ARRAY_EACH (node, plan->order) {
+    NodeKind kind = plan->match->fresh->nodes.items[*node].kind;
+    if (plan_keeps(plan, *node) && (kind == NODE_TABLE || kind == NODE_CELL)) write_differences(merge, *node);
+  }
+  ARRAY_EACH (move, plan->match->moves) write_move(merge, move);
 }
 
 // A counterpart that is thrown away was never the sketch's, so its finalizer must not run.
@@ -163,45 +237,16 @@ static void disarm_counterpart(const Plan *plan, int node) {
   access_set_metatable(fresh, node);
 }
 
-static void become_base(const Plan *plan, int node) {
+void merge_rebind(const Plan *plan) {
   Graph *fresh = plan->match->fresh;
-  disarm_counterpart(plan, node);
-  if (fresh->nodes.items[node].kind == NODE_CELL)
-    access_push_node(fresh, node); // its function has been joined to the running cell
-  else
-    push_outcome(plan, object_value(node));
-  graph_rebind(fresh, node);
-}
-
-Map merge_apply(const Plan *plan, Names *started_over) {
-  Map predecessors = replace_everywhere(plan);
-  connect_newcomers(plan);
   ARRAY_EACH (node, plan->order) {
-    NodeKind kind = plan->match->fresh->nodes.items[*node].kind;
-    if (!is_kept(plan, *node) || (kind != NODE_TABLE && kind != NODE_CELL)) continue;
-    remove_deleted_fields(plan, *node);
-    write_changed_fields(plan, *node, started_over);
-    write_changed_metatable(plan, *node);
+    if (!plan_keeps(plan, *node)) continue;
+    disarm_counterpart(plan, *node);
+    if (fresh->nodes.items[*node].kind == NODE_CELL)
+      access_push_node(fresh, *node); // its function has been joined to the running cell
+    else
+      access_push_node(plan->snapshot->graph, plan->verdicts[*node].running);
+    graph_rebind(fresh, *node);
   }
-  ARRAY_EACH (node, plan->order)
-    if (is_kept(plan, *node)) become_base(plan, *node);
-  return predecessors;
-}
-
-void merge_undo(const Snapshot *snapshot, const Map *predecessors) {
-  snapshot_restore(snapshot);
-  const Graph *before = snapshot->graph;
-  Graph *now = graph_new(before->L, false);
-  for (int i = 0; i < (int)before->nodes.count; i++) {
-    if (before->nodes.items[i].kind != NODE_THREAD) continue;
-    access_push_node(before, i);
-    graph_take(now, false);
-  }
-  graph_scan(now);
-  Exchange exchange = {now, before, graph_new_indices(now)};
-  for (size_t i = 0; i < now->nodes.count; i++)
-    exchange.successor[i] = map_get(predecessors, (uintptr_t)now->nodes.items[i].id);
-  for (int i = 0; i < (int)now->nodes.count; i++) exchange_within(&exchange, i, true);
-  free(exchange.successor);
-  graph_free(now);
+  graph_index_again(fresh);
 }

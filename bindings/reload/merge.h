@@ -1,11 +1,26 @@
 // Carries out a plan: new code replaces old, and the differences go into the running state.
 #pragma once
 
-#include "reload/names.h"
+#include "graph/exchange.h"
+#include "graph/names.h"
+#include "reload/plan.h"
 
-// Afterwards the new run's graph describes the running objects, and so is the base for the next save.
-// Returns, for each object that took another's place, the snapshot's node for that other. The caller frees
-// it.
-Map merge_apply(const Plan *plan, Names *started_over);
-// Restores the snapshot, and takes the new objects back from coroutines, which a snapshot cannot rewind.
-void merge_undo(const Snapshot *snapshot, const Map *predecessors);
+typedef struct {
+  const Plan *plan;
+  Exchange exchange; // over the snapshot
+  Names *names;
+  bool resized;          // the two runs saw different windows
+  struct Losses *losses; // what is leaving the running state
+} Merge;
+
+// Adds the new run's functions, and whatever starts over, to the exchange.
+void merge_choose_successors(Merge *merge);
+// Makes the exchange, and writes the differences.
+void merge_apply(const Merge *merge);
+// Makes the new run's graph describe the running objects, so that it can be the next base.
+void merge_rebind(const Plan *plan);
+
+// Pushes what a value of the new run is in the running sketch.
+void merge_push_fresh(const Merge *merge, Value value);
+// Pushes what a field of the new run is to hold, given what it started as last time and what it is now.
+void merge_push_value(const Merge *merge, int holder, const Field *field, Value old, Value running);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "reload/graph.h"
+#include "graph/graph.h"
 #include "session/fault.h"
 
 // Records the current environment, in which a top level has just run. The result goes to base_replace after a

@@ -39,6 +39,7 @@ FLOOR_PLAN = """
     bindings/lua
     bindings/host
     bindings/outside
+    bindings/graph
     bindings/reload
     bindings/inspect
     bindings/libraries

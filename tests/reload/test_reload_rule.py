@@ -11,7 +11,7 @@ from harness import ROOT, Session
 
 # Each report is worked out by hand, for three frames on either side of the save.
 CORNERS = {
-    "a grown list starts over when a value in it is edited": ("5,7,7,7", """
+    "a grown list keeps its additions when a value in it is edited": ("5,7,7,7,7,7,7", """
         local list = {<<1|5>>}
         function update() list[#list + 1] = 7 end
         function report() return table.concat(list, ",") end"""),
@@ -19,11 +19,11 @@ CORNERS = {
         local list = {1}
         function update() list[#list + 1] = <<7|8>> end
         function report() return table.concat(list, ",") end"""),
-    "a list inside an item starts over alone": ("6 0.5", """
+    "a list inside an item is edited alone": ("6 0.5", """
         local balls = {{x = 0, color = {<<1|0.5>>, 0, 0}}}
         function update() balls[1].x = balls[1].x + 1 end
         function report() return balls[1].x .. " " .. balls[1].color[1] end"""),
-    "a grid counted from zero is one list": ("12 3", """
+    "a grid counted from zero keeps its other cells": ("12 6", """
         local grid = {[0] = {[0] = <<1|9>>, 0}, {[0] = 0, 0}}
         function update() grid[0][0], grid[1][1] = grid[0][0] + 1, grid[1][1] + 1 end
         function report() return grid[0][0] .. " " .. grid[1][1] end"""),
@@ -32,13 +32,13 @@ CORNERS = {
         local bodies = {<<|{t = 0}, >>sun, moon}
         function update() for _, body in ipairs(bodies) do body.t = body.t + 1 end end
         function report() return bodies[1].t .. " " .. moon.t .. " " .. tostring(bodies[2] == sun) end"""),
-    "linked items start over with their lists": ("3 true", """
+    "linked items keep their state when their lists grow": ("6 true", """
         local points, springs = {}, {}
         for i = 1, <<3|4>> do points[i] = {y = 0} end
         for i = 2, #points do springs[i - 1] = {a = points[i - 1], b = points[i]} end
         function update() for _, point in ipairs(points) do point.y = point.y + 1 end end
         function report() return points[1].y .. " " .. tostring(springs[1].b == points[2]) end"""),
-    "a list that starts over is new in its aliases too": ("true 2", """
+    "an edited list is still the one that its aliases hold": ("true 2", """
         local palette = {<<1|2>>}
         local user = {}
         function update() user.palette = user.palette or palette end
@@ -64,7 +64,7 @@ CORNERS = {
         local scene = title
         function update() scene = level end
         function report() return title.text .. " " .. scene.text end"""),
-    "a renamed closure is new": ("3", """
+    "a renamed closure keeps its count": ("6", """
         local function counter() local n = 0; return function() n = n + 1; return n end end
         local <<a|b>> = counter()
         function update() last = <<a|b>>() end
@@ -199,7 +199,7 @@ CORNERS = {
         end
         function update() tail().age = tail().age + 1 end
         function report() return select(2, tail()) .. " " .. tail().age .. " " .. tail().size end"""),
-    "50,000 lists, each inside the next": ("3 2", """
+    "50,000 lists, each inside the next": ("6 2", """
         local nest = {<<1|2>>}
         for _ = 1, 50000 do nest = {nest, 0} end
         function update() nest[2] = nest[2] + 1 end
@@ -280,13 +280,13 @@ def test_an_undone_save_gives_back_what_it_released(live):
 
 
 @pytest.mark.parametrize("make, resume", [("wrap", "script()"), ("create", "assert(coroutine.resume(script))")])
-def test_a_coroutine_that_an_error_ended_starts_over(live, make, resume):
+def test_a_coroutine_outlives_the_save_that_failed_in_it(live, make, resume):
     session = run_edits(live, f"""
         count = 0
         local function step() count = count + <<1|oops|10>> end
         local script = coroutine.{make}(function() while true do step(); coroutine.yield() end end)
         function update() {resume} end""", saves=2)
-    assert session.errors() == [] and session.eval("count") == "33"
+    assert session.errors() == [] and session.eval("count") == "36"
 
 
 def test_a_coroutine_that_has_finished_stays_so(live):

@@ -1,4 +1,4 @@
-#include "reload/access.h"
+#include "graph/access.h"
 
 void access_push_node(const Graph *graph, int node) {
   lua_rawgeti(graph->L, LUA_REGISTRYINDEX, graph->anchors);

@@ -1,8 +1,8 @@
-#include "reload/likeness.h"
+#include "graph/likeness.h"
 
 #include "base/hash.h"
+#include "graph/access.h"
 #include "lua/internals.h"
-#include "reload/access.h"
 
 enum { SIGNATURE_DEPTH = 4, FIELDS_SAMPLED = 256 };
 
@@ -47,6 +47,33 @@ float likeness(const Graph *old, int old_node, const Graph *fresh, int fresh_nod
   }
   default: return old->nodes.items[old_node].content_hash == fresh->nodes.items[fresh_node].content_hash;
   }
+}
+
+static bool look_the_same(Value a, Value b) {
+  return a.form == b.form && (a.form == IS_OBJECT || a.bits == b.bits);
+}
+
+bool look_alike(const Graph *old, int old_node, const Graph *fresh, int fresh_node) {
+  const Node *a = &old->nodes.items[old_node], *b = &fresh->nodes.items[fresh_node];
+  if (a->kind != b->kind || a->count != b->count || a->content_hash != b->content_hash) return false;
+  const Field *counterpart = graph_fields(old, old_node);
+  EACH_FIELD (field, fresh, fresh_node) {
+    if (!look_the_same(counterpart->key, field->key) || !look_the_same(counterpart->value, field->value))
+      return false;
+    counterpart++;
+  }
+  return true;
+}
+
+bool share_a_label(const Graph *old, int old_node, const Graph *fresh, int fresh_node) {
+  EACH_FIELD (field, fresh, fresh_node) {
+    if (field->value.form != IS_PLAIN || field->key.form != IS_PLAIN ||
+        !fresh->nodes.items[field->value.node].name)
+      continue;
+    const Field *counterpart = graph_field(old, old_node, field->key);
+    if (counterpart && same_value(counterpart->value, field->value)) return true;
+  }
+  return false;
 }
 
 // NOLINTBEGIN(misc-no-recursion): SIGNATURE_DEPTH bounds it

@@ -1,7 +1,7 @@
 // Reaching the live objects behind a graph's nodes. No metamethod ever runs.
 #pragma once
 
-#include "reload/graph.h"
+#include "graph/graph.h"
 
 // A cell is pushed as the function that holds it.
 void access_push_node(const Graph *graph, int node);

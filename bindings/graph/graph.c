@@ -1,17 +1,19 @@
-#include "reload/graph.h"
+#include "graph/graph.h"
 
 #include "base/hash.h"
+#include "graph/access.h"
 #include "host/environment.h"
 #include "host/upvalues.h"
 #include "lua/box.h"
 #include "lua/internals.h"
 #include "lua/mat4.h"
 #include "lua/vector.h"
+#include "outside/io_library.h"
 
-Graph *graph_new(lua_State *L, bool comparable) {
+Graph *graph_new(lua_State *L, bool is_base) {
   Graph *graph = memory_new(1, sizeof *graph);
   lua_newtable(L);
-  *graph = (Graph){.L = L, .anchors = luaL_ref(L, LUA_REGISTRYINDEX), .comparable = comparable};
+  *graph = (Graph){.L = L, .anchors = luaL_ref(L, LUA_REGISTRYINDEX), .is_base = is_base};
   ARRAY_RESERVE(graph->fields, 1);
   return graph;
 }
@@ -47,9 +49,8 @@ void graph_discard(Graph *graph) {
   free(graph);
 }
 
-int *graph_new_indices(const Graph *graph) {
-  size_t count = graph->nodes.count;
-  return memset(memory_resize(NULL, count, sizeof(int)), 0xFF, count * sizeof(int));
+int *new_indices(size_t count) {
+  return memset(memory_resize(NULL, count + 1, sizeof(int)), 0xFF, (count + 1) * sizeof(int));
 }
 
 static void anchor(const Graph *graph, int node, int index) {
@@ -68,22 +69,27 @@ static void classify_userdata(lua_State *L, Node *node) {
   if (box && box->object) node->content_hash = hash_string(object_content_hash(box->object), box->type->name);
   if (vector) node->content_hash = hash_bytes(0, vector->values, (size_t)vector->size * sizeof(double));
   if (matrix) node->content_hash = hash_bytes(1, matrix, sizeof *matrix);
-  // Nothing tells whether two files were opened alike.
-  if (!box && !vector && !matrix && luaL_testudata(L, -1, LUA_FILEHANDLE))
-    node->content_hash = (uintptr_t)node->id;
+  if (!box && !vector && !matrix) io_fingerprint(L, -1, &node->content_hash);
 }
 
 static Node classify(const Graph *graph, const void *id) {
   lua_State *L = graph->L;
-  Node node = {.id = id, .metatable = -1, .kind = NODE_PLAIN};
+  Node node = {.id = id, .metatable = -1, .holder = -1, .key = -1, .kind = NODE_PLAIN};
   size_t length;
   switch (lua_type(L, -1)) {
-  case LUA_TTABLE: node.kind = NODE_TABLE; break;
+  case LUA_TTABLE:
+    // The registry holds Luster's own things, the graphs among them.
+    if (lua_rawequal(L, -1, LUA_REGISTRYINDEX))
+      node.content_hash = (uintptr_t)id;
+    else
+      node.kind = NODE_TABLE;
+    break;
   case LUA_TTHREAD: node.kind = NODE_THREAD; break;
   case LUA_TUSERDATA: classify_userdata(L, &node); break;
   case LUA_TSTRING: {
-    const char *chars = lua_tolstring(L, -1, &length);
-    node.content_hash = graph->comparable ? hash_bytes(2, chars, length) : (uintptr_t)id;
+    node.name = lua_tolstring(L, -1, &length);
+    node.length = length < INT32_MAX ? (int)length : INT32_MAX;
+    node.content_hash = name_hash((Span){node.name, node.name + length});
     break;
   }
   case LUA_TFUNCTION:
@@ -93,6 +99,7 @@ static Node classify(const Graph *graph, const void *id) {
       node.kind = NODE_CLOSURE;
     else
       node.content_hash = (uintptr_t)id;
+    if (node.kind == NODE_CLOSURE) io_fingerprint(L, -1, &node.content_hash);
     break;
   default: node.content_hash = (uintptr_t)id;
   }
@@ -103,8 +110,8 @@ static Value take_object(Graph *graph, bool as_key) {
   lua_State *L = graph->L;
   const void *id = lua_topointer(L, -1);
   // Light userdata may hold the address of something else in the graph, or none.
-  int *slot = map_slot(&graph->by_id, lua_islightuserdata(L, -1) ? ~(uintptr_t)id : (uintptr_t)id),
-      index = *slot;
+  if (lua_islightuserdata(L, -1)) id = (const void *)~(uintptr_t)id; // NOLINT(performance-no-int-to-ptr)
+  int *slot = map_slot(&graph->by_id, (uintptr_t)id), index = *slot;
   if (index < 0) {
     index = *slot = (int)graph->nodes.count;
     ARRAY_PUSH(graph->nodes, classify(graph, id));
@@ -116,8 +123,6 @@ static Value take_object(Graph *graph, bool as_key) {
                   (node->kind == NODE_USERDATA && !as_key && (vector_test(L, -1) || mat4_test(L, -1)));
   return by_value ? (Value){node->content_hash, index, IS_PLAIN} : object_value(index);
 }
-
-static Value integer_value(lua_Integer integer) { return (Value){(uint64_t)integer, -1, IS_INTEGER}; }
 
 Value graph_take(Graph *graph, bool as_key) {
   lua_State *L = graph->L;
@@ -144,9 +149,16 @@ static void add_numbered(Graph *graph, lua_Integer key) {
   ARRAY_PUSH(graph->fields, (Field){integer_value(key), value});
 }
 
-static void scan_table(Graph *graph, int node) {
+static void scan_table(Graph *graph, int node, size_t most) {
   lua_State *L = graph->L;
+  size_t first = graph->fields.count;
   for (lua_pushnil(L); lua_next(L, -2);) {
+    if (graph->fields.count - first == most) {
+      graph->nodes.items[node].is_skipped = true;
+      graph->fields.count = first;
+      lua_pop(L, 2);
+      return;
+    }
     Value value = graph_take(graph, false);
     lua_pushvalue(L, -1);
     Value key = graph_take(graph, true);
@@ -157,11 +169,12 @@ static void scan_table(Graph *graph, int node) {
   graph->nodes.items[node].metatable = metatable;
 }
 
-static uint64_t hash_file(lua_State *L) {
+static uint64_t hash_cell(lua_State *L, const char *name) {
   lua_Debug info;
   lua_pushvalue(L, -1);
   lua_getinfo(L, ">S", &info);
-  return hash_bytes(0, info.source, info.srclen < 4096 ? info.srclen : 4096);
+  return graph_hash_cell(info.source + (info.srclen > 0), info.srclen - (info.srclen > 0),
+                         (Span){name, name + strlen(name)});
 }
 
 static void scan_function(Graph *graph) {
@@ -173,18 +186,20 @@ static void scan_function(Graph *graph) {
     int *slot = map_slot(&graph->by_id, (uintptr_t)id), cell = *slot;
     if (cell < 0) {
       cell = *slot = (int)graph->nodes.count;
-      uint64_t content_hash = graph->comparable ? hash_string(hash_file(L), name) | 1 : 0;
+      uint64_t content_hash = graph->is_base ? hash_cell(L, name) : 0;
       ARRAY_PUSH(graph->nodes, (Node){.id = id,
                                       .content_hash = content_hash,
                                       .name = name,
                                       .metatable = -1,
                                       .upvalue = n,
+                                      .holder = -1,
+                                      .key = -1,
                                       .kind = NODE_CELL});
       anchor(graph, cell, -1);
     }
     Node *captured = &graph->nodes.items[cell];
     captured->references++;
-    if (graph->comparable && !captured->of_file) captured->of_file = !upvalues_is_private(L, n);
+    if (graph->is_base && !captured->of_file) captured->of_file = !upvalues_is_private(L, n);
     ARRAY_PUSH(graph->fields, (Field){integer_value(n), object_value(cell)});
   }
 }
@@ -192,7 +207,7 @@ static void scan_function(Graph *graph) {
 // Takes the function on top of the thread's stack as that of a frame.
 static void add_frame_function(Graph *graph, int node, lua_State *thread, int level) {
   lua_xmove(thread, graph->L, 1);
-  if (graph->comparable)
+  if (graph->is_base)
     graph->nodes.items[node].content_hash =
         internals_fingerprint(graph->L, graph->nodes.items[node].content_hash);
   add_numbered(graph, (lua_Integer)level * THREAD_SLOTS);
@@ -238,11 +253,18 @@ static void sort_fields(Field *fields, size_t count) {
   if (in_order < count) qsort(fields, count, sizeof *fields, compare_keys);
 }
 
-static void scan_node(Graph *graph, int node) {
+static void note_holder(Node *node, int holder, Value key) {
+  if (node->holder >= 0) return;
+  node->holder = holder;
+  node->key = key.form == IS_PLAIN ? key.node : -1;
+}
+
+static void scan_node(Graph *graph, int node, size_t most) {
+  int known = (int)graph->nodes.count;
   lua_State *L = graph->L;
   size_t first = graph->fields.count;
   switch (graph->nodes.items[node].kind) {
-  case NODE_TABLE: scan_table(graph, node); break;
+  case NODE_TABLE: scan_table(graph, node, most); break;
   case NODE_FUNCTION: scan_function(graph); break;
   case NODE_THREAD: scan_thread(graph, node); break;
   case NODE_CELL:
@@ -254,9 +276,16 @@ static void scan_node(Graph *graph, int node) {
     break;
   default: break;
   }
-  graph->nodes.items[node].first = first;
+  graph->nodes.items[node].first = (uint32_t)first;
   graph->nodes.items[node].count = (int)(graph->fields.count - first);
-  if (graph->comparable) sort_fields(graph->fields.items + first, graph->fields.count - first);
+  for (size_t i = first; i < graph->fields.count; i++) {
+    const Field *field = &graph->fields.items[i];
+    if (field->value.node >= known) note_holder(&graph->nodes.items[field->value.node], node, field->key);
+    if (field->key.node >= known) note_holder(&graph->nodes.items[field->key.node], node, NIL_VALUE);
+  }
+  if (graph->nodes.items[node].metatable >= known)
+    note_holder(&graph->nodes.items[graph->nodes.items[node].metatable], node, NIL_VALUE);
+  sort_fields(graph->fields.items + first, graph->fields.count - first);
 }
 
 // The list of nodes is its own queue, so depth costs no stack.
@@ -265,10 +294,58 @@ void graph_scan(Graph *graph) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, graph->anchors);
   for (; graph->scanned < graph->nodes.count; graph->scanned++) {
     lua_rawgeti(L, -1, (lua_Integer)graph->scanned + 1);
-    scan_node(graph, (int)graph->scanned);
+    scan_node(graph, (int)graph->scanned, SIZE_MAX);
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
+}
+
+void graph_scan_near(Graph *graph) {
+  enum { MOST_IN_A_TABLE = 500, MOST_MET = 5000 };
+  for (size_t roots = graph->nodes.count; graph->scanned < graph->nodes.count; graph->scanned++) {
+    graph->nodes.items[graph->scanned].is_skipped =
+        graph->scanned >= roots && graph->fields.count + graph->nodes.count > MOST_MET;
+    if (graph->nodes.items[graph->scanned].is_skipped) continue;
+    access_push_node(graph, (int)graph->scanned);
+    scan_node(graph, (int)graph->scanned, graph->scanned < roots ? SIZE_MAX : MOST_IN_A_TABLE);
+    lua_pop(graph->L, 1);
+  }
+}
+
+// A copied node still has its fields in `source` until graph_import comes to it.
+static Value import_value(Graph *graph, const Graph *source, Value value, int *nodes) {
+  if (value.node < 0) return value;
+  Node node = source->nodes.items[value.node];
+  if (nodes[value.node] < 0) nodes[value.node] = graph_find(graph, node.id);
+  if (nodes[value.node] < 0) {
+    nodes[value.node] = *map_slot(&graph->by_id, (uintptr_t)node.id) = (int)graph->nodes.count;
+    node.holder = node.key = -1;
+    node.dormant = true;
+    ARRAY_PUSH(graph->nodes, node);
+    access_push_node(source, value.node);
+    anchor(graph, nodes[value.node], -1);
+    lua_pop(graph->L, 1);
+  }
+  return value.form == IS_OBJECT ? object_value(nodes[value.node])
+                                 : (Value){value.bits, nodes[value.node], value.form};
+}
+
+Value graph_import(Graph *graph, const Graph *source, Value value, int *nodes) {
+  Value imported = import_value(graph, source, value, nodes);
+  for (; graph->scanned < graph->nodes.count; graph->scanned++) {
+    Node node = graph->nodes.items[graph->scanned];
+    size_t first = graph->fields.count;
+    for (const Field *field = source->fields.items + node.first;
+         field < source->fields.items + node.first + node.count; field++) {
+      Value key = import_value(graph, source, field->key, nodes);
+      ARRAY_PUSH(graph->fields, (Field){key, import_value(graph, source, field->value, nodes)});
+    }
+    sort_fields(graph->fields.items + first, (size_t)node.count);
+    node.first = (uint32_t)first;
+    node.metatable = import_value(graph, source, object_value(node.metatable), nodes).node;
+    graph->nodes.items[graph->scanned] = node;
+  }
+  return imported;
 }
 
 const Field *graph_field(const Graph *graph, int node, Value key) {
@@ -284,8 +361,16 @@ List graph_list(const Graph *graph, int node) {
   const Field *one = graph_field(graph, node, integer_value(1)), *last = one;
   if (!one) return (List){0};
   while (last + 1 < end && same_value(last[1].key, integer_value(last - one + 2))) last++;
-  if (one > start && same_value(one[-1].key, integer_value(0))) one--;
   return (List){one, (int)(last - one) + 1};
+}
+
+bool graph_has_holes(const Graph *graph, int node) {
+  if (node < 0) return false;
+  List list = graph_list(graph, node);
+  const Field *at = list.count ? list.items + list.count : graph_fields(graph, node);
+  for (; at < graph_fields(graph, node) + graph->nodes.items[node].count && at->key.form == IS_INTEGER; at++)
+    if ((lua_Integer)at->key.bits > 0) return true;
+  return false;
 }
 
 void graph_set_field(Graph *graph, int node, Field field) {
@@ -299,7 +384,7 @@ void graph_set_field(Graph *graph, int node, Field field) {
   if (table->first + count != graph->fields.count) { // move to the end, where there is room to grow
     ARRAY_RESERVE(graph->fields, count);
     memcpy(graph->fields.items + graph->fields.count, graph_fields(graph, node), count * sizeof field);
-    table->first = graph->fields.count;
+    table->first = (uint32_t)graph->fields.count;
     graph->fields.count += count;
   }
   ARRAY_PUSH(graph->fields, field);
@@ -312,9 +397,13 @@ void graph_set_field(Graph *graph, int node, Field field) {
 void graph_rebind(Graph *graph, int node) {
   Node *rebound = &graph->nodes.items[node];
   lua_State *L = graph->L;
-  if (graph_find(graph, rebound->id) == node) *map_slot(&graph->by_id, (uintptr_t)rebound->id) = -1;
   rebound->id = rebound->kind == NODE_CELL ? lua_upvalueid(L, -1, rebound->upvalue) : lua_topointer(L, -1);
-  *map_slot(&graph->by_id, (uintptr_t)rebound->id) = node;
   anchor(graph, node, -1);
   lua_pop(L, 1);
+}
+
+void graph_index_again(Graph *graph) {
+  map_free(&graph->by_id);
+  for (size_t i = 0; i < graph->nodes.count; i++)
+    *map_slot(&graph->by_id, (uintptr_t)graph->nodes.items[i].id) = (int)i;
 }
