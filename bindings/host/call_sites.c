@@ -14,9 +14,10 @@ typedef struct {
   bool must_be_alone;
 } Context;
 
-static const Context CONTEXTS[] = {
-    {64, 64, true}, {32, 0, true},  {16, 0, true}, {12, 0, true}, {9, 0, true},  {6, 0, true}, {4, 16, true},
-    {4, 0, true},   {16, 0, false}, {0, 16, true}, {4, 0, false}, {2, 0, false}, {0, 0, false}};
+static const Context CONTEXTS[] = {{64, 64, true}, {32, 0, true},  {16, 0, true}, {12, 0, true},
+                                   {9, 0, true},   {6, 0, true},   {4, 16, true}, {4, 0, true},
+                                   {2, 0, true},   {16, 0, false}, {0, 16, true}, {4, 0, false},
+                                   {2, 0, false},  {0, 0, false}};
 
 static uint64_t hash_of(Lexeme token) {
   return hash_bytes(0, token.span.start, (size_t)(token.span.end - token.span.start));

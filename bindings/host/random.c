@@ -60,23 +60,23 @@ static void make_queues(TopLevel *run) {
   free(keys);
 }
 
-static const Draw *take_from(TopLevel *run, uint64_t chain_key) {
-  uint64_t key = queue_key(run->stream_key, chain_key);
-  int first = map_get(&run->queues, key);
-  if (first < 0) return NULL;
-  *map_slot(&run->queues, key) = run->next[first];
-  run->next[first] = TAKEN;
-  return &run->chains.last->draws.items[first];
-}
-
-// A new call may be one that has been rewritten, so it gets the numbers of those that are gone first.
+// A new call may be one that has been rewritten, so it gets the numbers of calls that this edit has removed.
 static const Draw *take_last_draw(TopLevel *run, int chain) {
   if (!run->chains.last) return NULL;
   if (run->queues_revision != run->chains.revision || !run->queues.capacity) make_queues(run);
   while (run->keys.count <= (size_t)chain)
     ARRAY_PUSH(run->keys, chains_key(&run->chains, (int)run->keys.count));
-  const Draw *draw = take_from(run, run->keys.items[chain]);
-  return draw ? draw : take_from(run, KEY_OF_NO_CALLS);
+  uint64_t key = queue_key(run->stream_key, run->keys.items[chain]);
+  int first = map_get(&run->queues, key), drawn = (int)run->chains.last->drawn;
+  if (first < 0 || first >= drawn) {
+    uint64_t orphans = queue_key(run->stream_key, KEY_OF_NO_CALLS);
+    int orphan = map_get(&run->queues, orphans);
+    if (orphan >= 0 && (orphan < drawn || first < 0)) key = orphans, first = orphan;
+  }
+  if (first < 0) return NULL;
+  *map_slot(&run->queues, key) = run->next[first];
+  run->next[first] = TAKEN;
+  return &run->chains.last->draws.items[first];
 }
 
 // The generator is read only now, since a call may raise after it has drawn.
@@ -196,6 +196,7 @@ void random_leave_top_level(bool resume) {
   catch_up(run);
   *randoms.generator = resume ? run->displaced : run->unused;
   if (run->tape.draws.count > 0) {
+    run->tape.drawn = run->tape.draws.count;
     if (run->chains.last) carry_over(run);
     tapes_keep(run->tape);
   }

@@ -41,6 +41,7 @@ typedef struct {
   ARRAY(Chain) chains;
   ARRAY(RandomStream) streams;
   ARRAY(Draw) draws;
+  size_t drawn; // by its own run; the rest are left over from earlier ones
 
   // The rest is random_tape.c's own.
   size_t users, bytes;

@@ -1,5 +1,5 @@
 // Whether what the sketch does outside the process is really done. It is withheld in a frame that has run
-// before, in a redraw, and in the trial run of a dropped file. The call then seems to succeed.
+// before, in a redraw, and in the dry run of a dropped file. The call then seems to succeed.
 #pragma once
 
 #include "outside/journal.h"

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
   char *path;
-  int64_t heading_size, kept_heading_size; // they differ while a save is on trial
+  int64_t heading_size, kept_heading_size; // they differ until a save is kept or undone
   bool is_being_headed, has_body;
   ARRAY(Mark) marks;
 } Log;
