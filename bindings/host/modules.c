@@ -26,8 +26,8 @@ static void push_file_loader(lua_State *L, const char *name, int package) {
     lua_pop(L, 2);
     candidates += length + (candidates[length] != '\0');
   }
-  raise_message(L, "module '%s' not found: there is no %s.lua, nor any match for package.path", name,
-                sources_push_path(L, file));
+  raise_message(L, MODULE_NOT_FOUND_START "%s' not found: there is no %s.lua, nor any match for package.path",
+                name, sources_push_path(L, file));
 }
 
 static void push_loader(lua_State *L, const char *name) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "host/environment.h"
+#include "host/modules.h"
 #include "lua/uses.h"
 
 #include <stdio.h>
@@ -107,7 +108,7 @@ bool old_names_explain(lua_State *L, Error *error) {
   Inquiry inquiry = {.error = error};
   for (size_t i = 0; i < COUNT_OF(OLD_NAMES); i++) inquiry.lacked[i] = is_lacked(L, OLD_NAMES[i].name);
   char module[96];
-  if (sscanf(error->message, "module '%95[^']", module) == 1) {
+  if (sscanf(error->message, MODULE_NOT_FOUND_START "%95[^']", module) == 1) {
     inquiry.found = find(&inquiry, module);
   } else if (internals_blames_nil(error->message, &inquiry.culprit)) {
     inquiry.found = find_by_message(&inquiry);

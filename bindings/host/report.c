@@ -54,6 +54,7 @@ static int to_string(lua_State *L) {
 
 // Leaves the text on `L`'s stack. A table's __tostring is the user's code, and so is watched.
 static const char *error_text(lua_State *L, lua_State *thread) {
+  if (watchdog_true_message()) return lua_pushstring(L, watchdog_true_message());
   lua_pushcfunction(L, to_string);
   lua_checkstack(thread, 1);
   lua_pushvalue(thread, -1);

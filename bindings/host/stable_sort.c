@@ -1,6 +1,5 @@
 #include "host/stable_sort.h"
 
-#include "host/long_lists.h"
 #include "host/watchdog.h"
 #include "lua/library.h"
 
@@ -58,8 +57,20 @@ static void merge_sort(const Sorting *sorting, lua_Integer start, lua_Integer en
     copy(sorting, right < end && comes_before(sorting, right, left) ? right++ : left++, to);
 }
 
+static bool has_metamethod(lua_State *L, const char *name) {
+  if (luaL_getmetafield(L, LIST, name) == LUA_TNIL) return false;
+  lua_pop(L, 1);
+  return true;
+}
+
+static void check_list(lua_State *L) {
+  if (lua_istable(L, LIST)) return;
+  if (!has_metamethod(L, "__index") || !has_metamethod(L, "__newindex") || !has_metamethod(L, "__len"))
+    luaL_checktype(L, LIST, LUA_TTABLE);
+}
+
 static int l_sort(lua_State *L) {
-  long_lists_check(L, LIST, LIST_IS_READ | LIST_IS_WRITTEN | LIST_IS_COUNTED);
+  check_list(L);
   lua_Integer count = luaL_len(L, LIST);
   if (count < 2) return 0;
   luaL_argcheck(L, count < INT_MAX / 2, LIST, "array too big");

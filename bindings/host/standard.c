@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/root.h"
 #include "base/text.h"
-#include "host/long_lists.h"
-#include "host/patterns.h"
 #include "host/random.h"
 #include "host/stable_sort.h"
 #include "lua/args.h"
@@ -117,8 +115,6 @@ void standard_open(lua_State *L) {
   library_wrap(L, "os", "time", l_time);
   wrap_date(L);
   random_open(L);
-  patterns_open(L);
-  long_lists_open(L);
   stable_sort_open(L);
 }
 

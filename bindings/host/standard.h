@@ -1,5 +1,5 @@
-// Lua's own libraries, adapted: no locale changes numbers, no long call escapes the watchdog, and every run
-// of the top level sees the same random numbers and the same time. So does every export.
+// Lua's own libraries, adapted: no locale changes numbers, and every run of the top level sees the same
+// random numbers and the same time. So does every export.
 #pragma once
 
 #include "render/frame.h"

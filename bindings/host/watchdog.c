@@ -1,5 +1,6 @@
 #include "host/watchdog.h"
 
+#include "host/backtracking.h"
 #include "host/tracer.h"
 #include "lua/args.h"
 #include "lua/internals.h"
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 
 enum { HEALTHY, TIMED_OUT, FAILED, LEAVING };
+enum { MOST_NESTED_THREADS = 200, MOST_MOVED_AT_ONCE = 1 << 16 };
 static const double RECHECK_SECONDS = 0.02;
 
 // Signal handlers use it, so it stays off the root.
@@ -20,30 +22,41 @@ static struct {
   double limit;
   lua_State *volatile running;
   atomic_int verdict;
+  atomic_bool stopped_pattern;
+  int nested_threads;
   char first_stop[256]; // the message names the runaway line, not those that tried to catch it
 } watchdog;
+
+static void write_stop(const char *place, bool is_in_call) {
+  const char *guess = watchdog.stopped_pattern ? "does this pattern backtrack too much"
+                      : is_in_call             ? "is this call, or a loop round it, endless"
+                                               : "is this loop endless";
+  if (watchdog.verdict == LEAVING)
+    snprintf(watchdog.first_stop, sizeof watchdog.first_stop, "%sthe program is leaving", place);
+  else
+    snprintf(watchdog.first_stop, sizeof watchdog.first_stop,
+             "%sstopped after running for %g s in one frame: %s? (--timeout sets the limit)", place,
+             watchdog.limit, guess);
+}
 
 // `level` is that of the script's own function: 0 in a hook, and 1 in a library call.
 static _Noreturn void raise_stop(lua_State *L, int level) {
   if (!watchdog.first_stop[0]) {
     luaL_where(L, level);
-    snprintf(watchdog.first_stop, sizeof watchdog.first_stop,
-             watchdog.verdict == LEAVING ? "%sthe program is leaving"
-             : level == 0 ? "%sstopped after running for %g s in one frame: is this loop endless? "
-                            "(--timeout sets the limit)"
-                          : "%sstopped after running for %g s in one frame: is this call, or a "
-                            "loop round it, endless? (--timeout sets the limit)",
-             lua_tostring(L, -1), watchdog.limit);
+    write_stop(lua_tostring(L, -1), level > 0);
   }
   lua_pushstring(L, watchdog.first_stop);
   lua_error(L);
   abort();
 }
 
+// It hears of returns only after a pattern has been spoiled, so that it mends that as soon as a pcall ends.
 static void stop_script(lua_State *L, lua_Debug *event) {
-  (void)event;
-  if (watchdog.verdict != HEALTHY) raise_stop(L, 0);
-  lua_sethook(L, NULL, 0, 0); // a coroutine that was stopped in an earlier frame
+  backtracking_mend();
+  if (watchdog.verdict == HEALTHY)
+    lua_sethook(L, NULL, 0, 0); // a coroutine that was stopped in an earlier frame
+  else if (event->event == LUA_HOOKCOUNT)
+    raise_stop(L, 0);
 }
 
 // Setting a hook visits every call on the stack. After a deep recursion that may outlast the timer's
@@ -60,6 +73,9 @@ static void on_timer(void) {
   if (watchdog.running && watchdog.verdict == HEALTHY && budget_is_spent(watchdog.limit))
     watchdog.verdict = TIMED_OUT;
   hook_running();
+  if (!watchdog_is_stopping() || !backtracking_stop(watchdog.running)) return;
+  watchdog.stopped_pattern = true;
+  lua_sethook(watchdog.running, stop_script, LUA_MASKCOUNT | LUA_MASKRET, 1);
 }
 
 static void on_exit_request(void) {
@@ -77,6 +93,7 @@ void watchdog_close(void) { signals_on_exit_request(NULL); }
 void watchdog_arm(lua_State *thread) {
   watchdog.first_stop[0] = '\0';
   watchdog.verdict = HEALTHY;
+  watchdog.stopped_pattern = false;
   budget_start();
   watchdog_follow(thread);
   if (watchdog.limit > 0) signals_start_timer(on_timer, watchdog.limit, RECHECK_SECONDS);
@@ -84,6 +101,7 @@ void watchdog_arm(lua_State *thread) {
 
 void watchdog_disarm(void) {
   watchdog.running = NULL;
+  backtracking_mend();
   if (watchdog.limit > 0) signals_stop_timer();
 }
 
@@ -108,6 +126,12 @@ void watchdog_check(lua_State *L) {
   if (watchdog_is_stopping()) raise_stop(L, 1);
 }
 
+const char *watchdog_true_message(void) {
+  if (!watchdog.stopped_pattern) return NULL;
+  if (!watchdog.first_stop[0]) write_stop("", true);
+  return watchdog.first_stop;
+}
+
 bool watchdog_unwound(void) { return watchdog.verdict == LEAVING; }
 
 lua_State *watchdog_running(void) { return watchdog.running; }
@@ -115,6 +139,7 @@ lua_State *watchdog_running(void) { return watchdog.running; }
 lua_State *watchdog_follow(lua_State *thread) {
   lua_State *last = watchdog.running;
   watchdog.running = thread;
+  backtracking_mend();
   if (thread) tracer_attach(thread);
   hook_running();
   return last;
@@ -135,8 +160,12 @@ static int call_following(lua_State *L, int anchor) {
   lua_rotate(L, 1, 2);
   lua_State *thread = lua_tothread(L, 1);
   bool was_alive = lua_status(thread) == LUA_YIELD || lua_gettop(thread) > 0;
+  // Before 5.4.5, `coroutine.close` does not count towards Lua's own limit.
+  if (watchdog.nested_threads == MOST_NESTED_THREADS) return luaL_error(L, "C stack overflow");
   if (caller) watchdog_follow(thread);
+  watchdog.nested_threads++;
   int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+  watchdog.nested_threads--;
   watchdog_follow(caller);
   if (status == LUA_OK) return lua_gettop(L) - 1;
   *crashed_in_wrap(thread) |= was_alive && thread != L;
@@ -220,7 +249,31 @@ static int guarded_rep(lua_State *L) {
   return 1;
 }
 
+// Moving nothing allocates nothing either. A long range goes in slices, from the end that is safe to
+// overwrite.
+static int guarded_move(lua_State *L) {
+  lua_Integer first = luaL_checkinteger(L, 2), last = luaL_checkinteger(L, 3), to = luaL_checkinteger(L, 4);
+  lua_Integer span = (lua_Integer)((lua_Unsigned)last - (lua_Unsigned)first);
+  if (last < first || span < MOST_MOVED_AT_ONCE || span == LUA_MAXINTEGER || to > LUA_MAXINTEGER - span)
+    return library_run_original(L);
+  for (lua_Integer left = span + 1; left > 0; watchdog_check(L)) {
+    lua_Integer count = left < MOST_MOVED_AT_ONCE ? left : MOST_MOVED_AT_ONCE;
+    lua_Integer offset = to > first && to <= last ? left - count : span + 1 - left;
+    lua_Integer slice[] = {first + offset, first + offset + (count - 1), to + offset};
+    lua_settop(L, 5);
+    for (int i = 0; i < 3; i++) {
+      lua_pushinteger(L, slice[i]);
+      lua_replace(L, 2 + i);
+    }
+    library_run_original(L);
+    left -= count;
+  }
+  return 1;
+}
+
 void watchdog_guard_libraries(lua_State *L) {
+  backtracking_open(L);
+  library_wrap(L, "table", "move", guarded_move);
   *crashed_in_wrap(L) = false; // each new thread starts with a copy
   library_wrap(L, "coroutine", "resume", guarded_resume);
   library_wrap(L, "coroutine", "close", guarded_resume);

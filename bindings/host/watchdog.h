@@ -24,6 +24,8 @@ bool watchdog_is_stopping(void);
 void watchdog_check(lua_State *L);
 // Whether the current or last call was stopped because the program is leaving.
 bool watchdog_unwound(void);
+// If the last call was stopped inside a pattern, the message to show in place of the matcher's; else NULL.
+const char *watchdog_true_message(void);
 // The coroutine that is running now, or NULL.
 lua_State *watchdog_running(void);
 // Whether an error ended the coroutine.

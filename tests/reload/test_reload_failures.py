@@ -230,6 +230,75 @@ def test_a_runaway_is_stopped_with_its_line(live, name, wrapping):
     assert session.eval("count") == "4"
 
 
+STUCK = "('word '):rep(3000)"
+LONG_CALLS = [
+    f"{STUCK}:find('(.*) (.*) (.*),')",
+    f"{STUCK}:gsub('.- .- .-,', '')",
+    f"for _ in {STUCK}:gmatch('%w* .* .* .*,') do end",
+    "while true do pcall(function() ('a'):rep(40):match(('a?'):rep(40) .. ('a'):rep(41)) end) end",
+    "('a'):rep(3e6):find(('a'):rep(1e6) .. 'b', 1, true)",
+    f"coroutine.wrap(function() ('x'):gsub('x', function() {STUCK}:match(pattern) end) end)()",
+    "table.move({}, 1, 1 << 60, 2)",
+    "os.execute('exec sleep 60')",
+    "io.popen('exec sleep 2'):read()",
+    "io.popen('exec sleep 2', 'w'):write(('x'):rep(1 << 20))",
+    "debug.sethook(function() while true do end end, 'c') type(1)",
+    "local m = {__gc = true} setmetatable({}, m) m.__gc = function() while true do end end collectgarbage() type(1)",
+]
+
+
+def test_a_long_library_call_is_stopped_in_a_save_and_in_a_later_frame(live):
+    main = "pattern = '(.*) (.*) (.*),' " + COUNTER.format(1)
+    session = live(main, "--timeout", 0.1)
+    session.step()
+    for call in LONG_CALLS:
+        session.save("main.lua", main + call)
+        session.step()
+        assert places(session) == [("main.lua", 3)] and "--timeout" in session.errors()[0]["message"], call
+    session.save("main.lua", main + f"function draw() if stuck then {STUCK}:match(pattern) end end")
+    session.step()
+    session.eval("stuck = true")
+    session.step()
+    assert places(session) == [("main.lua", 3)] and "backtrack" in session.errors()[0]["message"]
+    assert session.eval("pattern") == "(.*) (.*) (.*),"
+    session.save("main.lua", COUNTER.format(100))
+    session.step()
+    assert session.errors() == [] and int(session.eval("count")) > 100 + len(LONG_CALLS)
+
+
+RECURSIONS = [
+    "local function f() return 1 + f() end f()",
+    "local function f() assert(pcall(f)) end f()",
+    "local function f() ('a'):gsub('a', f) end f()",
+    "local function f() table.sort({1, 2}, f) end f()",
+    "local function f() coroutine.wrap(f)() end f()",
+    "local t = setmetatable({}, {__index = function(t, k) return t[k] + 1 end}) print(t.x)",
+    "local t = setmetatable({}, {__tostring = function(t) return tostring(t) .. '' end}) error(tostring(t))",
+    "local function f() dofile('main.lua') end f()",
+    "local last for i = 1, 1e5 do local inner = last last = coroutine.create(function() local x <close> = "
+    "setmetatable({}, {__close = function() if inner then assert(coroutine.close(inner)) end end}) coroutine.yield() "
+    "end) coroutine.resume(last) end assert(coroutine.close(last))",
+]
+
+
+def test_endless_recursion_of_any_kind_fails_only_its_save(live):
+    session = live(COUNTER.format(1), "--timeout", 0)
+    session.step()
+    for recursion in RECURSIONS:
+        session.save("main.lua", COUNTER.format(1) + recursion)
+        session.step()
+        assert places(session) == [("main.lua", 3)] and "overflow" in session.errors()[0]["message"], recursion
+    assert session.eval("count") == str(1 + len(RECURSIONS))
+
+
+@pytest.mark.parametrize("to", [1, 3, 300000])
+def test_a_long_move_is_made_whole(tmp_path, to):
+    write(tmp_path, {"main.lua": f"""local list = {{}} for i = 1, 200001 do list[i] = i end
+        assert(table.move(list, 2, 200001, {to}) == list)
+        for i = 0, 199999 do assert(list[{to} + i] == 2 + i) end"""})
+    run("render", "main.lua", "--size", "8x8", "-o", "out.png", cwd=tmp_path)
+
+
 def test_repeating_nothing_ends_at_once(live):
     assert live("").eval("#string.rep('', math.maxinteger)") == "0"
 
@@ -237,7 +306,8 @@ def test_repeating_nothing_ends_at_once(live):
 def test_what_cannot_be_interrupted_still_ends_on_a_signal(live):
     session = live("")
     session.step()
-    session.process.stdin.write(b"eval print('stuck') table.move({}, 1, 1 << 60, 2)\n")
+    session.process.stdin.write(b"eval print('stuck') "
+                                b"table.remove(setmetatable({}, {__len = function() return 1 << 60 end}), 1)\n")
     session.process.stdin.flush()
     while "stuck" not in session.log:
         assert session.process.poll() is None
