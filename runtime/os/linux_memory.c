@@ -4,13 +4,16 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 // It is far from all that Linux and AddressSanitizer place.
 static const uintptr_t USUAL_ADDRESS = (uintptr_t)0x200000000000ULL;
 
 void *address_space_reserve(size_t *size) {
-  for (; *size > 0; *size /= 2) { // `ulimit -v` may allow less
+  struct rlimit limit; // under `ulimit -v`, the graphics driver needs its share
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && *size > limit.rlim_cur / 4) *size = limit.rlim_cur / 4;
+  for (; *size > 0; *size /= 2) { // the processor may have fewer addresses
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     void *start = mmap((void *)USUAL_ADDRESS, *size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
