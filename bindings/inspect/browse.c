@@ -24,11 +24,14 @@ typedef struct Parent {
   const struct Parent *above;
 } Parent;
 
-// A table on the stack, with its keys.
+// Where a table and the list of its keys are on the stack.
 typedef struct {
-  int index, objects;
-  const Key *keys;
+  int index, keys;
 } Table;
+
+static int push_key(lua_State *L, const Table *table, size_t position) {
+  return lua_rawgeti(L, table->keys, (lua_Integer)position + 1);
+}
 
 // Takes over the row's texts. `identity` tells it from its siblings. Returns whether it is open.
 static bool add_row(const Browser *browser, Variable row, uint64_t identity, Parent *self) {
@@ -76,19 +79,19 @@ static void add_value(const Browser *browser, const Parent *parent, char *name, 
   lua_pop(L, 1);
 }
 
-static void add_field(const Browser *browser, const Parent *parent, const Table *table, const Key *key) {
+static void add_field(const Browser *browser, const Parent *parent, const Table *table, size_t position) {
   Text name = {0};
-  keys_push(browser->L, key, table->objects);
+  bool is_string = push_key(browser->L, table, position) == LUA_TSTRING;
   describe_key(browser->L, -1, &name);
-  uint64_t identity = hash_string((uintptr_t)(key->slot ? lua_topointer(browser->L, -1) : NULL), name.chars);
+  uint64_t identity = hash_string((uintptr_t)(is_string ? NULL : lua_topointer(browser->L, -1)), name.chars);
   lua_rawget(browser->L, table->index);
   add_value(browser, parent, name.chars, identity);
 }
 
 static char *stretch_name(lua_State *L, const Table *table, size_t first, size_t last) {
   Text name = {0};
-  keys_push(L, &table->keys[first], table->objects);
-  keys_push(L, &table->keys[last], table->objects);
+  push_key(L, table, first);
+  push_key(L, table, last);
   describe_key(L, -2, &name);
   text_add(&name, " … ");
   describe_key(L, -1, &name);
@@ -103,7 +106,7 @@ static void add_fields(const Browser *browser, const Parent *parent, const Table
   for (size_t at = first; at < end; at += step) {
     size_t stop = at + step < end ? at + step : end;
     if (stop == at + 1) {
-      add_field(browser, parent, table, &table->keys[at]);
+      add_field(browser, parent, table, at);
       continue;
     }
     Parent self = {.above = parent};
@@ -116,9 +119,7 @@ static void add_fields(const Browser *browser, const Parent *parent, const Table
 static void add_contents(const Browser *browser, const Parent *parent) {
   lua_State *L = browser->L;
   int index = lua_gettop(L);
-  Keys keys = keys_sorted(L, index);
-  add_fields(browser, parent, &(Table){index, index + 1, keys.items}, 0, keys.count);
-  ARRAY_FREE(keys);
+  add_fields(browser, parent, &(Table){index, index + 1}, 0, keys_push_list(L, index));
   lua_settop(L, index);
   if (lua_getmetatable(L, index)) add_value(browser, parent, string_copy("(metatable)"), UINT64_MAX);
 }

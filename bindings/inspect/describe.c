@@ -10,6 +10,8 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { KEY_ROOM = 60, FIELD_ROOM = 20, FIELDS_SHOWN = 8, MOST_COUNTED = 1000 };
 enum { DIGITS = 14, FIELD_DIGITS = 4, COMPONENT_DIGITS = 6 };
@@ -110,12 +112,11 @@ void describe_key(lua_State *L, int index, Text *text) {
 }
 
 static void add_fields(lua_State *L, int table, Text *text) {
-  Keys keys = keys_sorted(L, table);
-  int objects = lua_gettop(L);
+  size_t count = keys_push_list(L, table);
   text_add(text, "{");
-  for (size_t i = 0; i < keys.count; i++) {
+  for (size_t i = 0; i < count; i++) {
     text_add(text, i ? ", " : "");
-    keys_push(L, &keys.items[i], objects);
+    lua_rawgeti(L, -1, (lua_Integer)i + 1);
     if (!lua_isinteger(L, -1) || lua_tointeger(L, -1) != (lua_Integer)i + 1) {
       describe_key(L, -1, text);
       text_add(text, " = ");
@@ -125,7 +126,6 @@ static void add_fields(lua_State *L, int table, Text *text) {
     lua_pop(L, 1);
   }
   text_add(text, "}");
-  ARRAY_FREE(keys);
   lua_pop(L, 1);
 }
 

@@ -203,7 +203,7 @@ __attribute__((noinline)) static int seek_and_push(lua_State *L, TableStart *tab
 
 // A traversal that is under way does not look for new keys. It may not add any, and the mere sign of one, as
 // from rawset, would cost a sort at each step.
-static int l_next(lua_State *L) {
+int order_next(lua_State *L) {
   static const Slot NIL = {.tag = LUA_TNIL};
   int count = stack_count(L);
   if (count < 1 || stack_slot(L, 1)->tag != SLOT_TABLE) return luaL_typeerror(L, 1, "table");
@@ -231,7 +231,7 @@ static int three_results(lua_State *L, int status, lua_KContext context) {
 static int l_pairs(lua_State *L) {
   luaL_checkany(L, 1);
   if (luaL_getmetafield(L, 1, "__pairs") == LUA_TNIL) {
-    lua_pushcfunction(L, l_next);
+    lua_pushcfunction(L, order_next);
     lua_pushvalue(L, 1);
     lua_pushnil(L);
     return 3;
@@ -242,7 +242,7 @@ static int l_pairs(lua_State *L) {
 }
 
 void order_open(lua_State *L) {
-  library_add(L, "_G", (luaL_Reg[]){{"next", l_next}, {"pairs", l_pairs}, {0}});
+  library_add(L, "_G", (luaL_Reg[]){{"next", order_next}, {"pairs", l_pairs}, {0}});
 }
 
 static void *object_at(lua_State *L, int index) {

@@ -7,6 +7,8 @@
 
 // Replaces the two globals. The state must have been made in the heap of lua/heap.h.
 void order_open(lua_State *L);
+// The function `next`.
+int order_next(lua_State *L);
 
 // For a table, a closure, a userdata or a thread, a number that is greater for a younger one; otherwise 0.
 uint64_t order_serial(lua_State *L, int index);
