@@ -2,7 +2,7 @@
 // first frame has run, and one that fails is undone by restoring a checkpoint.
 #pragma once
 
-#include "reload/graph.h"
+#include "graph/graph.h"
 #include "session/fault.h"
 
 #include <lua.h>
