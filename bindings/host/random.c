@@ -10,7 +10,14 @@
 // Past these, draws follow each other as in a fresh run.
 enum { MOST_DRAWS = 1 << 20, MOST_CHAINS = 1 << 16, MOST_STREAMS = 1 << 17 };
 enum { GENERATOR = 1, ORIGINAL }; // the upvalues of `math.random`
-enum { TAKEN = -2 };
+
+// Each of the last tape's draws waits in the queue of its own place, and if an edit has removed a call that
+// led to it, also in that of the orphans.
+enum { OWN, ORPHANS, QUEUE_KINDS };
+typedef struct {
+  int next[QUEUE_KINDS];
+  bool is_taken;
+} Waiting;
 
 typedef struct TopLevel {
   struct TopLevel *outer;
@@ -26,10 +33,9 @@ typedef struct TopLevel {
   Map seedings;     // how often each seed has been given
   Map last_streams; // positions in the last tape, by key
 
-  // The last tape's draws, in a queue for each stream and key.
   unsigned queues_revision;
-  Map queues;
-  int *next;            // for each draw, the following one in its queue, -1 or TAKEN
+  Map queues[QUEUE_KINDS]; // the first draw of each, by stream and key
+  Waiting *waiting;
   ARRAY(uint64_t) keys; // of the new tape's chains
 } TopLevel;
 
@@ -43,40 +49,47 @@ static uint64_t queue_key(uint64_t stream, uint64_t chain) {
   return (stream * 0x9E3779B97F4A7C15U + chain) | 1;
 }
 
+static void enqueue(TopLevel *run, int kind, uint64_t key, int draw) {
+  int *first = map_slot(&run->queues[kind], key);
+  run->waiting[draw].next[kind] = *first;
+  *first = draw;
+}
+
 static void make_queues(TopLevel *run) {
   const Tape *last = run->chains.last;
   run->queues_revision = run->chains.revision;
-  map_free(&run->queues);
+  for (int kind = 0; kind < QUEUE_KINDS; kind++) map_free(&run->queues[kind]);
   ARRAY_FREE(run->keys);
-  uint64_t *keys = memory_new(last->chains.count, sizeof *keys);
+  ChainKey *keys = memory_new(last->chains.count, sizeof *keys);
   for (size_t i = 0; i < last->chains.count; i++) keys[i] = chains_last_key(&run->chains, (int)i);
   for (int i = (int)last->draws.count - 1; i >= 0; i--) {
-    if (run->next[i] == TAKEN) continue;
-    const Draw *draw = &last->draws.items[i];
-    int *first = map_slot(&run->queues, queue_key(last->streams.items[draw->stream].key, keys[draw->chain]));
-    run->next[i] = *first;
-    *first = i;
+    uint64_t stream = last->streams.items[last->draws.items[i].stream].key;
+    ChainKey key = keys[last->draws.items[i].chain];
+    enqueue(run, OWN, queue_key(stream, key.hash), i);
+    if (key.lacks_calls && i < (int)last->drawn) enqueue(run, ORPHANS, stream, i);
   }
   free(keys);
 }
 
-// A new call may be one that has been rewritten, so it gets the numbers of calls that this edit has removed.
+static int first_waiting(TopLevel *run, int kind, uint64_t key) {
+  int *first = map_slot(&run->queues[kind], key);
+  while (*first >= 0 && run->waiting[*first].is_taken) *first = run->waiting[*first].next[kind];
+  return *first;
+}
+
+// A new call may be one that has been rewritten, so an orphan goes before what earlier runs have left over.
 static const Draw *take_last_draw(TopLevel *run, int chain) {
-  if (!run->chains.last) return NULL;
-  if (run->queues_revision != run->chains.revision || !run->queues.capacity) make_queues(run);
+  const Tape *last = run->chains.last;
+  if (!last) return NULL;
+  if (run->queues_revision != run->chains.revision || !run->queues[OWN].count) make_queues(run);
   while (run->keys.count <= (size_t)chain)
     ARRAY_PUSH(run->keys, chains_key(&run->chains, (int)run->keys.count));
-  uint64_t key = queue_key(run->stream_key, run->keys.items[chain]);
-  int first = map_get(&run->queues, key), drawn = (int)run->chains.last->drawn;
-  if (first < 0 || first >= drawn) {
-    uint64_t orphans = queue_key(run->stream_key, KEY_OF_NO_CALLS);
-    int orphan = map_get(&run->queues, orphans);
-    if (orphan >= 0 && (orphan < drawn || first < 0)) key = orphans, first = orphan;
-  }
-  if (first < 0) return NULL;
-  *map_slot(&run->queues, key) = run->next[first];
-  run->next[first] = TAKEN;
-  return &run->chains.last->draws.items[first];
+  int draw = first_waiting(run, OWN, queue_key(run->stream_key, run->keys.items[chain]));
+  int orphan = draw >= 0 && draw < (int)last->drawn ? -1 : first_waiting(run, ORPHANS, run->stream_key);
+  if (orphan >= 0) draw = orphan;
+  if (draw < 0) return NULL;
+  run->waiting[draw].is_taken = true;
+  return &last->draws.items[draw];
 }
 
 // The generator is read only now, since a call may raise after it has drawn.
@@ -166,7 +179,7 @@ void random_enter_top_level(lua_State *L, lua_Integer salt) {
                     .displaced = *randoms.generator,
                     .tape.salt = (uint64_t)salt,
                     .chains = {.last = last, .tape = &run->tape},
-                    .next = last ? memory_new(last->draws.count, sizeof(int)) : NULL};
+                    .waiting = last ? memory_new(last->draws.count, sizeof(Waiting)) : NULL};
   for (size_t i = 0; last && i < last->streams.count; i++)
     *map_slot(&run->last_streams, last->streams.items[i].key) = (int)i;
   seed(L, salt);
@@ -182,7 +195,7 @@ static void carry_over(TopLevel *run) {
   for (size_t i = 0; i < tape->streams.count; i++) *map_slot(&streams, tape->streams.items[i].key) = (int)i;
   chains_update(&run->chains, run->L);
   for (size_t i = 0; i < last->draws.count && tape->draws.count < MOST_DRAWS; i++) {
-    if (run->next[i] == TAKEN) continue;
+    if (run->waiting[i].is_taken) continue;
     const Draw *draw = &last->draws.items[i];
     int stream = map_get(&streams, last->streams.items[draw->stream].key);
     if (stream >= 0)
@@ -204,9 +217,9 @@ void random_leave_top_level(bool resume) {
   chains_free(&run->chains);
   map_free(&run->seedings);
   map_free(&run->last_streams);
-  map_free(&run->queues);
+  for (int kind = 0; kind < QUEUE_KINDS; kind++) map_free(&run->queues[kind]);
   free(run->keys.items);
-  free(run->next);
+  free(run->waiting);
   free(run);
 }
 

@@ -126,7 +126,7 @@ int chains_find(Chains *chains, lua_State *L) {
 static uint64_t extend(uint64_t key, Place place) { return hash_bytes(key, &place, sizeof place); }
 
 uint64_t chains_key(const Chains *chains, int chain) {
-  uint64_t key = KEY_OF_NO_CALLS;
+  uint64_t key = 0;
   Chain stretch = chains->tape->chains.items[chain];
   for (int i = 0; i < stretch.count; i++) {
     Place place = chains->tape->places.items[stretch.first + i];
@@ -145,11 +145,11 @@ static int find_kept_places(const Chains *chains, int last_chain, Place places[M
   return count;
 }
 
-uint64_t chains_last_key(const Chains *chains, int last_chain) {
+ChainKey chains_last_key(const Chains *chains, int last_chain) {
   Place places[MOST_LEVELS];
-  uint64_t key = KEY_OF_NO_CALLS;
-  for (int i = 0, count = find_kept_places(chains, last_chain, places); i < count; i++)
-    key = extend(key, places[i]);
+  int count = find_kept_places(chains, last_chain, places);
+  ChainKey key = {0, count < chains->last->chains.items[last_chain].count};
+  for (int i = 0; i < count; i++) key.hash = extend(key.hash, places[i]);
   return key;
 }
 

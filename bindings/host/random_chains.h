@@ -27,10 +27,13 @@ typedef struct {
 // The tape's chain for the running call.
 int chains_find(Chains *chains, lua_State *L);
 // Two chains are of the same place if they have the same key. It is made of the calls that both runs have, so
-// it outlasts moving code into a function, or out of one. KEY_OF_NO_CALLS is for a chain that has none left.
-enum { KEY_OF_NO_CALLS = 1 };
+// it outlasts moving code into a function, or out of one.
 uint64_t chains_key(const Chains *chains, int chain);
-uint64_t chains_last_key(const Chains *chains, int last_chain);
+typedef struct {
+  uint64_t hash;
+  bool lacks_calls; // that it had in the last run
+} ChainKey;
+ChainKey chains_last_key(const Chains *chains, int last_chain);
 // The tape's chain for what is left of one of the last tape's.
 int chains_carry_over(Chains *chains, int last_chain);
 // Takes up the texts that have been loaded since.

@@ -32,8 +32,8 @@ EDITS = {
     "a longer loop": ("birds = flock(3)", "birds = flock(9)"),
     "a call above": ("birds =", "local wind = math.random()\n\nbirds ="),
     "another caller": ("birds =", "moths = flock(3)\nbirds ="),
-    "a copied line": ("stars = {}", "dust = {}\nfor i = 1, 3 do dust[i] = { x = math.random(), y = math.random(100) } end\n"
-                      "stars = {}"),
+    "a copied line": ("stars = {}", "dust = {}\nfor i = 1, 3 do dust[i] = { x = math.random(), "
+                      "y = math.random(100) } end\nstars = {}"),
     "a field in front": ("{ x = math.random(), y", "{ z = math.random(), x = math.random(), y"),
     "a field in a helper": ("      x = b", "      size = between(1, 2),\n      x = b"),
     "lines swapped": ("birds = flock(3)\nbats = flock(3)", "bats = flock(3)\nbirds = flock(3)"),
