@@ -34,7 +34,7 @@ Feedbacks feedbacks_save(const Feedbacks *feedbacks) {
     ARRAY_EACH (target, feedback->targets) {
       ARRAY_PUSH(copy.targets, *target);
       ARRAY_LAST(copy.targets).name = string_copy(target->name);
-      if (target->back && target->back->object.is_scratch) ARRAY_LAST(copy.targets).back = NULL;
+      if (!target->back_shows) ARRAY_LAST(copy.targets).back = NULL;
     }
     ARRAY_PUSH(saved, copy);
   }
@@ -168,6 +168,7 @@ bool feedback_flip(FeedbackTarget *target, bool leaves_gaps, Error *error) {
   front->uncropped = NULL;
   back->object.is_scratch = false;
   front->object.is_scratch = !leaves_gaps;
+  target->back_shows = leaves_gaps;
   return true;
 }
 

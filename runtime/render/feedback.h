@@ -7,9 +7,10 @@
 
 typedef struct {
   char *name;
-  Texture *front; // what was last drawn
-  Texture *back;  // made for a pass that reads what it replaces
-  Texture *first; // what the first frame drew, where a save may need it; or NULL
+  Texture *front;  // what was last drawn
+  Texture *back;   // made for a pass that reads what it replaces
+  Texture *first;  // what the first frame drew, where a save may need it; or NULL
+  bool back_shows; // through gaps in the next frame; otherwise checkpoints leave it out
 } FeedbackTarget;
 
 typedef struct {

@@ -183,7 +183,9 @@ def test_mending_a_lone_shader_brings_back_its_last_good_feedback(live):
     for step in "sqrt(-p.x)", "1.0":
         session.save("a.glsl", COUNTER % step)
         session.step(5)
-    assert shows(session, (45, 0, 0)) and "NaN put back to the last good value: a.glsl" in session.log
+    # The last good checkpoint is at most half a second before the mistake.
+    assert 40 - 30 + 5 <= session.picture().getpixel((5, 5))[0] <= 40 + 5
+    assert "NaN put back to the last good value: a.glsl" in session.log
 
 
 def test_mending_a_sketch_brings_back_its_canvas_buffer_and_uniform(live):

@@ -183,3 +183,13 @@ def test_what_only_history_keeps_is_not_charged_to_the_sketch(live):
     session.command("seek 3")
     session.step(12)
     assert session.errors() == []
+
+
+def test_a_lone_shader_that_was_broken_at_first_rewinds_to_its_start(live):
+    session = live({"a.glsl": "void main() {"})
+    session.send("step")
+    session.save("a.glsl", ADDING % (1, "vec3(1, 0, 0)"))
+    session.step(40)
+    session.command("seek 0")
+    session.step(7)
+    assert session.errors() == [] and session.picture().getpixel((1, 1))[0] == 7
