@@ -199,11 +199,6 @@ void shader_values_merge(const Plan *plan) {
   shader_values_let_go();
 }
 
-void shader_values_settle(bool undo) {
-  (void)undo;
-  shader_values_let_go();
-}
-
 void shader_values_let_go(void) {
   ARRAY_EACH (aside, asides) {
     Shader *shader = aside->shader;

@@ -1,5 +1,5 @@
 // The reload rule for uniforms: each keeps its running value unless what the top level sets it to has
-// changed.
+// changed. An object that the save replaces hands on what it can, such as its particles or its painting.
 #pragma once
 
 #include "reload/plan.h"
@@ -12,4 +12,3 @@ void shader_values_adopt(void);
 void shader_values_merge(const Plan *plan);
 // Lets go of what was put aside, where no merge follows.
 void shader_values_let_go(void);
-void shader_values_settle(bool undo);

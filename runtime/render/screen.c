@@ -217,8 +217,6 @@ void screen_end(bool good) {
   screen.picture->holds_light = screen.canvas->holds_light;
 }
 
-void screen_show_picture_again(void) { screen_undo_top_level(); }
-
 void screen_undo_top_level(void) {
   if (screen.picture_is_on_canvas || !screen.use.has_had_frame) return;
   if (screen.before_top_level)

@@ -30,8 +30,6 @@ void screen_end(bool good);
 void screen_keep_picture(void);
 // Wipes out what a save's top level has drawn.
 void screen_undo_top_level(void);
-// Wipes out what has been drawn since the last good frame.
-void screen_show_picture_again(void);
 // These carry a picture over a restore, and leave the canvas as it is. The caller owns the copy's reference.
 Texture *screen_copy_picture(void);
 void screen_set_picture(Texture *picture);

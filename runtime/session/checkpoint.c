@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/root.h"
 #include "base/versions.h"
+#include "debug/float_mirror.h"
 #include "render/screen.h"
 
 struct Checkpoint {
@@ -23,11 +24,13 @@ static void restore_states(void *states) { root_restore(states); }
 
 void checkpoint_restore(const Checkpoint *checkpoint) {
   objects_restore(checkpoint->objects, restore_states, checkpoint->states);
+  float_mirror_start_over();
 }
 
+// The float mirrors go with the picture.
 void checkpoint_restore_behind_picture(const Checkpoint *checkpoint) {
   Texture *picture = screen_copy_picture();
-  checkpoint_restore(checkpoint);
+  objects_restore(checkpoint->objects, restore_states, checkpoint->states);
   screen_set_picture(picture);
   object_drop(picture);
   objects_collect();

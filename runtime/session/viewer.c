@@ -20,6 +20,7 @@ typedef struct {
   ARRAY(Texture *) images;
   OrbitMotion motion;
   Fault fault;
+  unsigned saves; // how many there had been when it last started
 } Viewer;
 
 static Viewer viewer;
@@ -106,6 +107,7 @@ static void fail(const Error *error) {
 static void start(void) {
   Error error;
   viewer.fault = (Fault){0};
+  viewer.saves = app.saves;
   if (!load_files(&app.options->inputs, &error)) fail(&error);
 }
 
@@ -116,9 +118,11 @@ static bool tune(void) {
 }
 
 static bool reload(const char *saved_asset) {
-  if (!saved_asset) return tune();
+  // A seek may have gone back to a fault that a later save has mended.
+  bool is_outdated = viewer.fault.error.message[0] && viewer.saves != app.saves;
+  if (!saved_asset && !is_outdated) return tune();
   parameters_take_tuning();
-  app_note_save();
+  if (saved_asset) app_note_save();
   start();
   return true;
 }

@@ -96,7 +96,7 @@ def test_a_new_mesh_draws_from_the_buffer_that_a_save_has_kept(sketch):
     assert session.eval("select(2, mesh:bounds()).x") == "96.0"
 
 
-def test_particles_are_kept_unless_how_they_are_made_changes(live):
+def test_particles_are_kept_whether_or_not_their_options_change(live):
     main = """sprite = gfx.new_texture(1, 1)
         kept = gfx.new_particles{rate = 2, life = 99, texture = sprite}
         edited = gfx.new_particles{rate = 2, life = %d}
@@ -105,4 +105,4 @@ def test_particles_are_kept_unless_how_they_are_made_changes(live):
     session.step(3)
     session.save("main.lua", main % 98)
     session.step(2)
-    assert session.eval("kept:count() .. ' ' .. edited:count()") == "10 4"
+    assert session.eval("kept:count() .. ' ' .. edited:count()") == "10 10"
