@@ -60,7 +60,9 @@ def outcome(session):
     session.step(3)
     assert session.errors() == []
     picture = session.picture()
-    return session.eval("report()"), session.command("status"), picture.size, picture.tobytes()
+    status = session.command("status")
+    del status["history"]  # its bytes depend on what checkpoints happen to share
+    return session.eval("report()"), status, picture.size, picture.tobytes()
 
 
 @pytest.mark.parametrize("ending", ["step 2", "eval function draw() error('late') end"])
