@@ -1,6 +1,7 @@
 #include "outside/channels.h"
 
 #include "base/root.h"
+#include "base/text.h"
 #include "host/sources.h"
 #include "host/watchdog.h"
 #include "os/clock.h"
@@ -13,11 +14,12 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_OPEN = 1024, SHARE_OF_LIMIT = 2, SPARE_FOR_SAVES = 8 };
+enum { MOST_OPEN = 1024, SHARE_OF_LIMIT = 2, SPARE_FOR_SAVES = 8, LEAST_RECENT = 1 << 17 };
 static const double SHORTEST_WAIT = 0.0001, LONGEST_WAIT = 0.02;
 
 typedef struct {
   int64_t number, position;
+  Text recent; // the bytes before that position
   Shell shell; // a device has no process
   int frame;   // -1 for a top level's
   bool takes_input, closes_with_save;
@@ -26,7 +28,8 @@ typedef struct {
 static struct {
   ARRAY(Channel) open;
   ARRAY(Channel) ending; // commands that nobody waits for
-  int64_t opened, standard_input_position;
+  Channel standard_input;
+  int64_t opened;
   bool is_saving;
   int64_t opened_before_save;
 } channels;
@@ -53,6 +56,7 @@ static void forget_ended(void) {
 static Channel take_out(Channel *place) {
   Channel channel = *place;
   ARRAY_REMOVE(channels.open, (size_t)(place - channels.open.items));
+  free(channel.recent.chars);
   if (channel.shell.descriptor >= 0) descriptor_close(channel.shell.descriptor);
   return channel;
 }
@@ -68,6 +72,7 @@ static void release(void) {
   ARRAY_EACH (channel, channels.ending)
     if (channel->takes_input) await_end(&channel->shell, &(int){0});
   forget_ended();
+  free(channels.standard_input.recent.chars);
   ARRAY_FREE(channels.open);
   ARRAY_FREE(channels.ending);
 }
@@ -116,28 +121,41 @@ int64_t channel_start_command(const char *command, ShellPipe pipe) {
   return shell_start(&shell, command, sources_folder(), pipe) ? add(shell, pipe == SHELL_TO_WRITE) : -errno;
 }
 
-int64_t channel_position(int64_t number) {
-  const Channel *channel = find(number);
-  return channel                            ? channel->position
-         : number == CHANNEL_STANDARD_INPUT ? channels.standard_input_position
-                                            : -1;
+static void remember(Channel *channel, const void *bytes, size_t size) {
+  Text *recent = &channel->recent;
+  if (recent->length > 2 * (size_t)LEAST_RECENT) {
+    memmove(recent->chars, recent->chars + recent->length - LEAST_RECENT, LEAST_RECENT);
+    recent->length = LEAST_RECENT;
+  }
+  text_append(recent, bytes, size);
+  channel->position += (int64_t)size;
 }
 
-int64_t channel_read(int64_t number, void *bytes, size_t size) {
-  Channel *channel = find(number);
-  if (!channel && number != CHANNEL_STANDARD_INPUT) return 0;
-  int descriptor = channel ? channel->shell.descriptor : DESCRIPTOR_INPUT;
+static int64_t read_on(Channel *channel, void *bytes, size_t size) {
   ptrdiff_t count = -1;
   while (count < 0) {
     if (must_stop()) return -EINTR;
-    if (!descriptor_await_input(descriptor, LONGEST_WAIT)) continue;
-    count = descriptor_read(descriptor, bytes, size);
+    if (!descriptor_await_input(channel->shell.descriptor, LONGEST_WAIT)) continue;
+    count = descriptor_read(channel->shell.descriptor, bytes, size);
     if (count < 0 && errno != EAGAIN) return -errno;
   }
-  *(channel ? &channel->position : &channels.standard_input_position) += count;
-  if (count == 0 && channel && channel->shell.process)
-    watch_end_command(sources_watch(), frame_is_top_level());
+  remember(channel, bytes, (size_t)count);
+  if (count == 0 && channel->shell.process) watch_end_command(sources_watch(), frame_is_top_level());
   return count;
+}
+
+int64_t channel_read(int64_t number, int64_t position, void *bytes, size_t size) {
+  Channel *channel = number == CHANNEL_STANDARD_INPUT ? &channels.standard_input : find(number);
+  if (!channel) return 0;
+  uint64_t behind = (uint64_t)(channel->position - position);
+  if (behind > channel->recent.length) {
+    channel->position = position;
+    channel->recent.length = behind = 0;
+  }
+  if (behind == 0) return read_on(channel, bytes, size);
+  if (size > behind) size = behind;
+  memcpy(bytes, channel->recent.chars + channel->recent.length - behind, size);
+  return (int64_t)size;
 }
 
 int64_t channel_write(int64_t number, const void *bytes, size_t size) {

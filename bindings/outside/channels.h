@@ -14,10 +14,8 @@ enum { CHANNEL_STANDARD_INPUT = 1 };
 bool channels_have_room(void);
 int64_t channel_open_device(const char *path, unsigned access);
 int64_t channel_start_command(const char *command, ShellPipe pipe);
-// How many bytes have been read from it; -1 for one that is closed.
-int64_t channel_position(int64_t channel);
-// A closed one is at its end.
-int64_t channel_read(int64_t channel, void *bytes, size_t size);
+// What was read lately can be read again, by a handle that has been restored. A closed one is at its end.
+int64_t channel_read(int64_t channel, int64_t position, void *bytes, size_t size);
 int64_t channel_write(int64_t channel, const void *bytes, size_t size);
 // Waits for a command to end, and gives its code as shell_has_ended does.
 int channel_close(int64_t channel);

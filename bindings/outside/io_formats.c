@@ -38,8 +38,8 @@ static int64_t read_text(lua_State *L, Stream *stream, size_t most, int stop, bo
     if (size > (size_t)count) size = (size_t)count;
     found = stop < 0 ? NULL : memchr(bytes, stop, size);
     if (found) size = (size_t)(found - bytes) + 1;
-    luaL_addlstring(&text, bytes, size - (found && !keeps_stop));
     stream_skip(stream, size);
+    luaL_addlstring(&text, bytes, size - (found && !keeps_stop));
     watchdog_check(L);
   }
   luaL_pushresult(&text);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/log.h"
 #include "base/map.h"
 #include "base/root.h"
 #include "session/app.h"
@@ -43,7 +44,9 @@ static struct {
   ARRAY(int) follow; // for each position, that of the same question's reply after it, or -1
 } journal;
 
-static size_t most_bytes(void) { return app.options->history / SHARE_OF_HISTORY; }
+static size_t most_bytes(void) {
+  return app.options->command == COMMAND_RUN ? app.options->history / SHARE_OF_HISTORY : 0;
+}
 
 static Shared *share(const void *bytes, size_t size) {
   uint64_t hash = hash_bytes(0, bytes, size) | 1;
@@ -166,6 +169,10 @@ bool journal_recall(uint64_t question, Reply *reply) {
   const Page *page = open_page(false);
   if (!journal.is_indexed) index_page(page);
   int position = page ? map_get(&journal.unheard, question | 1) : -1;
+  bool is_lost = (journal.open >= 0 && journal.open < journal.first_kept) || (page && page->is_cut_short);
+  if (position < 0 && is_lost)
+    log_warning(NULL, 0,
+                "what this call got the first time no longer fits in --history, so the replay may differ");
   if (position < 0) return false;
   *map_slot(&journal.unheard, question | 1) = journal.follow.items[position];
   const Entry *entry = &page->entries.items[position];
@@ -203,12 +210,3 @@ void journal_record(uint64_t question, Reply reply) {
              (Entry){question, reply.number, reply.size ? share(reply.bytes, reply.size) : NULL});
   journal.bytes += bytes_of(page);
 }
-
-bool journal_is_whole(void) {
-  if (!journal.is_open || most_bytes() == 0 || (journal.open >= 0 && journal.open < journal.first_kept))
-    return false;
-  const Page *page = open_page(false);
-  return !page || !page->is_cut_short;
-}
-
-size_t journal_bytes(void) { return journal.bytes; }

@@ -24,7 +24,3 @@ void journal_forget_first_top_level(void);
 // bytes are good until the next call.
 bool journal_recall(uint64_t question, Reply *reply);
 void journal_record(uint64_t question, Reply reply);
-// Whether the open page holds all that its frame was told, so that a question with no reply was never asked.
-bool journal_is_whole(void);
-
-size_t journal_bytes(void);

@@ -72,6 +72,11 @@ void logs_note_emptied(const char *path) {
   if (log) logs.any_is_being_headed = log->is_being_headed = true;
 }
 
+static int64_t size_of(const Log *log) {
+  FileStatus status;
+  return path_status(log->path, &status) ? status.size : 0;
+}
+
 static void finish_heading(Log *log, int64_t size) {
   log->is_being_headed = false;
   log->heading_size = size;
@@ -92,25 +97,27 @@ static void drop_older_marks(void) {
   }
 }
 
-void logs_note_write(const char *path, int64_t size, bool is_rewound) {
+void logs_note_write(const char *path, int64_t *size, bool is_rewound) {
   if (frame_is_top_level()) return;
   Log *log = find(path, is_rewound);
   if (!log) return;
-  if (log->is_being_headed) finish_heading(log, size); // by a module that this frame has required
+  if (log->is_being_headed) { // by a module that this frame has required
+    finish_heading(log, *size);
+    *size = size_of(log);
+  }
   log->has_body = true;
   int frame = frame_now()->number;
   if (!is_rewound || (log->marks.count && ARRAY_LAST(log->marks).frame >= frame)) return;
   if (++logs.marks > MOST_MARKS) drop_older_marks();
-  ARRAY_PUSH(log->marks, (Mark){frame, size - log->heading_size});
+  ARRAY_PUSH(log->marks, (Mark){frame, *size - log->heading_size});
   logs.last_marked_frame = frame;
 }
 
 void logs_finish_headings(void) {
   if (!logs.any_is_being_headed) return;
   logs.any_is_being_headed = false;
-  FileStatus status;
   ARRAY_EACH (log, logs.all)
-    if (log->is_being_headed) finish_heading(log, path_status(log->path, &status) ? status.size : 0);
+    if (log->is_being_headed) finish_heading(log, size_of(log));
 }
 
 void logs_end_save(bool kept) {

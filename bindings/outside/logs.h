@@ -10,9 +10,9 @@
 void logs_note_emptied(const char *path);
 // The name now leads to another file, or to none.
 void logs_forget(const char *path);
-// The file, of this size, is about to be written to. `is_rewound` says that a later take-over may cut that
-// off.
-void logs_note_write(const char *path, int64_t size, bool is_rewound);
+// The file, of this size, is about to be written to; it grows if it gets its body back. `is_rewound` says
+// that a later take-over may cut that off.
+void logs_note_write(const char *path, int64_t *size, bool is_rewound);
 
 // After each frame or top level that ran through. A save gets its logs' bodies back here.
 void logs_finish_headings(void);

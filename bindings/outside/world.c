@@ -71,25 +71,17 @@ int64_t world_open(const char *path, unsigned access, Target *target) {
   return effects_record(asked, (Reply){result, target, sizeof *target});
 }
 
-// Edited code may ask a command for output that the recorded frame did not. That command is no repeat, so it
-// runs, once: the journal has its output from then on.
+// A command whose output is wanted runs if the journal lacks that, as it does when edited code asks in a
+// replay. The journal has the output from then on.
 int64_t world_start(const char *command, ShellPipe pipe, Target *target) {
   *target = (Target){TARGET_COMMAND, pipe == SHELL_TO_READ ? ACCESS_READ : ACCESS_WRITE, 0, 0};
   uint64_t asked = question(ASK_START, command, pipe, 0);
   int64_t result;
   if (recall_target(asked, target, &result)) return result;
-  if (effects_withhold() && (pipe != SHELL_TO_READ || !journal_is_whole() || app.options->is_trial)) return 0;
+  if (effects_withhold() && (pipe != SHELL_TO_READ || app.options->is_trial)) return 0;
   result = open_channel(channel_start_command(command, pipe), target);
   journal_record(asked, (Reply){result, target, sizeof *target});
   return result;
-}
-
-// What a channel gives is gone from it, so a replay reads on only where the sketch had left off.
-static int64_t read_channel(int64_t channel, int64_t position, void *bytes, size_t size, uint64_t asked) {
-  if (!effects_are_done() && !(journal_is_whole() && channel_position(channel) == position)) return 0;
-  int64_t count = channel_read(channel, bytes, size);
-  journal_record(asked, (Reply){count, bytes, count > 0 ? (size_t)count : 0});
-  return count;
 }
 
 int64_t world_read(const Target *target, const char *path, int64_t position, void *bytes, size_t size) {
@@ -99,7 +91,11 @@ int64_t world_read(const Target *target, const char *path, int64_t position, voi
     memcpy(bytes, reply.bytes, reply.size);
     return reply.number;
   }
-  if (target->kind != TARGET_FILE) return read_channel((int64_t)target->number, position, bytes, size, asked);
+  if (target->kind != TARGET_FILE) {
+    int64_t count = channel_read((int64_t)target->number, position, bytes, size);
+    journal_record(asked, (Reply){count, bytes, count > 0 ? (size_t)count : 0});
+    return count;
+  }
   if (target->access & ACCESS_CREATE && effects_withhold() &&
       (target->access & ACCESS_EMPTY || !path_exists(path)))
     return 0;
@@ -133,10 +129,9 @@ int64_t world_write(const Target *target, const char *path, int64_t position, co
   int descriptor = open_files_get(name_of(target, path));
   int64_t end = size_now(descriptor);
   if (end < 0) return end;
-  logs_note_write(path, end, is_rewound && appends);
+  logs_note_write(path, &end, is_rewound && appends);
   effects_note_change(path);
-  return effects_result(
-      descriptor_write_all_at(descriptor, appends ? size_now(descriptor) : position, bytes, size));
+  return effects_result(descriptor_write_all_at(descriptor, appends ? end : position, bytes, size));
 }
 
 int64_t world_close(const Target *target, const char *path) {
@@ -144,7 +139,7 @@ int64_t world_close(const Target *target, const char *path) {
   uint64_t asked = question(ASK_CLOSE, path, target->number, 0);
   Reply reply;
   if (journal_recall(asked, &reply)) return reply.number;
-  if (!effects_are_done() && !(journal_is_whole() && target->access == ACCESS_READ)) return 0;
+  if (!effects_are_done() && target->access != ACCESS_READ) return 0;
   reply = (Reply){.number = channel_close((int64_t)target->number)};
   journal_record(asked, reply);
   return reply.number;

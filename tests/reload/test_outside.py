@@ -89,6 +89,16 @@ def test_readers_keep_their_place_until_their_file_is_saved(live):
     assert session.eval("seen") == "xxx"
 
 
+def test_a_failed_save_takes_nothing_from_a_pipe_and_closes_none(live):
+    main = "function update() pipe = pipe or io.popen('seq 100000') last = pipe:read('n') end "
+    session = live(main)
+    session.step(2)
+    session.save("main.lua", main + "function draw() pipe:read(50000) pipe:close() typo() end")
+    session.step()
+    rest = len(" ".join(numbers(3, 100001)))
+    assert session.errors() and session.eval("last .. ' ' .. #pipe:read('a')") == f"3 {rest}"
+
+
 def test_a_save_may_not_end_the_program(live):
     main = "n = 0 function update() n = n + 1 end\n"
     session = live(main)

@@ -122,7 +122,7 @@ def test_a_later_error_pauses_over_the_last_good_picture_until_a_save(live):
     assert places(session) == [("main.lua", 1), ("main.lua", 5)]
     session.save("main.lua", text.format(0))
     session.step()
-    assert session.errors() == [] and session.eval("count") == "4"
+    assert session.errors() == [] and session.eval("count") == "3"
 
 
 def test_restart_runs_the_saved_files_from_nothing(live):
