@@ -39,6 +39,9 @@ static NumberField find_number_field(const char *output) {
   return (NumberField){0};
 }
 
+// The size of a take, or a scaled one, is not for the user to mend, so it is made to suit the video.
+static bool is_fitted(const Options *options) { return options->take || options->scale != 1; }
+
 // A take may be too quick for a GIF.
 static VideoSpec video_spec(const Options *options, int width, int height) {
   return (VideoSpec){.name = options->output,
@@ -53,9 +56,8 @@ bool export_check_options(const Options *options, Error *error) {
   const char *output = options->output;
   if (!output) return error_set(error, "render needs -o OUT, such as -o picture.png or -o clip.mp4");
   if (video_is_path(output)) {
-    double scale = options->take ? 0 : options->scale; // a take's size is made to fit
     VideoSpec spec =
-        video_spec(options, (int)lround(options->width * scale), (int)lround(options->height * scale));
+        is_fitted(options) ? video_spec(options, 0, 0) : video_spec(options, options->width, options->height);
     return video_check(&spec, error);
   }
   if (!image_check_save_path(output, error))
@@ -139,7 +141,6 @@ static long long video_frames_before(const Output *output, int frame) {
   return take_export_tick(frame, output->video.fps) - take_export_tick(first, output->video.fps);
 }
 
-// A window may have any size, which an MP4 may not.
 static int even_if_needed(int size) {
   if (!path_has_extension(app.options->output, "mp4")) return size;
   return size > 1 ? size - size % 2 : 2;
@@ -149,8 +150,8 @@ static bool open_video(Output *output, const Texture *picture, Error *error) {
   VideoSpec *spec = &output->video;
   *spec = video_spec(app.options, picture->spec.width, picture->spec.height);
   spec->path = output->draft.path;
-  if (app.options->played) {
-    take_export_size(&spec->width, &spec->height);
+  if (is_fitted(app.options)) {
+    if (app.options->played) take_export_size(&spec->width, &spec->height);
     spec->width = even_if_needed(spec->width);
     spec->height = even_if_needed(spec->height);
     spec->frames = (int)fmax(fmin((double)video_frames_before(output, app.options->end_frame), INT32_MAX), 1);
@@ -168,7 +169,7 @@ static Texture *fit_to_video(Output *output, Texture *picture, Error *error) {
 // A take's frame stays for as long as it did when it was played, which may be no frames of the video.
 static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
   if (!output->recorder && !open_video(output, picture, error)) return false;
-  if (app.options->played && !(picture = fit_to_video(output, picture, error))) return false;
+  if (is_fitted(app.options) && !(picture = fit_to_video(output, picture, error))) return false;
   long long end =
       frame + 1 == app.options->end_frame ? output->video.frames : video_frames_before(output, frame + 1);
   while (output->video_frames < end && output->video_frames < output->video.frames)

@@ -183,7 +183,6 @@ bool take_open(Options *options, Error *error) {
 bool take_fits(Error *error) {
   if (!app.options->played) return true;
   take_tune(timeline_next_number());
-  if (!automation_take_mismatch(error)) return true;
-  return error_at(error, app.options->take, error->line,
-                  "%s (to go on without it, play the take live and save it again)", error->message);
+  return !automation_take_mismatch(error) ||
+         error_at(error, app.options->take, error->line, "%s", error->message);
 }

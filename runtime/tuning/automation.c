@@ -196,8 +196,9 @@ static bool value_now(Lane *lane, const Parameter *parameter, double value[4], b
   *is_tuned = key && key->value;
   Error error;
   if (read_value(key ? key->value : NULL, parameter, value, &error)) return true;
-  COMPLAIN(lane, key->line, "the take sets '%.200s' to %.200s, but now %s", lane->track.name, key->value,
-           error.message);
+  COMPLAIN(lane, key->line,
+           "the take sets '%.200s' to %.200s, which no longer fits: %s (--set overrides the take)",
+           lane->track.name, key->value, error.message);
   return false;
 }
 
@@ -250,7 +251,9 @@ static void play(Lane *lane) {
   if (found) lane->is_gone = false;
   if (found || !is_due) return;
   if (automation.frame == track->known_by)
-    COMPLAIN(lane, track->line, "the take sets '%.200s', but there is no such parameter any more",
+    COMPLAIN(lane, track->line,
+             "the take sets '%.200s', but there is no such parameter any more (play past here live and save "
+             "the take again, to leave it out)",
              track->name);
   lane->is_gone = true;
   track->known_by = 0;
