@@ -66,8 +66,7 @@ static Take describe_run(void) {
   signature_sample(&take.sketch, source);
   free(source);
   free(path);
-  ARRAY_EACH (given, options->settings)
-    if (!automation_has_lost(*given)) ARRAY_PUSH(take.settings, (TakeSetting){string_copy(*given), 0});
+  ARRAY_EACH (given, options->settings) ARRAY_PUSH(take.settings, (TakeSetting){string_copy(*given), 0});
   take_copy(&take);
   describe_steps_and_size(&take);
   return take;
@@ -135,6 +134,13 @@ static bool check_clock(const Options *options, const Take *take, bool films, Er
                     options->fps);
   return films ||
          MISMATCH(take->lines.start, "the take has steps of its own, so --fps can only set a video's rate");
+}
+
+// A built-in effect's parameters have its name in front.
+static bool track_is_set_by(const ParameterTrack *track, const char *assignment) {
+  size_t stem = strcspn(track->file, ".");
+  if (stem && strncmp(assignment, track->file, stem) == 0 && assignment[stem] == '.') assignment += stem + 1;
+  return string_starts_with(assignment, track->name) && assignment[strlen(track->name)] == '=';
 }
 
 // The command line's own values hold throughout, in place of the take's.

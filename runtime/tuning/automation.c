@@ -12,7 +12,8 @@ enum { UNPLACED = INT_MAX };
 typedef struct {
   ParameterTrack track;
   double defaults[4]; // the newest that its parameter is known to have had
-  bool has_defaults, is_gone, has_complained;
+  bool has_defaults, has_complained;
+  ControlKind control;
 } Lane;
 
 static struct {
@@ -109,8 +110,9 @@ static bool read_value(const char *text, const Parameter *parameter, double valu
   return setting_read(&setting, &parameter->declared, value, error);
 }
 
-static void note_defaults(Lane *lane, const double defaults[4]) {
-  memcpy(lane->defaults, defaults, sizeof lane->defaults);
+static void note_defaults(Lane *lane, const Parameter *parameter) {
+  lane->control = parameter->declared.control;
+  memcpy(lane->defaults, parameter->declared.defaults, sizeof lane->defaults);
   lane->has_defaults = true;
 }
 
@@ -134,25 +136,26 @@ void automation_note_tuned(const Parameter *parameter) {
   if (!lane) lane = add_lane(parameter);
   cut(&lane->track, UNPLACED);
   ARRAY_PUSH(lane->track.keys, (Keyframe){UNPLACED, parameter->is_tuned ? spell(parameter) : NULL, 0});
-  note_defaults(lane, parameter->declared.defaults);
+  note_defaults(lane, parameter);
   automation.has_unplaced = true;
 }
 
 void automation_note_set(const Parameter *parameter) {
   ARRAY_EACH (lane, automation.lanes) // a take's own may be for this shader under an old name
     if (lane->track.line && strcmp(lane->track.name, parameter->declared.name) == 0) return;
-  if (!lane_for(parameter)) note_defaults(add_lane(parameter), parameter->declared.defaults);
+  if (!lane_for(parameter)) note_defaults(add_lane(parameter), parameter);
 }
 
 void automation_note_saved(const Parameter *parameter) {
   Lane *lane = lane_for(parameter);
-  if (lane && !*lane->track.file) note_defaults(lane, parameter->value);
+  if (lane && !*lane->track.file) note_defaults(lane, parameter);
 }
 
 bool automation_knows_default(const Parameter *parameter) {
   const Lane *lane = lane_for(parameter);
   size_t size = (size_t)parameter->declared.count * sizeof(double);
-  return lane && lane->has_defaults && memcmp(lane->defaults, parameter->declared.defaults, size) == 0;
+  return lane && lane->has_defaults && lane->control == parameter->declared.control &&
+         memcmp(lane->defaults, parameter->declared.defaults, size) == 0;
 }
 
 // A new default wins over the tuning.
@@ -162,7 +165,7 @@ static void note_edited(const Parameter *parameter) {
   if (!lane || (key && key->value))
     automation_note_tuned(parameter);
   else
-    note_defaults(lane, parameter->declared.defaults);
+    note_defaults(lane, parameter);
 }
 
 static void place_keys(int from) {
@@ -248,14 +251,12 @@ static void play(Lane *lane) {
     Parameter *parameter = parameter_find(track->name);
     found = parameter && play_on(lane, parameter);
   }
-  if (found) lane->is_gone = false;
   if (found || !is_due) return;
   if (automation.frame == track->known_by)
     COMPLAIN(lane, track->line,
              "the take sets '%.200s', but there is no such parameter any more (play past here live and save "
-             "the take again, to leave it out)",
+             "the take again, to accept that)",
              track->name);
-  lane->is_gone = true;
   track->known_by = 0;
 }
 
@@ -314,18 +315,8 @@ void automation_restart(const ParameterTracks *played) {
 ParameterTracks automation_copy(void) {
   ParameterTracks tracks = {0};
   ARRAY_EACH (lane, automation.lanes)
-    if (!lane->is_gone && lane->track.keys.count) ARRAY_PUSH(tracks, track_copy(&lane->track));
+    if (lane->track.keys.count) ARRAY_PUSH(tracks, track_copy(&lane->track));
   return tracks;
-}
-
-bool automation_has_lost(const char *assignment) {
-  bool is_named = false;
-  ARRAY_EACH (lane, automation.lanes) {
-    if (!track_is_set_by(&lane->track, assignment)) continue;
-    if (!lane->is_gone) return false;
-    is_named = true;
-  }
-  return is_named;
 }
 
 bool automation_take_mismatch(Error *error) {

@@ -14,8 +14,6 @@ void automation_truncate(int frame);
 void automation_restart(const ParameterTracks *played);
 // What a take should hold of it. The caller frees the tracks.
 ParameterTracks automation_copy(void);
-// Whether the parameters that this NAME=VALUE named are all gone.
-bool automation_has_lost(const char *assignment);
 // Reports, once each, a played parameter that is gone or cannot take its value. The error names no file.
 bool automation_take_mismatch(Error *error);
 

@@ -120,7 +120,7 @@ def test_a_take_that_does_not_fit_is_refused(live, tmp_path):
     session.command("save-take b.take")
     session.close()
     assert f"a.take:{line_of('parameter')}: warning" in session.log
-    assert run("render", "gone", "--take", "b.take", "-o", "out.png").stderr == ""
+    assert "b.take" not in run("render", "gone", "--take", "b.take", "-o", "out.png").stderr
 
 
 def test_check_runs_every_frame_of_a_take(tmp_path):

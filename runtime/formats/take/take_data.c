@@ -12,13 +12,6 @@ ParameterTrack track_copy(const ParameterTrack *track) {
   return copy;
 }
 
-// A built-in effect's parameters have its name in front.
-bool track_is_set_by(const ParameterTrack *track, const char *assignment) {
-  size_t stem = strcspn(track->file, ".");
-  if (stem && strncmp(assignment, track->file, stem) == 0 && assignment[stem] == '.') assignment += stem + 1;
-  return string_starts_with(assignment, track->name) && assignment[strlen(track->name)] == '=';
-}
-
 void track_free(ParameterTrack *track) {
   ARRAY_EACH (key, track->keys) free(key->value);
   ARRAY_FREE(track->keys);

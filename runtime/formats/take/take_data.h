@@ -54,8 +54,6 @@ typedef struct Take {
 } Take;
 
 ParameterTrack track_copy(const ParameterTrack *track);
-// Whether NAME=VALUE names its parameter.
-bool track_is_set_by(const ParameterTrack *track, const char *assignment);
 void track_free(ParameterTrack *track);
 void tracks_free(ParameterTracks *tracks);
 void take_free(Take *take);
