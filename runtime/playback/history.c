@@ -198,6 +198,10 @@ void history_keep_dense(void) {
   if (history.work >= DENSE_GAP && is_affordable() && can_add()) take(CHANGE_NONE);
 }
 
+void history_keep_now(void) {
+  if (can_add() && timeline_next_number() == take_length()) take(CHANGE_EVAL);
+}
+
 void history_pin(void) {
   history.branch.pinned = timeline_next_number();
   if (can_add()) take(CHANGE_NONE);

@@ -21,6 +21,9 @@ Change history_change(void);
 void history_keep_up(void);
 // The same on the way to a seek's target, where dense checkpoints make the next seek quick.
 void history_keep_dense(void);
+// Takes one here, just after a save that has only replaced a shader or the like. If that shader fills a
+// canvas with NaN, this holds the last good texels.
+void history_keep_now(void);
 // Takes one here, and spares it from thinning until another is pinned.
 void history_pin(void);
 // These two bracket a frame that is played for good. A change then becomes part of the history, and what the

@@ -1,5 +1,6 @@
 #include "playback/playback.h"
 
+#include "assets/assets.h"
 #include "base/root.h"
 #include "debug/cost.h"
 #include "os/clock.h"
@@ -238,6 +239,8 @@ bool playback_reload(bool again) {
   unsigned saves = app.saves, top_levels = objects_recordings();
   if (!(again ? app_reload_again() : app_reload())) return false;
   history_note(objects_recordings() != top_levels ? CHANGE_CODE : CHANGE_VALUES);
-  if (app.saves != saves) history_note(CHANGE_SAVE);
+  if (app.saves == saves) return true;
+  if (!playback.is_broken && !*assets_losses()) history_keep_now();
+  history_note(CHANGE_SAVE);
   return true;
 }

@@ -98,9 +98,15 @@ static void mark_present(bool is_replayed, bool is_unseen) {
   frame_enter(&frame);
 }
 
+static const char *reload_assets(void) {
+  const char *saved = assets_reload(print_asset_fault);
+  if (saved && *assets_losses()) app_notify("%s", assets_losses() + strlen("; "));
+  return saved;
+}
+
 static bool reload(bool again) {
   mark_present(again, again);
-  const char *saved_asset = assets_reload(print_asset_fault);
+  const char *saved_asset = reload_assets();
   bool changed = app.client->reload(saved_asset) || saved_asset;
   app.revision += changed;
   return changed;
@@ -119,7 +125,7 @@ bool app_tune(const Frame *next) {
 
 bool app_is_behind(void) { return app.client->is_behind && app.client->is_behind(); }
 
-bool app_reload_assets(void) { return assets_reload(print_asset_fault) != NULL; }
+bool app_reload_assets(void) { return reload_assets() != NULL; }
 
 void app_note_save(void) {
   app.saves++;

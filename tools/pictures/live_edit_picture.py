@@ -1,11 +1,14 @@
 """Films the README's live edit in a real window: /usr/bin/python3 tools/pictures/live_edit_picture.py
 
-The sketch is typed into and saved while one Luster runs it. The right half of each frame is what the X server shows of
-that window; the left is the text being typed, over the last line that Luster printed.
+A gesture is painted, rewound and looped in one Luster, while the sketch is typed into and saved. The right half of each
+frame is what the X server shows of that window, with the pointer drawn in. The left is the text being typed, over the
+last line that Luster printed.
 """
 
 import contextlib
+import math
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,35 +19,71 @@ from PIL import Image, ImageDraw, ImageFont
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/support"))
 
-from desktop import Window, open_desktop
+from desktop import Window, open_desktop, wait_for
 from harness import ROOT, found, write
+from inspector import Inspector
 
 PANE, SIDE, BAR, ROW, LEFT = 480, 480, 32, 19, 44
-FPS, STEPS, SECONDS, FAINTEST = 20, 3, 12, 7
+FPS, STEPS, FAINTEST = 20, 2, 9
+MIDDLE, GESTURE = (240, 308), 56  # the gesture's length is in frames of the film
 SKETCH = """\
-local trail = {}  -- survives every save
-local arms = 1
-
-function update()
-  local t = app.time * 0.45
-  local reach = 128 + 88 * math.sin(t * 5)
-  local way = vec2(math.cos(t * 2), math.sin(t * 2))
-  table.insert(trail, way * reach)
-end
+local ink = require("ink")  -- a drifting canvas
+local middle, last = vec2(240, 308)
 
 function draw()
-  gfx.clear("#0c0f20")
-  gfx.translate(app.width / 2, app.height / 2)
-  for _ = 1, arms do
-    gfx.rotate(2 * math.pi / arms)
-    for i, dot in ipairs(trail) do
-      local size = 1.6 + 7 * 0.92 ^ (#trail - i)
-      gfx.color(1, 0.8, 0.4)
-      gfx.circle(dot.x, dot.y, size)
+  ink.flow()
+  gfx.translate(middle.x, middle.y)
+  local mouse = vec2(input.mouse()) - middle
+  if last and input.down("mouse_left") then
+    local arms = 1
+    for _ = 1, arms do
+      gfx.rotate(2 * math.pi / arms)
+      gfx.color(1, 0.35, 0.05)
+      ink.brush(last, mouse)
     end
   end
+  last = mouse
+  ink.show()
 end
 """
+INK = """
+app.window{ samples = 1 }
+local drift, show = gfx.load_shader("drift.frag"), gfx.load_shader("show.frag")
+local water, ink = gfx.new_canvas{ format = "rgba16f" }, {}
+function ink.flow()
+  gfx.canvas(water)
+  gfx.blend("none")
+  gfx.shader(drift)
+  drift:set{ u_clock = app.time, u_step = 1 / 40, u_current = 0.3, u_fade = 0.3 }
+  gfx.image(water, 0, 0)
+  gfx.shader()
+  gfx.blend("add")
+  gfx.push()
+end
+local function bristle(index, time)
+  return vec2(math.cos(index * 2.4 + time * 2), math.sin(index * 2.4 + time * 2)) * 5 * math.sqrt(index)
+end
+function ink.brush(from, to)
+  gfx.line_width(2)
+  for index = 1, 6 do
+    local start, finish = from + bristle(index, app.time - 1 / 40), to + bristle(index, app.time)
+    gfx.line(start.x, start.y, finish.x, finish.y)
+  end
+end
+function ink.hue(turn)
+  return vec3(1 + math.cos(turn), 1 + math.cos(turn - 2.1), 1.2 + math.cos(turn + 2.1)) * 0.4
+end
+function ink.show()
+  gfx.pop()
+  gfx.canvas()
+  gfx.clear("#0c0f20")
+  gfx.color(1, 1, 1)
+  gfx.shader(show)
+  gfx.image(water, 0, 0)
+end
+return ink
+"""
+POINTER = [(0, 0), (0, 16), (4, 12), (7, 19), (10, 18), (7, 11), (12, 11)]
 FONT = ImageFont.truetype(found("DejaVuSansMono.ttf"), 13)
 ADVANCE = FONT.getlength("m")
 PAPER, CURRENT, CHROME, SELECTED = "#171b30", "#222845", "#10132a", "#41508f"
@@ -71,6 +110,7 @@ class Film:
         self.text = self.saved = SKETCH
         self.cursor, self.selected = SKETCH.index("\n\n"), 0
         self.printed, self.log_read = "", len(window.log)
+        self.pointer = None
 
     def draw_editor(self, pen):
         before = self.text[:self.cursor].split("\n")
@@ -87,16 +127,48 @@ class Film:
             message, color = "main.lua" + " (not saved)" * (self.text != self.saved), FAINT
         pen.text((14, SIDE - BAR + 8), message if len(message) < 58 else message[:56] + "…", color, FONT)
 
+    def shoot(self, count=1):
+        for _ in range(2):
+            self.window.command("status")  # answered once the frame has been presented
+        if fresh := self.window.log[self.log_read:]:
+            self.printed, self.log_read = fresh.splitlines()[0], self.log_read + len(fresh)
+        frame = Image.new("RGB", (PANE + SIDE, SIDE), PAPER)
+        pen = ImageDraw.Draw(frame)
+        self.draw_editor(pen)
+        frame.paste(self.window.shown(), (PANE, 0))
+        if self.pointer:
+            pen.polygon([(PANE + self.pointer[0] + x, self.pointer[1] + y) for x, y in POINTER], "white", "black")
+        self.frames += [frame] * count
+
     def wait(self, count):
         for _ in range(count):
             self.window.step(STEPS)
-            self.window.command("status")  # answered once the frame has been presented
-            if fresh := self.window.log[self.log_read:]:
-                self.printed, self.log_read = fresh.splitlines()[0], self.log_read + len(fresh)
-            frame = Image.new("RGB", (PANE + SIDE, SIDE), PAPER)
-            self.draw_editor(ImageDraw.Draw(frame))
-            frame.paste(self.window.shown(), (PANE, 0))
-            self.frames.append(frame)
+            self.shoot()
+
+    def paint(self):
+        for moment in range(GESTURE * STEPS):
+            along = moment / (GESTURE * STEPS)
+            reach, angle = 30 + 100 * along + 26 * math.sin(along * 19), 2.2 + 5.2 * along + 0.3 * math.cos(along * 19)
+            self.pointer = MIDDLE[0] + reach * math.cos(angle), MIDDLE[1] + reach * math.sin(angle)
+            self.window.command("mouse {} {}".format(*self.pointer))
+            if moment == 1:
+                self.window.command("press mouse_left")
+            self.window.step()
+            if moment % STEPS == 0:
+                self.shoot()
+        self.window.command("release mouse_left")
+
+    def drag(self, widget, start, end, count, has_followed):
+        """Holds the button from one time on the ten-second bar to another."""
+        for index in range(count + 1):
+            seconds = start + (end - start) * (1 - math.cos(math.pi * index / count)) / 2
+            self.pointer = round(widget.x + 5 + (widget.width - 10) * seconds / 10), widget.y + widget.height // 2
+            self.window.move_mouse(*self.pointer)
+            if index == 0:
+                self.window.desktop.xdotool("mousedown", 1)
+            wait_for(lambda: has_followed(seconds))
+            self.shoot(4 if index in (0, count) else 1)
+        self.window.desktop.xdotool("mouseup", 1)
 
     def retype(self, before, old, new):
         """Selects the `old` that follows `before`, and types over it."""
@@ -114,22 +186,41 @@ class Film:
         self.window.save("main.lua", self.text)
 
 
-def perform(film):
-    film.wait(14)
-    film.retype("arms = ", "1", "7")
+def widen(inspector):
+    """Folds it, and drags its edge across the window."""
+    inspector.open().click("Parameters")
+    bar = inspector.find("Time")
+    inspector.window.move_mouse(bar.x - 8, bar.y)
+    inspector.xdotool("mousedown", 1)
+    inspector.window.move_mouse(0, bar.y)
+    wait_for(lambda: inspector.find("Time").x < 30)
+    inspector.xdotool("mouseup", 1)
+    inspector.window.move_mouse(4, SIDE - 4)
+
+
+def perform(film, inspector):
+    window = film.window
+    film.paint()
+    film.wait(6)
+    now = window.status("time")
+    film.drag(inspector.find("Time"), now, 1, 22, lambda seconds: abs(window.status("time") - seconds) < 0.06)
+    film.drag(inspector.find("Loop range"), 1, now, 10, lambda seconds: True)
+    first, end = wait_for(lambda: window.command("status").get("loop"))
+    window.command(f"seek {first}")
+    window.move_mouse(4, SIDE - 4)
+    film.pointer = None
+    turn = (end - first) // STEPS
+    start = len(film.frames)
+    film.wait(turn - 11)
+    film.retype("arms = ", "1", "6")
     film.save()
-    film.wait(30)
-    film.retype("gfx.color(", "1, 0.8, 0.4", "2 - i / 400, 0.6, i / 400")
+    film.wait(turn - 26)
+    film.retype("gfx.color(", "1, 0.35, 0.05", "ink.hue(2 * app.time)")
+    film.wait(start + 2 * turn + 3 - len(film.frames))
     film.save()
-    film.wait(28)
-    film.retype("    end\n  end", "", '\n  gfx.effect("blom")')
-    film.save()
-    film.wait(46)
-    assert film.window.errors()
-    film.retype('"blo', "", "o")
-    film.save()
-    film.wait(FPS * SECONDS - len(film.frames))
-    assert not film.window.errors()
+    film.wait(turn - 5)
+    film.shoot(16)
+    assert not window.errors()
 
 
 def steadied(frames):
@@ -150,13 +241,17 @@ def save_gif(frames, path):
 
 def main():
     with tempfile.TemporaryDirectory() as name, open_desktop(Path(name), (2 * SIDE, 2 * SIDE)) as desktop:
-        write(name, {"main.lua": SKETCH})
+        write(name, {"main.lua": SKETCH, "ink.lua": INK})
+        shutil.copytree(ROOT / "shaders/examples/paint", name, dirs_exist_ok=True)
         options = ("--size", f"{SIDE}x{SIDE}", "--fps", FPS * STEPS, "--timeout", 0)
         with contextlib.closing(Window(desktop, name, "main.lua", *options)) as window:
             window.find()
-            window.step(120)  # so that the first frame has a trail
+            inspector = Inspector(window)
+            widen(inspector)
+            for line in "pause", "restart", f"step {FPS * STEPS}":
+                window.command(line)
             film = Film(window)
-            perform(film)
+            perform(film, inspector)
     save_gif(film.frames, ROOT / "docs/images/live-edit.gif")
 
 
