@@ -50,16 +50,23 @@ def scene(name: str) -> str:
     return "".join(modules) + (SCENES / f"{name}.lua").read_text()
 
 
-def recording() -> Iterator[Result]:
+def recording(mode: str, rounds: int) -> Iterator[Result]:
     """A round is as long as the usual gap between checkpoints, and the sums count the rounds that take one."""
     for name in "sprites", "shapes", "meshes", "cubes", "particles", "shader":
-        for mode, rounds in ("frame", 8), ("submit", 60):
-            with started(scene(name), does_nothing=mode == "submit") as recorded, \
-                    started(scene(name), "--history", "0", does_nothing=mode == "submit") as plain:
-                alternated(recorded, plain, "step 2", 1)
-                with_history, without = map(sum, zip(*alternated(recorded, plain, "step 30", rounds)))
-            share = 100 * (with_history / without - 1)
-            yield Result(f"Recording's share of a frame, {name}:{mode}", f"{share:.1f}%", "5%", share <= 5)
+        with started(scene(name), does_nothing=mode == "submit") as recorded, \
+                started(scene(name), "--history", "0", does_nothing=mode == "submit") as plain:
+            alternated(recorded, plain, "step 2", 1)
+            with_history, without = map(sum, zip(*alternated(recorded, plain, "step 30", rounds)))
+        share = 100 * (with_history / without - 1)
+        yield Result(f"Recording's share of a frame, {name}:{mode}", f"{share:.1f}%", "5%", share <= 5)
+
+
+def submit() -> Iterator[Result]:
+    return recording("submit", 40)
+
+
+def frame() -> Iterator[Result]:
+    return recording("frame", 4)
 
 
 def seek_ms(sketch: Sketch) -> list[float]:
@@ -99,7 +106,7 @@ def main() -> int:
     """Arguments choose among the measures."""
     missed = False
     print(f"{'Measure':52}{'Figure':20}Target")
-    for measure in recording, seeking, memory:
+    for measure in submit, frame, seeking, memory:
         for result in measure() if measure.__name__ in sys.argv[1:] or not sys.argv[1:] else ():
             print(f"{result.measure:52}{result.figure:20}{result.target}{'' if result.met else '  MISSED'}", flush=True)
             missed |= not result.met

@@ -104,14 +104,14 @@ static void follow_swap(Texture *a, Texture *b) {
 
 Texture *float_mirror_unfiltered(const Texture *canvas) {
   const Texture *mirror = float_mirror_of(canvas == screen_picture() ? screen_canvas() : canvas);
-  return mirror && mirror->was && mirror->was->version == frame_now()->drawing ? mirror->was : NULL;
+  return mirror && mirror->was && mirror->was->version == frame_now()->serial ? mirror->was : NULL;
 }
 
 static void keep_unfiltered(const Shader *effect, Texture *filtered) {
   (void)effect;
   Texture *mirror = filtered ? float_mirror_of(filtered) : NULL;
   Texture *copy = mirror && !float_mirror_unfiltered(filtered) ? target_duplicate(mirror) : NULL;
-  if (copy) copy->version = frame_now()->drawing;
+  if (copy) copy->version = frame_now()->serial;
 }
 
 static const Observer OBSERVER = {.drew = follow_draw,
@@ -180,6 +180,13 @@ void float_mirror_start_over(void) {
     if (float_mirror_of(canvas)) match(float_mirror_of(canvas), canvas);
     note_clamped(canvas);
   }
+}
+
+void float_mirror_freeze(void) { observer_subscribe(&OBSERVER, false); }
+
+void float_mirror_thaw(bool has_new_picture) {
+  observer_subscribe(&OBSERVER, mirrors.pairs.count > 0);
+  if (has_new_picture) follow_copy(screen_canvas(), texture_rect(screen_canvas()), screen_picture(), 0, 0);
 }
 
 void float_mirror_drop_all(void) {

@@ -15,6 +15,9 @@ bool float_mirror_is_clamped(const Texture *canvas);
 void float_mirror_drop_all(void);
 // Sets each mirror back to what its canvas holds. Blending never removes a NaN, so one would outlast its fix.
 void float_mirror_start_over(void);
+// These bracket the restore that undoes a redraw, so that the mirrors keep what was drawn.
+void float_mirror_freeze(void);
+void float_mirror_thaw(bool has_new_picture);
 // An effect reads the clamped picture, and so hides what was wrong with it. This is the mirror as the first
 // such effect of the latest drawing found it, or NULL.
 Texture *float_mirror_unfiltered(const Texture *canvas);

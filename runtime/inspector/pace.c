@@ -12,7 +12,7 @@ static const double REST_PER_WORK = 10, LONG_REST = 2, REST_PER_SLOW_WORK = 3;
 bool pace_begin(Pace *pace) {
   pace->began_at = clock_now();
   if (pace->began_at >= pace->due_at) return true;
-  if (pace->drawing != frame_now()->drawing) inspector_refresh();
+  if (pace->serial != frame_now()->serial) inspector_refresh();
   return false;
 }
 
@@ -20,5 +20,5 @@ void pace_end(Pace *pace, double least_wait) {
   double now = clock_now(), work = now - pace->began_at;
   double rest = fmax(fmin(REST_PER_WORK * work, LONG_REST), REST_PER_SLOW_WORK * work);
   pace->due_at = now + fmax(rest, least_wait);
-  pace->drawing = frame_now()->drawing;
+  pace->serial = frame_now()->serial;
 }

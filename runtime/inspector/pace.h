@@ -6,7 +6,7 @@
 // All zeros is due at once.
 typedef struct {
   double began_at, due_at;
-  unsigned drawing; // the one that the work last saw
+  unsigned serial; // of the drawing that the work last saw
 } Pace;
 
 // Whether to do the work now, and then call pace_end. Work that is put off keeps the inspector awake.

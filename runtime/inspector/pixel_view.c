@@ -5,6 +5,7 @@
 #include "inspector/inspector.h"
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
+#include "render/frame.h"
 #include "render/screen.h"
 
 #include <math.h>
@@ -21,8 +22,8 @@ static struct {
   Placement placement;
   bool replaces_picture;
   Texture *depth, *picture, *loupe;
-  uint64_t redrawn_key; // the subject that a redraw was last asked for, and the picture that this gives
-  unsigned long redrawn_picture;
+  uint64_t redrawn_key; // the subject that a redraw was last asked for, and the drawing that this gives
+  unsigned redrawn_serial;
   Survey survey;
   PixelViewSettings surveyed;
   bool surveyed_clamped;
@@ -63,9 +64,9 @@ void pixel_view_set_visible(bool visible) {
 // A new mirror needs a drawing. Where that drawing makes the canvas anew, asking again would never end.
 static void watch(Texture *texture, uint64_t key) {
   if (float_mirror_watch(texture)) return;
-  if (key == view.redrawn_key && screen_picture_version() == view.redrawn_picture) return;
+  if (key == view.redrawn_key && frame_now()->serial == view.redrawn_serial) return;
   view.redrawn_key = key;
-  view.redrawn_picture = screen_picture_version() + 1;
+  view.redrawn_serial = frame_now()->serial + 1;
   inspector_redraw();
 }
 

@@ -14,6 +14,7 @@ Frame frame_enter_top_level(void) {
   now = (Frame){.phase = PHASE_TOP_LEVEL,
                 .is_replayed = outer.is_replayed,
                 .is_unseen = outer.is_unseen,
-                .drawing = outer.drawing};
+                .drawing = outer.drawing,
+                .serial = outer.serial};
   return outer;
 }

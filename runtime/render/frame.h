@@ -27,6 +27,7 @@ typedef struct {
   // The session fills these in, since the sketch has a say in them.
   double size[2];   // the screen's, in the mouse's units
   unsigned drawing; // counts every time that the screen is begun; 0 for the main file's top level
+  unsigned serial;  // the same count for the inspector, which no restore takes back
 } Frame;
 
 const Frame *frame_now(void);

@@ -4,6 +4,7 @@
 #include "assets/shader_build.h"
 #include "base/log.h"
 #include "base/root.h"
+#include "debug/float_mirror.h"
 #include "gpu/device.h"
 #include "os/clock.h"
 #include "os/signals.h"
@@ -134,12 +135,14 @@ void app_note_save(void) {
 
 static void enter(Frame frame, unsigned drawing) {
   frame.drawing = drawing;
+  frame.serial = app.serial;
   display_size(&frame.size[0], &frame.size[1]);
   frame_enter(&frame);
 }
 
 void app_begin_drawing(void) {
   if (frame_now()->phase == PHASE_REDRAW) app.before_redraw = checkpoint_take();
+  app.serial++;
   enter(*frame_now(), ++app.drawings);
   screen_begin(!display_settings()->keeps_picture);
 }
@@ -147,7 +150,9 @@ void app_begin_drawing(void) {
 void app_end_drawing(bool good) {
   screen_end(good);
   if (!app.before_redraw) return;
+  float_mirror_freeze();
   checkpoint_restore_behind_picture(app.before_redraw);
+  float_mirror_thaw(good);
   checkpoint_free(app.before_redraw);
   app.before_redraw = NULL;
 }

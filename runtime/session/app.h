@@ -20,7 +20,7 @@ typedef struct {
   const Client *sketch_client;
   GlslOptions glsl;
   bool is_started;
-  unsigned drawings;
+  unsigned drawings, serial;
   Checkpoint *origin;        // of a live run, from before any of the user's code
   Checkpoint *before_redraw; // while one is being drawn
   Fault asset_fault;

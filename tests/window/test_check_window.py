@@ -7,7 +7,7 @@ from inspector import Inspector
 
 __all__ = ["desktop", "windowed"]
 
-SIZE = ("--size", "640x400")
+SIZE = ("--size", "640x440")
 HEALTHY = """steps = 0
 local a, b = gfx.new_canvas(), gfx.new_canvas()
 function update()

@@ -156,10 +156,10 @@ def test_speed_keeps_a_fixed_step_and_runs_more_of_them(windowed):
 def test_a_save_redraws_a_paused_frame_without_advancing(windowed):
     window = windowed(SKETCH, *SIZE)
     pause(Inspector(window).open())
-    before = window.command("status"), window.eval("steps")
+    before = window.status("frame"), window.eval("steps")
     window.save("main.lua", SKETCH.replace("0.2, 0.4, 0.6", "0.8, 0.6, 0.2"))
     window.wait_to_show({(5, 100): GOLD})
-    assert (window.command("status"), window.eval("steps")) == before
+    assert (window.status("frame"), window.eval("steps")) == before
 
 
 def test_it_takes_only_the_mouse_that_is_on_it(windowed, desktop):
@@ -209,7 +209,7 @@ def test_it_changes_sides_and_width(windowed, desktop):
     window = windowed(SKETCH, *SIZE)
     inspector = Inspector(window).open()
     inspector.click("Other side")
-    wait_for(lambda: inspector.find("Pause").x < 30)
+    wait_for(lambda: inspector.find("Time").x < 30)
     bar = inspector.find("Time")
     window.move_mouse(bar.x + bar.width + 7, bar.y)
     desktop.xdotool("mousedown", 1)
@@ -313,7 +313,7 @@ def test_a_tab_folds_and_the_control_command_opens(windowed):
         assert inspector.find(title).y == inspector.find("Parameters").y
     inspector.click("Check")
     wait_for(lambda: inspector.state()["panel"] == "")
-    window.wait_to_show({(160, 100): BLUE})
+    window.wait_to_show({(160, 150): BLUE})
     assert "Pixels" in window.send("inspector pixles")["error"]
     assert not window.command("inspector off")["open"]
 
@@ -348,7 +348,7 @@ def test_a_slider_redraws_a_paused_frame_without_advancing(windowed):
     window = windowed(SKETCH.replace("clear(0.2,", "clear(param.slider('red', 0.2, 0, 0.8),"), *SIZE)
     inspector = Inspector(window)
     pause(inspector)
-    before = window.command("status"), window.eval("steps")
+    before = window.status("frame"), window.eval("steps")
     inspector.drag("red", 0.25, 1.1, index=1)
     window.wait_to_show({(5, 100): (204, 102, 153)})
-    assert (window.command("status"), window.eval("steps")) == before
+    assert (window.status("frame"), window.eval("steps")) == before

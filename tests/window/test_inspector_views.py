@@ -66,35 +66,34 @@ def test_the_magnifier_shows_whole_pixels(windowed):
 
 def test_a_paused_sketch_is_drawn_again_once_for_its_bad_values(windowed):
     window = windowed({"main.lua": """
-        draws = 0
-        function draw() draws = draws + 1 gfx.effect("bands.frag") gfx.effect("vignette") end""",
+        function draw() print("drawn") gfx.effect("bands.frag") gfx.effect("vignette") end""",
                        "bands.frag": BANDS}, *SIZE)
     pause(window)
-    draws = int(window.eval("draws"))
+    draws = window.log.count("drawn")
     inspector = Inspector(window).open("Pixels")
     inspector.click("Before effects")
     inspector.click("Mark bad values")
     window.wait_to_show(MARKS)
     inspector.open("Textures").open("Pixels").find("2000 pixels")
-    assert int(window.eval("draws")) == draws + 1
+    assert window.log.count("drawn") == draws + 1
 
 
 def test_bad_values_are_unknown_in_a_canvas_that_is_not_drawn_into(windowed):
     window = windowed("""
-        once, draws = gfx.new_canvas(8, 8), 0
+        once = gfx.new_canvas(8, 8)
         local function spoil(canvas) gfx.canvas(canvas) gfx.clear() gfx.color(0 / 0, 0, 0) gfx.rect(0, 0, 3, 2) end
         spoil(once)
         always = gfx.new_canvas(8, 8)
-        function draw() draws, anew = draws + 1, gfx.new_canvas(8, 8) spoil(always) spoil(anew) end""", *SIZE)
+        function draw() print("drawn") anew = gfx.new_canvas(8, 8) spoil(always) spoil(anew) end""", *SIZE)
     pause(window)
     inspector = Inspector(window)
     for name, text in ("once", "unknown"), ("always", "6 pixels"), ("anew", "unknown"):
         inspector.open("Textures").click(name)
         inspector.open("Pixels").find(text)
         assert ("none" in inspector.texts()) == (name == "always")
-    draws = window.eval("draws")
+    draws = window.log.count("drawn")
     read_pixel(inspector, 150, 200, re.compile("^stored"))
-    assert window.eval("draws") == draws
+    assert window.log.count("drawn") == draws
 
 
 @pytest.mark.parametrize("side", ["right", "left"])
@@ -127,7 +126,7 @@ def test_an_opaque_shape_replaces_a_bad_value_and_a_veil_does_not(windowed):
           band(120, 1 / 0, 0, 0) gfx.color(0, 0.75, 0) tile_at(120) tile_at(120)
           band(200, 0 / 0, 0, 0) gfx.color(0, 0.25, 0) tile_at(200)
           band(280, 0, 0, 0) gfx.color(0, 1, 0) tile_at(900) gfx.color(0, 0.25, 0, 0.5) tile_at(320)
-        end""", *SIZE)
+        end""", "--size", "640x440")
     inspector = Inspector(window).open("Pixels")
     read_pixel(inspector, 20, 20, "20, 20", "R 0", "G 0.5")
     read_pixel(inspector, 20, 60, "20, 60", "R NaN")
