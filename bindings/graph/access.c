@@ -1,21 +1,11 @@
 #include "graph/access.h"
 
-void access_push_node(const Graph *graph, int node) {
-  lua_rawgeti(graph->L, LUA_REGISTRYINDEX, graph->anchors);
-  lua_rawgeti(graph->L, -1, node + 1);
-  lua_replace(graph->L, -2);
-}
-
 void access_push(const Graph *graph, Value value) {
-  double number;
   switch (value.form) {
   case IS_NIL: lua_pushnil(graph->L); break;
   case IS_INTEGER: lua_pushinteger(graph->L, (lua_Integer)value.bits); break;
   case IS_BOOLEAN: lua_pushboolean(graph->L, (int)value.bits); break;
-  case IS_FLOAT:
-    memcpy(&number, &value.bits, sizeof number);
-    lua_pushnumber(graph->L, number);
-    break;
+  case IS_FLOAT: stack_push(graph->L, (lua_Integer)value.bits, SLOT_FLOAT); break;
   default: access_push_node(graph, value.node);
   }
 }
@@ -45,10 +35,16 @@ void access_set(const Graph *graph, int node) {
   lua_State *L = graph->L;
   const Node *holder = &graph->nodes.items[node];
   access_push_node(graph, node);
+  if (holder->kind == NODE_TABLE) {
+    lua_pushvalue(L, -3);
+    lua_pushvalue(L, -3);
+    lua_rawset(L, -3);
+    lua_pop(L, 3);
+    return;
+  }
   lua_insert(L, -3);
   int object = lua_gettop(L) - 2;
   switch (holder->kind) {
-  case NODE_TABLE: lua_rawset(L, object); break;
   case NODE_CELL: lua_setupvalue(L, object, holder->upvalue); break;
   case NODE_CLOSURE: lua_setupvalue(L, object, (int)lua_tointeger(L, -2)); break;
   case NODE_THREAD: set_local(L, lua_tothread(L, object), lua_tointeger(L, -2)); break;

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "graph/graph.h"
+#include "lua/internals_objects.h"
 
 // A cell is pushed as the function that holds it.
-void access_push_node(const Graph *graph, int node);
+static inline void access_push_node(const Graph *graph, int node) {
+  stack_push(graph->L, (lua_Integer)(uintptr_t)graph->nodes.items[node].object, graph->nodes.items[node].tag);
+}
+
 void access_push(const Graph *graph, Value value);
 // Replaces the key on top of the stack with what a table or a cell holds under it now.
 void access_get(const Graph *graph, int node);

@@ -1,9 +1,11 @@
 #include "graph/exchange.h"
 
 #include "graph/access.h"
+#include "graph/scan.h"
 
 Exchange exchange_new(const Graph *graph) {
-  return (Exchange){graph, memory_new(graph->nodes.count, sizeof(Successor)), graph_new(graph->L, false)};
+  return (Exchange){graph, memory_new(graph->nodes.count, sizeof(Successor)), false,
+                    graph_new(graph->L, false)};
 }
 
 void exchange_free(Exchange *exchange) {
@@ -30,6 +32,7 @@ void exchange_within(const Exchange *exchange, int node, bool spare_loops) {
   const Graph *graph = exchange->graph;
   const Node *holder = &graph->nodes.items[node];
   EACH_FIELD (field, graph, node) {
+    if (!holder->holds_objects && !exchange->has_strings) break;
     bool moves = gives_way(exchange, field->key);
     if (!moves && !gives_way(exchange, field->value)) continue;
     if (spare_loops && holder->kind == NODE_THREAD && (lua_Integer)field->key.bits < 0) continue;

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
   const Graph *graph;
   Successor *successors; // one for each of its nodes
+  bool has_strings;      // or vectors, among those that give way
   Graph *made;           // holds the successors that are in no other graph
 } Exchange;
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/map.h"
 #include "formats/lua/syntax.h"
+#include "graph/addresses.h"
 
 #include <lua.h>
 #include <stdbool.h>
@@ -23,10 +23,10 @@ typedef enum {
 typedef enum { IS_NIL, IS_INTEGER, IS_FLOAT, IS_BOOLEAN, IS_PLAIN, IS_OBJECT } ValueForm;
 
 // Plain values are equal when their bits are. An object's bits are its node.
-typedef struct {
+typedef struct __attribute__((packed, aligned(4))) {
   uint64_t bits;
-  int node; // -1 unless the form is IS_PLAIN or IS_OBJECT
-  ValueForm form;
+  int node : 29; // -1 unless the form is IS_PLAIN or IS_OBJECT
+  ValueForm form : 3;
 } Value;
 
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
   const void *id;
+  void *object;          // with `tag`, what Lua keeps in a slot; for a cell, its function
   uint64_t content_hash; // a plain value's contents; how a box or a thread was made; a cell's file and name
   const char *name;      // a cell's, or a string's characters
   uint32_t first;        // of its fields
@@ -46,10 +47,14 @@ typedef struct {
     int length;  // of a string, up to a limit
   };
   int holder, key; // the node through which it was first reached, and the string that it was under; or -1
+  unsigned char tag;
   NodeKind kind : 8;
-  bool of_file;    // a cell that is declared outside every function
-  bool dormant;    // only a stash holds it
-  bool is_skipped; // graph_scan_near has left its fields out
+  bool of_file : 1;    // a cell that is declared outside every function
+  bool dormant : 1;    // only a stash holds it
+  bool is_skipped : 1; // a partial scan has left its fields out
+  bool is_value : 1;   // a vector or a matrix
+  // These let most passes step over a plain record.
+  bool has_integer_keys : 1, holds_objects : 1, holds_plain : 1;
 } Node;
 
 typedef struct {
@@ -58,8 +63,9 @@ typedef struct {
   bool is_base; // it also knows which cells are a file's, and how threads were made
   ARRAY(Node) nodes;
   ARRAY(Field) fields;
-  Map by_id;
-  size_t scanned;
+  Addresses by_id;
+  size_t scanned, anchored;
+  const void *registry;
 } Graph;
 
 Graph *graph_new(lua_State *L, bool is_base);
@@ -67,21 +73,23 @@ void graph_free(Graph *graph);
 // The two halves of graph_free: the first touches only the Lua heap, and the second never does.
 void graph_let_go(const Graph *graph);
 void graph_discard(Graph *graph);
-// The copy shares the list of objects, so only one of the two may be used with any one heap.
 Graph *graph_copy(const Graph *graph);
 size_t graph_bytes(const Graph *graph);
-// Pops a value and records it. What it holds is recorded by the next graph_scan.
-Value graph_take(Graph *graph, bool as_key);
-void graph_scan(Graph *graph);
-// Scans only what is nearest to the first nodes, and no large table but those, so that the cost is bounded.
-void graph_scan_near(Graph *graph);
+// Keeps the newest nodes' objects alive too. Unless there are only a few, the collector must be stopped.
+void graph_anchor(Graph *graph);
+// The collector is stopped between these two, so no finalizer, and none of the sketch's code, runs.
+bool graph_hold_still(lua_State *L);
+void graph_carry_on(lua_State *L, bool was_collecting);
+// Gives a node the last fields, from `first` on, and puts them in order.
+void graph_close_node(Graph *graph, int node, size_t first);
 // Copies a value of another graph, with all that it holds, as dormant nodes. `nodes` has the counterparts
 // that are known, and gains the rest.
 Value graph_import(Graph *graph, const Graph *source, Value value, int *nodes);
 // Adds a field to a table's node, or changes it.
 void graph_set_field(Graph *graph, int node, Field field);
-// Pops an object that from now on stands in the node's place. graph_find needs graph_index_again after that.
-void graph_rebind(Graph *graph, int node);
+// Makes another graph's object stand in the node's place. The last call must be followed by
+// graph_index_again.
+void graph_rebind(Graph *graph, int node, const Node *running);
 void graph_index_again(Graph *graph);
 
 // The content hash of a file's local.
@@ -93,9 +101,7 @@ static inline uint64_t graph_hash_cell(const char *path, size_t length, Span nam
 int *new_indices(size_t count);
 
 // -1 for an object that is not in the graph.
-static inline int graph_find(const Graph *graph, const void *id) {
-  return map_get(&graph->by_id, (uintptr_t)id);
-}
+static inline int graph_find(const Graph *graph, const void *id) { return addresses_get(&graph->by_id, id); }
 
 #define EACH_FIELD(field, graph, node)                                                                       \
   for (const Field *(field) = graph_fields(graph, node),                                                     \
@@ -127,8 +133,22 @@ static inline uint64_t graph_identity(const Graph *graph, Value value) {
 
 static inline bool same_value(Value a, Value b) { return a.form == b.form && a.bits == b.bits; }
 
+static inline int graph_compare_keys(Value a, Value b) {
+  if (a.form != b.form) return a.form < b.form ? -1 : 1;
+  return ((int64_t)a.bits > (int64_t)b.bits) - ((int64_t)a.bits < (int64_t)b.bits);
+}
+
 // NULL where the node has no such key.
-const Field *graph_field(const Graph *graph, int node, Value key);
+static inline const Field *graph_field(const Graph *graph, int node, Value key) {
+  const Field *low = graph_fields(graph, node), *high = low + graph->nodes.items[node].count;
+  while (high - low > 8) {
+    const Field *middle = low + (high - low) / 2;
+    *(graph_compare_keys(key, middle->key) < 0 ? &high : &low) = middle;
+  }
+  for (; low < high; low++)
+    if (same_value(low->key, key)) return low;
+  return NULL;
+}
 
 // A table's fields with keys that count up from 1, which lie side by side.
 typedef struct {

@@ -1,6 +1,7 @@
 #include "graph/snapshot.h"
 
 #include "graph/access.h"
+#include "graph/scan.h"
 #include "host/environment.h"
 
 Graph *snapshot_environment(lua_State *L, bool is_base) {

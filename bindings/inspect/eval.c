@@ -114,9 +114,9 @@ static void add_result(lua_State *L, int index) {
     return;
   }
   lua_State *running = watchdog_follow(NULL); // so that the memory cap cannot raise
-  bool was_collecting = scope_hold_still(L);
+  bool was_collecting = graph_hold_still(L);
   describe_value(L, index, STRING_ROOM, output);
-  scope_let_go(L, was_collecting);
+  graph_carry_on(L, was_collecting);
   watchdog_follow(running);
 }
 
@@ -162,9 +162,9 @@ Answer eval_line(lua_State *L, const char *code, EvalStyle style) {
   Text text = {0};
   Fault fault = {0};
   text_add(&text, "");
-  bool was_collecting = scope_hold_still(L);
+  bool was_collecting = graph_hold_still(L);
   answer.failed = !compile(L, code, style, &answer.may_have_changed);
-  scope_let_go(L, was_collecting);
+  graph_carry_on(L, was_collecting);
   if (answer.failed) {
     error_set(&fault.error, "%s", lua_tostring(L, -1));
     lua_pop(L, 1);

@@ -72,7 +72,7 @@ static void search_table(Search *search, size_t number) {
 
 void holders_find(lua_State *L, TextureHolder report, void *context) {
   if (!lua_checkstack(L, MAX_TABLES + LUA_MINSTACK)) return;
-  bool was_collecting = scope_hold_still(L);
+  bool was_collecting = graph_hold_still(L);
   Search search = {L, lua_gettop(L) + 1, .report = report, .context = context};
   lua_settop(L, search.first + MAX_TABLES);
   scope_push_own(L, ENVIRONMENT_GLOBALS);
@@ -91,5 +91,5 @@ void holders_find(lua_State *L, TextureHolder report, void *context) {
   ARRAY_FREE(locals);
   map_free(&search.seen);
   lua_settop(L, search.first - 1);
-  scope_let_go(L, was_collecting);
+  graph_carry_on(L, was_collecting);
 }

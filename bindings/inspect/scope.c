@@ -3,7 +3,7 @@
 #include "graph/access.h"
 #include "host/environment.h"
 #include "host/sources.h"
-#include "reload/reload.h"
+#include "reload/base.h"
 
 bool scope_is_in_main_file(const Local *local) { return strcmp(local->file, sources_main_path()) == 0; }
 
@@ -21,8 +21,8 @@ static int compare_locals(const void *left, const void *right) {
 }
 
 int scope_push_holder(const Local *local) {
-  access_push_node(reload_graph(), local->node);
-  return reload_graph()->nodes.items[local->node].upvalue;
+  access_push_node(local->graph, local->node);
+  return local->graph->nodes.items[local->node].upvalue;
 }
 
 void scope_push_local(lua_State *L, const Local *local) {
@@ -30,18 +30,23 @@ void scope_push_local(lua_State *L, const Local *local) {
   lua_remove(L, -2);
 }
 
-Locals scope_locals(lua_State *L) {
-  const Graph *graph = reload_graph();
-  Locals all = {0}, distinct = {0};
-  for (int i = 0; graph && i < (int)graph->nodes.count; i++) {
+static void add_locals(lua_State *L, const Graph *graph, Locals *all) {
+  for (int i = 0; i < (int)graph->nodes.count; i++) {
     const Node *node = &graph->nodes.items[i];
     if (node->kind != NODE_CELL || !node->of_file || node->dormant || strcmp(node->name, "_ENV") == 0)
       continue;
     lua_Debug info;
     access_push_node(graph, i);
     lua_getinfo(L, ">S", &info);
-    if (info.source[0] == '@') ARRAY_PUSH(all, (Local){node->name, info.source + 1, i});
+    if (info.source[0] == '@') ARRAY_PUSH(*all, (Local){node->name, info.source + 1, graph, i});
   }
+}
+
+Locals scope_locals(lua_State *L) {
+  Locals all = {0}, distinct = {0};
+  Graphs graphs = base_graphs();
+  ARRAY_EACH (graph, graphs) add_locals(L, *graph, &all);
+  ARRAY_FREE(graphs);
   if (all.count) qsort(all.items, all.count, sizeof *all.items, compare_locals);
   ARRAY_EACH (local, all)
     if (!distinct.count || compare_names(&ARRAY_LAST(distinct), local) != 0) ARRAY_PUSH(distinct, *local);
@@ -76,14 +81,4 @@ void scope_push_own(lua_State *L, int part) {
     lua_rawset(L, own);
   }
   lua_settop(L, own);
-}
-
-bool scope_hold_still(lua_State *L) {
-  bool was_collecting = lua_gc(L, LUA_GCISRUNNING) == 1;
-  lua_gc(L, LUA_GCSTOP);
-  return was_collecting;
-}
-
-void scope_let_go(lua_State *L, bool was_collecting) {
-  if (was_collecting) lua_gc(L, LUA_GCRESTART);
 }

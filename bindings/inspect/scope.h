@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "graph/graph.h"
 
 #include <lua.h>
 #include <stdbool.h>
@@ -9,6 +10,7 @@
 // A local that some function uses; no other outlives the top level. It is good until the next reload.
 typedef struct {
   const char *name, *file;
+  const Graph *graph;
   int node;
 } Local;
 
@@ -23,6 +25,5 @@ void scope_push_local(lua_State *L, const Local *local);
 // Pushes a copy of ENVIRONMENT_GLOBALS or ENVIRONMENT_LOADED without what Luster put there.
 void scope_push_own(lua_State *L, int part);
 
-// No finalizer, and so none of the sketch's code, runs between these two.
-bool scope_hold_still(lua_State *L);
-void scope_let_go(lua_State *L, bool was_collecting);
+#define scope_hold_still graph_hold_still
+#define scope_let_go graph_carry_on

@@ -21,13 +21,3 @@ Chunk internals_read_chunk(lua_State *L);
 // Pushes a function that returns a new closure of the inner function, with upvalues of its own that are nil.
 // Returns false, and pushes nothing, if it has too many.
 bool internals_push_closure_maker(lua_State *L, const Chunk *chunk, const InnerFunction *function);
-
-// Identifies the code that a Lua closure runs, which all closures of one `function` share.
-static inline const void *internals_prototype(const void *closure) {
-  const struct {
-    void *next;
-    unsigned char tag, marked, upvalues;
-    void *grey_list, *prototype;
-  } *start = closure;
-  return start->prototype;
-}

@@ -6,15 +6,17 @@
 
 #include <lauxlib.h>
 
-typedef struct {
-  Graph *graph;
+// A late module makes a new one that holds only its addition, and shares the rest with the last.
+typedef struct Base {
+  struct Base *earlier;
+  Graph *graph; // the whole, or the addition
   BaseNotes notes;
-  int copies; // checkpoints that hold it
+  int holders; // checkpoints, and later ones
 } Base;
 
 static struct {
   Base *current;
-  size_t former_bytes; // of the bases that only checkpoints hold
+  size_t bytes; // of all of them
 } bases;
 
 static size_t bytes_of(const Base *base) {
@@ -22,35 +24,37 @@ static size_t bytes_of(const Base *base) {
 }
 
 static void discard_if_unused(Base *base) {
-  if (!base || base == bases.current || base->copies) return;
-  if (bases.former_bytes) bases.former_bytes -= bytes_of(base);
-  graph_discard(base->graph);
-  ARRAY_FREE(base->notes.stashes);
-  ARRAY_FREE(base->notes.numbers);
-  ARRAY_FREE(base->notes.new_fields);
-  free(base);
+  while (base && base != bases.current && !base->holders) {
+    Base *earlier = base->earlier;
+    bases.bytes -= bases.bytes ? bytes_of(base) : 0;
+    graph_discard(base->graph);
+    ARRAY_FREE(base->notes.stashes);
+    ARRAY_FREE(base->notes.numbers);
+    ARRAY_FREE(base->notes.new_fields);
+    free(base);
+    if ((base = earlier)) base->holders--;
+  }
 }
 
 static void make_current(Base *next) {
   Base *last = bases.current;
-  if (last) bases.former_bytes += bytes_of(last);
-  if (next && (next->copies || next == last)) bases.former_bytes -= bytes_of(next);
   bases.current = next;
   discard_if_unused(last);
 }
 
-static Base *new_base(Graph *graph) {
+static void push_base(Base *earlier, Graph *graph, BaseNotes notes) {
   Base *base = memory_new(1, sizeof *base);
-  base->graph = graph;
-  display_size(&base->notes.size[0], &base->notes.size[1]);
-  return base;
+  *base = (Base){earlier, graph, notes, 0};
+  if (earlier) earlier->holders++;
+  bases.bytes += bytes_of(base);
+  make_current(base);
 }
 
 static void release(void) { make_current(NULL); }
 ROOT_STATE(bases, LIFETIME_RUN, release)
 
 static void *copy(void) {
-  if (bases.current) bases.current->copies++;
+  if (bases.current) bases.current->holders++;
   return bases.current;
 }
 
@@ -58,36 +62,45 @@ static void restore(const void *base) { make_current((Base *)base); }
 
 static void free_copy(void *copied) {
   Base *base = copied;
-  if (base) base->copies--;
+  if (base) base->holders--;
   discard_if_unused(base);
 }
 
-static size_t bytes(void) { return bases.former_bytes; }
+// The current base would be there without any checkpoint.
+static size_t bytes(void) {
+  size_t total = bases.bytes;
+  for (const Base *base = bases.current; base; base = base->earlier) total -= bytes_of(base);
+  return total;
+}
 
 static const Rewinder REWINDER = {copy, restore, free_copy, bytes, NULL};
 ROOT_REWOUND_BY(REWINDER)
 
-const Graph *base_graph(void) { return bases.current ? bases.current->graph : NULL; }
-
-static Base *copy_base(const Base *base) {
-  Base *copy = new_base(graph_copy(base->graph));
-  memcpy(copy->notes.size, base->notes.size, sizeof copy->notes.size);
-  ARRAY_EACH (stash, base->notes.stashes) ARRAY_PUSH(copy->notes.stashes, *stash);
-  ARRAY_EACH (number, base->notes.numbers) ARRAY_PUSH(copy->notes.numbers, *number);
-  ARRAY_EACH (name, base->notes.new_fields) ARRAY_PUSH(copy->notes.new_fields, *name);
-  return copy;
+static const Base *first_of(const Base *base) {
+  while (base->earlier) base = base->earlier;
+  return base;
 }
 
-Graph *base_graph_to_change(void) {
-  if (bases.current && bases.current->copies) make_current(copy_base(bases.current));
-  return bases.current ? bases.current->graph : NULL;
+const Graph *base_graph(void) { return bases.current ? first_of(bases.current)->graph : NULL; }
+
+Graphs base_graphs(void) {
+  Graphs graphs = {0};
+  for (const Base *base = bases.current; base; base = base->earlier) ARRAY_PUSH(graphs, base->graph);
+  for (size_t i = 0; i < graphs.count / 2; i++) {
+    const Graph *later = graphs.items[i];
+    graphs.items[i] = graphs.items[graphs.count - 1 - i];
+    graphs.items[graphs.count - 1 - i] = later;
+  }
+  return graphs;
 }
+
+const BaseNotes *base_notes(void) { return &first_of(bases.current)->notes; }
 
 static const char TEXTS_KEY[] = "luster.base_texts";
 
 void base_push_texts(lua_State *L) { luaL_getsubtable(L, LUA_REGISTRYINDEX, TEXTS_KEY); }
 
-void base_add_texts(lua_State *L) {
+static void add_texts(lua_State *L) {
   base_push_texts(L);
   int known = lua_gettop(L);
   texts_push(L);
@@ -101,18 +114,20 @@ void base_add_texts(lua_State *L) {
   lua_pop(L, 2);
 }
 
-void base_replace(Graph *graph) {
-  if (bases.current) graph_let_go(bases.current->graph);
-  make_current(graph ? new_base(graph) : NULL);
+void base_succeed(Graph *graph, BaseNotes notes) {
+  for (const Base *base = bases.current; base; base = base->earlier) graph_let_go(base->graph);
+  make_current(NULL);
   if (!graph) return;
+  display_size(&notes.size[0], &notes.size[1]);
+  push_base(NULL, graph, notes);
   lua_pushnil(graph->L);
   lua_setfield(graph->L, LUA_REGISTRYINDEX, TEXTS_KEY);
-  base_add_texts(graph->L);
+  add_texts(graph->L);
 }
 
-const BaseNotes *base_notes(void) { return &bases.current->notes; }
+void base_replace(Graph *graph) { base_succeed(graph, (BaseNotes){0}); }
 
-void base_add_notes(BaseNotes notes) {
-  memcpy(notes.size, bases.current->notes.size, sizeof notes.size);
-  bases.current->notes = notes;
+void base_add(Graph *addition) {
+  push_base(bases.current, addition, (BaseNotes){0});
+  add_texts(addition->L);
 }

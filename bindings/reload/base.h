@@ -1,5 +1,5 @@
 // What the last good run of the top level built, against which the next save is compared. It is rewound with
-// the Lua heap: checkpoints share a base, and one that is shared never changes.
+// the Lua heap: checkpoints share a base, which never changes.
 #pragma once
 
 #include "graph/graph.h"
@@ -31,14 +31,15 @@ typedef struct {
 
 // Its objects are the running ones. NULL where no top level has run to its end.
 const Graph *base_graph(void);
-// The same for a caller that adds to it.
-Graph *base_graph_to_change(void);
-// Takes the graph over, and lets go of the last one. `graph` may be NULL.
-void base_replace(Graph *graph);
-// These three need a base. The second takes the notes over, and must directly follow base_replace.
+// That graph, and then what each late module has added since. The caller frees the list.
+typedef ARRAY(const Graph *) Graphs;
+Graphs base_graphs(void);
+// These two need a base.
 const BaseNotes *base_notes(void);
-void base_add_notes(BaseNotes notes);
 // Pushes a table from each file's path to the text that the base was built from.
 void base_push_texts(lua_State *L);
-// Adds the texts of the files that have been loaded since.
-void base_add_texts(lua_State *L);
+
+// Each of these takes its arguments over. The first two let go of the last base, and take NULL for none.
+void base_replace(Graph *graph);
+void base_succeed(Graph *graph, BaseNotes notes);
+void base_add(Graph *addition);

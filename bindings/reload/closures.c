@@ -1,6 +1,7 @@
 #include "reload/closures.h"
 
 #include "graph/access.h"
+#include "graph/scan.h"
 #include "host/environment.h"
 #include "lua/internals_bytecode.h"
 
@@ -98,7 +99,7 @@ static Renewal plan_renewal(const Renewer *renewer, int node) {
 
 static Renewal renewal_of(Renewer *renewer, int node) {
   int *slot = map_slot(&renewer->by_prototype,
-                       (uintptr_t)internals_prototype(renewer->merge->exchange.graph->nodes.items[node].id));
+                       (uintptr_t)closure_prototype(renewer->merge->exchange.graph->nodes.items[node].id));
   if (*slot < 0) {
     *slot = (int)renewer->renewals.count;
     ARRAY_PUSH(renewer->renewals, plan_renewal(renewer, node));

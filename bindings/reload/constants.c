@@ -54,12 +54,13 @@ void constants_choose_successors(Merge *merge) {
   const Plan *plan = merge->plan;
   Map chosen = {0};
   ARRAY_EACH (node, plan->order) {
-    if (!plan_keeps(plan, *node)) continue;
+    if (!plan_keeps(plan, *node) || !plan->match->fresh->nodes.items[*node].holds_plain) continue;
     EACH_FIELD (field, plan->match->fresh, *node) {
       const Field *old = field->value.form == IS_PLAIN ? match_old_field(plan->match, *node, field) : NULL;
       if (old) follow_constant(merge, *node, old, field->value, &chosen);
     }
   }
+  merge->exchange.has_strings = chosen.count || plan->match->edit->strings.list.count;
   map_free(&chosen);
   follow_renamed_strings(merge);
 }

@@ -128,9 +128,10 @@ static void push_instance(lua_State *L, const Refit *refit, int node) {
   lua_xmove(refit->graph->L, L, 1);
 }
 
-// Pushes the result, or nil for an error.
+// Pushes the result, or nil for an error. A recipe that is no function is its own result.
 static bool run_recipe(lua_State *L, const Refit *refit, int recipe, int node) {
   lua_pushvalue(L, recipe);
+  if (!lua_isfunction(L, -1)) return true;
   push_instance(L, refit, node);
   if (lua_pcall(L, 1, 1, 0) == LUA_OK) return true;
   lua_pop(L, 1);
@@ -228,6 +229,7 @@ static void rename_everywhere(const Refit *refit) {
 }
 
 static bool are_plainly_equal(lua_State *L, int a, int b) {
+  if (lua_type(L, a) != LUA_TUSERDATA) return lua_rawequal(L, a, b);
   const Vector *u = vector_test(L, a), *v = vector_test(L, b);
   for (int i = 0; u && v && i < 4; i++)
     if (u->values[i] != v->values[i]) return false;
@@ -297,6 +299,12 @@ static void make_change(lua_State *L, const Refit *refit, size_t index) {
     lua_rawgeti(L, FORMER, 1);
     run_recipe(L, refit, RECIPE, change->instances->items[0]);
     if (are_equal(L, RECIPE + 1, RECIPE + 2, is_braces(&refit->edit->old, change->old))) return;
+  }
+  if (recipe.is_pure && !recipe.reads_table && !lua_isnil(L, RECIPE)) { // one result may serve all
+    lua_settop(L, RECIPE);
+    bool is_shared = run_recipe(L, refit, RECIPE, change->instances->items[0]) && !lua_isnil(L, -1) &&
+                     !lua_istable(L, -1) && !lua_isfunction(L, -1);
+    if (is_shared) lua_replace(L, RECIPE);
   }
   bool complete = true;
   for (size_t n = 0; n < change->instances->count; n++) complete &= change_instance(L, refit, change, n);

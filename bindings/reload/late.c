@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/object.h"
 #include "graph/access.h"
+#include "graph/scan.h"
 #include "graph/snapshot.h"
 #include "host/modules.h"
 #include "host/standard.h"
@@ -34,37 +35,77 @@ static bool was_there(lua_State *L, int former) {
   return same;
 }
 
-static void add_written_fields(Graph *base, const Graph *before, int node, int base_node) {
+static bool is_in_base(const void *id, const void *graphs) {
+  ARRAY_EACH (graph, *(const Graphs *)graphs)
+    if (graph_find(*graph, id) >= 0) return true;
+  return false;
+}
+
+// An item that was appended is counted from this key, since the list may have grown while running.
+#define APPENDED LUA_MININTEGER
+
+static void add_written_fields(Graph *addition, const Graph *before, int node) {
   lua_State *L = before->L;
   push_former_fields(before, node);
   int former = lua_gettop(L);
   access_push_node(before, node);
   for (lua_pushnil(L); lua_next(L, former + 1); lua_settop(L, former + 2)) {
     if (was_there(L, former)) continue;
-    Value value = graph_take(base, false);
+    Value value = graph_take(addition, false);
     lua_pushvalue(L, -1);
-    Value key = graph_take(base, true);
-    // What is appended to a list that has grown follows the top level's own items.
-    if (key.form == IS_INTEGER && (lua_Integer)key.bits > graph_list(before, node).count &&
-        key.bits <= lua_rawlen(L, former + 1))
-      key = integer_value(graph_list(base, base_node).count + 1);
-    graph_set_field(base, base_node, (Field){key, value});
+    Value key = graph_take(addition, true);
+    lua_Integer length = graph_list(before, node).count;
+    if (key.form == IS_INTEGER && (lua_Integer)key.bits > length && key.bits <= lua_rawlen(L, former + 1))
+      key = integer_value(APPENDED + (lua_Integer)key.bits - length);
+    lua_pushvalue(L, former + 1);
+    graph_set_field(addition, graph_take(addition, false).node, (Field){key, value});
   }
   lua_pop(L, 2);
 }
 
-// Whatever the module wrote into the base's tables, package.loaded included, is now how they start.
+// Whatever the module wrote into the base's tables, package.loaded included, is now how they start. In the
+// addition those tables have only the written fields.
 static void extend_base(const Graph *before) {
-  Graph *base = base_graph_to_change();
-  int known = (int)base->nodes.count;
+  Graphs graphs = base_graphs();
+  Graph *addition = graph_new(before->L, true);
   for (int i = 0; i < (int)before->nodes.count; i++) {
-    int base_node = before->nodes.items[i].kind == NODE_TABLE && !before->nodes.items[i].is_skipped
-                        ? graph_find(base, before->nodes.items[i].id)
-                        : -1;
-    if (base_node >= 0 && base_node < known) add_written_fields(base, before, i, base_node);
+    const Node *node = &before->nodes.items[i];
+    if (node->kind == NODE_TABLE && !node->is_skipped && is_in_base(node->id, &graphs))
+      add_written_fields(addition, before, i);
   }
-  graph_scan(base);
-  base_add_texts(base->L);
+  graph_scan_except(addition, is_in_base, &graphs);
+  ARRAY_FREE(graphs);
+  base_add(addition);
+}
+
+static void join(Graph *whole, const Graph *addition) {
+  int *nodes = new_indices(addition->nodes.count), known = (int)whole->nodes.count;
+  for (int i = 0; i < (int)addition->nodes.count; i++) {
+    int table = addition->nodes.items[i].is_skipped ? graph_find(whole, addition->nodes.items[i].id) : -1;
+    if (table < 0) continue;
+    lua_Integer length = graph_list(whole, table).count;
+    EACH_FIELD (field, addition, i) {
+      Value key = graph_import(whole, addition, field->key, nodes),
+            value = graph_import(whole, addition, field->value, nodes);
+      if (key.form == IS_INTEGER && (lua_Integer)key.bits > APPENDED &&
+          (lua_Integer)key.bits < APPENDED + INT32_MAX)
+        key = integer_value((lua_Integer)key.bits - APPENDED + length);
+      graph_set_field(whole, table, (Field){key, value});
+      if (value.node >= known)
+        whole->nodes.items[value.node].holder = table,
+        whole->nodes.items[value.node].key = key.form == IS_PLAIN ? key.node : -1;
+    }
+  }
+  for (size_t i = (size_t)known; i < whole->nodes.count; i++) whole->nodes.items[i].dormant = false;
+  free(nodes);
+}
+
+Graph *late_join(void) {
+  Graphs graphs = base_graphs();
+  Graph *whole = graphs.count > 1 ? graph_copy(graphs.items[0]) : NULL;
+  for (size_t i = 1; i < graphs.count; i++) join(whole, graphs.items[i]);
+  ARRAY_FREE(graphs);
+  return whole;
 }
 
 // The host's own work is not the script's: it meets no cap, and no finalizer may run in the middle of it.

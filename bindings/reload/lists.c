@@ -41,7 +41,11 @@ static bool is_filled_by_key(const Plan *plan, const Lists *lists, int fresh) {
 }
 
 bool lists_are_sequences(const Plan *plan, int fresh) {
-  if (plan->match->fresh->nodes.items[fresh].kind != NODE_TABLE) return false;
+  const Node *node = &plan->match->fresh->nodes.items[fresh];
+  int old = plan->match->old_of[fresh];
+  if (node->kind != NODE_TABLE ||
+      !(node->has_integer_keys || (old >= 0 && plan->match->old->nodes.items[old].has_integer_keys)))
+    return false;
   Lists lists = lists_of(plan, fresh);
   if (!lists.old.count && !lists.fresh.count) return false;
   return !graph_has_holes(lists.fresh_graph, fresh) &&

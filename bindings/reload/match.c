@@ -219,15 +219,16 @@ static void explore(Matcher *matcher, int fresh) {
     explore_function(matcher, old, fresh);
     return;
   }
+  if (after->kind == NODE_TABLE) moves_find_in_table(&matcher->match, fresh);
+  if (before->metatable >= 0 && after->metatable >= 0)
+    propose(matcher, object_value(before->metatable), object_value(after->metatable), SAME_PLACE);
+  if (!after->holds_objects) return;
   // The integer keys of a table with gaps, such as a grid's rows, say more than the items do.
   bool is_list =
       after->kind == NODE_TABLE && !graph_has_holes(match->old, old) && !graph_has_holes(match->fresh, fresh);
   List list = is_list ? graph_list(match->fresh, fresh) : (List){0};
   if (list.count) propose_items(matcher, graph_list(match->old, old), list);
   propose_fields(matcher, fresh, false, list);
-  if (after->kind == NODE_TABLE) moves_find_in_table(&matcher->match, fresh);
-  if (before->metatable >= 0 && after->metatable >= 0)
-    propose(matcher, object_value(before->metatable), object_value(after->metatable), SAME_PLACE);
   if (after->count && graph_fields(match->fresh, fresh)[after->count - 1].key.form == IS_OBJECT)
     ARRAY_PUSH(matcher->with_object_keys, fresh);
 }

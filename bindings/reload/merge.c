@@ -104,20 +104,26 @@ void merge_push_value(const Merge *merge, int holder, const Field *field, Value 
     names_add(merge->names, STARTED_OVER, fresh, holder, field->key);
 }
 
-static void write_changed_fields(const Merge *merge, int node, List list) {
+// `counterpart` is NULL for a new field.
+static inline void write_field(const Merge *merge, int node, const Field *field, const Field *counterpart) {
   const Plan *plan = merge->plan;
-  const Match *match = plan->match;
+  if (counterpart && match_agrees(plan->match, counterpart->value, field->value) &&
+      !plan_starts_over(plan, field->value))
+    return;
+  int holder = plan->verdicts[node].running;
+  merge_push_fresh(merge, field->key);
+  merge_push_value(merge, node, field, counterpart ? counterpart->value : NIL_VALUE,
+                   plan_running_value(plan, holder, plan->match->fresh, field->key));
+  access_set(plan->snapshot->graph, holder);
+}
+
+static void write_changed_fields(const Merge *merge, int node, List list) {
+  const Match *match = merge->plan->match;
   EACH_FIELD (field, match->fresh, node) {
     if (list_holds(list, field)) continue;
     const Field *counterpart = match_old_field(match, node, field);
-    if (counterpart && match_agrees(match, counterpart->value, field->value) &&
-        !plan_starts_over(plan, field->value))
-      continue;
-    if (!counterpart && map_get(&match->moved_to, place_key(node, field->key)) >= 0) continue;
-    merge_push_fresh(merge, field->key);
-    merge_push_value(merge, node, field, counterpart ? counterpart->value : NIL_VALUE,
-                     plan_running_value(plan, plan->verdicts[node].running, match->fresh, field->key));
-    access_set(plan->snapshot->graph, plan->verdicts[node].running);
+    if (counterpart || map_get(&match->moved_to, place_key(node, field->key)) < 0)
+      write_field(merge, node, field, counterpart);
   }
 }
 
@@ -170,9 +176,31 @@ static void write_changed_metatable(const Merge *merge, int node) {
   access_set_metatable(plan->snapshot->graph, plan->verdicts[node].running);
 }
 
+// Most tables are records with the keys that they had, whose fields can be compared side by side.
+static bool has_same_keys(const Match *match, int node) {
+  const Node *fresh = &match->fresh->nodes.items[node];
+  int old = match->old_of[node];
+  if (old < 0 || fresh->has_integer_keys || fresh->count != match->old->nodes.items[old].count) return false;
+  const Field *counterpart = graph_fields(match->old, old);
+  EACH_FIELD (field, match->fresh, node)
+    if (field->key.form == IS_OBJECT || !same_value(field->key, counterpart++->key)) return false;
+  return true;
+}
+
+static void write_changed_record(const Merge *merge, int node) {
+  const Match *match = merge->plan->match;
+  const Field *counterpart = graph_fields(match->old, match->old_of[node]);
+  EACH_FIELD (field, match->fresh, node) write_field(merge, node, field, counterpart++);
+}
+
 static void write_differences(const Merge *merge, int node) {
   const Match *match = merge->plan->match;
   int old = match->old_of[node];
+  if (has_same_keys(match, node)) {
+    write_changed_record(merge, node);
+    write_changed_metatable(merge, node);
+    return;
+  }
   bool is_sequence = lists_are_sequences(merge->plan, node);
   if (old >= 0) remove_deleted_fields(merge, node, is_sequence ? graph_list(match->old, old) : (List){0});
   write_changed_fields(merge, node, is_sequence ? graph_list(match->fresh, node) : (List){0});
@@ -242,11 +270,7 @@ void merge_rebind(const Plan *plan) {
   ARRAY_EACH (node, plan->order) {
     if (!plan_keeps(plan, *node)) continue;
     disarm_counterpart(plan, *node);
-    if (fresh->nodes.items[*node].kind == NODE_CELL)
-      access_push_node(fresh, *node); // its function has been joined to the running cell
-    else
-      access_push_node(plan->snapshot->graph, plan->verdicts[*node].running);
-    graph_rebind(fresh, *node);
+    graph_rebind(fresh, *node, &plan->snapshot->graph->nodes.items[plan->verdicts[*node].running]);
   }
   graph_index_again(fresh);
 }

@@ -132,7 +132,8 @@ static Places list_open_places(const Run *run, bool variables) {
     if (node->of_file) add_if_open(&places, run, cell_place(run->graph, i));
     if (node->kind != NODE_TABLE || graph_is_item(run->graph, i)) continue;
     EACH_FIELD (field, run->graph, i)
-      add_if_open(&places, run, (Place){i, field, graph_string(run->graph, field->key)});
+      if (field->key.form == IS_PLAIN)
+        add_if_open(&places, run, (Place){i, field, graph_string(run->graph, field->key)});
   }
   return places;
 }

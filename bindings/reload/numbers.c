@@ -28,7 +28,7 @@ static uint64_t place_of(const Mender *mender, int node, const Field *field, int
 // A number has one, and anything but a number or a vector has none.
 static int read_components(const Graph *graph, Value value, double components[4]) {
   if (value.form == IS_INTEGER) components[0] = (double)(lua_Integer)value.bits;
-  if (value.form == IS_FLOAT) memcpy(components, &value.bits, sizeof(double));
+  if (value.form == IS_FLOAT) memcpy(components, &(uint64_t){value.bits}, sizeof(double));
   if (value.form != IS_PLAIN) return value.form == IS_INTEGER || value.form == IS_FLOAT;
   if (graph->nodes.items[value.node].kind != NODE_USERDATA) return 0;
   access_push(graph, value);
@@ -89,6 +89,10 @@ static void write_back(const Mender *mender, int node, const Field *field, const
 }
 
 static void visit(Mender *mender, int node, const Field *field) {
+  static const uint64_t EXPONENT = 0x7FF0000000000000;
+  bool is_suspect = field->value.form == IS_PLAIN ||
+                    (field->value.form == IS_FLOAT && (field->value.bits & EXPONENT) == EXPONENT);
+  if (!is_suspect && mender->next.count == MAX_REMEMBERED) return;
   double components[4];
   int count = read_components(mender->graph, field->value, components);
   bool is_mended = false;

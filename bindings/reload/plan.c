@@ -77,7 +77,7 @@ static void find_those_at_home(Plan *plan) {
   const Snapshot *snapshot = plan->snapshot;
   for (int i = 0; i < (int)old->nodes.count; i++) {
     if (snapshot->of_base[i] >= 0) plan->is_top_levels[snapshot->of_base[i]] = true;
-    if (old->nodes.items[i].kind == NODE_FUNCTION) continue;
+    if (old->nodes.items[i].kind == NODE_FUNCTION || !old->nodes.items[i].holds_objects) continue;
     List list = graph_list(old, i);
     EACH_FIELD (field, old, i) {
       if (field->value.form != IS_OBJECT ||
@@ -177,6 +177,8 @@ static void follow_items(Plan *plan, int holder) {
 static void reach_fields(Walk *walk, int holder) {
   Plan *plan = walk->plan;
   const Match *match = plan->match;
+  reach(walk, object_value(fresh_node(plan, holder)->metatable));
+  if (!fresh_node(plan, holder)->holds_objects) return;
   NodeKind kind = fresh_node(plan, holder)->kind;
   bool is_kept = plan_keeps(plan, holder), has_places = kind == NODE_TABLE || kind == NODE_CELL;
   List list = is_kept && lists_are_sequences(plan, holder) ? graph_list(match->fresh, holder) : (List){0};
@@ -196,7 +198,6 @@ static void reach_fields(Walk *walk, int holder) {
     else
       reach(walk, field->value);
   }
-  reach(walk, object_value(fresh_node(plan, holder)->metatable));
 }
 
 // State is kept wherever it can be reached, except through a coroutine or an iterator that starts over.

@@ -1,11 +1,13 @@
 #include "reload/save.h"
 
 #include "formats/lua/constructor.h"
+#include "graph/scan.h"
 #include "lua/internals.h"
 #include "lua/texts.h"
 #include "reload/closures.h"
 #include "reload/constants.h"
 #include "reload/instances.h"
+#include "reload/late.h"
 #include "reload/numbers.h"
 #include "reload/shader_values.h"
 #include "reload/stash.h"
@@ -88,8 +90,10 @@ void save_merge(Graph *fresh, Text *line) {
   texts_push(L);
   edit.fresh = read_program(L);
   edit_compare(&edit);
-  Snapshot snapshot = snapshot_take(base_graph());
-  Match match = match_graphs(base_graph(), fresh, &edit, &base_notes()->stashes);
+  Graph *joined = late_join();
+  const Graph *base = joined ? joined : base_graph();
+  Snapshot snapshot = snapshot_take(base);
+  Match match = match_graphs(base, fresh, &edit, &base_notes()->stashes);
   Plan plan = plan_merge(&match, &snapshot);
   BaseNotes notes = carry_out(&plan, line);
   plan_free(&plan);
@@ -97,8 +101,8 @@ void save_merge(Graph *fresh, Text *line) {
   snapshot_free(&snapshot);
   edit_free(&edit);
   lua_pop(L, 2);
-  base_replace(fresh);
-  base_add_notes(notes);
+  graph_free(joined);
+  base_succeed(fresh, notes);
 }
 
 static bool is_new_field(Span name) {

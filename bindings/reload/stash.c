@@ -1,6 +1,9 @@
 #include "reload/stash.h"
 
+#include "assets/assets.h"
 #include "graph/access.h"
+#include "graph/scan.h"
+#include "lua/box.h"
 
 // A stash's weight counts its objects and their fields. The contents of a GPU object are not looked at, so
 // it counts as a fixed share.
@@ -26,6 +29,13 @@ void stash_drop(const Merge *merge, int holder, const Field *field, Value runnin
   ARRAY_PUSH(merge->losses->list, (Loss){holder, field, running});
 }
 
+// A loaded file can be loaded again, and would go on being watched if it were kept.
+static bool is_loaded_file(const Graph *graph, Value value) {
+  const Node *node = value.form == IS_OBJECT ? &graph->nodes.items[value.node] : NULL;
+  const Handle *box = node && node->kind == NODE_BOX ? node->id : NULL;
+  return box && (!box->object || asset_path(box->object));
+}
+
 static bool is_as_made(const Plan *plan, int node) {
   const Graph *base = plan->match->old, *graph = plan->snapshot->graph;
   const Node *running = &graph->nodes.items[node];
@@ -48,7 +58,7 @@ static int weigh(const Merge *merge, Value value, bool *has_changed) {
   ARRAY_PUSH(pending, value);
   while (pending.count) {
     Value next = pending.items[--pending.count];
-    if (next.node < 0 || counted[next.node]) continue;
+    if (next.node < 0 || counted[next.node] || is_loaded_file(graph, next)) continue;
     counted[next.node] = true;
     const Node *node = &graph->nodes.items[next.node];
     Span string = graph_string(graph, next);
@@ -91,7 +101,7 @@ static void settle_loss(const Merge *merge, const Loss *loss) {
   const Match *match = merge->plan->match;
   bool has_changed = !plan_is_untouched(merge->plan, loss->field->value, loss->running);
   int weight = weigh(merge, loss->running, &has_changed);
-  if (!has_changed) return;
+  if (!has_changed || is_loaded_file(merge->plan->snapshot->graph, loss->running)) return;
   bool is_cell = match->old->nodes.items[loss->holder].kind == NODE_CELL;
   Span name =
       is_cell ? graph_cell_name(match->old, loss->holder) : graph_string(match->old, loss->field->key);

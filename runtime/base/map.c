@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 typedef struct MapEntry {
   uint64_t key;
   int value;
@@ -56,15 +54,6 @@ void map_remove(Map *map, uint64_t key) {
   map->entries[gap].key = 0;
   map->count--;
 }
-
-Map map_copy(const Map *map) {
-  Map copy = *map;
-  if (map->capacity)
-    copy.entries = memcpy(memory_resize(NULL, map->capacity, sizeof(MapEntry)), map->entries, map_bytes(map));
-  return copy;
-}
-
-size_t map_bytes(const Map *map) { return map->capacity * sizeof(MapEntry); }
 
 void map_free(Map *map) {
   free(map->entries);

@@ -14,6 +14,4 @@ int map_get(const Map *map, uint64_t key);
 // Where the key's value is kept, which starts as -1. It is good until the next call.
 int *map_slot(Map *map, uint64_t key);
 void map_remove(Map *map, uint64_t key);
-Map map_copy(const Map *map);
-size_t map_bytes(const Map *map);
 void map_free(Map *map);

@@ -1,8 +1,10 @@
 """Realistic edits, after which a sketch must be where the edited file would have got to from the start."""
 
+import re
+
 import pytest
 
-from edits import side
+from edits import run_edits, side
 
 BALLS = """
     local balls = {}
@@ -424,3 +426,119 @@ def test_an_edit_gives_what_the_edited_file_would_have_reached(live, cases):
         if merged != expected:
             wrong.append(f"{name}:\n  {merged}\n  {expected}")
     assert not wrong, "\n".join(wrong)
+
+
+def line_ends(session):
+    return re.findall(r"reloaded in [\d.]+ ms(.*)", session.log)
+
+
+# The state stands still for the three frames between the two saves, so it has had six of the nine.
+COMMENTED_OUT = {
+    "its use": ("trail", """
+        local trail = {}
+        function update() <<|-- |>>trail[#trail + 1] = 1; count = #trail
+        end"""),
+    "its declaration": ("n", """
+        <<|-- |>>local n = 0
+        function update() <<|-- |>>n = n + 1; count = n
+        end"""),
+    "a global": ("all", """
+        <<|-- |>>all = {{t = 0, step = function(self) self.t = self.t + <<1|1|1 + 0>> end}}
+        function update() <<|-- |>>all[1]:step(); count = all[1].t
+        end"""),
+    "a field": ("player.t", """
+        player = {x = 0, <<|-- |>>t = 0
+        }
+        function update() <<|-- |>>player.t = player.t + 1; count = player.t
+        end"""),
+    "a closure": ("tick", """
+        local function counter() local n = 0; return function() n = n + 1; return n end end
+        <<|-- |>>local tick = counter()
+        function update() <<|-- |>>count = tick()
+        end"""),
+    "a canvas": ("canvas", """
+        <<|-- |>>local canvas = gfx.new_canvas(1, 1)
+        function draw() <<|do return end|>>
+          <<|--[[|>> gfx.canvas(canvas); gfx.blend("add"); gfx.color(1 / 255, 0, 0); gfx.rect(0, 0, 1, 1)
+          count = math.floor(canvas:get_pixel(0, 0) * 255 + 0.5) --]]
+        end"""),
+}
+
+
+@pytest.mark.parametrize("name", COMMENTED_OUT)
+def test_what_is_commented_out_is_named_and_comes_back(live, name):
+    variable, template = COMMENTED_OUT[name]
+    session = run_edits(live, template, saves=2)
+    assert session.eval("count") == "6" and line_ends(session) == [f"; set aside: {variable}", ""]
+
+
+def test_what_is_set_aside_is_dropped_by_name_after_a_hundred_saves(live):
+    session = run_edits(live, "<<local n = 0; function update() n = n + 1 end|x = 0>>")
+    for version in range(101):
+        session.save("main.lua", f"x = 0 -- {version}")
+        session.step()
+    assert line_ends(session) == ["; set aside: n"] + [""] * 100 + ["; dropped: n"]
+
+
+def test_a_deleted_item_is_named_only_if_it_had_state(live):
+    session = run_edits(live, """
+        moving, still = {<<{t = 0}|>>}, {<<{t = 0}|>>}
+        function update() for _, item in ipairs(moving) do item.t = item.t + 1 end end""")
+    assert line_ends(session) == ["; dropped: moving[]"]
+
+
+def test_the_save_that_mends_a_nan_brings_the_numbers_back(live):
+    session = run_edits(live, """
+        local x, v, balls, never = 0, vec2(0, 0), {}, 0 / 0
+        function update()
+          local step = <<1|0 / 0|1>>
+          if app.frame == 0 then balls[1] = {y = 10} end
+          x, v, balls[1].y = x + step, v + vec2(step, 1), balls[1].y + step
+        end
+        function report() return ("%g %g %g %g %s"):format(x, v.x, v.y, balls[1].y, never ~= never) end""", saves=2)
+    assert session.eval("report()") == "6 6 9 16 true"
+    assert line_ends(session) == ["", "; no longer NaN: balls[].y, v, x"]
+
+
+def test_a_field_that_older_objects_cannot_get_is_explained(live):
+    session = run_edits(live, """
+        local balls = {}
+        function update()
+          for i = 1, 2 do balls[#balls + 1] = {x = 0<<|, lane = i>>} end
+          for _, b in ipairs(balls) do b.x = b.x + <<1|b.lane>> end
+        end""")
+    message = session.errors()[0]["message"]
+    assert "older objects lack the new field 'lane'" in message and "Shift+F5" in message
+    session.command("replay")
+    session.step()
+    assert session.errors() == []
+
+
+def test_a_suspended_coroutine_with_old_code_is_named(live):
+    session = run_edits(live, """
+        function update()
+          worker = worker or coroutine.wrap(function() while true do coroutine.yield(<<1|2>>) end end)
+          worker()
+        end""")
+    assert line_ends(session) == ["; still on old code: main.lua:3"]
+
+
+def test_values_from_the_window_size_survive_a_save_after_a_resize(live):
+    text = "local x, middle = app.width / 2, app.width / 2\nfunction update() x = x + 1; both = x .. ' ' .. middle end"
+    session = live(text)
+    session.step(3)
+    start = float(session.eval("app.width")) / 2
+    session.eval("app.window{width = 200, height = 100}")
+    session.step()
+    session.save("main.lua", text + " -- a comment")
+    session.step()
+    assert session.eval("both") == f"{start + 5} {float(session.eval('app.width')) / 2}" and line_ends(session) == [""]
+    assert session.eval("app.width") == "200"
+
+
+def test_a_late_module_that_appends_to_a_grown_list_is_listed_once(live):
+    session = run_edits(live, """
+        systems = {"first"}
+        function update() table.insert(systems, app.frame); require("late") end -- <<a|b>>""",
+                        late="table.insert(systems, <<'old'|'new'>>)")
+    assert sorted(session.eval("table.concat(systems, ' ')").split()) == [*"012345", "first", "new"]
