@@ -66,6 +66,8 @@ static Site *site_of(const Draw *draw) {
       site->output = check_spot_in_shader(glsl_listing_output(fragment), draw->spot);
     site->discard = check_spot_in_shader(glsl_listing_find(fragment, "discard"), (Spot){0});
     site->writes_nothing = !fragment->colour && !glsl_listing_find(fragment, "out").file;
+    ARRAY_EACH (slot, draw->shader->slots)
+      site->reads_outside |= slot->input->type->kind == VALUE_SAMPLER || strstr(slot->input->name, "ouse");
   }
   if (site->frame != check.frame) site->probes = 0;
   site->frame = check.frame;
@@ -75,20 +77,37 @@ static Site *site_of(const Draw *draw) {
 // An effect draws in white, whatever the script's colour is.
 static Spot color_spot(void) { return pass_info.output ? (Spot){0} : check.set.color; }
 
+static void record_usage(const Draw *draw) {
+  Origins set = pass_info.output ? (Origins){0} : check.set;
+  uint64_t key = check_key(set.color, check_key(set.depth, check_key(set.blend, (uintptr_t)draw->site)));
+  const Texture *texture = draw->submission->texture;
+  *(Usage *)check_record(USAGES, key, sizeof(Usage)) =
+      (Usage){.site = draw->site,
+              .set = set,
+              .order = check.draws,
+              .is_on_screen = draw->pass->canvas == screen_canvas(),
+              .is_black_color = brightest(state.color) <= 0,
+              .is_clear_color = state.color[3] <= 0,
+              .has_image = texture && !texture->spec.is_mask,
+              .depth = draw->pipeline->depth_test,
+              .blend = draw->pass->blend_mode};
+}
+
 bool check_colors_draw(Draw *draw) {
   Site *site = draw->site = site_of(draw);
+  record_usage(draw);
   const Texture *canvas = draw->pass->canvas;
   bool uses_color = color_spot().file && !draw->compiled->own_fragment && draw->compiled->applies_color;
   if (uses_color) check_color_range(state.color, canvas->spec.format, BRIGHT, check.set.color);
+  if (uses_color && has_nan(state.color, 4)) check_note_nan_color();
   if (check.set.light.file) look_at_light(draw);
   // Into a canvas, a shader with no output may be there for the depth.
   if (site->writes_nothing && canvas == screen_canvas())
     check_note(site->output, "Assign the colour to gl_FragColor, or to an out vec4.",
                "the fragment shader never writes a colour");
-  site->may_show |= !alpha_hides(draw->pass) || (site->clear_color.file && state.color[3] > 0);
+  site->may_show |= !alpha_hides(draw->pass) || (site->has_clear_color && state.color[3] > 0);
   if (uses_color && state.color[3] <= 0 && alpha_hides(draw->pass)) {
-    site->was_clear = true;
-    site->clear_color = check.set.color;
+    site->was_clear = site->has_clear_color = true;
     return false;
   }
   bool is_due = check.kind != CHECK_QUICK || site->first_frame == check.frame;
@@ -124,7 +143,7 @@ static void look_at_alpha(const Draw *draw, const Tally *tally) {
   }
   if (site->may_show || (tally->most_color <= 0 && samples)) return;
   site->was_clear = true;
-  if (state.color[3] <= 0) site->clear_color = color_spot();
+  site->has_clear_color |= state.color[3] <= 0 && color_spot().file;
   site->alpha_is_fixed = !has_values && state.color[3] > 0;
 }
 
@@ -151,7 +170,6 @@ void check_colors_probe(const Draw *draw) {
     check_for_nan(draw, &tally);
     look_for_bytes(draw, &tally);
     if (!site->may_show) look_at_alpha(draw, &tally);
-    check_black_draw(draw);
   }
   check_inputs_probe(draw);
   set_finishing(draw, true);
@@ -167,8 +185,9 @@ static bool has_clear_picker(void) {
 }
 
 // Beside things that show, a computed alpha may be a flash that waits for a key or a slider.
-static void report_zero_alpha(const Site *site) {
-  Spot color = site->clear_color, declared;
+static void report_zero_alpha(const Usage *usage) {
+  const Site *site = usage->site;
+  Spot color = usage->is_clear_color ? usage->set.color : (Spot){0}, declared;
   const char *unset = color.file ? NULL : check_unset_uniform(site->program, false, &declared);
   bool is_fixed = site->alpha_is_fixed || unset ||
                   (color.file && check.code && check.code->spells_zero_alpha(color.file, color.line));
@@ -189,8 +208,9 @@ static void report_zero_alpha(const Site *site) {
 }
 
 void check_colors_conclude(void) {
-  EACH_RECORD(Site, site, SITES) {
-    if (site->was_clear && !site->may_show) report_zero_alpha(site);
+  EACH_RECORD(Usage, usage, USAGES) {
+    const Site *site = usage->site;
+    if (site->was_clear && !site->may_show) report_zero_alpha(usage);
     if (site->discard.file && site->was_probed && !site->was_covered && check.is_blank)
       check_report(site->discard, VERDICT_SUSPECT, "Check the condition, and the values that it tests.",
                    "the shader discards every pixel");

@@ -107,6 +107,10 @@ static const char *find_nan_uniform(const Shader *shader) {
   return NULL;
 }
 
+void check_note_nan_color(void) {
+  check_note(check.set.color, "Look for 0/0 in the script.", "this colour is NaN");
+}
+
 // `culprit` has a value if the NaN has been traced already.
 static void explain(const Draw *draw, Culprit culprit, const char *symptom, size_t pixels, size_t all) {
   char extent[64];
@@ -119,7 +123,7 @@ static void explain(const Draw *draw, Culprit culprit, const char *symptom, size
   }
   bool has_name = *name && !string_starts_with(name, "gl_");
   if (!pass_info.output && check.set.color.file && has_nan(state.color, 4))
-    check_note(check.set.color, "Look for 0/0 in the script.", "this colour is NaN");
+    check_note_nan_color();
   else if (uniform)
     check_note(draw->spot, "Look for 0/0, or the root of a negative number, where the script sets it.",
                "the output is NaN in %s: the uniform '%s' is set to NaN", extent, uniform);

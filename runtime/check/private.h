@@ -17,7 +17,19 @@ typedef struct {
 } Origins;
 
 // Each table keeps one kind of record.
-typedef enum { FILES, NOTES, SITES, LINES, CAMERAS, CAPTURERS, UNIFORMS, PICTURES, FLOWS, TABLES } Table;
+typedef enum {
+  FILES,
+  NOTES,
+  SITES,
+  USAGES,
+  LINES,
+  CAMERAS,
+  CAPTURERS,
+  UNIFORMS,
+  PICTURES,
+  FLOWS,
+  TABLES
+} Table;
 
 typedef struct {
   const char *path;
@@ -51,15 +63,18 @@ typedef struct {
   int first_frame, frame, probes;
   bool has_nan, has_bytes, is_traced[2];
   bool writes_nothing, was_probed, was_covered, was_lit, was_clear, may_show;
-  Spot clear_color;
-  bool alpha_is_fixed, alpha_is_tunable;
-  // The rest is from the last draw that was probed.
-  size_t order;
+  bool has_clear_color, alpha_is_fixed, alpha_is_tunable, reads_outside;
+} Site;
+
+// The state that a site has last drawn with, for one set of origins. A helper function has many.
+typedef struct {
+  const Site *site;
   Origins set;
-  bool is_on_screen, is_black_color, has_image, reads_outside;
+  size_t order;
+  bool is_on_screen, is_black_color, is_clear_color, has_image;
   DepthTest depth;
   BlendMode blend;
-} Site;
+} Usage;
 
 typedef struct {
   const Submission *submission;
@@ -131,7 +146,6 @@ void check_colors_probe(const Draw *draw);
 void check_colors_conclude(void);
 
 // black.c
-void check_black_draw(const Draw *draw);
 void check_explain_black(void);
 
 // probe.c
@@ -152,6 +166,7 @@ Tally check_tally(const Draw *draw, bool greatest);
 Fragments check_capture(const Draw *draw, char *vertex);
 
 // nan.c
+void check_note_nan_color(void);
 void check_for_nan(const Draw *draw, const Tally *tally);
 
 // canvases.c

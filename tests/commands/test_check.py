@@ -124,6 +124,9 @@ FAULTY = {
     "inside a culled solid": ("culled", "camera is inside", sketch(f"{CAMERA} gfx.cull('back')\ngfx.cube(30) -- HERE")),
     "scissored": ("scissor", sketch("gfx.scissor(0, 0, 5, 5)\ngfx.circle(40, 30, 5) -- HERE")),
     "no area": ("no area", sketch("gfx.translate(20, 20) gfx.scale(0)\ngfx.rect(0, 0, 9, 9) -- HERE")),
+    "nan in positions": ("positions are NaN", sketch(
+        f"{VISIBLE} gfx.shader(s)\ngfx.rect(9, 9, 9, 9) -- HERE", """local s = gfx.new_shader{ vertex = [[
+          void main() { gl_Position = u_mvp * a_position * sqrt(-a_position.x); }]] }""")),
     "no camera": ("without a camera", sketch("gfx.cube() -- HERE")),
     "canvas never shown": ("never shown", sketch(
         f"gfx.canvas(c) -- HERE\n{VISIBLE}\ngfx.canvas()\n{VISIBLE}", "local c = gfx.new_canvas(32, 32)")),
@@ -369,6 +372,14 @@ def test_a_fault_gets_one_warning_at_its_line(tmp_path, name):
 ])
 def test_the_same_mistake_on_two_lines_is_reported_at_each(tmp_path, line, rest):
     warnings = check(tmp_path, f"function draw()\n{line}\n{line}\n{rest}\nend")["warnings"]
+    assert [warning["line"] for warning in warnings] == [2, 3], warnings
+
+
+@pytest.mark.parametrize("setter", ["gfx.color(255, 0, 0)", "gfx.color(1, 0, 0, 0)", "gfx.color(0 / 0, 0, 0)",
+                                    "gfx.color(0)", "gfx.blend('multiply')", "gfx.depth('greater')"])
+def test_two_lines_that_share_a_draw_call_are_both_reported(tmp_path, setter):
+    code = f"function draw()\n{setter} box()\n{setter} box()\nend\nfunction box() gfx.rect(5, 5, 20, 20) end"
+    warnings = check(tmp_path, code)["warnings"]
     assert [warning["line"] for warning in warnings] == [2, 3], warnings
 
 
