@@ -22,7 +22,7 @@ static void examine_draw(const IssuedDraw *issued) {
   check_geometry_draw(&draw, wants_pixels);
   if (wants_pixels && draw.area.width > 0) check_colors_probe(&draw);
   budget_resume(PAUSE_LOAD, true);
-  if (++check.draws < FREE_DRAWS) budget_start();
+  if (++check.draws < FREE_DRAWS) budget_renew_allowances();
 }
 
 static void examine_dispatch(const Shader *shader) {

@@ -38,12 +38,17 @@ static void change_depth(BudgetPause kind, int step) {
   budget.depth[kind] += step;
 }
 
+void budget_renew_allowances(void) {
+  for (int kind = PAUSE_DRAW; kind < ACCOUNTS; kind++) {
+    budget.seconds[kind] = 0;
+    budget.calls[kind] = 0;
+  }
+}
+
 void budget_start(void) {
   budget.booked_until = clock_now();
-  for (int i = 0; i < ACCOUNTS; i++) {
-    budget.seconds[i] = 0;
-    budget.calls[i] = 0;
-  }
+  budget.seconds[SCRIPT] = 0;
+  budget_renew_allowances();
 }
 
 // What a load loads in turn is part of it, while a draw inside another is one more call.

@@ -15,5 +15,7 @@ void budget_start(void);
 // did not succeed counts after all.
 void budget_pause(BudgetPause kind, size_t calls);
 void budget_resume(BudgetPause kind, bool succeeded);
+// Forgives the waits so far. The script's own time still counts.
+void budget_renew_allowances(void);
 // It is safe in a signal handler.
 bool budget_is_spent(double limit);

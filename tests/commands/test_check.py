@@ -414,6 +414,7 @@ def test_the_built_in_effects_are_healthy_in_a_sketch(tmp_path):
     ("\nlocal x = = 1 -- HERE", "unexpected symbol"),
     (sketch("if app.frame == 3 then error('late') end -- HERE"), "late"),
     (sketch("while true do end -- HERE"), "endless"),
+    (sketch("while true do for i = 1, 1e6 do end gfx.rect(0, 0, 9, 9) end -- HERE"), "endless"),
     ({"s.frag": main_of("gl_FragColor = missing; // HERE")}, "missing"),
 ])
 def test_an_error_is_in_the_json(tmp_path, files, word):
