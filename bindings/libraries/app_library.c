@@ -1,7 +1,7 @@
 #include "base/words.h"
+#include "libraries/libraries.h"
 #include "lua/args.h"
 #include "lua/garbage.h"
-#include "lua/library.h"
 #include "lua/option_table.h"
 #include "outside/effects.h"
 #include "outside/os_library.h"

@@ -1,7 +1,7 @@
 #include "libraries/gfx_buffers.h"
 
+#include "libraries/libraries.h"
 #include "lua/box.h"
-#include "lua/library.h"
 #include "lua/lists.h"
 #include "render/mesh.h"
 

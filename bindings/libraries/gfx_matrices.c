@@ -1,5 +1,5 @@
+#include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/library.h"
 #include "lua/mat4.h"
 #include "render/state.h"
 

@@ -1,8 +1,8 @@
 #include "base/root.h"
 #include "check/check.h"
 #include "draw/orbit.h"
+#include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/library.h"
 #include "lua/option_table.h"
 #include "render/frame.h"
 

@@ -1,6 +1,6 @@
 #include "libraries/gfx_textures.h"
+#include "libraries/libraries.h"
 #include "lua/box.h"
-#include "lua/library.h"
 #include "lua/option_table.h"
 #include "render/screen.h"
 #include "render/shader.h"

@@ -1,8 +1,8 @@
 #include "draw/text.h"
 #include "host/pasted.h"
 #include "host/sources.h"
+#include "libraries/libraries.h"
 #include "lua/box.h"
-#include "lua/library.h"
 #include "render/state.h"
 
 enum { DEFAULT_TEXT_SIZE = 16 };

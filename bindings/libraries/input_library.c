@@ -1,7 +1,7 @@
 #include "base/words.h"
 #include "check/check.h"
+#include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/library.h"
 #include "render/frame.h"
 #include "session/run.h"
 

@@ -5,3 +5,19 @@
 
 // Opens them all.
 void libraries_open(lua_State *L);
+
+// Each subject's bindings.
+void app_open_library(lua_State *L);
+void input_open_library(lua_State *L);
+void param_open_library(lua_State *L);
+void gfx_open_matrices(lua_State *L);
+void gfx_open_state(lua_State *L);
+void gfx_open_drawing(lua_State *L);
+void gfx_open_text(lua_State *L);
+void gfx_open_orbit(lua_State *L);
+void math_open_noise(lua_State *L);
+void gfx_open_textures(lua_State *L);
+void gfx_open_shaders(lua_State *L);
+void gfx_open_meshes(lua_State *L);
+void gfx_open_buffers(lua_State *L);
+void gfx_open_particles(lua_State *L);

@@ -1,6 +1,6 @@
 #include "base/noise.h"
+#include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/library.h"
 
 static int l_noise(lua_State *L) {
   args_at_most(L, 3);

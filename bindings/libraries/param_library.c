@@ -1,8 +1,8 @@
 #include "base/literal.h"
 #include "base/log.h"
 #include "host/report.h"
+#include "libraries/libraries.h"
 #include "lua/args.h"
-#include "lua/library.h"
 #include "lua/vector.h"
 #include "tuning/parameters.h"
 

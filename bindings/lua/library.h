@@ -14,19 +14,3 @@ void library_wrap(lua_State *L, const char *library, const char *name, lua_CFunc
 // upvalues.
 int library_call_original(lua_State *L);
 int library_run_original(lua_State *L);
-
-// Each subject's bindings.
-void app_open_library(lua_State *L);
-void input_open_library(lua_State *L);
-void param_open_library(lua_State *L);
-void gfx_open_matrices(lua_State *L);
-void gfx_open_state(lua_State *L);
-void gfx_open_drawing(lua_State *L);
-void gfx_open_text(lua_State *L);
-void gfx_open_orbit(lua_State *L);
-void math_open_noise(lua_State *L);
-void gfx_open_textures(lua_State *L);
-void gfx_open_shaders(lua_State *L);
-void gfx_open_meshes(lua_State *L);
-void gfx_open_buffers(lua_State *L);
-void gfx_open_particles(lua_State *L);
