@@ -2,18 +2,20 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/lua/lexer.h"
 #include "host/interpreter.h"
 #include "host/pasted.h"
 #include "host/report.h"
 #include "host/watchdog.h"
 #include "inspect/describe.h"
 #include "inspect/scope.h"
+#include "lua/internals.h"
 
 #include <lauxlib.h>
 
 enum { STRING_ROOM = 2000, MAX_RESULTS = 32, MAX_OUTPUT = 8000 };
 
-static const char CHUNK_NAME[] = "=prompt", PLAIN_CHUNK_NAME[] = "=eval", POSITION[] = "prompt:1: ";
+static const char CHUNK_NAME[] = "=prompt", PLAIN_CHUNK_NAME[] = "=eval";
 
 static Text *output; // of the line that is running
 
@@ -41,8 +43,14 @@ static int l_print(lua_State *L) {
 }
 
 static bool mentions(const char *code, const char *name) {
-  for (const char *at = code; (at = strstr(at, name)); at++)
-    if ((at == code || !character_is_in_word(at[-1])) && !character_is_in_word(at[strlen(name)])) return true;
+  Lexeme token = lexer_first(code);
+  while (token.kind != LEXEME_END && !lexer_is(token, name)) token = lexer_next(token);
+  return token.kind != LEXEME_END;
+}
+
+static bool may_call(const char *code) {
+  for (Lexeme token = lexer_first(code); token.kind != LEXEME_END; token = lexer_next(token))
+    if (token.kind == LEXEME_STRING || lexer_is(token, "(") || lexer_is(token, "{")) return true;
   return false;
 }
 
@@ -103,7 +111,7 @@ static bool compile(lua_State *L, const char *code, EvalStyle style, bool *may_c
     loaded = push_in_scope(L, source);
   }
   free(source);
-  *may_change = loaded && (!is_expression || strpbrk(code, "({\"'")); // each may start a call
+  *may_change = loaded && (!is_expression || may_call(code));
   return loaded;
 }
 
@@ -140,7 +148,10 @@ static int call_and_describe(lua_State *L) {
 
 static void add_error(Text *text, const Error *error) {
   if (error->file[0]) text_addf(text, "%s:%d: ", path_name(error->file), error->line);
-  text_add(text, error->message + (string_starts_with(error->message, POSITION) ? strlen(POSITION) : 0));
+  MessagePosition position = {0};
+  bool is_at_prompt =
+      internals_next_position(error->message, &position) && strcmp(position.name, CHUNK_NAME + 1) == 0;
+  text_add(text, is_at_prompt ? position.rest : error->message);
 }
 
 static bool call_line(lua_State *L, EvalStyle style, Text *text, Fault *fault) {

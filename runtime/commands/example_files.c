@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/image/image.h"
+#include "formats/lua/lexer.h"
 #include "os/filesystem.h"
 #include "os/program.h"
 
@@ -72,30 +73,42 @@ static void note_use(ExampleFiles *all, ExampleFile *user, const char *path) {
   free(name);
 }
 
-static void note_module(ExampleFiles *all, ExampleFile *user, char *module) {
-  for (char *dot = strchr(module, '.'); dot; dot = strchr(dot, '.')) *dot = '/';
+static void note_module(ExampleFiles *all, ExampleFile *user, const char *module) {
   char *path = string_format("%s.lua", module);
+  for (size_t i = 0; module[i]; i++)
+    if (path[i] == '.') path[i] = '/';
   note_use(all, user, path);
   free(path);
 }
 
-// Lua and GLSL name a file between double quotes, and OBJ and MTL at the end of a line.
+// GLSL names a file between double quotes, and OBJ and MTL at the end of a line.
 static void scan_line(ExampleFiles *all, ExampleFile *user, char *line) {
   if (string_starts_with(line, "mtllib ") || string_starts_with(line, "map_")) {
     const char *space = strrchr(line, ' ');
     if (space) note_use(all, user, space + 1);
   }
-  for (const char *before = strsep(&line, "\""); line; before = strsep(&line, "\"")) {
-    char *quoted = strsep(&line, "\"");
-    if (strstr(before, "require"))
-      note_module(all, user, quoted);
-    else
-      note_use(all, user, quoted);
+  for (strsep(&line, "\""); line; strsep(&line, "\"")) note_use(all, user, strsep(&line, "\""));
+}
+
+static void scan_lua(ExampleFiles *all, ExampleFile *user) {
+  Lexeme token = lexer_first(user->contents.bytes);
+  for (; token.kind != LEXEME_END; token = lexer_next(token)) {
+    bool is_module = lexer_take(&token, "require");
+    if (is_module) lexer_take(&token, "(");
+    if (token.kind != LEXEME_STRING) continue;
+    char *name = lexer_read_string(token);
+    (is_module ? note_module : note_use)(all, user, name);
+    scan_line(all, user, name); // it may be GLSL
+    free(name);
   }
 }
 
 static void scan(ExampleFiles *all, ExampleFile *user) {
   if (image_is_image_path(user->name)) return;
+  if (path_has_extension(user->name, "lua")) {
+    scan_lua(all, user);
+    return;
+  }
   char *text = string_copy(user->contents.bytes);
   for (char *rest = text; rest;) scan_line(all, user, strsep(&rest, "\r\n"));
   free(text);
