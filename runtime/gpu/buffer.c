@@ -12,7 +12,7 @@ static void destroy(void *object) {
   Buffer *buffer = object;
   commands_forget_buffer(buffer);
   glDeleteBuffers(1, &buffer->name);
-  gpu_memory_charge(&buffer->size, 0);
+  gpu_memory_charge(&buffer->charged, 0);
   object_drop(buffer->converted);
 }
 
@@ -24,7 +24,9 @@ static GLenum bind(const Buffer *buffer) {
 
 static void allocate(Buffer *buffer, const void *bytes, size_t size, GLenum usage) {
   glBufferData(bind(buffer), (GLsizeiptr)size, bytes, usage);
-  gpu_memory_charge(&buffer->size, size);
+  buffer->size = size;
+  // A stream is Luster's own, and is made during a draw, which cannot be refused.
+  if (usage != GL_STREAM_DRAW) gpu_memory_charge(&buffer->charged, size);
 }
 
 typedef struct {

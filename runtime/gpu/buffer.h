@@ -19,7 +19,7 @@ enum { BUFFER_GRAIN = 16 };
 typedef struct Buffer {
   Object object;
   unsigned name;
-  size_t size, streamed;
+  size_t size, streamed, charged;
   BufferShape shape;
   struct Buffer *converted; // the same numbers as another scalar
 } Buffer;
