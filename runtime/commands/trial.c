@@ -3,6 +3,7 @@
 #include "commands/answers.h"
 #include "gpu/device.h"
 #include "os/process.h"
+#include "os/program.h"
 #include "os/signals.h"
 #include "os/task.h"
 #include "os/terminal.h"
@@ -27,7 +28,7 @@ typedef struct {
 #define ADD_WORD(trial, ...) ARRAY_PUSH((trial)->words, string_format(__VA_ARGS__))
 
 static void write_command_line(Trial *trial, const Options *options) {
-  ADD_WORD(trial, "/proc/self/exe"); // this very program, even if its file has been replaced
+  ADD_WORD(trial, "%s", PROGRAM_ITSELF);
   ADD_WORD(trial, TRIAL_FLAG);
   ADD_WORD(trial, "--seed=%lld", options->seed);
   ADD_WORD(trial, "--timeout=%.17g", options->timeout);

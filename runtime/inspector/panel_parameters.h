@@ -1,3 +1,4 @@
+// The panel of parameters.
 #pragma once
 
 // Opens the inspector on the parameters, the first time that a sketch has any.

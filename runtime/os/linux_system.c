@@ -34,6 +34,8 @@ bool port_succeeded(long long result) {
   return result >= 0;
 }
 
+const char PROGRAM_ITSELF[] = "/proc/self/exe", PROGRAM_ZEROS[] = "/dev/zero";
+
 const char *program_name(void) { return program_invocation_name; }
 
 void program_become_helper(void) {

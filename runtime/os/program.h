@@ -1,6 +1,11 @@
 // The running program itself.
 #pragma once
 
+// A path that starts this very program, even if its file has been replaced.
+extern const char PROGRAM_ITSELF[];
+// A path from which a child reads zeros without end.
+extern const char PROGRAM_ZEROS[];
+
 // The name that it was started by, as the user typed it.
 const char *program_name(void);
 // The path of a file in the executable's folder, for the caller to free.

@@ -20,7 +20,6 @@ FLOOR_PLAN = """
     runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
     runtime/formats/model runtime/formats/lua
     runtime/formats/take
-    runtime/import
     runtime/glsl
     runtime/glsl/rewrite
     runtime/dialects
@@ -43,7 +42,8 @@ FLOOR_PLAN = """
     bindings/reload
     bindings/inspect
     bindings/libraries
-    bindings/sketch"""
+    bindings/sketch
+    runtime/import"""
 RANKS = {folder: rank for rank, line in enumerate(FLOOR_PLAN.splitlines()) for folder in line.split()}
 # A dialect with many files has a folder, but stands among the other dialects.
 PARTS = {"runtime/dialects/shadertoy": "runtime/dialects"}
@@ -230,8 +230,9 @@ def sources():
 def modules(sources):
     found = {path: read_module(Path(LUSTER).parent / Path(path).with_suffix(".o"))
              for path in sources if not path.endswith(".h")}
-    if "error_set" not in found["runtime/base/error.c"].exports or not found["runtime/base/root.c"].variables:
+    if b".gnu.lto_" in (Path(LUSTER).parent / "runtime/base/root.o").read_bytes():
         pytest.skip("link-time optimisation leaves no machine code in the object files")
+    assert "error_set" in found["runtime/base/error.c"].exports and found["runtime/base/root.c"].variables
     return found
 
 
@@ -253,6 +254,17 @@ def test_every_folder_is_ranked_and_small(sources):
 
 def test_includes_point_down_and_each_library_has_an_owner(sources):
     expect_none(include_faults(sources))
+
+
+def test_the_manual_has_the_same_floor_plan():
+    rows = re.findall(r"^\| `((?:runtime|bindings)/[\w/]+)`", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    rows_of = [max((row for row in rows if f"{folder}/".startswith(f"{row}/")), key=len) for folder in RANKS]
+    assert list(dict.fromkeys(rows_of)) == rows
+
+
+def test_only_the_port_names_the_files_of_linux(sources):
+    naming = [path for path, text in sources.items() if re.search(r'"/(proc|dev|sys)/', text)]
+    assert naming and [path for path in naming if not fnmatchcase(path, PORT)] == []
 
 
 def test_calls_point_down(modules):

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "os/process.h"
+#include "os/program.h"
 #include "os/task.h"
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
 struct Video {
   VideoSpec spec;
   const Encoder *encoder;
-  Process ffmpeg, trial;
+  Process ffmpeg, probe;
   bool predates_fps_mode; // ffmpeg 5.1 brought -fps_mode, and 9 dropped the -vsync that it replaced
   bool has_begun;
 };
@@ -129,50 +130,50 @@ static bool write_ivf_stamp(Video *video, int number, Error *error) {
 
 // Without -xerror, ffmpeg reports success after failing to write the end of a file. Without bitexact, it
 // puts random numbers in a WebM file.
-static char *command_words(const Video *video, bool is_trial) {
+static char *command_words(const Video *video, bool is_probe) {
   const VideoSpec *spec = &video->spec;
   const VideoFormat *format = format_of(spec->name);
   Text words = {0};
   text_add(&words, "ffmpeg -nostdin -loglevel error -xerror");
-  if (spec->is_live && !is_trial)
+  if (spec->is_live && !is_probe)
     text_add(&words, " -f ivf -c:v rawvideo -probesize 32");
   else
     text_addf(&words, " -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g",
               spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps);
-  text_addf(&words, " -i %s -vf %s -c:v %s %s", is_trial ? "/dev/zero" : "pipe:0", format->filters(spec),
+  text_addf(&words, " -i %s -vf %s -c:v %s %s", is_probe ? PROGRAM_ZEROS : "pipe:0", format->filters(spec),
             video->encoder->name, spec->is_live ? video->encoder->live_settings : video->encoder->settings);
   if (spec->is_live) text_addf(&words, " %s passthrough", video->predates_fps_mode ? "-vsync" : "-fps_mode");
-  if (is_trial)
+  if (is_probe)
     text_add(&words, " -frames:v 1 -f null");
   else
     text_addf(&words, "%s -fflags +bitexact -f %s -y", format->settings, format->extension);
   return words.chars;
 }
 
-static bool start_ffmpeg(Video *video, bool is_trial, Error *error) {
-  char *words = command_words(video, is_trial);
+static bool start_ffmpeg(Video *video, bool is_probe, Error *error) {
+  char *words = command_words(video, is_probe);
   char *target = string_format("file:%s", video->spec.path); // never an option or a protocol
   ARRAY(const char *) arguments = {0};
   for (char *rest = words; rest;) ARRAY_PUSH(arguments, strsep(&rest, " "));
-  ARRAY_PUSH(arguments, is_trial ? "/dev/null" : target);
+  ARRAY_PUSH(arguments, is_probe ? "-" : target);
   ARRAY_PUSH(arguments, NULL);
   bool started = (video->spec.is_live ? process_start_sheltered : process_start)(
-      is_trial ? &video->trial : &video->ffmpeg, arguments.items, error);
+      is_probe ? &video->probe : &video->ffmpeg, arguments.items, error);
   ARRAY_FREE(arguments);
   free(target);
   free(words);
   return started || error_set(error, "%s (video needs ffmpeg installed and on the PATH)", error->message);
 }
 
-// The last encoder needs no trial, since its failure is the video's.
+// The last encoder needs no probe, since its failure is the video's.
 static bool start_encoder(Video *video, Error *error) {
   process_kill(&video->ffmpeg);
   return start_ffmpeg(video, false, error) && (!video->encoder[1].name || start_ffmpeg(video, true, error));
 }
 
-// This waits for the trials, and so is left to the thread that writes the frames.
+// This waits for the probes, and so is left to the thread that writes the frames.
 static bool begin(Video *video, Error *error) {
-  while (video->trial.child && !process_finish(&video->trial, error)) {
+  while (video->probe.child && !process_finish(&video->probe, error)) {
     if (task_is_cancelled()) return false;
     if (!video->predates_fps_mode && strstr(error->message, "fps_mode"))
       video->predates_fps_mode = true;
@@ -208,7 +209,7 @@ bool video_finish(Video *video, Error *error) {
 }
 
 void video_close(Video *video) {
-  process_kill(&video->trial);
+  process_kill(&video->probe);
   process_kill(&video->ffmpeg);
   free(video);
 }
