@@ -29,15 +29,21 @@ def live(tmp_path):
     """Starts a small headless run of `main`, which is main.lua's text or a dict of files led by the one to run."""
     sessions = []
 
-    def start(main, *options):
+    def start(main, *options, size=("--size", "64x48")):
         files = main if isinstance(main, dict) else {"main.lua": main}
         write(tmp_path, files)
-        sessions.append(Session(tmp_path, next(iter(files)), "--headless", "--size", "64x48", *options))
+        sessions.append(Session(tmp_path, next(iter(files)), "--headless", *size, *options))
         return sessions[-1]
 
     yield start
     for session in sessions:
         session.close()
+
+
+@pytest.fixture
+def resizable(live):
+    """The size is the sketch's to change, since the command line gives none."""
+    return lambda main, **others: live({"main.lua": main, **others}, size=())
 
 
 @pytest.fixture(autouse=True)

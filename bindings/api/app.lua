@@ -8,7 +8,8 @@ return {
   { "app.density: number", doc = "The number of pixels in a logical unit, which is the display's HiDPI scale factor." },
   { "app.window(options: WindowOptions)",
     doc = "Changes only the settings that are given. `--size` and `--samples` override it." },
-  { "app.quit()", doc = "Quits when this frame is done. In the top level of a save it is an error, and the save is undone." },
+  { "app.quit()",
+    doc = "Quits when this frame is done. In the top level of a save it is an error, and the save is undone." },
   { "app.restart()",
     doc = [[Starts again from frame 0 when this frame is done, as F5 does. An export goes on with the new run's frames.
     It does nothing in a frame that is replayed or comes from a take, and is an error at the top level.]] },

@@ -57,8 +57,11 @@ static void free_memory_copy(void *copied) {
 
 static size_t memory_copy_cost(void) { return memory.is_open ? heap_copy_cost() : 0; }
 
-static const Rewinder MEMORY = {copy_memory, restore_memory, free_memory_copy, heap_copies_bytes,
-                                memory_copy_cost};
+static const Rewinder MEMORY = {.copy = copy_memory,
+                                .restore = restore_memory,
+                                .free = free_memory_copy,
+                                .bytes = heap_copies_bytes,
+                                .cost = memory_copy_cost};
 ROOT_REWOUND_BY(MEMORY)
 
 // A reload needs room beside the state that it is to mend.

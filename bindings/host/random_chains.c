@@ -119,6 +119,8 @@ int chains_find(Chains *chains, lua_State *L) {
     }
     places[count] = chains->addresses.items[map_get(&chains->by_address, address)];
     count += places[count].site >= 0;
+    // A module that a frame first required runs again from elsewhere, so its own callers do not count.
+    if (lua_getinfo(L, "S", &caller) && strcmp(caller.what, "main") == 0) break;
   }
   return *map_slot(&chains->by_callers, callers) = add_chain(chains, places, count);
 }

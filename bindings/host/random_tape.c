@@ -72,7 +72,7 @@ static size_t bytes_of_copies(void) {
   return tapes.bytes - running;
 }
 
-static const Rewinder TAPES = {copy, restore, free_copy, bytes_of_copies, NULL};
+static const Rewinder TAPES = {.copy = copy, .restore = restore, .free = free_copy, .bytes = bytes_of_copies};
 ROOT_REWOUND_BY(TAPES)
 
 static Tape **find(uint64_t salt) {

@@ -73,7 +73,7 @@ static size_t bytes(void) {
   return total;
 }
 
-static const Rewinder REWINDER = {copy, restore, free_copy, bytes, NULL};
+static const Rewinder REWINDER = {.copy = copy, .restore = restore, .free = free_copy, .bytes = bytes};
 ROOT_REWOUND_BY(REWINDER)
 
 static const Base *first_of(const Base *base) {

@@ -477,7 +477,8 @@ static size_t saved_bytes(void) {
   return bytes;
 }
 
-static const Rewinder REWINDER = {save_cache, restore_cache, free_saved_cache, saved_bytes, NULL};
+static const Rewinder REWINDER = {
+    .copy = save_cache, .restore = restore_cache, .free = free_saved_cache, .bytes = saved_bytes};
 ROOT_REWOUND_BY(REWINDER)
 
 static void release(void) {

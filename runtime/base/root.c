@@ -45,18 +45,22 @@ RootCopy *root_copy(void) {
   return copy;
 }
 
-void root_restore(const RootCopy *copy) {
+void root_restore(const RootCopy *copy, bool keeps_shown) {
   void *const *state = copy->states;
   for (const RewoundEntry *entry = root.rewound; entry; entry = entry->next, state++)
-    if (entry->rewinder) entry->rewinder->restore(*state);
-    else memcpy(entry->state, *state, entry->size);
+    if (!entry->rewinder)
+      memcpy(entry->state, *state, entry->size);
+    else if (!keeps_shown || !entry->rewinder->is_shown)
+      entry->rewinder->restore(*state);
 }
 
 void root_free_copy(RootCopy *copy) {
   void **state = copy->states;
   for (const RewoundEntry *entry = root.rewound; entry; entry = entry->next, state++)
-    if (entry->rewinder && entry->rewinder->free) entry->rewinder->free(*state);
-    else free(*state);
+    if (entry->rewinder && entry->rewinder->free)
+      entry->rewinder->free(*state);
+    else
+      free(*state);
   free(copy);
   root.copies--;
 }

@@ -4,6 +4,7 @@
 // If a sketch can change it, the module also names it with ROOT_REWOUND or ROOT_REWOUND_BY.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // Each lasts through any number of the one before it.
@@ -50,6 +51,7 @@ typedef struct {
   void (*free)(void *copy);
   size_t (*bytes)(void); // of all the copies, with what they share counted once; may be NULL
   size_t (*cost)(void);  // about what one more copy would add; may be NULL
+  bool is_shown;         // the user sees it, as the picture is seen, so what a redraw does to it stays
 } Rewinder;
 
 typedef struct RewoundEntry {
@@ -64,7 +66,7 @@ void root_add_rewound(RewoundEntry *entry);
 // A copy of every rewound state. Only session/checkpoint.c makes them.
 typedef struct RootCopy RootCopy;
 RootCopy *root_copy(void);
-void root_restore(const RootCopy *copy);
+void root_restore(const RootCopy *copy, bool keeps_shown);
 void root_free_copy(RootCopy *copy);
 size_t root_copies_bytes(void);
 size_t root_copy_cost(void);

@@ -104,9 +104,11 @@ typedef struct {
 // The record for a key, which starts as zeros and never moves.
 void *check_record(Table table, uint64_t key, size_t size);
 // Visits a table's records in the order in which they were made.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments make a declaration.
 #define EACH_RECORD(Type, record, table)                                                                     \
   ARRAY_EACH (record##_slot, check.tables[table].records)                                                    \
     for (Type *record = *record##_slot; record; record = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 uint64_t check_key(Spot spot, uint64_t detail);
 Spot check_spot_at(const char *file, int line);

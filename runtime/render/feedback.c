@@ -190,6 +190,11 @@ typedef struct {
   float channels[4];
 } Texel;
 
+// By their bits, so that a NaN equals itself.
+static bool have_same_bits(const void *a, const void *b, size_t texels) {
+  return memcmp(a, b, texels * sizeof(Texel)) == 0;
+}
+
 static const PixelLayout TEXELS = {4, CHANNEL_FLOAT};
 
 // The caller frees them. With no texture they are zeros, as a new target is.
@@ -204,15 +209,15 @@ void feedback_follow_first(FeedbackTarget *target, Texture *edited, bool by_texe
   Rect rect = texture_rect(edited);
   if (target->first && target->first->spec.width < rect.width) rect.width = target->first->spec.width;
   if (target->first && target->first->spec.height < rect.height) rect.height = target->first->spec.height;
-  size_t count = (size_t)rect.width * (size_t)rect.height, bytes = count * sizeof(Texel);
+  size_t count = (size_t)rect.width * (size_t)rect.height;
   Texel *old = read_texels(target->first, rect), *fresh = read_texels(edited, rect);
-  if (memcmp(old, fresh, bytes) != 0) {
+  if (!have_same_bits(old, fresh, count)) {
     Texel *present = read_texels(target->front, rect);
-    if (memcmp(old, present, bytes) == 0) {
+    if (have_same_bits(old, present, count)) {
       pixels_copy(edited, texture_rect(edited), target->front, 0, 0);
     } else if (by_texel) {
       for (size_t i = 0; i < count; i++)
-        if (memcmp(&present[i], &old[i], sizeof(Texel)) == 0) present[i] = fresh[i];
+        if (have_same_bits(&present[i], &old[i], 1)) present[i] = fresh[i];
       texture_write(target->front, rect, present, TEXELS);
     }
     free(present);

@@ -6,9 +6,9 @@
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "os/budget.h"
+#include "render/compute.h"
 #include "render/draw_alpha.h"
 #include "render/observer.h"
-#include "render/compute.h"
 #include "render/wide.h"
 
 // The variants of the built-in fragment shader, in the order of their macros.

@@ -20,7 +20,9 @@ Checkpoint *checkpoint_take(void) {
   return checkpoint;
 }
 
-static void restore_states(void *states) { root_restore(states); }
+static void restore_states(void *states) { root_restore(states, false); }
+
+static void restore_unseen_states(void *states) { root_restore(states, true); }
 
 void checkpoint_restore(const Checkpoint *checkpoint) {
   objects_restore(checkpoint->objects, restore_states, checkpoint->states);
@@ -30,7 +32,7 @@ void checkpoint_restore(const Checkpoint *checkpoint) {
 // The float mirrors go with the picture.
 void checkpoint_restore_behind_picture(const Checkpoint *checkpoint) {
   Texture *picture = screen_copy_picture();
-  objects_restore(checkpoint->objects, restore_states, checkpoint->states);
+  objects_restore(checkpoint->objects, restore_unseen_states, checkpoint->states);
   screen_set_picture(picture);
   object_drop(picture);
   objects_collect();

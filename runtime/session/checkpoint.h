@@ -9,7 +9,7 @@ typedef struct Checkpoint Checkpoint;
 Checkpoint *checkpoint_take(void);
 // Takes any checkpoint of this run, in any order and any number of times.
 void checkpoint_restore(const Checkpoint *checkpoint);
-// The same, except that the picture in view stays as it is.
+// The same, except that the picture and the parameters in view stay as they are.
 void checkpoint_restore_behind_picture(const Checkpoint *checkpoint);
 // Accepts NULL. A run's checkpoints must be freed by the time that it has stopped.
 void checkpoint_free(Checkpoint *checkpoint);

@@ -595,6 +595,10 @@ static void free_copy(void *saved) {
 
 static size_t copied_bytes(void) { return registry.copied_bytes; }
 
-static const Rewinder REGISTRY_REWINDER = {copy_registry, restore_registry, free_copy, copied_bytes,
-                                           copy_cost};
+static const Rewinder REGISTRY_REWINDER = {.copy = copy_registry,
+                                           .restore = restore_registry,
+                                           .free = free_copy,
+                                           .bytes = copied_bytes,
+                                           .cost = copy_cost,
+                                           .is_shown = true};
 ROOT_REWOUND_BY(REGISTRY_REWINDER)

@@ -28,7 +28,9 @@ READERS_FILES = {
     "toy.glsl": FILTER, "filter.glsl": FILTER, "ripple.glsl": FILTER, "toy.json": TOY_JSON, "saved.json": TOY_JSON,
     "filter.fs": ISF_FILTER, "glitch.fs": ISF_FILTER, "toon.frag": FRAGMENT, "toon.vert": VERTEX, "lit.vert": VERTEX,
     "lit.frag": "uniform sampler2D u_tex0; void main() { gl_FragColor = texture2D(u_tex0, vec2(0.5)); }",
-    "teapot.obj": MODEL, "head.obj": MODEL,
+    "teapot.obj": MODEL, "head.obj": MODEL, "paint.lua": "function draw() gfx.circle(9, 9, 9) end",
+    "luster-001.take": "luster take 1\nsketch paint.lua\nseed 0\nstart pixels=64,48 density=1\n"
+                       + "frame step=0.02\n" * 3 + "end 3 unchecked\n",
 }
 
 

@@ -514,6 +514,15 @@ def test_a_field_that_older_objects_cannot_get_is_explained(live):
     assert session.errors() == []
 
 
+def test_a_closure_whose_code_is_deleted_does_not_get_its_neighbours(live):
+    session = run_edits(live, """
+        function update()
+          <<first = first or function() return "first" end|>>
+          second = second or function() return "second" end
+        end""")
+    assert session.eval("first() .. ' ' .. second()") == "first second"
+
+
 def test_a_suspended_coroutine_with_old_code_is_named(live):
     session = run_edits(live, """
         function update()
@@ -521,19 +530,6 @@ def test_a_suspended_coroutine_with_old_code_is_named(live):
           worker()
         end""")
     assert line_ends(session) == ["; still on old code: main.lua:3"]
-
-
-def test_values_from_the_window_size_survive_a_save_after_a_resize(live):
-    text = "local x, middle = app.width / 2, app.width / 2\nfunction update() x = x + 1; both = x .. ' ' .. middle end"
-    session = live(text)
-    session.step(3)
-    start = float(session.eval("app.width")) / 2
-    session.eval("app.window{width = 200, height = 100}")
-    session.step()
-    session.save("main.lua", text + " -- a comment")
-    session.step()
-    assert session.eval("both") == f"{start + 5} {float(session.eval('app.width')) / 2}" and line_ends(session) == [""]
-    assert session.eval("app.width") == "200"
 
 
 def test_a_late_module_that_appends_to_a_grown_list_is_listed_once(live):

@@ -4,7 +4,7 @@ import numpy
 import pytest
 
 from edits import run_edits, side
-from harness import Session, near, png, write
+from harness import near, png
 
 RED, GREEN, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 0)
 
@@ -33,20 +33,6 @@ def test_particles_start_over_when_the_top_level_emits_differently(live):
 def resize(session, width, height):
     session.eval(f"app.window{{width = {width}, height = {height}}}")
     session.step()
-
-
-@pytest.fixture
-def resizable(tmp_path):
-    """The size is the sketch's to change, since the command line gives none."""
-    sessions = []
-
-    def start(main, **others):
-        write(tmp_path, {"main.lua": main, **others})
-        sessions.append(Session(tmp_path, "main.lua", "--headless"))
-        return sessions[-1]
-
-    yield start
-    sessions[-1].close()
 
 
 PAINTINGS = {

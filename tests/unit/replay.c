@@ -19,14 +19,14 @@ TEST(lua_sees_the_frames_that_it_is_given_and_nothing_else) {
       {PHASE_TOP_LEVEL, .unix_time = 1000, .pixels = {16, 8}, .density = 1},
       {PHASE_STEP, 0, 0, 0.5, .input.mouse = {3, 4}, .pixels = {16, 8}, .density = 1},
       {PHASE_STEP, 7, 2.5, 0.25, .input.mouse = {5, 6}, .pixels = {40, 8}, .density = 2},
-      {PHASE_REDRAW, 7, 2.5, 0.25, .pixels = {40, 8}, .density = 2},
+      {PHASE_REDRAW, 7, 2.5, 0.25, .pixels = {40, 8}, .density = 2}, // which keeps only its picture
   };
   frames[2].input.down[input_button("a")] = true;
   playback.input.mouse[0] = 99;
   for (int run = 0; run < 2; run++) {
     feed(frames, COUNT_OF(frames));
     assert_string_equal(ask("print(table.concat(log, '|'))"),
-                        "1000|0.0|0.0|0.0|0.5|0@0 3,4 false 16|0.25|7@2.5 5,6 true 20|7@2.5 0,0 false 20");
+                        "1000|0.0|0.0|0.0|0.5|0@0 3,4 false 16|0.25|7@2.5 5,6 true 20");
   }
 }
 

@@ -201,7 +201,7 @@ def test_cost_shows_the_script_and_the_memory(windowed):
           os.execute("sleep 0.05")
           gfx.canvas(sheet) gfx.rect(0, 0, 5, 7)
           gpu_bytes = gfx.stats().gpu_bytes
-        end""", *SIZE)
+        end""", "--size", "640x480")
     inspector = Inspector(window).open("Cost")
     inspector.find("sheet")
     texts = inspector.texts()

@@ -113,10 +113,11 @@ def test_ctrl_c_or_closing_the_terminal_saves_the_clip(desktop, tmp_path, number
 
 
 def test_an_interruption_of_an_endless_frame_saves_the_clip(desktop, tmp_path):
-    with recording_with_no_control(desktop, tmp_path, "if io.open('block') then io.read('a') end") as (process, _):
+    endless = """if io.open('block') then
+      print('stuck') table.remove(setmetatable({}, {__len = function() return 1 << 60 end}), 1) end"""
+    with recording_with_no_control(desktop, tmp_path, endless) as (process, _):
         write(tmp_path, {"block": ""})
-        process.stdin.write(bytes(1 << 21))  # more than a pipe holds, so the sketch is by now inside its read
-        process.stdin.flush()
+        assert process.stdout.readline() == b"stuck\n"
         process.terminate()
         assert process.wait(PATIENCE) == 1
     assert_clip_was_kept(tmp_path)

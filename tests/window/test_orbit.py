@@ -13,7 +13,7 @@ app.window { width = 240, height = 180, samples = 1 }
 gfx.orbit()
 function draw()
   for _ = 1, %d do gfx.orbit { pitch = 0 } end
-  camera, draws = gfx.get_matrix("view"):inverse(), (draws or 0) + 1
+  camera = gfx.get_matrix("view"):inverse()
   gfx.cube()
 end
 """
@@ -75,10 +75,9 @@ def test_redrawing_a_paused_frame_does_not_move_it(window):
     window.command("pause")
     drag(window, 1, 100, 0)
     for calls in (1, 2):
-        draws = window.eval("draws")
-        window.save("main.lua", SKETCH % calls)
-        window.wait_until(f"draws > {draws}")
-        assert eye(window) == pytest.approx((0, 0, 5), abs=0.001)
+        window.save("main.lua", (SKETCH % calls).replace("gfx.cube()", f"print('x{calls}', camera[13] == 0)"))
+        wait_for(lambda: f"x{calls}\t" in window.log)
+        assert f"x{calls}\ttrue" in window.log
     window.step(2)
     assert eye(window) == pytest.approx(turned(100), abs=0.001)
 

@@ -215,6 +215,6 @@ def test_it_opens_only_for_the_sketch_s_own_parameters_and_only_once(windowed):
     inspector.find("tonemap (built in)")
     inspector.close()
     window.save("main.lua", plain % 'second = param.toggle("second", true)')
-    window.wait_until("second")
     window.step()
+    assert window.eval("second") == "true"
     assert not inspector.state()["open"]

@@ -176,7 +176,19 @@ def test_resize_minimize_and_full_screen_lose_nothing(windowed, state):
     for size in (SCREEN, (131, 97)):
         window.keys("F11")
         assert_keeps_everything(window, *size)
-    assert window.eval("gfx.stats().objects") == objects
+    assert int(window.eval("gfx.stats().objects")) == int(objects) + 1  # the part of `follower` that was cropped
+
+
+def test_values_from_the_window_size_survive_a_save_after_a_resize(windowed):
+    text = WINDOW + """local x, middle = app.width / 2, app.width / 2
+        function update() x = x + 1; both = ("%g %g"):format(x - app.frame, middle) end"""
+    window = windowed(text)
+    window.wait_until("both", "121 120")
+    window.resize(400, 300)
+    window.wait_until("app.width", "400")
+    window.save("main.lua", text + " -- a comment")
+    window.wait_until("both", "121 200")
+    assert "started over" not in window.log
 
 
 def test_a_minimized_window_runs_no_frames(windowed):

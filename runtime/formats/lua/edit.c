@@ -143,6 +143,26 @@ static int depth_of(const Word *words, int function) {
   return depth;
 }
 
+// Whether more of a function's names, numbers and strings come from some other old function than from this
+// one. Keywords and brackets are left out, since those of a deleted function align with a neighbour's.
+static bool is_anothers(const Edit *edit, int old_function, int function) {
+  const Word *old = edit->old.words.items, *fresh = edit->fresh.words.items;
+  Map shared = {0}; // one less than the count
+  int most = -1;
+  for (int i = function + 1; i < fresh[function].closer; i++) {
+    int counterpart = edit->alignment.old_of[i];
+    if (counterpart < 0 || fresh[i].function != function || fresh[i].kind == WORD_SIGN ||
+        old[counterpart].hash != fresh[i].hash || old[counterpart].function < 0 ||
+        depth_of(old, old[counterpart].function) != depth_of(old, old_function))
+      continue;
+    int count = ++*map_slot(&shared, (uint64_t)old[counterpart].function);
+    if (count > most) most = count;
+  }
+  int own = map_get(&shared, (uint64_t)old_function);
+  map_free(&shared);
+  return own < most;
+}
+
 // A body that was written anew has only its keyword and its place to go by.
 int edit_follow_function(const Edit *edit, int old_function) {
   const Word *old = edit->old.words.items, *fresh = edit->fresh.words.items;
@@ -160,7 +180,7 @@ int edit_follow_function(const Edit *edit, int old_function) {
     if (*slot > best_votes) best = function, best_votes = *slot;
   }
   map_free(&votes);
-  return best;
+  return best >= 0 && is_anothers(edit, old_function, best) ? -1 : best;
 }
 
 bool edit_keeps_expression(const Edit *edit, int fresh_start) {

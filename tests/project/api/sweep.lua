@@ -107,9 +107,12 @@ local function sweep(item)
   end
 end
 
-local waiting = { description.api.at["app.quit"] } -- taken from the end, so this one ends the run
+-- They are taken from the end, so app.quit ends the run. app.restart would begin it again.
+local waiting = { description.api.at["app.quit"] }
 for _, item in ipairs(description.api.items) do
-  if item.kind ~= "field" and item ~= waiting[1] then table.insert(waiting, 2, item) end
+  if item.kind ~= "field" and item ~= waiting[1] and item.path ~= "app.restart" then
+    table.insert(waiting, 2, item)
+  end
 end
 
 function draw()
