@@ -233,7 +233,7 @@ def steadied(frames):
 
 
 def save_gif(frames, path):
-    palette = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"
+    palette = "split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none"
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgb24", "-r", str(FPS),
                     "-s", f"{PANE + SIDE}x{SIDE}", "-i", "-", "-vf", palette, path],
                    input=b"".join(steadied(frames)), check=True)
