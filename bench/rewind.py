@@ -93,7 +93,7 @@ def memory() -> Iterator[Result]:
     with started(PAINTING, "--size", "320x180", "--history", "64") as sketch:
         for _ in range(60):
             sketch.command(f"step {MINUTE}")
-            most = max(most, sketch.command("status")["history"] / 2**20)
+            most = max(most, sketch.command("history")["bytes"] / 2**20)
             resident.append(sketch.resident_mib())
     with started(PAINTING, "--size", "320x180", "--history", "0") as sketch:
         sketch.command(f"step {MINUTE}")

@@ -7,6 +7,8 @@
 #include "lua/library.h"
 #include "session/app.h"
 
+#include <assert.h>
+
 // Past these, draws follow each other as in a fresh run.
 enum { MOST_DRAWS = 1 << 20, MOST_CHAINS = 1 << 16, MOST_STREAMS = 1 << 17 };
 enum { GENERATOR = 1, ORIGINAL }; // the upvalues of `math.random`
@@ -84,6 +86,7 @@ static const Draw *take_last_draw(TopLevel *run, int chain) {
   if (run->queues_revision != run->chains.revision || !run->queues[OWN].count) make_queues(run);
   while (run->keys.count <= (size_t)chain)
     ARRAY_PUSH(run->keys, chains_key(&run->chains, (int)run->keys.count));
+  assert(run->keys.items);
   int draw = first_waiting(run, OWN, queue_key(run->stream_key, run->keys.items[chain]));
   int orphan = draw >= 0 && draw < (int)last->drawn ? -1 : first_waiting(run, ORPHANS, run->stream_key);
   if (orphan >= 0) draw = orphan;

@@ -130,6 +130,7 @@ static void pair_edited_keys(Matcher *matcher, int old_table, int fresh_table) {
   EACH_FIELD (field, match->fresh, fresh_table)
     if (field->key.form == IS_OBJECT && match->old_of[field->key.node] < 0)
       ARRAY_PUSH(keys[1], (Field){.value = field->key});
+  if (!keys[0].count) keys[1].count = 0; // there is nothing to pair them with
   int *old_of = items_correspond(
       (Items){match->old, {keys[0].items, (int)keys[0].count}, &matcher->old_signatures},
       (Items){match->fresh, {keys[1].items, (int)keys[1].count}, &matcher->fresh_signatures}, false);

@@ -72,7 +72,6 @@ COMMAND(run_status) {
   json_object_object_add(answer, "time", json_object_new_double(timeline_next().time));
   json_object_object_add(answer, "paused", json_object_new_boolean(playback.paused));
   json_object_object_add(answer, "errors", errors);
-  control_add_history(answer);
   return true;
 }
 
@@ -154,6 +153,7 @@ static const struct {
     {"release", NEEDS_ARGUMENT, control_release},
     {"seek", NEEDS_ARGUMENT, control_seek},
     {"loop", NEEDS_ARGUMENT, control_loop},
+    {"history", NO_ARGUMENT, control_describe_history},
     {"replay", NO_ARGUMENT, control_replay},
     {"save-take", NEEDS_ARGUMENT, control_save_take},
 };

@@ -87,12 +87,14 @@ bool control_save_take(const char *argument, json_object *answer, Error *error) 
   return true;
 }
 
-void control_add_history(json_object *answer) {
+bool control_describe_history(const char *argument, json_object *answer, Error *error) {
+  (void)argument, (void)error;
   json_object_object_add(answer, "recorded", json_object_new_int(take_length()));
-  json_object_object_add(answer, "history", json_object_new_uint64(checkpoints_bytes()));
-  if (playback.loop.end == 0) return;
+  json_object_object_add(answer, "bytes", json_object_new_uint64(checkpoints_bytes()));
+  if (playback.loop.end == 0) return true;
   json_object *range = json_object_new_array();
   json_object_array_add(range, json_object_new_int(playback.loop.first));
   json_object_array_add(range, json_object_new_int(playback.loop.end));
   json_object_object_add(answer, "loop", range);
+  return true;
 }

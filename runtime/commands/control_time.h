@@ -12,5 +12,4 @@ bool control_seek(const char *argument, json_object *answer, Error *error);
 bool control_loop(const char *argument, json_object *answer, Error *error);
 bool control_replay(const char *argument, json_object *answer, Error *error);
 bool control_save_take(const char *argument, json_object *answer, Error *error);
-// Adds what is held for rewinding to the answer of `status`.
-void control_add_history(json_object *answer);
+bool control_describe_history(const char *argument, json_object *answer, Error *error);

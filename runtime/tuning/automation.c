@@ -198,7 +198,7 @@ static bool value_now(Lane *lane, const Parameter *parameter, double value[4], b
   const Keyframe *key = key_at(&lane->track, automation.frame);
   *is_tuned = key && key->value;
   Error error;
-  if (read_value(key ? key->value : NULL, parameter, value, &error)) return true;
+  if (read_value(key ? key->value : NULL, parameter, value, &error) || !key) return true;
   COMPLAIN(lane, key->line,
            "the take sets '%.200s' to %.200s, which no longer fits: %s (--set overrides the take)",
            lane->track.name, key->value, error.message);

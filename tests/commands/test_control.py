@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-from unittest.mock import ANY
 
 import pytest
 
@@ -24,7 +23,6 @@ def piped(tmp_path):
         return [json.loads(line.decode()) for line in done.stdout.splitlines()], done.stderr
 
     return feed
-AT_THE_START = {"ok": True, "frame": 0, "time": 0, "paused": True, "errors": [], "recorded": 0, "history": ANY}
 
 
 def frame(session):
@@ -33,7 +31,7 @@ def frame(session):
 
 def test_a_headless_run_starts_paused_before_frame_0(live):
     session = live(COUNTER)
-    assert session.send("status") == AT_THE_START
+    assert session.send("status") == {"ok": True, "frame": 0, "time": 0, "paused": True, "errors": []}
     assert session.eval("count") == "0"
 
 
@@ -114,7 +112,7 @@ def test_restart_forgets_state_and_repeats_the_run(live):
     session.step(3)
     session.eval("extra = gfx.new_canvas()")
     session.command("restart")
-    assert session.send("status") == AT_THE_START
+    assert session.send("status") == {"ok": True, "frame": 0, "time": 0, "paused": True, "errors": []}
     assert [session.eval(name) for name in ("count", "extra", "drawn")] == ["0", "nil", drawn]
 
 

@@ -61,7 +61,6 @@ def outcome(session):
     assert session.errors() == []
     picture = session.picture()
     status = session.command("status")
-    del status["history"]  # its bytes depend on what checkpoints happen to share
     return session.eval("report()"), status, picture.size, picture.tobytes()
 
 

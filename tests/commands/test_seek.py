@@ -197,7 +197,7 @@ def test_thinned_history_stays_within_its_limit_and_still_reaches_every_frame(li
     session = live(GROWING, "--history", 3)
     for _ in range(40):
         do(session, "step 10", "eval count = count + 0")
-        assert 0 < session.command("status")["history"] <= 3 << 20
+        assert 0 < session.command("history")["bytes"] <= 3 << 20
     for target in 3, 397, 150:
         do(session, f"seek {target}")
         assert session.eval("count") == str(target)

@@ -90,21 +90,21 @@ def test_a_click_takes_over_but_a_move_and_lusters_keys_do_not(windowed, desktop
     desktop.xdotool("click", 1, "key", "F7")
     wait_for_frame(window, 8)
     assert window.eval("events .. ' ' .. mouse") == "+a5-a7+mouse_left7-mouse_left7 30.0"
-    assert window.status("recorded") == 8
+    assert window.command("history")["recorded"] == 8
 
 
 def test_the_lane_sets_and_clears_a_loop(windowed):
     window = paused_at(windowed, 100)
     inspector = Inspector(window).open()
     inspector.drag("Loop range", 0.3, 0.2)
-    first, end = wait_for(lambda: window.command("status").get("loop"))
+    first, end = wait_for(lambda: window.command("history").get("loop"))
     assert (first, end) == pytest.approx((40, 60), abs=3)
     wait_for_frame(window, first + 8, end - 1)
     wait_for_frame(window, first, first + 7)
     inspector.drag("Loop range", 0.3, 0.4)
-    wait_for(lambda: window.status("loop") == [first, pytest.approx(80, abs=3)])
+    wait_for(lambda: window.command("history")["loop"] == [first, pytest.approx(80, abs=3)])
     inspector.click("Loop range", 0.8)
-    wait_for(lambda: "loop" not in window.command("status"))
+    wait_for(lambda: "loop" not in window.command("history"))
 
 
 def test_escape_cancels_a_replay_and_loses_nothing(windowed):
@@ -140,4 +140,4 @@ def test_a_shader_without_feedback_is_scrubbed_and_then_follows_the_mouse(window
     inspector.drag("Time", 0.9, -0.02)
     window.wait_to_show({(5, 5): (0, 0, 0)})
     inspector.find(re.compile("frame 0"))
-    assert window.status("recorded") == 1
+    assert window.command("history")["recorded"] == 1

@@ -205,7 +205,7 @@ def perform(film, inspector):
     now = window.status("time")
     film.drag(inspector.find("Time"), now, 1, 22, lambda seconds: abs(window.status("time") - seconds) < 0.06)
     film.drag(inspector.find("Loop range"), 1, now, 10, lambda seconds: True)
-    first, end = wait_for(lambda: window.command("status").get("loop"))
+    first, end = wait_for(lambda: window.command("history").get("loop"))
     window.command(f"seek {first}")
     window.move_mouse(4, SIDE - 4)
     film.pointer = None

@@ -199,7 +199,7 @@ bool edit_keeps_expression(const Edit *edit, int fresh_start) {
 }
 
 #define EACH_ASSIGNMENT(word, program, name)                                                                 \
-  for (const Word *word = NULL; (word = next_assignment(program, name, word));)
+  for (const Word *(word) = NULL; ((word) = next_assignment(program, name, word));)
 
 static const Word *next_assignment(const Syntax *program, uint64_t name, const Word *last) {
   int next = last ? last->next_assignment : syntax_uses(program, name).first_assignment;

@@ -307,7 +307,7 @@ static bool read_lines(Reader *reader) {
     if (reader->count == 0 && has_ended) return true;
     bool is_cut = reader->rest == reader->end && !has_ended &&
                   (reader->count < 3 || strcmp(reader->words[0], "end") != 0);
-    if (is_cut) return DAMAGED(reader, "it is cut short, and lacks its 'end' line");
+    if (is_cut || reader->count == 0) return DAMAGED(reader, "it is cut short, and lacks its 'end' line");
     if (!read_line(reader, &stage)) return false;
   }
   return false;
