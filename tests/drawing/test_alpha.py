@@ -95,7 +95,8 @@ def test_pixels_written_between_draws_are_all_shown(tmp_path):
         end"""})
     expected = np.zeros((8, 8, 3))
     expected[0, :4, 0] = expected[2:6, 0, 1] = 128
-    assert abs(np.asarray(render("main.lua", "--size", "8x8", "--frame", 3, cwd=tmp_path))[..., :3] - expected).max() <= 1
+    picture = np.asarray(render("main.lua", "--size", "8x8", "--frame", 3, cwd=tmp_path))
+    assert abs(picture[..., :3] - expected).max() <= 1
 
 
 def test_the_premultiplied_copy_takes_nothing_from_the_memory_cap(live):

@@ -37,7 +37,8 @@ class Machine:
     def __init__(self, home):
         self.home = home
         self.project = home / "my project"
-        for folder in (home / "bin", home / "absent", self.project / "bindings/sketch", self.project / "runtime/import"):
+        for folder in (home / "bin", home / "absent", self.project / "bindings/sketch",
+                       self.project / "runtime/import"):
             folder.mkdir(parents=True)
         for folder in ("mk", "tools"):
             shutil.copytree(ROOT / folder, self.project / folder)
