@@ -1,7 +1,7 @@
 #include "gpu/premultiply.h"
 
 #include "base/root.h"
-#include "gpu/cover.h"
+#include "gpu/blit.h"
 #include "gpu/target.h"
 
 static const char FRAGMENT[] = "uniform sampler2D straight;\n"

@@ -1,7 +1,7 @@
 #include "gpu/present.h"
 
 #include "base/root.h"
-#include "gpu/cover.h"
+#include "gpu/blit.h"
 #include "gpu/pipeline.h"
 #include "gpu/target.h"
 

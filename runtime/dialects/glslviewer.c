@@ -1,5 +1,5 @@
 // The Book of Shaders and glslViewer: one file, compiled once for each pass with that pass's macro defined.
-#include "dialects/viewer.h"
+#include "dialects/glslviewer.h"
 
 #include "base/log.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "dialects/viewer.h"
+#include "dialects/glslviewer.h"
 
 #include "base/hash.h"
 #include "base/log.h"

@@ -1,4 +1,4 @@
-#include "gpu/cover.h"
+#include "gpu/blit.h"
 
 #include "base/log.h"
 #include "base/text.h"
