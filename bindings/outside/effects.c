@@ -61,8 +61,8 @@ void effects_note_change(const char *path) {
 }
 
 // A file that is open for writing looks half saved, so a watched one stays closed between frames.
-void effects_excuse_changes(void) {
+void effects_ignore_own_writes(void) {
   ARRAY_EACH (path, effects.changed)
-    if (watch_excuse(sources_watch(), *path)) open_files_close_path(*path);
+    if (watch_ignore_own_write(sources_watch(), *path)) open_files_close_path(*path);
   forget_changes();
 }

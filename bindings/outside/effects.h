@@ -25,4 +25,4 @@ int64_t effects_result(bool succeeded);
 
 // The sketch has changed the file. Once the frame is over, the watch is told that this was no save.
 void effects_note_change(const char *path);
-void effects_excuse_changes(void);
+void effects_ignore_own_writes(void);

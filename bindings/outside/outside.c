@@ -66,13 +66,13 @@ void outside_leave(lua_State *L, bool good) {
     io_end_top_level(L);
     outside.past.has_state |= good;
   }
-  effects_excuse_changes();
+  effects_ignore_own_writes();
   effects_leave();
   journal_close();
 }
 
 void outside_begin_save(void) {
-  effects_excuse_changes();
+  effects_ignore_own_writes();
   undo_begin();
   channels_begin_save();
 }
@@ -82,5 +82,5 @@ void outside_end_save(bool kept) {
   undo_end(kept);
   logs_end_save(kept);
   channels_end_save(kept);
-  effects_excuse_changes();
+  effects_ignore_own_writes();
 }

@@ -12,7 +12,7 @@
 
 enum { ASK_OPEN = 1, ASK_START, ASK_READ, ASK_SIZE, ASK_CLOSE, ASK_REMOVE, ASK_RENAME };
 
-static uint64_t question(int kind, const char *text, uint64_t first, uint64_t second) {
+static uint64_t call_key(int kind, const char *text, uint64_t first, uint64_t second) {
   uint64_t numbers[] = {(uint64_t)kind, first, second};
   return hash_string(hash_bytes(0, numbers, sizeof numbers), text);
 }
@@ -21,9 +21,9 @@ static FileName name_of(const Target *target, const char *path) {
   return (FileName){path, target->number, target->access};
 }
 
-static bool recall_target(uint64_t asked, Target *target, int64_t *result) {
+static bool recall_target(uint64_t key, Target *target, int64_t *result) {
   Reply reply;
-  if (!journal_recall(asked, &reply)) return false;
+  if (!journal_recall(key, &reply)) return false;
   memcpy(target, reply.bytes, sizeof *target);
   *result = reply.number;
   return true;
@@ -62,38 +62,38 @@ int64_t world_open(const char *path, unsigned access, Target *target) {
   if (access & ACCESS_READ && !(access & ACCESS_EMPTY) && frame_is_top_level() &&
       app.options->command == COMMAND_RUN)
     watch_data(sources_watch(), path);
-  uint64_t asked = question(ASK_OPEN, path, access, 0);
+  uint64_t key = call_key(ASK_OPEN, path, access, 0);
   int64_t result;
-  if (recall_target(asked, target, &result)) return result;
+  if (recall_target(key, target, &result)) return result;
   if (access & ACCESS_WRITE && effects_withhold())
     return access & ACCESS_CREATE || path_exists(path) ? 0 : -errno;
   result = open_now(path, access, target);
-  return effects_record(asked, (Reply){result, target, sizeof *target});
+  return effects_record(key, (Reply){result, target, sizeof *target});
 }
 
 // A command whose output is wanted runs if the journal lacks that, as it does when edited code asks in a
 // replay. The journal has the output from then on.
 int64_t world_start(const char *command, ShellPipe pipe, Target *target) {
   *target = (Target){TARGET_COMMAND, pipe == SHELL_TO_READ ? ACCESS_READ : ACCESS_WRITE, 0, 0};
-  uint64_t asked = question(ASK_START, command, pipe, 0);
+  uint64_t key = call_key(ASK_START, command, pipe, 0);
   int64_t result;
-  if (recall_target(asked, target, &result)) return result;
+  if (recall_target(key, target, &result)) return result;
   if (effects_withhold() && (pipe != SHELL_TO_READ || app.options->is_trial)) return 0;
   result = open_channel(channel_start_command(command, pipe), target);
-  journal_record(asked, (Reply){result, target, sizeof *target});
+  journal_record(key, (Reply){result, target, sizeof *target});
   return result;
 }
 
 int64_t world_read(const Target *target, const char *path, int64_t position, void *bytes, size_t size) {
-  uint64_t asked = question(ASK_READ, path, target->number, (uint64_t)position);
+  uint64_t key = call_key(ASK_READ, path, target->number, (uint64_t)position);
   Reply reply;
-  if (journal_recall(asked, &reply)) {
+  if (journal_recall(key, &reply)) {
     memcpy(bytes, reply.bytes, reply.size);
     return reply.number;
   }
   if (target->kind != TARGET_FILE) {
     int64_t count = channel_read((int64_t)target->number, position, bytes, size);
-    journal_record(asked, (Reply){count, bytes, count > 0 ? (size_t)count : 0});
+    journal_record(key, (Reply){count, bytes, count > 0 ? (size_t)count : 0});
     return count;
   }
   if (target->access & ACCESS_CREATE && effects_withhold() &&
@@ -101,7 +101,7 @@ int64_t world_read(const Target *target, const char *path, int64_t position, voi
     return 0;
   int descriptor = open_files_get(name_of(target, path));
   int64_t count = descriptor < 0 ? -1 : descriptor_read_at(descriptor, position, bytes, size);
-  return effects_record(asked, count < 0 ? (Reply){.number = -errno} : (Reply){count, bytes, (size_t)count});
+  return effects_record(key, count < 0 ? (Reply){.number = -errno} : (Reply){count, bytes, (size_t)count});
 }
 
 static int64_t size_now(int descriptor) {
@@ -110,11 +110,11 @@ static int64_t size_now(int descriptor) {
 }
 
 int64_t world_size(const Target *target, const char *path) {
-  uint64_t asked = question(ASK_SIZE, path, target->number, 0);
+  uint64_t key = call_key(ASK_SIZE, path, target->number, 0);
   Reply reply;
-  if (journal_recall(asked, &reply)) return reply.number;
+  if (journal_recall(key, &reply)) return reply.number;
   if (target->access & ACCESS_CREATE && effects_withhold() && !path_exists(path)) return 0;
-  return effects_record(asked, (Reply){.number = size_now(open_files_get(name_of(target, path)))});
+  return effects_record(key, (Reply){.number = size_now(open_files_get(name_of(target, path)))});
 }
 
 bool world_withholds_write(const Target *target) {
@@ -136,12 +136,12 @@ int64_t world_write(const Target *target, const char *path, int64_t position, co
 
 int64_t world_close(const Target *target, const char *path) {
   if (target->kind == TARGET_FILE) return effects_result(open_files_close(name_of(target, path)));
-  uint64_t asked = question(ASK_CLOSE, path, target->number, 0);
+  uint64_t key = call_key(ASK_CLOSE, path, target->number, 0);
   Reply reply;
-  if (journal_recall(asked, &reply)) return reply.number;
+  if (journal_recall(key, &reply)) return reply.number;
   if (!effects_are_done() && target->access != ACCESS_READ) return 0;
   reply = (Reply){.number = channel_close((int64_t)target->number)};
-  journal_record(asked, reply);
+  journal_record(key, reply);
   return reply.number;
 }
 
@@ -153,27 +153,27 @@ void world_abandon(const Target *target, const char *path) {
 }
 
 // Where the journal has no reply, a withheld change succeeds.
-static bool is_withheld(uint64_t asked, int64_t *result) {
+static bool is_withheld(uint64_t key, int64_t *result) {
   Reply reply = {0};
-  if (!journal_recall(asked, &reply) && !effects_withhold()) return false;
+  if (!journal_recall(key, &reply) && !effects_withhold()) return false;
   *result = reply.number;
   return true;
 }
 
 int64_t world_remove(const char *path) {
-  uint64_t asked = question(ASK_REMOVE, path, 0, 0);
+  uint64_t key = call_key(ASK_REMOVE, path, 0, 0);
   int64_t result;
-  if (is_withheld(asked, &result)) return result;
+  if (is_withheld(key, &result)) return result;
   result = effects_result(undo_before_removal(path) && path_remove(path));
   if (result == 0) logs_forget(path);
-  return effects_record(asked, (Reply){.number = result});
+  return effects_record(key, (Reply){.number = result});
 }
 
 // Handles that are open on the file go on writing to it under its new name, so its contents are copied too.
 int64_t world_rename(const char *from, const char *to) {
-  uint64_t asked = question(ASK_RENAME, from, hash_string(0, to), 0);
+  uint64_t key = call_key(ASK_RENAME, from, hash_string(0, to), 0);
   int64_t result;
-  if (is_withheld(asked, &result)) return result;
+  if (is_withheld(key, &result)) return result;
   result = effects_result(undo_before_rewrite(from) && undo_before_removal(to) && path_rename(from, to));
   if (result == 0) {
     undo_after_rename(from, to);
@@ -181,7 +181,7 @@ int64_t world_rename(const char *from, const char *to) {
     logs_forget(to);
     effects_note_change(to);
   }
-  return effects_record(asked, (Reply){.number = result});
+  return effects_record(key, (Reply){.number = result});
 }
 
 int64_t world_before_replacing(const char *path) {

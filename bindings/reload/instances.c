@@ -1,6 +1,6 @@
 #include "reload/instances.h"
 
-#include "formats/lua/recipe.h"
+#include "formats/lua/initializer.h"
 #include "graph/access.h"
 #include "host/interpreter.h"
 #include "lua/vector.h"
@@ -97,18 +97,19 @@ static bool is_present(const Member *member, const void *pointer) {
 }
 
 // Pushes a function from a table to the field's value under the old or the new code, if there can be one.
-static bool push_recipe(lua_State *L, const Refit *refit, const Change *change, bool is_old, Recipe *recipe) {
+static bool push_initializer(lua_State *L, const Refit *refit, const Change *change, bool is_old,
+                             Initializer *initializer) {
   const Match *match = refit->merge->plan->match;
   const Graph *graph = is_old ? match->old : match->fresh;
   const Member *member = is_old ? change->old : change->fresh;
   Context context = {refit, change, is_old ? &match->old_cells : &match->fresh_cells, is_old};
-  RecipeSource source = {is_old ? &refit->edit->old : &refit->edit->fresh,
-                         is_old ? change->old_constructor : change->constructor, is_captured, is_present,
-                         &context};
-  bool written = recipe_write(&source, member, recipe),
-       loaded = written &&
-                luaL_loadbufferx(L, recipe->code.chars, recipe->code.length, "=constructor", "t") == LUA_OK;
-  free(recipe->code.chars);
+  InitializerSource source = {is_old ? &refit->edit->old : &refit->edit->fresh,
+                              is_old ? change->old_constructor : change->constructor, is_captured, is_present,
+                              &context};
+  bool written = initializer_write(&source, member, initializer),
+       loaded = written && luaL_loadbufferx(L, initializer->code.chars, initializer->code.length,
+                                            "=constructor", "t") == LUA_OK;
+  free(initializer->code.chars);
   if (written && !loaded) lua_pop(L, 1);
   if (!loaded) return false;
   lua_call(L, 0, 1);
@@ -128,9 +129,9 @@ static void push_instance(lua_State *L, const Refit *refit, int node) {
   lua_xmove(refit->graph->L, L, 1);
 }
 
-// Pushes the result, or nil for an error. A recipe that is no function is its own result.
-static bool run_recipe(lua_State *L, const Refit *refit, int recipe, int node) {
-  lua_pushvalue(L, recipe);
+// Pushes the result, or nil for an error. An initializer that is no function is its own result.
+static bool run_initializer(lua_State *L, const Refit *refit, int initializer, int node) {
+  lua_pushvalue(L, initializer);
   if (!lua_isfunction(L, -1)) return true;
   push_instance(L, refit, node);
   if (lua_pcall(L, 1, 1, 0) == LUA_OK) return true;
@@ -144,14 +145,14 @@ static int compute_former_values(lua_State *L) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, refit->former);
   for (size_t i = 0; i < refit->changes.count; lua_settop(L, 2), i++) {
     Change *change = &refit->changes.items[i];
-    Recipe recipe;
-    if (!change->old || !push_recipe(L, refit, change, true, &recipe) || !recipe.is_pure ||
-        !(change->is_edited || recipe.reads_variables))
+    Initializer initializer;
+    if (!change->old || !push_initializer(L, refit, change, true, &initializer) || !initializer.is_pure ||
+        !(change->is_edited || initializer.reads_variables))
       continue;
-    change->reads_table = recipe.reads_table;
+    change->reads_table = initializer.reads_table;
     lua_newtable(L);
-    for (size_t n = 0; n < (recipe.reads_table ? change->instances->count : 1); n++) {
-      run_recipe(L, refit, 3, change->instances->items[n]);
+    for (size_t n = 0; n < (initializer.reads_table ? change->instances->count : 1); n++) {
+      run_initializer(L, refit, 3, change->instances->items[n]);
       lua_rawseti(L, -2, (lua_Integer)n + 1);
     }
     lua_rawseti(L, 2, (lua_Integer)i + 1);
@@ -255,7 +256,7 @@ static bool are_equal(lua_State *L, int a, int b, bool by_contents) {
 }
 
 // The stack while a change is made.
-enum { FORMER_VALUES = 2, FORMER, KEY, RECIPE, TABLE, HELD, BEFORE, AFTER };
+enum { FORMER_VALUES = 2, FORMER, KEY, INITIALIZER, TABLE, HELD, BEFORE, AFTER };
 
 static bool is_braces(const Syntax *program, const Member *member) {
   return word_is(&program->words.items[word_of(program, member)->value], "{");
@@ -264,7 +265,7 @@ static bool is_braces(const Syntax *program, const Member *member) {
 // Returns false if the table is left without a new field.
 static bool change_instance(lua_State *L, const Refit *refit, const Change *change, size_t n) {
   int node = change->instances->items[n];
-  lua_settop(L, RECIPE);
+  lua_settop(L, INITIALIZER);
   push_instance(L, refit, node);
   lua_pushvalue(L, KEY);
   bool is_missing = lua_rawget(L, TABLE) == LUA_TNIL;
@@ -275,9 +276,10 @@ static bool change_instance(lua_State *L, const Refit *refit, const Change *chan
       return true;
     if (!are_equal(L, HELD, BEFORE, by_contents)) return true;
     if (!change->fresh) lua_pushnil(L);
-    if (change->fresh && (!run_recipe(L, refit, RECIPE, node) || are_equal(L, BEFORE, AFTER, by_contents)))
+    if (change->fresh &&
+        (!run_initializer(L, refit, INITIALIZER, node) || are_equal(L, BEFORE, AFTER, by_contents)))
       return true;
-  } else if (!is_missing || lua_isnil(L, RECIPE) || !run_recipe(L, refit, RECIPE, node)) {
+  } else if (!is_missing || lua_isnil(L, INITIALIZER) || !run_initializer(L, refit, INITIALIZER, node)) {
     return !is_missing;
   }
   lua_pushvalue(L, KEY);
@@ -292,19 +294,21 @@ static void make_change(lua_State *L, const Refit *refit, size_t index) {
   Span name = word_last_name(word_of(program, change->fresh ? change->fresh : change->old));
   if (lua_rawgeti(L, FORMER_VALUES, (lua_Integer)index + 1) == LUA_TNIL && change->old) return;
   push_name(L, name);
-  Recipe recipe = {0};
-  if (!change->fresh || !push_recipe(L, refit, change, false, &recipe)) lua_pushnil(L);
-  if (change->old && change->fresh && lua_isnil(L, RECIPE)) return;
-  if (change->old && change->fresh && !change->reads_table && !recipe.reads_table && recipe.is_pure) {
+  Initializer initializer = {0};
+  if (!change->fresh || !push_initializer(L, refit, change, false, &initializer)) lua_pushnil(L);
+  if (change->old && change->fresh && lua_isnil(L, INITIALIZER)) return;
+  if (change->old && change->fresh && !change->reads_table && !initializer.reads_table &&
+      initializer.is_pure) {
     lua_rawgeti(L, FORMER, 1);
-    run_recipe(L, refit, RECIPE, change->instances->items[0]);
-    if (are_equal(L, RECIPE + 1, RECIPE + 2, is_braces(&refit->edit->old, change->old))) return;
+    run_initializer(L, refit, INITIALIZER, change->instances->items[0]);
+    if (are_equal(L, INITIALIZER + 1, INITIALIZER + 2, is_braces(&refit->edit->old, change->old))) return;
   }
-  if (recipe.is_pure && !recipe.reads_table && !lua_isnil(L, RECIPE)) { // one result may serve all
-    lua_settop(L, RECIPE);
-    bool is_shared = run_recipe(L, refit, RECIPE, change->instances->items[0]) && !lua_isnil(L, -1) &&
-                     !lua_istable(L, -1) && !lua_isfunction(L, -1);
-    if (is_shared) lua_replace(L, RECIPE);
+  if (initializer.is_pure && !initializer.reads_table &&
+      !lua_isnil(L, INITIALIZER)) { // one result may serve all
+    lua_settop(L, INITIALIZER);
+    bool is_shared = run_initializer(L, refit, INITIALIZER, change->instances->items[0]) &&
+                     !lua_isnil(L, -1) && !lua_istable(L, -1) && !lua_isfunction(L, -1);
+    if (is_shared) lua_replace(L, INITIALIZER);
   }
   bool complete = true;
   for (size_t n = 0; n < change->instances->count; n++) complete &= change_instance(L, refit, change, n);

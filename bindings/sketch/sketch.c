@@ -18,7 +18,7 @@
 #include "render/screen.h"
 #include "session/app.h"
 #include "session/run.h"
-#include "sketch/editions.h"
+#include "sketch/revisions.h"
 #include "sketch/script.h"
 #include "sketch/still.h"
 #include "tuning/parameters.h"
@@ -80,10 +80,10 @@ static void announce(Fault *fault, const char *advice, bool is_news) {
 
 static bool run_from_nothing(void) {
   memset(&sketch.faults, 0, sizeof sketch.faults);
-  editions_note_try();
+  revisions_note_try();
   bool good = reload_start(sketch.lua, &sketch.faults.stopped);
-  if (good) editions_note_running(EDITION_NEWEST);
-  if (good) editions_judge(sketch.lua, true);
+  if (good) revisions_note_running(REVISION_NEWEST);
+  if (good) revisions_judge(sketch.lua, true);
   announce(&sketch.faults.stopped, advice_for_stopped(WAITING), !sketch.retrying);
   return good;
 }
@@ -95,9 +95,9 @@ static void open_sketch(void) {
   script_open(sketch.lua);
 }
 
-// A save that has not been looked for yet is among the files that this reads, and must count as an edition.
+// A save that has not been looked for yet is among the files that this reads, and must count as a revision.
 static void start(void) {
-  editions_is_behind();
+  revisions_is_behind();
   sketch.retrying = false;
   run_from_nothing();
 }
@@ -135,7 +135,7 @@ static bool is_suspect(void) {
 }
 
 static void keep_save(void) {
-  if (reload_on_trial() && sketch.cause == CAUSE_FILES && !is_suspect()) editions_judge(sketch.lua, true);
+  if (reload_on_trial() && sketch.cause == CAUSE_FILES && !is_suspect()) revisions_judge(sketch.lua, true);
   reload_settle(sketch.lua, true);
 }
 
@@ -149,11 +149,11 @@ static bool try_save(const Save *save, Fault *fault) {
 }
 
 static void fall_back_on_last_good(void) {
-  if (!editions_lags_last_good()) return;
+  if (!revisions_lags_last_good()) return;
   sketch.cause = CAUSE_LAST_GOOD;
   Fault ignored = {0};
-  if (try_save(&(Save){editions_saved_name(), true, editions_load_last_good}, &ignored))
-    editions_note_running(EDITION_LAST_GOOD);
+  if (try_save(&(Save){revisions_saved_name(), true, revisions_load_last_good}, &ignored))
+    revisions_note_running(REVISION_LAST_GOOD);
 }
 
 // Follows the undoing. Another run may be on trial afterwards.
@@ -163,7 +163,7 @@ static void note_failed_save(const Fault *fault) {
   announce(&sketch.faults.undone, sketch.retrying ? UNDONE_TUNING : UNDONE, sketch.is_news);
   if (sketch.cause == CAUSE_REPLAY) return;
   sketch.refusal = sketch.faults.undone;
-  if (!sketch.retrying) editions_judge(sketch.lua, false);
+  if (!sketch.retrying) revisions_judge(sketch.lua, false);
   fall_back_on_last_good();
 }
 
@@ -184,9 +184,9 @@ static void take_save(const char *saved, bool is_news) {
     return;
   }
   sketch.cause = !saved && frame_now()->is_replayed ? CAUSE_REPLAY : CAUSE_FILES;
-  if (sketch.cause == CAUSE_REPLAY && !editions_runs_last_tried()) return; // it failed at the time
-  if (sketch.cause == CAUSE_FILES) editions_note_try();
-  bool has_failed = saved && !is_news && editions_verdict() == VERDICT_BAD;
+  if (sketch.cause == CAUSE_REPLAY && !revisions_runs_last_tried()) return; // it failed at the time
+  if (sketch.cause == CAUSE_FILES) revisions_note_try();
+  bool has_failed = saved && !is_news && revisions_verdict() == VERDICT_BAD;
   Save save = {saved, saved && !is_news && !has_failed, NULL};
   if (sketch.cause == CAUSE_REPLAY) save = (Save){NULL, true, keep_loaded_texts};
   Fault fault = {0};
@@ -194,7 +194,7 @@ static void take_save(const char *saved, bool is_news) {
     note_failed_save(&fault);
     return;
   }
-  if (sketch.cause == CAUSE_FILES) editions_note_running(EDITION_NEWEST);
+  if (sketch.cause == CAUSE_FILES) revisions_note_running(REVISION_NEWEST);
   sketch.faults.undone = has_failed ? sketch.refusal : (Fault){0};
 }
 
@@ -212,7 +212,7 @@ static bool obey(Tuning tuning) {
 static bool tune(void) { return obey(parameters_take_tuning()); }
 
 static bool reload(const char *saved_asset) {
-  bool is_behind = editions_is_behind();
+  bool is_behind = revisions_is_behind();
   if (!is_behind && !saved_asset) return tune();
   if (is_behind && is_suspect()) reload_settle(sketch.lua, false);
   app_note_save();
@@ -227,8 +227,8 @@ static bool reload(const char *saved_asset) {
     return tuning != TUNED_NOTHING;
   }
   keep_save();
-  char *saved = reruns ? string_copy(is_behind ? editions_saved_name() : saved_asset) : NULL;
-  take_save(saved, is_behind ? editions_verdict() == VERDICT_NONE : reruns && !frame_now()->is_unseen);
+  char *saved = reruns ? string_copy(is_behind ? revisions_saved_name() : saved_asset) : NULL;
+  take_save(saved, is_behind ? revisions_verdict() == VERDICT_NONE : reruns && !frame_now()->is_unseen);
   free(saved);
   return true;
 }
@@ -280,7 +280,7 @@ const Client SKETCH_CLIENT = {.open = open_sketch,
                               .stop = stop,
                               .reload = reload,
                               .tune = tune,
-                              .is_behind = editions_is_behind,
+                              .is_behind = revisions_is_behind,
                               .frame = frame,
                               .fault = standing_fault,
                               .script = &SKETCH_SCRIPT};

@@ -23,10 +23,10 @@ typedef struct {
   Object *object; // NULL until it has loaded once
   Watch watch;
   Error *fault;
-  // A restore takes the object back to an earlier edition, and leaves the rest as it is today.
-  unsigned edition, object_edition; // they count the good loads
-  Object *latest;                   // a copy of today's edition for after a restore, or NULL
-  int checkpoints;                  // how many have it; they keep it once it has been discarded
+  // A restore takes the object back to an earlier revision, and leaves the rest as it is today.
+  unsigned revision, object_revision; // they count the good loads
+  Object *latest;                     // a copy of today's revision for after a restore, or NULL
+  int checkpoints;                    // how many have it; they keep it once it has been discarded
   bool is_discarded;
   unsigned last_wanted; // in sweeps
   uint64_t last_request;
@@ -118,7 +118,7 @@ static void abandon_reload(Asset *asset) {
   task_finish(asset->task);
   if (asset->prepared) asset->request.kind->stages->discard(asset->prepared);
   asset->task = NULL;
-  asset->edition++; // since the watch will not report that save again
+  asset->revision++; // since the watch will not report that save again
   OBJECT_ASSIGN(asset->latest, NULL);
 }
 
@@ -130,7 +130,7 @@ static void adopt(Asset *asset, Object *fresh) {
   object->source_hash = fresh->source_hash;
   object->content_hash = hash_request(&asset->request);
   asset->request.kind->adopt(object, fresh);
-  asset->object_edition = asset->edition;
+  asset->object_revision = asset->revision;
   object_drop(fresh);
 }
 
@@ -151,7 +151,7 @@ static void load(Asset *asset) {
     return;
   }
   watch_prune(&asset->watch);
-  asset->edition++;
+  asset->revision++;
   fresh->source_hash = kind->hashes_itself ? fresh->content_hash : watch_digest(&asset->watch);
   if (asset->object) {
     object_drop(asset->latest);
@@ -159,7 +159,7 @@ static void load(Asset *asset) {
     adopt(asset, fresh);
   } else {
     asset->object = fresh;
-    asset->object_edition = asset->edition;
+    asset->object_revision = asset->revision;
     fresh->content_hash = hash_request(&asset->request);
     index_at(position_of(asset));
   }
@@ -304,7 +304,9 @@ void asset_forget(const void *object) {
   if (asset && !asset->is_loading) discard(asset);
 }
 
-static bool is_behind(const Asset *asset) { return asset->object && asset->object_edition != asset->edition; }
+static bool is_behind(const Asset *asset) {
+  return asset->object && asset->object_revision != asset->revision;
+}
 
 bool assets_are_behind(void) {
   ARRAY_EACH (asset, cache.assets)
@@ -312,14 +314,14 @@ bool assets_are_behind(void) {
   return false;
 }
 
-// Brings back today's edition after a restore. The files are read again only where no copy was kept.
+// Brings back today's revision after a restore. The files are read again only where no copy was kept.
 static bool catch_up(Asset *asset) {
   if (!is_behind(asset) || asset->task) return false;
   if (asset->latest)
     adopt(asset, object_clone(asset->latest, false));
   else
     load(asset);
-  asset->object_edition = asset->edition;
+  asset->object_revision = asset->revision;
   return true;
 }
 
@@ -407,7 +409,7 @@ void assets_sweep(unsigned patience) {
 
 typedef struct {
   Asset *asset;
-  unsigned object_edition, last_wanted;
+  unsigned object_revision, last_wanted;
 } SavedAsset;
 
 typedef struct {
@@ -421,7 +423,7 @@ static void *save_cache(void) {
     Asset *asset = *each;
     if (!asset->object) continue;
     asset->checkpoints++;
-    ARRAY_PUSH(saved.assets, (SavedAsset){asset, asset->object_edition, asset->last_wanted});
+    ARRAY_PUSH(saved.assets, (SavedAsset){asset, asset->object_revision, asset->last_wanted});
   }
   cache.copies_bytes += saved.assets.capacity * sizeof(SavedAsset);
   return memory_copy(&saved, sizeof saved);
@@ -452,7 +454,7 @@ static void restore_cache(const void *copy) {
       object_retain(asset->object);
       enter(asset);
     }
-    asset->object_edition = entry->object_edition;
+    asset->object_revision = entry->object_revision;
     asset->last_wanted = entry->last_wanted;
     *map_slot(&listed, (uintptr_t)asset) = 0;
   }

@@ -45,7 +45,7 @@ static void *read_texture(const AssetRequest *request, Watch *watch, Error *erro
 static void adopt_texture(void *object, void *fresh) {
   Texture *texture = object;
   texture_swap(texture, fresh);
-  texture->holds_light = false; // a capture may have set it
+  texture->has_additive_color = false; // a capture may have set it
 }
 
 Texture *load_texture(const char *path, TextureOptions options, Error *error) {

@@ -108,11 +108,11 @@ static void look_at_picture(void) {
 bool check_saw_only_black(void) { return check.frames > 0 && check.is_black; }
 
 // The first frame may differ from the rest, so a habit need not show in it.
-static void report_notes(bool asides) {
+static void report_notes(bool incidental) {
   EACH_RECORD(Note, note, NOTES) {
     bool is_habit = note->frames >= note->least_frames && note->frames >= check.frames - 1 &&
                     note->last_frame >= check.frames;
-    if (note->is_aside == asides && (is_habit || !note->least_frames))
+    if (note->is_incidental == incidental && (is_habit || !note->least_frames))
       check_report(note->spot, note->least_frames ? VERDICT_SUSPECT : VERDICT_CERTAIN, note->advice, "%s",
                    note->problem);
   }

@@ -95,8 +95,8 @@ typedef struct {
   const char *advice;
   char problem[240];
   int frames, last_frame;
-  int least_frames; // above 0, it is reported only if it is seen in every frame, and in this many
-  bool is_aside;    // it does not explain a black picture
+  int least_frames;   // above 0, it is reported only if it is seen in every frame, and in this many
+  bool is_incidental; // it does not explain a black picture
 } Note;
 
 // records.c

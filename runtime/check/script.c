@@ -109,7 +109,7 @@ void check_script_end(void) {
     check_note(push->spot,
                "Add a gfx.pop on every way out, or its transform and state reach all that follows.",
                "unbalanced push: this gfx.push has no gfx.pop by the end of the frame")
-        ->is_aside = true;
+        ->is_incidental = true;
 }
 
 void check_new_object(const Object *object) {
@@ -118,7 +118,7 @@ void check_new_object(const Object *object) {
       check_note(check_here(), "That is slow, and loses its contents. Make it once at the top level.",
                  "a new %s object is made every frame", is_canvas ? "canvas" : object->type->name);
   note->least_frames = 3; // fewer cannot tell a habit from setting up
-  note->is_aside = true;
+  note->is_incidental = true;
 }
 
 static Spot spot_of(const Definition *definition) {

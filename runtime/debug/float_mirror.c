@@ -104,7 +104,8 @@ static void follow_swap(Texture *a, Texture *b) {
 
 Texture *float_mirror_unfiltered(const Texture *canvas) {
   const Texture *mirror = float_mirror_of(canvas == screen_picture() ? screen_canvas() : canvas);
-  return mirror && mirror->was && mirror->was->version == frame_now()->serial ? mirror->was : NULL;
+  return mirror && mirror->read_copy && mirror->read_copy->version == frame_now()->serial ? mirror->read_copy
+                                                                                          : NULL;
 }
 
 static void keep_unfiltered(const Shader *effect, Texture *filtered) {

@@ -7,7 +7,7 @@
 #include "os/filesystem.h"
 
 static const Dialect *const DIALECTS[] = {&ISF_DIALECT,     &TRANSITION_DIALECT, &SHADERTOY_DIALECT,
-                                          &SANDBOX_DIALECT, &VIEWER_DIALECT,     &LUSTER_DIALECT};
+                                          &SANDBOX_DIALECT, &GLSLVIEWER_DIALECT, &LUSTER_DIALECT};
 
 const char *const *dialect_names(void) {
   static const char *names[COUNT_OF(DIALECTS) + 1];
@@ -44,7 +44,7 @@ static void read_image_comment(EffectInput *input, const GlslUniform *sampler, W
        is_sharp = strstr(start + length, "filtering=nearest");
   if (!input->path || !(repeats || is_sharp)) return;
   input->filter = is_sharp ? SAMPLE_NEAREST : SAMPLE_LINEAR;
-  if (repeats) input->edge = WRAP_REPEAT;
+  if (repeats) input->wrap = WRAP_REPEAT;
 }
 
 static void read_image_comments(EffectPass *pass, Watch *watch) {

@@ -26,7 +26,7 @@ typedef struct {
 } Dialect;
 
 // In the order in which they are tried. The last takes anything.
-extern const Dialect ISF_DIALECT, TRANSITION_DIALECT, SHADERTOY_DIALECT, SANDBOX_DIALECT, VIEWER_DIALECT,
+extern const Dialect ISF_DIALECT, TRANSITION_DIALECT, SHADERTOY_DIALECT, SANDBOX_DIALECT, GLSLVIEWER_DIALECT,
     LUSTER_DIALECT;
 
 // The names that --dialect takes, ended by NULL.

@@ -76,8 +76,8 @@ typedef struct {
   bool top_row_first, srgb;
   Texels texels; // all zeros for none
   StandIn stand_in;
-  SampleFilter filter; // with SAMPLE_AS_IT_IS, `edge` is the texture's own too
-  Wrap edge;
+  SampleFilter filter; // with SAMPLE_AS_IT_IS, `wrap` is the texture's own too
+  Wrap wrap;
 } EffectInput;
 
 // A pass draws a quad whose a_position runs from -1 to 1, with a_uv (also called a_texcoord) from 0 to 1 and

@@ -227,15 +227,15 @@ static bool add_passes(const Builder *builder) {
 }
 
 static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {
-  spec->uniforms = UNIFORMS + (viewer_has_camera(request) ? 0 : CAMERA_UNIFORMS);
+  spec->uniforms = UNIFORMS + (glslviewer_has_camera(request) ? 0 : CAMERA_UNIFORMS);
   GlslSource *plain = glsl_new(request->options);
   Builder builder = {request, spec, error, plain};
   char *defines = definitions(request, NULL, true);
   bool done = read_fragment(&builder, plain, defines) && add_passes(&builder);
-  if (done) viewer_connect_uniforms(spec, request);
+  if (done) glslviewer_connect_uniforms(spec, request);
   free(defines);
   glsl_free(plain);
   return done;
 }
 
-const Dialect VIEWER_DIALECT = {"glslviewer", detect, describe};
+const Dialect GLSLVIEWER_DIALECT = {"glslviewer", detect, describe};

@@ -40,7 +40,7 @@ typedef struct {
 static void add_default(Wiring *wiring, const GlslUniform *uniform) {
   for (size_t i = 0; i < COUNT_OF(DEFAULTS); i++) {
     if (wiring->has_default[i] || strcmp(DEFAULTS[i].name, uniform->name) != 0) continue;
-    if (DEFAULTS[i].is_cameras && viewer_has_camera(wiring->request)) continue;
+    if (DEFAULTS[i].is_cameras && glslviewer_has_camera(wiring->request)) continue;
     int count = string_starts_with(uniform->type, "vec") ? uniform->type[3] - '0' : 1;
     if (uniform->default_count || uniform->is_array || count != DEFAULTS[i].count) continue;
     EffectParameter parameter = {.name = string_copy(uniform->name), .count = count};
@@ -93,7 +93,7 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
   EffectInput input = {.sampler = string_copy(sampler->name),
                        .size_uniform = string_format("%sResolution", sampler->name),
                        .filter = SAMPLE_LINEAR,
-                       .edge = WRAP_REPEAT};
+                       .wrap = WRAP_REPEAT};
   ARRAY_EACH (target, wiring->spec->targets) {
     if (strcmp(target->name, sampler->name) != 0) continue;
     input.feed = FEED_TARGET;
@@ -139,7 +139,7 @@ static int last_numbered_slot(const EffectSpec *spec) {
   return last;
 }
 
-void viewer_connect_uniforms(EffectSpec *spec, const DialectRequest *request) {
+void glslviewer_connect_uniforms(EffectSpec *spec, const DialectRequest *request) {
   Wiring wiring = {.spec = spec, .request = request, .last_slot = last_numbered_slot(spec)};
   ARRAY_EACH (pass, spec->passes) {
     connect_pass(&wiring, pass, pass->fragment);

@@ -99,7 +99,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
   bool is_empty = input->is_empty && !texture;
   if (!texture && (sampler || input->size_uniform)) {
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
-                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, input->edge,
+                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, input->wrap,
                          false};
     bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
     if (input->feed == FEED_TARGET && !user_named_one)
@@ -168,7 +168,7 @@ static bool works_in_straight_alpha(const Run *run, BlendMode scripts_mode) {
   if (is_opaque_screen(run->output) || scripts_mode == BLEND_NONE ||
       format_layout(run->output->spec.format).type >= CHANNEL_HALF)
     return false;
-  return !run->picture_slot || (run->shader->compiled.own_fragment && !run->output->holds_light);
+  return !run->picture_slot || (run->shader->compiled.own_fragment && !run->output->has_additive_color);
 }
 
 static BlendMode output_blend(const Run *run, BlendMode scripts_mode) {

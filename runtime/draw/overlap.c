@@ -6,7 +6,7 @@
 #include <math.h>
 
 // Past these limits some overlap is left in, which keeps the cost of a piece bounded.
-enum { MAX_RIVALS = 640, MAX_FRAGMENTS = 128 };
+enum { MAX_OCCLUDERS = 640, MAX_FRAGMENTS = 128 };
 
 // The inside is where a * x + b * y + c, a distance in pixels, is positive.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
   float until;
   Edge edges[4];
   int count;
-} Rival;
+} Occluder;
 
 typedef struct {
   Piece pieces[MAX_FRAGMENTS];
@@ -26,17 +26,18 @@ typedef struct {
   bool was_cut;
 } Fragments;
 
-static ARRAY(Rival) rivals;
+static ARRAY(Occluder) occluders;
 
-static Rival rival_of(const Piece *piece, float until) {
-  Rival rival = {.box = piece_box(piece), .until = until};
+static Occluder occluder_of(const Piece *piece, float until) {
+  Occluder occluder = {.box = piece_box(piece), .until = until};
   for (int i = 0; i < piece->count; i++) {
     const float *from = piece->corners[i].screen, *to = piece->corners[(i + 1) % piece->count].screen;
     double a = (double)from[1] - to[1], b = (double)to[0] - from[0], length = sqrt(a * a + b * b);
     if (length > PIECE_TOUCHING)
-      rival.edges[rival.count++] = (Edge){a / length, b / length, -(a * from[0] + b * from[1]) / length};
+      occluder.edges[occluder.count++] =
+          (Edge){a / length, b / length, -(a * from[0] + b * from[1]) / length};
   }
-  return rival;
+  return occluder;
 }
 
 static void add_corner(Piece *piece, PieceCorner corner) {
@@ -71,15 +72,15 @@ static bool cut(Piece *piece, Edge edge, Piece *outside) {
   return true;
 }
 
-// Replaces one fragment with its parts outside the rival. The fragments before it stay where they are.
-static void subtract(Fragments *fragments, int index, const Rival *rival) {
-  if (fragments->count + rival->count > MAX_FRAGMENTS ||
-      fragments->pieces[index].count + rival->count > PIECE_MAX_CORNERS)
+// Replaces one fragment with its parts outside the occluder. The fragments before it stay where they are.
+static void subtract(Fragments *fragments, int index, const Occluder *occluder) {
+  if (fragments->count + occluder->count > MAX_FRAGMENTS ||
+      fragments->pieces[index].count + occluder->count > PIECE_MAX_CORNERS)
     return;
   Piece rest = fragments->pieces[index];
   int count = fragments->count;
-  for (int i = 0; i < rival->count; i++) {
-    if (!cut(&rest, rival->edges[i], &fragments->pieces[count])) return;
+  for (int i = 0; i < occluder->count; i++) {
+    if (!cut(&rest, occluder->edges[i], &fragments->pieces[count])) return;
     count += fragments->pieces[count].count >= 3;
   }
   fragments->count = count - 1;
@@ -88,7 +89,7 @@ static void subtract(Fragments *fragments, int index, const Rival *rival) {
 }
 
 void overlap_add(const Piece *piece, float from, float to) {
-  Rival own = rival_of(piece, to);
+  Occluder own = occluder_of(piece, to);
   if (own.count < 3) { // too thin to have an inside
     piece_queue(piece, false);
     return;
@@ -97,22 +98,22 @@ void overlap_add(const Piece *piece, float from, float to) {
   fragments.pieces[0] = *piece;
   fragments.count = 1;
   fragments.was_cut = false;
-  for (size_t i = rivals.count; i-- > 0 && fragments.count > 0 && rivals.items[i].until >= from;) {
-    if (!piece_boxes_meet(&own.box, &rivals.items[i].box, 0)) continue;
-    for (int index = fragments.count; index-- > 0;) subtract(&fragments, index, &rivals.items[i]);
+  for (size_t i = occluders.count; i-- > 0 && fragments.count > 0 && occluders.items[i].until >= from;) {
+    if (!piece_boxes_meet(&own.box, &occluders.items[i].box, 0)) continue;
+    for (int index = fragments.count; index-- > 0;) subtract(&fragments, index, &occluders.items[i]);
   }
   for (int i = 0; i < fragments.count; i++) piece_queue(&fragments.pieces[i], fragments.was_cut);
-  if (rivals.count == MAX_RIVALS) {
-    rivals.count /= 2;
-    memcpy(rivals.items, rivals.items + rivals.count, rivals.count * sizeof *rivals.items);
+  if (occluders.count == MAX_OCCLUDERS) {
+    occluders.count /= 2;
+    memcpy(occluders.items, occluders.items + occluders.count, occluders.count * sizeof *occluders.items);
   }
-  ARRAY_PUSH(rivals, own);
+  ARRAY_PUSH(occluders, own);
 }
 
 void overlap_finish(void) {
   pieces_flush();
-  rivals.count = 0;
+  occluders.count = 0;
 }
 
-static void release(void) { ARRAY_FREE(rivals); }
-ROOT_STATE(rivals, LIFETIME_CONTEXT, release)
+static void release(void) { ARRAY_FREE(occluders); }
+ROOT_STATE(occluders, LIFETIME_CONTEXT, release)

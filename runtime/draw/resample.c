@@ -40,7 +40,7 @@ Texture *resampler_fit(Resampler *resampler, Texture *picture, int width, int he
   state_set_blend(BLEND_NONE);
   bool done = effect_run(resampler->shader, &(EffectUse){.images = &picture, .image_count = 1}, error);
   state_pop(error);
-  resampler->result->holds_light = picture->holds_light;
+  resampler->result->has_additive_color = picture->has_additive_color;
   return done ? resampler->result : NULL;
 }
 
@@ -48,7 +48,7 @@ Texture *resampler_crop(Resampler *resampler, Texture *picture, int width, int h
   if (has_size(picture, width, height)) return picture;
   if (!prepare_result(resampler, picture, width, height, error)) return NULL;
   pixels_copy(picture, texture_rect(picture), resampler->result, 0, 0);
-  resampler->result->holds_light = picture->holds_light;
+  resampler->result->has_additive_color = picture->has_additive_color;
   return resampler->result;
 }
 

@@ -75,7 +75,7 @@ bool export_follow_take(Options *options, Error *error) {
 
 typedef struct {
   int frame;          // the next, counting on through any restart
-  AtomicFile draft;   // a video's
+  AtomicFile partial; // a video's
   Recorder *recorder; // opened at the first frame, which settles the size
   VideoSpec video;
   int video_frames; // so far
@@ -92,7 +92,8 @@ static char *picture_path(int frame) {
 
 // A bad name must not wait for the frames before the first that is saved.
 static bool open_output(Output *output, Error *error) {
-  if (video_is_path(app.options->output)) return atomic_file_open(&output->draft, app.options->output, error);
+  if (video_is_path(app.options->output))
+    return atomic_file_open(&output->partial, app.options->output, error);
   char *path = picture_path(app.options->first_frame);
   bool writable = file_can_be_written(path, error);
   free(path);
@@ -100,10 +101,10 @@ static bool open_output(Output *output, Error *error) {
 }
 
 static bool hold_frame(Output *output, Texture *picture, const char *path, Error *error) {
-  AtomicFile *draft = memory_new(1, sizeof *draft);
-  ARRAY_PUSH(output->held, draft);
-  return atomic_file_open_with_extension(draft, path, error) &&
-         (pixels_save(picture, draft->path, !screen_spec()->transparent, error) ||
+  AtomicFile *partial = memory_new(1, sizeof *partial);
+  ARRAY_PUSH(output->held, partial);
+  return atomic_file_open_with_extension(partial, path, error) &&
+         (pixels_save(picture, partial->path, !screen_spec()->transparent, error) ||
           error_at(error, path, 0, "%s", error->message));
 }
 
@@ -119,14 +120,14 @@ static bool save_frame(Output *output, Texture *picture, int frame, Error *error
 
 // If the run has read any of the older files, they all stay.
 static bool commit_held(const Output *output, Error *error) {
-  ARRAY_EACH (draft, output->held)
-    if (!originals_check_output((*draft)->name, error)) return false;
-  ARRAY_EACH (draft, output->held)
-    if (!atomic_file_commit(*draft, error)) return false;
+  ARRAY_EACH (partial, output->held)
+    if (!originals_check_output((*partial)->name, error)) return false;
+  ARRAY_EACH (partial, output->held)
+    if (!atomic_file_commit(*partial, error)) return false;
   return true;
 }
 
-// The newest draft is the quickest to close.
+// The newest file is the quickest to close.
 static void close_held(Output *output) {
   for (size_t i = output->held.count; i-- > 0;) {
     atomic_file_close(output->held.items[i]);
@@ -149,7 +150,7 @@ static int even_if_needed(int size) {
 static bool open_video(Output *output, const Texture *picture, Error *error) {
   VideoSpec *spec = &output->video;
   *spec = video_spec(app.options, picture->spec.width, picture->spec.height);
-  spec->path = output->draft.path;
+  spec->path = output->partial.path;
   if (is_fitted(app.options)) {
     if (app.options->played) take_export_size(&spec->width, &spec->height);
     spec->width = even_if_needed(spec->width);
@@ -183,8 +184,8 @@ static bool write_frame(Output *output, int frame, Error *error) {
   Texture *picture = resampler_fit(&output->resampler, screen_picture(), screen->width / times,
                                    screen->height / times, error);
   if (!picture) return false;
-  return output->draft.path ? record_frame(output, picture, frame, error)
-                            : save_frame(output, picture, frame, error);
+  return output->partial.path ? record_frame(output, picture, frame, error)
+                              : save_frame(output, picture, frame, error);
 }
 
 static bool stopped_early(const Output *output, Error *error) {
@@ -203,7 +204,7 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   while (output->frame < options->end_frame && !app_should_quit() && playback_step(0)) {
     int frame = output->frame++;
     if (!take_fits(error)) return false;
-    if (output->draft.path && !originals_check_output(options->output, error)) return false;
+    if (output->partial.path && !originals_check_output(options->output, error)) return false;
     if (frame < options->first_frame)
       gpu_finish();
     else if (!write_frame(output, frame, error))
@@ -219,7 +220,7 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(output, error);
   if (!output->recorder) return commit_held(output, error);
-  return recorder_finish(output->recorder, error) && atomic_file_commit(&output->draft, error);
+  return recorder_finish(output->recorder, error) && atomic_file_commit(&output->partial, error);
 }
 
 void export_run(void) {
@@ -235,7 +236,7 @@ void export_run(void) {
   progress_end(&progress);
   if (output.recorder) recorder_close(output.recorder);
   close_held(&output);
-  atomic_file_close(&output.draft);
+  atomic_file_close(&output.partial);
   resampler_close(&output.resampler);
   resampler_close(&output.fitter);
   if (done) return;

@@ -14,7 +14,7 @@ static const double POLL_SECONDS = 0.02;
 typedef struct {
   Readback readback;
   int number;
-  bool holds_light;
+  bool has_additive_color;
 } FrameInFlight;
 
 // What the writing thread works on.
@@ -38,7 +38,8 @@ struct Recorder {
 static void write_frame(void *argument) {
   Job *job = argument;
   if (job->straight)
-    pixels_straighten(job->straight, job->pixels, job->frame->readback.size / 4, job->frame->holds_light);
+    pixels_straighten(job->straight, job->pixels, job->frame->readback.size / 4,
+                      job->frame->has_additive_color);
   job->failed =
       !video_write(job->video, job->straight ? job->straight : job->pixels, job->frame->number, &job->error);
 }
@@ -88,7 +89,7 @@ bool recorder_add(Recorder *recorder, Texture *picture, int number, Error *error
   FrameInFlight *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
   readback_start(&frame->readback, picture);
   frame->number = number;
-  frame->holds_light = picture->holds_light;
+  frame->has_additive_color = picture->has_additive_color;
   return index == 0 || send_frame(recorder, index - 1, error);
 }
 

@@ -6,10 +6,10 @@
 typedef struct {
   Program *program;
   bool was_compiled;
-} Cover;
+} Blit;
 
 // Binds the program and the texture. False, after a warning, if the driver refuses the shader.
 // `fragment` is GLSL 3.30 with no #version, the same at every call. It may read `in vec2 uv`.
-bool cover_begin(Cover *cover, const char *fragment, Texture *texture);
+bool blit_begin(Blit *blit, const char *fragment, Texture *texture);
 // Replaces the pixels of the bound target.
-void cover_draw(Rect area, bool srgb);
+void blit_draw(Rect area, bool srgb);

@@ -11,13 +11,13 @@ static const char FRAGMENT[] = "uniform sampler2D straight;\n"
                                "  color.rgb *= color.a;\n"
                                "}\n";
 
-static Cover cover;
+static Blit blit;
 
 void premultiply_into(Texture *canvas, Texture *straight, Rect area) {
-  if (!cover_begin(&cover, FRAGMENT, straight)) return;
+  if (!blit_begin(&blit, FRAGMENT, straight)) return;
   target_bind_for_drawing(canvas, false);
-  cover_draw(area, canvas->spec.srgb);
+  blit_draw(area, canvas->spec.srgb);
 }
 
-static void release(void) { program_free(cover.program); }
-ROOT_STATE(cover, LIFETIME_CONTEXT, release)
+static void release(void) { program_free(blit.program); }
+ROOT_STATE(blit, LIFETIME_CONTEXT, release)

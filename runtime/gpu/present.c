@@ -11,14 +11,14 @@ static const char FRAGMENT[] = "uniform sampler2D picture;\n"
                                "out vec4 color;\n"
                                "void main() { color = vec4(texture(picture, uv).rgb, 1.0); }\n";
 
-static Cover cover;
+static Blit blit;
 
 void present_picture(Texture *texture, int width, int height) {
-  if (!cover_begin(&cover, FRAGMENT, texture)) return;
+  if (!blit_begin(&blit, FRAGMENT, texture)) return;
   target_bind_window();
   pipeline_apply(&(Pipeline){0}); // Mesa looks at the window's size only when some state has changed
-  cover_draw((Rect){0, 0, width, height}, false);
+  blit_draw((Rect){0, 0, width, height}, false);
 }
 
-static void release(void) { program_free(cover.program); }
-ROOT_STATE(cover, LIFETIME_CONTEXT, release)
+static void release(void) { program_free(blit.program); }
+ROOT_STATE(blit, LIFETIME_CONTEXT, release)

@@ -338,17 +338,17 @@ void target_copy_exactly(Texture *from, Texture *to) {
 }
 
 Texture *target_duplicate(Texture *texture) {
-  if (!texture->was) {
+  if (!texture->read_copy) {
     TextureSpec spec = texture->spec;
     spec.samples = 1;
     spec.is_cache = true;
     Error ignored;
-    texture->was = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
-    if (!texture->was) return NULL;
+    texture->read_copy = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
+    if (!texture->read_copy) return NULL;
   }
-  texture_set_sampling(texture->was, texture->spec.filter, texture->spec.wrap);
-  target_copy(texture, texture_rect(texture), texture->was, 0, 0);
-  return texture->was;
+  texture_set_sampling(texture->read_copy, texture->spec.filter, texture->spec.wrap);
+  target_copy(texture, texture_rect(texture), texture->read_copy, 0, 0);
+  return texture->read_copy;
 }
 
 // Draws reach a multisampled canvas's samples, not its texture.

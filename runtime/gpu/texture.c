@@ -21,7 +21,7 @@ void texture_free_storage(Texture *texture) {
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
   object_drop(texture->storage.premultiplied);
-  OBJECT_ASSIGN(texture->was, NULL);
+  OBJECT_ASSIGN(texture->read_copy, NULL);
   texture->storage = (TextureStorage){0};
 }
 
@@ -199,11 +199,11 @@ void texture_swap(Texture *a, Texture *b) {
   Texture kept = *a;
   a->spec = b->spec;
   a->storage = b->storage;
-  a->was = b->was;
+  a->read_copy = b->read_copy;
   a->uncropped = b->uncropped;
   b->spec = kept.spec;
   b->storage = kept.storage;
-  b->was = kept.was;
+  b->read_copy = kept.read_copy;
   b->uncropped = kept.uncropped;
 }
 

@@ -71,10 +71,10 @@ typedef struct Texture {
   char *name;                // for a person; NULL for Luster's own working copies
   float density;             // pixels in a logical unit
   float window_scale;        // above 0 for a canvas that follows the window
-  bool holds_light;          // additive drawing has left colour that alpha does not cover
+  bool has_additive_color;   // additive drawing has left colour that alpha does not cover
   bool is_painted;           // it has been written outside the top level
   bool is_upside_down;       // its file's top row is at v = 0
-  struct Texture *was;       // a copy to sample while this is written
+  struct Texture *read_copy; // a copy to sample while this is written
   struct Texture *straight;  // a copy with straight alpha, for filters
   struct Texture *uncropped; // its picture from when it was larger, for when it grows again; or NULL
   struct Texture *depth_of;  // the canvas whose depth this shows

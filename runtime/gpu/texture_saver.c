@@ -52,7 +52,7 @@ static void copy_facts(const Texture *from, Texture *to) {
   to->storage.alpha = from->storage.alpha;
   to->density = from->density;
   to->window_scale = from->window_scale;
-  to->holds_light = from->holds_light;
+  to->has_additive_color = from->has_additive_color;
   to->is_painted = from->is_painted;
   to->is_upside_down = from->is_upside_down;
   to->uncropped = from->uncropped;

@@ -127,7 +127,7 @@ void watch_data(Watch *watch, const char *path) {
   free(blob.bytes);
 }
 
-bool watch_excuse(Watch *watch, const char *path) {
+bool watch_ignore_own_write(Watch *watch, const char *path) {
   FileStatus written, status;
   if (!path_status(path, &written)) return false;
   bool found = false;

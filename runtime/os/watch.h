@@ -29,7 +29,7 @@ void watch_missing(Watch *watch, const char *path, size_t limit);
 // that keeps it open holds up the saves of no other file.
 void watch_data(Watch *watch, const char *path);
 // This program has just changed the file, which is no save. Returns whether it is watched, by any name.
-bool watch_excuse(Watch *watch, const char *path);
+bool watch_ignore_own_write(Watch *watch, const char *path);
 // These two bracket a command that may write to watched files. What changes meanwhile is no save if
 // `is_sure`, or if it changed during the last command too: once, it may have been the user's editor.
 void watch_begin_command(Watch *watch);

@@ -140,7 +140,7 @@ static void report_too_large(size_t bytes) {
 }
 
 // Takes a checkpoint for the next frame, in place of any that it has.
-static void take(Change follows) {
+static void add_checkpoint(Change follows) {
   if (!is_wanted()) return;
   Frame now = timeline_next();
   const Entry *old = entry_for(now.number);
@@ -183,7 +183,7 @@ static bool is_due(void) {
 
 static void keep_eval(void) {
   history_forget_after(timeline_next_number());
-  take(CHANGE_EVAL);
+  add_checkpoint(CHANGE_EVAL);
   history.branch.change = CHANGE_NONE;
 }
 
@@ -192,20 +192,20 @@ void history_keep_up(void) {
   if (history.branch.change == CHANGE_EVAL && timeline_next_number() == take_length()) keep_eval();
   // Frame 0 often loads files, which a replay of it would read as they are today.
   bool is_start = timeline_next_number() <= 1;
-  if ((is_start || is_affordable()) && can_add() && (is_start || is_due())) take(CHANGE_NONE);
+  if ((is_start || is_affordable()) && can_add() && (is_start || is_due())) add_checkpoint(CHANGE_NONE);
 }
 
 void history_keep_dense(void) {
-  if (history.work >= DENSE_GAP && is_affordable() && can_add()) take(CHANGE_NONE);
+  if (history.work >= DENSE_GAP && is_affordable() && can_add()) add_checkpoint(CHANGE_NONE);
 }
 
 void history_keep_now(void) {
-  if (can_add() && timeline_next_number() == take_length()) take(CHANGE_EVAL);
+  if (can_add() && timeline_next_number() == take_length()) add_checkpoint(CHANGE_EVAL);
 }
 
 void history_pin(void) {
   history.branch.pinned = timeline_next_number();
-  if (can_add()) take(CHANGE_NONE);
+  if (can_add()) add_checkpoint(CHANGE_NONE);
 }
 
 void history_forget_after(int frame) {
@@ -229,7 +229,7 @@ void history_end_step(void) {
   if (change || passes_change) history_forget_after(frame);
   history.branch.change = CHANGE_NONE;
   if (change == CHANGE_SAVE) ARRAY_PUSH(history.branch.saves, frame);
-  if (change > CHANGE_VALUES) take(change);
+  if (change > CHANGE_VALUES) add_checkpoint(change);
   if (history.branch.entries.count > 0) make_room(0); // a checkpoint grows as objects are written
 }
 

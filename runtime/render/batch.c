@@ -138,7 +138,7 @@ static void submit_repeats(void) {
     repeats = upload_floats(REPEAT_FIELDS, sizeof(Repeat));
     submission.model = &MATRIX_IDENTITY;
     submission.color = WHITE;
-    submission.form = FORM_REPEATS;
+    submission.form = FORM_INSTANCES;
     submission.find_stream = find_repeat_stream;
     submission.geometry = &repeats;
     submission.batched = (BatchColors){batch.floats.items, sizeof(Repeat), offsetof(Repeat, color), NULL};

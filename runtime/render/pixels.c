@@ -45,7 +45,7 @@ void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout l
   texture_write(texture, from_bottom(texture, rect), flipped, layout);
   free(flipped);
   if (copy) premultiply_into(copy, texture, from_bottom(texture, rect));
-  texture->holds_light &= !covers(rect, texture);
+  texture->has_additive_color &= !covers(rect, texture);
   NOTIFY(wrote, (texture, from_bottom(texture, rect)));
 }
 
@@ -72,7 +72,7 @@ void pixels_capture(Texture *texture, Rect area, int x, int y) {
   Texture *source = state.setup.pass.canvas;
   NOTIFY(reading, (source, texture));
   pixels_copy(source, area, texture, x, y);
-  texture->holds_light |= source->holds_light;
+  texture->has_additive_color |= source->has_additive_color;
 }
 
 static Alpha alpha_of_color(const float stored[4], bool is_straight) {
@@ -87,7 +87,7 @@ void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, con
   Texture *copy = alpha_before_write(canvas, alpha_of_color(stored, stays_straight), !scissor);
   if (copy) target_clear(copy, premultiplied, scissor);
   target_clear(canvas, stored, scissor);
-  canvas->holds_light &= scissor != NULL;
+  canvas->has_additive_color &= scissor != NULL;
   if (!scissor) OBJECT_ASSIGN(canvas->uncropped, NULL);
   NOTIFY(filled, (canvas, stored, scissor));
 }
@@ -117,15 +117,17 @@ static float to_srgb(float value) {
 static void straighten(float *pixel, const Texture *texture) {
   if (pixel[3] == 1) return;
   for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = from_srgb(pixel[i]);
-  if (texture->holds_light) pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
+  if (texture->has_additive_color)
+    pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
   for (int i = 0; i < 3 && pixel[3] > 0; i++) pixel[i] /= fminf(pixel[3], 1);
   for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = to_srgb(pixel[i]);
 }
 
-void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count, bool holds_light) {
+void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count,
+                       bool has_additive_color) {
   memcpy(straight, premultiplied, count * 4);
   for (uint8_t *pixel = straight; pixel < straight + count * 4; pixel += 4) {
-    for (int i = 0; i < 3 && holds_light; i++)
+    for (int i = 0; i < 3 && has_additive_color; i++)
       if (pixel[i] > pixel[3]) pixel[3] = pixel[i];
     unsigned alpha = pixel[3];
     for (int i = 0; i < 3 && alpha > 0 && alpha < UINT8_MAX; i++)

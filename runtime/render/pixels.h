@@ -22,6 +22,7 @@ void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, con
 // Clears the current target's colour and depth, inside the scissor.
 void pixels_clear(const float color[4]);
 // Gives `count` pixels of the screen, as 8-bit RGBA, straight alpha. Any thread may call it.
-void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count, bool holds_light);
+void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count,
+                       bool has_additive_color);
 // Writes straight alpha, or with `opaque` the picture as it looks over black.
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error);

@@ -40,7 +40,7 @@ static Texture *make_uncropped(Texture *old, Texture *fresh, Corner corner) {
 void resize_carry_over(Texture *old, Texture *fresh, Corner corner) {
   if (old->uncropped) copy(old->uncropped, fresh, corner);
   copy(old, fresh, corner);
-  fresh->holds_light |= old->holds_light;
+  fresh->has_additive_color |= old->has_additive_color;
   if ((fits(old, fresh) && fits(old->uncropped, fresh)) || (alpha_of(old) == ALPHA_BLANK && !old->uncropped))
     return;
   object_drop(fresh->uncropped);

@@ -214,7 +214,7 @@ void screen_end(bool good) {
   screen.picture_version++;
   screen.picture_is_on_canvas = true;
   if (screen.canvas->spec.samples > 1) screen_keep_picture(); // resolving is a copy anyway
-  screen.picture->holds_light = screen.canvas->holds_light;
+  screen.picture->has_additive_color = screen.canvas->has_additive_color;
 }
 
 void screen_undo_top_level(void) {
@@ -284,7 +284,7 @@ static void fit_to_spec(Texture *texture, int samples) {
 static void derive(Texture *texture, int samples, Texture *from) {
   fit_to_spec(texture, samples);
   pixels_copy(from, texture_rect(from), texture, 0, 0);
-  texture->holds_light = from->holds_light;
+  texture->has_additive_color = from->has_additive_color;
 }
 
 static void restore_screen(const void *copy) {
@@ -324,7 +324,7 @@ void screen_set_canvas(Texture *copy) {
   pixels_copy(copy, texture_rect(copy), screen.canvas, 0, 0);
   if (texture_specs_share_storage(&copy->spec, &screen.canvas->spec))
     target_copy_exactly(copy, screen.canvas);
-  screen.canvas->holds_light = copy->holds_light;
+  screen.canvas->has_additive_color = copy->has_additive_color;
   screen.counted_version = screen.canvas->version;
 }
 

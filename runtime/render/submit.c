@@ -35,7 +35,7 @@ static Shader *standard_shader(const Submission *submission) {
   static const StandardStages FORMS[] = {
       [FORM_PLAIN] = {"shaders/builtin/standard.vert", ""},
       [FORM_SQUARES] = {"shaders/builtin/squares.vert", "#define SQUARES\n"},
-      [FORM_REPEATS] = {"shaders/builtin/repeats.vert", ""},
+      [FORM_INSTANCES] = {"shaders/builtin/repeats.vert", ""},
       [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"}};
   unsigned variant = variant_for(submission);
   Shader **shader = &submitter.standard_shaders[submission->form][variant];
@@ -134,20 +134,20 @@ static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light
   bool needs_depth = pass->pipeline.depth_test != DEPTH_OFF;
   if (!pass->canvases[1] || !shader->compiled.own_fragment) {
     target_bind_for_drawing(pass->canvas, needs_depth);
-    pass->canvas->holds_light |= adds_light;
+    pass->canvas->has_additive_color |= adds_light;
     return;
   }
   int count = pass_output_count(pass);
   unsigned written = shader->compiled.program->outputs;
   target_bind_several(pass->canvases, count, written, needs_depth);
-  for (int i = 0; i < count; i++) pass->canvases[i]->holds_light |= adds_light && written >> i & 1;
+  for (int i = 0; i < count; i++) pass->canvases[i]->has_additive_color |= adds_light && written >> i & 1;
   for (int i = 1; i < count; i++) object_record_use(pass->canvases[i], pass->canvas);
 }
 
 // Roughly: a shape is taken to be a quad.
 static size_t calls_behind(const Submission *submission) {
   const DrawRange *range = &submission->range;
-  if (submission->form == FORM_REPEATS) return (size_t)range->instances;
+  if (submission->form == FORM_INSTANCES) return (size_t)range->instances;
   return submission->batched.floats ? (size_t)range->count / (range->indices ? 6 : 1) + 1 : 1;
 }
 
@@ -161,7 +161,7 @@ static void issue(const Submission *submission, Shader *shader, DrawInputs *draw
   shader_use(shader, draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled);
   const Texture *texture = submission->texture;
-  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (texture && texture->holds_light));
+  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (texture && texture->has_additive_color));
   wide_draw(&submission->range, &shader->compiled, pipeline);
 }
 

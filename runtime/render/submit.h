@@ -5,9 +5,9 @@
 #include "render/state.h"
 
 // What the built-in vertex shader is given.
-typedef enum { FORM_PLAIN, FORM_SQUARES, FORM_REPEATS, FORM_PARTS, FORM_COUNT } Form;
+typedef enum { FORM_PLAIN, FORM_SQUARES, FORM_INSTANCES, FORM_PARTS, FORM_COUNT } Form;
 
-// Where a batch keeps its colours: one for each vertex, or in FORM_REPEATS for each instance.
+// Where a batch keeps its colours: one for each vertex, or in FORM_INSTANCES for each instance.
 typedef struct {
   const float *floats;     // or NULL
   int stride, offset;      // in bytes
@@ -35,7 +35,7 @@ struct Submission {
 };
 
 static inline bool submission_is_shapes(const Submission *submission) {
-  return submission->batched.floats && submission->form != FORM_REPEATS;
+  return submission->batched.floats && submission->form != FORM_INSTANCES;
 }
 
 // The clear part of a sprite or a glyph must leave no depth, or it would hide what is drawn behind it later.

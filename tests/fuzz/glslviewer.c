@@ -19,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                             .stands_alone = data[0] & 1,
                             .has_model = data[0] & 2,
                             .options = &(GlslOptions){0}};
-  const Dialect *dialect = SANDBOX_DIALECT.detect(&request) && !VIEWER_DIALECT.detect(&request)
+  const Dialect *dialect = SANDBOX_DIALECT.detect(&request) && !GLSLVIEWER_DIALECT.detect(&request)
                                ? &SANDBOX_DIALECT
-                               : &VIEWER_DIALECT;
+                               : &GLSLVIEWER_DIALECT;
   EffectSpec spec = {0};
   Error error;
   if (dialect->describe(&request, &spec, &error)) check_targets(&spec);

@@ -23,7 +23,7 @@ static void measure(const char *comment, double size[2]) {
   DialectRequest request = {.path = "a.frag", .text = text, .first_line = 1, .options = &(GlslOptions){0}};
   EffectSpec spec = {0};
   Error error;
-  assert_true(VIEWER_DIALECT.describe(&request, &spec, &error));
+  assert_true(GLSLVIEWER_DIALECT.describe(&request, &spec, &error));
   const EffectTarget *target = spec.targets.items;
   assert_true(
       size_expression_evaluate(target->width ? target->width : "$WIDTH", output_size, NULL, size, &error));

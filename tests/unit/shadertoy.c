@@ -76,7 +76,7 @@ static void json_of_any_shape_and_order_keeps_its_wiring(void **state) {
       assert_int_equal(input->sampler[strlen("iChannel")], '0' + wirings[i].channel);
       assert_int_equal(input->target, spec.passes.items[wirings[i].buffer].target);
       assert_int_equal(input->filter, filters[wirings[i].filter]);
-      assert_int_equal(input->edge, wirings[i].repeats ? WRAP_REPEAT : WRAP_CLAMP);
+      assert_int_equal(input->wrap, wirings[i].repeats ? WRAP_REPEAT : WRAP_CLAMP);
     }
     effect_spec_free(&spec);
     free(json);

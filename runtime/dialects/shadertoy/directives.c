@@ -77,8 +77,8 @@ static bool set_option(ToyDirectives *found, int channel, const char *name, cons
   if (option == 0) found->channels[channel].minify = filter;
   if (option == 1) found->channels[channel].magnify = filter;
   if (option == 2) {
-    found->channels[channel].has_edge = true;
-    found->channels[channel].edge = (Wrap)choice;
+    found->channels[channel].has_wrap = true;
+    found->channels[channel].wrap = (Wrap)choice;
   }
   if (option == 3) found->channels[channel].is_cube = choice == 1;
   return true;

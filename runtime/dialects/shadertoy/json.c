@@ -82,7 +82,7 @@ static EffectInput read_sampler(json_object *sampler) {
   return (EffectInput){.filter = !strcmp(filter, "nearest")  ? SAMPLE_NEAREST
                                  : !strcmp(filter, "mipmap") ? SAMPLE_MIPMAP
                                                              : SAMPLE_LINEAR,
-                       .edge = !strcmp(text_at(sampler, "wrap"), "repeat") ? WRAP_REPEAT : WRAP_CLAMP,
+                       .wrap = !strcmp(text_at(sampler, "wrap"), "repeat") ? WRAP_REPEAT : WRAP_CLAMP,
                        .top_row_first = strcmp(text_at(sampler, "vflip"), "true") != 0,
                        .srgb = !strcmp(text_at(sampler, "srgb"), "true")};
 }
@@ -109,7 +109,7 @@ static bool read_input(Toy *toy, json_object *input, ToyChannel *channel) {
     channel->input = (EffectInput){.feed = FEED_TARGET,
                                    .target = toy_target(toy, TAB_NAMES[tab], tab == TAB_CUBE),
                                    .filter = channel->input.filter,
-                                   .edge = channel->input.edge};
+                                   .wrap = channel->input.wrap};
     return true;
   }
   if (!strcmp(type, "keyboard")) {

@@ -111,7 +111,7 @@ static bool wire_directive(Graph *graph, ToyPass *pass, const ToyDirectives *dir
   SampleFilter filter = wish->minify == SAMPLE_MIPMAP || !wish->magnify ? wish->minify : wish->magnify;
   channel->state = CHANNEL_WIRED;
   channel->input.filter = filter ? filter : SAMPLE_LINEAR;
-  channel->input.edge = wish->has_edge ? wish->edge : WRAP_REPEAT;
+  channel->input.wrap = wish->has_wrap ? wish->wrap : WRAP_REPEAT;
   channel->input.top_row_first = wish->is_cube;
   if (strcmp(wish->source, "self") == 0 || strcmp(wish->source, "file://self") == 0)
     return wire_pass(graph, channel, pass->code.file);

@@ -167,7 +167,7 @@ static bool is_read_with(const char *text, const char *sampler, const char *clue
 
 void toy_wire_open_channel(Toy *toy, ToyChannel *channel, const char *sampler, const char *text) {
   EffectInput *input = &channel->input;
-  *input = (EffectInput){.filter = SAMPLE_MIPMAP, .edge = WRAP_REPEAT};
+  *input = (EffectInput){.filter = SAMPLE_MIPMAP, .wrap = WRAP_REPEAT};
   if (channel->shape != TEXELS_FLAT) {
     input->stand_in = channel->shape == TEXELS_CUBE ? STAND_IN_SKY : STAND_IN_VOLUME;
   } else if (is_read_with(text, sampler, "ivec2(key") || is_read_with(text, sampler, "ivec2( key")) {

@@ -74,8 +74,8 @@ typedef struct {
     int line;
     bool is_cube;
     SampleFilter minify, magnify;
-    bool has_edge;
-    Wrap edge;
+    bool has_wrap;
+    Wrap wrap;
   } channels[TOY_CHANNELS];
   Text declarations;
   bool has_keyboard, is_strict, has_any;

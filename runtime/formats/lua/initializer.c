@@ -1,12 +1,12 @@
-#include "formats/lua/recipe.h"
+#include "formats/lua/initializer.h"
 
 enum { MAX_DEPTH = 8, MAX_BYTES = 1 << 16 };
 
 typedef struct {
-  const RecipeSource *source;
+  const InitializerSource *source;
   const Word *words;
   const Member *member;
-  Recipe *recipe;
+  Initializer *initializer;
   Text body, locals;
 } Writer;
 
@@ -20,7 +20,7 @@ static bool is_whole_expression(const Writer *writer, int at) {
 
 // The member that was set to this very local.
 static const Member *member_holding(const Writer *writer, int declaration) {
-  const RecipeSource *source = writer->source;
+  const InitializerSource *source = writer->source;
   for (const Member *member = source->constructor->members;
        member < source->constructor->members + source->constructor->count; member++) {
     int value = writer->words[member->word].value;
@@ -88,11 +88,11 @@ static int find_argument(const Writer *writer, int parameter) {
 static bool write_expression(Writer *writer, int start, int depth);
 
 static bool write_local(Writer *writer, int declaration, int depth) {
-  const RecipeSource *source = writer->source;
+  const InitializerSource *source = writer->source;
   const Word *word = &writer->words[declaration];
   if (word->function < 0 &&
       source->is_captured(source->program->files.items[word->file].path, word->span, source->context)) {
-    writer->recipe->reads_variables = true;
+    writer->initializer->reads_variables = true;
     text_add(&writer->locals, "local ");
     add_span(&writer->locals, word->span);
     text_add(&writer->locals, " ");
@@ -101,7 +101,7 @@ static bool write_local(Writer *writer, int declaration, int depth) {
   }
   const Member *member = member_holding(writer, declaration);
   if (member) {
-    writer->recipe->reads_table = true;
+    writer->initializer->reads_table = true;
     text_add(&writer->body, "_table.");
     add_span(&writer->body, word_last_name(&writer->words[member->word]));
     return true;
@@ -125,16 +125,16 @@ static bool write_word(Writer *writer, int at, int start, int depth) {
   bool is_called = word_is(word + 1, "(") || word_is(word + 1, "{") || word[1].kind == WORD_STRING;
   bool is_callable = word_has_names(word) || word_is(word, ")") || word_is(word, "]");
   if (word_is(word, "function") || (is_called && is_callable && !is_pure_call(word)))
-    writer->recipe->is_pure = false;
+    writer->initializer->is_pure = false;
   Span name = word_first_name(word), own = writer->source->constructor->variable;
   int declaration = word->kind == WORD_PATH ? syntax_declaration(writer->source->program, at, name) : at;
   if (word->kind == WORD_PATH && own.start && span_equals(name, own) && declaration < start) {
-    writer->recipe->reads_table = true;
+    writer->initializer->reads_table = true;
     text_add(&writer->body, "_table");
   } else if (declaration >= 0 && declaration < start) {
     if (!write_local(writer, declaration, depth)) return false;
   } else {
-    writer->recipe->reads_variables |= declaration < 0;
+    writer->initializer->reads_variables |= declaration < 0;
     add_span(&writer->body, word->span);
     return true;
   }
@@ -155,14 +155,14 @@ static bool write_expression(Writer *writer, int start, int depth) {
 }
 // NOLINTEND(misc-no-recursion)
 
-bool recipe_write(const RecipeSource *source, const Member *member, Recipe *recipe) {
-  *recipe = (Recipe){.is_pure = true};
-  Writer writer = {source, source->program->words.items, member, recipe, {0}, {0}};
+bool initializer_write(const InitializerSource *source, const Member *member, Initializer *initializer) {
+  *initializer = (Initializer){.is_pure = true};
+  Writer writer = {source, source->program->words.items, member, initializer, {0}, {0}};
   const Word *word = &writer.words[member->word];
   text_add(&writer.locals, "");
   bool written = word->value > member->word && write_expression(&writer, word->value, 0);
   if (written)
-    text_addf(&recipe->code, "%sreturn function(_table) return %s end", writer.locals.chars,
+    text_addf(&initializer->code, "%sreturn function(_table) return %s end", writer.locals.chars,
               writer.body.chars);
   free(writer.body.chars);
   free(writer.locals.chars);

@@ -10,7 +10,7 @@ typedef struct {
   Text code;
   bool reads_table, reads_variables;
   bool is_pure; // it calls nothing that could give another result each time
-} Recipe;
+} Initializer;
 
 typedef struct {
   const Syntax *program;
@@ -20,8 +20,8 @@ typedef struct {
   // Whether the tables have a member already, so that it can stand for the argument that it was set to.
   bool (*is_present)(const Member *member, const void *context);
   const void *context;
-} RecipeSource;
+} InitializerSource;
 
 // False where the value depends on something that is gone, such as a loop's variable. Either way the caller
 // frees the code.
-bool recipe_write(const RecipeSource *source, const Member *member, Recipe *recipe);
+bool initializer_write(const InitializerSource *source, const Member *member, Initializer *initializer);
