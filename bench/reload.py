@@ -124,7 +124,7 @@ def reload_work() -> Iterator[Result]:
     for maker, top_level in ("by the top level", "fill()"), ("while running", ""):
         times = {count: reload_ms(count, top_level) for count in (1000, 10_000, 100_000)}
         for count, taken in times.items():
-            limit = {1000: 8, 100_000: 500}.get(count)
+            limit = {1000: 8, 100_000: 150}.get(count)
             yield Result(f"Reload, {count:,} tables made {maker}", f"{taken:.1f} ms", f"{limit} ms" if limit else "",
                          not limit or taken <= limit)
         # Linear work gives 10, and more once it outgrows the caches; quadratic work gives 100.

@@ -31,6 +31,7 @@ void backtracking_open(lua_State *L) {
   lua_pop(L, 2);
 }
 
+// The watchdog's signal handler overwrites the pattern's bytes in place, until backtracking_mend.
 // Wherever the matcher stands in a run of '[', it finds a set that is never closed.
 bool backtracking_stop(lua_State *thread) {
   if (backtracking.spoiled) return false;

@@ -84,6 +84,8 @@ static Channel *find(int64_t number) {
   return NULL;
 }
 
+bool channel_is_open(int64_t number) { return find(number) != NULL; }
+
 bool channels_have_room(void) {
   size_t most = descriptor_limit() / SHARE_OF_LIMIT;
   if (most > MOST_OPEN) most = MOST_OPEN;
@@ -171,7 +173,8 @@ int64_t channel_write(int64_t number, const void *bytes, size_t size) {
   return 0;
 }
 
-// NULL unless it is to be closed now.
+// Returns NULL for a channel that is older than the save on trial, since that closes only if the save is
+// kept.
 static Channel *find_to_close(int64_t number) {
   Channel *channel = find(number);
   if (!channel || !channels.is_saving || number > CHANNEL_STANDARD_INPUT + channels.opened_before_save)

@@ -14,6 +14,7 @@ enum { CHANNEL_STANDARD_INPUT = 1 };
 bool channels_have_room(void);
 int64_t channel_open_device(const char *path, unsigned access);
 int64_t channel_start_command(const char *command, ShellPipe pipe);
+bool channel_is_open(int64_t channel);
 // What was read lately can be read again, by a handle that has been restored. A closed one is at its end.
 int64_t channel_read(int64_t channel, int64_t position, void *bytes, size_t size);
 int64_t channel_write(int64_t channel, const void *bytes, size_t size);

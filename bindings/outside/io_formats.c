@@ -1,6 +1,8 @@
 #include "outside/io_formats.h"
 
+#include "host/sources.h"
 #include "host/watchdog.h"
+#include "lua/args.h"
 
 #include <errno.h>
 #include <lauxlib.h>
@@ -126,4 +128,9 @@ int io_formats_read(lua_State *L, Stream *stream, int first) {
     lua_pushnil(L);
   }
   return lua_gettop(L) - last;
+}
+
+const char *arg_file_name(lua_State *L, int index) {
+  luaL_checkstring(L, index);
+  return arg_path(L, index);
 }

@@ -81,13 +81,8 @@ static unsigned arg_mode(lua_State *L) {
 }
 
 // A number stands for its digits, as anywhere in Lua's own libraries.
-static const char *arg_file_name(lua_State *L) {
-  luaL_checkstring(L, 1);
-  return arg_path(L, 1);
-}
-
 static int l_open(lua_State *L) {
-  const char *path = arg_file_name(L);
+  const char *path = arg_file_name(L, 1);
   int64_t result = push_file(L, path, arg_mode(L));
   return result < 0 ? io_push_result(L, result, path) : 1;
 }
@@ -343,7 +338,8 @@ static void add_standard(lua_State *L, const char *name, StreamKind kind, const 
   Stream *stream = stream_push(L, "", kind == STREAM_OUTSIDE ? ACCESS_READ : ACCESS_WRITE);
   stream->kind = kind;
   stream->is_standard = true;
-  stream->target = (Target){TARGET_CHANNEL, stream->target.access, CHANNEL_STANDARD_INPUT, 0};
+  stream->target =
+      (Target){.kind = TARGET_CHANNEL, .access = stream->target.access, .number = CHANNEL_STANDARD_INPUT};
   if (key) {
     lua_newtable(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, key);

@@ -24,6 +24,8 @@ typedef struct {
   char *path;
   int64_t heading_size, kept_heading_size; // they differ until a save is kept or undone
   bool is_being_headed, has_body;
+  int64_t size;          // as the sketch left it
+  int earliest_takeover; // from an earlier frame, the new run may never open the file
   ARRAY(Mark) marks;
 } Log;
 
@@ -55,9 +57,13 @@ static Log *find(const char *path, bool make) {
   return position < 0 ? NULL : &logs.all.items[position];
 }
 
-static void start_over(Log *log) {
+static void drop_marks(Log *log) {
   logs.marks -= log->marks.count;
   ARRAY_FREE(log->marks);
+}
+
+static void start_over(Log *log) {
+  drop_marks(log);
   *log = (Log){.path = log->path};
 }
 
@@ -84,6 +90,7 @@ static void finish_heading(Log *log, int64_t size) {
     log->kept_heading_size = size;
   else if (log->has_body && !undo_append_former(log->path, log->kept_heading_size))
     log_warning(log->path, 0, "what was logged before this save cannot be kept: %s", strerror(errno));
+  log->size = size_of(log);
   effects_note_change(log->path);
 }
 
@@ -97,15 +104,19 @@ static void drop_older_marks(void) {
   }
 }
 
-void logs_note_write(const char *path, int64_t *size, bool is_rewound) {
+void logs_note_write(const char *path, int64_t *size, size_t added, int earliest_takeover) {
   if (frame_is_top_level()) return;
+  bool is_rewound = earliest_takeover != NEVER_CUT;
   Log *log = find(path, is_rewound);
   if (!log) return;
   if (log->is_being_headed) { // by a module that this frame has required
     finish_heading(log, *size);
     *size = size_of(log);
   }
+  if (*size != log->size) drop_marks(log); // someone else has changed the file
+  log->size = *size + (int64_t)added;
   log->has_body = true;
+  if (is_rewound) log->earliest_takeover = earliest_takeover;
   int frame = frame_now()->number;
   if (!is_rewound || (log->marks.count && ARRAY_LAST(log->marks).frame >= frame)) return;
   if (++logs.marks > MOST_MARKS) drop_older_marks();
@@ -122,17 +133,20 @@ void logs_finish_headings(void) {
 
 void logs_end_save(bool kept) {
   ARRAY_EACH (log, logs.all) {
+    if (!kept && log->marks.count) log->size = size_of(log);
     log->is_being_headed = false;
     log->heading_size = log->kept_heading_size = kept ? log->heading_size : log->kept_heading_size;
   }
 }
 
-static void cut(const Log *log, int64_t size) {
+// A file that the user has edited or replaced since is left alone.
+static void cut(Log *log, int64_t size) {
   int file = descriptor_open_for(log->path, ACCESS_WRITE);
   if (file < 0) return;
   FileStatus status;
-  if (descriptor_status(file, &status) && status.size > size && undo_before_rewrite(log->path))
-    descriptor_truncate(file, size);
+  if (descriptor_status(file, &status) && status.size == log->size && status.size > size &&
+      undo_before_rewrite(log->path) && descriptor_truncate(file, size))
+    log->size = size;
   descriptor_close(file);
   effects_note_change(log->path);
 }
@@ -142,7 +156,8 @@ void logs_drop_frames_from(int frame) {
   ARRAY_EACH (log, logs.all) {
     size_t kept = log->marks.count;
     while (kept > 0 && log->marks.items[kept - 1].frame >= frame) kept--;
-    if (kept < log->marks.count) cut(log, log->heading_size + log->marks.items[kept].body_size);
+    if (kept < log->marks.count && frame >= log->earliest_takeover)
+      cut(log, log->heading_size + log->marks.items[kept].body_size);
     logs.marks -= log->marks.count - kept;
     log->marks.count = kept;
   }

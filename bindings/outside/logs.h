@@ -4,15 +4,17 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // The file has been opened with "w".
 void logs_note_emptied(const char *path);
 // The name now leads to another file, or to none.
 void logs_forget(const char *path);
-// The file, of this size, is about to be written to; it grows if it gets its body back. `is_rewound` says
-// that a later take-over may cut that off.
-void logs_note_write(const char *path, int64_t *size, bool is_rewound);
+enum { NEVER_CUT = INT32_MAX };
+// The file, of this size, is about to gain `added` bytes; it also grows if it gets its body back. Taking over
+// between `earliest_takeover` and this frame cuts those bytes off.
+void logs_note_write(const char *path, int64_t *size, size_t added, int earliest_takeover);
 
 // After each frame or top level that ran through. A save gets its logs' bodies back here.
 void logs_finish_headings(void);

@@ -18,11 +18,6 @@ enum { ASK_CLOCK = 2, ASK_TMPNAME = 4 };
 static double lag;
 ROOT_STATE(lag, LIFETIME_RUN, NULL)
 
-static const char *arg_file_name(lua_State *L, int index) {
-  luaL_checkstring(L, index);
-  return arg_path(L, index);
-}
-
 static int l_remove(lua_State *L) {
   const char *path = arg_file_name(L, 1);
   streams_flush();
@@ -45,7 +40,7 @@ static int l_execute(lua_State *L) {
   return result < 0 ? io_push_result(L, result, NULL) : io_push_exit(L, world_close(&target, command));
 }
 
-// Lua's own makes the file.
+// Lua's os.tmpname also creates the file, so the call is an effect.
 static int l_tmpname(lua_State *L) {
   Reply reply;
   if (journal_recall(ASK_TMPNAME, &reply)) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "os/originals.h"
 #include "outside/effects.h"
+#include "outside/logs.h"
 #include "render/frame.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@ enum { READ_AHEAD = 4096, MOST_GATHERED = 1 << 16, MOST_GATHERING = 8 };
 typedef struct {
   Stream *stream; // its finalizer flushes it
   int64_t position;
-  bool is_rewound;
+  int earliest_takeover;
   Text text;
 } Gathered;
 
@@ -49,7 +50,7 @@ void streams_flush(void) {
     Gathered *write = &gathering.writes[i];
     Stream *stream = write->stream;
     int64_t result = world_write(&stream->target, stream->path, write->position, write->text.chars,
-                                 write->text.length, write->is_rewound);
+                                 write->text.length, write->earliest_takeover);
     if (result < 0) stream->failure = (int)result;
     write->text.length = 0;
   }
@@ -115,9 +116,10 @@ static void write_scratch(lua_State *L, int index, Stream *stream, const char *b
 }
 
 // A log is rewound, but not a file that one frame writes whole, nor one that others may be appending to.
-static bool is_rewound(const Stream *stream) {
-  return stream->target.access & ACCESS_EMPTY && effects_are_new_step() &&
-         stream->frame < frame_now()->number;
+static int earliest_takeover(const Stream *stream) {
+  bool is_log =
+      stream->target.access & ACCESS_EMPTY && effects_are_new_step() && stream->frame < frame_now()->number;
+  return is_log ? stream->frame + 1 : NEVER_CUT;
 }
 
 static Gathered *gathered_for(Stream *stream) {
@@ -125,18 +127,20 @@ static Gathered *gathered_for(Stream *stream) {
     if (gathering.writes[i].stream == stream) return &gathering.writes[i];
   if (gathering.count == MOST_GATHERING) streams_flush();
   Gathered *write = &gathering.writes[gathering.count++];
-  *write =
-      (Gathered){stream, stream->follows_end ? AT_END : stream->position, is_rewound(stream), write->text};
+  *write = (Gathered){stream, stream->follows_end ? AT_END : stream->position, earliest_takeover(stream),
+                      write->text};
   return write;
 }
 
 static int64_t write_outside(Stream *stream, const char *bytes, size_t size) {
   if (is_file(stream)) stream->next = stream->size = 0;
-  if (world_withholds_write(&stream->target)) return 0;
+  if (effects_withhold()) return 0;
+  int64_t opened = world_finish_opening(&stream->target, stream->path);
+  if (opened < 0) return opened;
   if (size > MOST_GATHERED) {
     streams_flush();
     return world_write(&stream->target, stream->path, stream->follows_end ? AT_END : stream->position, bytes,
-                       size, is_rewound(stream));
+                       size, earliest_takeover(stream));
   }
   Gathered *write = gathered_for(stream);
   text_append(&write->text, bytes, size);

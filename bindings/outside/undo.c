@@ -135,7 +135,7 @@ static bool put_back_contents(const Step *step) {
               (step->former == WAS_SHORTER ||
                descriptor_copy(undo.store, step->offset, file, 0, step->status.size) >= 0);
   if (!descriptor_close(file) || !good) return false;
-  path_restore_status(step->path, &step->status); // another user's file takes neither
+  path_restore_status(step->path, &step->status); // this fails harmlessly for another user's file
   return true;
 }
 
@@ -166,7 +166,8 @@ void undo_end(bool keep) {
     if (!take_back(step))
       log_warning(step->path, 0, "the failed save changed it, and it cannot be put back: %s",
                   strerror(errno));
-    open_files_close_path(step->path);
+    // A handle that was opened under a name which the save then made anew is still on its own file.
+    if (step->former != WAS_MISSING) open_files_close_path(step->path);
     effects_note_change(step->former == WAS_ELSEWHERE ? step->other : step->path);
   }
   release();

@@ -1,6 +1,9 @@
 #include "outside/world.h"
 
+#include "base/array.h"
 #include "base/hash.h"
+#include "base/map.h"
+#include "base/root.h"
 #include "host/sources.h"
 #include "os/filesystem.h"
 #include "outside/effects.h"
@@ -15,6 +18,34 @@ enum { ASK_OPEN = 1, ASK_START, ASK_READ, ASK_SIZE, ASK_CLOSE, ASK_REMOVE, ASK_R
 static uint64_t call_key(int kind, const char *text, uint64_t first, uint64_t second) {
   uint64_t numbers[] = {(uint64_t)kind, first, second};
   return hash_string(hash_bytes(0, numbers, sizeof numbers), text);
+}
+
+// What the run has last opened for writing under each name. A pending target joins it, since opening it
+// again would empty the file or start a second command.
+static struct {
+  ARRAY(Target) targets;
+  Map by_name;
+} outputs;
+
+static void release(void) {
+  ARRAY_FREE(outputs.targets);
+  map_free(&outputs.by_name);
+}
+ROOT_STATE(outputs, LIFETIME_RUN, release)
+
+static uint64_t output_key(const Target *target, const char *path) {
+  return call_key(ASK_OPEN, path, target->access, target->kind == TARGET_COMMAND) | 1;
+}
+
+static int64_t note_output(int64_t result, const Target *target, const char *path) {
+  if (result < 0 || !(target->access & ACCESS_WRITE) || app.options->command != COMMAND_RUN) return result;
+  int *position = map_slot(&outputs.by_name, output_key(target, path));
+  if (*position < 0) {
+    *position = (int)outputs.targets.count;
+    ARRAY_PUSH(outputs.targets, *target);
+  }
+  outputs.targets.items[*position] = *target;
+  return result;
 }
 
 static FileName name_of(const Target *target, const char *path) {
@@ -58,28 +89,30 @@ static int64_t open_now(const char *path, unsigned access, Target *target) {
 }
 
 int64_t world_open(const char *path, unsigned access, Target *target) {
-  *target = (Target){TARGET_FILE, access, 0, 0};
+  *target = (Target){.kind = TARGET_FILE, .access = access};
   if (access & ACCESS_READ && !(access & ACCESS_EMPTY) && frame_is_top_level() &&
       app.options->command == COMMAND_RUN)
     watch_data(sources_watch(), path);
   uint64_t key = call_key(ASK_OPEN, path, access, 0);
   int64_t result;
   if (recall_target(key, target, &result)) return result;
-  if (access & ACCESS_WRITE && effects_withhold())
-    return access & ACCESS_CREATE || path_exists(path) ? 0 : -errno;
-  result = open_now(path, access, target);
+  target->is_pending = access & ACCESS_WRITE && effects_withhold();
+  if (target->is_pending) return access & ACCESS_CREATE || path_exists(path) ? 0 : -errno;
+  result = note_output(open_now(path, access, target), target, path);
   return effects_record(key, (Reply){result, target, sizeof *target});
 }
 
 // A command whose output is wanted runs if the journal lacks that, as it does when edited code asks in a
 // replay. The journal has the output from then on.
 int64_t world_start(const char *command, ShellPipe pipe, Target *target) {
-  *target = (Target){TARGET_COMMAND, pipe == SHELL_TO_READ ? ACCESS_READ : ACCESS_WRITE, 0, 0};
+  *target = (Target){.kind = TARGET_COMMAND, .access = pipe == SHELL_TO_READ ? ACCESS_READ : ACCESS_WRITE};
   uint64_t key = call_key(ASK_START, command, pipe, 0);
   int64_t result;
   if (recall_target(key, target, &result)) return result;
-  if (effects_withhold() && (pipe != SHELL_TO_READ || app.options->is_trial)) return 0;
+  target->is_pending = effects_withhold() && (pipe != SHELL_TO_READ || app.options->is_trial);
+  if (target->is_pending) return 0;
   result = open_channel(channel_start_command(command, pipe), target);
+  if (pipe == SHELL_TO_WRITE) note_output(result, target, command);
   journal_record(key, (Reply){result, target, sizeof *target});
   return result;
 }
@@ -117,19 +150,31 @@ int64_t world_size(const Target *target, const char *path) {
   return effects_record(key, (Reply){.number = size_now(open_files_get(name_of(target, path)))});
 }
 
-bool world_withholds_write(const Target *target) {
-  return effects_withhold() || (target->kind == TARGET_COMMAND && target->number == 0);
+int64_t world_finish_opening(Target *target, const char *path) {
+  if (!target->is_pending) return 0;
+  int position = map_get(&outputs.by_name, output_key(target, path));
+  Target opened = position < 0 ? *target : outputs.targets.items[position];
+  if (position < 0 || (opened.kind != TARGET_FILE && !channel_is_open((int64_t)opened.number))) {
+    opened.is_pending = false;
+    int64_t result = opened.kind == TARGET_COMMAND
+                         ? open_channel(channel_start_command(path, SHELL_TO_WRITE), &opened)
+                         : open_now(path, opened.access, &opened);
+    if (note_output(result, &opened, path) < 0) return result;
+  }
+  *target = opened;
+  return 0;
 }
 
 int64_t world_write(const Target *target, const char *path, int64_t position, const void *bytes, size_t size,
-                    bool is_rewound) {
+                    int earliest_takeover) {
   if (target->kind != TARGET_FILE) return channel_write((int64_t)target->number, bytes, size);
   bool appends = position == AT_END;
   if (appends ? !undo_before_append(path) : !undo_before_rewrite(path)) return -errno;
   int descriptor = open_files_get(name_of(target, path));
   int64_t end = size_now(descriptor);
   if (end < 0) return end;
-  logs_note_write(path, &end, is_rewound && appends);
+  int64_t added = appends ? (int64_t)size : position + (int64_t)size - end;
+  logs_note_write(path, &end, added > 0 ? (size_t)added : 0, appends ? earliest_takeover : NEVER_CUT);
   effects_note_change(path);
   return effects_result(descriptor_write_all_at(descriptor, appends ? end : position, bytes, size));
 }

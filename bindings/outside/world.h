@@ -9,7 +9,8 @@
 typedef struct {
   enum { TARGET_FILE, TARGET_CHANNEL, TARGET_COMMAND } kind;
   unsigned access;
-  uint64_t number;  // the inode or the channel; 0 where the opening was withheld and the journal has none
+  bool is_pending;  // its opening was withheld, and the journal has no record of one
+  uint64_t number;  // the inode or the channel
   uint64_t version; // of the contents, for a file that is only read
 } Target;
 
@@ -18,12 +19,12 @@ int64_t world_start(const char *command, ShellPipe pipe, Target *target);
 // The path is the command's text for a command.
 int64_t world_read(const Target *target, const char *path, int64_t position, void *bytes, size_t size);
 int64_t world_size(const Target *target, const char *path);
-// Goes before world_write, and returns whether the write is to be left out.
-bool world_withholds_write(const Target *target);
+// Goes before world_write, and really opens a target whose opening was withheld.
+int64_t world_finish_opening(Target *target, const char *path);
 enum { AT_END = -1 };
-// `is_rewound` is as for logs_note_write.
+// `earliest_takeover` is as for logs_note_write.
 int64_t world_write(const Target *target, const char *path, int64_t position, const void *bytes, size_t size,
-                    bool is_rewound);
+                    int earliest_takeover);
 // A command gives its code as shell_has_ended does.
 int64_t world_close(const Target *target, const char *path);
 void world_abandon(const Target *target, const char *path);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   uint64_t place;
   double value;
+  bool is_integer;
 } Number;
 
 typedef ARRAY(Stash) Stashes;

@@ -15,7 +15,7 @@ typedef struct {
   Map by_place;  // positions in `last`, once one is needed
   int *fresh_of; // for each running node, likewise
   Numbers next;
-  bool mends, mends_infinity;
+  bool mends;
 } Mender;
 
 static uint64_t place_of(const Mender *mender, int node, const Field *field, int component) {
@@ -47,8 +47,8 @@ static void build_indices(Mender *mender) {
     if (plan_keeps(plan, *node)) mender->fresh_of[plan->verdicts[*node].running] = *node;
 }
 
-// Returns `bad` itself where that is what the top level asks for.
-static double find_good_value(Mender *mender, int node, const Field *field, int component, double bad) {
+// Returns `bad` itself where the top level asks for that, and for an infinity that was never anything else.
+static Number find_good_value(Mender *mender, int node, const Field *field, int component, Number bad) {
   if (!mender->fresh_of) build_indices(mender);
   const Graph *fresh = mender->merge->plan->match->fresh;
   const Field *start = mender->fresh_of[node] < 0 || field->key.form == IS_OBJECT
@@ -57,8 +57,10 @@ static double find_good_value(Mender *mender, int node, const Field *field, int 
   double initial[4] = {0};
   if (start) read_components(fresh, start->value, initial);
   if (!isfinite(initial[component])) return bad;
-  int known = map_get(&mender->by_place, place_of(mender, node, field, component));
-  return known >= 0 ? mender->last->items[known].value : initial[component];
+  int known = map_get(&mender->by_place, bad.place);
+  if (known >= 0) return mender->last->items[known];
+  if (!start && isinf(bad.value)) return bad;
+  return (Number){bad.place, initial[component], start && start->value.form == IS_INTEGER};
 }
 
 // The merge may have written a new initial value here, or moved a list's items.
@@ -73,14 +75,14 @@ static bool is_still_there(const Graph *graph, int node, const Field *field) {
 }
 
 static void write_back(const Mender *mender, int node, const Field *field, const double *components,
-                       int count) {
+                       int count, bool is_integer) {
   lua_State *L = mender->graph->L;
   if (!is_still_there(mender->graph, node, field)) return;
   access_push(mender->graph, field->key);
   lua_Integer whole;
   if (count > 1)
     vector_push(L, count, components);
-  else if (components[0] == floor(components[0]) && lua_numbertointeger(components[0], &whole))
+  else if (is_integer && lua_numbertointeger(components[0], &whole))
     lua_pushinteger(L, whole);
   else
     lua_pushnumber(L, components[0]);
@@ -88,36 +90,47 @@ static void write_back(const Mender *mender, int node, const Field *field, const
   names_add(mender->merge->names, MENDED, mender->graph, node, field->key);
 }
 
-static void visit(Mender *mender, int node, const Field *field) {
+static bool is_suspect(Value value) {
   static const uint64_t EXPONENT = 0x7FF0000000000000;
-  bool is_suspect = field->value.form == IS_PLAIN ||
-                    (field->value.form == IS_FLOAT && (field->value.bits & EXPONENT) == EXPONENT);
-  if (!is_suspect && mender->next.count == MAX_REMEMBERED) return;
+  return value.form == IS_PLAIN || (value.form == IS_FLOAT && (value.bits & EXPONENT) == EXPONENT);
+}
+
+static bool holds_nan(const Graph *graph, int node) {
+  EACH_FIELD (field, graph, node) {
+    double components[4];
+    for (int i = is_suspect(field->value) ? read_components(graph, field->value, components) : 0; i-- > 0;)
+      if (isnan(components[i])) return true;
+  }
+  return false;
+}
+
+// An infinity by itself may be meant, but beside a NaN it is a stage of the same overflow.
+static void visit(Mender *mender, int node, const Field *field, bool is_beside_nan) {
+  if (!is_beside_nan && mender->next.count == MAX_REMEMBERED) return;
   double components[4];
   int count = read_components(mender->graph, field->value, components);
-  bool is_mended = false;
+  bool is_mended = false, is_integer = field->value.form == IS_INTEGER;
   for (int i = 0; i < count; i++) {
-    if (!isfinite(components[i])) {
-      if (isinf(components[i]) && !mender->mends_infinity) continue;
-      components[i] = find_good_value(mender, node, field, i, components[i]);
-      is_mended |= isfinite(components[i]);
+    Number number = {place_of(mender, node, field, i), components[i], is_integer};
+    if (!isfinite(number.value) && is_beside_nan) {
+      number = find_good_value(mender, node, field, i, number);
+      components[i] = number.value;
+      is_integer = number.is_integer;
+      is_mended |= isfinite(number.value);
     }
-    if (isfinite(components[i]) && mender->next.count < MAX_REMEMBERED)
-      ARRAY_PUSH(mender->next, (Number){place_of(mender, node, field, i), components[i]});
+    if (isfinite(number.value) && mender->next.count < MAX_REMEMBERED) ARRAY_PUSH(mender->next, number);
   }
-  if (is_mended && mender->mends) write_back(mender, node, field, components, count);
+  if (is_mended && mender->mends) write_back(mender, node, field, components, count, is_integer);
 }
 
 Numbers numbers_mend(const Merge *merge, const Numbers *last) {
-  static const char HUGE_NAME[] = "huge";
-  const Edit *edit = merge->plan->match->edit;
-  Mender mender = {merge, merge->plan->snapshot->graph, last, .mends = edit->changes_code};
-  mender.mends_infinity =
-      !syntax_uses(&edit->fresh, name_hash((Span){HUGE_NAME, HUGE_NAME + strlen(HUGE_NAME)})).as_field;
+  Mender mender = {merge, merge->plan->snapshot->graph, last,
+                   .mends = merge->plan->match->edit->changes_code};
   for (int i = 0; i < (int)merge->plan->snapshot->reachable; i++) {
     NodeKind kind = mender.graph->nodes.items[i].kind;
     if (kind != NODE_TABLE && kind != NODE_CELL) continue;
-    EACH_FIELD (field, mender.graph, i) visit(&mender, i, field);
+    bool has_nan = holds_nan(mender.graph, i);
+    EACH_FIELD (field, mender.graph, i) visit(&mender, i, field, has_nan);
   }
   map_free(&mender.by_place);
   free(mender.fresh_of);

@@ -80,9 +80,9 @@ static void merge(lua_State *L) {
   Graph *fresh = save_record(L);
   environment_enter(L, -1);
   lua_pop(L, 1);
-  save_merge(fresh, &reload.trial.losses);
+  bool changes_code = save_merge(fresh, &reload.trial.losses);
   if (was_collecting) lua_gc(L, LUA_GCRESTART);
-  if (reload.trial.name) objects_mend(&reload.trial.losses);
+  if (changes_code) objects_mend(&reload.trial.losses);
   display_add_losses(&reload.trial.losses);
 }
 

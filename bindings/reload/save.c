@@ -82,7 +82,7 @@ static BaseNotes carry_out(const Plan *plan, Text *line) {
   return notes;
 }
 
-void save_merge(Graph *fresh, Text *line) {
+bool save_merge(Graph *fresh, Text *line) {
   lua_State *L = fresh->L;
   Edit edit = {0};
   base_push_texts(L);
@@ -99,10 +99,12 @@ void save_merge(Graph *fresh, Text *line) {
   plan_free(&plan);
   match_free(&match);
   snapshot_free(&snapshot);
+  bool changes_code = edit.changes_code;
   edit_free(&edit);
   lua_pop(L, 2);
   graph_free(joined);
   base_succeed(fresh, notes);
+  return changes_code;
 }
 
 static bool is_new_field(Span name) {

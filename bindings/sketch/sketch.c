@@ -51,7 +51,7 @@ static struct {
   Cause cause;   // of the run that is on trial
   bool retrying; // for a parameter's new value, of which a drag gives one each frame
   bool is_news;  // the user has yet to hear how that run ends
-  Error printed; // last
+  Error printed; // the last that was printed
 } sketch;
 ROOT_STATE(sketch, LIFETIME_RUN, NULL)
 ROOT_REWOUND_MEMBER(sketch, faults)

@@ -2,6 +2,7 @@
 
 #include "base/root.h"
 #include "host/interpreter.h"
+#include "outside/outside.h"
 #include "reload/top_level.h"
 #include "render/screen.h"
 #include "render/shader.h"
@@ -36,7 +37,9 @@ bool still_redraw(lua_State *L, lua_CFunction run_callbacks, Fault *fault) {
   if (good) {
     enter_unseen(first_frame);
     app_begin_drawing();
+    outside_enter(L);
     good = interpreter_call(L, run_callbacks, 0, 0, fault);
+    outside_leave(L, good);
     screen_end(good);
   }
   Texture *picture = good ? screen_copy_canvas() : NULL;

@@ -308,12 +308,6 @@ static bool is_behind(const Asset *asset) {
   return asset->object && asset->object_revision != asset->revision;
 }
 
-bool assets_are_behind(void) {
-  ARRAY_EACH (asset, cache.assets)
-    if (is_behind(*asset)) return true;
-  return false;
-}
-
 // Brings back today's revision after a restore. The files are read again only where no copy was kept.
 static bool catch_up(Asset *asset) {
   if (!is_behind(asset) || asset->task) return false;

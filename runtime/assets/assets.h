@@ -60,8 +60,6 @@ const char *assets_reload(void (*report)(const Error *fault));
 const char *assets_losses(void);
 // Whether that reached something that a top level has used, which should therefore run again.
 bool assets_reloaded_ingredient(void);
-// Whether a restore has left some asset older than its files, so that assets_reload has work to do.
-bool assets_are_behind(void);
 // The standing faults, counting from 0; NULL past the last.
 const Error *assets_fault(size_t index);
 // Follows a good frame: lets go of what nothing has held or asked for in the last `patience` such frames.

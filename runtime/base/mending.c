@@ -26,7 +26,7 @@ void mending_note(Mending *mending, Cure cure, const char *format, ...) {
 
 bool objects_mend(Text *line) {
   static const char *const HEADINGS[] = {
-      [CURE_FROM_PAST] = "NaN put back to the last good value", [CURE_STARTED_OVER] = "NaN started over"};
+      [CURE_FROM_PAST] = "no longer NaN", [CURE_STARTED_OVER] = "started over from NaN"};
   Mending mending = {0};
   objects_finish_deferred();
   for (Object *object = NULL; (object = objects_next(NULL, object));) {

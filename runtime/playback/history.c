@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/root.h"
-#include "debug/float_mirror.h"
 #include "os/clock.h"
 #include "playback/take.h"
 #include "playback/timeline.h"
@@ -242,7 +241,6 @@ int history_find(int frame) {
 
 void history_restore(int frame) {
   checkpoint_restore(entry_for(frame)->checkpoint);
-  float_mirror_start_over();
   history.branch.change = CHANGE_NONE;
   history.work = 0;
 }

@@ -83,8 +83,6 @@ void take_truncate(int length) {
   automation_truncate(length);
 }
 
-size_t take_bytes(void) { return take.frames.bytes.capacity + take.frames.blocks.capacity * sizeof(size_t); }
-
 // Under a loop the change is for the whole stretch, or it would be gone at the next turn.
 static void record_tuning(int number) {
   bool loops = playback.loop.end > 0 && playback.loop.first < number;

@@ -5,8 +5,6 @@
 #include "formats/take/take_data.h"
 #include "render/frame.h"
 
-#include <stddef.h>
-
 // Begins the log again, for a restart: empty, or as the file of --take has it. Tuned values carry over.
 // `top_level` is the frame that the top level would run in now.
 void take_begin(const Frame *top_level);
@@ -21,7 +19,6 @@ Frame take_frame(int number);
 void take_append(const Frame *frame);
 // Forgets the frames from `length` on. A value tuned by hand in those frames is kept, and starts there.
 void take_truncate(int length);
-size_t take_bytes(void);
 
 // Logs what has been tuned by hand since the last call, and then gives the parameters their values for this
 // frame. Call it before every frame, new or recorded, ahead of the reload that obeys parameters_take_tuning;

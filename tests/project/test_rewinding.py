@@ -15,7 +15,7 @@ from harness import ROOT, Session
 SHADERS = ["ink.frag", "reaction_diffusion/coral.glsl"]
 EXAMPLES = [f"scripts/{name}.lua" for name in NAMES] + [f"shaders/examples/{name}" for name in SHADERS]
 SEEDS = int(os.environ.get("LUSTER_SEEDS", 1))
-FRAMES, UPSETS = (3, 2) if SEEDS == 1 else (14, 6)
+FRAMES, UPSETS = (6, 3) if SEEDS == 1 else (14, 6)
 
 # Each fails only once it has done some damage.
 BAD_LUA = [
@@ -47,7 +47,7 @@ def test_upsets_leave_no_trace(example, seed, tmp_path):
     for folder in ("scripts", "shaders/examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     chance, source = random.Random(f"{example} {seed}"), (ROOT / example).read_text()
-    session = Session(tmp_path, example, "--headless", "--size", "48x27", "--fps", 10, "--seed", seed, "--timeout", 0)
+    session = Session(tmp_path, example, "--headless", "--size", "48x27", "--fps", 8, "--seed", seed, "--timeout", 0)
     try:
         undisturbed = perform(session, chance)
         story, edits = [], chance.sample(["comment", "bad"], 2) + [None]

@@ -252,3 +252,64 @@ def test_what_frames_have_read_is_kept_within_the_history(live):
     before = resident_mib()
     session.step(100)
     assert session.errors() == [] and (resident_mib() - before < 30 or "sanitize" in os.environ.get("LUSTER_BUILD", ""))
+
+
+def take_over(session, frame):
+    for command in f"seek {frame}", "press a", "step":
+        session.command(command)
+
+
+def test_taking_over_spares_a_log_that_the_user_has_changed(live):
+    session = live(LOGGER.format(heading="h", suffix=""))
+    session.step(6)
+    session.save("log", "these are my own notes now\n")
+    take_over(session, 2)
+    assert lines(session)[:6] == "these are my own notes now".split()
+
+
+def test_taking_over_spares_a_file_that_the_discarded_frames_opened(live):
+    session = live("""function update()
+        if app.frame == 3 then file = io.open("log", "w") end
+        if app.frame == 6 then file:write("precious"):close() end end""")
+    session.step(8)
+    take_over(session, 1)
+    assert lines(session) == ["precious"]
+
+
+@pytest.mark.parametrize("opening", ['io.open("log", "w")', 'io.popen("cat > log", "w")'])
+def test_what_edited_code_opens_in_a_recorded_frame_is_opened_by_the_first_new_one(live, opening):
+    session = live({"main.lua": "function update() end", "log": "stale"})
+    session.step(4)
+    session.command("seek 1")
+    session.save("main.lua", f"""function update()
+        file = file or {opening}; file:write(app.frame, "\\n"); if app.frame == 5 then file:close() end end""")
+    session.step(5)
+    assert session.errors() == [] and lines(session) == ["4", "5"]
+
+
+def test_a_replay_with_no_history_does_not_empty_a_log_again(live):
+    session = live(LOGGER.format(heading="h", suffix=""), "--history", 0)
+    session.step(4)
+    session.command("replay")
+    session.step(2)
+    assert lines(session) == ["h"] + numbers(6)
+
+
+def test_a_renamed_log_goes_on_through_a_failed_save(live):
+    main = """local log = io.open("log", "a")
+        function update() log:write(app.frame, " "); if app.frame == 1 then os.rename("log", "old") end end """
+    session = live(main)
+    session.step(3)
+    session.save("main.lua", main + "typo()")
+    session.step(2)
+    assert lines(session, "old") == numbers(5) and not (session.folder / "log").exists()
+
+
+def test_a_sketch_that_draws_once_repeats_no_command(live):
+    main = "app.window{clear = false} function draw() if app.frame == 0 then os.execute('echo x >> log') end end"
+    session = live(main)
+    session.step(3)
+    session.save("main.lua", main + " edited = true")
+    for command in "step", "seek 2", "seek 1":
+        session.command(command)
+    assert lines(session) == ["x"]

@@ -500,6 +500,13 @@ def test_the_save_that_mends_a_nan_brings_the_numbers_back(live):
     assert line_ends(session) == ["", "; no longer NaN: balls[].y, v, x"]
 
 
+def test_mending_a_nan_keeps_its_kind_of_number_and_leaves_infinities_that_are_meant(live):
+    session = run_edits(live, """
+        speed, best, ball = 3.0, {}, {x = 1, v = 2}
+        function update() <<speed, best.score, ball.x, ball.v = 0 / 0, 1 / 0, 0 / 0, 1 / 0|>> end""")
+    assert session.eval("table.concat({speed, best.score, ball.x, ball.v}, ' ')") == "3.0 inf 1 2"
+
+
 def test_a_field_that_older_objects_cannot_get_is_explained(live):
     session = run_edits(live, """
         local balls = {}

@@ -171,7 +171,7 @@ def test_mending_a_lone_shader_brings_back_its_last_good_feedback(live):
         session.step(5)
     # The last good checkpoint is at most half a second before the mistake.
     assert 40 - 30 + 5 <= session.picture().getpixel((5, 5))[0] <= 40 + 5
-    assert "NaN put back to the last good value: a.glsl" in session.log
+    assert "no longer NaN: a.glsl" in session.log
 
 
 def test_mending_a_sketch_brings_back_its_canvas_buffer_and_uniform(live):
@@ -194,4 +194,4 @@ def test_a_nan_with_no_past_starts_over(live):
     session.save("a.glsl", COUNTER % "9.0")
     session.step(5)
     # The first frame is drawn again, and then five more.
-    assert shows(session, (6 * 9, 0, 0)) and "NaN started over: a.glsl" in session.log
+    assert shows(session, (6 * 9, 0, 0)) and "started over from NaN: a.glsl" in session.log
