@@ -68,7 +68,8 @@ static int compare_names(const void *a, const void *b) {
 
 void names_finish(Names *names, Text *line) {
   static const char *const HEADINGS[OUTCOME_COUNT] = {
-      "started over", "set aside", "dropped", "no longer NaN", "older objects lack", "still on old code"};
+      "started over",       "set aside",        "dropped", "no longer NaN", "older objects got today's value",
+      "older objects lack", "still on old code"};
   for (int i = 0; i < OUTCOME_COUNT; i++) {
     __typeof__(&names->groups[0]) group = &names->groups[i];
     if (!group->shown.count) continue;

@@ -164,7 +164,7 @@ static void add_frame_function(Graph *graph, int node, lua_State *thread, int le
   lua_xmove(thread, graph->L, 1);
   if (graph->is_base)
     graph->nodes.items[node].content_hash =
-        internals_fingerprint(graph->L, graph->nodes.items[node].content_hash);
+        internals_hash_code(graph->L, graph->nodes.items[node].content_hash);
   add_numbered(graph, (lua_Integer)level * THREAD_SLOTS);
 }
 

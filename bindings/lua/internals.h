@@ -145,6 +145,8 @@ const char *internals_where_compiling_stops(lua_State *L, const char *text, size
 // Identifies the function's code, wherever in its file it stands. It is chained to `seed`, and also takes a C
 // function.
 uint64_t internals_fingerprint(lua_State *L, uint64_t seed);
+// The same, without the names of its upvalues.
+uint64_t internals_hash_code(lua_State *L, uint64_t seed);
 
 // Enough to tell a function from the others of its file, and all known to lua_getinfo.
 typedef struct {

@@ -132,15 +132,20 @@ static uint64_t hash_function(DumpReader *reader, uint64_t hash, bool outermost)
   return hash;
 }
 
-uint64_t internals_fingerprint(lua_State *L, uint64_t seed) {
+uint64_t internals_hash_code(lua_State *L, uint64_t seed) {
   lua_CFunction c_function = lua_tocfunction(L, -1);
   if (c_function) return hash_bytes(seed, &c_function, sizeof c_function);
   Text dump = {0};
   DumpReader reader = dump_open(L, &dump, true);
   uint64_t hash = hash_function(&reader, seed, true);
   free(dump.chars);
+  return hash;
+}
+
+uint64_t internals_fingerprint(lua_State *L, uint64_t seed) {
+  uint64_t hash = internals_hash_code(L, seed);
   const char *name;
-  for (int n = 1; (name = lua_getupvalue(L, -1, n)); n++) {
+  for (int n = 1; !lua_iscfunction(L, -1) && (name = lua_getupvalue(L, -1, n)); n++) {
     hash = hash_string(hash, name);
     lua_pop(L, 1);
   }

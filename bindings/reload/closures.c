@@ -171,12 +171,25 @@ static void name_old_code(const Renewer *renewer, Renewal renewal) {
                  string_format("%s:%d", renewer->edit->fresh.files.items[word->file].path, word->line));
 }
 
+// Its variables may have been renamed.
+static bool keeps_its_code(const Exchange *exchange, Value function) {
+  lua_State *L = exchange->graph->L;
+  if (!exchange->successors[function.node].graph) return false;
+  access_push(exchange->graph, function);
+  uint64_t code = internals_hash_code(L, 0);
+  exchange_push(exchange, function);
+  bool is_same = code == internals_hash_code(L, 0);
+  lua_pop(L, 2);
+  return is_same;
+}
+
 // A suspended call cannot change its code.
 static void name_suspended_calls(Renewer *renewer, int thread) {
   const Graph *graph = renewer->merge->exchange.graph;
   EACH_FIELD (field, graph, thread)
     if ((lua_Integer)field->key.bits % THREAD_SLOTS == 0 && field->value.form == IS_OBJECT &&
-        graph->nodes.items[field->value.node].kind == NODE_FUNCTION)
+        graph->nodes.items[field->value.node].kind == NODE_FUNCTION &&
+        !keeps_its_code(&renewer->merge->exchange, field->value))
       name_old_code(renewer, renewal_of(renewer, field->value.node));
 }
 

@@ -6,20 +6,26 @@
 static bool is_obsolete(const Match *match, Value old) {
   const Node *node = &match->old->nodes.items[old.node];
   if (graph_find(match->fresh, node->id) >= 0) return false;
+  if (node->kind == NODE_TABLE) return match->fresh_of[old.node] < 0;
   if (node->kind == NODE_USERDATA) return true;
   Span string = graph_string(match->old, old);
   NameUses uses = syntax_uses(&match->edit->fresh, old.bits);
   return string.end > string.start && !uses.as_string && !uses.as_field;
 }
 
+// An entry may change its type, as from a list of numbers to "#f80". Two tables are merged instead.
+static bool is_edited_constant(const Plan *plan, Value old, Value fresh) {
+  if (old.form != IS_PLAIN) return graph_is_table(plan->match->old, old) && fresh.form == IS_PLAIN;
+  if (fresh.form == IS_PLAIN) return old.bits != fresh.bits;
+  return graph_is_table(plan->match->fresh, fresh) && !plan_keeps(plan, fresh.node);
+}
+
 static void follow_constant(Merge *merge, int holder, const Field *old, Value fresh, Map *chosen) {
   const Plan *plan = merge->plan;
   const Match *match = plan->match;
-  if (old->value.form != IS_PLAIN || fresh.form != IS_PLAIN || old->value.bits == fresh.bits ||
-      !is_obsolete(match, old->value))
-    return;
+  if (!is_edited_constant(plan, old->value, fresh) || !is_obsolete(match, old->value)) return;
   Value running = plan_running_value(plan, plan->verdicts[holder].running, match->old, old->key);
-  if (!same_value(running, old->value)) return;
+  if (!plan_is_untouched(plan, old->value, running)) return;
   // Two entries that were equal and now differ leave no way to tell their copies apart.
   int *first = map_slot(chosen, (uint64_t)running.node + 1);
   bool is_clear = *first < 0 || match->fresh->nodes.items[*first].content_hash == fresh.bits;
@@ -54,9 +60,13 @@ void constants_choose_successors(Merge *merge) {
   const Plan *plan = merge->plan;
   Map chosen = {0};
   ARRAY_EACH (node, plan->order) {
-    if (!plan_keeps(plan, *node) || !plan->match->fresh->nodes.items[*node].holds_plain) continue;
+    int old_node = plan->match->old_of[*node];
+    if (!plan_keeps(plan, *node) || old_node < 0 ||
+        !(plan->match->fresh->nodes.items[*node].holds_plain ||
+          plan->match->old->nodes.items[old_node].holds_plain))
+      continue;
     EACH_FIELD (field, plan->match->fresh, *node) {
-      const Field *old = field->value.form == IS_PLAIN ? match_old_field(plan->match, *node, field) : NULL;
+      const Field *old = field->value.node >= 0 ? match_old_field(plan->match, *node, field) : NULL;
       if (old) follow_constant(merge, *node, old, field->value, &chosen);
     }
   }

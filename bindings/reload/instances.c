@@ -52,10 +52,24 @@ static const Constructor *follow_constructor(const Refit *refit, const Construct
   return best;
 }
 
+// A field with a new name and a new initial value is another field, as a variable would be.
+static bool is_replaced(const Refit *refit, const Rename *rename) {
+  bool is_edited = false;
+  ARRAY_EACH (member, refit->fresh.members) {
+    int old = refit->edit->alignment.old_of[member->word];
+    if (member->name != rename->to_hash || old < 0 ||
+        name_hash(word_last_name(&refit->edit->old.words.items[old])) != rename->from_hash)
+      continue;
+    if (edit_keeps_expression(refit->edit, word_of(&refit->edit->fresh, member)->value)) return false;
+    is_edited = true;
+  }
+  return is_edited;
+}
+
 static const Member *old_member(const Refit *refit, const Change *change, const Member *fresh) {
   const Member *same = constructor_member(change->old_constructor, fresh->name);
   const Rename *rename = same ? NULL : renames_to(&refit->edit->names, fresh->name);
-  return rename && !constructor_member(change->constructor, rename->from_hash)
+  return rename && !constructor_member(change->constructor, rename->from_hash) && !is_replaced(refit, rename)
              ? constructor_member(change->old_constructor, rename->from_hash)
              : same;
 }
@@ -73,7 +87,7 @@ static void list_changes(Refit *refit, const Constructor *old, const Instances *
   for (int i = 0; i < old->count; i++) {
     const Rename *rename = renames_from(&refit->edit->names, old->members[i].name);
     if (!constructor_member(change.constructor, old->members[i].name) &&
-        !(rename && constructor_member(change.constructor, rename->to_hash)))
+        !(rename && constructor_member(change.constructor, rename->to_hash) && !is_replaced(refit, rename)))
       ARRAY_PUSH(refit->changes,
                  (Change){old, change.constructor, &old->members[i], NULL, instances, true, false});
   }
@@ -96,6 +110,19 @@ static bool is_present(const Member *member, const void *pointer) {
          old_member(context->refit, context->change, member);
 }
 
+static Span former_field(Span local, const void *pointer) {
+  const Context *context = pointer;
+  const Syntax *old = &context->refit->edit->old;
+  const Constructor *constructor = context->change->old_constructor;
+  for (int i = 0; !context->change->old && i < constructor->count; i++) {
+    const Word *member = word_of(old, &constructor->members[i]);
+    if (span_equals(old->words.items[member->value].span, local) &&
+        syntax_skip_expression(old, member->value) == member->value + 1)
+      return word_last_name(member);
+  }
+  return (Span){0};
+}
+
 // Pushes a function from a table to the field's value under the old or the new code, if there can be one.
 static bool push_initializer(lua_State *L, const Refit *refit, const Change *change, bool is_old,
                              Initializer *initializer) {
@@ -104,7 +131,10 @@ static bool push_initializer(lua_State *L, const Refit *refit, const Change *cha
   const Member *member = is_old ? change->old : change->fresh;
   Context context = {refit, change, is_old ? &match->old_cells : &match->fresh_cells, is_old};
   InitializerSource source = {is_old ? &refit->edit->old : &refit->edit->fresh,
-                              is_old ? change->old_constructor : change->constructor, is_captured, is_present,
+                              is_old ? change->old_constructor : change->constructor,
+                              is_captured,
+                              is_present,
+                              former_field,
                               &context};
   bool written = initializer_write(&source, member, initializer),
        loaded = written && luaL_loadbufferx(L, initializer->code.chars, initializer->code.length,
@@ -147,7 +177,7 @@ static int compute_former_values(lua_State *L) {
     Change *change = &refit->changes.items[i];
     Initializer initializer;
     if (!change->old || !push_initializer(L, refit, change, true, &initializer) || !initializer.is_pure ||
-        !(change->is_edited || initializer.reads_variables))
+        initializer.is_momentary || !(change->is_edited || initializer.reads_variables))
       continue;
     change->reads_table = initializer.reads_table;
     lua_newtable(L);
@@ -211,7 +241,7 @@ static void rename_everywhere(const Refit *refit) {
     NameUses before = syntax_uses(&edit->old, rename->from_hash),
              after = syntax_uses(&edit->fresh, rename->from_hash);
     if (!before.as_field || !before.assignments || after.as_field || after.as_string ||
-        !syntax_uses(&edit->fresh, rename->to_hash).as_field)
+        !syntax_uses(&edit->fresh, rename->to_hash).as_field || is_replaced(refit, rename))
       continue;
     lua_State *L = refit->graph->L;
     push_name(L, rename->from);
@@ -296,7 +326,7 @@ static void make_change(lua_State *L, const Refit *refit, size_t index) {
   push_name(L, name);
   Initializer initializer = {0};
   if (!change->fresh || !push_initializer(L, refit, change, false, &initializer)) lua_pushnil(L);
-  if (change->old && change->fresh && lua_isnil(L, INITIALIZER)) return;
+  if (change->old && change->fresh && (lua_isnil(L, INITIALIZER) || initializer.is_momentary)) return;
   if (change->old && change->fresh && !change->reads_table && !initializer.reads_table &&
       initializer.is_pure) {
     lua_rawgeti(L, FORMER, 1);
@@ -312,8 +342,12 @@ static void make_change(lua_State *L, const Refit *refit, size_t index) {
   }
   bool complete = true;
   for (size_t n = 0; n < change->instances->count; n++) complete &= change_instance(L, refit, change, n);
-  if (!complete)
-    names_add_text(refit->merge->names, LEFT_LACKING,
+  bool is_replacement = change->fresh && !change->old && renames_to(&refit->edit->names, change->fresh->name);
+  if (!complete || initializer.is_momentary || is_replacement)
+    names_add_text(refit->merge->names,
+                   !complete                  ? LEFT_LACKING
+                   : initializer.is_momentary ? ESTIMATED
+                                              : STARTED_OVER,
                    string_slice(name.start, (size_t)(name.end - name.start)));
 }
 

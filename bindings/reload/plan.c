@@ -15,6 +15,19 @@ static bool has_crashed(const Graph *graph, int node) {
   return crashed;
 }
 
+// A suspended call goes on with the variables that it has, which serves if they have at most been renamed.
+static bool captures_others(const Match *match, Value old, Value fresh) {
+  if (fresh.form != IS_OBJECT || match->fresh->nodes.items[fresh.node].kind != NODE_FUNCTION) return false;
+  EACH_FIELD (upvalue, match->fresh, fresh.node) {
+    const Field *former = graph_field(match->old, old.node, upvalue->key);
+    if (!former || !(match_agrees(match, former->value, upvalue->value) ||
+                     span_equals(graph_cell_name(match->old, former->value.node),
+                                 graph_cell_name(match->fresh, upvalue->value.node))))
+      return true;
+  }
+  return false;
+}
+
 static bool differs(const Plan *plan, int fresh) {
   const Match *match = plan->match;
   int old = match->old_of[fresh];
@@ -27,7 +40,9 @@ static bool differs(const Plan *plan, int fresh) {
   if (old_list.count != list.count) return true;
   for (int i = 0; i < list.count; i++)
     if (!same_value(old_list.items[i].key, list.items[i].key) ||
-        !match_agrees(match, old_list.items[i].value, list.items[i].value))
+        !match_agrees(match, old_list.items[i].value, list.items[i].value) ||
+        (after->kind == NODE_THREAD && (lua_Integer)list.items[i].key.bits % THREAD_SLOTS == 0 &&
+         captures_others(match, old_list.items[i].value, list.items[i].value)))
       return true;
   return false;
 }

@@ -280,8 +280,20 @@ static double frame_period(void) {
 
 static bool can_go_on(void) { return !loop.stopped && !ends_turn() && !app_should_quit(); }
 
+// The next turn would cut a stroke short, and play the recording in its place.
+static void end_turn(bool was_live) {
+  for (int button = 0; was_live && button < INPUT_MAX_BUTTONS; button++) {
+    if (!playback.input.down[button] || !app_has_window()) continue;
+    playback_end_loop();
+    overlay_notify("The loop has ended, since you were still holding a button or key.");
+    return;
+  }
+  seek_begin(playback.loop.first);
+}
+
 static void run_frame(void) {
   reload();
+  bool was_live = !playback_is_recorded();
   double now = clock_now();
   bool was_stopped = loop.stopped;
   step(loop.last_frame_at > 0 ? fmin(now - loop.last_frame_at, LONGEST_STEP) * playback.speed : 0);
@@ -292,7 +304,7 @@ static void run_frame(void) {
   loop.next_frame_at =
       fmax((loop.next_frame_at > 0 ? loop.next_frame_at : now) + frame_period(), clock_now());
   history_add_work(fmax(loop.next_frame_at - clock_now(), 0));
-  if (ends_turn()) seek_begin(playback.loop.first);
+  if (ends_turn()) end_turn(was_live);
 }
 
 // With no window there is nothing to show, and saves wait for the next step.

@@ -82,6 +82,11 @@ RENAMES = {
         local first, later = counter()
         function update() later = later or counter(); last = first() .. " " .. later() end
         function report() return last end""",
+    "a local that a coroutine sets": """
+        local <<wave|round>> = 0
+        local director = coroutine.wrap(function() for i = 1, 99 do <<wave|round>> = i; coroutine.yield() end end)
+        function update() director() end
+        function report() return <<wave|round>> end""",
     "the name of a state": """
         local state, ticks = "title", 0
         function update()
@@ -232,6 +237,11 @@ CONSTRUCTORS = {
         "local palette = {'#f00', <<'#0f0'|'#00f'>>}", "{c = palette[#balls % 2 + 1]}", ""),
     "a palette of vectors": BALLS % (
         "local palette = {vec2(1, 0), vec2(0, <<0|1>>)}", "{c = palette[#balls % 2 + 1], v = vec2(0, 0)}", ""),
+    **{f"a palette from {before} to {after}": BALLS % (
+        f"local palette = {{<<{before}, {before.replace('1', '2')}|{after}, {after.replace('1', '2')}>>}}",
+        "{c = palette[#balls % 2 + 1]}", "")
+       for before, after in [("{1, 0}", "'#1'"), ("'#1'", "{1, 0}"), ("{1, 0}", "vec2(1, 0)")]},
+    "a field that gives way to another": BALLS % ("", "{<<size = 4|hue = 0.5>>}", ""),
     "a palette that grows": BALLS % ("local palette = {{1}, {<<2|3>>}<<|, {4}>>}", "{c = palette[2]}", ""),
     "a shared table that each now has for itself": BALLS % (
         "local shared = {}", "{x = 0, own = <<shared|{}>>}", "if app.frame > 5 then table.insert(b.own, 1) end"),
@@ -505,6 +515,34 @@ def test_mending_a_nan_keeps_its_kind_of_number_and_leaves_infinities_that_are_m
         speed, best, ball = 3.0, {}, {x = 1, v = 2}
         function update() <<speed, best.score, ball.x, ball.v = 0 / 0, 1 / 0, 0 / 0, 1 / 0|>> end""")
     assert session.eval("table.concat({speed, best.score, ball.x, ball.v}, ' ')") == "3.0 inf 1 2"
+
+
+def test_a_coroutine_that_turns_to_another_variable_starts_over(live):
+    session = run_edits(live, """
+        local a, b = 0, 0
+        local step = coroutine.wrap(function() for i = 1, 99 do <<a|b>> = i; coroutine.yield() end end)
+        function update() step(); both = a .. " " .. b end""")
+    assert session.eval("both") == "3 3"
+
+
+def test_values_of_the_moment_rewrite_no_field_and_are_named_in_a_new_one(live):
+    session = run_edits(live, """
+        local count = 0
+        all = {}
+        function update() count = count + 1; all[count] = {hp = count<<| * 10, born = app.time>>} end""")
+    assert session.eval("all[2].hp .. ' ' .. all[3].hp .. ' ' .. all[4].hp") == "2 3 40"
+    assert line_ends(session) == ["; older objects got today's value: born"]
+
+
+def test_two_fields_become_a_vector(live):
+    session = run_edits(live, """
+        all = {}
+        local function new(x, y) return {<<x = x, y = y|pos = vec2(x, y)>>} end
+        function update()
+          all[#all + 1] = new(10 * app.frame, 7)
+          for _, b in ipairs(all) do <<b.x = b.x + 1|b.pos = b.pos + vec2(1, 0)>> end
+        end""")
+    assert session.eval("all[1].pos == vec2(6, 7) and all[3].pos == vec2(24, 7)") == "true"
 
 
 def test_a_field_that_older_objects_cannot_get_is_explained(live):

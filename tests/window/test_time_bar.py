@@ -107,6 +107,18 @@ def test_the_lane_sets_and_clears_a_loop(windowed):
     wait_for(lambda: "loop" not in window.command("history"))
 
 
+def test_a_stroke_that_outlasts_a_turn_ends_the_loop(windowed):
+    window = paused_at(windowed, 40)
+    window.command("loop 5:25")
+    window.move_mouse(50, 100)
+    window.desktop.xdotool("mousedown", 1)
+    window.wait_until("input.down('mouse_left')")
+    window.command("resume")
+    wait_for_frame(window, 30, 1000)
+    assert "loop" not in window.command("history") and window.eval("events") == "+mouse_left5"
+    window.desktop.xdotool("mouseup", 1)
+
+
 def test_escape_cancels_a_replay_and_loses_nothing(windowed):
     window = paused_at(windowed, 100)
     window.eval("steps = 500")

@@ -100,10 +100,12 @@ static bool write_local(Writer *writer, int declaration, int depth) {
     return true;
   }
   const Member *member = member_holding(writer, declaration);
-  if (member) {
+  Span field = member ? word_last_name(&writer->words[member->word])
+                      : source->former_field(word->span, source->context);
+  if (field.start) {
     writer->initializer->reads_table = true;
     text_add(&writer->body, "_table.");
-    add_span(&writer->body, word_last_name(&writer->words[member->word]));
+    add_span(&writer->body, field);
     return true;
   }
   bool is_parameter = word->parent >= 0 && word_is(&writer->words[word->parent], "(");
@@ -120,6 +122,21 @@ static bool is_pure_call(const Word *word) {
           (string_starts_with(name, "math.") && !string_starts_with(name, "math.random")));
 }
 
+static bool is_momentary(const Writer *writer, const Word *word, int declaration) {
+  const Syntax *program = writer->source->program;
+  if (declaration < 0 && (word_is(word, "app.time") || word_is(word, "app.frame") ||
+                          string_starts_with(word->span.start, "input.")))
+    return true;
+  for (int at = syntax_uses(program, name_hash(word_last_name(word))).first_assignment; at >= 0;
+       at = writer->words[at].next_assignment) {
+    const Word *target = &writer->words[at];
+    if (target->function >= 0 && target->kind == WORD_PATH && !target->is_declaration &&
+        target->hash == word->hash && syntax_declaration(program, at, word_first_name(target)) == declaration)
+      return true;
+  }
+  return false;
+}
+
 static bool write_word(Writer *writer, int at, int start, int depth) {
   const Word *word = &writer->words[at];
   bool is_called = word_is(word + 1, "(") || word_is(word + 1, "{") || word[1].kind == WORD_STRING;
@@ -128,6 +145,8 @@ static bool write_word(Writer *writer, int at, int start, int depth) {
     writer->initializer->is_pure = false;
   Span name = word_first_name(word), own = writer->source->constructor->variable;
   int declaration = word->kind == WORD_PATH ? syntax_declaration(writer->source->program, at, name) : at;
+  if (word->kind == WORD_PATH && (declaration < 0 || writer->words[declaration].function < 0))
+    writer->initializer->is_momentary |= is_momentary(writer, word, declaration);
   if (word->kind == WORD_PATH && own.start && span_equals(name, own) && declaration < start) {
     writer->initializer->reads_table = true;
     text_add(&writer->body, "_table");

@@ -9,7 +9,8 @@ typedef struct {
   // file's locals of the same names.
   Text code;
   bool reads_table, reads_variables;
-  bool is_pure; // it calls nothing that could give another result each time
+  bool is_momentary; // it reads the clock, the input, or a variable that the running sketch sets
+  bool is_pure;      // it calls nothing that could give another result each time
 } Initializer;
 
 typedef struct {
@@ -19,6 +20,9 @@ typedef struct {
   bool (*is_captured)(const char *path, Span name, const void *context);
   // Whether the tables have a member already, so that it can stand for the argument that it was set to.
   bool (*is_present)(const Member *member, const void *context);
+  // The field that the tables were given a local of this name in, though the constructor no longer does so.
+  // It is all zeros where there is none.
+  Span (*former_field)(Span local, const void *context);
   const void *context;
 } InitializerSource;
 
