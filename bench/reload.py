@@ -163,7 +163,7 @@ def soak_text(version: int) -> str:
 
 def soak() -> Iterator[Result]:
     readings = []
-    with running(soak_text(0)) as sketch:
+    with running(soak_text(0), "--history", "8") as sketch:  # which is full by the first reading
         for version in range(1, 10_001):
             sketch.main.write_text(soak_text(version))
             sketch.command("step")

@@ -62,7 +62,11 @@ def recording(mode: str, rounds: int) -> Iterator[Result]:
 
 
 def submit() -> Iterator[Result]:
-    return recording("submit", 40)
+    """Both runs share one core, since two cores differ by more than is being measured."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    yield from recording("submit", 60)
+    os.sched_setaffinity(0, cores)
 
 
 def frame() -> Iterator[Result]:

@@ -195,6 +195,19 @@ size_t objects_copy_cost(void) {
   return bytes;
 }
 
+double objects_copy_seconds(void) {
+  // Memory that is written for the first time is slow.
+  static const double GPU_BYTES_A_SECOND = 8e9, CPU_BYTES_A_SECOND = 1.5e9;
+  double seconds = 0;
+  for (const Object *object = NULL; (object = objects_next(NULL, object));) {
+    const Saver *saver = object->type->saver;
+    if (!object->is_scratch && changes_often(object))
+      seconds +=
+          (double)saver->weigh(object) / (saver->copies_on_gpu ? GPU_BYTES_A_SECOND : CPU_BYTES_A_SECOND);
+  }
+  return seconds;
+}
+
 void objects_list_past(const Object *object, Past *past) {
   enum { ALL_OF_THE_NEWEST = 6 };
   const Entry key = {.version = &(Version){.object = (Object *)object}};

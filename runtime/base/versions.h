@@ -20,6 +20,7 @@ struct Saver {
   // These two may be NULL. The first follows `restore`, once every object has its contents.
   void (*refresh)(void *object);
   void (*mend)(void *object, const Past *past, Mending *mending);
+  bool copies_on_gpu;
 };
 
 // For `save`, which may then take the contents in place of copying them.
@@ -35,6 +36,8 @@ bool objects_have_copies(void);
 size_t objects_copies_bytes(void);
 // About what one more copy would come to hold.
 size_t objects_copy_cost(void);
+// Those bytes are copied later, or by the GPU, so their time is estimated from their number.
+double objects_copy_seconds(void);
 // Fills in the saved contents that an object has had on the way to the present, the newest first. Past the
 // first few it skips ever more of them, but it ends with the oldest.
 void objects_list_past(const Object *object, Past *past);

@@ -104,8 +104,9 @@ static void mend(void *object, const Past *past, Mending *mending) {
   free(numbers);
 }
 
-const ObjectType BUFFER_TYPE = {"buffer", destroy, NULL,
-                                &(const Saver){save, restore, discard, weigh, .mend = mend}};
+const ObjectType BUFFER_TYPE = {
+    "buffer", destroy, NULL,
+    &(const Saver){save, restore, discard, weigh, .mend = mend, .copies_on_gpu = true}};
 
 Buffer *buffer_new_stream(void) {
   Buffer *buffer = object_new(&BUFFER_TYPE, sizeof *buffer);

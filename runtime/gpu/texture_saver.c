@@ -164,4 +164,4 @@ static void mend(void *object, const Past *past, Mending *mending) {
   free(numbers);
 }
 
-const Saver TEXTURE_SAVER = {save, restore, discard, weigh, refresh, mend};
+const Saver TEXTURE_SAVER = {save, restore, discard, weigh, refresh, mend, .copies_on_gpu = true};

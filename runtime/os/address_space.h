@@ -9,3 +9,5 @@ void *address_space_reserve(size_t *size) __attribute__((returns_nonnull));
 // Gives back the memory behind a part of a range, whose contents are lost.
 void address_space_discard(void *start, size_t size);
 void address_space_release(void *start, size_t size);
+// Gives back the memory behind the gaps between malloc's blocks. It takes up to a few milliseconds.
+void address_space_trim(void);

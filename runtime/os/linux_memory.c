@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "os/address_space.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -30,3 +31,5 @@ void address_space_discard(void *start, size_t size) {
 }
 
 void address_space_release(void *start, size_t size) { munmap(start, size); }
+
+void address_space_trim(void) { malloc_trim(0); }

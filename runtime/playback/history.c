@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/root.h"
+#include "base/versions.h"
+#include "os/address_space.h"
 #include "os/clock.h"
 #include "playback/take.h"
 #include "playback/timeline.h"
@@ -17,8 +19,6 @@ static const double DENSE_GAP = 0.02; // seconds of work
 static const double RECENT = 60;      // seconds of sketch time
 // The frames between two checkpoints take at least this many times as long as one checkpoint does.
 static const double WORK_FOR_EACH = 30;
-// Objects are copied later, or by the GPU, so their time is estimated from their size.
-static const double COPIED_BYTES_A_SECOND = 8e9;
 
 typedef struct {
   int frame;
@@ -36,8 +36,9 @@ typedef struct {
 
 static struct {
   Branch branch, aside;
-  double work; // in seconds, since the last checkpoint or restore
-  double cost; // of the last checkpoint, in seconds
+  double work;    // in seconds, since the last checkpoint or restore
+  double cost;    // of the last checkpoint, in seconds
+  size_t thinned; // bytes, since memory was last given back
   bool has_warned;
 } history;
 
@@ -73,9 +74,7 @@ static Entry *entry_for(int frame) {
 }
 
 // The gap that suits an entry so many seconds away, against the gap at the present.
-static double spacing(double distance) {
-  return distance < RECENT ? 1 + distance / RECENT : 2 * pow(distance / RECENT, 2);
-}
+static double spacing(double distance) { return distance < RECENT ? 1 : 4 * pow(distance / RECENT, 2); }
 
 // How much the history would miss an entry. Without the first, a seek has to run from nothing.
 static double worth(const Branch *branch, size_t index) {
@@ -112,13 +111,20 @@ static bool thin(void) {
   return true;
 }
 
-// The other eighth is for the journal of what the sketch has read from outside.
-static size_t budget(void) { return app.options->history / 8 * 7; }
+// An eighth is for the journal of what the sketch has read, and another for the take and malloc's gaps.
+static size_t budget(void) { return app.options->history / 4 * 3; }
 
 static bool make_room(size_t bytes) {
   if (bytes > budget()) return false;
+  size_t before = checkpoints_bytes();
   while (checkpoints_bytes() + bytes > budget() || history.branch.entries.count >= MAX_CHECKPOINTS)
     if (!thin()) return false;
+  // Thinning leaves gaps that a software driver's aligned textures do not fit, and those would pile up.
+  history.thinned += before - checkpoints_bytes();
+  if (history.thinned > budget() / 2) {
+    history.thinned = 0;
+    address_space_trim();
+  }
   return true;
 }
 
@@ -151,13 +157,13 @@ static void add_checkpoint(Change follows) {
   }
   history.work = 0;
   size_t bytes = checkpoint_cost();
-  history.cost = (double)bytes / COPIED_BYTES_A_SECOND;
+  history.cost = objects_copy_seconds();
+  double start = clock_now();
   if (!make_room(bytes)) {
     if (!history.has_warned) report_too_large(bytes);
     history.has_warned = true;
     return;
   }
-  double start = clock_now();
   Entry entry = {now.number, now.time, checkpoint_take(), follows};
   history.cost += clock_now() - start;
   size_t index = count_to(now.number);

@@ -73,4 +73,4 @@ static void mend(void *object, const Past *past, Mending *mending) {
   }
 }
 
-const Saver SHADER_SAVER = {save, restore, discard, weigh, refresh, mend};
+const Saver SHADER_SAVER = {save, restore, discard, weigh, refresh, mend, .copies_on_gpu = false};
