@@ -197,7 +197,7 @@ size_t objects_copy_cost(void) {
 
 double objects_copy_seconds(void) {
   // Memory that is written for the first time is slow.
-  static const double GPU_BYTES_A_SECOND = 8e9, CPU_BYTES_A_SECOND = 1.5e9;
+  static const double GPU_BYTES_A_SECOND = 8e9, CPU_BYTES_A_SECOND = 1e9;
   double seconds = 0;
   for (const Object *object = NULL; (object = objects_next(NULL, object));) {
     const Saver *saver = object->type->saver;

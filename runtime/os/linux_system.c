@@ -50,7 +50,13 @@ static void ask_for_huge_pages(void *block) {
   madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
 }
 
-void program_tune_memory(void) { memory_on_large_block(ask_for_huge_pages); }
+// A software driver allocates and frees megabytes for each large draw, which malloc would otherwise give back
+// and fault in again in every frame.
+void program_tune_memory(void) {
+  memory_on_large_block(ask_for_huge_pages);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
 
 // It is measured from outside, because AddressSanitizer cannot run under a limit on address space.
 size_t port_resident_bytes(int process_id) {

@@ -37,7 +37,7 @@ typedef struct {
 static struct {
   Branch branch, aside;
   double work;    // in seconds, since the last checkpoint or restore
-  double cost;    // of the last checkpoint, in seconds
+  double cost;    // of a checkpoint lately, in seconds
   size_t thinned; // bytes, since memory was last given back
   bool has_warned;
 } history;
@@ -157,15 +157,15 @@ static void add_checkpoint(Change follows) {
   }
   history.work = 0;
   size_t bytes = checkpoint_cost();
-  history.cost = objects_copy_seconds();
-  double start = clock_now();
+  double start = clock_now() - objects_copy_seconds();
   if (!make_room(bytes)) {
     if (!history.has_warned) report_too_large(bytes);
     history.has_warned = true;
     return;
   }
   Entry entry = {now.number, now.time, checkpoint_take(), follows};
-  history.cost += clock_now() - start;
+  // One slow checkpoint would otherwise leave a long gap after it.
+  history.cost += (clock_now() - start - history.cost) / (history.cost > 0 ? 4 : 1);
   size_t index = count_to(now.number);
   ARRAY_PUSH(history.branch.entries, entry);
   Entry *place = &history.branch.entries.items[index];
