@@ -132,6 +132,17 @@ def reload_work() -> Iterator[Result]:
         yield Result("  growth from 10,000 to 100,000", f"{growth:.1f} times", "20 times", growth <= 20)
 
 
+def late_require() -> Iterator[Result]:
+    """The module is required by a frame. Work that copied the state would grow a hundredfold."""
+    times = []
+    for count in 1000, 100_000:
+        with running(f"all = {{}} for i = 1, {count} do all[i] = {{x = i}} end\n"
+                     "function update() if app.frame > 1 then require('m' .. app.frame) end end", modules=12) as sketch:
+            times.append(statistics.median(sketch.cpu_ms("step") for _ in range(11)))
+    yield Result("A late require: 100,000 tables, against 1,000", f"{times[1] / times[0]:.1f} times", "10 times",
+                 times[1] <= 10 * times[0])
+
+
 def alternated(first: Sketch, second: Sketch, command: str, rounds: int) -> list[tuple[float, float]]:
     """Takes turns, so that whatever else the machine is doing weighs on both."""
     return [(first.cpu_ms(command), second.cpu_ms(command)) for _ in range(rounds)]
@@ -188,7 +199,7 @@ def watchdog() -> Iterator[Result]:
 def main() -> int:
     missed = False
     print(f"{'Measure':48}{'Figure':20}Target")
-    for measure in saves_seen, reload_work, watching, soak, watchdog:
+    for measure in saves_seen, reload_work, late_require, watching, soak, watchdog:
         for result in measure():
             print(f"{result.measure:48}{result.figure:20}{result.target}{'' if result.met else '  MISSED'}", flush=True)
             missed |= not result.met
