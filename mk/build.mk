@@ -36,7 +36,7 @@ IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/te
   os/descriptor os/linux_system formats/model/obj_mesh
 IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) \
   $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
-FUZZED_PARTS := base/% os/% formats/% glsl/% dialects/% tuning/literal%
+FUZZED_PARTS := base/% os/% formats/% glsl/% dialects/% tuning/literal% window/input%
 FUZZED_OBJECTS := $(filter $(patsubst %,$(BUILD)/runtime/%,$(FUZZED_PARTS)),$(SOURCE_OBJECTS)) \
   $(GENERATED)/embedded.o $(STB_OBJECTS)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(FUZZ_SOURCES))

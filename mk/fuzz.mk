@@ -4,16 +4,14 @@ FUZZ_SECONDS ?= 10
 FUZZ_RUNS := $(FUZZ_SOURCES:tests/fuzz/%.c=fuzz/%)
 
 SEEDS_glsl := $(wildcard shaders/examples/*.frag shaders/builtin/*)
+SEEDS_glslviewer := $(wildcard shaders/examples/*.frag shaders/examples/*/*.frag)
 SEEDS_isf := tests/fuzz/seeds/isf.json
 SEEDS_literal := $(wildcard templates/*/*.* shaders/effects/*.fs)
+SEEDS_lua_edit := $(wildcard templates/*/*.lua tests/reload/cases/*/after.lua)
 SEEDS_obj := $(wildcard scripts/assets/lighthouse.*)
 SEEDS_shadertoy := tests/fuzz/seeds/shadertoy.json $(wildcard shaders/examples/*.glsl shaders/examples/*/*.glsl)
 SEEDS_take := $(wildcard tests/commands/takes/*.take) tests/fuzz/seeds/unchecked.take
 SEEDS_text := tests/fuzz/seeds/directions.txt
-SEEDS_viewer := $(wildcard shaders/examples/*.frag shaders/examples/*/*.frag)
-
-# A take names its keys.
-$(BUILD)/take: $(BUILD)/runtime/window/input.o
 
 .PHONY: fuzz-runs $(FUZZ_RUNS)
 fuzz-runs: $(FUZZ_RUNS)

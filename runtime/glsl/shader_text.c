@@ -67,7 +67,7 @@ char *shader_text_describe(const char *character) {
 }
 
 const char *shader_text_find_lookalike(const char *text, size_t length) {
-  for (const char *at = text; at < text + length && *at;) {
+  for (const char *at = text; (size_t)(at - text) < length && *at;) {
     Character character = character_at(at);
     Likeness likeness = utf8_likeness(character.point);
     if (!character.is_valid || likeness == LIKE_QUOTE || likeness == LIKE_DASH ||

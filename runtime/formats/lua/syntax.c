@@ -64,14 +64,15 @@ static bool starts_field(const char *at) {
 }
 
 // Stretches the lexeme over the rest of its word.
-static WordKind read_word(Lexeme *lexeme) {
+static WordKind read_word(Lexeme *lexeme, bool is_first) {
   static const char KEYWORDS[] =
       " and break do else elseif end false for function goto if in local nil not or "
       "repeat return then true until while ";
   Span *span = &lexeme->span;
   if (lexeme->kind == LEXEME_NUMBER) return WORD_NUMBER;
   if (lexeme->kind == LEXEME_STRING) return WORD_STRING;
-  if (lexeme->kind == LEXEME_SIGN && (span->end > span->start + 1 || !starts_field(span->start))) {
+  if (lexeme->kind == LEXEME_SIGN &&
+      (is_first || span->end > span->start + 1 || !starts_field(span->start))) {
     span->end += strchr("<>~", *span->start) && *span->end == '=';
     return WORD_SIGN;
   }
@@ -91,7 +92,7 @@ static void read_words(Syntax *program, const char *text) {
   int line = 1;
   add_word(program, WORD_EDGE, (Span){text, text}, line);
   for (Lexeme lexeme = lexer_first(text); lexeme.kind != LEXEME_END; lexeme = lexer_next(lexeme)) {
-    WordKind kind = read_word(&lexeme);
+    WordKind kind = read_word(&lexeme, lexeme.span.start == text);
     for (; text < lexeme.span.start; text++) line += *text == '\n';
     add_word(program, kind, lexeme.span, line);
   }
