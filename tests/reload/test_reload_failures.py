@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from harness import PATIENCE, near, png, run, write
+from harness import PATIENCE, near, png, run, wait_until_busy, write
 
 COUNTER = "count = 0\nfunction update() count = count + {} end\n"
 
@@ -311,6 +311,7 @@ def test_what_cannot_be_interrupted_still_ends_on_a_signal(live):
     session.process.stdin.flush()
     while "stuck" not in session.log:
         assert session.process.poll() is None
+    wait_until_busy(session.process)
     session.process.send_signal(signal.SIGTERM)
     assert session.process.wait(PATIENCE) == 1 and "cannot be interrupted" in session.log
     session.process.stdin.close()

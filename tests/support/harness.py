@@ -7,6 +7,7 @@ import os
 import select
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy
@@ -82,6 +83,16 @@ def png(pixels):
 
 def near(pixel, expected, tolerance=2):
     return all(abs(channel - wanted) <= tolerance for channel, wanted in zip(pixel, expected))
+
+
+def wait_until_busy(process):
+    """Returns once its main thread has run for five more ticks, which takes it well past a print."""
+    def ticks():
+        assert process.poll() is None
+        return int(Path(f"/proc/{process.pid}/task/{process.pid}/stat").read_text().rpartition(")")[2].split()[11])
+    start = ticks()
+    while ticks() < start + 5:
+        time.sleep(0.01)
 
 
 class Session:

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from desktop import Desktop, desktop, wait_for, windowed
-from harness import LUSTER, PATIENCE, near, write
+from harness import LUSTER, PATIENCE, near, wait_until_busy, write
 from videos import BLUE, GOLD, GREEN, LIVE_SCENE, OLD, decode, partial_files, probe, recording, saved_clip
 
 __all__ = ["desktop", "windowed"]
@@ -118,6 +118,7 @@ def test_an_interruption_of_an_endless_frame_saves_the_clip(desktop, tmp_path):
     with recording_with_no_control(desktop, tmp_path, endless) as (process, _):
         write(tmp_path, {"block": ""})
         assert process.stdout.readline() == b"stuck\n"
+        wait_until_busy(process)
         process.terminate()
         assert process.wait(PATIENCE) == 1
     assert_clip_was_kept(tmp_path)
