@@ -1,7 +1,6 @@
 #include "tuning/parameters.h"
 
 #include "base/hash.h"
-#include "base/log.h"
 #include "base/map.h"
 #include "base/object.h"
 #include "base/path.h"
@@ -34,14 +33,14 @@ static struct {
 
 static bool is_scripts(const Parameter *parameter) { return parameter->declared.syntax == SYNTAX_LUA; }
 
-static bool same_numbers(const double *a, const double *b, int count) {
+bool parameter_values_equal(const double *a, const double *b, int count) {
   for (int i = 0; i < count; i++)
     if (a[i] != b[i]) return false;
   return true;
 }
 
 bool parameter_is_changed(const Parameter *parameter) {
-  return !same_numbers(parameter->value, parameter->declared.defaults, parameter->declared.count);
+  return !parameter_values_equal(parameter->value, parameter->declared.defaults, parameter->declared.count);
 }
 
 bool parameter_is_overridden(const Parameter *parameter) {
@@ -98,7 +97,7 @@ static void take_value(Parameter *parameter, const double value[4], bool is_tune
 
 static void tune(Parameter *parameter, const double value[4], bool is_tuned) {
   Tuning needed = parameter->read_by_top_level ? TUNED_TOP_LEVEL : TUNED_FRAME;
-  if (needed > registry.tuning && !same_numbers(parameter->value, value, parameter->declared.count))
+  if (needed > registry.tuning && !parameter_values_equal(parameter->value, value, parameter->declared.count))
     registry.tuning = needed;
   take_value(parameter, value, is_tuned);
   if (parameter->on_change) parameter->on_change(parameter);
@@ -116,7 +115,8 @@ void parameter_reset(Parameter *parameter) {
 
 void parameter_follow(Parameter *parameter, const double value[4], bool is_tuned) {
   if (parameter->is_edited) return;
-  if (is_tuned != parameter->is_tuned || !same_numbers(parameter->value, value, parameter->declared.count))
+  if (is_tuned != parameter->is_tuned ||
+      !parameter_values_equal(parameter->value, value, parameter->declared.count))
     tune(parameter, value, is_tuned);
 }
 
@@ -137,82 +137,6 @@ const Parameters *parameters_of_shaders(void) { return &registry.of_shaders; }
 void parameter_note_saved(Parameter *parameter) {
   if (is_scripts(parameter)) memcpy(parameter->declared.defaults, parameter->value, sizeof parameter->value);
   automation_note_saved(parameter);
-}
-
-// A built-in effect's everyday names must not catch what is meant for the sketch's own.
-char *parameter_setting_name(const EffectParameter *declared) {
-  if (declared->syntax != SYNTAX_BUILT_IN) return string_copy(declared->name);
-  const char *effect = path_name(declared->file);
-  return string_format("%.*s.%s", (int)strcspn(effect, "."), effect, declared->name);
-}
-
-const Setting *parameter_setting(const EffectParameter *declared) {
-  char *name = parameter_setting_name(declared);
-  const Setting *setting = settings_find(name);
-  free(name);
-  return setting;
-}
-
-bool parameters_assign(const char *assignment, Error *error) {
-  if (!strchr(assignment, '=')) return error_set(error, "expected NAME=VALUE, got '%.80s'", assignment);
-  Setting setting = setting_parse(assignment);
-  Parameters list = parameters_list();
-  bool found = false, good = true;
-  ARRAY_EACH (parameter, list) {
-    char *name = parameter_setting_name(&(*parameter)->declared);
-    bool is_named = strcmp(name, setting.name) == 0;
-    free(name);
-    if (!good || !is_named) continue;
-    double value[4] = {0};
-    found = true;
-    good = setting_read(&setting, &(*parameter)->declared, value, error);
-    if (good) parameter_set(*parameter, value);
-  }
-  if (!found) error_set(error, "there is no parameter '%.200s'", setting.name);
-  ARRAY_FREE(list);
-  free(setting.name);
-  return found && good;
-}
-
-// Gives its last value by hand, which after a seek lies ahead. One that --set gave is still on the command
-// line.
-static bool is_unsaved(const Parameter *parameter, double value[4]) {
-  const EffectParameter *declared = &parameter->declared;
-  if (declared->is_event || !automation_last_value(parameter, value) ||
-      same_numbers(value, declared->defaults, declared->count))
-    return false;
-  const Setting *setting = parameter_setting(declared);
-  double given[4] = {0};
-  Error ignored;
-  return !setting || !setting_read(setting, declared, given, &ignored) ||
-         !same_numbers(value, given, declared->count);
-}
-
-bool parameters_any_unsaved(void) {
-  Parameters list = parameters_list();
-  bool found = false;
-  double value[4];
-  ARRAY_EACH (each, list) found |= is_unsaved(*each, value);
-  ARRAY_FREE(list);
-  return found;
-}
-
-void parameters_report_unsaved(void) {
-  Parameters list = parameters_list();
-  ARRAY_EACH (each, list) {
-    const EffectParameter *declared = &(*each)->declared;
-    double last[4];
-    if (!is_unsaved(*each, last)) continue;
-    Text value = {0};
-    for (int i = 0; i < declared->count && !declared->has_text_items; i++)
-      text_addf(&value, "%s%g", i ? "," : "", last[i]);
-    char *name = parameter_setting_name(declared);
-    log_info("tuned but not saved to source: %s=%s", name,
-             declared->has_text_items ? declared->labels.items[(size_t)last[0]] : value.chars);
-    free(name);
-    free(value.chars);
-  }
-  ARRAY_FREE(list);
 }
 
 Tuning parameters_take_tuning(void) {
@@ -296,7 +220,7 @@ static bool is_namesake(const Parameter *parameter, const char *name, const char
 
 static bool same_default(const EffectParameter *a, const EffectParameter *b) {
   return a->count == b->count && a->is_whole == b->is_whole &&
-         same_numbers(a->defaults, b->defaults, a->count);
+         parameter_values_equal(a->defaults, b->defaults, a->count);
 }
 
 // A declaration with another default is another parameter, so the last good shader keeps its own.
@@ -380,7 +304,8 @@ static bool keeps_value(Parameter *parameter, const EffectParameter *fresh) {
   bool is_menu = old->control == CONTROL_MENU;
   if (is_menu && !translate(old, fresh, parameter->value)) return false;
   if (parameter_is_current(parameter)) return true; // the default is computed, and has moved by itself
-  return (!is_menu || translate(old, fresh, start)) && same_numbers(start, fresh->defaults, old->count);
+  return (!is_menu || translate(old, fresh, start)) &&
+         parameter_values_equal(start, fresh->defaults, old->count);
 }
 
 Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
@@ -561,7 +486,7 @@ static void restore_shader_parameter(Parameter *parameter, const Parameters *sav
   parameter->is_edited = false;
   parameter->is_listed = was && was->is_listed;
   if (!was) return;
-  bool moves = !same_numbers(parameter->value, was->value, was->declared.count);
+  bool moves = !parameter_values_equal(parameter->value, was->value, was->declared.count);
   take_value(parameter, was->value, was->is_tuned);
   parameter->read_by_top_level = was->read_by_top_level;
   parameter->run = was->run;

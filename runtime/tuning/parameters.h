@@ -36,6 +36,7 @@ bool parameter_is_overridden(const Parameter *parameter);
 // Which of a menu's items has this value, or -1.
 int parameter_item(const EffectParameter *declared, double value);
 
+bool parameter_values_equal(const double *a, const double *b, int count);
 void parameter_set(Parameter *parameter, const double value[4]);
 void parameter_reset(Parameter *parameter);
 // For the automation: gives it a value that is no news.

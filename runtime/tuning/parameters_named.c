@@ -1,0 +1,82 @@
+// Parameters as the command line and the control protocol name them: NAME=VALUE.
+#include "base/log.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "tuning/automation.h"
+#include "tuning/parameters.h"
+
+// A built-in effect's everyday names must not catch what is meant for the sketch's own.
+char *parameter_setting_name(const EffectParameter *declared) {
+  if (declared->syntax != SYNTAX_BUILT_IN) return string_copy(declared->name);
+  const char *effect = path_name(declared->file);
+  return string_format("%.*s.%s", (int)strcspn(effect, "."), effect, declared->name);
+}
+
+const Setting *parameter_setting(const EffectParameter *declared) {
+  char *name = parameter_setting_name(declared);
+  const Setting *setting = settings_find(name);
+  free(name);
+  return setting;
+}
+
+bool parameters_assign(const char *assignment, Error *error) {
+  if (!strchr(assignment, '=')) return error_set(error, "expected NAME=VALUE, got '%.80s'", assignment);
+  Setting setting = setting_parse(assignment);
+  Parameters list = parameters_list();
+  bool found = false, good = true;
+  ARRAY_EACH (parameter, list) {
+    char *name = parameter_setting_name(&(*parameter)->declared);
+    bool is_named = strcmp(name, setting.name) == 0;
+    free(name);
+    if (!good || !is_named) continue;
+    double value[4] = {0};
+    found = true;
+    good = setting_read(&setting, &(*parameter)->declared, value, error);
+    if (good) parameter_set(*parameter, value);
+  }
+  if (!found) error_set(error, "there is no parameter '%.200s'", setting.name);
+  ARRAY_FREE(list);
+  free(setting.name);
+  return found && good;
+}
+
+// Gives its last value by hand, which after a seek lies ahead. One that --set gave is still on the command
+// line.
+static bool is_unsaved(const Parameter *parameter, double value[4]) {
+  const EffectParameter *declared = &parameter->declared;
+  if (declared->is_event || !automation_last_value(parameter, value) ||
+      parameter_values_equal(value, declared->defaults, declared->count))
+    return false;
+  const Setting *setting = parameter_setting(declared);
+  double given[4] = {0};
+  Error ignored;
+  return !setting || !setting_read(setting, declared, given, &ignored) ||
+         !parameter_values_equal(value, given, declared->count);
+}
+
+bool parameters_any_unsaved(void) {
+  Parameters list = parameters_list();
+  bool found = false;
+  double value[4];
+  ARRAY_EACH (each, list) found |= is_unsaved(*each, value);
+  ARRAY_FREE(list);
+  return found;
+}
+
+void parameters_report_unsaved(void) {
+  Parameters list = parameters_list();
+  ARRAY_EACH (each, list) {
+    const EffectParameter *declared = &(*each)->declared;
+    double last[4];
+    if (!is_unsaved(*each, last)) continue;
+    Text value = {0};
+    for (int i = 0; i < declared->count && !declared->has_text_items; i++)
+      text_addf(&value, "%s%g", i ? "," : "", last[i]);
+    char *name = parameter_setting_name(declared);
+    log_info("tuned but not saved to source: %s=%s", name,
+             declared->has_text_items ? declared->labels.items[(size_t)last[0]] : value.chars);
+    free(name);
+    free(value.chars);
+  }
+  ARRAY_FREE(list);
+}
