@@ -2,7 +2,7 @@
 
 import zlib
 
-ONE_IN = 6
+ONE_IN = 14
 
 
 def mark_quick(items):

@@ -72,9 +72,10 @@ def edge_of_light(picture):
 
 
 def shoot_parameters(window, inspector):
-    inspector.click("Time", 0.42)
+    while window.status("frame") < 260:
+        window.step(10)
+    window.command("seek 250")
     inspector.find("Play")
-    window.step()
     inspector.click("glow", 0.55, index=1)
     return shot(window)
 
