@@ -56,7 +56,8 @@ static int compare_members(const void *left, const void *right) {
 static Span find_class(const Syntax *program, int anchor) {
   const Word *words = program->words.items, *word = &words[anchor];
   bool fills_self = word_is(word, "function");
-  if (word_is(word, "{") && anchor > 2 && word_is(word - 2, "setmetatable")) {
+  if (word_is(word, "{") && anchor > 2 && word_is(word - 2, "setmetatable") &&
+      words[word->closer + 1].kind != WORD_EDGE) {
     const Word *class = &words[word->closer + 2];
     if (class->kind == WORD_PATH && word_count_names(class) == 1 && !word_is(class, "self"))
       return class->span;

@@ -178,7 +178,7 @@ static void find_declarations(Syntax *program, int at, int last) {
 
 static void assign(Syntax *program, int target, int value) {
   Word *word = &program->words.items[target];
-  if (!word_has_names(word)) return;
+  if (!word_has_names(word) || word->is_assigned) return; // a second entry would make the chain a ring
   NameUses *uses = uses_to_change(program, name_hash(word_last_name(word)));
   word->is_assigned = true;
   word->value = value;
