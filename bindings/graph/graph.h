@@ -167,3 +167,7 @@ static inline bool list_holds(List list, const Field *field) {
 // A thread's field has the key level * THREAD_SLOTS + n for local n, where 0 is the frame's function. A
 // loop's hidden state has the negative of that.
 enum { THREAD_SLOTS = 1024 };
+
+static inline bool thread_field_is_function(const Field *field) {
+  return (lua_Integer)field->key.bits % THREAD_SLOTS == 0;
+}

@@ -10,5 +10,5 @@ int io_formats_read(lua_State *L, Stream *stream, int first);
 int io_push_result(lua_State *L, int64_t result, const char *path);
 // The same for a command's code.
 int io_push_exit(lua_State *L, int64_t code);
-// As arg_path, but with the error that Lua's own functions give for a value that is no string.
+// As arg_path, except that a number stands for its digits, as anywhere in Lua's own libraries.
 const char *arg_file_name(lua_State *L, int index);

@@ -80,7 +80,6 @@ static unsigned arg_mode(lua_State *L) {
   return access;
 }
 
-// A number stands for its digits, as anywhere in Lua's own libraries.
 static int l_open(lua_State *L) {
   const char *path = arg_file_name(L, 1);
   int64_t result = push_file(L, path, arg_mode(L));

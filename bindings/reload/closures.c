@@ -187,7 +187,7 @@ static bool keeps_its_code(const Exchange *exchange, Value function) {
 static void name_suspended_calls(Renewer *renewer, int thread) {
   const Graph *graph = renewer->merge->exchange.graph;
   EACH_FIELD (field, graph, thread)
-    if ((lua_Integer)field->key.bits % THREAD_SLOTS == 0 && field->value.form == IS_OBJECT &&
+    if (thread_field_is_function(field) && field->value.form == IS_OBJECT &&
         graph->nodes.items[field->value.node].kind == NODE_FUNCTION &&
         !keeps_its_code(&renewer->merge->exchange, field->value))
       name_old_code(renewer, renewal_of(renewer, field->value.node));

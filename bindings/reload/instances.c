@@ -343,12 +343,10 @@ static void make_change(lua_State *L, const Refit *refit, size_t index) {
   bool complete = true;
   for (size_t n = 0; n < change->instances->count; n++) complete &= change_instance(L, refit, change, n);
   bool is_replacement = change->fresh && !change->old && renames_to(&refit->edit->names, change->fresh->name);
-  if (!complete || initializer.is_momentary || is_replacement)
-    names_add_text(refit->merge->names,
-                   !complete                  ? LEFT_LACKING
-                   : initializer.is_momentary ? ESTIMATED
-                                              : STARTED_OVER,
-                   string_slice(name.start, (size_t)(name.end - name.start)));
+  if (complete && !initializer.is_momentary && !is_replacement) return;
+  Outcome outcome = initializer.is_momentary ? ESTIMATED : STARTED_OVER;
+  names_add_text(refit->merge->names, complete ? outcome : LEFT_LACKING,
+                 string_slice(name.start, (size_t)(name.end - name.start)));
 }
 
 static int make_changes(lua_State *L) {

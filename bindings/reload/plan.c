@@ -41,7 +41,7 @@ static bool differs(const Plan *plan, int fresh) {
   for (int i = 0; i < list.count; i++)
     if (!same_value(old_list.items[i].key, list.items[i].key) ||
         !match_agrees(match, old_list.items[i].value, list.items[i].value) ||
-        (after->kind == NODE_THREAD && (lua_Integer)list.items[i].key.bits % THREAD_SLOTS == 0 &&
+        (after->kind == NODE_THREAD && thread_field_is_function(&list.items[i]) &&
          captures_others(match, old_list.items[i].value, list.items[i].value)))
       return true;
   return false;

@@ -187,10 +187,14 @@ bool objects_have_copies(void) { return versions.newest != NULL; }
 
 size_t objects_copies_bytes(void) { return versions.bytes; }
 
+static bool is_likely_to_be_copied(const Object *object) {
+  return !object->is_scratch && changes_often(object);
+}
+
 size_t objects_copy_cost(void) {
   size_t bytes = objects_alive() * sizeof(Entry);
   for (const Object *object = NULL; (object = objects_next(NULL, object));)
-    if (!object->is_scratch && changes_often(object))
+    if (is_likely_to_be_copied(object))
       bytes += sizeof(Version) + object->size + object->type->saver->weigh(object);
   return bytes;
 }
@@ -201,7 +205,7 @@ double objects_copy_seconds(void) {
   double seconds = 0;
   for (const Object *object = NULL; (object = objects_next(NULL, object));) {
     const Saver *saver = object->type->saver;
-    if (!object->is_scratch && changes_often(object))
+    if (is_likely_to_be_copied(object))
       seconds +=
           (double)saver->weigh(object) / (saver->copies_on_gpu ? GPU_BYTES_A_SECOND : CPU_BYTES_A_SECOND);
   }

@@ -282,13 +282,12 @@ static bool can_go_on(void) { return !loop.stopped && !ends_turn() && !app_shoul
 
 // The next turn would cut a stroke short, and play the recording in its place.
 static void end_turn(bool was_live) {
-  for (int button = 0; was_live && button < INPUT_MAX_BUTTONS; button++) {
-    if (!playback.input.down[button] || !app_has_window()) continue;
+  if (was_live && app_has_window() && memchr(playback.input.down, true, sizeof playback.input.down)) {
     playback_end_loop();
     overlay_notify("The loop has ended, since you were still holding a button or key.");
-    return;
+  } else {
+    seek_begin(playback.loop.first);
   }
-  seek_begin(playback.loop.first);
 }
 
 static void run_frame(void) {

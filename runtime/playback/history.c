@@ -157,15 +157,16 @@ static void add_checkpoint(Change follows) {
   }
   history.work = 0;
   size_t bytes = checkpoint_cost();
-  double start = clock_now() - objects_copy_seconds();
+  double deferred = objects_copy_seconds(), start = clock_now();
   if (!make_room(bytes)) {
     if (!history.has_warned) report_too_large(bytes);
     history.has_warned = true;
     return;
   }
   Entry entry = {now.number, now.time, checkpoint_take(), follows};
+  double cost = clock_now() - start + deferred;
   // One slow checkpoint would otherwise leave a long gap after it.
-  history.cost += (clock_now() - start - history.cost) / (history.cost > 0 ? 4 : 1);
+  history.cost += (cost - history.cost) / (history.cost > 0 ? 4 : 1);
   size_t index = count_to(now.number);
   ARRAY_PUSH(history.branch.entries, entry);
   Entry *place = &history.branch.entries.items[index];
