@@ -4,32 +4,23 @@ local style = require("lib.style")
 local sunlit = gfx.load_shader("../shaders/examples/sunlit.frag")
 local shadow_map = gfx.new_canvas(1024, 1024, { format = "r8" })
 
-local function place(color, position, size, solid, ...)
-  gfx.push()
-  gfx.color(color)
-  gfx.translate(position)
-  gfx.scale(size)
-  solid(...)
-  gfx.pop()
-end
-
 local function draw_scene()
   gfx.push()
   gfx.rotate(app.time * 0.15, 0, 1, 0)
-  place(style.paper, vec3(0, -0.15, 0), 1, gfx.cylinder, 4.7, 0.3)
+  style.place(style.paper, vec3(0, -0.15, 0), 1, gfx.cylinder, 4.7, 0.3)
   for i = 0, 23 do
     local turn = i / 24 * 2 * math.pi
     local height = 1.3 + 0.7 * math.sin(2 * turn + app.time * 0.8)
     gfx.push()
     gfx.rotate(turn, 0, 1, 0)
-    place(style.ramp(math.abs(i / 12 - 1)), vec3(3.2, height / 2, 0), vec3(0.45, height, 0.24), gfx.cube)
+    style.place(style.ramp(math.abs(i / 12 - 1)), vec3(3.2, height / 2, 0), vec3(0.45, height, 0.24), gfx.cube)
     gfx.pop()
   end
   gfx.translate(0, 1.75, 0)
-  place(style.amber, vec3(0), 1, gfx.sphere, 0.6)
+  style.place(style.amber, vec3(0), 1, gfx.sphere, 0.6)
   for ring, color in ipairs { style.coral, style.paper } do
     gfx.rotate(0.9 + app.time * 0.5, ring - 1, 0, 2 - ring)
-    place(color, vec3(0), 1, gfx.torus, 1.9 - 0.45 * ring, 0.11)
+    style.place(color, vec3(0), 1, gfx.torus, 1.9 - 0.45 * ring, 0.11)
   end
   gfx.pop()
 end

@@ -27,9 +27,37 @@ app = {}
 ---@field samples? number # The number of MSAA samples, up to the driver's limit; 0 and 1 turn multisampling off. From 0 to 64.
 ---@field clear? boolean # `false` starts each frame from the previous picture, which is kept in 16 bits so that trails fade out.
 
----The mouse and the keyboard, as they were at the start of the frame.
+---The mouse, the keyboard and game controllers, as they were at the start of the frame.
 ---@class luster.input
 input = {}
+
+---A stick runs from -1 to 1, with y down, and is 0 within a tenth of its middle. A trigger runs from 0 to 1.
+---@alias luster.GamepadAxis
+---| "left_x"
+---| "left_y"
+---| "right_x"
+---| "right_y"
+---| "left_trigger"
+---| "right_trigger"
+
+---As on an Xbox controller. `connected` is held while it is plugged in.
+---@alias luster.GamepadButton
+---| "a"
+---| "b"
+---| "x"
+---| "y"
+---| "left_bumper"
+---| "right_bumper"
+---| "back"
+---| "start"
+---| "guide"
+---| "left_thumb"
+---| "right_thumb"
+---| "up"
+---| "right"
+---| "down"
+---| "left"
+---| "connected"
 
 ---A mouse button or a key. A letter is the key that types it in the current layout. Once a sketch has asked about `"escape"`, Esc goes to it and does not quit.
 ---@alias luster.Key
@@ -129,9 +157,11 @@ param = {}
 ---@field gpu_bytes integer # GPU memory held by textures, canvases and meshes, the screen included.
 ---@field objects integer # Live objects in the runtime, Luster's own included.
 
----`compute` means OpenGL 4.3 or later.
+---Kinds of shader. They need OpenGL 4.3, 3.3 and 4.0.
 ---@alias luster.Feature
 ---| "compute"
+---| "geometry"
+---| "tessellation"
 
 ---A typeface, which serves every size.
 ---@class luster.Font
@@ -239,6 +269,33 @@ local Font = {}
 ---For `gfx.depth`.
 ---@class (exact) luster.DepthOptions
 ---@field write? boolean # `false` tests depth but leaves it as it was, for translucent things. Default: `true`.
+---@field offset? number|number[] # A polygon offset, `{factor, units}` or one number for both. -1 lifts a decal off its surface. Default: `0`.
+
+---OpenGL's stencil state.
+---@class (exact) luster.StencilOptions
+---@field test? luster.DepthTest # How `value` must compare with what is stored, as in `value < stored`. Default: `"always"`.
+---@field value? number # The reference for the test, and what `replace` writes. From 0 to 255. Default: `0`.
+---@field mask? number # The bits that the test compares. From 0 to 255. Default: `255`.
+---@field write_mask? number # The bits that the operations may change. From 0 to 255. Default: `255`.
+---@field pass? luster.StencilOperation # Where a fragment passes both the stencil and the depth test. Default: `"keep"`.
+---@field fail? luster.StencilOperation # Where it fails the stencil test. Default: `"keep"`.
+---@field depth_fail? luster.StencilOperation # Where it fails only the depth test. Default: `"keep"`.
+---@field back_pass? luster.StencilOperation # For back faces; as `pass` unless given.
+---@field back_fail? luster.StencilOperation # For back faces; as `fail` unless given.
+---@field back_depth_fail? luster.StencilOperation # For back faces; as `depth_fail` unless given.
+
+---The operations of `glStencilOp`. `incr` and `decr` stop at 255 and 0, and may be spelt in full.
+---@alias luster.StencilOperation
+---| "keep"
+---| "zero"
+---| "replace"
+---| "invert"
+---| "incr"
+---| "decr"
+---| "incr_wrap"
+---| "decr_wrap"
+---| "increment"
+---| "decrement"
 
 ---A front face has anticlockwise winding.
 ---@alias luster.Face
@@ -322,9 +379,20 @@ local Texture = {}
 ---@field samples? number # The number of MSAA samples, up to the driver's limit. From 0 to 64. Default: `1`.
 ---@field scale? number # Multiplies the size, whether given or the window's. From 0.0001 to 16. Default: `1`.
 
----Every channel of every pixel, top row first, with straight alpha. A list may be flat or have an item for each pixel, and
----1 in it is full intensity. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it
----may hold 32-bit floats.
+---For `gfx.new_volume`.
+---@class (exact) luster.VolumeOptions
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is sampled outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Generates mipmaps and keeps them up to date, for smooth minification. Default: `false`.
+---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
+---@field format? luster.Format # The channels and their precision. Default: `"rgba8"`.
+---@field pixels? luster.Pixels # The initial contents.
+---@field array? boolean # Makes a `sampler2DArray`, which is not filtered between its layers. Default: `false`.
+---@field cube? boolean # Makes a `samplerCube` of six square layers: +x, -x, +y, -y, +z and -z. Default: `false`.
+
+---Every channel of every pixel, top row first and layer by layer, with straight alpha. A list may be flat or have an item
+---for each pixel, and 1 in it is full intensity. A string holds the format's own bytes, as from `string.pack`; for a
+---16-bit float format it may hold 32-bit floats.
 ---@alias luster.Pixels number[]|number[][]|luster.Vector[]|string
 
 ---Bilinear or nearest-neighbour filtering.
@@ -373,14 +441,17 @@ local Texture = {}
 ---@class luster.Shader
 local Shader = {}
 
----At least one stage is needed.
+---Each stage's text, or for `gfx.load_shader` its path. At least one is needed.
 ---@class (exact) luster.ShaderSources
----@field vertex? string # The vertex stage's text.
----@field fragment? string # The fragment stage's text.
----@field compute? string # A compute shader's text, which stands alone and needs OpenGL 4.3.
+---@field vertex? string # The vertex stage.
+---@field tess_control? string # The tessellation control stage, which needs the next.
+---@field tess_evaluation? string # The tessellation evaluation stage, which needs OpenGL 4.0.
+---@field geometry? string # The geometry stage.
+---@field fragment? string # The fragment stage.
+---@field compute? string # A compute shader, which stands alone and needs OpenGL 4.3.
 
----A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers.
----Luster assigns texture units for you.
+---A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers;
+---or it is a struct, with its members' names as keys. Luster assigns texture units for you.
 ---@alias luster.Uniform number|boolean|string|luster.Vector|mat4|luster.Texture|luster.Buffer|table
 
 ---Values by the names of their uniforms.
@@ -421,6 +492,7 @@ local Model = {}
 ---For `gfx.new_mesh`.
 ---@class (exact) luster.MeshOptions
 ---@field mode? luster.DrawMode # The primitive type. Default: `"triangles"`.
+---@field patch? number # The vertices in each patch, with `mode = "patches"`. From 1 to 32. Default: `3`.
 ---@field indices? integer[]|integer[][] # The index buffer, counting from 1. An index out of range is an error.
 ---@field instanced? string[] # The attributes that have an item for each instance, and not for each vertex.
 
@@ -433,6 +505,11 @@ local Model = {}
 ---| "line_strip"
 ---| "line_loop"
 ---| "points"
+---| "triangles_adjacency"
+---| "triangle_strip_adjacency"
+---| "lines_adjacency"
+---| "line_strip_adjacency"
+---| "patches"
 
 ---An emitter and its particles.
 ---@class luster.Particles
@@ -572,10 +649,21 @@ function app.restart() end
 ---@return number y
 function input.mouse() end
 
----Returns how far the pointer moved in this frame with a button held.
+---Returns how far the pointer moved in this frame with a button held, or while it was captured.
 ---@return number dx
 ---@return number dy
 function input.drag() end
+
+---Hides the pointer and lets it move without end, for mouse look: read `input.drag`. It holds until it is turned off. Esc
+---frees the pointer until the next click. It is also free while the inspector is open, and while the sketch is paused,
+---stopped by an error or playing a recording.
+---@param on boolean
+function input.capture(on) end
+
+---Returns what was typed since the last frame, as UTF-8, with the keyboard's layout and key repeat. Enter and Backspace
+---are keys, not text. A frame gets at most 63 bytes, and the next gets the rest.
+---@return string text
+function input.text() end
 
 ---Returns how far the wheel turned in this frame.
 ---@return number dx
@@ -596,6 +684,20 @@ function input.pressed(key) end
 ---@param key luster.Key
 ---@return boolean happened
 function input.released(key) end
+
+---Returns an axis's position, or whether a button is held. A controller keeps its number while it is plugged in, and one
+---that is absent gives 0 and `false`. Luster starts to look for controllers after the first call, and knows those that
+---GLFW has a mapping for.
+---@param control luster.GamepadAxis|luster.GamepadButton
+---@param number? number # From 1 to 4. Default: `1`.
+---@return number|boolean state
+function input.gamepad(control, number) end
+
+---Returns whether the button went down since the last frame.
+---@param button luster.GamepadButton
+---@param number? number # From 1 to 4. Default: `1`.
+---@return boolean happened
+function input.gamepad_pressed(button, number) end
 
 ---Returns a number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves
 ---in steps from `min`, and gives integers if `min` and `step` are both whole.
@@ -643,19 +745,26 @@ function param.choice(name, list, default) end
 ---@return number item
 function param.choice(name, list, default) end
 
----Fills the current render target, within the scissor rectangle, and clears its depth buffer. With no colour the screen
----turns black, and a canvas (or the screen under `--transparent`) turns transparent.
+---Fills the current render target, within the scissor rectangle and the colour mask, and clears its depth and stencil.
+---With no colour the screen turns black, and a canvas (or the screen under `--transparent`) turns transparent.
 ---@param color? luster.Color
 ---@param alpha? number # Default: `1`.
 function gfx.clear(color, alpha) end
 
----Fills the current render target, within the scissor rectangle, and clears its depth buffer. With no colour the screen
----turns black, and a canvas (or the screen under `--transparent`) turns transparent.
+---Fills the current render target, within the scissor rectangle and the colour mask, and clears its depth and stencil.
+---With no colour the screen turns black, and a canvas (or the screen under `--transparent`) turns transparent.
 ---@param r number
 ---@param g number
 ---@param b number
 ---@param a? number # Default: `1`.
 function gfx.clear(r, g, b, a) end
+
+---Each clears just that buffer of the current render target, within the scissor rectangle.
+function gfx.clear_depth() end
+
+---Each clears just that buffer of the current render target, within the scissor rectangle.
+---@param value? number # From 0 to 255. Default: `0`.
+function gfx.clear_stencil(value) end
 
 ---Draws a point as wide as `gfx.point_size`.
 ---@param x number
@@ -870,6 +979,22 @@ function gfx.blend(options) end
 ---@param options? luster.DepthOptions
 function gfx.depth(test, options) end
 
+---Sets the stencil test, or with no argument turns it off. The screen and every canvas have 8 bits of stencil. `gfx.clear`
+---zeroes them, and the screen's are zero when a frame starts. A sprite's or a glyph's clear pixels write no stencil.
+---@param options? luster.StencilOptions
+function gfx.stencil(options) end
+
+---Chooses the channels that drawing and clearing write. `gfx.color_mask(false)` leaves depth and stencil.
+---@param all? boolean # Default: `true`.
+function gfx.color_mask(all) end
+
+---Chooses the channels that drawing and clearing write. `gfx.color_mask(false)` leaves depth and stencil.
+---@param r boolean
+---@param g boolean
+---@param b boolean
+---@param a boolean
+function gfx.color_mask(r, g, b, a) end
+
 ---Sets face culling, which discards the triangles that show this face.
 ---@param face? luster.Face # Default: `"off"`.
 function gfx.cull(face) end
@@ -903,7 +1028,8 @@ function gfx.texture(texture) end
 function gfx.shader(shader) end
 
 ---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
----scissor, and calls `gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. For multiple render targets,
+---scissor, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
+---depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
 ---output for gets undefined values.
@@ -911,7 +1037,8 @@ function gfx.shader(shader) end
 function gfx.canvas(canvas) end
 
 ---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
----scissor, and calls `gfx.screen`. A texture that `gfx.new_canvas` did not make is an error. For multiple render targets,
+---scissor, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
+---depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
 ---output for gets undefined values.
@@ -919,6 +1046,16 @@ function gfx.canvas(canvas) end
 ---@param second luster.Texture
 ---@param ... luster.Texture
 function gfx.canvas(first, second, ...) end
+
+---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
+---scissor, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
+---depth buffer. Any other texture is an error. For multiple render targets,
+---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
+---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
+---output for gets undefined values.
+---@param volume luster.Texture
+---@param layer number
+function gfx.canvas(volume, layer) end
 
 ---Both are in logical units, whatever the matrices are. A vertex shader that sets `gl_PointSize` sizes its own points, up
 ---to 255 pixels.
@@ -1149,9 +1286,19 @@ function gfx.new_canvas(options) end
 ---@return luster.Texture canvas
 function gfx.new_canvas(w, h, options) end
 
----Returns the size in pixels.
+---Makes a [texture with layers](pipeline.md#volumes), for a `sampler3D` or an `image3D`. Only a shader can show it.
+---`gfx.canvas(volume, layer)` draws into one layer. The driver limits its sizes.
+---@param w number
+---@param h number
+---@param layers number
+---@param options? luster.VolumeOptions
+---@return luster.Texture volume
+function gfx.new_volume(w, h, layers, options) end
+
+---Returns the size in pixels, and a volume's or an array's number of layers.
 ---@return integer width
 ---@return integer height
+---@return integer? layers
 function Texture:get_size() end
 
 ---Reads back one pixel, which waits for the GPU. Outside the texture all four results are 0.
@@ -1163,17 +1310,36 @@ function Texture:get_size() end
 ---@return number a
 function Texture:get_pixel(x, y) end
 
----Replaces the whole picture, or a rectangle that lies inside it.
+---Reads back one pixel, which waits for the GPU. Outside the texture all four results are 0.
+---@param x number
+---@param y number
+---@param layer number
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function Texture:get_pixel(x, y, layer) end
+
+---Replaces the whole picture, or a rectangle that lies inside it, in one layer or in each in turn.
 ---@param pixels luster.Pixels
 function Texture:set_pixels(pixels) end
 
----Replaces the whole picture, or a rectangle that lies inside it.
+---Replaces the whole picture, or a rectangle that lies inside it, in one layer or in each in turn.
 ---@param pixels luster.Pixels
 ---@param x number # From -1048576 to 1048576.
 ---@param y number # From -1048576 to 1048576.
 ---@param w number # From 0 to 1048576.
 ---@param h number # From 0 to 1048576.
 function Texture:set_pixels(pixels, x, y, w, h) end
+
+---Replaces the whole picture, or a rectangle that lies inside it, in one layer or in each in turn.
+---@param pixels luster.Pixels
+---@param x number # From -1048576 to 1048576.
+---@param y number # From -1048576 to 1048576.
+---@param w number # From 0 to 1048576.
+---@param h number # From 0 to 1048576.
+---@param layer number
+function Texture:set_pixels(pixels, x, y, w, h, layer) end
 
 ---Copies (blits) the current render target, or a rectangle of its pixels, to `dx`, `dy` in this texture without leaving
 ---the GPU. The copy is clipped to both. A canvas cannot capture itself.
@@ -1215,6 +1381,12 @@ function gfx.load_shader(fragment_path) end
 ---@return luster.Shader shader
 function gfx.load_shader(vertex_path, fragment_path) end
 
+---Compiles shader files, and recompiles them when they or their includes are saved. A single path names a fragment or
+---compute shader.
+---@param paths luster.ShaderSources
+---@return luster.Shader shader
+function gfx.load_shader(paths) end
+
 ---Compiles a shader from strings. An error names the line in the Lua file.
 ---@param sources luster.ShaderSources
 ---@return luster.Shader shader
@@ -1229,19 +1401,21 @@ function gfx.effect(effect, uniforms) end
 
 ---Sets uniforms, whose values survive a reload. Several values make one vector or array, and `"name[2]"` starts at that
 ---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
----one warning, and one that it declares but does not use gets none.
+---one warning, and one that it declares but does not use gets none. [Structs and uniform
+---blocks](pipeline.md#structs-and-uniform-blocks) take tables, as in `s:set("lights", { { color = c } })`.
 ---@param name string
 ---@param ... luster.Uniform
 function Shader:set(name, ...) end
 
 ---Sets uniforms, whose values survive a reload. Several values make one vector or array, and `"name[2]"` starts at that
 ---element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
----one warning, and one that it declares but does not use gets none.
+---one warning, and one that it declares but does not use gets none. [Structs and uniform
+---blocks](pipeline.md#structs-and-uniform-blocks) take tables, as in `s:set("lights", { { color = c } })`.
 ---@param values luster.Uniforms
 function Shader:set(values) end
 
 ---Runs a compute shader over `x` by `y` by `z` work groups. Later calls see what it wrote, with no need for a memory
----barrier. Every storage block and `image2D` must have been set; an image's `layout` must name its texture's format.
+---barrier. Every storage block and image must have been set; an image's `layout` must name its texture's format.
 ---Blocks are `std430` unless they say otherwise.
 ---@param x number # From 0 to 2147483647.
 ---@param y? number # From 0 to 2147483647. Default: `1`.
@@ -1315,7 +1489,13 @@ function Buffer:release() end
 ---@param first? number # Default: `1`.
 function Mesh:set(name, data, first) end
 
----Returns the number of triangles, which is 0 for lines and points.
+---Reads an attribute back as a flat list, which waits for the GPU. The name `"indices"` gives the vertices in the order
+---that they are drawn, counting from 1.
+---@param name string
+---@return number[] numbers
+function Mesh:get(name) end
+
+---Returns the number of triangles, which is 0 for lines, points and patches.
 ---@return integer count
 function Mesh:triangle_count() end
 
@@ -1326,6 +1506,12 @@ function Mesh:bounds() end
 
 ---Frees it without waiting for the garbage collector.
 function Mesh:release() end
+
+---As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` two and `a_color` four. An
+---attribute that the model lacks is an error.
+---@param name string
+---@return number[] numbers
+function Model:get(name) end
 
 ---Returns the number of triangles after triangulation, which is 0 for lines and points.
 ---@return integer count

@@ -5,8 +5,10 @@ return {
 Shapes take the current colour, texture, shader and matrices. A texture covers a flat shape's bounding box. Solids are
 centred on the origin with y up, and are lit.]],
   { "gfx.clear(color?: Color, alpha = 1)", "gfx.clear(r, g, b, a = 1)", doc = [[
-Fills the current render target, within the scissor rectangle, and clears its depth buffer. With no colour the screen
-turns black, and a canvas (or the screen under `--transparent`) turns transparent.]] },
+Fills the current render target, within the scissor rectangle and the colour mask, and clears its depth and stencil.
+With no colour the screen turns black, and a canvas (or the screen under `--transparent`) turns transparent.]] },
+  { "gfx.clear_depth()", "gfx.clear_stencil(value in 0..255 = 0)",
+    doc = "Each clears just that buffer of the current render target, within the scissor rectangle." },
   { "gfx.point(x, y, z = 0)", "gfx.point(position: vec2|vec3)", doc = "Draws a point as wide as `gfx.point_size`." },
   { "gfx.line(x1, y1, x2, y2)", "gfx.line(from: vec2|vec3, to: vec2|vec3)", "gfx.line(points: Points)",
     doc = [[
@@ -48,5 +50,6 @@ Reads back a pixel of the current render target, which waits for the GPU. Outsid
     { "vertices: integer", "Vertices drawn so far in this frame" },
     { "gpu_bytes: integer", "GPU memory held by textures, canvases and meshes, the screen included" },
     { "objects: integer", "Live objects in the runtime, Luster's own included" } },
-  { words = "Feature", is = "compute", doc = "`compute` means OpenGL 4.3 or later." },
+  { words = "Feature", is = "compute geometry tessellation",
+    doc = "Kinds of shader. They need OpenGL 4.3, 3.3 and 4.0." },
 }

@@ -38,12 +38,18 @@ so a `vec3` takes the room of four floats.]] },
   { class = "Mesh", doc = "Vertices on the GPU." },
   { "Mesh:set(name: string, data: BufferData, first in 1.. = 1)",
     doc = "Overwrites an attribute from vertex `first` on. The data must end within the mesh." },
+  { "Mesh:get(name: string) -> numbers: number[]", doc = [[
+Reads an attribute back as a flat list, which waits for the GPU. The name `"indices"` gives the vertices in the order
+that they are drawn, counting from 1.]] },
   { "Mesh:triangle_count() -> count: integer",
-    doc = "Returns the number of triangles, which is 0 for lines and points." },
+    doc = "Returns the number of triangles, which is 0 for lines, points and patches." },
   { "Mesh:bounds() -> least: vec3, most: vec3",
     doc = "Returns the corners of the axis-aligned bounding box of `a_position`, which is read back from the GPU." },
   { "Mesh:release()", doc = "Frees it without waiting for the garbage collector." },
   { class = "Model", doc = "Triangles from a file, with their materials; or lines or points, if it has no faces." },
+  { "Model:get(name: string) -> numbers: number[]", doc = [[
+As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` two and `a_color` four. An
+attribute that the model lacks is an error.]] },
   { "Model:triangle_count() -> count: integer",
     doc = "Returns the number of triangles after triangulation, which is 0 for lines and points." },
   { "Model:bounds() -> least: vec3, most: vec3",
@@ -57,8 +63,10 @@ and the mesh lacks gets a warning.]] },
     doc = "An item for each vertex. All have the same size, from 1 to 16 numbers." },
   { options = "MeshOptions", doc = "For `gfx.new_mesh`.",
     { 'mode: DrawMode = "triangles"', "The primitive type" },
+    { "patch in 1..32 = 3", 'The vertices in each patch, with `mode = "patches"`' },
     { "indices?: integer[]|integer[][]", "The index buffer, counting from 1. An index out of range is an error" },
     { "instanced?: string[]", "The attributes that have an item for each instance, and not for each vertex" } },
-  { words = "DrawMode", is = "triangles triangle_strip triangle_fan lines line_strip line_loop points",
-    doc = "The primitive types of `glDrawArrays`." },
+  { words = "DrawMode", doc = "The primitive types of `glDrawArrays`.", is = [[
+    triangles triangle_strip triangle_fan lines line_strip line_loop points triangles_adjacency
+    triangle_strip_adjacency lines_adjacency line_strip_adjacency patches]] },
 }

@@ -7,7 +7,7 @@ given is the built-in one. A comment gives a uniform its first value and a [slid
 `uniform float speed; // = 1.5 [0, 4]`.]],
   { "gfx.load_shader(fragment_path: string) -> shader: Shader",
     "gfx.load_shader(vertex_path: string, fragment_path: string) -> shader: Shader",
-    doc = [[
+    "gfx.load_shader(paths: ShaderSources) -> shader: Shader", doc = [[
 Compiles shader files, and recompiles them when they or their includes are saved. A single path names a fragment or
 compute shader.]] },
   { "gfx.new_shader(sources: ShaderSources) -> shader: Shader",
@@ -24,19 +24,23 @@ A shader, a path, or the name of a [built-in effect](effects.md), which has no d
   { "Shader:set(name: string, ...: Uniform)", "Shader:set(values: Uniforms)", doc = [[
 Sets uniforms, whose values survive a reload. Several values make one vector or array, and `"name[2]"` starts at that
 element, counting from 0. A value that does not fit the type is an error. A name that the shader does not declare gets
-one warning, and one that it declares but does not use gets none.]] },
+one warning, and one that it declares but does not use gets none. [Structs and uniform
+blocks](pipeline.md#structs-and-uniform-blocks) take tables, as in `s:set("lights", { { color = c } })`.]] },
   { "Shader:dispatch(x in 0..2147483647, y in 0..2147483647 = 1, z in 0..2147483647 = 1)", doc = [[
 Runs a compute shader over `x` by `y` by `z` work groups. Later calls see what it wrote, with no need for a memory
-barrier. Every storage block and `image2D` must have been set; an image's `layout` must name its texture's format.
+barrier. Every storage block and image must have been set; an image's `layout` must name its texture's format.
 Blocks are `std430` unless they say otherwise.]] },
   { "Shader:release()", doc = "Frees it without waiting for the garbage collector." },
-  { options = "ShaderSources", doc = "At least one stage is needed.",
-    { "vertex?: string", "The vertex stage's text" },
-    { "fragment?: string", "The fragment stage's text" },
-    { "compute?: string", "A compute shader's text, which stands alone and needs OpenGL 4.3" } },
+  { options = "ShaderSources", doc = "Each stage's text, or for `gfx.load_shader` its path. At least one is needed.",
+    { "vertex?: string", "The vertex stage" },
+    { "tess_control?: string", "The tessellation control stage, which needs the next" },
+    { "tess_evaluation?: string", "The tessellation evaluation stage, which needs OpenGL 4.0" },
+    { "geometry?: string", "The geometry stage" },
+    { "fragment?: string", "The fragment stage" },
+    { "compute?: string", "A compute shader, which stands alone and needs OpenGL 4.3" } },
   { alias = "Uniform", is = "number|boolean|string|Vector|mat4|Texture|Buffer|table", doc = [[
-A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers.
-Luster assigns texture units for you.]] },
+A string is a colour, such as `"#ff8000"`. A table is a list of up to 65,536 of the others, or of lists of numbers;
+or it is a struct, with its members' names as keys. Luster assigns texture units for you.]] },
   { alias = "Uniforms", is = "table<string, Uniform>", doc = "Values by the names of their uniforms." },
   { glsl = "Built-in uniforms", doc = "Each is filled in if the shader declares it, unless the sketch has set it.",
     { "u_time: float", "`app.time`" },

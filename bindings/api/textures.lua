@@ -19,14 +19,20 @@ middle lies towards -z, with +x to the right and +y above.]] },
 Makes a canvas, which is an offscreen render target (a framebuffer): a texture that `gfx.canvas` can draw into, and that
 keeps its picture from frame to frame. With no size it follows the window's size, and takes no `pixels`. Sampling a
 canvas while drawing into it gives what it held before that draw.]] },
+  { "gfx.new_volume(w in 1.., h in 1.., layers in 1.., options?: VolumeOptions) -> volume: Texture", doc = [[
+Makes a [texture with layers](pipeline.md#volumes), for a `sampler3D` or an `image3D`. Only a shader can show it.
+`gfx.canvas(volume, layer)` draws into one layer. The driver limits its sizes.]] },
   { class = "Texture", doc = "A picture on the GPU. Positions in it are pixels from the top left." },
-  { "Texture:get_size() -> width: integer, height: integer", doc = "Returns the size in pixels." },
-  { "Texture:get_pixel(x, y) -> r, g, b, a",
+  { "Texture:get_size() -> width: integer, height: integer, layers?: integer",
+    doc = "Returns the size in pixels, and a volume's or an array's number of layers." },
+  { "Texture:get_pixel(x, y) -> r, g, b, a", "Texture:get_pixel(x, y, layer in 0..) -> r, g, b, a",
     doc = "Reads back one pixel, which waits for the GPU. Outside the texture all four results are 0." },
   { "Texture:set_pixels(pixels: Pixels)",
     "Texture:set_pixels(pixels: Pixels, x in -1048576..1048576, y in -1048576..1048576, w in 0..1048576, "
       .. "h in 0..1048576)",
-    doc = "Replaces the whole picture, or a rectangle that lies inside it." },
+    "Texture:set_pixels(pixels: Pixels, x in -1048576..1048576, y in -1048576..1048576, w in 0..1048576, "
+      .. "h in 0..1048576, layer in 0..)",
+    doc = "Replaces the whole picture, or a rectangle that lies inside it, in one layer or in each in turn." },
   { "Texture:capture()",
     "Texture:capture(sx in -1048576..1048576, sy in -1048576..1048576, w in 0..1048576, h in 0..1048576, "
       .. "dx in -1048576..1048576 = 0, dy in -1048576..1048576 = 0)", doc = [[
@@ -57,10 +63,13 @@ wrote that file or the user is pressing a key or a button.]] },
     { "depth: boolean = true", "Gets a depth buffer when a draw first needs one" },
     { "samples in 0..64 = 1", "The number of MSAA samples, up to the driver's limit" },
     { "scale in 0.0001..16 = 1", "Multiplies the size, whether given or the window's" } },
+  { options = "VolumeOptions", includes = "TextureOptions", doc = "For `gfx.new_volume`.",
+    { "array: boolean = false", "Makes a `sampler2DArray`, which is not filtered between its layers" },
+    { "cube: boolean = false", "Makes a `samplerCube` of six square layers: +x, -x, +y, -y, +z and -z" } },
   { alias = "Pixels", is = "number[]|number[][]|Vector[]|string", doc = [[
-Every channel of every pixel, top row first, with straight alpha. A list may be flat or have an item for each pixel, and
-1 in it is full intensity. A string holds the format's own bytes, as from `string.pack`; for a 16-bit float format it
-may hold 32-bit floats.]] },
+Every channel of every pixel, top row first and layer by layer, with straight alpha. A list may be flat or have an item
+for each pixel, and 1 in it is full intensity. A string holds the format's own bytes, as from `string.pack`; for a
+16-bit float format it may hold 32-bit floats.]] },
   { words = "Filter", is = "linear nearest", doc = "Bilinear or nearest-neighbour filtering." },
   { words = "Wrap", is = "clamp repeat mirror",
     doc = "These clamp to the edge, tile, and tile with every other copy mirrored." },

@@ -60,9 +60,10 @@ static void add_userdata(lua_State *L, int index, int digits, Text *text) {
   if (box && box->object && box->type == &TEXTURE_TYPE) {
     const TextureSpec *spec = &((const Texture *)box->object)->spec;
     text_addf(text, "%s %d×%d %s",
-              spec->is_canvas             ? "canvas"
-              : spec->shape == SHAPE_CUBE ? "cube map"
-                                          : "texture",
+              spec->shape == SHAPE_CUBE ? "cube map"
+              : texture_is_3d(spec)     ? "volume"
+              : spec->is_canvas         ? "canvas"
+                                        : "texture",
               spec->width, spec->height, spec->is_depth ? "depth" : FORMAT_NAMES[spec->format]);
     return;
   }

@@ -16,7 +16,8 @@ static const void *read_list(lua_State *L, int index, BufferShape shape, size_t 
   Error error;
   if (!value_to_doubles(L, index, &numbers, count, &error)) raise_argument(L, index, "%s", error.message);
   size_t items = lua_rawlen(L, index);
-  if (*count != items && *count != items * (size_t)shape.components)
+  bool holds_matrices = *count == 16 * items && (shape.components == 1 || shape.components == 4);
+  if (!holds_matrices && *count != items && *count != items * (size_t)shape.components)
     raise_argument(L, index, "each item needs %d numbers, not %zu", shape.components, *count / items);
   uint32_t *packed = lists_scratch(*count, sizeof *packed);
   for (size_t i = 0; i < *count; i++) {
@@ -77,21 +78,25 @@ static int l_set(lua_State *L) {
   return 0;
 }
 
-static int l_get(lua_State *L) {
-  args_at_most(L, 1);
-  BufferShape shape = ((Buffer *)arg_object(L, 1, &BUFFER_TYPE))->shape;
+void list_buffer_numbers(lua_State *L, const Buffer *buffer, int added) {
+  BufferShape shape = buffer->shape;
   int count = shape.count * shape.components;
-  lua_createtable(L, count, 0);
   uint32_t *numbers = lists_scratch((size_t)count, sizeof *numbers);
-  buffer_read(arg_object(L, 1, &BUFFER_TYPE), 0, shape.count, numbers);
+  buffer_read(buffer, 0, shape.count, numbers);
   for (int i = 0; i < count; i++) {
     double number = scalar_unpack(shape.scalar, numbers[i]);
     if (shape.scalar == SCALAR_FLOAT)
       lua_pushnumber(L, number);
     else
-      lua_pushinteger(L, (lua_Integer)number);
+      lua_pushinteger(L, (lua_Integer)number + added);
     lua_rawseti(L, -2, i + 1);
   }
+}
+
+static int l_get(lua_State *L) {
+  args_at_most(L, 1);
+  lua_newtable(L);
+  list_buffer_numbers(L, arg_object(L, 1, &BUFFER_TYPE), 0);
   return 1;
 }
 

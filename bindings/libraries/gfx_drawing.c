@@ -2,6 +2,7 @@
 #include "draw/shapes.h"
 #include "draw/solids.h"
 #include "draw/stroke.h"
+#include "glsl/glsl.h"
 #include "gpu/device.h"
 #include "libraries/gfx_textures.h"
 #include "libraries/libraries.h"
@@ -20,6 +21,24 @@ static int l_clear(lua_State *L) {
   if (args_given(L) > 0) arg_color(L, 1, color);
   pixels_clear(color);
   return 0;
+}
+
+static int clear_buffers(Clear clear) {
+  const Pipeline *pipeline = &state.setup.pass.pipeline;
+  if (pipeline->has_scissor) clear.scissor = &pipeline->scissor;
+  pixels_clear_buffers(state_target(), &clear);
+  return 0;
+}
+
+static int l_clear_depth(lua_State *L) {
+  args_at_most(L, 0);
+  return clear_buffers((Clear){.keeps_stencil = true});
+}
+
+static int l_clear_stencil(lua_State *L) {
+  args_at_most(L, 1);
+  return clear_buffers(
+      (Clear){.keeps_depth = true, .stencil = args_given(L) ? arg_int(L, 1, 0, UINT8_MAX) : 0});
 }
 
 static int l_point(lua_State *L) {
@@ -159,20 +178,34 @@ static int l_stats(lua_State *L) {
 }
 
 static int l_supports(lua_State *L) {
-  static const char *const FEATURES[] = {"compute", NULL};
+  static const char *const FEATURES[] = {"compute", "geometry", "tessellation", NULL};
+  static const GlslStage STAGES[] = {GLSL_COMPUTE, GLSL_GEOMETRY, GLSL_TESS_EVALUATION};
   args_at_most(L, 1);
-  arg_word(L, 1, FEATURES, "feature");
-  lua_pushboolean(L, gpu_limits()->version >= 430);
+  lua_pushboolean(L,
+                  gpu_limits()->version >= glsl_stage_version(STAGES[arg_word(L, 1, FEATURES, "feature")]));
   return 1;
 }
 
 void gfx_open_drawing(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"clear", l_clear},       {"point", l_point},       {"line", l_line},
-      {"rect", l_rect},         {"circle", l_circle},     {"ellipse", l_ellipse},
-      {"arc", l_arc},           {"polygon", l_polygon},   {"image", l_image},
-      {"cube", l_cube},         {"sphere", l_sphere},     {"plane", l_plane},
-      {"cylinder", l_cylinder}, {"cone", l_cone},         {"torus", l_torus},
-      {"stats", l_stats},       {"supports", l_supports}, {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"clear", l_clear},
+                                       {"point", l_point},
+                                       {"line", l_line},
+                                       {"rect", l_rect},
+                                       {"circle", l_circle},
+                                       {"ellipse", l_ellipse},
+                                       {"arc", l_arc},
+                                       {"polygon", l_polygon},
+                                       {"image", l_image},
+                                       {"cube", l_cube},
+                                       {"sphere", l_sphere},
+                                       {"plane", l_plane},
+                                       {"cylinder", l_cylinder},
+                                       {"cone", l_cone},
+                                       {"torus", l_torus},
+                                       {"clear_depth", l_clear_depth},
+                                       {"clear_stencil", l_clear_stencil},
+                                       {"stats", l_stats},
+                                       {"supports", l_supports},
+                                       {0}};
   library_add(L, "gfx", FUNCTIONS);
 }

@@ -9,15 +9,21 @@
 #include "lua/lists.h"
 #include "lua/option_table.h"
 #include "lua/vector.h"
+#include "render/shader.h"
 
 #include <math.h>
 
 typedef struct {
   Primitive mode;
+  int patch;
   int indices, instanced; // stack indices
 } MeshOptions;
 
+// Every driver that tessellates takes this many.
+enum { MAX_PATCH_VERTICES = 32, GAVE_PATCH = 1 };
+
 static const Option MESH_OPTIONS[] = {
+    {"patch", OPTION_INT, offsetof(MeshOptions, patch), NULL, 1, MAX_PATCH_VERTICES},
     {"mode", OPTION_WORD, offsetof(MeshOptions, mode), PRIMITIVE_NAMES, 0, 0},
     {"indices", OPTION_VALUE, offsetof(MeshOptions, indices), NULL, 0, 0},
     {"instanced", OPTION_VALUE, offsetof(MeshOptions, instanced), NULL, 0, 0},
@@ -116,10 +122,12 @@ static bool add_indices(lua_State *L, int index, Mesh *mesh, Error *error) {
 static bool fill_mesh(lua_State *L, Handle *box, Error *error) {
   Attributes attributes = {0};
   read_names(L, &attributes);
-  MeshOptions options = {0};
-  arg_options(L, 2, MESH_OPTIONS, &options);
+  MeshOptions options = {.patch = 3};
+  if (arg_options(L, 2, MESH_OPTIONS, &options) & GAVE_PATCH && options.mode != PRIMITIVE_PATCHES)
+    raise_argument(L, 2, "option 'patch' needs mode = \"patches\"");
   if (options.instanced) read_instanced(L, options.instanced, &attributes);
   box->object = mesh_new(options.mode, 0);
+  if (options.mode == PRIMITIVE_PATCHES) mesh_set_patch(box->object, options.patch);
   bool filled = add_attributes(L, &attributes, box->object, error) &&
                 (!options.indices || add_indices(L, options.indices, box->object, error));
   if (!filled) box_empty(box);
@@ -174,6 +182,10 @@ static void arg_range(lua_State *L, int *first, int *count) {
 }
 
 static int draw_geometry(lua_State *L, Mesh *mesh, const Model *model, const MeshDraw *draw) {
+  const Shader *shader = state.setup.pass.shader;
+  Error error;
+  if (!primitive_suits(mesh->primitive, shader ? shader->compiled.program : NULL, &error))
+    raise_error(L, &error);
   const MeshAttribute *limit = mesh_shortest_instanced(mesh);
   if (limit && draw->instances > limit->buffer->shape.count)
     raise_message(L, "%d instances reach past the %d items of '%s'", draw->instances,
@@ -209,6 +221,25 @@ static int l_draw_instanced(lua_State *L) {
   return draw_geometry(L, mesh, model, &draw);
 }
 
+static int l_get(lua_State *L) {
+  args_at_most(L, 2);
+  lua_settop(L, 2);
+  lua_newtable(L);
+  Model *model;
+  const Mesh *mesh = arg_geometry(L, &model);
+  if (strcmp(arg_string(L, 2), "indices") != 0 || mesh_find(mesh, "indices")) {
+    list_buffer_numbers(L, arg_attribute(L, 2, mesh)->buffer, 0);
+  } else if (mesh->indices) {
+    list_buffer_numbers(L, mesh->indices, 1);
+  } else {
+    for (int i = 1, count = mesh->vertex_count; i <= count; i++) {
+      lua_pushinteger(L, i);
+      lua_rawseti(L, -2, i);
+    }
+  }
+  return 1;
+}
+
 static int l_triangle_count(lua_State *L) {
   args_at_most(L, 1);
   Model *model;
@@ -234,8 +265,12 @@ void gfx_open_meshes(lua_State *L) {
                            {"draw", l_draw},
                            {"draw_instanced", l_draw_instanced},
                            {0}});
-  box_define(
-      L, &MESH_TYPE,
-      (luaL_Reg[]){{"set", l_mesh_set}, {"triangle_count", l_triangle_count}, {"bounds", l_bounds}, {0}});
-  box_define(L, &MODEL_TYPE, (luaL_Reg[]){{"triangle_count", l_triangle_count}, {"bounds", l_bounds}, {0}});
+  box_define(L, &MESH_TYPE,
+             (luaL_Reg[]){{"set", l_mesh_set},
+                          {"get", l_get},
+                          {"triangle_count", l_triangle_count},
+                          {"bounds", l_bounds},
+                          {0}});
+  box_define(L, &MODEL_TYPE,
+             (luaL_Reg[]){{"get", l_get}, {"triangle_count", l_triangle_count}, {"bounds", l_bounds}, {0}});
 }

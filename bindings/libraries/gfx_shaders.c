@@ -11,32 +11,64 @@
 
 #include <stdio.h>
 
+#define STAGE_OPTION(name, stage)                                                                            \
+  { name, OPTION_STRING, (stage) * sizeof(const char *), NULL, 0, 0 }
+
+// The strings are texts or paths.
+static void arg_stages(lua_State *L, const char *strings[GLSL_STAGES]) {
+  static const Option OPTIONS[] = {STAGE_OPTION("vertex", GLSL_VERTEX),
+                                   STAGE_OPTION("fragment", GLSL_FRAGMENT),
+                                   STAGE_OPTION("compute", GLSL_COMPUTE),
+                                   STAGE_OPTION("tess_control", GLSL_TESS_CONTROL),
+                                   STAGE_OPTION("tess_evaluation", GLSL_TESS_EVALUATION),
+                                   STAGE_OPTION("geometry", GLSL_GEOMETRY),
+                                   {0}};
+  args_at_most(L, 1);
+  unsigned given = arg_options(L, 1, OPTIONS, strings);
+  if (!given) raise_argument(L, 1, "a table with 'vertex', 'fragment' or 'compute' expected");
+  if (strings[GLSL_COMPUTE] && given != 1U << GLSL_COMPUTE)
+    raise_argument(L, 1, "option 'compute' must stand alone");
+  if (strings[GLSL_TESS_CONTROL] && !strings[GLSL_TESS_EVALUATION])
+    raise_argument(L, 1, "option 'tess_control' needs 'tess_evaluation'");
+}
+
+static void arg_stage_paths(lua_State *L, const char *paths[GLSL_STAGES]) {
+  if (lua_istable(L, 1)) {
+    arg_stages(L, paths);
+    for (int i = 0; i < GLSL_STAGES; i++)
+      if (paths[i]) paths[i] = sources_push_path(L, paths[i]);
+    return;
+  }
+  if (lua_gettop(L) > 2)
+    raise_argument(L, 3, "name further stages in one table, as in { vertex = ..., geometry = ... }");
+  bool has_vertex = !lua_isnoneornil(L, 2);
+  paths[has_vertex ? GLSL_VERTEX : GLSL_FRAGMENT] = arg_path(L, 1);
+  if (has_vertex) paths[GLSL_FRAGMENT] = arg_path(L, 2);
+}
+
 static int l_load_shader(lua_State *L) {
-  bool has_vertex = args_at_most(L, 2) == 2 && !lua_isnil(L, 2);
-  const char *first = arg_path(L, 1), *second = has_vertex ? arg_path(L, 2) : NULL;
+  const char *paths[GLSL_STAGES] = {0};
+  arg_stage_paths(L, paths);
   Error error;
   Handle *box = box_push(L, &SHADER_TYPE);
-  BOX_LOAD(L, box, load_shader(has_vertex ? first : NULL, has_vertex ? second : first, 0, &error));
+  BOX_LOAD(L, box, load_shader(paths, 0, &error));
   if (box->object) shader_list_parameters(box->object);
   return box_finish_asset(L, box, &error);
 }
 
-// A text that the script put together is in no file as a whole. Its lines count from a base that no file
-// reaches, and the one at fault is looked for afterwards.
-enum { UNPLACED_LINES = 100000000 };
-
+// The line at fault in a text that is in no file is looked for afterwards.
 static void place_stage(lua_State *L, StageSpec *stage, int index, const Error *call, Error *place) {
   *place = *call;
   if (!stage->text) return;
-  stage->line = sources_find_text(L, stage->text, place) ? place->line : (index + 1) * UNPLACED_LINES;
+  stage->line = sources_find_text(L, stage->text, place) ? place->line : (index + 1) * GLSL_UNPLACED_LINES;
   stage->path = place->file;
 }
 
-static void place_error(lua_State *L, const StageSpec stages[3], const Error *call, Error *error) {
+static void place_error(lua_State *L, const StageSpec stages[GLSL_STAGES], const Error *call, Error *error) {
   if (error->line == 0 && strcmp(error->file, call->file) == 0) error->line = call->line;
-  if (error->line < UNPLACED_LINES) return;
-  int number = error->line % UNPLACED_LINES;
-  const char *line = stages[error->line / UNPLACED_LINES - 1].text;
+  if (error->line < GLSL_UNPLACED_LINES) return;
+  int number = error->line % GLSL_UNPLACED_LINES;
+  const char *line = stages[error->line / GLSL_UNPLACED_LINES - 1].text;
   for (int i = 0; i < number && strchr(line, '\n'); i++) line = strchr(line, '\n') + 1;
   line += strspn(line, " \t");
   char text[256];
@@ -47,7 +79,7 @@ static void place_error(lua_State *L, const StageSpec stages[3], const Error *ca
              text);
 }
 
-static Shader *build(const StageSpec stages[3], Error *error) {
+static Shader *build(const StageSpec stages[GLSL_STAGES], Error *error) {
   budget_pause(PAUSE_LOAD, 1);
   Shader *shader = shader_build(stages, 0, sources_watch(), error);
   budget_resume(PAUSE_LOAD, shader != NULL);
@@ -55,21 +87,14 @@ static Shader *build(const StageSpec stages[3], Error *error) {
 }
 
 static int l_new_shader(lua_State *L) {
-  static const Option OPTIONS[] = {
-      {"vertex", OPTION_STRING, offsetof(StageSpec, text), NULL, 0, 0},
-      {"fragment", OPTION_STRING, sizeof(StageSpec) + offsetof(StageSpec, text), NULL, 0, 0},
-      {"compute", OPTION_STRING, 2 * sizeof(StageSpec) + offsetof(StageSpec, text), NULL, 0, 0},
-      {0}};
-  args_at_most(L, 1);
-  StageSpec stages[3] = {{0}};
-  if (!arg_options(L, 1, OPTIONS, stages))
-    raise_argument(L, 1, "a table with 'vertex', 'fragment' or 'compute' expected");
-  if (stages[GLSL_COMPUTE].text && (stages[GLSL_VERTEX].text || stages[GLSL_FRAGMENT].text))
-    raise_argument(L, 1, "option 'compute' must stand alone");
-  Error call = {0}, places[3], error;
+  const char *texts[GLSL_STAGES] = {0};
+  arg_stages(L, texts);
+  StageSpec stages[GLSL_STAGES];
+  for (int i = 0; i < GLSL_STAGES; i++) stages[i] = (StageSpec){.text = texts[i]};
+  Error call = {0}, places[GLSL_STAGES], error;
   log_locate(&call);
   if (!call.file[0]) error_at(&call, sources_main_path(), 0, "%s", "");
-  for (int i = 0; i < 3; i++) place_stage(L, &stages[i], i, &call, &places[i]);
+  for (int i = 0; i < GLSL_STAGES; i++) place_stage(L, &stages[i], i, &call, &places[i]);
   Handle *box = box_push(L, &SHADER_TYPE);
   BOX_MAKE(L, box, build(stages, &error));
   if (box->object)
@@ -111,8 +136,9 @@ static Shader *arg_effect(lua_State *L, Error *error) {
     return arg_object(L, 1, &SHADER_TYPE);
   }
   const char *name = arg_string(L, 1), *const *names = builtin_effect_names();
-  return strpbrk(name, "./") ? load_shader(NULL, sources_push_path(L, name), 0, error)
-                             : load_builtin_effect(names[arg_word(L, 1, names, "effect")], error);
+  return strpbrk(name, "./")
+             ? load_shader((const char *[GLSL_STAGES]){NULL, sources_push_path(L, name)}, 0, error)
+             : load_builtin_effect(names[arg_word(L, 1, names, "effect")], error);
 }
 
 static bool run_effect(lua_State *L, Error *error) {

@@ -59,15 +59,68 @@ static int l_blend(lua_State *L) {
   return 0;
 }
 
+typedef struct {
+  bool write;
+  int offset; // a stack index
+} DepthOptions;
+
+static const Option DEPTH_OPTIONS[] = {
+    {"write", OPTION_BOOLEAN, offsetof(DepthOptions, write), NULL, 0, 0},
+    {"offset", OPTION_VALUE, offsetof(DepthOptions, offset), NULL, 0, 0},
+    {0},
+};
+
 static int l_depth(lua_State *L) {
-  static const Option OPTIONS[] = {{"write", OPTION_BOOLEAN, 0, NULL, 0, 0}, {0}};
   args_at_most(L, 2);
   DepthTest test = lua_isnoneornil(L, 1) ? DEPTH_OFF : arg_word(L, 1, DEPTH_NAMES, "depth test");
-  bool write = true;
-  arg_options(L, 2, OPTIONS, &write);
+  DepthOptions options = {.write = true};
+  arg_options(L, 2, DEPTH_OPTIONS, &options);
+  double offset[2] = {0};
+  int count = options.offset ? value_to_numbers(L, options.offset, offset, 2) : 2;
+  if (count < 1 || !isfinite((float)offset[0]) || !isfinite((float)offset[1]))
+    raise_argument(L, 2, "option 'offset': a finite number, or a list of a factor and units, expected");
   Pipeline *pipeline = &state_edit()->pass.pipeline;
   pipeline->depth_test = test;
-  pipeline->depth_write = write;
+  pipeline->depth_write = options.write;
+  pipeline->depth_offset[0] = (float)offset[0];
+  pipeline->depth_offset[1] = (float)offset[count - 1];
+  return 0;
+}
+
+static const Option STENCIL_OPTIONS[] = {
+    {"back_pass", OPTION_WORD, offsetof(Stencil, back.pass), STENCIL_NAMES, 0, 0},
+    {"back_fail", OPTION_WORD, offsetof(Stencil, back.fail), STENCIL_NAMES, 0, 0},
+    {"back_depth_fail", OPTION_WORD, offsetof(Stencil, back.depth_fail), STENCIL_NAMES, 0, 0},
+    {"test", OPTION_WORD, offsetof(Stencil, test), DEPTH_NAMES, 0, 0},
+    {"value", OPTION_INT, offsetof(Stencil, value), NULL, 0, UINT8_MAX},
+    {"mask", OPTION_INT, offsetof(Stencil, mask), NULL, 0, UINT8_MAX},
+    {"write_mask", OPTION_INT, offsetof(Stencil, kept_bits), NULL, 0, UINT8_MAX},
+    {"pass", OPTION_WORD, offsetof(Stencil, front.pass), STENCIL_NAMES, 0, 0},
+    {"fail", OPTION_WORD, offsetof(Stencil, front.fail), STENCIL_NAMES, 0, 0},
+    {"depth_fail", OPTION_WORD, offsetof(Stencil, front.depth_fail), STENCIL_NAMES, 0, 0},
+    {0},
+};
+enum { GAVE_BACK_PASS = 1, GAVE_BACK_FAIL = 2, GAVE_BACK_DEPTH_FAIL = 4 };
+
+static int l_stencil(lua_State *L) {
+  args_at_most(L, 1);
+  Stencil stencil = {has_no_arguments(L) ? DEPTH_OFF : DEPTH_ALWAYS, .mask = UINT8_MAX,
+                     .kept_bits = UINT8_MAX};
+  unsigned given = arg_options(L, 1, STENCIL_OPTIONS, &stencil);
+  stencil.kept_bits ^= UINT8_MAX; // the option names the other bits
+  if (!(given & GAVE_BACK_PASS)) stencil.back.pass = stencil.front.pass;
+  if (!(given & GAVE_BACK_FAIL)) stencil.back.fail = stencil.front.fail;
+  if (!(given & GAVE_BACK_DEPTH_FAIL)) stencil.back.depth_fail = stencil.front.depth_fail;
+  state_edit()->pass.pipeline.stencil = stencil.test == DEPTH_OFF ? (Stencil){0} : stencil;
+  return 0;
+}
+
+static int l_color_mask(lua_State *L) {
+  args_at_most(L, 4);
+  int given = args_given(L);
+  unsigned kept = 0;
+  for (int i = 0; given > 0 && i < 4; i++) kept |= (unsigned)!arg_boolean(L, given == 1 ? 1 : i + 1) << i;
+  state_edit()->pass.pipeline.kept_channels = kept;
   return 0;
 }
 
@@ -120,6 +173,10 @@ static int l_shader(lua_State *L) {
 
 static Texture *arg_canvas(lua_State *L, int index) {
   Texture *canvas = arg_object(L, index, &TEXTURE_TYPE);
+  if (canvas->spec.is_canvas && canvas->spec.shape != SHAPE_FLAT)
+    raise_argument(L, index,
+                   "one layer of %s is drawn into at a time, and alone, as in gfx.canvas(volume, 0)",
+                   SHAPE_NOUNS[canvas->spec.shape]);
   if (!canvas->spec.is_canvas)
     raise_argument(L, index, "this is a plain texture; gfx.new_canvas makes one to draw into");
   return canvas;
@@ -138,6 +195,13 @@ static void check_further_output(lua_State *L, int index) {
 
 static int l_canvas(lua_State *L) {
   int count = args_at_most(L, TARGET_MAX_OUTPUTS);
+  Texture *first = arg_object_or_null(L, 1, &TEXTURE_TYPE);
+  if (count == 2 && first && first->spec.is_canvas && first->spec.shape != SHAPE_FLAT) {
+    int layer = arg_layer(L, 2, first);
+    state_set_canvas(first);
+    state_edit()->pass.layer = layer;
+    return 0;
+  }
   for (int i = 2; i <= count; i++) check_further_output(L, i);
   state_set_canvas(has_no_arguments(L) ? screen_canvas() : arg_canvas(L, 1));
   for (int i = 2; i <= count; i++) state_add_canvas(arg_canvas(L, i));
@@ -210,6 +274,7 @@ void gfx_open_state(lua_State *L) {
                                        {"texture", l_texture},       {"shader", l_shader},
                                        {"canvas", l_canvas},         {"line_width", l_line_width},
                                        {"point_size", l_point_size}, {"outline", l_outline},
+                                       {"stencil", l_stencil},       {"color_mask", l_color_mask},
                                        {"light", l_light},           {0}};
   library_add(L, "gfx", FUNCTIONS);
 }

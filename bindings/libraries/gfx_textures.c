@@ -28,7 +28,7 @@ typedef struct {
   TextureSpec spec;
   int pixels; // a stack index
   float scale;
-  bool flip, depth;
+  bool flip, depth, is_array, is_cube;
 } TextureChoices;
 
 #define SAMPLING_OPTIONS                                                                                     \
@@ -61,6 +61,15 @@ static const Option CANVAS_OPTIONS[] = {
     {0},
 };
 
+static const Option VOLUME_OPTIONS[] = {
+    SAMPLING_OPTIONS,
+    {"format", OPTION_WORD, offsetof(TextureChoices, spec.format), FORMAT_NAMES, 0, 0},
+    {"pixels", OPTION_VALUE, offsetof(TextureChoices, pixels), NULL, 0, 0},
+    {"array", OPTION_BOOLEAN, offsetof(TextureChoices, is_array), NULL, 0, 0},
+    {"cube", OPTION_BOOLEAN, offsetof(TextureChoices, is_cube), NULL, 0, 0},
+    {0},
+};
+
 static const Option CUBEMAP_OPTIONS[] = {
     {"filter", OPTION_WORD, offsetof(TextureOptions, filter), FILTER_NAMES, 0, 0},
     {"mipmaps", OPTION_BOOLEAN, offsetof(TextureOptions, mipmaps), NULL, 0, 0},
@@ -70,9 +79,23 @@ static const Option CUBEMAP_OPTIONS[] = {
 
 Texture *arg_flat_texture(lua_State *L, int index) {
   Texture *texture = arg_object(L, index, &TEXTURE_TYPE);
-  if (texture->spec.shape == SHAPE_CUBE)
-    raise_argument(L, index, "this is a cube map, which only a shader's samplerCube can read");
+  static const char *const SAMPLERS[] = {
+      [SHAPE_CUBE] = "samplerCube", [SHAPE_VOLUME] = "sampler3D", [SHAPE_ARRAY] = "sampler2DArray"};
+  TextureShape shape = texture->spec.shape;
+  if (shape != SHAPE_FLAT)
+    raise_argument(L, index, "this is %s, which only a shader's %s can read", SHAPE_NOUNS[shape],
+                   SAMPLERS[shape]);
   return texture;
+}
+
+int arg_layer(lua_State *L, int index, const Texture *texture) {
+  return arg_int(L, index, 0, (int)texture_layers(&texture->spec) - 1);
+}
+
+// A cube map from files has no pixels that a script may change or read.
+static Texture *arg_own_texture(lua_State *L) {
+  Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  return texture->spec.is_canvas ? texture : arg_flat_texture(L, 1);
 }
 
 // The paths are left on the stack, which keeps them alive.
@@ -121,30 +144,42 @@ typedef struct {
   PixelLayout layout;
 } Pixels;
 
+// How many pixels a script gives, and how a message puts that.
+typedef struct {
+  size_t count;
+  char text[40];
+} Extent;
+
+static Extent extent_of(Rect area, size_t layers) {
+  Extent extent = {.count = (size_t)area.width * (size_t)area.height * layers};
+  snprintf(extent.text, sizeof extent.text, layers > 1 ? "%dx%dx%zu" : "%dx%d", area.width, area.height,
+           layers);
+  return extent;
+}
+
 // Lua cannot pack half floats, so a string for such a format may hold whole ones.
-static Pixels read_packed(lua_State *L, int index, PixelLayout layout, Rect area) {
-  size_t size, count = (size_t)area.width * (size_t)area.height;
+static Pixels read_packed(lua_State *L, int index, PixelLayout layout, const Extent *extent) {
+  size_t size, count = extent->count;
   const char *bytes = lua_tolstring(L, index, &size);
   if (layout.type == CHANNEL_HALF && size != count * layout_pixel_bytes(layout)) layout.type = CHANNEL_FLOAT;
   if (size != count * layout_pixel_bytes(layout))
-    raise_message(L, "pixels: %dx%d with %zu bytes each need a string of %zu bytes, not %zu", area.width,
-                  area.height, layout_pixel_bytes(layout), count * layout_pixel_bytes(layout), size);
+    raise_message(L, "pixels: %s with %zu bytes each need a string of %zu bytes, not %zu", extent->text,
+                  layout_pixel_bytes(layout), count * layout_pixel_bytes(layout), size);
   return (Pixels){bytes, layout};
 }
 
-static Pixels read_pixels(lua_State *L, int index, Format format, Rect area) {
+static Pixels read_pixels(lua_State *L, int index, Format format, Extent extent) {
   PixelLayout layout = format_layout(format);
-  if (lua_type(L, index) == LUA_TSTRING) return read_packed(L, index, layout, area);
+  if (lua_type(L, index) == LUA_TSTRING) return read_packed(L, index, layout, &extent);
   if (!lua_istable(L, index))
     raise_message(L, "pixels: list or string expected, got %s", value_type_name(L, index));
   FloatList list;
   Error error;
   if (!value_to_floats(L, index, &list, &error)) raise_message(L, "pixels: %s", error.message);
-  size_t given = list.count * (size_t)list.width,
-         needed = (size_t)area.width * (size_t)area.height * (size_t)layout.channels;
+  size_t given = list.count * (size_t)list.width, needed = extent.count * (size_t)layout.channels;
   if (given != needed)
-    raise_message(L, "pixels: %dx%d in '%s' need %zu channel values, not %zu", area.width, area.height,
-                  FORMAT_NAMES[format], needed, given);
+    raise_message(L, "pixels: %s in '%s' need %zu channel values, not %zu", extent.text, FORMAT_NAMES[format],
+                  needed, given);
   NOTIFY(listing_pixels, (list.values, given, format));
   return (Pixels){list.values, {layout.channels, CHANNEL_FLOAT}};
 }
@@ -165,7 +200,8 @@ static Texture *make_texture(lua_State *L, const TextureChoices *choices, Error 
   const TextureSpec *spec = &choices->spec;
   Pixels pixels = {0};
   if (choices->pixels)
-    pixels = read_pixels(L, choices->pixels, spec->format, (Rect){0, 0, spec->width, spec->height});
+    pixels = read_pixels(L, choices->pixels, spec->format,
+                         extent_of((Rect){0, 0, spec->width, spec->height}, texture_layers(spec)));
   return named_by_line(pixels_new_texture(spec, pixels.data, pixels.layout, error));
 }
 
@@ -181,6 +217,19 @@ static int l_new_texture(lua_State *L) {
   TextureChoices choices = {0};
   arg_size(L, &choices.spec);
   arg_options(L, 3, TEXTURE_OPTIONS, &choices);
+  return push_texture(L, &choices);
+}
+
+static int l_new_volume(lua_State *L) {
+  args_at_most(L, 4);
+  TextureChoices choices = {.spec.is_canvas = true};
+  TextureSpec *spec = &choices.spec;
+  arg_size(L, spec);
+  spec->layers = arg_int(L, 3, 1, gpu_limits()->max_texture_size);
+  arg_options(L, 4, VOLUME_OPTIONS, &choices);
+  if (choices.is_cube && (choices.is_array || spec->width != spec->height || spec->layers != CUBE_FACES))
+    raise_argument(L, 4, "option 'cube' needs 6 square layers, and cannot go with 'array'");
+  spec->shape = choices.is_cube ? SHAPE_CUBE : choices.is_array ? SHAPE_ARRAY : SHAPE_VOLUME;
   return push_texture(L, &choices);
 }
 
@@ -210,8 +259,7 @@ static int l_new_canvas(lua_State *L) {
   return box_finish(L, box, &error);
 }
 
-static Texture *arg_colors(lua_State *L) {
-  Texture *texture = arg_flat_texture(L, 1);
+static Texture *with_colors(lua_State *L, Texture *texture) {
   if (texture->spec.is_depth) raise_argument(L, 1, "a canvas's depth can only be read");
   return texture;
 }
@@ -219,6 +267,8 @@ static Texture *arg_colors(lua_State *L) {
 static int l_get_depth(lua_State *L) {
   args_at_most(L, 1);
   const TextureSpec *spec = &((Texture *)arg_object(L, 1, &TEXTURE_TYPE))->spec;
+  if (spec->shape != SHAPE_FLAT)
+    raise_argument(L, 1, "the depth of %s cannot be read", SHAPE_NOUNS[spec->shape]);
   if (!spec->is_canvas || spec->refuses_depth)
     raise_argument(L, 1, "only a canvas has depth, and not with depth = false");
   Handle *box = box_push(L, &TEXTURE_TYPE);
@@ -234,25 +284,32 @@ static int l_get_size(lua_State *L) {
   object_note_read(texture);
   lua_pushinteger(L, texture->spec.width);
   lua_pushinteger(L, texture->spec.height);
-  return 2;
+  if (!texture_is_3d(&texture->spec)) return 2;
+  lua_pushinteger(L, texture->spec.layers);
+  return 3;
 }
 
 // Outside the picture there is nothing, which is no reason to stop a sketch that follows the mouse.
-static int push_pixel(lua_State *L, Texture *texture, int first, double density) {
-  args_at_most(L, first + 1);
+static int push_pixel(lua_State *L, Texture *texture, int layer, int first, double density) {
   double x = floor(arg_number(L, first) * density), y = floor(arg_number(L, first + 1) * density);
   if (isnan(x) || isnan(y)) raise_argument(L, isnan(x) ? first : first + 1, "the coordinate is NaN");
   float color[4] = {0};
   if (x >= 0 && y >= 0 && x < texture->spec.width && y < texture->spec.height)
-    pixels_get(texture, (int)x, (int)y, color);
+    pixels_get(texture, layer, (int)x, (int)y, color);
   for (int i = 0; i < 4; i++) lua_pushnumber(L, color[i]);
   return 4;
 }
 
-static int l_texture_get_pixel(lua_State *L) { return push_pixel(L, arg_flat_texture(L, 1), 2, 1); }
+static int l_texture_get_pixel(lua_State *L) {
+  args_at_most(L, 4);
+  Texture *texture = arg_own_texture(L);
+  return push_pixel(L, texture, lua_isnoneornil(L, 4) ? 0 : arg_layer(L, 4, texture), 2, 1);
+}
 
 static int l_get_pixel(lua_State *L) {
-  return push_pixel(L, state.setup.pass.canvas, 1, state.setup.pass.canvas->density);
+  args_at_most(L, 2);
+  const Pass *pass = &state.setup.pass;
+  return push_pixel(L, pass->canvas, pass->layer, 1, pass->canvas->density);
 }
 
 static bool answers_the_user(void) {
@@ -277,9 +334,9 @@ static int save(lua_State *L, Texture *texture, int path_index) {
   return 0;
 }
 
-static int l_texture_save(lua_State *L) { return save(L, arg_colors(L), 2); }
+static int l_texture_save(lua_State *L) { return save(L, with_colors(L, arg_flat_texture(L, 1)), 2); }
 
-static int l_save(lua_State *L) { return save(L, state.setup.pass.canvas, 1); }
+static int l_save(lua_State *L) { return save(L, state_target(), 1); }
 
 static Rect arg_rect(lua_State *L, int first) {
   double area[4];
@@ -292,21 +349,25 @@ static int arg_offset(lua_State *L, int index) {
 }
 
 static int l_set_pixels(lua_State *L) {
-  args_at_most(L, 6);
-  Texture *texture = arg_colors(L);
+  args_at_most(L, 7);
+  Texture *texture = with_colors(L, arg_own_texture(L));
   const TextureSpec *spec = &texture->spec;
   Rect area = args_given(L) > 2 ? arg_rect(L, 3) : texture_rect(texture);
   if (area.x < 0 || area.y < 0 || area.x + area.width > spec->width || area.y + area.height > spec->height)
     raise_argument(L, 3, "%dx%d at %d, %d reaches outside the %dx%d texture", area.width, area.height, area.x,
                    area.y, spec->width, spec->height);
-  Pixels pixels = read_pixels(L, 2, spec->format, area);
-  if (area.width && area.height) pixels_write(texture, area, pixels.data, pixels.layout);
+  int first = lua_isnoneornil(L, 7) ? 0 : arg_layer(L, 7, texture);
+  size_t layers = lua_isnoneornil(L, 7) ? texture_layers(spec) : 1;
+  Pixels pixels = read_pixels(L, 2, spec->format, extent_of(area, layers));
+  size_t layer_bytes = extent_of(area, 1).count * layout_pixel_bytes(pixels.layout);
+  for (size_t i = 0; layer_bytes && i < layers; i++)
+    pixels_write(texture, first + (int)i, area, (const char *)pixels.data + i * layer_bytes, pixels.layout);
   return 0;
 }
 
 static int l_capture(lua_State *L) {
   args_at_most(L, 7);
-  Texture *texture = arg_colors(L);
+  Texture *texture = with_colors(L, arg_flat_texture(L, 1));
   Rect area = args_given(L) > 1 ? arg_rect(L, 2) : texture_rect(state.setup.pass.canvas);
   int x = arg_offset(L, 6), y = arg_offset(L, 7);
   if (texture == state.setup.pass.canvas)
@@ -320,6 +381,7 @@ void gfx_open_textures(lua_State *L) {
                                        {"load_cubemap", l_load_cubemap},
                                        {"new_texture", l_new_texture},
                                        {"new_canvas", l_new_canvas},
+                                       {"new_volume", l_new_volume},
                                        {"get_pixel", l_get_pixel},
                                        {"save", l_save},
                                        {0}};

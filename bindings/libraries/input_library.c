@@ -51,6 +51,43 @@ static int l_down(lua_State *L) {
   return 1;
 }
 
+static int l_capture(lua_State *L) {
+  args_at_most(L, 1);
+  run_capture_pointer(arg_boolean(L, 1));
+  check_input();
+  return 0;
+}
+
+static int l_text(lua_State *L) {
+  args_at_most(L, 0);
+  check_input();
+  lua_pushstring(L, frame_now()->input.text);
+  return 1;
+}
+
+static const Gamepad *arg_gamepad(lua_State *L) {
+  args_at_most(L, 2);
+  check_input();
+  run_note_gamepad_read();
+  return &frame_now()->input.gamepads[lua_isnoneornil(L, 2) ? 0 : arg_int(L, 2, 1, INPUT_MAX_GAMEPADS) - 1];
+}
+
+static int l_gamepad(lua_State *L) {
+  int control = arg_word(L, 1, GAMEPAD_CONTROL_NAMES, "control"), button = control - GAMEPAD_AXES;
+  const Gamepad *gamepad = arg_gamepad(L);
+  if (button < 0)
+    lua_pushnumber(L, gamepad->axes[control]);
+  else
+    lua_pushboolean(L, gamepad->down[button] || gamepad->pressed[button]);
+  return 1;
+}
+
+static int l_gamepad_pressed(lua_State *L) {
+  int button = arg_word(L, 1, GAMEPAD_CONTROL_NAMES + GAMEPAD_AXES, "button");
+  lua_pushboolean(L, arg_gamepad(L)->pressed[button]);
+  return 1;
+}
+
 void input_open_library(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"mouse", l_mouse},
                                        {"scroll", l_scroll},
@@ -58,6 +95,10 @@ void input_open_library(lua_State *L) {
                                        {"down", l_down},
                                        {"pressed", l_pressed},
                                        {"released", l_released},
+                                       {"capture", l_capture},
+                                       {"text", l_text},
+                                       {"gamepad", l_gamepad},
+                                       {"gamepad_pressed", l_gamepad_pressed},
                                        {0}};
   library_add(L, "input", FUNCTIONS);
 }

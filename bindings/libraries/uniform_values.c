@@ -7,6 +7,11 @@
 #include "lua/vector.h"
 #include "render/shader_set.h"
 
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_ITEMS = 1 << 16, MAX_NESTING = 16 };
+
 static const Handle *resource_box(lua_State *L) {
   const Handle *texture = value_to_tagged(L, -1, &TEXTURE_TYPE);
   return texture ? texture : value_to_tagged(L, -1, &BUFFER_TYPE);
@@ -53,7 +58,6 @@ static int read_plain(lua_State *L, GivenKind *kind, double numbers[16], Error *
 
 // The value is either one list at `index`, or `count` arguments from there on.
 static bool read_value(lua_State *L, int index, size_t count, GivenValue *given, Error *error) {
-  enum { MAX_ITEMS = 1 << 16 };
   bool is_list = count == 1 && lua_istable(L, index);
   if (is_list) count = lua_rawlen(L, index);
   if (count == 0 || count > MAX_ITEMS)
@@ -75,11 +79,11 @@ static bool read_value(lua_State *L, int index, size_t count, GivenValue *given,
   return true;
 }
 
-void arg_uniform(lua_State *L, Shader *shader, UniformSet *set, const char *name, int index, int count) {
+static void set_plain(lua_State *L, Shader *shader, UniformSet *set, const char *name, int index, int count) {
   GivenValue given = {0};
   double color[4] = {0, 0, 0, 1};
   Error error;
-  const ProgramInput *input = lua_type(L, index) == LUA_TSTRING ? shader_uniform(shader, name) : NULL;
+  const ProgramInput *input = lua_type(L, index) == LUA_TSTRING ? shader_find_settable(shader, name) : NULL;
   if (input && (input->type->rows < 3 || input->type->columns > 1)) // else a string is a colour
     raise_message(L, "uniform '%s' is of type %s, but was given a string", name, input->type->name);
   if (!read_value(L, index, (size_t)count, &given, &error))
@@ -90,6 +94,73 @@ void arg_uniform(lua_State *L, Shader *shader, UniformSet *set, const char *name
     given = (GivenValue){GIVEN_COLORS, 4, color, NULL};
   }
   if (!shader_set(shader, set, name, given, &error)) raise_error(L, &error);
+}
+
+// One value on its way into a shader, which may be a struct.
+typedef struct {
+  Shader *shader;
+  UniformSet *set;
+  int values; // so far
+} Nesting;
+
+static bool is_empty_table(lua_State *L, int index) {
+  int top = lua_gettop(L);
+  bool is_empty = lua_istable(L, index) && (lua_pushnil(L), !lua_next(L, index));
+  lua_settop(L, top);
+  return is_empty;
+}
+
+// A struct is a table with no list in it. One in a list may leave out all its members.
+static bool holds_structs(lua_State *L, int index) {
+  int top = lua_gettop(L);
+  lua_pushvalue(L, index);
+  for (int depth = 0; depth < MAX_NESTING && lua_istable(L, -1) && lua_rawlen(L, -1) > 0; depth++) {
+    lua_rawgeti(L, -1, 1);
+    lua_replace(L, -2);
+  }
+  bool has_names = lua_istable(L, -1) && lua_rawlen(L, -1) == 0 && !is_empty_table(L, index);
+  lua_settop(L, top);
+  return has_names;
+}
+
+// The value is on top of the stack. The limit on a name's length ends a table that holds itself.
+static void set_nested(lua_State *L, Nesting *nesting, const char *name) {
+  int index = lua_gettop(L);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  if (++nesting->values > MAX_ITEMS || strlen(name) + 1 >= UNIFORM_MAX_NAME)
+    raise_message(L, "uniform '%.40s': its tables nest too deeply, or hold more than %d values", name,
+                  MAX_ITEMS);
+  if (nesting->values > 1 && is_empty_table(L, index)) return;
+  if (!holds_structs(L, index)) {
+    set_plain(L, nesting->shader, nesting->set, name, index, 1);
+    return;
+  }
+  char part[UNIFORM_MAX_NAME];
+  size_t length = lua_rawlen(L, index);
+  for (size_t i = 0; i < length; i++) {
+    snprintf(part, sizeof part, "%s[%zu]", name, i);
+    lua_rawgeti(L, index, (lua_Integer)i + 1);
+    set_nested(L, nesting, part);
+    lua_pop(L, 1);
+  }
+  if (length > 0) return;
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    if (lua_type(L, -2) != LUA_TSTRING)
+      raise_message(L, "uniform '%s': a list counts from 1, and a struct has its members' names as keys",
+                    name);
+    snprintf(part, sizeof part, "%s.%s", name, lua_tostring(L, -2));
+    set_nested(L, nesting, part);
+  }
+}
+
+void arg_uniform(lua_State *L, Shader *shader, UniformSet *set, const char *name, int index, int count) {
+  if (count != 1 || !lua_istable(L, index)) {
+    set_plain(L, shader, set, name, index, count);
+    return;
+  }
+  lua_pushvalue(L, index);
+  set_nested(L, &(Nesting){shader, set, 0}, name);
+  lua_pop(L, 1);
 }
 
 void arg_uniforms(lua_State *L, int index, Shader *shader, UniformSet *set) {

@@ -13,6 +13,7 @@
 #include "render/builtins.h"
 #include "render/screen.h"
 #include "session/display.h"
+#include "session/run.h"
 
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);
@@ -58,6 +59,7 @@ static void warn_of_uncalled_setup(lua_State *L) {
 }
 
 bool top_level_run(lua_State *L, TopLevel kind, Fault *fault) {
+  run_note_top_level();
   bool first = kind == TOP_LEVEL_FIRST, is_repeated = kind == TOP_LEVEL_REPEATED;
   Frame frame = {.phase = PHASE_TOP_LEVEL,
                  .is_replayed = first ? frame_now()->is_replayed : is_repeated,

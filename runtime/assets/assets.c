@@ -59,7 +59,7 @@ static uint64_t hash_request(const AssetRequest *request) {
   int settings[] = {options->filter, options->wrap, options->mipmaps, options->srgb, options->flip};
   uint64_t hash = hash_bytes(0, settings, sizeof settings);
   for (int i = 0; i < ASSET_MAX_PATHS; i++)
-    hash = hash_string(hash, request->paths[i] ? request->paths[i] : "");
+    hash = request->paths[i] ? hash_string(hash, request->paths[i]) : hash + 1;
   return hash;
 }
 

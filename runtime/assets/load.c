@@ -65,8 +65,9 @@ Texture *load_needed_texture(const char *path, TextureOptions options, Watch *wa
 enum { SHADER_OVERHEAD = 1 << 20 };
 
 static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
-  return shader_build((StageSpec[3]){{.path = request->paths[0]}, {.path = request->paths[1]}},
-                      request->flags, watch, error);
+  StageSpec stages[GLSL_STAGES];
+  for (int i = 0; i < GLSL_STAGES; i++) stages[i] = (StageSpec){.path = request->paths[i]};
+  return shader_build(stages, request->flags, watch, error);
 }
 
 static void adopt_shader(void *shader, void *fresh) {
@@ -77,14 +78,16 @@ static void adopt_shader(void *shader, void *fresh) {
 
 static void forget_shader_state(void *shader) { shader_forget_state(shader); }
 
-Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error) {
+Shader *load_shader(const char *const paths[GLSL_STAGES], unsigned flags, Error *error) {
   static const AssetKind KIND = {.load = read_shader,
                                  .adopt = adopt_shader,
                                  .overhead = SHADER_OVERHEAD,
                                  .forget_state = forget_shader_state,
                                  .hashes_itself = true};
-  return asset_load(&(AssetRequest){.kind = &KIND, .paths = {vertex_path, fragment_path}, .flags = flags},
-                    error);
+  _Static_assert((int)GLSL_STAGES <= ASSET_MAX_PATHS, "a request holds a path for each stage");
+  AssetRequest request = {.kind = &KIND, .flags = flags};
+  memcpy(request.paths, paths, GLSL_STAGES * sizeof *paths);
+  return asset_load(&request, error);
 }
 
 #define EFFECTS_FOLDER "shaders/effects/"
@@ -108,7 +111,8 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
   char *name = string_format(EFFECTS_FOLDER "%s.fs", request->paths[0]);
   const EmbeddedFile *file = embedded_find(name);
   free(name);
-  return shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, watch, error);
+  return shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, watch,
+                      error);
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {

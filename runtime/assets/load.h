@@ -10,8 +10,8 @@ TextureSpec image_texture_spec(const Image *image, TextureOptions options, Pixel
 Texture *load_texture(const char *path, TextureOptions options, Error *error);
 // For an asset that is made with a texture: if that fails, mending it reloads whatever `watch` belongs to.
 Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error);
-// `vertex_path` may be NULL, and `flags` are shader_build's.
-Shader *load_shader(const char *vertex_path, const char *fragment_path, unsigned flags, Error *error);
+// `paths` is indexed by GlslStage, with NULL for absent ones. `flags` are shader_build's.
+Shader *load_shader(const char *const paths[GLSL_STAGES], unsigned flags, Error *error);
 // The names of the built-in effects, ended by NULL.
 const char *const *builtin_effect_names(void);
 // `name` must be one of those.

@@ -21,20 +21,24 @@ void shader_build_configure(const GlslOptions *options, const char *dialect) {
   chosen.dialect = dialect;
 }
 
+static bool add_stage(GlslSource *source, const StageSpec *stage, Watch *watch, Error *error) {
+  return stage->text ? glsl_add_text(source, stage->text, stage->path, stage->line, watch, error)
+                     : glsl_add_file(source, stage->path, watch, error);
+}
+
 static bool read_stage(GlslSource **source, const StageSpec *stage, Watch *watch, Error *error) {
   if (!stage->path) return true;
   *source = glsl_new(chosen.options);
-  return stage->text ? glsl_add_text(*source, stage->text, stage->path, stage->line, watch, error)
-                     : glsl_add_file(*source, stage->path, watch, error);
+  return add_stage(*source, stage, watch, error);
 }
 
 // A script that gives its own vertex shader gets just what it wrote.
-static bool describe_stages(EffectSpec *spec, const StageSpec stages[3], Watch *watch, Error *error) {
+static bool describe_stages(EffectSpec *spec, const StageSpec stages[GLSL_STAGES], Watch *watch,
+                            Error *error) {
   ARRAY_PUSH(spec->passes, (EffectPass){.target = EFFECT_OUTPUT});
   EffectPass *pass = spec->passes.items;
-  if (!read_stage(&pass->vertex, &stages[GLSL_VERTEX], watch, error) ||
-      !read_stage(&pass->fragment, &stages[GLSL_FRAGMENT], watch, error))
-    return false;
+  for (int i = 0; i < GLSL_STAGES; i++)
+    if (!read_stage(&pass->stages[i], &stages[i], watch, error)) return false;
   if (pass->vertex && pass->fragment && glsl_mentions(pass->fragment, "gl_Position") &&
       !glsl_mentions(pass->vertex, "gl_Position"))
     return error_at(
@@ -50,7 +54,7 @@ static bool describe_compute(EffectSpec *spec, const StageSpec *stage, Watch *wa
   GlslSource *source = glsl_new(chosen.options);
   ARRAY_PUSH(spec->passes, (EffectPass){.compute = source, .target = EFFECT_OUTPUT});
   return glsl_add_text(source, "layout(std430) buffer;\n", NULL, 1, NULL, error) &&
-         glsl_add_text(source, stage->text, stage->path, stage->line, watch, error);
+         add_stage(source, stage, watch, error);
 }
 
 static bool compiles(const EffectPass *pass, Error *error) {
@@ -60,8 +64,8 @@ static bool compiles(const EffectPass *pass, Error *error) {
   return true;
 }
 
-static bool describe_dialect(EffectSpec *spec, const StageSpec stages[3], unsigned flags, Watch *watch,
-                             Error *error) {
+static bool describe_dialect(EffectSpec *spec, const StageSpec stages[GLSL_STAGES], unsigned flags,
+                             Watch *watch, Error *error) {
   const StageSpec *fragment = &stages[GLSL_FRAGMENT];
   Blob file = {0};
   if (!fragment->text && !watch_read(watch, fragment->path, EFFECT_MAX_FILE_BYTES, &file, error))
@@ -133,14 +137,6 @@ static Parameters hold_parameters(Compiled *compiled, const EffectSpec *spec, un
   return held;
 }
 
-// Only the description is needed from here on.
-static void drop_sources(EffectPass *pass) {
-  if (pass->vertex) glsl_free(pass->vertex);
-  if (pass->fragment) glsl_free(pass->fragment);
-  if (pass->compute) glsl_free(pass->compute);
-  pass->vertex = pass->fragment = pass->compute = NULL;
-}
-
 // Takes over the description.
 static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Error *error) {
   Effect *effect = memory_new(1, sizeof *effect);
@@ -150,7 +146,7 @@ static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Er
     Compiled compiled;
     if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, NULL, error)) break;
     pass->may_leave_gaps |= pass->fragment && glsl_mentions(pass->fragment, "discard");
-    drop_sources(pass);
+    effect_pass_drop_sources(pass);
     add_parameters(&compiled, spec);
     Parameters parameters = hold_parameters(&compiled, spec, flags, watch);
     compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
@@ -181,9 +177,10 @@ static void name_the_parts(Error *error) {
   free(message.chars);
 }
 
-Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error) {
+Shader *shader_build(const StageSpec stages[GLSL_STAGES], unsigned flags, Watch *watch, Error *error) {
   EffectSpec spec = {0};
   bool has_dialect = stages[GLSL_FRAGMENT].path && (!stages[GLSL_VERTEX].path || flags & SHADER_STANDS_ALONE);
+  for (int i = GLSL_TESS_CONTROL; i < GLSL_STAGES; i++) has_dialect &= !stages[i].path;
   bool described = stages[GLSL_COMPUTE].path ? describe_compute(&spec, &stages[GLSL_COMPUTE], watch, error)
                    : has_dialect             ? describe_dialect(&spec, stages, flags, watch, error)
                                              : describe_stages(&spec, stages, watch, error);

@@ -19,4 +19,4 @@ void shader_build_configure(const GlslOptions *options, const char *dialect);
 
 // `stages` is indexed by GlslStage; a lone fragment stage may turn out to be a compute shader. The caller
 // owns the reference.
-Shader *shader_build(const StageSpec stages[3], unsigned flags, Watch *watch, Error *error);
+Shader *shader_build(const StageSpec stages[GLSL_STAGES], unsigned flags, Watch *watch, Error *error);

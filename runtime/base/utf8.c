@@ -12,6 +12,11 @@ int32_t utf8_next(const char **cursor, const char *end) {
   return length > 0 ? point : 0xFFFD;
 }
 
+const char *utf8_encode(uint32_t point, char bytes[UTF8_MAX_BYTES + 1]) {
+  bytes[utf8proc_encode_char((utf8proc_int32_t)point, (utf8proc_uint8_t *)bytes)] = '\0';
+  return bytes;
+}
+
 const char *utf8_find_invalid(const char *chars, size_t length) {
   for (const char *end = chars + length; chars < end;) {
     const char *start = chars;

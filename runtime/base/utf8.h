@@ -1,4 +1,4 @@
-// Reading UTF-8.
+// Reading and writing UTF-8.
 #pragma once
 
 #include <stddef.h>
@@ -6,6 +6,9 @@
 
 // Returns the code point at `*cursor` and steps over it. An invalid byte reads as U+FFFD.
 int32_t utf8_next(const char **cursor, const char *end);
+// Writes the character and a zero, and returns `bytes`.
+enum { UTF8_MAX_BYTES = 4 };
+const char *utf8_encode(uint32_t point, char bytes[UTF8_MAX_BYTES + 1]);
 // The first byte that is not part of a valid character, or NULL.
 const char *utf8_find_invalid(const char *chars, size_t length);
 

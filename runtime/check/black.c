@@ -51,15 +51,29 @@ static void explain_lost_draw(const Usage *usage) {
                  "The depth buffer starts each frame at the far plane: the usual test is \"less\".",
                  "what line %d draws fails the depth test \"%s\"", site->spot.line,
                  DEPTH_NAMES[usage->depth]);
+  else if (usage->stencil != DEPTH_OFF && usage->stencil != DEPTH_ALWAYS)
+    check_report(site->spot, VERDICT_SUSPECT,
+                 "The stencil starts each frame at 0: write it first, with pass = \"replace\".",
+                 "what this draws fails the stencil test \"%s\"", DEPTH_NAMES[usage->stencil]);
   else if (usage->blend == BLEND_MULTIPLY && usage->set.blend.file)
     check_report(usage->set.blend, VERDICT_SUSPECT,
                  "Clear to a light colour first, or go back with gfx.blend().",
                  "what line %d draws is multiplied by a black screen", site->spot.line);
 }
 
+// A masked draw is there for the depth or the stencil, unless every draw is masked.
 void check_explain_black(void) {
+  const Usage *masked = NULL;
+  bool has_unmasked = false;
   EACH_RECORD(Usage, usage, USAGES) {
+    if (usage->is_masked && usage->is_on_screen) masked = usage;
+    if (usage->is_masked) continue;
+    has_unmasked |= usage->is_on_screen;
     if (usage->site->was_covered && !usage->site->was_lit) explain_black_draw(usage);
     if (usage->site->was_lit && usage->is_on_screen) explain_lost_draw(usage);
   }
+  if (masked && !has_unmasked)
+    check_report(masked->site->spot, VERDICT_SUSPECT,
+                 "Call gfx.color_mask() before the draws that should show.",
+                 "the colour mask is off for this draw, as for every other");
 }

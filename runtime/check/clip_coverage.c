@@ -116,13 +116,14 @@ static bool is_speck(const Draw *draw, Box box) {
   const Texture *canvas = draw->pass->canvas;
   float side = SPECK_SIDE * canvas->density;
   bool at_origin = box.most[0] <= side && box.least[1] >= (float)canvas->spec.height - side;
-  return draw->submission->range.primitive < PRIMITIVE_LINES && !pass_has_perspective(draw->pass) &&
+  return primitive_corners(draw->submission->range.primitive) == 3 && !pass_has_perspective(draw->pass) &&
          !pass_info.output && box.most[0] - box.least[0] <= side && box.most[1] - box.least[1] <= side &&
          (float)canvas->spec.width > 4 * side && (at_origin || draw->submission->has_normals);
 }
 
 ClipCoverage clip_coverage_measure(const Draw *draw) {
-  if (range_corner_count(&draw->submission->range) == 0) return (ClipCoverage){0};
+  if (!draw->compiled->has_later_stages && range_corner_count(&draw->submission->range) == 0)
+    return (ClipCoverage){0};
   Fragments corners = check_capture(draw, NULL);
   if (!corners.count) return (ClipCoverage){VISIBLE, .seen = texture_rect(draw->pass->canvas)};
   ClipCoverage coverage = {.all = NOWHERE};

@@ -44,9 +44,10 @@ static void look_at_light(const Draw *draw) {
   draw->site->has_bytes = true;
 }
 
-// Alpha hides nothing without blending, or where the draw is there for its depth or its other outputs.
+// Alpha hides nothing without blending, or where the draw is there for its depth, stencil or other outputs.
 static bool alpha_hides(const Pass *pass) {
   const Pipeline *pipeline = &pass->pipeline;
+  if (pipeline->stencil.test != DEPTH_OFF || pipeline->kept_channels) return false;
   if (pass->canvases[1] || (pipeline->depth_test != DEPTH_OFF && check_picture(pass->canvas)->depth_is_read))
     return false;
   return blend_needs_premultiplying(pass->blend_mode) ||
@@ -89,7 +90,9 @@ static void record_usage(const Draw *draw) {
               .is_black_color = brightest(state.color) <= 0,
               .is_clear_color = state.color[3] <= 0,
               .has_image = texture && !texture->spec.is_mask,
+              .is_masked = (draw->pipeline->kept_channels | CHANNEL_ALPHA) == ALL_CHANNELS,
               .depth = draw->pipeline->depth_test,
+              .stencil = draw->pipeline->stencil.test,
               .blend = draw->pass->blend_mode};
 }
 
@@ -101,8 +104,12 @@ bool check_colors_draw(Draw *draw) {
   if (uses_color) check_color_range(state.color, canvas->spec.format, BRIGHT, check.set.color);
   if (uses_color && has_nan(state.color, 4)) check_note_nan_color();
   if (check.set.light.file) look_at_light(draw);
+  const GlslListing *geometry = draw->compiled->listings[GLSL_GEOMETRY];
+  if (geometry && !strstr(geometry->text, "Emit"))
+    check_note(draw->spot, "Call EmitVertex() after setting each gl_Position.",
+               "the geometry shader emits no vertex");
   // Into a canvas, a shader with no output may be there for the depth.
-  if (site->writes_nothing && canvas == screen_canvas())
+  if (site->writes_nothing && canvas == screen_canvas() && draw->pipeline->kept_channels != ALL_CHANNELS)
     check_note(site->output, "Assign the colour to gl_FragColor, or to an out vec4.",
                "the fragment shader never writes a colour");
   site->may_show |= !alpha_hides(draw->pass) || (site->has_clear_color && state.color[3] > 0);

@@ -2,6 +2,7 @@
 #include "check/colors.h"
 
 #include "base/text.h"
+#include "glsl/rewrite/trace.h"
 
 #include <stdio.h>
 
@@ -38,8 +39,7 @@ static Poll take_poll(Fragments fragments, Symptom symptom, size_t watches) {
 }
 
 // Shaders often compute a NaN that they never use, so the culprit is the one whose removal mends pixels.
-static Culprit find_culprit(const Draw *draw, Symptom symptom, const Program *traced,
-                            const GlslTrace *trace) {
+static Culprit find_culprit(const Draw *draw, Symptom symptom, Program *traced, const GlslTrace *trace) {
   double healed[GLSL_MAX_HEALED] = {0};
   program_use_variant(traced, draw->compiled->program);
   Poll before = take_poll(check_probe(draw, false), symptom, trace->watches.count), after = before;
@@ -58,13 +58,11 @@ static Culprit find_culprit(const Draw *draw, Symptom symptom, const Program *tr
 static Culprit trace_fragments(const Draw *draw, Symptom symptom) {
   const Compiled *compiled = draw->compiled;
   if (!compiled->own_fragment || !compiled->listings[GLSL_FRAGMENT]->colour) return (Culprit){0};
-  GlslTrace trace = glsl_listing_trace(compiled->listings[GLSL_FRAGMENT]);
-  Program *traced = program_new_variant(
-      compiled->program, (char *[PROGRAM_STAGES]){compiled->listings[GLSL_VERTEX]->text, trace.text}, false);
-  Culprit culprit = traced ? find_culprit(draw, symptom, traced, &trace) : (Culprit){0};
+  GlslTrace trace = glsl_trace(compiled->listings[GLSL_FRAGMENT]);
+  Compiled traced = compiled_variant(compiled, trace.text);
+  Culprit culprit = traced.program ? find_culprit(draw, symptom, traced.program, &trace) : (Culprit){0};
   program_use(compiled->program);
-  program_free(traced);
-  free(trace.text);
+  compiled_free(&traced);
   ARRAY_FREE(trace.watches);
   return culprit;
 }
@@ -72,7 +70,7 @@ static Culprit trace_fragments(const Draw *draw, Symptom symptom) {
 static void trace_vertices(const Draw *draw, Culprit *culprit) {
   GlslListing listing = *draw->compiled->listings[GLSL_VERTEX];
   listing.colour = "gl_Position";
-  GlslTrace trace = glsl_listing_trace(&listing);
+  GlslTrace trace = glsl_trace(&listing);
   Poll poll = take_poll(check_capture(draw, trace.text), SYMPTOM_NONE, trace.watches.count);
   if (poll.commonest) *culprit = (Culprit){trace.watches.items[poll.commonest - 1], poll.count, false};
   free(trace.text);
@@ -121,7 +119,7 @@ static void explain(const Draw *draw, Culprit culprit, const char *symptom, size
     // A statement with no operation that can make a NaN was handed one.
     if (!culprit.watch.suspect && draw->compiled->own_vertex) trace_vertices(draw, &culprit);
   }
-  bool has_name = *name && !string_starts_with(name, "gl_");
+  bool has_name = *name && culprit.watch.kind != WATCH_RETURN && !string_starts_with(name, "gl_");
   if (!pass_info.output && check.set.color.file && has_nan(state.color, 4))
     check_note_nan_color();
   else if (uniform)

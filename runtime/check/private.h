@@ -71,8 +71,8 @@ typedef struct {
   const Site *site;
   Origins set;
   size_t order;
-  bool is_on_screen, is_black_color, is_clear_color, has_image;
-  DepthTest depth;
+  bool is_on_screen, is_black_color, is_clear_color, has_image, is_masked;
+  DepthTest depth, stencil;
   BlendMode blend;
 } Usage;
 

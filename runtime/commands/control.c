@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "commands/answers.h"
 #include "commands/control_parameters.h"
+#include "commands/control_probe.h"
 #include "commands/control_time.h"
 #include "commands/loop.h"
 #include "inspector/inspector.h"
@@ -151,6 +152,9 @@ static const struct {
     {"mouse", NEEDS_ARGUMENT, control_move_mouse},
     {"press", NEEDS_ARGUMENT, control_press},
     {"release", NEEDS_ARGUMENT, control_release},
+    {"type", NEEDS_ARGUMENT, control_type},
+    {"gamepad", NEEDS_ARGUMENT, control_gamepad},
+    {"probe", NEEDS_ARGUMENT, control_probe},
     {"seek", NEEDS_ARGUMENT, control_seek},
     {"loop", NEEDS_ARGUMENT, control_loop},
     {"history", NO_ARGUMENT, control_describe_history},

@@ -1,5 +1,6 @@
 #include "commands/control_time.h"
 
+#include "base/utf8.h"
 #include "base/words.h"
 #include "commands/loop.h"
 #include "playback/playback.h"
@@ -8,6 +9,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 
 static const double FURTHEST_MOUSE = 1e6;
 
@@ -40,6 +42,38 @@ bool control_press(const char *argument, json_object *answer, Error *error) {
 bool control_release(const char *argument, json_object *answer, Error *error) {
   (void)answer;
   return send_button(EVENT_RELEASE, argument, error);
+}
+
+bool control_type(const char *argument, json_object *answer, Error *error) {
+  (void)answer;
+  if (utf8_find_invalid(argument, strlen(argument))) return error_set(error, "type needs text in UTF-8");
+  playback_type(argument, true);
+  return true;
+}
+
+bool control_gamepad(const char *argument, json_object *answer, Error *error) {
+  (void)answer;
+  char name[48], *middle, *end;
+  int length = (int)strcspn(argument, " \t");
+  snprintf(name, sizeof name, "%.*s", length, argument);
+  int control = words_find(GAMEPAD_CONTROL_NAMES, name);
+  if (control < 0) return words_reject(GAMEPAD_CONTROL_NAMES, name, "control", error);
+  double value = strtod(argument + length, &middle);
+  long number = strtol(middle, &end, 10);
+  if (end == middle) number = 1;
+  if (middle == argument + length || *end || !(fabs(value) <= 1) || number < 1 || number > INPUT_MAX_GAMEPADS)
+    return error_set(
+        error,
+        "gamepad needs a control, a value from -1 to 1, and perhaps a number from 1 to %d, not '%.40s'",
+        INPUT_MAX_GAMEPADS, argument);
+  bool is_button = control >= GAMEPAD_AXES;
+  if (is_button ? value != 0 && value != 1 : value < 0 && strstr(name, "trigger"))
+    return error_set(error, "'%s' takes %s", name, is_button ? "0 or 1" : "a value from 0 to 1");
+  playback_take_event(
+      &(Event){EVENT_GAMEPAD, .gamepad = (int)number - 1, .control = GAMEPAD_CONNECTED, .x = 1}, true);
+  playback_take_event(&(Event){EVENT_GAMEPAD, .gamepad = (int)number - 1, .control = control, .x = value},
+                      true);
+  return true;
 }
 
 // Returns what follows the number, or NULL.

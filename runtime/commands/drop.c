@@ -50,7 +50,8 @@ static bool joins_shader(const Files *given, const Files *running) {
 
 // One that does not compile is left for the trial to refuse.
 static bool has_image_input(const Files *running, const char *image, Error *error) {
-  Shader *shader = load_shader(running->vertex, running->fragment, SHADER_STANDS_ALONE, error);
+  Shader *shader = load_shader((const char *[GLSL_STAGES]){running->vertex, running->fragment},
+                               SHADER_STANDS_ALONE, error);
   return !shader || effect_takes_image(shader, 1) ||
          error_at(error, image, 0, "%s has no image input to give it to", path_name(running->fragment));
 }

@@ -4,6 +4,7 @@
 #include "base/root.h"
 #include "commands/control.h"
 #include "commands/drop.h"
+#include "commands/pointer.h"
 #include "export/live_recording.h"
 #include "gpu/device.h"
 #include "gpu/present.h"
@@ -90,11 +91,11 @@ static bool take_time_key(const Event *event) {
 
 static void poll_window(void) {
   size_t count;
-  const Event *events = window_poll(&count);
+  const Event *events = window_poll(run_reads_gamepads(), &count);
   for (const Event *event = events; count > 0; count--, event++) {
     if (event->kind == EVENT_DROP)
       take_drop(event->paths);
-    else if (!take_time_key(event) && !inspector_take_event(event))
+    else if (!take_time_key(event) && !inspector_take_event(event) && !pointer_take_event(event))
       playback_take_event(event, false);
   }
   if (window_wants_close()) app_quit(0);
@@ -121,6 +122,7 @@ static void obey_escape(void) {
 
 static void take_events(void) {
   if (app_has_window()) poll_window();
+  pointer_update();
   obey_escape();
 }
 
@@ -166,6 +168,7 @@ static void reload(void) {
 
 static void step(double elapsed) {
   loop.stopped = !playback_step(elapsed);
+  pointer_update();
   loop_obey_restart();
   if (app.options->quit_after && ++loop.frames_run == app.options->quit_after) app_quit(app_fault(0) ? 1 : 0);
 }

@@ -7,9 +7,7 @@
 
 enum { STRIP_PIXELS = 1 << 18 };
 
-int flat_view_cell_count(const Texture *texture) {
-  return (int[]){1, 6, texture->spec.layers}[texture->spec.shape];
-}
+int flat_view_cell_count(const Texture *texture) { return (int)texture_layers(&texture->spec); }
 
 static int column_count(const Texture *texture) {
   return texture->spec.shape == SHAPE_CUBE ? 4 : (int)ceil(sqrt(flat_view_cell_count(texture)));
@@ -37,7 +35,7 @@ static int channel_count(const Texture *texture) { return format_layout(texture-
 
 // `area` counts from the cell's top left, but the rows arrive in the texture's own order.
 static void read_area(Texture *texture, int cell, Rect area, float *values) {
-  if (texture->spec.shape != SHAPE_FLAT) target_select_face(texture, cell);
+  target_select_layer(texture, cell);
   if (!flat_view_starts_at_top(texture)) area.y = texture->spec.height - area.y - area.height;
   texture_read(texture, area, values, (PixelLayout){channel_count(texture), CHANNEL_FLOAT});
 }

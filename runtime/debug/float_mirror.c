@@ -1,6 +1,7 @@
 #include "debug/float_mirror.h"
 
 #include "base/root.h"
+#include "debug/reissue.h"
 #include "render/draw_alpha.h"
 #include "render/observer.h"
 #include "render/screen.h"
@@ -53,7 +54,7 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
            batch_colors_are_opaque(colors, run.first + run.count, corners) == covers)
       run.count += corners;
     apply(*pipeline, covers);
-    command_draw_again(&run);
+    command_draw(&run);
   }
 }
 
@@ -62,14 +63,14 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
 static void draw_again(Texture *mirror, const IssuedDraw *draw) {
   const Submission *submission = draw->submission;
   bool covers = may_cover(submission, draw->shader->compiled.program);
-  target_bind_for_drawing(mirror, draw->pipeline->depth_test != DEPTH_OFF);
+  target_bind_for_drawing(mirror, pipeline_tests_fragments(draw->pipeline));
   if (covers && submission_is_shapes(submission)) {
     draw_in_runs(submission, draw->pipeline);
     return;
   }
   apply(*draw->pipeline,
         covers && batch_colors_are_opaque(&submission->batched, 0, submission->range.instances));
-  command_draw_again(&submission->range);
+  command_draw(&submission->range);
 }
 
 // A draw that writes storage must not run twice, and a float canvas has no logic operations.
@@ -83,9 +84,9 @@ static void follow_draw(const IssuedDraw *draw) {
   }
 }
 
-static void follow_fill(Texture *canvas, const float stored[4], const Rect *scissor) {
+static void follow_fill(Texture *canvas, const Clear *clear) {
   Texture *mirror = float_mirror_of(canvas);
-  if (mirror) target_clear(mirror, stored, scissor);
+  if (mirror) target_clear(mirror, clear);
 }
 
 static void follow_write(Texture *texture, Rect rect) {
@@ -136,15 +137,9 @@ static void add_mirror(Texture *canvas) {
   bool clamps = format_layout(own->format).type < CHANNEL_HALF;
   if (float_mirror_of(canvas) || !own->is_canvas || !clamps || own->srgb || own->shape != SHAPE_FLAT) return;
   forget(canvas);
-  TextureSpec spec = {.width = own->width,
-                      .height = own->height,
-                      .format = FORMAT_RGBA32F,
-                      .is_canvas = true,
-                      .refuses_depth = own->refuses_depth,
-                      .is_uncharged = true};
+  Texture *mirror = NULL;
   Error ignored;
-  Texture *mirror = texture_new(&spec, NULL, format_layout(spec.format), &ignored);
-  if (!mirror) return;
+  if (!reissue_fit_canvas(&mirror, own->width, own->height, true, &ignored)) return;
   match(mirror, canvas);
   ARRAY_PUSH(mirrors.pairs, (Pair){canvas->object.number, mirror});
   observer_subscribe(&OBSERVER, true);

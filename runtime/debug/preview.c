@@ -20,7 +20,7 @@ enum { THINNEST_SHARE = 8 };
 static const float BACKDROP[] = {0.045F, 0.05F, 0.07F, 1};
 
 // One for each shape, with and without marks, so that none pays for the others.
-static Program *programs[3][2];
+static Program *programs[SHAPE_COUNT][2];
 
 static Program *program_for(TextureShape shape, bool marks) {
   if (programs[shape][marks]) return programs[shape][marks];
@@ -110,7 +110,8 @@ static void draw_cell(const Program *program, Rect cell, Placement placement, Te
   set(program, "placement", (double[]){x, height - y, 1 / placement.scale_x, 1 / placement.scale_y});
   pipeline_apply(&(Pipeline){.blend = blend_factors(BLEND_NONE),
                              .viewport = {left, height - bottom, right - left, bottom - top}});
-  command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1, 0});
+  command_end_feeding();
+  command_draw(&(DrawRange){.count = 3, .instances = 1});
 }
 
 static bool fit_output(Texture **output, int width, int height) {
@@ -128,7 +129,7 @@ bool preview_draw(const Preview *preview, Placement placement, int width, int he
   if (!program || !fit_output(output, width, height)) return false;
   program_use(program);
   set_look(program, preview); // may resolve the textures, so it goes before the output is bound
-  target_clear(*output, BACKDROP, NULL);
+  target_clear(*output, &(Clear){.color = BACKDROP});
   for (int cell = 0; cell < flat_view_cell_count(preview->colors); cell++) {
     set(program, "cell", (double[]){cell});
     draw_cell(program, flat_view_cell(preview->colors, cell), placement, *output);
@@ -137,6 +138,6 @@ bool preview_draw(const Preview *preview, Placement placement, int width, int he
 }
 
 static void release(void) {
-  for (int i = 0; i < 6; i++) program_free(programs[i / 2][i % 2]);
+  for (int i = 0; i < 2 * SHAPE_COUNT; i++) program_free(programs[i / 2][i % 2]);
 }
 ROOT_STATE(programs, LIFETIME_CONTEXT, release)

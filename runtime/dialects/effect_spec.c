@@ -4,10 +4,13 @@
 
 const char *const CONTROL_NAMES[] = {"", "slider", "toggle", "color", "choice"};
 
+void effect_pass_drop_sources(EffectPass *pass) {
+  for (int i = 0; i < GLSL_STAGES; i++) glsl_free(pass->stages[i]);
+  memset(pass->stages, 0, sizeof pass->stages);
+}
+
 static void free_pass(EffectPass *pass) {
-  if (pass->vertex) glsl_free(pass->vertex);
-  if (pass->fragment) glsl_free(pass->fragment);
-  if (pass->compute) glsl_free(pass->compute);
+  effect_pass_drop_sources(pass);
   ARRAY_EACH (input, pass->inputs) {
     free(input->sampler);
     free(input->size_uniform);

@@ -84,10 +84,14 @@ typedef struct {
 // identity matrices. A vertex shader should write u_mvp * a_position, so that the last pass also serves
 // gfx.shader on any shape. Luster's own `u_` uniforms work in every pass.
 typedef struct {
-  GlslSource *vertex; // NULL for the built-in one
-  GlslSource *fragment;
-  GlslSource *compute; // in place of those two, and never from a dialect
-  int target;          // EFFECT_OUTPUT for the last pass, and for no other
+  // A dialect gives only the first two, and NULL for the built-in vertex stage.
+  union {
+    GlslSource *stages[GLSL_STAGES];
+    struct {
+      GlslSource *vertex, *fragment, *compute;
+    };
+  };
+  int target;       // EFFECT_OUTPUT for the last pass, and for no other
   bool draws_scene; // draws the user's model, if there is one, with a camera and depth, in place of the quad
   bool holds_data;  // the scene is drawn unblended, over zeros
   bool may_leave_gaps; // it has the user's vertex shader, or once compiled is known to discard
@@ -139,6 +143,8 @@ typedef struct {
 } EffectSpec;
 
 void effect_spec_free(EffectSpec *spec);
+// Once it is compiled, only the description is needed.
+void effect_pass_drop_sources(EffectPass *pass);
 // Adds an empty pass with a new fragment source. The pointer is good until the next pass is added.
 EffectPass *effect_add_pass(EffectSpec *spec, int target, const GlslOptions *options);
 // Makes the input one that takes the user's image for a slot, or the picture so far, or a test picture.

@@ -28,6 +28,7 @@ typedef struct {
   Texture *picture;      // the output, or its straight copy
   int picture_slot;      // 0 where nothing reads the picture
   Texture *const *media; // those of the pass being run
+  bool is_aside;
 } Run;
 
 static struct {
@@ -89,7 +90,7 @@ static void feed_size(UniformSet *values, const char *uniform, const Texture *te
   char name[UNIFORM_MAX_NAME];
   size_t element = uniform_split_element(uniform, name);
   const TextureSpec *spec = texture ? &texture->spec : &(TextureSpec){0};
-  int depth = spec->shape == SHAPE_VOLUME ? spec->layers : texture != NULL;
+  int depth = texture_is_3d(spec) ? spec->layers : texture != NULL;
   uniforms_put_numbers(values, name, 3 * element, (double[]){spec->width, spec->height, depth}, 3);
 }
 
@@ -163,9 +164,9 @@ static bool is_opaque_screen(const Texture *canvas) {
 }
 
 // Shaders are written for straight alpha, but a float canvas may hold anything, light has no straight form,
-// and the built-in effects work on what is stored.
+// and the built-in effects work on what is stored. So do all effects on a layer.
 static bool works_in_straight_alpha(const Run *run, BlendMode scripts_mode) {
-  if (is_opaque_screen(run->output) || scripts_mode == BLEND_NONE ||
+  if (is_opaque_screen(run->output) || scripts_mode == BLEND_NONE || run->output->spec.shape != SHAPE_FLAT ||
       format_layout(run->output->spec.format).type >= CHANNEL_HALF)
     return false;
   return !run->picture_slot || (run->shader->compiled.own_fragment && !run->output->has_additive_color);
@@ -182,7 +183,10 @@ static BlendMode output_blend(const Run *run, BlendMode scripts_mode) {
 static Texture *straight_copy_of(Texture *canvas, Error *error) {
   TextureSpec spec = {.width = canvas->spec.width,
                       .height = canvas->spec.height,
-                      .format = canvas->spec.format == FORMAT_RGBA16 ? FORMAT_RGBA32F : FORMAT_RGBA16F,
+                      .format = canvas->spec.format == FORMAT_RGBA16 ||
+                                        format_layout(canvas->spec.format).type == CHANNEL_FLOAT
+                                    ? FORMAT_RGBA32F
+                                    : FORMAT_RGBA16F,
                       .mipmaps = canvas->spec.mipmaps,
                       .is_cache = true,
                       .is_canvas = true};
@@ -195,19 +199,34 @@ static Texture *straight_copy_of(Texture *canvas, Error *error) {
   return canvas->straight;
 }
 
+// A sampler2D cannot read a layer where it is.
+static bool flatten_picture(Run *run, Error *error) {
+  run->picture = straight_copy_of(run->output, error);
+  if (run->picture) target_copy(state_target(), texture_rect(run->output), run->picture, 0, 0);
+  return run->picture != NULL;
+}
+
+static void lift_masks(void) {
+  Pipeline *pipeline = &state_edit()->pass.pipeline;
+  pipeline->stencil = (Stencil){0};
+  pipeline->kept_channels = 0;
+}
+
 static bool straighten_picture(Run *run, Error *error) {
   if (!run->picture_slot) return true;
+  if (run->output->spec.shape != SHAPE_FLAT) return flatten_picture(run, error);
   bool is_straight = works_in_straight_alpha(run, state.setup.pass.blend_mode);
   if (is_straight || !run->shader->compiled.own_fragment) alpha_premultiply(run->output);
   if (!is_straight) return true;
   if (!effects.straightener) {
     const EmbeddedFile *file = embedded_find("shaders/builtin/straighten.frag");
-    effects.straightener =
-        shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, error);
+    effects.straightener = shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1}},
+                                        SHADER_IS_BUILT_IN, NULL, error);
   }
   run->picture = effects.straightener ? straight_copy_of(run->output, error) : NULL;
   if (!run->picture || !state_push(error)) return false;
   state_set_canvas(run->picture);
+  lift_masks();
   bool done = effect_run(effects.straightener, &(EffectUse){.images = &run->output, .image_count = 1}, error);
   state_pop(error);
   return done;
@@ -224,7 +243,15 @@ static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
   setup->outline = false;
   setup->pass.pipeline.cull = CULL_OFF;
   for (int i = 0; i < 4; i++) state.color[i] = 1;
-  if (canvas != run->output) return;
+  if (canvas != run->output) {
+    lift_masks();
+    return;
+  }
+  if (pass_shader->compiled.writes_depth) {
+    setup->pass.pipeline.depth_test = before.pipeline.depth_test;
+    setup->pass.pipeline.depth_write = before.pipeline.depth_write;
+  }
+  setup->pass.layer = before.layer;
   setup->pass.pipeline.has_scissor = before.pipeline.has_scissor;
   setup->pass.pipeline.scissor = before.pipeline.scissor;
   state_set_blend(output_blend(run, before.blend_mode));
@@ -243,8 +270,8 @@ static void draw_pass(const Run *run, const EffectPass *pass, Texture *canvas) {
   }
   MeshDraw draw = mesh_default_draw(effects.quad);
   draw.fills_viewport = true;
-  for (pass_info.face = 0; pass_info.face < (canvas->spec.shape == SHAPE_CUBE ? 6 : 1); pass_info.face++) {
-    if (canvas->spec.shape == SHAPE_CUBE) target_select_face(canvas, pass_info.face);
+  for (int layer = 0; layer < (canvas == run->output ? 1 : (int)texture_layers(&canvas->spec)); layer++) {
+    if (canvas != run->output) state_edit()->pass.layer = layer;
     draw_mesh(effects.quad, &draw);
   }
 }
@@ -296,7 +323,7 @@ static bool run_passes(Run *run, size_t count, Error *error) {
   int frame = has_feedback(run->shader) ? run->feedback->frames - repeats : frame_now()->number;
   run->feedback->frames += !repeats;
   run->media = effect->media.items;
-  pass_info = (PassInfo){.output = run->output, .frame = frame};
+  pass_info = (PassInfo){.output = run->output, .frame = frame, .is_aside = run->is_aside};
   bool good = true;
   for (size_t i = 0; good && i < count; i++) {
     const EffectPass *pass = &effect->spec.passes.items[i];
@@ -334,6 +361,7 @@ static bool follow_edit(const Run *run, Error *error) {
   frame_enter(&first);
   Run again = *run;
   again.feedback = &aside;
+  again.is_aside = true;
   bool good = feedback_prepare(&aside, spec, run->output, uniform_value, &again, error) &&
               run_passes(&again, spec->passes.count - 1, error);
   frame_enter(&now);

@@ -126,7 +126,7 @@ static void submit_points(const Cloud *cloud, const Pass *pass, const void *vert
                        .texture = cloud->texture,
                        .line_width = 1,
                        .point_size = largest / pass->canvas->density,
-                       .range = {PRIMITIVE_POINTS, NULL, 0, (int)count, 1, 0},
+                       .range = {PRIMITIVE_POINTS, .count = (int)count, .instances = 1},
                        .find_stream = interleaved_find_stream,
                        .geometry = &layout});
 }

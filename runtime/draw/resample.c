@@ -31,8 +31,8 @@ Texture *resampler_fit(Resampler *resampler, Texture *picture, int width, int he
   if (has_size(picture, width, height)) return picture;
   if (!resampler->shader) {
     const EmbeddedFile *file = embedded_find("shaders/builtin/resample.frag");
-    resampler->shader =
-        shader_build((StageSpec[3]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, NULL, error);
+    resampler->shader = shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1}},
+                                     SHADER_IS_BUILT_IN, NULL, error);
   }
   if (!resampler->shader || !prepare_result(resampler, picture, width, height, error) || !state_push(error))
     return NULL;

@@ -3,7 +3,23 @@
 
 #include "os/watch.h"
 
-typedef enum { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE } GlslStage;
+typedef enum {
+  GLSL_VERTEX,
+  GLSL_FRAGMENT,
+  GLSL_COMPUTE,
+  // These come between the first two, in this order.
+  GLSL_TESS_CONTROL,
+  GLSL_TESS_EVALUATION,
+  GLSL_GEOMETRY,
+  GLSL_STAGES,
+} GlslStage;
+
+// The first version of OpenGL that Luster runs on and that has the stage, such as 430.
+static inline int glsl_stage_version(GlslStage stage) {
+  return stage == GLSL_COMPUTE                                         ? 430
+         : stage == GLSL_TESS_CONTROL || stage == GLSL_TESS_EVALUATION ? 400
+                                                                       : 330;
+}
 
 // Names that start with this belong to Luster.
 #define GLSL_RESERVED_PREFIX "luster_"
@@ -31,6 +47,16 @@ typedef struct {
   const char *const *include_folders;
   const char *const *macros; // NAME or NAME=VALUE
 } GlslOptions;
+
+// A text that a script put together is in no file as a whole, so its lines count from a multiple of this.
+enum { GLSL_UNPLACED_LINES = 100000000 };
+
+// A file, or the part of one that starts at a line.
+typedef struct {
+  const char *file;
+  int first_line;
+  char *text;
+} GlslText;
 
 // One stage's text as tokens, includes and all. Its holder calls glsl_free.
 typedef struct GlslSource GlslSource;
@@ -67,6 +93,7 @@ typedef struct {
   bool has_range; // from `[0, 4]` in that comment
   double minimum, maximum;
   bool is_array, has_initialiser;
+  int length; // of an array, where a number or a macro gives it; otherwise 0
   bool comment_has_default, shares_comment;
   const char *comment;       // the one beside the declaration, with its delimiters, or ""
   const char *after_default; // the rest of it, which is all after the opening delimiter where it gives none
@@ -75,6 +102,15 @@ typedef struct {
 // The list belongs to the source, and lasts until the next call. It leaves out the members of uniform blocks,
 // branches that `#if` leaves out and the built-ins that glsl_emit declares.
 const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count);
+
+// A member of a struct or of a block.
+typedef struct {
+  const char *name;
+  const char *block, *instance; // of the uniform block that it is in; each may be NULL
+} GlslMember;
+
+// The strings belong to the source, and the caller frees the list.
+GlslMember *glsl_members(GlslSource *source, size_t *count);
 
 // The type of the `varying` or `in` variable that the text declares with this name, or NULL. It belongs to
 // the source.

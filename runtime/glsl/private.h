@@ -91,6 +91,7 @@ struct GlslSource {
   ARRAY(bool) branch_is_open;
   ARRAY(OpenFile) open_files;
   ARRAY(Extension) extensions;
+  ARRAY(GlslText) texts;
   GlslVersion version; // number 0 for none
   Place origin;        // where faults with no better place are reported
   ARRAY(GlslUniform) uniforms;

@@ -61,6 +61,10 @@ static bool read_file_text(Reader *reader, const char *text, Place start, const 
   size_t outside = source->conditionals.count;
   ARRAY_PUSH(source->open_files, (OpenFile){.guard = guard, .conditionals = outside});
   bool done = read_text(reader, text, start);
+  bool is_new = done && start.file;
+  ARRAY_EACH (earlier, source->texts) is_new &= earlier->file != start.file;
+  if (is_new)
+    ARRAY_PUSH(source->texts, (GlslText){start.file, start.line, string_copy(string_skip_bom(text))});
   source->open_files.count--;
   if (!done || source->conditionals.count == outside) return done;
   Place opened = ARRAY_LAST(source->conditionals).place;
@@ -301,6 +305,8 @@ void glsl_free(GlslSource *source) {
   ARRAY_FREE(source->branch_is_open);
   ARRAY_FREE(source->open_files);
   ARRAY_FREE(source->extensions);
+  ARRAY_EACH (text, source->texts) free(text->text);
+  ARRAY_FREE(source->texts);
   ARRAY_FREE(source->uniforms);
   ARRAY_FREE(source->emitted_lines);
   free(source);

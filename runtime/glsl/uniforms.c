@@ -180,6 +180,9 @@ static GlslUniform describe(const GlslSource *source, const Declaration *declara
                          .has_initialiser = declaration->initialiser != NULL,
                          .comment = commented ? commented->comment : "",
                          .after_default = ""};
+  const Token *name = declaration->name;
+  if (name + 3 <= &ARRAY_LAST(source->tokens) && token_is(name + 1, "[") && token_is(name + 3, "]"))
+    uniform.length = (int)strtol(glsl_resolve(source, name[2].word)->text, NULL, 0);
   read_initialiser(declaration, &uniform);
   if (*uniform.comment) {
     char *text = string_slice(uniform.comment + 2, strnlen(uniform.comment + 2, MAX_COMMENT));
@@ -210,6 +213,32 @@ const GlslUniform *glsl_uniforms(GlslSource *source, size_t *count) {
   ARRAY_FREE(declarations);
   *count = source->uniforms.count;
   return source->uniforms.items;
+}
+
+// An instance is declared just after the members of its block.
+static const char *instance_of(const Declarations *all, const Declaration *block) {
+  const Declaration *next = block + 1, *end = all->items + all->count;
+  while (next < end && next->kind == DECLARES_MEMBER) next++;
+  return next < end && next->block == (size_t)(block - all->items) + 1 ? next->name->word->text : NULL;
+}
+
+GlslMember *glsl_members(GlslSource *source, size_t *count) {
+  Declarations declarations = glsl_scan(source);
+  ARRAY(GlslMember) members = {0};
+  GlslMember member = {0};
+  ARRAY_EACH (declaration, declarations) {
+    if (declaration->kind == DECLARES_STRUCT) {
+      bool is_block = declaration->storage == STORAGE_UNIFORM;
+      member.block = is_block ? declaration->type->word->text : NULL;
+      member.instance = is_block ? instance_of(&declarations, declaration) : NULL;
+    }
+    if (declaration->kind != DECLARES_MEMBER) continue;
+    member.name = glsl_resolve(source, declaration->name->word)->text;
+    ARRAY_PUSH(members, member);
+  }
+  ARRAY_FREE(declarations);
+  *count = members.count;
+  return members.items;
 }
 
 const char *glsl_input_type(GlslSource *source, const char *name) {

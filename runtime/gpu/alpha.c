@@ -55,7 +55,8 @@ static Alpha combine(const Texture *texture, Alpha written) {
 }
 
 static Alpha after_write(const Texture *texture, Alpha written, bool replaces_all) {
-  if (format_layout(texture->spec.format).channels < 4) return texture->storage.alpha;
+  if (format_layout(texture->spec.format).channels < 4 || texture->spec.shape != SHAPE_FLAT)
+    return texture->storage.alpha;
   if (texture->spec.is_shown_opaque && (written == ALPHA_STRAIGHT || written == ALPHA_MIXED))
     written = ALPHA_PREMULTIPLIED;
   return replaces_all ? written : combine(texture, written);

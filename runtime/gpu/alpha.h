@@ -26,8 +26,9 @@ void alpha_premultiply(Texture *texture);
 // What these pixels are, if their colour is straight.
 Alpha alpha_of_pixels(const void *pixels, size_t count, PixelLayout layout);
 
-// Whether the colour is stored apart from the alpha, anywhere in it.
+// Whether the colour is stored apart from the alpha, anywhere in it. Only shaders read a texture that has
+// layers, so that is left as it is stored.
 static inline bool alpha_has_straight(const Texture *texture) {
   Alpha alpha = alpha_of(texture);
-  return alpha == ALPHA_STRAIGHT || alpha == ALPHA_MIXED;
+  return (alpha == ALPHA_STRAIGHT || alpha == ALPHA_MIXED) && texture->spec.shape == SHAPE_FLAT;
 }

@@ -37,5 +37,6 @@ void blit_draw(Rect area, bool srgb) {
                              .line_width = 1,
                              .point_size = 1,
                              .srgb = srgb});
-  command_draw(&(DrawRange){PRIMITIVE_TRIANGLES, NULL, 0, 3, 1, 0});
+  command_end_feeding();
+  command_draw(&(DrawRange){.count = 3, .instances = 1});
 }

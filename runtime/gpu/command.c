@@ -4,10 +4,31 @@
 
 #include <glad/gl.h>
 
-const char *const PRIMITIVE_NAMES[] = {"triangles",  "triangle_strip", "triangle_fan", "lines",
-                                       "line_strip", "line_loop",      "points",       NULL};
-static const GLenum MODES[] = {GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
-                               GL_LINE_STRIP, GL_LINE_LOOP,      GL_POINTS};
+// clang-format off
+const char *const PRIMITIVE_NAMES[] = {
+  "triangles", "triangle_strip", "triangle_fan", "lines", "line_strip", "line_loop", "points",
+  "triangles_adjacency", "triangle_strip_adjacency", "lines_adjacency", "line_strip_adjacency", "patches", NULL};
+// clang-format on
+
+static const struct {
+  GLenum mode;
+  Primitive list;
+  int corners;
+  int first, next; // the vertices that the first shape takes, and each one after it
+} PRIMITIVES[] = {
+    {GL_TRIANGLES, PRIMITIVE_TRIANGLES, 3, 3, 3},
+    {GL_TRIANGLE_STRIP, PRIMITIVE_TRIANGLES, 3, 3, 1},
+    {GL_TRIANGLE_FAN, PRIMITIVE_TRIANGLES, 3, 3, 1},
+    {GL_LINES, PRIMITIVE_LINES, 2, 2, 2},
+    {GL_LINE_STRIP, PRIMITIVE_LINES, 2, 2, 1},
+    {GL_LINE_LOOP, PRIMITIVE_LINES, 2, 2, 1},
+    {GL_POINTS, PRIMITIVE_POINTS, 1, 1, 1},
+    {GL_TRIANGLES_ADJACENCY, PRIMITIVE_TRIANGLES_ADJACENCY, 3, 6, 6},
+    {GL_TRIANGLE_STRIP_ADJACENCY, PRIMITIVE_TRIANGLES_ADJACENCY, 3, 6, 2},
+    {GL_LINES_ADJACENCY, PRIMITIVE_LINES_ADJACENCY, 2, 4, 4},
+    {GL_LINE_STRIP_ADJACENCY, PRIMITIVE_LINES_ADJACENCY, 2, 4, 1},
+    {GL_PATCHES, PRIMITIVE_PATCHES, 0, 0, 0},
+};
 
 enum { MAX_LOCATIONS = 32 };
 
@@ -87,7 +108,7 @@ void command_feed_constant(const ProgramInput *attribute, const float value[4]) 
     glVertexAttrib4fv(location, value);
 }
 
-static void enable_fed_locations(void) {
+void command_end_feeding(void) {
   for (uint32_t changed = bound.enabled ^ bound.fed; changed; changed &= changed - 1) {
     GLuint location = (GLuint)__builtin_ctz(changed);
     (bound.fed >> location & 1 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(location);
@@ -96,35 +117,66 @@ static void enable_fed_locations(void) {
   bound.fed = 0;
 }
 
-void command_draw_again(const DrawRange *range) {
+void command_draw(const DrawRange *range) {
+  GLenum mode = PRIMITIVES[range->primitive].mode;
+  if (range->primitive == PRIMITIVE_PATCHES) glPatchParameteri(GL_PATCH_VERTICES, range->patch);
   if (!range->indices) {
-    glDrawArraysInstanced(MODES[range->primitive], range->first, range->count, range->instances);
+    glDrawArraysInstanced(mode, range->first, range->count, range->instances);
     return;
   }
   if (bound.indices != range->indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, range->indices->name);
   bound.indices = range->indices;
-  glDrawElementsInstanced(MODES[range->primitive], range->count, GL_UNSIGNED_INT,
+  glDrawElementsInstanced(mode, range->count, GL_UNSIGNED_INT,
                           as_pointer((size_t)range->indices_offset + (size_t)range->first * sizeof(GLuint)),
                           range->instances);
 }
 
-void command_draw(const DrawRange *range) {
-  enable_fed_locations();
-  command_draw_again(range);
+unsigned command_begin_query(void) {
+  GLuint query;
+  glGenQueries(1, &query);
+  glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+  return query;
 }
 
-int primitive_corners(Primitive primitive) {
-  return primitive < PRIMITIVE_LINES ? 3 : primitive < PRIMITIVE_POINTS ? 2 : 1;
+bool command_end_query(unsigned query) {
+  GLuint passed = GL_FALSE;
+  glEndQuery(GL_ANY_SAMPLES_PASSED);
+  glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
+  glDeleteQueries(1, &query);
+  return passed;
+}
+
+int primitive_corners(Primitive primitive) { return PRIMITIVES[primitive].corners; }
+
+int primitive_vertices(Primitive primitive) { return PRIMITIVES[primitive].first; }
+
+Primitive primitive_as_list(Primitive primitive) { return PRIMITIVES[primitive].list; }
+
+int primitive_count(Primitive primitive, int vertices) {
+  int first = PRIMITIVES[primitive].first;
+  if (primitive == PRIMITIVE_PATCHES || vertices < first) return 0;
+  return 1 + (vertices - first) / PRIMITIVES[primitive].next + (primitive == PRIMITIVE_LINE_LOOP);
+}
+
+// A tessellation stage takes each shape of a list as a patch.
+bool primitive_suits(Primitive primitive, const Program *program, Error *error) {
+  const char *name = PRIMITIVE_NAMES[primitive];
+  if (program && program->tessellates)
+    return primitive_as_list(primitive) == primitive ||
+           error_set(error, "a tessellation shader takes patches, and cannot draw a '%s'", name);
+  if (primitive == PRIMITIVE_PATCHES)
+    return error_set(error, "patches need a shader with a 'tess_evaluation' stage");
+  if (!program || !program->has_geometry) return true;
+  Primitive wanted = PRIMITIVE_TRIANGLES;
+  while (wanted < PRIMITIVE_PATCHES && PRIMITIVES[wanted].mode != program->geometry_input) wanted++;
+  return primitive_as_list(primitive) == wanted ||
+         error_set(error, "the geometry shader takes '%s', but this draws '%s'; a mesh's mode chooses that",
+                   PRIMITIVE_NAMES[wanted], name);
 }
 
 size_t range_corner_count(const DrawRange *range) {
-  Primitive primitive = range->primitive;
-  int corners = primitive_corners(primitive);
-  if (range->count < corners) return 0;
-  int shapes = primitive == PRIMITIVE_TRIANGLES || primitive == PRIMITIVE_LINES ? range->count / corners
-               : primitive == PRIMITIVE_LINE_LOOP                               ? range->count
-                                                                                : range->count - corners + 1;
-  return (size_t)shapes * (size_t)corners * (size_t)range->instances;
+  return (size_t)primitive_count(range->primitive, range->count) *
+         (size_t)primitive_corners(range->primitive) * (size_t)range->instances;
 }
 
 void command_capture(const DrawRange *range, float (*positions)[4], size_t count) {
@@ -136,7 +188,7 @@ void command_capture(const DrawRange *range, float (*positions)[4], size_t count
   glEnable(GL_RASTERIZER_DISCARD);
   glBeginTransformFeedback(
       (GLenum[]){GL_POINTS, GL_LINES, GL_TRIANGLES}[primitive_corners(range->primitive) - 1]);
-  command_draw_again(range);
+  command_draw(range);
   glEndTransformFeedback();
   glDisable(GL_RASTERIZER_DISCARD);
   glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, bytes, positions);

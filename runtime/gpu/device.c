@@ -30,6 +30,8 @@ static void read_limits(const GpuDriver *driver) {
       .version = driver->version,
       .glsl_version = driver->version,
       .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
+      .max_volume_size = integer(GL_MAX_3D_TEXTURE_SIZE),
+      .max_layers = integer(GL_MAX_ARRAY_TEXTURE_LAYERS),
       .max_samples = integer(GL_MAX_SAMPLES),
       .texture_units = integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
       .max_line_width = line_widths[1],

@@ -8,7 +8,8 @@
 typedef struct {
   const char *renderer;
   int version, glsl_version; // such as 450
-  int max_texture_size, max_samples, texture_units;
+  int max_texture_size, max_volume_size, max_layers;
+  int max_samples, texture_units;
   float max_line_width, max_point_size;
   int max_work_groups[3]; // zeros where there is no compute
 } GpuLimits;

@@ -30,7 +30,14 @@ const char *const DEPTH_NAMES[] = {
   "off", "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always", NULL};
 
 const char *const CULL_NAMES[] = {"off", "back", "front", NULL};
+
+const char *const STENCIL_NAMES[] = {
+  "keep", "zero", "replace", "invert", "incr", "decr", "incr_wrap", "decr_wrap", "increment", "decrement", NULL};
+static const GLenum STENCIL_OPERATIONS[] = {
+  GL_KEEP, GL_ZERO, GL_REPLACE, GL_INVERT, GL_INCR, GL_DECR, GL_INCR_WRAP, GL_DECR_WRAP, GL_INCR, GL_DECR};
 // clang-format on
+
+enum { CLIP_DISTANCES = 8 }; // every driver has these
 
 static struct {
   Pipeline pipeline;
@@ -58,7 +65,29 @@ static void apply_blend(const Blend *blend) {
   glBlendColor(blend->constant[0], blend->constant[1], blend->constant[2], blend->constant[3]);
 }
 
+static void apply_stencil_face(GLenum side, const StencilFace *face) {
+  glStencilOpSeparate(side, STENCIL_OPERATIONS[face->fail], STENCIL_OPERATIONS[face->depth_fail],
+                      STENCIL_OPERATIONS[face->pass]);
+}
+
+static void apply_stencil(const Stencil *stencil) {
+  enable(GL_STENCIL_TEST, stencil->test != DEPTH_OFF);
+  glStencilMask(~(GLuint)stencil->kept_bits);
+  if (stencil->test == DEPTH_OFF) return;
+  glStencilFunc(GL_NEVER + stencil->test - DEPTH_NEVER, stencil->value, (GLuint)stencil->mask);
+  apply_stencil_face(GL_FRONT, &stencil->front);
+  apply_stencil_face(GL_BACK, &stencil->back);
+}
+
 static void apply_geometry(const Pipeline *next) {
+  if (DIFFERS(depth_offset)) {
+    bool offsets = next->depth_offset[0] != 0 || next->depth_offset[1] != 0;
+    enable(GL_POLYGON_OFFSET_FILL, offsets);
+    enable(GL_POLYGON_OFFSET_LINE, offsets);
+    glPolygonOffset(next->depth_offset[0], next->depth_offset[1]);
+  }
+  for (unsigned i = DIFFERS(clip_distances) ? CLIP_DISTANCES : 0; i-- > 0;)
+    enable(GL_CLIP_DISTANCE0 + i, next->clip_distances >> i & 1);
   if (DIFFERS(cull)) {
     enable(GL_CULL_FACE, next->cull != CULL_OFF);
     glCullFace(next->cull == CULL_FRONT ? GL_FRONT : GL_BACK);
@@ -76,6 +105,9 @@ static void apply_geometry(const Pipeline *next) {
 void pipeline_apply(const Pipeline *next) {
   if (applied.is_known && same_bytes(&applied.pipeline, next, sizeof applied.pipeline)) return;
   if (DIFFERS(blend)) apply_blend(&next->blend);
+  if (DIFFERS(stencil)) apply_stencil(&next->stencil);
+  unsigned kept = next->kept_channels;
+  if (DIFFERS(kept_channels)) glColorMask(!(kept & 1), !(kept & 2), !(kept & 4), !(kept & CHANNEL_ALPHA));
   if (DIFFERS(depth_test)) {
     enable(GL_DEPTH_TEST, next->depth_test != DEPTH_OFF);
     if (next->depth_test != DEPTH_OFF) glDepthFunc(GL_NEVER + next->depth_test - DEPTH_NEVER);
@@ -90,9 +122,11 @@ void pipeline_apply(const Pipeline *next) {
   applied.is_known = true;
 }
 
-void pipeline_prepare_transfer(const Rect *scissor, bool srgb) {
+void pipeline_prepare_transfer(const Rect *scissor, bool srgb, unsigned kept_channels) {
   Pipeline next = applied.pipeline;
   next.depth_write = true;
+  next.stencil = (Stencil){0};
+  next.kept_channels = kept_channels;
   next.srgb = srgb;
   next.has_scissor = scissor != NULL;
   if (scissor) next.scissor = *scissor;

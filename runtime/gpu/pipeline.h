@@ -43,10 +43,23 @@ typedef enum {
 
 typedef enum { CULL_OFF, CULL_BACK, CULL_FRONT } Cull;
 
-extern const char *const FACTOR_NAMES[], *const EQUATION_NAMES[], *const LOGIC_NAMES[];
-extern const char *const DEPTH_NAMES[], *const CULL_NAMES[];
+typedef enum {
+  STENCIL_KEEP,
+  STENCIL_ZERO,
+  STENCIL_REPLACE,
+  STENCIL_INVERT,
+  STENCIL_INCR,
+  STENCIL_DECR,
+  STENCIL_INCR_WRAP,
+  STENCIL_DECR_WRAP,
+  STENCIL_INCREMENT, // these two are other spellings
+  STENCIL_DECREMENT,
+} StencilOperation;
 
-// These two have no padding, so that their bytes can be compared and hashed.
+extern const char *const FACTOR_NAMES[], *const EQUATION_NAMES[], *const LOGIC_NAMES[];
+extern const char *const DEPTH_NAMES[], *const CULL_NAMES[], *const STENCIL_NAMES[];
+
+// These have no padding, so that their bytes can be compared and hashed.
 typedef struct {
   BlendFactor src, dst, src_alpha, dst_alpha;
   BlendEquation equation, equation_alpha;
@@ -55,7 +68,25 @@ typedef struct {
 } Blend;
 
 typedef struct {
+  StencilOperation pass, fail, depth_fail;
+} StencilFace;
+
+// All zeros is off.
+typedef struct {
+  DepthTest test;
+  int value, mask;
+  int kept_bits; // those that no draw writes
+  StencilFace front, back;
+} Stencil;
+
+enum { CHANNEL_ALPHA = 8, ALL_CHANNELS = 15 };
+
+typedef struct {
   Blend blend;
+  Stencil stencil;
+  unsigned kept_channels;  // a bit for each of red, green, blue and alpha that is not written
+  unsigned clip_distances; // a bit for each that clips
+  float depth_offset[2];   // the factor and the units of a polygon offset
   DepthTest depth_test;
   Cull cull;
   Rect viewport, scissor;
@@ -66,7 +97,15 @@ typedef struct {
 // Sends the driver what differs from the last call.
 void pipeline_apply(const Pipeline *pipeline);
 // Sets only the state that clears, copies and reads obey. `scissor` may be NULL.
-void pipeline_prepare_transfer(const Rect *scissor, bool srgb);
+void pipeline_prepare_transfer(const Rect *scissor, bool srgb, unsigned kept_channels);
+// Whether a draw needs the target's depth and stencil buffer.
+static inline bool pipeline_tests_fragments(const Pipeline *pipeline) {
+  return pipeline->depth_test != DEPTH_OFF || pipeline->stencil.test != DEPTH_OFF;
+}
+// Whether a fragment that passes changes the stencil.
+static inline bool pipeline_writes_stencil(const Pipeline *pipeline) {
+  return pipeline->stencil.front.pass != STENCIL_KEEP || pipeline->stencil.back.pass != STENCIL_KEEP;
+}
 // Grows the viewport by half a point on each side, and scissors it back. Clip space must then be multiplied
 // by `scale` to give the same picture.
 void pipeline_add_guard_band(Pipeline *pipeline, float point_size, float scale[2]);

@@ -8,6 +8,7 @@
 #include <glad/gl.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdio.h>
 
 static const ValueType TYPES[] = {
     {"float", GL_FLOAT, VALUE_FLOAT, 1, 1, SHAPE_FLAT, false},
@@ -39,8 +40,13 @@ static const ValueType TYPES[] = {
     {"samplerCube", GL_SAMPLER_CUBE, VALUE_SAMPLER, 1, 1, SHAPE_CUBE, false},
     {"sampler3D", GL_SAMPLER_3D, VALUE_SAMPLER, 1, 1, SHAPE_VOLUME, false},
     {"sampler2DShadow", GL_SAMPLER_2D_SHADOW, VALUE_SAMPLER, 1, 1, SHAPE_FLAT, true},
+    {"sampler2DArray", GL_SAMPLER_2D_ARRAY, VALUE_SAMPLER, 1, 1, SHAPE_ARRAY, false},
     {"image2D", GL_IMAGE_2D, VALUE_IMAGE, 1, 1, SHAPE_FLAT, false},
+    {"image3D", GL_IMAGE_3D, VALUE_IMAGE, 1, 1, SHAPE_VOLUME, false},
+    {"image2DArray", GL_IMAGE_2D_ARRAY, VALUE_IMAGE, 1, 1, SHAPE_ARRAY, false},
+    {"imageCube", GL_IMAGE_CUBE, VALUE_IMAGE, 1, 1, SHAPE_CUBE, false},
     {"storage block", GL_SHADER_STORAGE_BLOCK, VALUE_STORAGE, 1, 1, SHAPE_FLAT, false},
+    {"uniform block", GL_UNIFORM_BLOCK, VALUE_BLOCK, 1, 1, SHAPE_FLAT, false},
 };
 
 static const ValueType UNSUPPORTED = {
@@ -58,6 +64,7 @@ struct UniformValue {
   size_t original;  // in a variant, 1 + the index of the original's uniform, or 0
   int length;       // of the elements that are known here
   int set_length;   // of those that program_set has reached
+  BlockMember member;
   Word words[];
 };
 
@@ -113,7 +120,7 @@ static void reflect_storage(Program *program) {
                            NULL, &bytes);
     glShaderStorageBlockBinding(program->name, i, i);
     ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_SHADER_STORAGE_BLOCK), -1, 1,
-                                                 false, (int)i, (size_t)bytes, 0, NULL});
+                                                 false, (int)i, (size_t)bytes, 0, NULL, NULL});
   }
 }
 
@@ -131,26 +138,57 @@ static unsigned reflect_outputs(GLuint program) {
   return outputs;
 }
 
-static void reflect(Program *program) {
+static void reflect_uniforms(Program *program, UniformBlock *const *blocks) {
   GLint count = 0, length;
   GLenum type;
   char name[1100];
   int next_unit = 0, next_image = 0;
-  program_use(program);
   glGetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
   for (GLuint i = 0; i < (GLuint)count; i++) {
     glGetActiveUniform(program->name, i, sizeof name, NULL, &length, &type, name);
     GLint location = glGetUniformLocation(program->name, name);
-    if (location < 0) continue;
+    BlockMember member = location < 0 ? uniform_block_member(program->name, i, blocks) : (BlockMember){0};
+    if (location < 0 && !member.block) continue;
     ARRAY_PUSH(program->uniforms, describe(name, type, length, location));
     ProgramInput *uniform = &ARRAY_LAST(program->uniforms);
     if (takes_texture_unit(type)) next_unit = assign_units(uniform, next_unit);
-    if (type == GL_IMAGE_2D) next_image = assign_units(uniform, next_image);
+    if (uniform->type->kind == VALUE_IMAGE) next_image = assign_units(uniform, next_image);
     size_t words = (size_t)length * (size_t)value_type_size(uniform->type);
     if (uniform->type->kind >= VALUE_SAMPLER) continue;
     uniform->value = memory_new(1, sizeof *uniform->value + words * sizeof(Word));
     uniform->value->version = ++programs.last_version;
+    uniform->value->member = member;
   }
+}
+
+static size_t block_size(const Program *program, GLuint block) {
+  GLint bytes = 0;
+  glGetActiveUniformBlockiv(program->name, block, GL_UNIFORM_BLOCK_DATA_SIZE, &bytes);
+  return (size_t)bytes;
+}
+
+static void reflect_uniforms_and_blocks(Program *program) {
+  GLint count = 0;
+  char name[1100];
+  glGetProgramiv(program->name, GL_ACTIVE_UNIFORM_BLOCKS, &count);
+  UniformBlock **blocks = memory_new((size_t)count, sizeof(UniformBlock *));
+  for (GLuint i = 0; i < (GLuint)count; i++) blocks[i] = uniform_block_new(block_size(program, i));
+  reflect_uniforms(program, blocks);
+  for (GLuint i = 0; i < (GLuint)count; i++) {
+    glGetActiveUniformBlockName(program->name, i, sizeof name, NULL, name);
+    glUniformBlockBinding(program->name, i, i);
+    ARRAY_PUSH(program->uniforms, (ProgramInput){string_copy(name), find_type(GL_UNIFORM_BLOCK), -1, 1, false,
+                                                 (int)i, block_size(program, i), 0, NULL, blocks[i]});
+  }
+  free(blocks);
+}
+
+static void reflect(Program *program) {
+  GLint count = 0, length;
+  GLenum type;
+  char name[1100];
+  program_use(program);
+  reflect_uniforms_and_blocks(program);
   reflect_storage(program);
   program->outputs = reflect_outputs(program->name);
   glGetProgramiv(program->name, GL_ACTIVE_ATTRIBUTES, &count);
@@ -164,12 +202,14 @@ static void reflect(Program *program) {
 enum { MAX_LOG = 16384 };
 
 static bool attach_stage(GLuint program, int stage, const char *text, ProgramFailure *failure) {
-  static const GLenum KINDS[] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER, GL_GEOMETRY_SHADER};
-  static const char *const TAGS[] = {"\n// vertex\n", "\n// fragment\n", "\n// compute\n", "\n// geometry\n"};
+  static const GLenum KINDS[] = {GL_VERTEX_SHADER,       GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER,
+                                 GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER};
   GLuint shader = glCreateShader(KINDS[stage]);
   GLint compiled = GL_FALSE;
   // Mesa caches by text alone, and reads freed memory when one stage's text comes back as another's.
-  const char *parts[] = {text, TAGS[stage]};
+  char tag[32];
+  snprintf(tag, sizeof tag, "\n// stage %d\n", stage);
+  const char *parts[] = {text, tag};
   glShaderSource(shader, 2, parts, NULL);
   glCompileShader(shader);
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -203,6 +243,10 @@ static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFa
     return NULL;
   }
   reflect(program);
+  enum { TESS_EVALUATION = 4, GEOMETRY = 5 };
+  program->tessellates = texts[TESS_EVALUATION] != NULL;
+  program->has_geometry = texts[GEOMETRY] != NULL;
+  if (program->has_geometry) glGetProgramiv(name, GL_GEOMETRY_INPUT_TYPE, (GLint *)&program->geometry_input);
   return program;
 }
 
@@ -211,9 +255,11 @@ Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure)
 }
 
 // The original's inputs may have been renamed since, so the driver is asked for the location.
-static void pair_uniform(ProgramInput *uniform, const Program *original, const Map *by_location) {
+static void pair_uniform(ProgramInput *uniform, const Program *original, const Map *by_location,
+                         int *free_unit) {
   GLint location = glGetUniformLocation(original->name, uniform->name);
   int index = location < 0 ? -1 : map_get(by_location, (uintptr_t)location + 1);
+  if (index < 0 && takes_texture_unit(uniform->type->gl_type)) *free_unit = assign_units(uniform, *free_unit);
   if (index < 0) return;
   if (uniform->value)
     uniform->value->original = (size_t)index + 1;
@@ -221,20 +267,24 @@ static void pair_uniform(ProgramInput *uniform, const Program *original, const M
     assign_units(uniform, original->uniforms.items[index].unit);
 }
 
-// Texture units and storage bindings never change, so the variant takes them now.
+// Texture units and the bindings of blocks never change, so the variant takes them now.
 static void pair_with_original(Program *variant, const Program *original) {
   Map by_location = {0};
-  ARRAY_EACH (uniform, original->uniforms)
+  int free_unit = 0;
+  ARRAY_EACH (uniform, original->uniforms) {
     if (uniform->location >= 0)
       *map_slot(&by_location, (uintptr_t)uniform->location + 1) = (int)(uniform - original->uniforms.items);
+    if (takes_texture_unit(uniform->type->gl_type)) free_unit = uniform->unit + uniform->length;
+  }
   ARRAY_EACH (uniform, variant->uniforms) {
-    if (uniform->type->kind != VALUE_STORAGE) {
-      pair_uniform(uniform, original, &by_location);
-      continue;
-    }
-    GLuint binding = glGetProgramResourceIndex(original->name, GL_SHADER_STORAGE_BLOCK, uniform->name);
+    if (uniform->location >= 0) pair_uniform(uniform, original, &by_location, &free_unit);
+    if (uniform->type->kind != VALUE_STORAGE && uniform->type->kind != VALUE_BLOCK) continue;
+    GLuint binding = uniform->block
+                         ? glGetUniformBlockIndex(original->name, uniform->name)
+                         : glGetProgramResourceIndex(original->name, GL_SHADER_STORAGE_BLOCK, uniform->name);
     if (binding != GL_INVALID_INDEX)
-      glShaderStorageBlockBinding(variant->name, (GLuint)uniform->unit, binding);
+      (uniform->block ? glUniformBlockBinding : glShaderStorageBlockBinding)(variant->name,
+                                                                             (GLuint)uniform->unit, binding);
   }
   map_free(&by_location);
 }
@@ -255,7 +305,6 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
   ProgramFailure failure = {0};
   Program *program = finish(variant, texts, &failure);
   free(failure.log);
-  if (program) pair_with_original(program, original);
   return program;
 }
 
@@ -266,6 +315,7 @@ void program_free(Program *program) {
   ARRAY_EACH (input, program->uniforms) {
     free(input->name);
     free(input->value);
+    uniform_block_free(input->block);
   }
   ARRAY_EACH (input, program->attributes) free(input->name);
   ARRAY_FREE(program->uniforms);
@@ -288,7 +338,9 @@ static Word to_word(double value, ValueKind kind) {
 static void send(const ProgramInput *uniform, const Word *words, int length) {
   const ValueType *type = uniform->type;
   int at = uniform->location, size = type->rows - 1;
-  if (type->columns > 1) {
+  if (uniform->value->member.block) {
+    uniform_block_write(&uniform->value->member, type->rows, type->columns, words, length);
+  } else if (type->columns > 1) {
     PFNGLUNIFORMMATRIX2FVPROC setters[3][3] = {
         {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
         {glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv},
@@ -334,7 +386,7 @@ void program_forget_values(const Program *program) {
 
 bool program_holds_zeros(const Program *program, const ProgramInput *uniform) {
   GLfloat values[16] = {0};
-  glGetUniformfv(program->name, uniform->location, values);
+  if (uniform->location >= 0) glGetUniformfv(program->name, uniform->location, values);
   for (size_t i = 0; i < COUNT_OF(values); i++)
     if (values[i] != 0) return false;
   return true;
@@ -357,8 +409,10 @@ static void fetch_unset(GLuint program, const ProgramInput *uniform, const char 
   }
 }
 
-void program_use_variant(const Program *variant, const Program *original) {
+void program_use_variant(Program *variant, const Program *original) {
   program_use(variant);
+  if (!variant->is_paired) pair_with_original(variant, original);
+  variant->is_paired = true;
   ARRAY_EACH (uniform, variant->uniforms) {
     if (!uniform->value || !uniform->value->original) continue;
     const ProgramInput *source = original->uniforms.items + uniform->value->original - 1;

@@ -3,10 +3,11 @@
 
 #include "base/array.h"
 #include "gpu/texture.h"
+#include "gpu/uniform_block.h"
 
 #include <stdbool.h>
 
-enum { PROGRAM_STAGES = 4 }; // vertex, fragment, compute, geometry
+enum { PROGRAM_STAGES = 6 }; // vertex, fragment, compute, the two of tessellation, and geometry
 
 typedef enum {
   VALUE_FLOAT,
@@ -16,6 +17,7 @@ typedef enum {
   VALUE_SAMPLER,
   VALUE_IMAGE,
   VALUE_STORAGE,
+  VALUE_BLOCK,
   VALUE_UNSUPPORTED
 } ValueKind;
 
@@ -36,16 +38,20 @@ typedef struct {
   const ValueType *type;
   int location, length;
   bool is_array;
-  int unit;            // a sampler's or an image's first unit, or a storage block's binding
-  size_t least_bytes;  // a storage block's
+  int unit;            // a sampler's or an image's first unit, or a block's binding
+  size_t least_bytes;  // a block's
   unsigned formats;    // an image's: a bit for each Format that it may have, or 0 for any
   UniformValue *value; // what program_set last gave a uniform of numbers; NULL for any other input
+  UniformBlock *block; // a uniform block's, which follows its members in the list
 } ProgramInput;
 
 typedef struct {
   unsigned name;
   ARRAY(ProgramInput) uniforms, attributes;
   unsigned outputs; // a bit for each colour that it writes; all of them before OpenGL 4.3, which cannot tell
+  bool tessellates, has_geometry;
+  bool is_paired;          // program_use_variant has given it the original's units and bindings
+  unsigned geometry_input; // OpenGL's name for the primitive
 } Program;
 
 typedef struct {
@@ -60,7 +66,7 @@ Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure)
 Program *program_new_variant(const Program *original, char *const texts[PROGRAM_STAGES], bool captures);
 // Makes the variant current, and sends it those of the original's values that have changed. Any program that
 // was built from the original's texts can stand for it.
-void program_use_variant(const Program *variant, const Program *original);
+void program_use_variant(Program *variant, const Program *original);
 void program_free(Program *program);
 void program_use(const Program *program);
 // Whether the first element of a uniform is all zeros now.
@@ -71,7 +77,7 @@ void program_set(const ProgramInput *uniform, const double *values, int length);
 void program_forget_values(const Program *program);
 
 static inline bool value_type_is_resource(const ValueType *type) {
-  return type->kind >= VALUE_SAMPLER && type->kind <= VALUE_STORAGE;
+  return type->kind >= VALUE_SAMPLER && type->kind <= VALUE_BLOCK;
 }
 
 static inline int value_type_size(const ValueType *type) { return type->rows * type->columns; }

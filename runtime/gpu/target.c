@@ -23,8 +23,9 @@ static void bind_draw(GLuint framebuffer) {
   targets.drawing_into = framebuffer;
 }
 
-static void attach_face(const Texture *texture, int face) {
-  if (texture->spec.shape == SHAPE_VOLUME) {
+static void attach_layer(const Texture *texture) {
+  int face = texture->storage.layer;
+  if (texture_is_3d(&texture->spec)) {
     glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture->storage.texture, 0, face);
     return;
   }
@@ -39,19 +40,26 @@ static GLuint texture_framebuffer(Texture *texture) {
   glGenFramebuffers(1, &storage->framebuffer);
   bind_draw(storage->framebuffer);
   if (!texture->spec.is_depth) {
-    attach_face(texture, 0);
+    attach_layer(texture);
     return storage->framebuffer;
   }
-  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, storage->texture, 0);
+  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D, storage->texture,
+                         0);
   glDrawBuffer(GL_NONE);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, storage->framebuffer);
   glReadBuffer(GL_NONE);
   return storage->framebuffer;
 }
 
-void target_select_face(Texture *cube, int face) {
-  bind_draw(texture_framebuffer(cube));
-  attach_face(cube, face);
+static void attach_anew(Texture *texture) {
+  bind_draw(texture_framebuffer(texture));
+  attach_layer(texture);
+}
+
+void target_select_layer(Texture *texture, int layer) {
+  if (layer == texture->storage.layer) return;
+  texture->storage.layer = layer;
+  attach_anew(texture);
 }
 
 static GLuint drawing_framebuffer(Texture *canvas) {
@@ -69,10 +77,16 @@ static GLuint attach_renderbuffer(const TextureSpec *spec, GLenum attachment, GL
   return buffer;
 }
 
-static void clear(Texture *canvas, const float color[4], const Rect *scissor) {
-  pipeline_prepare_transfer(scissor, canvas->spec.srgb);
-  if (color) glClearBufferfv(GL_COLOR, 0, color);
-  if (canvas->storage.depth_buffer) glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+static void clear_bound(const Texture *canvas, const Clear *clear) {
+  pipeline_prepare_transfer(clear->scissor, canvas->spec.srgb, clear->kept_channels);
+  if (clear->color) glClearBufferfv(GL_COLOR, 0, clear->color);
+  if (!canvas->storage.depth_buffer) return;
+  if (!clear->keeps_depth && !clear->keeps_stencil)
+    glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, clear->stencil);
+  else if (!clear->keeps_depth)
+    glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+  else if (!clear->keeps_stencil)
+    glClearBufferiv(GL_STENCIL, 0, &clear->stencil);
 }
 
 void target_add_samples(Texture *canvas) {
@@ -92,10 +106,10 @@ bool target_create(Texture *texture, Error *error) {
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     return error_set(error, "this driver cannot draw into '%s' with %d samples", FORMAT_NAMES[spec->format],
                      spec->samples);
-  for (int face = spec->shape == SHAPE_CUBE ? 5 : 0; face >= 0; face--) {
-    if (spec->shape == SHAPE_CUBE) target_select_face(texture, face);
+  for (int layer = (int)texture_layers(spec); layer-- > 0;) {
+    target_select_layer(texture, layer);
     target_bind_for_drawing(texture, false);
-    clear(texture, (float[4]){0}, NULL);
+    clear_bound(texture, &(Clear){.color = (float[4]){0}});
   }
   return true;
 }
@@ -118,10 +132,10 @@ void target_destroy(Texture *texture) {
 static void add_depth(Texture *canvas) {
   const TextureSpec *spec = &canvas->spec;
   TextureStorage *storage = &canvas->storage;
-  storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+  storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
   size_t samples = (size_t)spec->width * (size_t)spec->height * (size_t)spec->samples;
   if (texture_is_charged(canvas)) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
-  clear(canvas, NULL, NULL);
+  clear_bound(canvas, &(Clear){0});
 }
 
 static void note_drawing(Texture *canvas) {
@@ -134,7 +148,7 @@ static void note_drawing(Texture *canvas) {
 void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
   object_preserve(canvas);
   bind_draw(drawing_framebuffer(canvas));
-  if (needs_depth && !canvas->storage.depth_buffer && !canvas->spec.refuses_depth) add_depth(canvas);
+  if (needs_depth && !canvas->storage.depth_buffer) add_depth(canvas);
   note_drawing(canvas);
 }
 
@@ -149,7 +163,7 @@ static void attach_several(Texture *const *canvases, int count) {
     else
       glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, output, GL_TEXTURE_2D, storage->texture, 0);
   }
-  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                             canvases[0]->storage.depth_buffer);
 }
 
@@ -178,13 +192,28 @@ void target_bind_several(Texture *const *canvases, int count, unsigned written, 
   if (is_new || written != targets.several.written) choose_outputs(count, written);
 }
 
-static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
-  pipeline_prepare_transfer(NULL, false);
+static void blit_buffers(GLuint from, Rect source, GLuint to, Rect destination, GLbitfield buffers) {
+  pipeline_prepare_transfer(NULL, false, 0);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
   bind_draw(to);
   glBlitFramebuffer(source.x, source.y, source.x + source.width, source.y + source.height, destination.x,
                     destination.y, destination.x + destination.width, destination.y + destination.height,
-                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                    buffers, GL_NEAREST);
+}
+
+static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
+  blit_buffers(from, source, to, destination, GL_COLOR_BUFFER_BIT);
+}
+
+static void blit_tests(Texture *from, Texture *to, Rect area, bool with_depth) {
+  GLuint source = drawing_framebuffer(from);
+  blit_buffers(source, area, drawing_framebuffer(to), area,
+               GL_STENCIL_BUFFER_BIT | (with_depth ? GL_DEPTH_BUFFER_BIT : 0));
+}
+
+void target_copy_tests(Texture *from, Texture *to, Rect area, bool with_depth) {
+  target_bind_for_drawing(to, true);
+  blit_tests(from, to, area, with_depth);
 }
 
 static Texture *new_depth(const Texture *canvas, bool is_uncharged, Error *error) {
@@ -210,15 +239,6 @@ Texture *target_depth_of(Texture *canvas, Error *error) {
   return depth;
 }
 
-static void blit_depth(Texture *canvas, Texture *to) {
-  GLuint from = drawing_framebuffer(canvas);
-  bind_draw(drawing_framebuffer(to));
-  pipeline_prepare_transfer(NULL, false);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-  GLint width = canvas->spec.width, height = canvas->spec.height;
-  glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-}
-
 // A copy, so that it works through multisampling, and while the canvas is being drawn into.
 static void copy_depth(Texture *canvas, Texture *depth) {
   Error ignored;
@@ -229,7 +249,7 @@ static void copy_depth(Texture *canvas, Texture *depth) {
   if (fresh) texture_swap(depth, fresh);
   object_drop(fresh);
   if (!canvas->storage.depth_buffer) target_bind_for_drawing(canvas, true);
-  blit_depth(canvas, depth);
+  blit_tests(canvas, depth, texture_rect(canvas), true);
   depth->version = canvas->version;
 }
 
@@ -251,7 +271,7 @@ void target_resolve(Texture *texture) {
 void target_bind_for_reading(Texture *texture) {
   objects_finish_deferred();
   target_resolve(texture);
-  pipeline_prepare_transfer(NULL, false);
+  pipeline_prepare_transfer(NULL, false, 0);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, texture_framebuffer(texture));
 }
 
@@ -269,11 +289,14 @@ void target_texture_changed(Texture *texture, Rect rect) {
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
 }
 
-void target_clear(Texture *canvas, const float color[4], const Rect *scissor) {
-  object_will_change(canvas, color ? color : &(float){1}, (color ? 4 : 1) * sizeof *color);
-  if (scissor) object_record(canvas, scissor, sizeof *scissor);
-  target_bind_for_drawing(canvas, false);
-  clear(canvas, color, scissor);
+void target_clear(Texture *canvas, const Clear *clear) {
+  int how[] = {(int)clear->kept_channels, clear->keeps_depth, clear->keeps_stencil, clear->stencil,
+               canvas->storage.layer};
+  object_will_change(canvas, how, sizeof how);
+  if (clear->color) object_record(canvas, clear->color, 4 * sizeof *clear->color);
+  if (clear->scissor) object_record(canvas, clear->scissor, sizeof *clear->scissor);
+  target_bind_for_drawing(canvas, clear->stencil != 0);
+  clear_bound(canvas, clear);
 }
 
 // Shrinks one axis of a copy to what both ends hold.
@@ -311,30 +334,30 @@ void target_swap_colors(Texture *a, Texture *b) {
   Alpha alpha = a->storage.alpha;
   a->storage.alpha = b->storage.alpha;
   b->storage.alpha = alpha;
-  target_select_face(b, 0);
-  target_select_face(a, 0);
+  attach_anew(b);
+  attach_anew(a);
 }
 
 void target_match_depth(Texture *copy, Texture *canvas) {
   if (!canvas->storage.depth_buffer) return;
   target_bind_for_drawing(copy, true);
-  blit_depth(canvas, copy);
+  blit_tests(canvas, copy, texture_rect(canvas), true);
 }
 
 void target_copy_exactly(Texture *from, Texture *to) {
   Rect whole = texture_rect(from);
+  int selected = from->storage.layer;
   for (int layer = (int)texture_layers(&from->spec); layer-- > 0;) {
-    if (from->spec.shape != SHAPE_FLAT) {
-      target_select_face(from, layer);
-      target_select_face(to, layer);
-    }
+    target_select_layer(from, layer);
+    target_select_layer(to, layer);
     GLuint source = drawing_framebuffer(from);
     blit(source, whole, drawing_framebuffer(to), whole);
   }
+  target_select_layer(from, selected);
   note_drawing(to);
   if (from->spec.forgets_depth) return;
   target_match_depth(to, from);
-  if (!from->storage.depth_buffer && to->storage.depth_buffer) clear(to, NULL, NULL);
+  if (!from->storage.depth_buffer && to->storage.depth_buffer) clear_bound(to, &(Clear){0});
 }
 
 Texture *target_duplicate(Texture *texture) {
@@ -347,7 +370,10 @@ Texture *target_duplicate(Texture *texture) {
     if (!texture->read_copy) return NULL;
   }
   texture_set_sampling(texture->read_copy, texture->spec.filter, texture->spec.wrap);
-  target_copy(texture, texture_rect(texture), texture->read_copy, 0, 0);
+  if (texture->spec.shape == SHAPE_FLAT)
+    target_copy(texture, texture_rect(texture), texture->read_copy, 0, 0);
+  else
+    target_copy_exactly(texture, texture->read_copy);
   return texture->read_copy;
 }
 

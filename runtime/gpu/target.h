@@ -1,4 +1,4 @@
-// Framebuffers: drawing into, clearing and copying textures, with their multisampling and depth.
+// Framebuffers: drawing into, clearing and copying textures, with their multisampling, depth and stencil.
 #pragma once
 
 #include "gpu/texture.h"
@@ -11,8 +11,9 @@ bool target_create(Texture *texture, Error *error);
 void target_add_samples(Texture *canvas);
 void target_destroy(Texture *texture);
 
-// Chooses the face of a cube map, or the layer of a volume, that is drawn into and read.
-void target_select_face(Texture *cube, int face);
+// Chooses the layer, or the face of a cube map, that is drawn into and read. A flat texture has only layer 0.
+void target_select_layer(Texture *texture, int layer);
+// `needs_depth` is for the stencil too, which shares the depth's buffer.
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
 // Different canvases with one size and number of samples. The depth is the first one's.
 // `written` has a bit for each that the shader writes; OpenGL would leave the others undefined.
@@ -25,11 +26,23 @@ void target_resolve(Texture *texture);
 // Follows a direct write to the texture, so that samples and mipmaps agree with it.
 void target_texture_changed(Texture *texture, Rect rect);
 
-// Clears depth, and the colour too unless it is NULL. `scissor` may be NULL.
-void target_clear(Texture *canvas, const float color[4], const Rect *scissor);
+// Copies the stencil, and perhaps the depth, to the same place in a canvas of one sample, and binds that.
+// `from` must have been drawn into under a test.
+void target_copy_tests(Texture *from, Texture *to, Rect area, bool with_depth);
+
+// All zeros clears the depth and the stencil, everywhere.
+typedef struct {
+  const float *color;  // NULL keeps it
+  const Rect *scissor; // may be NULL
+  unsigned kept_channels;
+  bool keeps_depth, keeps_stencil;
+  int stencil;
+} Clear;
+
+void target_clear(Texture *canvas, const Clear *clear);
 // Copies as much of `area` as lies inside both textures to x, y. They must be different textures.
 void target_copy(Texture *from, Rect area, Texture *to, int x, int y);
-// Copies every layer and sample, and the depth, between two textures that have one spec.
+// Copies every layer and sample, and the depth and stencil, between two textures that have one spec.
 void target_copy_exactly(Texture *from, Texture *to);
 // Exchanges the pictures of two canvases with one size and format and no multisampling. Each keeps its depth.
 void target_swap_colors(Texture *a, Texture *b);

@@ -15,6 +15,7 @@
 
 const char *const FILTER_NAMES[] = {"linear", "nearest", NULL};
 const char *const WRAP_NAMES[] = {"clamp", "repeat", "mirror", NULL};
+const char *const SHAPE_NOUNS[] = {"a flat texture", "a cube map", "a volume", "an array of textures"};
 
 void texture_free_storage(Texture *texture) {
   target_destroy(texture);
@@ -45,7 +46,7 @@ enum { MAX_UNITS = 256 };
 static struct { GLuint made[2][2][2][3], bound[MAX_UNITS]; } samplers;
 
 static GLenum bind(const Texture *texture, int unit, TextureShape shape) {
-  GLenum kind = (GLenum[]){GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D}[shape];
+  GLenum kind = (GLenum[]){GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY}[shape];
   glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
   glBindTexture(kind, texture ? texture->storage.texture : 0);
   return kind;
@@ -89,7 +90,10 @@ static size_t storage_bytes(const TextureSpec *spec) {
 }
 
 static bool check_spec(const TextureSpec *spec, Error *error) {
-  int limit = gpu_limits()->max_texture_size;
+  int limit = spec->shape == SHAPE_VOLUME ? gpu_limits()->max_volume_size : gpu_limits()->max_texture_size;
+  int most_layers = spec->shape == SHAPE_VOLUME ? limit : gpu_limits()->max_layers;
+  if (spec->layers > most_layers)
+    return error_set(error, "%d layers are past this driver's limit of %d", spec->layers, most_layers);
   if (spec->width < 1 || spec->height < 1 || spec->width > limit || spec->height > limit)
     return error_set(error, "a size of %dx%d is out of range: this driver takes 1 to %d pixels a side",
                      spec->width, spec->height, limit);
@@ -102,14 +106,14 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
   const TextureSpec *spec = &texture->spec;
   glGenTextures(1, &texture->storage.texture);
   texture_apply_sampling(texture);
-  GLint format = (GLint)(spec->is_depth ? GL_DEPTH_COMPONENT24 : format_gl(spec->format, spec->srgb));
-  GLenum channels = spec->is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
-         type = layout_gl_type(layout);
+  GLint format = (GLint)(spec->is_depth ? GL_DEPTH24_STENCIL8 : format_gl(spec->format, spec->srgb));
+  GLenum channels = spec->is_depth ? GL_DEPTH_STENCIL : layout_gl_channels(layout),
+         type = spec->is_depth ? GL_UNSIGNED_INT_24_8 : layout_gl_type(layout);
   size_t face_bytes = (size_t)spec->width * (size_t)spec->height * layout_pixel_bytes(layout);
-  if (spec->shape == SHAPE_VOLUME)
-    glTexImage3D(GL_TEXTURE_3D, 0, format, spec->width, spec->height, spec->layers, 0, channels, type,
-                 pixels);
-  for (GLenum face = 0; spec->shape != SHAPE_VOLUME && face < texture_layers(spec); face++)
+  if (texture_is_3d(spec))
+    glTexImage3D(bind_for_editing(texture), 0, format, spec->width, spec->height, spec->layers, 0, channels,
+                 type, pixels);
+  for (GLenum face = 0; !texture_is_3d(spec) && face < texture_layers(spec); face++)
     glTexImage2D(spec->shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, format,
                  spec->width, spec->height, 0, channels, type, pixels ? pixels + face * face_bytes : NULL);
   if (spec->is_mask)
@@ -149,14 +153,15 @@ static size_t texel_count(const TextureSpec *spec) {
 }
 
 void texture_record_spec(Texture *texture, const TextureSpec *spec) {
-  int settings[] = {spec->width,   spec->height,  spec->format, spec->filter,    spec->wrap,
-                    spec->samples, spec->mipmaps, spec->srgb,   spec->is_canvas, spec->refuses_depth};
+  int settings[] = {spec->width,     spec->height,        spec->format,  spec->filter,
+                    spec->wrap,      spec->samples,       spec->mipmaps, spec->srgb,
+                    spec->is_canvas, spec->refuses_depth, spec->shape,   spec->layers};
   texture->object.content_hash = 0;
   object_record(texture, settings, sizeof settings);
 }
 
 static Alpha first_alpha(const TextureSpec *spec, const void *pixels, PixelLayout layout) {
-  if (spec->is_mask) return ALPHA_STRAIGHT;
+  if (spec->is_mask || spec->shape != SHAPE_FLAT) return ALPHA_STRAIGHT;
   if (format_layout(spec->format).channels < 4) return ALPHA_OPAQUE;
   if (!pixels) return ALPHA_BLANK;
   return alpha_of_pixels(pixels, texel_count(spec), layout);
@@ -207,18 +212,28 @@ void texture_swap(Texture *a, Texture *b) {
   b->uncropped = kept.uncropped;
 }
 
-void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
-  object_will_change(texture, &rect, sizeof rect);
-  size_t face_bytes = (size_t)rect.width * (size_t)rect.height * layout_pixel_bytes(layout);
-  object_record(texture, pixels, face_bytes);
+static size_t rect_bytes(Rect rect, PixelLayout layout) {
+  return (size_t)rect.width * (size_t)rect.height * layout_pixel_bytes(layout);
+}
+
+void texture_write_layer(Texture *texture, int layer, Rect rect, const void *pixels, PixelLayout layout) {
+  object_will_change(texture, (Rect[]){rect, {.x = layer}}, 2 * sizeof rect);
+  object_record(texture, pixels, rect_bytes(rect, layout));
   target_resolve(texture);
-  bind_for_editing(texture);
-  bool is_cube = texture->spec.shape == SHAPE_CUBE;
-  for (GLenum face = 0; face < (is_cube ? 6 : 1); face++)
-    glTexSubImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, rect.x, rect.y,
-                    rect.width, rect.height, layout_gl_channels(layout), layout_gl_type(layout),
-                    (const char *)pixels + face * face_bytes);
+  GLenum kind = bind_for_editing(texture), channels = layout_gl_channels(layout),
+         type = layout_gl_type(layout);
+  if (texture->spec.shape == SHAPE_CUBE) kind = GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer;
+  if (texture_is_3d(&texture->spec))
+    glTexSubImage3D(kind, 0, rect.x, rect.y, layer, rect.width, rect.height, 1, channels, type, pixels);
+  else
+    glTexSubImage2D(kind, 0, rect.x, rect.y, rect.width, rect.height, channels, type, pixels);
   target_texture_changed(texture, rect);
+}
+
+void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
+  for (size_t layer = 0; layer < texture_layers(&texture->spec); layer++)
+    texture_write_layer(texture, (int)layer, rect, (const char *)pixels + layer * rect_bytes(rect, layout),
+                        layout);
 }
 
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
@@ -256,8 +271,8 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
 void texture_bind_image(Texture *texture, int unit) {
   object_preserve(texture);
   target_resolve(texture);
-  glBindImageTexture((GLuint)unit, texture->storage.texture, 0, GL_FALSE, 0, GL_READ_WRITE,
-                     format_gl(texture->spec.format, false));
+  glBindImageTexture((GLuint)unit, texture->storage.texture, 0, texture->spec.shape != SHAPE_FLAT, 0,
+                     GL_READ_WRITE, format_gl(texture->spec.format, false));
 }
 
 static void release(void) { glDeleteSamplers(sizeof samplers.made / sizeof(GLuint), ***samplers.made); }

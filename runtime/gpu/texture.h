@@ -14,7 +14,9 @@ typedef struct {
 typedef enum { FILTER_LINEAR, FILTER_NEAREST } Filter;
 extern const char *const FILTER_NAMES[], *const WRAP_NAMES[];
 
-typedef enum { SHAPE_FLAT, SHAPE_CUBE, SHAPE_VOLUME } TextureShape;
+typedef enum { SHAPE_FLAT, SHAPE_CUBE, SHAPE_VOLUME, SHAPE_ARRAY, SHAPE_COUNT } TextureShape;
+// What a message calls a texture of each shape, with its article.
+extern const char *const SHAPE_NOUNS[];
 
 // How one draw samples a texture. All zeros leaves it to the texture's own settings.
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
 typedef struct {
   int width, height;
   TextureShape shape;
-  int layers; // a volume's
+  int layers; // a volume's or an array's
   Format format;
   Filter filter;
   Wrap wrap;
@@ -37,7 +39,7 @@ typedef struct {
   bool is_canvas;
   bool is_shown_opaque; // whatever its alpha says
   bool is_depth;        // its one channel is depth, and reads as grey
-  bool refuses_depth;   // else a canvas gets a depth buffer when a draw first needs one
+  bool refuses_depth;   // no draw into it tests depth
   bool forgets_depth;   // its depth is cleared before each use, and so is never saved
   bool is_cache;        // see Object
   bool is_uncharged;    // a cache that takes nothing of the sketch's GPU memory, and so is never refused
@@ -57,6 +59,7 @@ typedef enum {
 typedef struct {
   unsigned texture, framebuffer; // the framebuffer is made on first use
   unsigned sample_buffer, sample_framebuffer, depth_buffer;
+  int layer; // the one that the framebuffer shows
   bool unresolved, stale_mipmaps;
   Rect stale_premultiplied; // holds all that was written since the copy was made
   Alpha alpha;
@@ -101,18 +104,22 @@ void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap);
 // Records how the texture is made, in place of all that was recorded before.
 void texture_record_spec(Texture *texture, const TextureSpec *spec);
 // The rectangle must lie inside the texture. Depth is read as one channel, and cannot be written. A write
-// to a cube map takes each face in turn.
+// takes each layer in turn, and a read is of the selected one.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
+void texture_write_layer(Texture *texture, int layer, Rect rect, const void *pixels, PixelLayout layout);
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);
 // For a sampler of that shape. NULL, or a texture of another shape, reads as black.
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling);
-// For an image2D, which takes neither sRGB nor three channels.
+// For an image, which takes neither sRGB nor three channels.
 void texture_bind_image(Texture *texture, int unit);
 
 // A cube map's faces count as layers.
 static inline size_t texture_layers(const TextureSpec *spec) {
-  return (size_t[]){1, 6, (size_t)spec->layers}[spec->shape];
+  return spec->shape == SHAPE_FLAT ? 1 : spec->shape == SHAPE_CUBE ? 6 : (size_t)spec->layers;
 }
+
+// Whether OpenGL addresses its layers by a third coordinate.
+static inline bool texture_is_3d(const TextureSpec *spec) { return spec->shape >= SHAPE_VOLUME; }
 
 static inline bool texture_is_charged(const Texture *texture) {
   return !texture->spec.is_uncharged && !texture->object.is_copy;

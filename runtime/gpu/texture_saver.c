@@ -132,7 +132,7 @@ static size_t floats_in_layer(const Texture *texture) {
 
 static void read_layers(Texture *texture, float *numbers) {
   for (size_t layer = texture_layers(&texture->spec); layer-- > 0;) {
-    if (texture->spec.shape != SHAPE_FLAT) target_select_face(texture, (int)layer);
+    target_select_layer(texture, (int)layer);
     texture_read(texture, texture_rect(texture), numbers + layer * floats_in_layer(texture),
                  floats_of(texture));
   }

@@ -74,7 +74,7 @@ char *exhibit_facts(const Exhibit *exhibit) {
   const TextureSpec *spec = &(exhibit->key == SCREEN_KEY ? screen_canvas() : exhibit->texture)->spec;
   Text facts = {0};
   text_addf(&facts, "%d×%d", spec->width, spec->height);
-  if (spec->shape == SHAPE_VOLUME) text_addf(&facts, "×%d", spec->layers);
+  if (texture_is_3d(spec)) text_addf(&facts, "×%d", spec->layers);
   text_addf(&facts, " %s", exhibit->is_depth ? "depth24" : FORMAT_NAMES[spec->format]);
   if (spec->shape == SHAPE_CUBE) text_add(&facts, " cube");
   if (spec->srgb && !exhibit->is_depth) text_add(&facts, " sRGB");

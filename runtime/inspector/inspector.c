@@ -13,21 +13,24 @@
 #include <math.h>
 #include <strings.h>
 
-static const Panel *const PANELS[] = {
-    &PARAMETERS_PANEL, &PIXELS_PANEL, &TEXTURES_PANEL, &COST_PANEL, &LUA_PANEL, &CHECK_PANEL, NULL};
+static const Panel *const PANELS[] = {&PARAMETERS_PANEL, &PIXELS_PANEL, &SHADER_PANEL, &TEXTURES_PANEL,
+                                      &COST_PANEL,       &LUA_PANEL,    &CHECK_PANEL,  NULL};
 
 enum { MAX_LAYOUTS = 4 };
 
-static const float FIRST_DOCK_WIDTH = 24;
+static const float FIRST_DOCK_WIDTH = 26;
 
 static struct {
   bool started, is_open, folded;
   const Panel *chosen, *in_view;
   UiDock dock;
+  bool is_wide;
+  float other_width; // the user may drag the wide dock and the usual one apart
   struct {
     float x, y; // window pixels
     bool inside;
     bool unseen;   // it has moved since the last layout
+    bool points;   // the panel has taken a click on the picture, which is still held
     unsigned held; // a bit for each button that went down on the inspector
   } mouse;
 } inspector;
@@ -66,6 +69,7 @@ void inspector_hide(void) {
   if (!inspector.is_open) return;
   inspector.is_open = false;
   inspector.mouse.held = 0;
+  inspector.mouse.points = false;
   ui_let_go();
   update_view();
 }
@@ -96,6 +100,18 @@ static void draw_tabs(void) {
   inspector.chosen = PANELS[clicked];
   inspector.folded = clicked == shown;
   update_view();
+}
+
+// A wide panel still leaves some of the picture to see.
+static void choose_width(float window_width) {
+  static const float WIDEST_SHARE = 0.58F;
+  float wanted = inspector.in_view && inspector.in_view->width ? inspector.in_view->width() : 0;
+  if (inspector.is_wide == (wanted > 0)) return;
+  inspector.is_wide = wanted > 0;
+  float next = inspector.other_width;
+  inspector.other_width = inspector.dock.width;
+  inspector.dock.width =
+      next > 0 ? next : fmaxf(fminf(wanted, WIDEST_SHARE * window_width / ui_em()), inspector.dock.width);
 }
 
 // Returns whether it was asked to close.
@@ -132,6 +148,7 @@ static void lay_out(void) {
     else
       ui_lose_mouse();
     ui_begin_frame(width, height, window_density());
+    choose_width((float)width);
     bool closes = draw_dock();
     settled = ui_end_frame();
     if (closes) inspector_hide();
@@ -155,7 +172,11 @@ static bool claims_mouse(void) {
 
 static bool take_mouse_button(int button, bool down) {
   if (inspector.mouse.unseen) lay_out();
-  bool claimed = down && claims_mouse();
+  const Panel *panel = inspector.in_view;
+  if (button == INPUT_MOUSE_LEFT)
+    inspector.mouse.points = down && panel && panel->point && !claims_mouse() &&
+                             panel->point(inspector.mouse.x, inspector.mouse.y, false);
+  bool claimed = down && (inspector.mouse.points || claims_mouse());
   if (claimed) inspector.mouse.held |= 1U << button;
   send_button(button, down);
   if (!down) inspector.mouse.held &= ~(1U << button);
@@ -180,7 +201,10 @@ static bool take_while_open(const Event *event) {
   case EVENT_PRESS: return is_mouse ? take_mouse_button(event->button, true) : take_key(event->button);
   case EVENT_REPEAT: return ui_is_typing() && take_key(event->button);
   case EVENT_RELEASE: return is_mouse && take_mouse_button(event->button, false);
-  case EVENT_MOVE: return claims_mouse();
+  case EVENT_MOVE:
+    if (inspector.mouse.points && inspector.in_view && inspector.in_view->point)
+      inspector.in_view->point(inspector.mouse.x, inspector.mouse.y, true);
+    return claims_mouse();
   case EVENT_CHARACTER:
     if (!ui_is_typing()) return false;
     ui_type(event->character);

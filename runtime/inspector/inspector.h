@@ -14,9 +14,14 @@ typedef struct {
   void (*set_visible)(bool visible);
   // While the panel is in view: what the window shows in place of `picture`, which it may return.
   Texture *(*picture)(Texture *picture);
+  // While it is in view: offers it a click on the picture, in window pixels, and then the drag that follows.
+  bool (*point)(float x, float y, bool is_drag);
+  // The width in em that it wants for now, or 0 for the usual one.
+  float (*width)(void);
 } Panel;
 
-extern const Panel PARAMETERS_PANEL, PIXELS_PANEL, TEXTURES_PANEL, COST_PANEL, LUA_PANEL, CHECK_PANEL;
+extern const Panel PARAMETERS_PANEL, PIXELS_PANEL, SHADER_PANEL, TEXTURES_PANEL, COST_PANEL, LUA_PANEL,
+    CHECK_PANEL;
 
 // Opens the inspector on that panel, or for NULL as it was left.
 void inspector_show(const Panel *panel);

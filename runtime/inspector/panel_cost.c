@@ -150,4 +150,4 @@ static void set_visible(bool visible) {
   canvases.pace = (Pace){0};
 }
 
-const Panel COST_PANEL = {"Cost", draw, set_visible, NULL};
+const Panel COST_PANEL = {"Cost", draw, .set_visible = set_visible};

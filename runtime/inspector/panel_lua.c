@@ -107,4 +107,4 @@ static void release(void) {
 }
 ROOT_STATE(panel, LIFETIME_FILES, release)
 
-const Panel LUA_PANEL = {"Lua", draw, set_visible, NULL};
+const Panel LUA_PANEL = {"Lua", draw, .set_visible = set_visible};

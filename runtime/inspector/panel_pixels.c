@@ -94,4 +94,4 @@ static void draw(void) {
   catalog_free(&catalog);
 }
 
-const Panel PIXELS_PANEL = {"Pixels", draw, pixel_view_set_visible, pixel_view_picture};
+const Panel PIXELS_PANEL = {"Pixels", draw, pixel_view_set_visible, .picture = pixel_view_picture};

@@ -90,4 +90,4 @@ static void set_visible(bool visible) {
   pixel_view_set_visible(visible);
 }
 
-const Panel TEXTURES_PANEL = {"Textures", draw, set_visible, pixel_view_picture};
+const Panel TEXTURES_PANEL = {"Textures", draw, .set_visible = set_visible, .picture = pixel_view_picture};

@@ -101,18 +101,16 @@ const Survey *pixel_view_survey(void) {
   return &view.survey;
 }
 
-// The screen stays where it is. Anything else keeps clear of the inspector, if that leaves it room.
-static Placement place(const Subject *subject) {
+Rect pixel_view_free_room(void) {
   const ScreenSpec *screen = screen_spec();
   Rect room = {0, 0, screen->width, screen->height};
   float left, right;
   ui_dock_edges(&left, &right);
   bool is_at_left = left < (float)room.width - right;
   int free_width = is_at_left ? room.width - (int)right : (int)left, margin = (int)(0.6F * ui_em());
-  if (subject->exhibit->key != SCREEN_KEY && free_width > room.width / 3 && room.height > 4 * margin)
-    room = (Rect){(is_at_left ? (int)right : 0) + margin, margin, free_width - 2 * margin,
-                  room.height - 2 * margin};
-  return preview_fit(subject->shown, room);
+  if (free_width <= room.width / 3 || room.height <= 4 * margin) return room;
+  return (Rect){(is_at_left ? (int)right : 0) + margin, margin, free_width - 2 * margin,
+                room.height - 2 * margin};
 }
 
 static void choose_look(const Subject *subject) {
@@ -128,7 +126,8 @@ static void choose_look(const Subject *subject) {
     preview->colors = subject->values;
     preview_stretch(preview, pixel_view_survey());
   }
-  view.placement = place(subject);
+  view.placement =
+      preview_fit(subject->shown, is_screen ? texture_rect(screen_canvas()) : pixel_view_free_room());
   view.replaces_picture = !is_screen || view.settings.marks || stretches || view.settings.channel ||
                           (view.settings.unfiltered && subject->has_unfiltered);
 }
@@ -154,7 +153,7 @@ static void show_place(const Texture *texture, const FlatViewPixel *pixel) {
   ui_textf(UI_PLAIN, "%d, %d", pixel->x, pixel->y);
   if (spec->shape != SHAPE_FLAT) ui_same_line();
   if (spec->shape == SHAPE_CUBE) ui_textf(UI_ACCENT, "face %s", FACES[pixel->cell]);
-  if (spec->shape == SHAPE_VOLUME) ui_textf(UI_ACCENT, "layer %d", pixel->cell);
+  if (texture_is_3d(spec)) ui_textf(UI_ACCENT, "layer %d", pixel->cell);
   ui_textf(UI_DIM, "uv %.4f, %.4f", (pixel->x + 0.5) / spec->width,
            flat_view_starts_at_top(texture) ? down : 1 - down);
 }

@@ -27,6 +27,9 @@ typedef struct {
 const Subject *pixel_view_focus(Catalog *catalog);
 // The subject's, which lags a little.
 const Survey *pixel_view_survey(void);
+// The part of the window that is clear of the inspector, from the top left, or all of it if that is too
+// small.
+Rect pixel_view_free_room(void);
 void pixel_view_choose(uint64_t key);
 const char *pixel_view_channel_name(const Texture *texture, int channel);
 

@@ -252,6 +252,11 @@ void history_restore(int frame) {
   history.work = 0;
 }
 
+void history_put_back(const Checkpoint *present, Change change) {
+  checkpoint_restore(present);
+  history.branch.change = change;
+}
+
 void history_set_aside(void) {
   history.aside = history.branch;
   history.branch = (Branch){0};

@@ -2,6 +2,8 @@
 // save that came there. Replaying the take from one repeats the run as far as the next.
 #pragma once
 
+#include "session/checkpoint.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -38,6 +40,8 @@ void history_forget_after(int frame);
 int history_find(int frame);
 // Takes a frame that history_find has given.
 void history_restore(int frame);
+// Undoes that, with a checkpoint of the present and its history_change.
+void history_put_back(const Checkpoint *present, Change change);
 
 // Begins another history, for a replay. history_settle keeps one of the two.
 void history_set_aside(void);

@@ -2,9 +2,11 @@
 
 #include "assets/assets.h"
 #include "base/root.h"
+#include "base/utf8.h"
 #include "debug/cost.h"
 #include "os/clock.h"
 #include "playback/history.h"
+#include "playback/probing.h"
 #include "playback/take.h"
 #include "render/screen.h"
 #include "session/display.h"
@@ -21,7 +23,12 @@ void playback_forget_late_evals(void) {
   ARRAY_EACH (eval, playback.late_evals) free(eval->code);
   ARRAY_FREE(playback.late_evals);
 }
-ROOT_STATE(playback, LIFETIME_CONTEXT, playback_forget_late_evals)
+static void release(void) {
+  playback_forget_late_evals();
+  free(playback.typed.chars);
+}
+
+ROOT_STATE(playback, LIFETIME_CONTEXT, release)
 ROOT_REWOUND_MEMBER(playback, wants_restart)
 
 static void add_date(Frame *frame) {
@@ -104,7 +111,9 @@ void playback_go_live(void) {
       input_apply(input, &(Event){EVENT_PRESS, .button = button});
   }
   memcpy(input->untaken, real.untaken, sizeof real.untaken);
+  memcpy(input->gamepads, real.gamepads, sizeof real.gamepads);
   if (app_has_window()) follow_window(&real);
+  input->is_captured = real.is_captured;
 }
 
 static bool is_lusters_own(int key) {
@@ -118,6 +127,9 @@ static bool is_lusters_own(int key) {
 static bool takes_over(const Event *event, bool is_deliberate) {
   bool has_button = event->kind == EVENT_PRESS || event->kind == EVENT_RELEASE;
   if (has_button && is_lusters_own(event->button)) return false;
+  if (event->kind == EVENT_GAMEPAD && event->x != 0 && event->control >= GAMEPAD_AXES &&
+      event->control != GAMEPAD_CONNECTED)
+    return true;
   return is_deliberate || (event->kind == EVENT_PRESS && !is_modifier(event->button));
 }
 
@@ -125,13 +137,32 @@ static bool takes_over(const Event *event, bool is_deliberate) {
 void playback_take_event(const Event *event, bool is_deliberate) {
   if (!playback.is_live && takes_over(event, is_deliberate)) playback_go_live();
   input_apply(&playback.input, event);
+  if (event->kind == EVENT_CHARACTER)
+    playback_type(utf8_encode(event->character, (char[UTF8_MAX_BYTES + 1]){0}), is_deliberate);
+}
+
+static void pass_on_typing(void) {
+  Text *typed = &playback.typed;
+  size_t taken = typed->length ? input_type(&playback.input, typed->chars) : 0;
+  if (taken) memmove(typed->chars, typed->chars + taken, (typed->length -= taken) + 1);
+}
+
+void playback_type(const char *text, bool is_deliberate) {
+  if (is_deliberate) playback_go_live();
+  if (playback.is_live) text_add(&playback.typed, text);
+  pass_on_typing();
+}
+
+static void consume_input(void) {
+  input_consume(&playback.input);
+  pass_on_typing();
 }
 
 void playback_end_loop(void) { playback.loop.first = playback.loop.end = 0; }
 
 static bool draw(const Frame *frame) {
   cost_begin_frame(frame->phase == PHASE_STEP && !playback.paused && !frame->is_unseen);
-  bool good = app_frame(frame);
+  bool good = probing_run_frame(frame);
   cost_end_frame(good);
   return good;
 }
@@ -173,7 +204,7 @@ bool playback_step(double elapsed) {
   }
   Frame frame = next_frame();
   bool good = run(&frame, true);
-  input_consume(&playback.input);
+  consume_input();
   if (good && playback.frames_played <= number) playback.frames_played = number + 1;
   if (!playback_is_recorded()) playback_go_live();
   return good;
@@ -195,7 +226,7 @@ void playback_pass_frame(bool is_shown) {
     take_append(&frame);
     timeline_move_past(&frame);
   }
-  input_consume(&playback.input);
+  consume_input();
 }
 
 void playback_redraw(void) {

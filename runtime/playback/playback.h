@@ -2,6 +2,7 @@
 // calendar, and hands it in.
 #pragma once
 
+#include "base/text.h"
 #include "playback/timeline.h"
 #include "session/app.h"
 
@@ -35,6 +36,7 @@ typedef struct {
 
   // The rest is for this folder.
   bool is_live;           // the next frame takes `input`, even where the take has one
+  Text typed;             // what has not yet fitted into a frame's input
   bool is_broken;         // a frame has failed, and left the state half changed
   ARRAY(Eval) late_evals; // those that have changed it since
   int frames_run;         // those below this have run before
@@ -60,6 +62,8 @@ bool playback_reload(bool again);
 // Takes input that is meant for the sketch. Among recorded frames a click or key takes over from the
 // recording. So does any event that `is_deliberate`, which a mouse that crosses the window is not.
 void playback_take_event(const Event *event, bool is_deliberate);
+// The same for text, which must be UTF-8.
+void playback_type(const char *text, bool is_deliberate);
 // Whether the next frame comes from the take.
 bool playback_is_recorded(void);
 void playback_end_loop(void);

@@ -3,6 +3,7 @@
 #include "base/root.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
+#include "render/observer.h"
 #include "render/shader.h"
 
 #include <math.h>
@@ -99,10 +100,10 @@ static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeo
 static void submit_shapes(Kind kind) {
   int stride = LAYOUTS[kind].stride;
   Interleaved vertices = upload_floats(LAYOUTS[kind].fields, stride);
-  DrawRange range = {PRIMITIVE_POINTS, NULL, 0, count_of((size_t)stride), 1, 0};
+  DrawRange range = {PRIMITIVE_POINTS, .count = count_of((size_t)stride), .instances = 1};
   if (kind == TRIANGLES || kind == PARTS) {
     int offset = upload(&batch.index_buffer, batch.indices.items, batch.indices.count * sizeof(uint32_t));
-    range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, 0, (int)batch.indices.count, 1, offset};
+    range = (DrawRange){PRIMITIVE_TRIANGLES, batch.index_buffer, 0, (int)batch.indices.count, 1, offset, 0};
   }
   submit(&(Submission){.pass = &batch.pass,
                        .model = batch.alone ? &batch.only.model : &MATRIX_IDENTITY,
@@ -193,7 +194,8 @@ static inline bool can_join(Kind kind, const Texture *texture) {
 static bool must_be_alone(const Texture *texture) {
   const Pass *pass = &state.setup.pass;
   return batch.is_disabled || pass_draws_into(pass, texture) ||
-         (pass->shader && (pass->shader->draws_alone || shader_reads_targets(pass->shader, pass)));
+         (pass->shader &&
+          (pass->shader->draws_alone || shader_reads_targets(pass->shader, pass) || observers_want_alone()));
 }
 
 static void start(Kind kind, Texture *texture, bool alone) {
@@ -271,12 +273,19 @@ static inline bool keeps_axes(const float *m) {
   return is_affine(m) && (bits_of(m[1]) | bits_of(m[2]) | bits_of(m[4]) | bits_of(m[6])) << 1 == 0;
 }
 
+// A point always faces the front, and has no polygon offset.
+static bool tells_points_from_polygons(const Pipeline *pipeline) {
+  return pipeline->stencil.test != DEPTH_OFF || pipeline->depth_offset[0] != 0 ||
+         pipeline->depth_offset[1] != 0;
+}
+
 COLD static float measure_square(float across, float down) {
   const Pass *pass = &state.setup.pass;
   const float *m = state.setup.view_projection.m;
   // Drivers place a point's edges among a pixel's samples in ways of their own.
   bool suits = !batch.is_disabled && !pass->shader && pass->canvas->spec.samples == 1 &&
                pass->pipeline.cull != CULL_FRONT && keeps_axes(m) &&
+               !tells_points_from_polygons(&pass->pipeline) &&
                gpu_limits()->max_point_size >= MAX_SQUARE_SIDE;
   float width = across * m[0] * (float)pass->pipeline.viewport.width / 2;
   float height = -down * m[5] * (float)pass->pipeline.viewport.height / 2;

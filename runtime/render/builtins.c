@@ -90,7 +90,7 @@ READER(read_face_basis) {
   static const float FACES[6][9] = {{0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0},
                                     {1, 0, 0, 0, 0, 1, 0, 1, 0},   {1, 0, 0, 0, 0, -1, 0, -1, 0},
                                     {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1}};
-  memcpy(value, FACES[pass_info.face % 6], sizeof FACES[0]);
+  memcpy(value, FACES[draw->pass->layer % 6], sizeof FACES[0]);
 }
 
 READER(read_view_normal_matrix) {

@@ -9,7 +9,8 @@
 // The pass of an effect that is being run; all zeros outside one.
 typedef struct {
   const Texture *output;
-  int frame, face;
+  int frame;
+  bool is_aside;      // it draws an earlier frame again, into targets that nothing shows
   bool follows_scene; // an earlier pass drew it, with these two
   Matrix view, projection;
 } PassInfo;

@@ -13,24 +13,36 @@ typedef struct {
   bool was_compiled;
 } WideProgram;
 
+// The driver calls a member "NAME.member" where the block has an instance, and otherwise just "member".
+typedef struct {
+  char *name, *instance; // the second may be NULL
+} BlockName;
+
 typedef struct {
   WideProgram *wide;      // one for each Widening, once a shader has it
   Program *program;       // its inputs carry the user's own names
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
+  ARRAY(char *) members;  // every member of a struct or block, ended by NULL
+  ARRAY(BlockName) blocks;
+  Map by_name; // positions among the program's uniforms
+  Map lengths; // of the arrays as declared, where that is known
   UniformSet defaults;
-  GlslListing *listings[3];         // indexed by GlslStage; NULL for an absent one
-  ARRAY(EffectParameter) annotated; // the uniforms whose comments make them parameters
-  const HostUniform *host_uniforms; // its dialect's; may be NULL
-  bool sees_each_draw;              // batching would change what it observes
-  bool sets_point_size;             // the vertex shader writes gl_PointSize
-  bool expects_points;              // that, or the fragment shader reads gl_PointCoord
+  GlslListing *listings[GLSL_STAGES]; // indexed by GlslStage; NULL for an absent one
+  ARRAY(EffectParameter) annotated;   // the uniforms whose comments make them parameters
+  const HostUniform *host_uniforms;   // its dialect's; may be NULL
+  bool sees_each_draw;                // batching would change what it observes
+  bool sets_point_size;               // the last stage before the fragment one writes gl_PointSize
+  bool expects_points;                // that, or the fragment shader reads gl_PointCoord
+  unsigned clip_distances;            // a bit for each that the last stage before the fragment one writes
+  bool writes_depth;                  // the fragment shader mentions gl_FragDepth
   bool is_compute;
-  bool may_leave_gaps; // a shape that covers a pixel may not write it
-  bool applies_color;  // the vertex shader multiplies by the drawing colour itself
-  bool own_vertex;     // the vertex shader is not the built-in one
-  bool own_fragment;   // the fragment shader is not the built-in one
-  uint64_t hash;       // of the text
-  int draws;           // counts only the first few
+  bool may_leave_gaps;   // a shape that covers a pixel may not write it
+  bool applies_color;    // the vertex shader multiplies by the drawing colour itself
+  bool own_vertex;       // some stage before the fragment one is not built in
+  bool has_later_stages; // it has a geometry or tessellation stage
+  bool own_fragment;     // the fragment shader is not the built-in one
+  uint64_t hash;         // of the text
+  int draws;             // counts only the first few
 } Compiled;
 
 typedef struct {
@@ -42,6 +54,9 @@ typedef struct {
 // unless it fails.
 bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error);
 void compiled_free(Compiled *compiled);
+// Takes over another fragment stage's text, and gives as much as wide_draw needs. Its program is as from
+// program_new_variant, and may be NULL. The caller calls compiled_free.
+Compiled compiled_variant(const Compiled *compiled, char *fragment);
 // NULL for a uniform that the program does not use.
 const ProgramInput *compiled_uniform(const Compiled *compiled, const char *name);
 // Whether geometry has to give it, since Luster has no default for it.

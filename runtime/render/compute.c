@@ -24,7 +24,7 @@ void storage_note_writes(const Shader *shader) {
 static void record(const Shader *shader, const int groups[3]) {
   uint64_t values = shader_values_hash(shader);
   ARRAY_EACH (slot, shader->slots) {
-    if (slot->input->type->kind == VALUE_SAMPLER || !slot->value) continue;
+    if (slot->input->type->kind == VALUE_SAMPLER || slot->input->block || !slot->value) continue;
     ARRAY_EACH (written, slot->value->resources) {
       if (!*written) continue;
       object_record_use(*written, shader);

@@ -93,7 +93,9 @@ static bool samples_premultiplied(const Submission *submission, const Shader *sh
 
 Alpha draw_alpha_written(const Submission *submission, const Shader *shader) {
   BlendMode mode = submission->pass->blend_mode;
-  if (mode < BLEND_NONE || mode == BLEND_KEEP_ALPHA) return ALPHA_BLENDED;
+  if (mode < BLEND_NONE || mode == BLEND_KEEP_ALPHA ||
+      submission->pass->pipeline.kept_channels & CHANNEL_ALPHA)
+    return ALPHA_BLENDED;
   if (mode != BLEND_NONE) return ALPHA_PREMULTIPLIED;
   const DrawRange *range = &submission->range;
   if (is_opaque(submission, shader, submission_is_shapes(submission) ? range->count : range->instances))
@@ -126,8 +128,9 @@ static bool starts_with_covering_quad(const Submission *submission) {
 static bool reaches_every_pixel(const Submission *submission, const Shader *shader) {
   const Pipeline *pipeline = &submission->pass->pipeline;
   Rect whole = texture_rect(submission->pass->canvas);
-  return !pipeline->has_scissor && pipeline->depth_test == DEPTH_OFF && pipeline->cull == CULL_OFF &&
-         memcmp(&pipeline->viewport, &whole, sizeof whole) == 0 && !shader->compiled.may_leave_gaps &&
+  return !pipeline->has_scissor && !pipeline_tests_fragments(pipeline) && !pipeline->kept_channels &&
+         pipeline->cull == CULL_OFF && memcmp(&pipeline->viewport, &whole, sizeof whole) == 0 &&
+         !shader->compiled.may_leave_gaps &&
          (submission->fills_viewport || starts_with_covering_quad(submission));
 }
 

@@ -70,6 +70,11 @@ Mesh *mesh_new(Primitive primitive, int vertex_count) {
   return mesh;
 }
 
+void mesh_set_patch(Mesh *mesh, int vertices) {
+  mesh->patch = vertices;
+  object_record(mesh, &vertices, sizeof vertices);
+}
+
 // A sum, since a script's attributes arrive in no fixed order.
 void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_instance) {
   ARRAY_PUSH(mesh->attributes, (MeshAttribute){string_copy(name), object_retain(buffer), per_instance});
@@ -125,9 +130,7 @@ const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh) {
 int mesh_length(const Mesh *mesh) { return mesh->indices ? mesh->index_count : mesh->vertex_count; }
 
 int mesh_triangle_count(const Mesh *mesh) {
-  int length = mesh_length(mesh);
-  if (mesh->primitive == PRIMITIVE_TRIANGLES) return length / 3;
-  return mesh->primitive < PRIMITIVE_LINES && length > 2 ? length - 2 : 0;
+  return primitive_corners(mesh->primitive) == 3 ? primitive_count(mesh->primitive, mesh_length(mesh)) : 0;
 }
 
 void mesh_bounds(const Mesh *mesh, double least[3], double most[3]) {
@@ -172,18 +175,18 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
     mesh_list_names(mesh, given);
     attributes_check_mesh(shader, given);
   }
-  batch_submit(
-      &(Submission){.pass = &setup->pass,
-                    .model = draw->model,
-                    .color = draw->color,
-                    .texture = draw->texture,
-                    .line_width = setup->line_width,
-                    .point_size = setup->point_size,
-                    .has_normals = mesh->primitive < PRIMITIVE_LINES && mesh->has_normals,
-                    .has_instanced = mesh->has_instanced,
-                    .fills_viewport = draw->fills_viewport,
-                    .wire = setup->outline,
-                    .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances, 0},
-                    .find_stream = find_stream,
-                    .geometry = mesh});
+  batch_submit(&(Submission){
+      .pass = &setup->pass,
+      .model = draw->model,
+      .color = draw->color,
+      .texture = draw->texture,
+      .line_width = setup->line_width,
+      .point_size = setup->point_size,
+      .has_normals = mesh->has_normals && primitive_corners(mesh->primitive) == 3,
+      .has_instanced = mesh->has_instanced,
+      .fills_viewport = draw->fills_viewport,
+      .wire = setup->outline,
+      .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances, 0, mesh->patch},
+      .find_stream = find_stream,
+      .geometry = mesh});
 }

@@ -16,6 +16,7 @@ typedef struct {
   Object object;
   Primitive primitive;
   int vertex_count, index_count;
+  int patch;       // the vertices in each, where the primitive is patches
   Buffer *indices; // or NULL
   ARRAY(MeshAttribute) attributes;
   bool has_positions, has_normals, has_instanced;
@@ -25,6 +26,7 @@ extern const ObjectType MESH_TYPE;
 
 // The caller owns the reference.
 Mesh *mesh_new(Primitive primitive, int vertex_count);
+void mesh_set_patch(Mesh *mesh, int vertices);
 // `values` holds `components` numbers for each vertex.
 bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error);
 // The mesh takes a reference. The buffer has an item for each vertex, unless it is `per_instance`.

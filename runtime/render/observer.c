@@ -23,6 +23,12 @@ bool observers_want_culled(void) {
   return false;
 }
 
+bool observers_want_alone(void) {
+  for (const Observer *const *each = subscribers; *each; each++)
+    if ((*each)->wants_alone && (*each)->wants_alone()) return true;
+  return false;
+}
+
 void observers_report_mistake(const char *problem, const char *advice) {
   for (const Observer *const *each = subscribers; *each; each++) {
     if (!(*each)->mistake) continue;

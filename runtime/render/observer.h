@@ -4,19 +4,13 @@
 #include "render/shader.h"
 #include "render/submit.h"
 
-// A draw that has just been issued. Its program and attributes are still bound, so it can be issued again.
-typedef struct {
-  const Submission *submission;
-  const Shader *shader;
-  const DrawInputs *inputs;
-  const Pipeline *pipeline;
-} IssuedDraw;
-
 // Any member may be NULL. Rectangles are pixels from the bottom left.
 typedef struct {
   // These bracket the GPU's work for a draw into `canvas`, or for a dispatch where that is NULL.
   void (*work_began)(const Shader *shader, const Texture *canvas);
   void (*work_ended)(void);
+  // This comes just before a draw, whose target is bound too. It may leave anything else bound.
+  void (*drawing)(const IssuedDraw *draw);
   // These follow the work.
   void (*drew)(const IssuedDraw *draw);
   void (*dispatched)(const Shader *shader);
@@ -37,15 +31,16 @@ typedef struct {
   // Reports a mistake at the script's current call. Where nobody takes it, it is a warning.
   void (*mistake)(const char *problem, const char *advice);
 
-  // These follow each change of pixels that is not a draw, Luster's own included. `stored` is NULL where only
-  // the depth was cleared, and `scissor` is NULL for the whole canvas.
-  void (*filled)(Texture *canvas, const float stored[4], const Rect *scissor);
+  // These follow each change of pixels that is not a draw, Luster's own included.
+  void (*filled)(Texture *canvas, const Clear *clear);
   void (*wrote)(Texture *texture, Rect rect);
   void (*copied)(Texture *from, Rect area, Texture *to, int x, int y);
   void (*swapped)(Texture *a, Texture *b);
 
   // Set to be shown where things went that Luster culls before it draws, such as glyphs out of view.
   bool wants_culled;
+  // Whether the next shape under a sketch's own shader should be a draw by itself.
+  bool (*wants_alone)(void);
 } Observer;
 
 enum { MAX_OBSERVERS = 8 };
@@ -55,6 +50,7 @@ void observer_subscribe(const Observer *observer, bool on);
 // The subscribers, ended by NULL.
 const Observer *const *observers(void);
 bool observers_want_culled(void);
+bool observers_want_alone(void);
 void observers_report_mistake(const char *problem, const char *advice);
 
 // Tells every subscriber of an event. `arguments` has its own brackets.

@@ -12,8 +12,9 @@
 
 static const PixelLayout FLOATS = {4, CHANNEL_FLOAT};
 
+// OpenGL lays out the faces of a cube map from their top rows.
 static Rect from_bottom(const Texture *texture, Rect rect) {
-  rect.y = texture->spec.height - rect.y - rect.height;
+  if (texture->spec.shape != SHAPE_CUBE) rect.y = texture->spec.height - rect.y - rect.height;
   return rect;
 }
 
@@ -22,34 +23,40 @@ static bool covers(Rect rect, const Texture *texture) {
          rect.y + rect.height >= texture->spec.height;
 }
 
-static void *upside_down(const void *pixels, size_t row_bytes, size_t rows) {
-  char *flipped = memory_resize(NULL, rows, row_bytes);
-  for (size_t row = 0; row < rows; row++)
-    memcpy(flipped + row * row_bytes, (const char *)pixels + (rows - 1 - row) * row_bytes, row_bytes);
+static void *upside_down(const void *pixels, size_t row_bytes, size_t rows, size_t layers) {
+  char *flipped = memory_resize(NULL, rows * layers, row_bytes);
+  for (size_t row = 0; row < rows * layers; row++) {
+    size_t source = row - row % rows + (rows - 1 - row % rows);
+    memcpy(flipped + row * row_bytes, (const char *)pixels + source * row_bytes, row_bytes);
+  }
   return flipped;
 }
 
 Texture *pixels_new_texture(const TextureSpec *spec, const void *pixels, PixelLayout layout, Error *error) {
   size_t row_bytes = (size_t)spec->width * layout_pixel_bytes(layout), rows = (size_t)spec->height;
-  void *flipped = pixels ? upside_down(pixels, row_bytes, rows) : NULL;
-  Texture *texture = texture_new(spec, flipped, layout, error);
+  void *flipped =
+      pixels && spec->shape != SHAPE_CUBE ? upside_down(pixels, row_bytes, rows, texture_layers(spec)) : NULL;
+  Texture *texture = texture_new(spec, flipped ? flipped : pixels, layout, error);
   free(flipped);
   return texture;
 }
 
-void pixels_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout) {
+void pixels_write(Texture *texture, int layer, Rect rect, const void *pixels, PixelLayout layout) {
   size_t row_bytes = (size_t)rect.width * layout_pixel_bytes(layout);
-  void *flipped = upside_down(pixels, row_bytes, (size_t)rect.height);
+  void *flipped =
+      texture->spec.shape == SHAPE_CUBE ? NULL : upside_down(pixels, row_bytes, (size_t)rect.height, 1);
   Alpha written = alpha_of_pixels(pixels, (size_t)rect.width * (size_t)rect.height, layout);
   Texture *copy = alpha_before_write(texture, written, covers(rect, texture));
-  texture_write(texture, from_bottom(texture, rect), flipped, layout);
+  texture_write_layer(texture, layer, from_bottom(texture, rect), flipped ? flipped : pixels, layout);
   free(flipped);
   if (copy) premultiply_into(copy, texture, from_bottom(texture, rect));
   texture->has_additive_color &= !covers(rect, texture);
   NOTIFY(wrote, (texture, from_bottom(texture, rect)));
 }
 
-void pixels_get(Texture *texture, int x, int y, float color[4]) {
+void pixels_get(Texture *texture, int layer, int x, int y, float color[4]) {
+  objects_finish_deferred();
+  target_select_layer(texture, layer);
   NOTIFY(reading, (texture, NULL));
   texture_read(texture, from_bottom(texture, (Rect){x, y, 1, 1}), color, FLOATS);
   if (texture->spec.is_depth) memcpy(color, (float[]){color[0], color[0], color[0], 1}, 4 * sizeof *color);
@@ -69,7 +76,7 @@ void pixels_copy(Texture *source, Rect area, Texture *texture, int x, int y) {
 }
 
 void pixels_capture(Texture *texture, Rect area, int x, int y) {
-  Texture *source = state.setup.pass.canvas;
+  Texture *source = state_target();
   NOTIFY(reading, (source, texture));
   pixels_copy(source, area, texture, x, y);
   texture->has_additive_color |= source->has_additive_color;
@@ -81,26 +88,44 @@ static Alpha alpha_of_color(const float stored[4], bool is_straight) {
   return is_straight ? ALPHA_STRAIGHT : ALPHA_PREMULTIPLIED;
 }
 
-void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, const Rect *scissor) {
+static void fill(Texture *canvas, Clear clear, bool stays_straight) {
+  const float *color = clear.color;
   float premultiplied[4] = {color[0] * color[3], color[1] * color[3], color[2] * color[3], color[3]};
   const float *stored = stays_straight ? color : premultiplied;
-  Texture *copy = alpha_before_write(canvas, alpha_of_color(stored, stays_straight), !scissor);
-  if (copy) target_clear(copy, premultiplied, scissor);
-  target_clear(canvas, stored, scissor);
-  canvas->has_additive_color &= scissor != NULL;
-  if (!scissor) OBJECT_ASSIGN(canvas->uncropped, NULL);
-  NOTIFY(filled, (canvas, stored, scissor));
+  bool is_whole = !clear.scissor && !clear.kept_channels;
+  Alpha written =
+      clear.kept_channels & CHANNEL_ALPHA ? ALPHA_BLENDED : alpha_of_color(stored, stays_straight);
+  Texture *copy = alpha_before_write(canvas, written, is_whole);
+  clear.color = premultiplied;
+  if (copy) target_clear(copy, &clear);
+  clear.color = stored;
+  target_clear(canvas, &clear);
+  canvas->has_additive_color &= !is_whole;
+  if (is_whole) OBJECT_ASSIGN(canvas->uncropped, NULL);
+  NOTIFY(filled, (canvas, &clear));
+}
+
+void pixels_fill(Texture *canvas, const float color[4], bool stays_straight, const Rect *scissor) {
+  fill(canvas, (Clear){color, .scissor = scissor}, stays_straight);
+}
+
+void pixels_clear_buffers(Texture *canvas, const Clear *clear) {
+  if (alpha_of(canvas) == ALPHA_MIXED) target_clear(canvas->storage.premultiplied, clear);
+  target_clear(canvas, clear);
+  NOTIFY(filled, (canvas, clear));
 }
 
 static void clear_output(Texture *canvas, const float color[4]) {
   const Pass *pass = &state.setup.pass;
-  const Rect *scissor = pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL;
-  bool stays_straight = pass->blend_mode == BLEND_NONE;
-  NOTIFY(clearing, (canvas, color, !scissor));
-  pixels_fill(canvas, color, stays_straight, scissor);
+  Clear clear = {color, pass->pipeline.has_scissor ? &pass->pipeline.scissor : NULL,
+                 .kept_channels = pass->pipeline.kept_channels};
+  NOTIFY(clearing,
+         (canvas, color, !clear.scissor && !clear.kept_channels && canvas->spec.shape == SHAPE_FLAT));
+  fill(canvas, clear, pass->blend_mode == BLEND_NONE || canvas->spec.shape != SHAPE_FLAT);
 }
 
 void pixels_clear(const float color[4]) {
+  state_target();
   for (int i = pass_output_count(&state.setup.pass); i-- > 0;)
     clear_output(state.setup.pass.canvases[i], color);
 }
@@ -155,7 +180,7 @@ bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) 
   Image image = {texture->spec.width, texture->spec.height, as_bytes ? IMAGE_UINT8 : IMAGE_FLOAT, NULL};
   image.pixels = memory_new((size_t)image.width * (size_t)image.height, image_pixel_bytes(image.depth));
   texture_read(shown, texture_rect(texture), image.pixels, as_bytes ? format_layout(FORMAT_RGBA8) : FLOATS);
-  image_flip(&image);
+  if (texture->spec.shape != SHAPE_CUBE) image_flip(&image);
   settle_alpha(&image, texture, opaque);
   bool saved = image_save(&image, path, error);
   free(image.pixels);

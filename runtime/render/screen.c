@@ -188,8 +188,7 @@ static void begin(bool clear) {
     clear_to_background(screen.canvas);
     return;
   }
-  target_clear(screen.canvas, NULL, NULL);
-  NOTIFY(filled, (screen.canvas, NULL, NULL));
+  pixels_clear_buffers(screen.canvas, &(Clear){0});
 }
 
 void screen_begin(bool clear) {

@@ -36,12 +36,12 @@ const ObjectType SHADER_TYPE = {"shader", destroy, NULL, &SHADER_SAVER};
 const char *shader_resource_misfit(const ProgramInput *input, const void *resource) {
   ValueKind kind = input->type->kind;
   if (((const Object *)resource)->type == &BUFFER_TYPE) {
-    if (kind != VALUE_STORAGE) return "a buffer";
+    if (kind != VALUE_STORAGE && kind != VALUE_BLOCK) return "a buffer";
     return ((const Buffer *)resource)->size < input->least_bytes ? "a buffer that is too small for it" : NULL;
   }
   const TextureSpec *spec = &((const Texture *)resource)->spec;
   if (kind != VALUE_SAMPLER && kind != VALUE_IMAGE) return "a texture";
-  if (spec->shape != input->type->shape) return spec->shape == SHAPE_CUBE ? "a cube map" : "a flat texture";
+  if (spec->shape != input->type->shape) return SHAPE_NOUNS[spec->shape];
   if (input->type->compares && !spec->is_depth) return "a texture that is not a canvas's depth";
   if (input->formats && !(input->formats >> spec->format & 1))
     return "a texture whose format its layout does not name";
@@ -59,17 +59,28 @@ static const Uniform *find_fitting(const UniformSet *set, const ProgramInput *in
   return value->numbers.count >= (size_t)value_type_size(input->type) ? value : NULL;
 }
 
+static void fill_slot(const Shader *shader, ShaderSlot *slot) {
+  slot->value = find_fitting(&shader->values, slot->input);
+  slot->is_scripts = slot->value != NULL;
+  if (!slot->value) slot->value = find_fitting(&shader->overrides, slot->input);
+  if (!slot->value && !slot->builtin) slot->value = find_fitting(&shader->compiled.defaults, slot->input);
+}
+
+static void find_value(Shader *shader, ShaderSlot *slot) {
+  fill_slot(shader, slot);
+  // The built-in vertex shader's own uniforms can be batched, unless a script gives them values.
+  if (slot->builtin && slot->builtin->per_draw && (slot->value || !slot->builtin->name))
+    shader->draws_alone = true;
+}
+
 void shader_values_changed(Shader *shader) {
   shader->draws_alone = shader->compiled.sees_each_draw || shader->has_storage;
-  ARRAY_EACH (slot, shader->slots) {
-    slot->value = find_fitting(&shader->values, slot->input);
-    slot->is_scripts = slot->value != NULL;
-    if (!slot->value) slot->value = find_fitting(&shader->overrides, slot->input);
-    // The built-in vertex shader's own uniforms can be batched, unless a script gives them values.
-    if (slot->builtin && slot->builtin->per_draw && (slot->value || !slot->builtin->name))
-      shader->draws_alone = true;
-    if (!slot->value && !slot->builtin) slot->value = find_fitting(&shader->compiled.defaults, slot->input);
-  }
+  ARRAY_EACH (slot, shader->slots) find_value(shader, slot);
+}
+
+void shader_value_changed(Shader *shader, const char *name) {
+  const ProgramInput *input = compiled_uniform(&shader->compiled, name);
+  if (input) find_value(shader, &shader->slots.items[input - shader->compiled.program->uniforms.items]);
 }
 
 uint64_t shader_values_hash(const Shader *shader) {
@@ -254,7 +265,8 @@ bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error) 
   for (int i = shader->has_storage ? pass_output_count(pass) : 0; i-- > 0;) {
     const ProgramInput *image = image_holding(shader, pass->canvases[i]);
     if (image)
-      return error_set(error, "the shader's image2D '%s' is a canvas that it draws into", image->name);
+      return error_set(error, "the shader's %s '%s' is a canvas that it draws into", image->type->name,
+                       image->name);
   }
   return true;
 }
@@ -302,18 +314,37 @@ static void note_use(const ShaderSlot *slot) {
     parameter->scripts_value[i] = slot->value->numbers.items[i];
 }
 
+static inline void use_slot(const Shader *shader, ShaderSlot *slot, const DrawInputs *draw) {
+  if (slot->parameter) note_use(slot);
+  if (slot->input->type->kind == VALUE_SAMPLER)
+    bind_textures(shader, slot, draw);
+  else if (is_storage(slot))
+    bind_storage(slot);
+  else if (slot->input->block)
+    uniform_block_bind(slot->input->block, slot->value ? slot->value->resources.items[0] : NULL,
+                       slot->input->unit);
+  else if (slot->value)
+    send_value(slot);
+  else if (slot->builtin || slot->sent_version)
+    send_builtin(slot, draw);
+}
+
 void shader_use(Shader *shader, const DrawInputs *draw) {
   program_use(shader->compiled.program);
-  ARRAY_EACH (slot, shader->slots) {
-    if (slot->parameter) note_use(slot);
-    if (slot->input->type->kind == VALUE_SAMPLER)
-      bind_textures(shader, slot, draw);
-    else if (is_storage(slot))
-      bind_storage(slot);
-    else if (slot->value)
-      send_value(slot);
-    else if (slot->builtin || slot->sent_version)
-      send_builtin(slot, draw);
+  ARRAY_EACH (slot, shader->slots) use_slot(shader, slot, draw);
+}
+
+void shader_use_variant(const Shader *shader, const Program *variant, const DrawInputs *draw) {
+  program_forget_values(variant);
+  program_use(variant);
+  ARRAY_EACH (uniform, variant->uniforms) {
+    ProgramInput input = *uniform;
+    input.name = glsl_user_name(uniform->name);
+    ShaderSlot slot = {&input, .builtin = builtin_for(shader, &input)};
+    fill_slot(shader, &slot);
+    if (!is_storage(&slot) || (slot.value && slot.value->resources.count >= (size_t)input.length))
+      use_slot(shader, &slot, draw);
+    free(input.name);
   }
 }
 

@@ -45,6 +45,8 @@ void shader_link_values(Shader *shader);
 void shader_forget_state(Shader *shader);
 // Call it after changing `values` directly, and object_preserve before.
 void shader_values_changed(Shader *shader);
+// It is enough after changing one of them, if the others have not moved.
+void shader_value_changed(Shader *shader, const char *name);
 // Identifies the script's values and the parameters'.
 uint64_t shader_values_hash(const Shader *shader);
 // Keeps its parameters listed through a save, even if the frame does not draw with it.
@@ -64,6 +66,8 @@ bool shader_check_storage(const Shader *shader, Error *error);
 bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error);
 // Makes the program current, with every uniform and texture in place.
 void shader_use(Shader *shader, const DrawInputs *draw);
+// The same for a variant of its program, which may read uniforms that the driver dropped from the original.
+void shader_use_variant(const Shader *shader, const Program *variant, const DrawInputs *draw);
 // These bracket the draw or dispatch that follows.
 void shader_begin_work(const Shader *shader);
 void shader_end_work(Shader *shader);

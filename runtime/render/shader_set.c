@@ -1,28 +1,92 @@
 #include "render/shader_set.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "base/words.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static const char *const *declared_in(const Shader *shader) {
-  return (const char *const *)shader->compiled.declared.items;
+static const char *const *names_in(const Shader *shader, bool of_members) {
+  return (const char *const *)(of_members ? shader->compiled.members.items : shader->compiled.declared.items);
 }
 
+// The shader's own pass comes first. NULL past the last.
+static const Shader *pass_of(const Shader *shader, size_t index) {
+  if (index == 0) return shader;
+  return index <= shader->effect->earlier.count ? shader->effect->earlier.items[index - 1] : NULL;
+}
+
+// Whether some pass declares the word, as a uniform or else as a member. If none does, sets `nearest`.
+static bool is_declared(const Shader *shader, const char *word, bool is_member, const char **nearest) {
+  const Shader *pass;
+  for (size_t i = 0; (pass = pass_of(shader, i)); i++)
+    if (words_find(names_in(pass, is_member), word) >= 0) return true;
+  for (size_t i = 0; !*nearest && (pass = pass_of(shader, i)); i++)
+    *nearest = words_nearest(names_in(pass, is_member), word);
+  return false;
+}
+
+// An element's number is left out of the warning, or each element would get one.
 void shader_check_name(const Shader *shader, const char *name, const char *file) {
-  char variable[UNIFORM_MAX_NAME];
-  snprintf(variable, sizeof variable, "%.*s", (int)strcspn(name, ".["), name);
-  if (shader_uniform(shader, name) || words_find(declared_in(shader), variable) >= 0) return;
-  const char *nearest = words_nearest(declared_in(shader), name);
-  ARRAY_EACH (pass, shader->effect->earlier) {
-    if (words_find(declared_in(*pass), variable) >= 0) return;
-    if (!nearest) nearest = words_nearest(declared_in(*pass), name);
+  if (shader_uniform(shader, name)) return;
+  for (const char *part = name; part; part = strchr(part + 1, '.')) {
+    bool is_member = part > name;
+    char word[UNIFORM_MAX_NAME];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(part + is_member, ".["), part + is_member);
+    const char *nearest = NULL;
+    int length =
+        !is_member && name[strlen(word)] == '[' ? map_get(&shader->compiled.lengths, uniform_key(word)) : -1;
+    if (length > 0 && strtol(name + strlen(word) + 1, NULL, 10) >= length)
+      log_warning(file, 0, "uniform '%s' is given an element past its last, which is %s[%d]", word, word,
+                  length - 1);
+    if (*part && is_declared(shader, word, is_member, &nearest)) continue;
+    char *hint = nearest ? string_format(" (did you mean '%s'?)", nearest) : string_copy("");
+    if (is_member)
+      log_warning(file, 0, "uniform '%.*s' has no member '%s'%s", (int)strcspn(name, ".["), name, word, hint);
+    else
+      log_warning(file, 0, "the shader has no uniform '%s'%s", strchr(name, '.') ? word : name, hint);
+    free(hint);
+    return;
   }
-  if (nearest)
-    log_warning(file, 0, "the shader has no uniform '%s' (did you mean '%s'?)", name, nearest);
-  else
-    log_warning(file, 0, "the shader has no uniform '%s'", name);
+}
+
+// A script may call a uniform block by its own name or by its instance's.
+static void write_drivers_name(const Shader *shader, const char *given, char name[UNIFORM_MAX_NAME]) {
+  snprintf(name, UNIFORM_MAX_NAME, "%s", given);
+  size_t length = strcspn(given, ".[");
+  ARRAY_EACH (block, shader->compiled.blocks) {
+    const char *alias = block->instance ? block->instance : block->name;
+    if (strlen(alias) != length || !string_starts_with(given, alias)) continue;
+    if (block->instance)
+      snprintf(name, UNIFORM_MAX_NAME, "%s%s", block->name, given + length);
+    else if (given[length])
+      snprintf(name, UNIFORM_MAX_NAME, "%s", given + length + 1);
+  }
+}
+
+const ProgramInput *shader_find_settable(const Shader *shader, const char *given) {
+  char full_name[UNIFORM_MAX_NAME], name[UNIFORM_MAX_NAME];
+  write_drivers_name(shader, given, full_name);
+  uniform_split_element(full_name, name);
+  return shader_uniform(shader, name);
+}
+
+static bool is_struct(const Shader *shader, const char *name) {
+  size_t length = strlen(name);
+  ARRAY_EACH (input, shader->compiled.program->uniforms)
+    if (string_starts_with(input->name, name) && strchr(".[", input->name[length]) &&
+        strchr(input->name + length, '.'))
+      return true;
+  return false;
+}
+
+// The driver lists one set of members for all the elements.
+static bool is_array_of_blocks(const Shader *shader, const char *name) {
+  size_t length = strcspn(name, ".[");
+  ARRAY_EACH (input, shader->compiled.program->uniforms)
+    if (input->block && strncmp(input->name, name, length) == 0 && input->name[length] == '[') return true;
+  return false;
 }
 
 static bool reject(const ProgramInput *input, GivenValue given, Error *error) {
@@ -63,11 +127,15 @@ static bool check_type(const ProgramInput *input, GivenValue given, Error *error
 
 static void store(Shader *shader, UniformSet *set, const char *name, size_t first, GivenValue given) {
   object_preserve(shader);
+  size_t capacity = set->capacity;
   if (given.kind == GIVEN_RESOURCES)
     uniforms_put_resources(set, name, first, given.resources, given.count);
   else
     uniforms_put_numbers(set, name, first, given.numbers, given.count);
-  shader_values_changed(shader);
+  if (set->capacity == capacity)
+    shader_value_changed(shader, name);
+  else
+    shader_values_changed(shader);
 }
 
 // Colours come with alpha, which a vec3 has no room for.
@@ -79,11 +147,22 @@ static double *without_alpha(GivenValue *given) {
   return numbers;
 }
 
-bool shader_set(Shader *shader, UniformSet *set, const char *full_name, GivenValue given, Error *error) {
-  char name[UNIFORM_MAX_NAME];
+bool shader_set(Shader *shader, UniformSet *set, const char *given_name, GivenValue given, Error *error) {
+  char full_name[UNIFORM_MAX_NAME], name[UNIFORM_MAX_NAME];
+  write_drivers_name(shader, given_name, full_name);
   size_t element = uniform_split_element(full_name, name);
   const ProgramInput *input = shader_uniform(shader, name);
   if (!input) {
+    // A name that has a value has been through this before.
+    if (!uniforms_find(set, name) && is_array_of_blocks(shader, name))
+      return error_set(
+          error,
+          "uniform '%s' is in an array of blocks, which cannot be set; put an array of structs in one block",
+          given_name);
+    if (!uniforms_find(set, name) && is_struct(shader, name))
+      return error_set(error,
+                       "uniform '%s' is a struct, so its value is a table with its members' names as keys",
+                       given_name);
     shader_check_name(shader, name, NULL);
     // The next save of the shader may start to use it.
     if (element == 0) store(shader, set, name, 0, given);

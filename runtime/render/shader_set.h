@@ -12,8 +12,10 @@ typedef struct {
   void *const *resources;
 } GivenValue;
 
-// `name` may pick an array's element, as in "weights[2]". Only a wrong type fails.
-// The value goes into `set`: the shader's own `values`, or those of one use.
+// `name` may pick an array's element, as in "weights[2]", or a member, as in "lights[0].color". Only a wrong
+// type fails. The value goes into `set`: the shader's own `values`, or those of one use.
 bool shader_set(Shader *shader, UniformSet *set, const char *name, GivenValue given, Error *error);
+// The uniform that such a name leads to, or NULL.
+const ProgramInput *shader_find_settable(const Shader *shader, const char *name);
 // Warns if no pass declares the uniform. A NULL `file` means the script's current call.
 void shader_check_name(const Shader *shader, const char *name, const char *file);

@@ -110,10 +110,17 @@ void state_set_canvas(Texture *canvas) {
   Pass *pass = &state_edit()->pass;
   OBJECT_ASSIGN(pass->canvas, canvas);
   for (int i = 1; i < TARGET_MAX_OUTPUTS; i++) OBJECT_ASSIGN(pass->canvases[i], NULL);
+  pass->layer = 0;
   pass->pipeline.viewport = texture_rect(canvas);
   pass->pipeline.has_scissor = false;
   pass->pipeline.srgb = canvas->spec.srgb;
   state_use_2d();
+}
+
+Texture *state_target(void) {
+  objects_finish_deferred();
+  target_select_layer(state.setup.pass.canvas, state.setup.pass.layer);
+  return state.setup.pass.canvas;
 }
 
 void state_add_canvas(Texture *canvas) {
@@ -161,6 +168,7 @@ void state_use_2d(void) {
   pass->projection = projection_2d(pass->canvas);
   pass->pipeline.depth_test = DEPTH_OFF;
   pass->pipeline.depth_write = true;
+  pass->pipeline.depth_offset[0] = pass->pipeline.depth_offset[1] = 0;
   state_set_view(&MATRIX_IDENTITY);
   state.model = MATRIX_IDENTITY;
 }

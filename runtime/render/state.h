@@ -32,6 +32,7 @@ typedef struct {
   Pipeline pipeline;
   Light light;
   BlendMode blend_mode;
+  int layer; // of the canvas
 } Pass;
 
 // The part that changes rarely, and that a push copies only once it does.
@@ -79,6 +80,8 @@ void state_set_projection(const Matrix *projection);
 void state_set_blend(BlendMode mode);
 // Also resets the viewport and scissor, and goes back to 2D.
 void state_set_canvas(Texture *canvas);
+// The first canvas, for reading or clearing its current layer at once.
+Texture *state_target(void);
 // Adds another output, after state_set_canvas.
 void state_add_canvas(Texture *canvas);
 // Pixel projection for the current target, identity view and model, no depth test.

@@ -68,9 +68,9 @@ static Texture *white_texture(void) {
   return submitter.white;
 }
 
-static void feed_attributes(const Submission *submission, const Compiled *compiled) {
+static void feed_attributes(const Submission *submission, const Compiled *compiled, const Program *program) {
   static const float ORIGIN[4] = {0, 0, 0, 1}, FACING[4] = {0, 0, 1, 1}, WHITE[4] = {1, 1, 1, 1};
-  ARRAY_EACH (attribute, compiled->program->attributes) {
+  ARRAY_EACH (attribute, program->attributes) {
     VertexStream stream;
     ProgramInput wanted = *attribute;
     if (strcmp(attribute->name, "a_texcoord") == 0) wanted.name = "a_uv"; // as glslViewer calls it
@@ -84,13 +84,21 @@ static void feed_attributes(const Submission *submission, const Compiled *compil
     else
       command_feed_constant(attribute, strcmp(attribute->name, "a_normal") == 0 ? FACING : ORIGIN);
   }
+  command_end_feeding();
+}
+
+void submit_use_variant(const IssuedDraw *draw, const Program *variant) {
+  shader_use_variant(draw->shader, variant, draw->inputs);
+  feed_attributes(draw->submission, &draw->shader->compiled, variant);
 }
 
 static Pipeline resolve_pipeline(const Submission *submission, const Shader *shader, const DrawInputs *draw) {
   const Pass *pass = submission->pass;
   Pipeline pipeline = pass->pipeline;
   if (draw->texture_premultiplied) blend_take_premultiplied(pass->blend_mode, &pipeline.blend);
+  if (pass->canvas->spec.refuses_depth) pipeline.depth_test = DEPTH_OFF;
   pipeline.wire = submission->wire;
+  pipeline.clip_distances = shader->compiled.clip_distances;
   pipeline.line_width = submission->line_width * pass->canvas->density;
   pipeline.point_size = submission->point_size * pass->canvas->density;
   if (!(pipeline.point_size >= 1)) pipeline.point_size = 1;
@@ -103,8 +111,13 @@ static void record(const Submission *submission, const Shader *shader) {
   const Pass *pass = submission->pass;
   Texture *canvas = pass->canvas;
   uint64_t values = shader_values_hash(shader);
-  int range[] = {submission->range.primitive, submission->range.first, submission->range.count,
-                 submission->range.instances, pass->blend_mode};
+  int range[] = {submission->range.primitive,
+                 submission->range.first,
+                 submission->range.count,
+                 submission->range.instances,
+                 submission->range.patch,
+                 pass->blend_mode,
+                 pass->layer};
   object_record_use(canvas, shader);
   if (submission->texture != canvas) object_record_use(canvas, submission->texture);
   object_record(canvas, &values, sizeof values);
@@ -119,19 +132,20 @@ static void record(const Submission *submission, const Shader *shader) {
   object_record(canvas, submission->color, 4 * sizeof *submission->color);
 }
 
-static bool can_draw_with(const Shader *shader, const Pass *pass) {
+static bool can_draw_with(const Shader *shader, const Pass *pass, Primitive primitive) {
   Error error;
   if (shader->compiled.is_compute)
     error_set(&error, "a compute shader cannot draw");
-  else if (shader_check_storage(shader, &error) && shader_check_targets(shader, pass, &error))
+  else if (primitive_suits(primitive, shader->compiled.program, &error) &&
+           shader_check_storage(shader, &error) && shader_check_targets(shader, pass, &error))
     return true;
   log_warning(NULL, 0, "nothing is drawn: %s", error.message);
   return false;
 }
 
 // The built-in fragment shader has one output, and would leave the rest undefined.
-static void bind_outputs(const Pass *pass, const Shader *shader, bool adds_light) {
-  bool needs_depth = pass->pipeline.depth_test != DEPTH_OFF;
+static void bind_outputs(const Pass *pass, const Shader *shader, bool needs_depth, bool adds_light) {
+  target_select_layer(pass->canvas, pass->layer);
   if (!pass->canvases[1] || !shader->compiled.own_fragment) {
     target_bind_for_drawing(pass->canvas, needs_depth);
     pass->canvas->has_additive_color |= adds_light;
@@ -151,18 +165,24 @@ static size_t calls_behind(const Submission *submission) {
   return submission->batched.floats ? (size_t)range->count / (range->indices ? 6 : 1) + 1 : 1;
 }
 
-// Fills in the inputs and the pipeline, and leaves everything bound.
-static void issue(const Submission *submission, Shader *shader, DrawInputs *draw, Pipeline *pipeline) {
+static void bind(const Submission *submission, Shader *shader, const DrawInputs *draw,
+                 const Pipeline *pipeline) {
+  const Pass *pass = submission->pass;
+  shader_use(shader, draw); // may resolve and copy textures, so it goes before the target is bound
+  feed_attributes(submission, &shader->compiled, shader->compiled.program);
+  const Texture *texture = submission->texture;
+  bind_outputs(pass, shader, pipeline_tests_fragments(pipeline),
+               pass->blend_mode == BLEND_ADD || (texture && texture->has_additive_color));
+}
+
+// Fills in the inputs and the pipeline, and binds everything.
+static void prepare(const Submission *submission, Shader *shader, DrawInputs *draw, Pipeline *pipeline) {
   const Pass *pass = submission->pass;
   *draw = (DrawInputs){.pass = pass, .model = submission->model, .color = submission->color};
   draw_alpha_choose_texture(submission, shader, draw);
   if (pass->shader && !draw->texture) draw->texture = white_texture();
   *pipeline = resolve_pipeline(submission, shader, draw);
-  shader_use(shader, draw); // may resolve and copy textures, so it goes before the target is bound
-  feed_attributes(submission, &shader->compiled);
-  const Texture *texture = submission->texture;
-  bind_outputs(pass, shader, pass->blend_mode == BLEND_ADD || (texture && texture->has_additive_color));
-  wide_draw(&submission->range, &shader->compiled, pipeline);
+  bind(submission, shader, draw, pipeline);
 }
 
 // The copy goes first, since the draw may sample the canvas. Returns the draw's `copy_before`.
@@ -184,7 +204,8 @@ static Texture *keep_track_of_alpha(const Submission *submission, Shader *shader
   if (submission->texture == submission->pass->canvas) again.copy_before = target_duplicate(pass.canvas);
   DrawInputs draw;
   Pipeline pipeline;
-  issue(&again, shader, &draw, &pipeline);
+  prepare(&again, shader, &draw, &pipeline);
+  wide_draw(&again.range, &shader->compiled, &pipeline);
   return again.copy_before;
 }
 
@@ -197,7 +218,13 @@ static void submit_with(const Submission *submission, Shader *shader) {
   shader_begin_work(shader);
   Submission issued = *submission;
   issued.copy_before = keep_track_of_alpha(submission, shader);
-  issue(&issued, shader, &draw, &pipeline);
+  prepare(&issued, shader, &draw, &pipeline);
+  for (const Observer *const *each = observers(); *each; each++) {
+    if (!(*each)->drawing) continue;
+    (*each)->drawing(&(IssuedDraw){submission, shader, &draw, &pipeline});
+    bind(&issued, shader, &draw, &pipeline);
+  }
+  wide_draw(&issued.range, &shader->compiled, &pipeline);
   NOTIFY(work_ended, ());
   shader_end_work(shader);
   if (shader->has_storage) storage_note_writes(shader);
@@ -211,10 +238,17 @@ static void submit_with(const Submission *submission, Shader *shader) {
 void submit(const Submission *submission) {
   objects_finish_deferred();
   Shader *shader = submission->pass->shader ? submission->pass->shader : standard_shader(submission);
-  if (!shader || submission->range.count == 0 || !can_draw_with(shader, submission->pass)) return;
+  Primitive primitive = submission->range.primitive;
+  if (!shader || submission->range.count == 0 || !can_draw_with(shader, submission->pass, primitive)) return;
+  if (shader->compiled.program->tessellates && primitive != PRIMITIVE_PATCHES) {
+    Submission patches = *submission;
+    patches.range.primitive = PRIMITIVE_PATCHES;
+    patches.range.patch = primitive_vertices(primitive);
+    submit_with(&patches, shader);
+    return;
+  }
   float point_size = submission->point_size * submission->pass->canvas->density;
-  if (submission->range.primitive != PRIMITIVE_POINTS || !wide_can_scale_projection(&shader->compiled) ||
-      !(point_size > 1)) {
+  if (primitive != PRIMITIVE_POINTS || !wide_can_scale_projection(&shader->compiled) || !(point_size > 1)) {
     submit_with(submission, shader);
     return;
   }

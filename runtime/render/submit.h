@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/command.h"
+#include "render/builtins.h"
 #include "render/state.h"
 
 // What the built-in vertex shader is given.
@@ -39,10 +40,14 @@ static inline bool submission_is_shapes(const Submission *submission) {
 }
 
 // The clear part of a sprite or a glyph must leave no depth, or it would hide what is drawn behind it later.
+// It must leave no stencil either, so that text and sprites can be masks.
 static inline bool submission_cuts_out(const Submission *submission) {
   const Pass *pass = submission->pass;
   const Texture *texture = submission->texture;
-  return texture && pass->pipeline.depth_test != DEPTH_OFF && pass->pipeline.depth_write &&
+  const Pipeline *pipeline = &pass->pipeline;
+  return texture &&
+         ((pipeline->depth_test != DEPTH_OFF && pipeline->depth_write) ||
+          pipeline_writes_stencil(pipeline)) &&
          (texture->spec.is_mask || pass->blend_mode == BLEND_PREMULTIPLIED ||
           blend_weighs_by_alpha(pass->blend_mode, &pass->pipeline.blend));
 }
@@ -69,3 +74,14 @@ typedef struct {
 DrawCounts *submit_counts(void);
 
 void submit(const Submission *submission);
+
+// A draw whose program and attributes are bound, so that it can be issued again.
+typedef struct {
+  const Submission *submission;
+  const Shader *shader;
+  const DrawInputs *inputs;
+  const Pipeline *pipeline;
+} IssuedDraw;
+
+// Puts a variant of its program in the original's place. It may leave any target bound.
+void submit_use_variant(const IssuedDraw *draw, const Program *variant);

@@ -18,17 +18,17 @@ size_t uniform_split_element(const char *name, char array_name[UNIFORM_MAX_NAME]
   return element;
 }
 
-static uint64_t key_of(const char *name) { return hash_string(0, name) | 1; }
+uint64_t uniform_key(const char *name) { return hash_string(0, name) | 1; }
 
 static void index_new_names(UniformSet *set) {
   enum { QUICKER_TO_SCAN = 16 };
   for (size_t i = set->by_name.count; set->count > QUICKER_TO_SCAN && i < set->count; i++)
-    *map_slot(&set->by_name, key_of(set->items[i].name)) = (int)i;
+    *map_slot(&set->by_name, uniform_key(set->items[i].name)) = (int)i;
 }
 
 Uniform *uniforms_find(const UniformSet *set, const char *name) {
   if (set->by_name.count) {
-    int position = map_get(&set->by_name, key_of(name));
+    int position = map_get(&set->by_name, uniform_key(name));
     return position < 0 ? NULL : &set->items[position];
   }
   ARRAY_EACH (uniform, *set)

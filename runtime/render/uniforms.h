@@ -25,6 +25,8 @@ enum { UNIFORM_MAX_NAME = 256 };
 // Splits "name[2]" into "name" and 2. Any other name is its own element 0.
 size_t uniform_split_element(const char *name, char array_name[UNIFORM_MAX_NAME]);
 
+// A name as the key of a Map.
+uint64_t uniform_key(const char *name);
 Uniform *uniforms_find(const UniformSet *set, const char *name);
 // Both write from element `first` on, and pad up to it with zeros.
 void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const double *numbers,

@@ -5,12 +5,12 @@
 #include "gpu/device.h"
 
 // Its program is NULL for a shader that only compiles as OpenGL ES, which has no geometry stage.
-static const WideProgram *wide_program(Compiled *compiled, GlslWidening widening) {
+static const WideProgram *wide_program(const Compiled *compiled, GlslWidening widening) {
   WideProgram *wide = &compiled->wide[widening];
   if (wide->was_compiled) return wide;
   GlslWideStages stages =
       glsl_wide_stages(compiled->listings[GLSL_VERTEX], compiled->listings[GLSL_FRAGMENT], widening);
-  char *texts[PROGRAM_STAGES] = {stages.vertex, stages.fragment, NULL, stages.geometry};
+  char *texts[PROGRAM_STAGES] = {stages.vertex, stages.fragment, [GLSL_GEOMETRY] = stages.geometry};
   *wide = (WideProgram){program_new_variant(compiled->program, texts, false), NULL, true};
   for (size_t i = 0; wide->program && i < wide->program->uniforms.count; i++)
     if (strcmp(wide->program->uniforms.items[i].name, GLSL_WIDE_UNIFORM) == 0)
@@ -23,7 +23,7 @@ static const WideProgram *wide_program(Compiled *compiled, GlslWidening widening
 }
 
 // `setting` is the value of GLSL_WIDE_UNIFORM.
-static bool draw_widened(const DrawRange *range, Compiled *compiled, GlslWidening widening,
+static bool draw_widened(const DrawRange *range, const Compiled *compiled, GlslWidening widening,
                          const Pipeline *pipeline, const double setting[3]) {
   const WideProgram *wide = wide_program(compiled, widening);
   if (!wide->program) return false;
@@ -35,7 +35,7 @@ static bool draw_widened(const DrawRange *range, Compiled *compiled, GlslWidenin
   return true;
 }
 
-static bool draw_as_quads(const DrawRange *range, Compiled *compiled, GlslWidening widening,
+static bool draw_as_quads(const DrawRange *range, const Compiled *compiled, GlslWidening widening,
                           Pipeline pipeline) {
   pipeline.wire = false;
   if (widening != WIDEN_WIRE) pipeline.cull = CULL_OFF;
@@ -44,13 +44,15 @@ static bool draw_as_quads(const DrawRange *range, Compiled *compiled, GlslWideni
   return draw_widened(range, compiled, widening, &pipeline, setting);
 }
 
-static bool draw_in_guard_band(const DrawRange *range, Compiled *compiled, Pipeline pipeline) {
+static bool draw_in_guard_band(const DrawRange *range, const Compiled *compiled, Pipeline pipeline) {
   float scale[2], largest = gpu_limits()->max_point_size;
   pipeline_add_guard_band(&pipeline, compiled->sets_point_size ? largest : pipeline.point_size, scale);
   return draw_widened(range, compiled, WIDEN_VIEWPORT, &pipeline, (double[]){scale[0], scale[1], largest});
 }
 
-static bool draw_wide(const DrawRange *range, Compiled *compiled, const Pipeline *pipeline) {
+static bool draw_wide(const DrawRange *range, const Compiled *compiled, const Pipeline *pipeline) {
+  if (compiled->has_later_stages || compiled->clip_distances || range->primitive > PRIMITIVE_POINTS)
+    return false;
   int corners = primitive_corners(range->primitive);
   if (corners > 1)
     return (corners == 2 || pipeline->wire) && pipeline->line_width > 1 &&
@@ -61,7 +63,7 @@ static bool draw_wide(const DrawRange *range, Compiled *compiled, const Pipeline
          draw_in_guard_band(range, compiled, *pipeline);
 }
 
-void wide_draw(const DrawRange *range, Compiled *compiled, const Pipeline *pipeline) {
+void wide_draw(const DrawRange *range, const Compiled *compiled, const Pipeline *pipeline) {
   if (draw_wide(range, compiled, pipeline)) return;
   pipeline_apply(pipeline);
   command_draw(range);

@@ -8,7 +8,7 @@
 #include "render/state.h"
 
 // Issues a draw whose program, attributes and target are bound, and leaves that program in use.
-void wide_draw(const DrawRange *range, Compiled *compiled, const Pipeline *pipeline);
+void wide_draw(const DrawRange *range, const Compiled *compiled, const Pipeline *pipeline);
 
 // Luster's own shaders need no second program for the guard band: call wide_scale_projection before the draw.
 static inline bool wide_can_scale_projection(const Compiled *compiled) {

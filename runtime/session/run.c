@@ -6,6 +6,7 @@
 static struct {
   bool has_stepped, has_withheld_effects;
   bool reads_escape, read_escape_since_save;
+  bool wants_pointer, top_level_wants_pointer, reads_gamepads;
 } run;
 ROOT_STATE(run, LIFETIME_RUN, NULL)
 ROOT_REWOUND(run)
@@ -19,9 +20,22 @@ void run_note_step(void) {
 
 void run_note_save(void) { run.read_escape_since_save = false; }
 
+void run_note_top_level(void) { run.wants_pointer &= !run.top_level_wants_pointer; }
+
 void run_note_escape_read(void) { run.reads_escape = run.read_escape_since_save = true; }
 
 bool run_reads_escape(void) { return run.reads_escape; }
+
+void run_capture_pointer(bool on) {
+  run.wants_pointer = on;
+  run.top_level_wants_pointer = on && frame_is_top_level();
+}
+
+bool run_wants_pointer(void) { return run.wants_pointer; }
+
+void run_note_gamepad_read(void) { run.reads_gamepads = true; }
+
+bool run_reads_gamepads(void) { return run.reads_gamepads; }
 
 bool run_withhold_effect(void) { return run.has_withheld_effects = app.options->is_trial; }
 

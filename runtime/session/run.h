@@ -12,6 +12,14 @@ void run_note_save(void);
 void run_note_escape_read(void);
 bool run_reads_escape(void);
 
+// A wish of the top level's lasts until that runs again, since a save may have removed it.
+void run_note_top_level(void);
+void run_capture_pointer(bool on);
+bool run_wants_pointer(void);
+
+void run_note_gamepad_read(void);
+bool run_reads_gamepads(void);
+
 // Goes before anything that a sketch does to the outside world. True in a trial run, where it must be left
 // out.
 bool run_withhold_effect(void);

@@ -90,8 +90,8 @@ static bool load_files(const Files *files, Error *error) {
   if (files->model) viewer.model = object_retain(load_model(files->model, error));
   if (files->model && !viewer.model) return false;
   if (!files->fragment) return true;
-  viewer.shader =
-      object_retain(load_shader(files->vertex, files->fragment, shader_flags(viewer.model), error));
+  viewer.shader = object_retain(load_shader((const char *[GLSL_STAGES]){files->vertex, files->fragment},
+                                            shader_flags(viewer.model), error));
   if (viewer.shader) warn_of_unused_inputs(files);
   return viewer.shader != NULL;
 }

@@ -20,6 +20,7 @@ static struct {
   ARRAY(Lane) lanes;
   int frame;
   bool has_unplaced;
+  unsigned tunings;
   ARRAY(Error) mismatches;
 } automation;
 
@@ -138,7 +139,10 @@ void automation_note_tuned(const Parameter *parameter) {
   ARRAY_PUSH(lane->track.keys, (Keyframe){UNPLACED, parameter->is_tuned ? spell(parameter) : NULL, 0});
   note_defaults(lane, parameter);
   automation.has_unplaced = true;
+  automation.tunings++;
 }
+
+unsigned automation_tunings(void) { return automation.tunings; }
 
 void automation_note_set(const Parameter *parameter) {
   ARRAY_EACH (lane, automation.lanes) // a take's own may be for this shader under an old name

@@ -12,6 +12,8 @@ void automation_play(int frame);
 void automation_truncate(int frame);
 // For a new run: each parameter's last value by hand holds from the start, and the rest follow `played`.
 void automation_restart(const ParameterTracks *played);
+// Counts the times that a parameter has been moved by hand.
+unsigned automation_tunings(void);
 // What a take should hold of it. The caller frees the tracks.
 ParameterTracks automation_copy(void);
 // Reports, once each, a played parameter that is gone or cannot take its value. The error names no file.

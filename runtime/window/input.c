@@ -14,6 +14,11 @@ const char *const INPUT_BUTTON_NAMES[] = {
   "space", "enter", "tab", "backspace", "escape", "insert", "delete", "home", "end", "page_up", "page_down",
   "left", "right", "up", "down", "shift", "ctrl", "alt", "super",
   "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12", NULL};
+
+const char *const GAMEPAD_CONTROL_NAMES[] = {
+  "left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger",
+  "a", "b", "x", "y", "left_bumper", "right_bumper", "back", "start", "guide", "left_thumb", "right_thumb",
+  "up", "right", "down", "left", "connected", NULL};
 // clang-format on
 
 _Static_assert(COUNT_OF(INPUT_BUTTON_NAMES) <= INPUT_MAX_BUTTONS, "every name needs a slot");
@@ -85,7 +90,7 @@ void input_leave_presses(Input *input, int button) { input->untaken[button] = 0;
 bool input_mouse_is_held(const Input *input) { return memchr(input->down, true, INPUT_MOUSE_BUTTONS); }
 
 static void move_mouse(Input *input, double x, double y) {
-  if (input_mouse_is_held(input)) {
+  if (input_mouse_is_held(input) || (input->is_captured && input->has_moved)) {
     input->drag[0] += x - input->mouse[0];
     input->drag[1] += y - input->mouse[1];
   }
@@ -95,7 +100,25 @@ static void move_mouse(Input *input, double x, double y) {
   if (input->down[INPUT_MOUSE_LEFT]) memcpy(input->held_at, input->mouse, sizeof input->mouse);
 }
 
+static void set_control(Gamepad *gamepad, int control, double value) {
+  int button = control - GAMEPAD_AXES;
+  if (button < 0) {
+    gamepad->axes[control] = value;
+    return;
+  }
+  gamepad->pressed[button] |= value != 0 && !gamepad->down[button];
+  gamepad->down[button] = value != 0;
+}
+
+size_t input_type(Input *input, const char *text) {
+  size_t used = strlen(input->text), length = strnlen(text, INPUT_TEXT_BYTES - 1 - used);
+  while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
+  memcpy(input->text + used, text, length);
+  return length;
+}
+
 void input_apply(Input *input, const Event *event) {
+  if (event->kind == EVENT_GAMEPAD) set_control(&input->gamepads[event->gamepad], event->control, event->x);
   if (event->kind == EVENT_PRESS || event->kind == EVENT_RELEASE)
     set_button(input, event->button, event->kind == EVENT_PRESS);
   if (event->kind == EVENT_MOVE) move_mouse(input, event->x, event->y);
@@ -109,4 +132,7 @@ void input_consume(Input *input) {
   memset(input->released, 0, sizeof input->released);
   memset(input->scroll, 0, sizeof input->scroll);
   memset(input->drag, 0, sizeof input->drag);
+  memset(input->text, 0, sizeof input->text);
+  for (int i = 0; i < INPUT_MAX_GAMEPADS; i++)
+    memset(input->gamepads[i].pressed, 0, sizeof input->gamepads[i].pressed);
 }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "window/gamepads.h"
 #include "window/input.h"
 #include "window/keys.h"
 #include "window/wayland.h"
@@ -17,6 +18,12 @@ typedef struct {
   int x, y, width, height;
 } Box;
 
+// On X11 a captured pointer that enters the window jumps there, which is no movement of the user's.
+typedef struct {
+  double last[2], jumped[2];
+  bool has_entered;
+} Captured;
+
 typedef struct {
   GLFWwindow *handle;
   ARRAY(Event) events;
@@ -24,6 +31,7 @@ typedef struct {
   int refresh_rate, swaps_owed;
   double cursor_scale; // found once a poll, since it takes round trips to the X server
   Box windowed;
+  Captured captured;
 } Window;
 
 static Window window;
@@ -68,15 +76,26 @@ static void on_mouse_button(GLFWwindow *source, int button, int action, int modi
   if (button <= GLFW_MOUSE_BUTTON_MIDDLE) add_button_event(INPUT_MOUSE_LEFT + button, action);
 }
 
+static void add_event(Event event) { ARRAY_PUSH(window.events, event); }
+
+static Event move_to(double x, double y) {
+  if (window.cursor_scale == 0) window.cursor_scale = coordinates_per_unit();
+  return (Event){.kind = EVENT_MOVE, .x = x / window.cursor_scale, .y = y / window.cursor_scale};
+}
+
 static void on_cursor(GLFWwindow *source, double x, double y) {
   (void)source;
-  if (window.cursor_scale == 0) window.cursor_scale = coordinates_per_unit();
-  ARRAY_PUSH(window.events,
-             (Event){.kind = EVENT_MOVE, .x = x / window.cursor_scale, .y = y / window.cursor_scale});
+  double given[] = {x, y};
+  for (int i = 0; i < 2; i++) {
+    if (window.captured.has_entered) window.captured.jumped[i] = given[i] - window.captured.last[i];
+    window.captured.last[i] = given[i] - window.captured.jumped[i];
+  }
+  window.captured.has_entered = false;
+  add_event(move_to(window.captured.last[0], window.captured.last[1]));
 }
 
 static void on_crossing(GLFWwindow *source, int entered) {
-  (void)source;
+  window.captured.has_entered = entered && glfwGetInputMode(source, GLFW_CURSOR) == GLFW_CURSOR_DISABLED;
   if (!entered) ARRAY_PUSH(window.events, (Event){.kind = EVENT_LEAVE});
 }
 
@@ -229,15 +248,24 @@ void window_show(void) {
   glfwShowWindow(window.handle);
 }
 
-const Event *window_poll(size_t *count) {
+const Event *window_poll(bool with_gamepads, size_t *count) {
   forget_events();
   window.cursor_scale = 0;
   if (window.on_wayland && wayland_is_lost())
     glfwSetWindowShouldClose(window.handle, GLFW_TRUE);
   else
     glfwPollEvents();
+  if (with_gamepads) gamepads_poll(add_event);
   *count = window.events.count;
   return window.events.items;
+}
+
+Event window_capture_pointer(bool on) {
+  double x, y;
+  glfwSetInputMode(window.handle, GLFW_CURSOR, on ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+  glfwGetCursorPos(window.handle, &x, &y);
+  window.captured = (Captured){.last = {x, y}};
+  return move_to(x, y);
 }
 
 void window_swap(void) {

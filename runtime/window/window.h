@@ -15,7 +15,11 @@ char *window_describe_system(void);
 void window_show(void);
 
 // Takes in the pending events, and returns them in order. They last until the next call.
-const Event *window_poll(size_t *count);
+// Finding the game controllers can be slow, so they are left alone until they are wanted.
+const Event *window_poll(bool with_gamepads, size_t *count);
+// Hides the pointer and lets it move without end, or frees it again. Returns the move that puts it where it
+// is now, which is no movement of the user's.
+Event window_capture_pointer(bool on);
 // With vsync it waits for the display, but never for long, even if the window is hidden.
 void window_swap(void);
 

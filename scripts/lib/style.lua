@@ -61,6 +61,20 @@ function style.label(text, x, y, size)
   gfx.text(text, x - width / 2, y - height / 2, size or 15)
 end
 
+---Calls a solid, such as `gfx.cube`, with the further arguments, and leaves the drawing state as it was.
+---@param color Color
+---@param position vec3
+---@param size number|vec3
+---@param solid function
+function style.place(color, position, size, solid, ...)
+  gfx.push()
+  gfx.color(color)
+  gfx.translate(position)
+  gfx.scale(size)
+  solid(...)
+  gfx.pop()
+end
+
 ---Writes a title and a note in the bottom left corner.
 ---@param title string
 ---@param note string

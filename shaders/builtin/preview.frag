@@ -1,10 +1,12 @@
-// Shows one cell of a texture's flat view in the inspector. SHAPE is 0 for flat, 1 for a cube and 2 for a volume.
+// Shows one cell of a texture's flat view in the inspector. SHAPE counts flat, cube, volume and array from 0.
 #if SHAPE == 0
 #define SAMPLER sampler2D
 #elif SHAPE == 1
 #define SAMPLER samplerCube
-#else
+#elif SHAPE == 2
 #define SAMPLER sampler3D
+#else
+#define SAMPLER sampler2DArray
 #endif
 
 uniform SAMPLER colors, marked;

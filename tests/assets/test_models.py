@@ -338,3 +338,11 @@ def test_the_importer_is_not_trusted(tmp_path, reply, ending, cause):
 def test_luster_itself_does_not_load_assimp():
     libraries = subprocess.run(["ldd", LUSTER], capture_output=True, text=True, check=True).stdout
     assert "libc.so" in libraries and "assimp" not in libraries
+
+
+def test_attributes_are_read_back(live):
+    session = live({"main.lua": "model = gfx.load_model('a.obj')", "a.obj": "v 1 2 3\nv 4 5 6\nv 7 8 0\nf 3 1 2\n"})
+    positions, indices = ([float(word) for word in session.eval(f"table.concat(model:get('{name}'), ' ')").split()]
+                          for name in ("a_position", "indices"))
+    assert [positions[3 * int(index) - 3:3 * int(index)] for index in indices] == [[7, 8, 0], [1, 2, 3], [4, 5, 6]]
+    assert "a_position" in session.send("eval model:get('position')")["error"]

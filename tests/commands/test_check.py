@@ -389,7 +389,7 @@ def test_a_healthy_sketch_gets_no_warning(tmp_path, name):
 
 
 # These read what their own vertex shaders write, and are checked through their sketches.
-PAIRED = ("multitexture.frag", "particles.frag", "tint.frag")
+PAIRED = ("land.frag", "multitexture.frag", "particles.frag", "tint.frag")
 SHADERS = [path for pattern in ("*.frag", "*.fs", "*.glsl") for path in (ROOT / "shaders/examples").rglob(pattern)
            if "void main" in path.read_text() and path.name not in PAIRED]
 EXAMPLES = [*ROOT.glob("scripts/*.lua"), *ROOT.glob("templates/*/main.lua"),

@@ -194,3 +194,37 @@ def test_a_sketch_restarts_itself_live_and_in_an_export_but_not_in_a_take(live, 
     write(tmp_path, {"main.lua": AGAIN, "a.take": written(*[""] * 5)})
     assert run("render", "main.lua", "--size", "8x8", "--frame", 4, "-o", "out.png").stdout.split() == list("12312")
     assert run("render", "main.lua", "--take", "a.take", "-o", "out.png").stdout.split() == list("12345")
+
+
+DEVICES = """input.capture(true)
+log = ""
+function update()
+  log = log .. ("%s|%s|%s|%s|%s;"):format(input.text(), input.gamepad("left_x"), input.gamepad("a", 4),
+    input.gamepad_pressed("a", 4), input.drag())
+end
+function draw() if app.frame == 4 then print(log) end end"""
+
+
+def test_text_controllers_and_a_captured_pointer_are_recorded_and_rewound(live, tmp_path):
+    session = live(DEVICES)
+    long_text = "é" * 40
+    for commands in (["mouse 1 1", "type a b=%,"], ["gamepad left_x -0.25", "gamepad a 1 4", "mouse 11 1"],
+                     [f"type {long_text}"], ["gamepad a 0 4"], []):
+        for command in commands:
+            session.command(command)
+        session.step()
+    expected = ("a b=%,|0.0|false|false|0.0;|-0.25|true|true|10.0;" + f"{long_text[:31]}|-0.25|true|false|0.0;"
+                + f"{long_text[31:]}|-0.25|false|false|0.0;|-0.25|false|false|0.0;")
+    assert session.eval("log") == expected
+    session.command("seek 0")
+    session.step(5)
+    assert session.eval("log") == expected
+    session.command("save-take all.take")
+    assert (tmp_path / "all.take").read_text().startswith("luster take 1\nuses text\nuses gamepad\nsketch ")
+    assert run("render", "main.lua", "--take", "all.take", "-o", "out.png", cwd=tmp_path).stdout == expected + "\n"
+
+
+@pytest.mark.parametrize("command, cause", [("gamepad lefty 1", "did you mean 'left_y'"), ("gamepad a", "a value"),
+                                            ("gamepad a 2", "from -1 to 1"), ("gamepad a 1 5", "from 1 to 4")])
+def test_a_bad_gamepad_command_says_why(live, command, cause):
+    assert cause in live("").send(command)["error"]

@@ -55,6 +55,10 @@ def complaints(project, sketch, prelude=""):
         "font.ttf": Path(found("DejaVuSansMono.ttf")).read_bytes(),
         "shader.vert": "attribute vec4 a_position; void main() { gl_Position = a_position; }",
         "shader.frag": "void main() { gl_FragColor = vec4(0.5); }",
+        "shader.comp": "layout(local_size_x = 1) in; void main() {}",
+        "shader.geom": "layout(triangles) in; layout(points, max_vertices = 1) out; void main() {}",
+        "shader.tesc": "layout(vertices = 3) out; void main() {}",
+        "shader.tese": "layout(triangles) in; void main() {}",
     })
     Image.frombytes("RGB", (2, 2), bytes(range(20, 260, 20))).save(project / "picture.png")
     Image.new("RGB", (4, 2), "teal").save(project / "panorama.png")

@@ -9,7 +9,7 @@ import shutil
 
 import pytest
 
-from goldens import NAMES, skip_without_compute
+from goldens import NAMES, skip_if_unsupported
 from harness import ROOT, Session
 
 SHADERS = ["ink.frag", "reaction_diffusion/coral.glsl"]
@@ -43,7 +43,7 @@ def perform(session, chance):
 def test_upsets_leave_no_trace(example, seed, tmp_path):
     is_sketch = example.endswith(".lua")
     if is_sketch:
-        skip_without_compute(example[8:-4])
+        skip_if_unsupported(example[8:-4])
     for folder in ("scripts", "shaders/examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     chance, source = random.Random(f"{example} {seed}"), (ROOT / example).read_text()

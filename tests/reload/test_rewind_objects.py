@@ -3,7 +3,7 @@
 import numpy
 import pytest
 
-from harness import has_compute, png
+from harness import supports, png
 
 PAINT = """local function paint()
   gfx.color(math.random(), math.random(), math.random(), 0.7)
@@ -140,7 +140,7 @@ def check_seeks(session):
 
 @pytest.mark.parametrize("name", SCENES)
 def test_a_seek_shows_what_was_seen(live, name):
-    if name == "compute" and not has_compute():
+    if name == "compute" and not supports("compute"):
         pytest.skip("the driver has no compute shaders")
     check_seeks(live({"main.lua": PAINT + SCENES[name], **FILES}))
 
@@ -193,3 +193,17 @@ def test_a_lone_shader_that_was_broken_at_first_rewinds_to_its_start(live):
     session.command("seek 0")
     session.step(7)
     assert session.errors() == [] and session.picture().getpixel((1, 1))[0] == 7
+
+
+def test_the_layers_of_a_volume_and_a_stencil_are_rewound(live):
+    session = live("""volume, canvas = gfx.new_volume(2, 2, 3, {format = "r32f"}), gfx.new_canvas(2, 2)
+        function draw()
+          gfx.canvas(volume, app.frame % 3); gfx.clear(app.frame, 0, 0)
+          gfx.canvas(canvas)
+          gfx.stencil{pass = "incr"}; gfx.color(0, 0, 0); gfx.rect(0, 0, 2, 2)
+          gfx.stencil{test = "equal", value = app.frame + 1}; gfx.color(1, 1, 1); gfx.rect(0, 0, 2, 2)
+        end""")
+    session.step(80)
+    session.command("seek 41")
+    assert [session.eval(f"volume:get_pixel(0, 0, {layer})") for layer in range(3)] == ["39.0", "40.0", "38.0"]
+    assert session.eval("canvas:get_pixel(0, 0)") == "1.0"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import has_compute, near, open_picture, render, run, write
+from harness import supports, near, open_picture, render, run, write
 
 pytestmark = pytest.mark.drawing
 
@@ -108,7 +108,7 @@ def test_an_input_that_is_not_written_is_an_error(tmp_path, fragment_text, verte
      "#version 410\n" + vertex("layout(location = 1) out vec2 st;", "st = vec2(.2, .4);")),
 ], ids=range(5))
 def test_inputs_that_are_written_or_never_read_work(tmp_path, fragment_text, vertex_text):
-    if fragment_text.startswith("#version 4") and not has_compute():
+    if fragment_text.startswith("#version 4") and not supports("compute"):
         pytest.skip("the driver is older than OpenGL 4.3")
     assert render_pair(tmp_path, fragment_text, vertex_text, 0) == ""
     assert near(open_picture(tmp_path / "out.png").getpixel((2, 2)), (51, 102, 153))

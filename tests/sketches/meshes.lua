@@ -129,3 +129,14 @@ case("a mesh may follow a released one", function()
     gfx.stats()
   end
 end)
+
+case("attributes are read back", function()
+  local mesh = gfx.new_mesh({ a_position = { { 1, 2 }, { 3, 4 }, { 5, 6 } }, a_weight = { 7, 8, 9 } },
+    { indices = { 3, 1, 2 } })
+  mesh:set("a_weight", { 0.5 }, 2)
+  assert(table.concat(mesh:get("a_position"), " ") == "1.0 2.0 3.0 4.0 5.0 6.0")
+  assert(table.concat(mesh:get("a_weight"), " ") == "7.0 0.5 9.0")
+  assert(table.concat(mesh:get("indices"), " ") == "3 1 2")
+  assert(table.concat(gfx.new_mesh { a_position = gfx.new_buffer("vec3", 2) }:get("indices"), " ") == "1 2")
+  fails("did you mean 'a_weight'", mesh.get, mesh, "a_wieght")
+end)

@@ -1,13 +1,14 @@
 """Renders the examples in scripts/, and compares them with their golden pictures."""
 
 import functools
+import re
 import tempfile
 
 import numpy as np
 import pytest
 from PIL import ImageChops
 
-from harness import ROOT, has_compute, open_picture, run
+from harness import ROOT, supports, open_picture, run
 
 GOLDEN = ROOT / "tests/project/golden"
 SCRIPTS = ROOT / "scripts"
@@ -20,13 +21,14 @@ RENDER_SIZE, GOLDEN_REDUCTION, BLOCK = "640x360", 2, 4
 WORST_LIMIT, MEAN_LIMIT = 24, 1.5
 
 
-def skip_without_compute(name):
-    if 'gfx.supports("compute")' in (SCRIPTS / f"{name}.lua").read_text() and not has_compute():
-        pytest.skip("the driver has no compute shaders")
+def skip_if_unsupported(name):
+    for feature in re.findall(r'gfx\.supports\("(\w+)"\)', (SCRIPTS / f"{name}.lua").read_text()):
+        if not supports(feature):
+            pytest.skip(f"the driver has no {feature} shaders")
 
 
 def render_example(name, size, frame):
-    skip_without_compute(name)
+    skip_if_unsupported(name)
     with tempfile.TemporaryDirectory() as folder:
         done = run("render", SCRIPTS / f"{name}.lua", "--size", size, "--fps", FPS, "--frame", frame,
                    "-o", f"{folder}/out.png")

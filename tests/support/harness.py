@@ -62,9 +62,9 @@ def write(folder, files):
 
 
 @functools.cache
-def has_compute():
+def supports(feature):
     with tempfile.TemporaryDirectory() as folder:
-        write(folder, {"main.lua": "print(gfx.supports('compute'))"})
+        write(folder, {"main.lua": f"print(gfx.supports('{feature}'))"})
         return run("render", "main.lua", "--size", "8x8", "-o", "out.png", cwd=folder).stdout == "true\n"
 
 

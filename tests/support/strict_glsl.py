@@ -3,14 +3,15 @@
 import re
 import subprocess
 
-STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp", "geometry": "geom"}
+STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp", "geometry": "geom",
+          "tessellation control": "tesc", "tessellation evaluation": "tese"}
 accepted = set()
 
 
 def captured_stages(folder):
     """Mesa writes each program that it links into the folder that MESA_SHADER_CAPTURE_PATH names."""
     for path in folder.glob("*.shader_test"):
-        parts = re.split(r"^\[(\w+) shader\]\n", path.read_text(errors="replace"), flags=re.M)
+        parts = re.split(r"^\[([\w ]+) shader\]\n", path.read_text(errors="replace"), flags=re.M)
         yield from zip(parts[1::2], parts[2::2])
 
 

@@ -124,9 +124,9 @@ static bool validator_accepts(const char *vertex, const char *fragment, const ch
 
 // A version number of 0 asks for the first that glsl_versions gives.
 static void assert_valid(const char *vertex, const char *fragment, const char *compute, GlslVersion version) {
-  GlslSource *stages[3] = {source_from(vertex), source_from(fragment), source_from(compute)};
+  GlslSource *stages[GLSL_STAGES] = {source_from(vertex), source_from(fragment), source_from(compute)};
   GlslVersion versions[GLSL_MAX_VERSIONS];
-  char *texts[3];
+  char *texts[GLSL_STAGES];
   glsl_versions(stages, 460, versions);
   glsl_emit(stages, version.number ? version : versions[0], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS,
             texts);
@@ -213,8 +213,8 @@ static void traps_draw_their_colour(void **state) {
 }
 
 static char *emit_fragment(const char *text) {
-  GlslSource *stages[3] = {NULL, source_from(text)};
-  char *texts[3];
+  GlslSource *stages[GLSL_STAGES] = {NULL, source_from(text)};
+  char *texts[GLSL_STAGES];
   glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
   glsl_free(stages[GLSL_FRAGMENT]);
   return texts[GLSL_FRAGMENT];
@@ -225,8 +225,8 @@ static void unset_variables_get_initialisers(void **state) {
   (void)state;
   char *text = emit_fragment("struct S { int n; }; uniform float u; vec2 g; out vec3 c;\n"
                              "void f(out mat2 m, inout int k) {} void main() { S s; bool b, list[2]; }");
-  const char *parts[] = {"float u;",     "g = vec2(0);", "{ m = mat2(0);}", "s.n = int(0);",
-                         "b = bool(0),", "] = bool(0);", "c = vec3(0);"};
+  const char *parts[] = {"float u;",         "g =/**/ vec2(0);", "{ m =/**/ mat2(0);}", "s.n =/**/ int(0);",
+                         "b =/**/ bool(0),", "] =/**/ bool(0);", "c =/**/ vec3(0);"};
   for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text, parts[i]);
   free(text);
 }
@@ -265,7 +265,7 @@ static void renamed_uniforms_keep_their_names(void **state) {
 
 static void assert_versions(const char *vertex, const char *fragment, const char *compute,
                             const char *expected) {
-  GlslSource *stages[3] = {source_from(vertex), source_from(fragment), source_from(compute)};
+  GlslSource *stages[GLSL_STAGES] = {source_from(vertex), source_from(fragment), source_from(compute)};
   GlslVersion versions[GLSL_MAX_VERSIONS];
   Text list = {0};
   for (int i = 0, count = glsl_versions(stages, 450, versions); i < count; i++)

@@ -76,9 +76,9 @@ static inline void assert_contains(const char *text, const char *part) {
 
 // Links the two at their first version, and frees them. Returns 0 and fills `error` on failure.
 static inline GLuint link_sources(GlslSource *vertex, GlslSource *fragment, Error *error) {
-  GlslSource *stages[3] = {vertex, fragment};
+  GlslSource *stages[GLSL_STAGES] = {vertex, fragment};
   GlslVersion versions[GLSL_MAX_VERSIONS];
-  char *texts[3], log[4096];
+  char *texts[GLSL_STAGES], log[4096];
   glsl_versions(stages, 450, versions);
   glsl_emit(stages, versions[0], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
   GLuint program = glCreateProgram();

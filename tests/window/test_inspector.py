@@ -306,9 +306,9 @@ def test_typing_is_not_lost_on_a_slow_sketch(windowed):
 
 
 def test_a_tab_folds_and_the_control_command_opens(windowed):
-    window = windowed(SKETCH, "--size", "320x240")
+    window = windowed(SKETCH, "--size", "400x240")
     inspector = Inspector(window)
-    for title in ("Parameters", "Pixels", "Textures", "Cost", "Lua", "Check"):
+    for title in ("Parameters", "Pixels", "Shader", "Textures", "Cost", "Lua", "Check"):
         assert window.command(f"inspector {title.lower()}")["panel"] == title
         assert inspector.find(title).y == inspector.find("Parameters").y
     inspector.click("Check")

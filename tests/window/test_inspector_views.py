@@ -104,7 +104,7 @@ def test_the_magnifier_keeps_off_the_panel(windowed, side):
         inspector.click("Other side")
         wait_for(lambda: inspector.find("Time").x < 100)
     bar = inspector.find("Time")
-    for x, y in (30, 150), (170, 150), (285, 150), (285, 390):
+    for x, y in (30, 150), (170, 150), (255, 150), (255, 390):
         x = x if side == "right" else 640 - x
         read_pixel(inspector, x, y)
         place, widest = inspector.find(f"{x}, {y}"), inspector.find(re.compile("^uv "))

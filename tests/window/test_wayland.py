@@ -8,7 +8,7 @@ import pytest
 
 from compositor import SCREEN, compositor, on_wayland, open_compositor, open_window
 from desktop import wait_for
-from goldens import FPS, FRAME, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, SCRIPTS, alike, golden, skip_without_compute
+from goldens import FPS, FRAME, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, SCRIPTS, alike, golden, skip_if_unsupported
 from harness import ASSERTING_SKETCHES, PATIENCE, run
 
 pytestmark = pytest.mark.wayland
@@ -174,7 +174,7 @@ def test_sketch_passes(compositor, sketch):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_example_shows_its_golden(on_wayland, name):
-    skip_without_compute(name)
+    skip_if_unsupported(name)
     window = on_wayland(SCRIPTS / f"{name}.lua", "--size", RENDER_SIZE, "--fps", FPS)
     window.command("pause")
     window.command("restart")

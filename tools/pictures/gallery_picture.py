@@ -11,20 +11,21 @@ from goldens import NAMES, render_example
 from harness import ROOT, render
 
 # The gallery starts with these.
-SHOWPIECES = ["fireworks", "instanced_field", "bloom", "smoke", "flock", "shadows", "kinetic_type"]
+SHOWPIECES = ["terrain", "fireworks", "cloud", "instanced_field", "deferred", "bloom", "portal", "smoke", "flock",
+              "shadows", "kinetic_type"]
 COLUMNS, WIDTH, HEIGHT, GAP = 4, 448, 252, 6
 
 
 def main() -> None:
     size = f"{WIDTH * 2}x{HEIGHT * 2}"
-    others = sorted(set(NAMES) - {*SHOWPIECES, "triangle"})  # Leaving one out fills whole rows.
+    others = sorted(set(NAMES) - {*SHOWPIECES, "triangle", "transform_order"})  # Leaving two out fills whole rows.
     tiles = [render_example(name, size, 0) for name in SHOWPIECES + others]
     tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
     rows = -(-len(tiles) // COLUMNS)
     gallery = Image.new("RGB", (COLUMNS * (WIDTH + GAP) - GAP, rows * (HEIGHT + GAP) - GAP))
     for index, tile in enumerate(tiles):
         gallery.paste(tile.reduce(2), (index % COLUMNS * (WIDTH + GAP), index // COLUMNS * (HEIGHT + GAP)))
-    gallery.save(ROOT / "docs/images/gallery.jpg", quality=90, subsampling=0, optimize=True)
+    gallery.save(ROOT / "docs/images/gallery.jpg", quality=82, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

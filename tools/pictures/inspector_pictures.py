@@ -49,11 +49,11 @@ end
 
 
 @contextlib.contextmanager
-def inspected(desktop, folder, density):
+def inspected(desktop, folder, main, size, density):
     desktop.reset()
     desktop.set_dpi(96 * density)
-    options = ("--size", f"{WIDTH}x{HEIGHT}", "--fps", 60, "--timeout", 0)
-    with contextlib.closing(Window(desktop, folder, "main.lua", *options)) as window:
+    options = ("--size", "{}x{}".format(*size), "--fps", 60, "--timeout", 0)
+    with contextlib.closing(Window(desktop, folder, main, *options)) as window:
         window.find()
         yield window, Inspector(window)
 
@@ -86,7 +86,7 @@ def shoot_panels(window, inspector):
         wait_for(lambda: window.command("status")["frame"] >= frame)
     cost = shot(window)
     window.command("pause")
-    inspector.open("Textures").click("bloom: down1")
+    inspector.open("Textures").click("bloom: bright")
     textures = shot(window)
     inspector.click("screen")
     inspector.open("Pixels")
@@ -102,14 +102,30 @@ def shoot_panels(window, inspector):
     return sheet
 
 
+def shoot_probe(window, inspector):
+    window.step()
+    inspector.open("Shader")
+    window.move_mouse(640, 330)
+    inspector.xdotool("click", 1)
+    inspector.find(re.compile(" = "))
+    window.move_mouse(900, 500)
+    inspector.xdotool("click", "--repeat", 6, "--delay", 20, 5)
+    time.sleep(2)
+    inspector.click(re.compile("^travelled = "), 0.1, index=1)
+    inspector.find("Trim")
+    return shot(window)
+
+
 def main():
     with tempfile.TemporaryDirectory() as name, open_desktop(Path(name), (3 * WIDTH, 3 * HEIGHT)) as desktop:
         write(name, {"main.lua": SKETCH})
         shutil.copy(ROOT / "scripts/assets/knot.obj", name)
         shutil.copytree(ROOT / "shaders/examples", name, dirs_exist_ok=True)
-        for file, density, shoot in (("inspector.jpg", 2, shoot_parameters), ("inspector-panels.jpg", 1, shoot_panels)):
-            with inspected(desktop, name, density) as (window, inspector):
-                shoot(window, inspector).save(IMAGES / file, quality=90, subsampling=0, optimize=True)
+        for file, shoot, *how in (("inspector.jpg", shoot_parameters, "main.lua", (WIDTH, HEIGHT), 2),
+                                  ("inspector-panels.jpg", shoot_panels, "main.lua", (WIDTH, HEIGHT), 1),
+                                  ("probe.jpg", shoot_probe, "raymarch.glsl", (1280, 720), 1)):
+            with inspected(desktop, name, *how) as (window, inspector):
+                shoot(window, inspector).save(IMAGES / file, quality=82, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

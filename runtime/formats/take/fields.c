@@ -2,27 +2,49 @@
 
 #define AT(field) offsetof(TakeFrame, field)
 
+#define NUMBERS(name, count, field, low, high)                                                               \
+  name, FIELD_NUMBERS, count, AT(field), .least = (low), .most = (high)
+#define WHOLE(name, count, field, low, high)                                                                 \
+  name, FIELD_WHOLE_NUMBERS, count, AT(field), .least = (low), .most = (high)
+#define KEYS(name, field) name, FIELD_BUTTONS, INPUT_MAX_BUTTONS, AT(field), .buttons = INPUT_BUTTON_NAMES
+#define PAD_BUTTONS(name, field)                                                                             \
+  name, FIELD_BUTTONS, GAMEPAD_BUTTONS, AT(field), .buttons = GAMEPAD_CONTROL_NAMES + GAMEPAD_AXES,          \
+                                                   .use = "gamepad"
+#define GAMEPAD(name, index)                                                                                 \
+  {NUMBERS(name, GAMEPAD_AXES, input.gamepads[index].axes, -1, 1), .use = "gamepad"},                        \
+      {PAD_BUTTONS(name "_down", input.gamepads[index].down)}, {                                             \
+    PAD_BUTTONS(name "_pressed", input.gamepads[index].pressed), .is_fleeting = true                         \
+  }
+
+const char *const TAKE_USES[] = {"text", "gamepad", NULL};
+
 const Field FRAME_FIELDS[] = {
-    {"step", FIELD_NUMBERS, 1, AT(step), 0, 1e4},
-    {"time", FIELD_NUMBERS, 1, AT(time), 0, 1e11},
-    {"unix", FIELD_NUMBERS, 1, AT(unix_time), 0, 2e11},
-    {"day", FIELD_WHOLE_NUMBERS, 3, AT(date), 0, 9999},
-    {"clock", FIELD_NUMBERS, 1, AT(date[3]), 0, 86401},
-    {"pixels", FIELD_WHOLE_NUMBERS, 2, AT(pixels), 1, 32768},
-    {"density", FIELD_NUMBERS, 1, AT(density), 0.1, 64},
-    {"mouse", FIELD_NUMBERS, 2, AT(input.mouse), -1e9, 1e9},
-    {"down", FIELD_BUTTONS, INPUT_MAX_BUTTONS, AT(input.down), 0, 0},
-    {"pressed", FIELD_BUTTONS, INPUT_MAX_BUTTONS, AT(input.pressed), 0, 0},
-    {"released", FIELD_BUTTONS, INPUT_MAX_BUTTONS, AT(input.released), 0, 0},
-    {"toggled", FIELD_BUTTONS, INPUT_MAX_BUTTONS, AT(input.toggled), 0, 0},
-    {"scroll", FIELD_NUMBERS, 2, AT(input.scroll), -1e15, 1e15},
-    {"drag", FIELD_NUMBERS, 2, AT(input.drag), -1e15, 1e15},
-    {"clicked_at", FIELD_NUMBERS, 2, AT(input.clicked_at), -1e9, 1e9},
-    {"held_at", FIELD_NUMBERS, 2, AT(input.held_at), -1e9, 1e9},
-    {"moved", FIELD_FLAG, 1, AT(input.has_moved), 0, 1},
-    {"clicked", FIELD_FLAG, 1, AT(input.has_clicked), 0, 1},
+    {NUMBERS("step", 1, step, 0, 1e4)},
+    {NUMBERS("time", 1, time, 0, 1e11)},
+    {NUMBERS("unix", 1, unix_time, 0, 2e11)},
+    {WHOLE("day", 3, date, 0, 9999)},
+    {NUMBERS("clock", 1, date[3], 0, 86401)},
+    {WHOLE("pixels", 2, pixels, 1, 32768)},
+    {NUMBERS("density", 1, density, 0.1, 64)},
+    {NUMBERS("mouse", 2, input.mouse, -1e9, 1e9)},
+    {KEYS("down", input.down)},
+    {KEYS("pressed", input.pressed), .is_fleeting = true},
+    {KEYS("released", input.released), .is_fleeting = true},
+    {KEYS("toggled", input.toggled)},
+    {NUMBERS("scroll", 2, input.scroll, -1e15, 1e15), .is_fleeting = true},
+    {NUMBERS("drag", 2, input.drag, -1e15, 1e15), .is_fleeting = true},
+    {NUMBERS("clicked_at", 2, input.clicked_at, -1e9, 1e9)},
+    {NUMBERS("held_at", 2, input.held_at, -1e9, 1e9)},
+    {"moved", FIELD_FLAG, 1, AT(input.has_moved), .most = 1},
+    {"clicked", FIELD_FLAG, 1, AT(input.has_clicked), .most = 1},
+    {"text", FIELD_TEXT, INPUT_TEXT_BYTES, AT(input.text), .use = "text", .is_fleeting = true},
+    GAMEPAD("pad1", 0),
+    GAMEPAD("pad2", 1),
+    GAMEPAD("pad3", 2),
+    GAMEPAD("pad4", 3),
     {0},
 };
+_Static_assert(INPUT_MAX_GAMEPADS == 4, "each has its fields");
 
 size_t field_size(const Field *field) {
   return (size_t)field->count * (field->kind <= FIELD_WHOLE_NUMBERS ? sizeof(double) : sizeof(bool));
@@ -34,10 +56,10 @@ void field_imply(const Field *field, const TakeFrame *before, TakeFrame *now) {
   case AT(time): now->time = before->time + now->step; break;
   case AT(unix_time): now->unix_time = before->unix_time + (now->time - before->time); break;
   case AT(date[3]): now->date[3] = before->date[3] + (now->unix_time - before->unix_time); break;
-  case AT(input.pressed):
-  case AT(input.released):
-  case AT(input.scroll):
-  case AT(input.drag): memset(place, 0, field_size(field)); break;
-  default: memcpy(place, (const char *)before + field->offset, field_size(field));
+  default:
+    if (field->is_fleeting)
+      memset(place, 0, field_size(field));
+    else
+      memcpy(place, (const char *)before + field->offset, field_size(field));
   }
 }

@@ -1,3 +1,5 @@
+#include "base/utf8.h"
+#include "base/words.h"
 #include "formats/take/fields.h"
 #include "formats/take/take_text.h"
 
@@ -95,14 +97,24 @@ static bool read_whole(Reader *reader, int index, int least, int most, int *whol
   return true;
 }
 
+static bool read_text(Reader *reader, const Field *field, char *word, char *text) {
+  if (!unescape(reader, word)) return false;
+  size_t length = strlen(word);
+  if (length >= (size_t)field->count || utf8_find_invalid(word, length))
+    return DAMAGED(reader, "'%s' needs at most %d bytes of UTF-8", field->name, field->count - 1);
+  memcpy(text, word, length + 1);
+  return true;
+}
+
 static bool read_field(Reader *reader, const Field *field, char *list, void *value) {
   memset(value, 0, field_size(field));
+  if (field->kind == FIELD_TEXT) return read_text(reader, field, list, value);
   int count = 0;
   for (char *item, *rest = *list ? list : NULL; (item = strsep(&rest, ",")); count++) {
     double number;
     if (field->kind == FIELD_BUTTONS) {
       if (!unescape(reader, item)) return false;
-      int button = input_button(item);
+      int button = words_find(field->buttons, item);
       if (button < 0) return DAMAGED(reader, "there is no key or button '%.40s'", item);
       ((bool *)value)[button] = true;
     } else if (count < field->count) {
@@ -149,7 +161,10 @@ static bool read_fields(Reader *reader) {
 
 LINE(read_uses) {
   (void)take;
-  return FAIL(reader, "the take holds '%.40s' input, which needs a newer Luster", reader->words[1]);
+  for (int i = 1; i < reader->count; i++)
+    if (words_find(TAKE_USES, reader->words[i]) < 0)
+      return FAIL(reader, "the take holds '%.40s' input, which needs a newer Luster", reader->words[i]);
+  return true;
 }
 
 LINE(read_sketch) {

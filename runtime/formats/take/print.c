@@ -1,3 +1,4 @@
+#include "base/words.h"
 #include "formats/take/fields.h"
 #include "formats/take/take_text.h"
 
@@ -31,27 +32,32 @@ static void add_word(Text *text, const char *prefix, const char *string) {
 
 static void add_field(Text *text, const Field *field, const void *value) {
   text_addf(text, " %s=", field->name);
-  for (int i = 0, written = 0; i < field->count; i++) {
+  if (field->kind == FIELD_TEXT) add_escaped(text, value, "");
+  for (int i = 0, written = 0; field->kind != FIELD_TEXT && i < field->count; i++) {
     if (field->kind == FIELD_BUTTONS && !((const bool *)value)[i]) continue;
     if (written++) text_add(text, ",");
     if (field->kind == FIELD_BUTTONS)
-      add_escaped(text, INPUT_BUTTON_NAMES[i], ",");
+      add_escaped(text, field->buttons[i], ",");
     else
       take_add_number(text, field->kind == FIELD_FLAG ? *(const bool *)value : ((const double *)value)[i]);
   }
 }
 
-static void add_fields(Text *text, const char *keyword, const TakeFrame *before, const TakeFrame *now) {
+// Returns a bit for each of TAKE_USES that the line needs.
+static unsigned add_fields(Text *text, const char *keyword, const TakeFrame *before, const TakeFrame *now) {
   text_add(text, keyword);
   TakeFrame implied = *now;
+  unsigned uses = 0;
   for (const Field *field = FRAME_FIELDS; field->name; field++) {
     const char *value = (const char *)now + field->offset;
     field_imply(field, before, &implied);
     if (memcmp(value, (char *)&implied + field->offset, field_size(field)) == 0) continue;
     add_field(text, field, value);
+    if (field->use) uses |= 1U << words_find(TAKE_USES, field->use);
     memcpy((char *)&implied + field->offset, value, field_size(field));
   }
   text_add(text, "\n");
+  return uses;
 }
 
 static void add_track(Text *text, const ParameterTrack *track) {
@@ -69,8 +75,10 @@ static void add_track(Text *text, const ParameterTrack *track) {
   }
 }
 
-static void add_head(Text *text, const Take *take) {
+static void add_head(Text *text, const Take *take, unsigned uses) {
   text_addf(text, "luster take %d\n", TAKE_VERSION);
+  for (int i = 0; TAKE_USES[i]; i++)
+    if (uses >> i & 1) text_addf(text, "uses %s\n", TAKE_USES[i]);
   add_word(text, "sketch ", take->sketch.name);
   for (int i = 0; i < take->sketch.mark_count; i++) text_addf(text, " %08" PRIx32, take->sketch.marks[i]);
   text_addf(text, "\nseed %lld\n", take->seed);
@@ -93,14 +101,17 @@ bool take_print(Take *take, Text *text, Error *error) {
     return error_set(error, "a take holds at most %d frames, not %d", TAKE_MAX_FRAMES, take->frames.count);
   if (take->tracks.count + take->settings.count > TAKE_MAX_PARAMETERS)
     return error_set(error, "a take holds at most %d parameters", TAKE_MAX_PARAMETERS);
-  add_head(text, take);
-  add_fields(text, "start", &(TakeFrame){0}, &take->start);
+  Text frames = {0};
+  unsigned uses = add_fields(&frames, "start", &(TakeFrame){0}, &take->start);
   TakeFrame before = take->start;
-  for (int i = 0; i < take->frames.count && text->length <= TAKE_MAX_BYTES; i++) {
+  for (int i = 0; i < take->frames.count && frames.length <= TAKE_MAX_BYTES; i++) {
     const TakeFrame *now = take_frames_get(&take->frames, i);
-    add_fields(text, "frame", &before, now);
+    uses |= add_fields(&frames, "frame", &before, now);
     before = *now;
   }
+  add_head(text, take, uses);
+  text_append(text, frames.chars, frames.length);
+  free(frames.chars);
   text_addf(text, "end %d %016" PRIx64 "\n", take->frames.count,
             take_hash(TAKE_HASH_START, text->chars, text->length));
   return text->length <= TAKE_MAX_BYTES ||

@@ -41,6 +41,11 @@ _Static_assert(INPUT_MAX_BUTTONS == 128, "FLAGS covers every button");
 
 enum { WORDS = COUNT_OF(NUMBERS) + COUNT_OF(FLAGS) };
 
+// Most sketches use none of these bytes, so one more bit of the mask stands for them all. A list of the words
+// among them that differ from the frame before then follows.
+enum { RARE_START = AT(input.text), RARE_BYTES = AT(input.is_captured) - RARE_START };
+_Static_assert(RARE_BYTES % sizeof(uint64_t) == 0, "they are whole words");
+
 static uint64_t bits_of(double number) {
   uint64_t bits;
   memcpy(&bits, &number, sizeof bits);
@@ -108,6 +113,28 @@ static uint64_t short_end_first(uint64_t difference, size_t word) {
   return word < COUNT_OF(NUMBERS) && NUMBERS[word] >= AT(pixels) ? __builtin_bswap64(difference) : difference;
 }
 
+static uint64_t rare_word(const TakeFrame *frame, size_t word) {
+  uint64_t bits;
+  memcpy(&bits, (const char *)frame + RARE_START + word * sizeof bits, sizeof bits);
+  return bits;
+}
+
+static void put_rare_words(TakeFrames *frames, const TakeFrame *frame) {
+  for (size_t word = 0; word < RARE_BYTES / sizeof(uint64_t); word++) {
+    if (rare_word(frame, word) == rare_word(&frames->last, word)) continue;
+    put_integer(frames, word + 1);
+    put_integer(frames, rare_word(frame, word));
+  }
+  put_integer(frames, 0);
+}
+
+static void get_rare_words(TakeFrames *frames, TakeFrame *frame) {
+  for (uint64_t number; (number = get_integer(frames, &frames->read.end));) {
+    uint64_t bits = get_integer(frames, &frames->read.end);
+    memcpy((char *)frame + RARE_START + (number - 1) * sizeof bits, &bits, sizeof bits);
+  }
+}
+
 void take_frames_append(TakeFrames *frames, const TakeFrame *frame) {
   if (frames->count++ % BLOCK_FRAMES == 0) {
     ARRAY_PUSH(frames->blocks, frames->bytes.count);
@@ -118,9 +145,12 @@ void take_frames_append(TakeFrames *frames, const TakeFrame *frame) {
     differences[word] = word_of(frame, word) ^ guess(&frames->last, frame, word);
     mask |= (uint64_t)(differences[word] != 0) << word;
   }
-  put_integer(frames, mask);
+  bool has_rare =
+      memcmp((const char *)frame + RARE_START, (char *)&frames->last + RARE_START, RARE_BYTES) != 0;
+  put_integer(frames, mask | (uint64_t)has_rare << WORDS);
   for (size_t word = 0; word < WORDS; word++)
     if (differences[word]) put_integer(frames, short_end_first(differences[word], word));
+  if (has_rare) put_rare_words(frames, frame);
   frames->last = *frame;
 }
 
@@ -134,6 +164,7 @@ static void read_next(TakeFrames *frames) {
         mask >> word & 1 ? short_end_first(get_integer(frames, &frames->read.end), word) : 0;
     if (difference || word < COUNT_OF(NUMBERS)) set_word(now, word, difference ^ guess(&before, now, word));
   }
+  if (mask >> WORDS) get_rare_words(frames, now);
 }
 
 const TakeFrame *take_frames_get(TakeFrames *frames, int index) {

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-// The fields are those of a Frame (render/frame.h). The input's `untaken` is not kept.
+// The fields are those of a Frame (render/frame.h). The input's `untaken` and `is_captured` are not kept.
 typedef struct {
   double step, time, unix_time, date[4];
   double pixels[2], density;

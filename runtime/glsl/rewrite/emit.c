@@ -17,28 +17,47 @@ static void offer(GlslVersion *versions, int *count, GlslVersion version) {
   versions[(*count)++] = version;
 }
 
-int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions[GLSL_MAX_VERSIONS]) {
-  int lowest = stages[GLSL_COMPUTE] ? 430 : 330, wanted = lowest, newest = 0, newest_es = 0, count = 0;
-  for (int stage = 0; stage < 3; stage++) {
+int glsl_versions(GlslSource *const stages[GLSL_STAGES], int highest,
+                  GlslVersion versions[GLSL_MAX_VERSIONS]) {
+  int lowest = 0, wanted = 0, newest = 0, newest_es = 0, count = 0;
+  bool suits_es2 = true;
+  for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
     if (!stages[stage]) continue;
+    suits_es2 &= stage <= GLSL_FRAGMENT;
+    if (glsl_stage_version(stage) > lowest) lowest = glsl_stage_version(stage);
     GlslVersion own = stages[stage]->version;
     if (desktop_equivalent(own) > wanted) wanted = desktop_equivalent(own);
     if (own.number > newest) newest = own.number;
     if (own.es && own.number > newest_es) newest_es = own.number;
   }
+  if (wanted < lowest) wanted = lowest;
   if (highest < lowest) highest = lowest;
   offer(versions, &count, (GlslVersion){wanted < highest ? wanted : highest, false});
   offer(versions, &count, (GlslVersion){lowest, false});
   if (newest_es >= 300) offer(versions, &count, (GlslVersion){newest_es, true});
-  if (newest < 130 && !stages[GLSL_COMPUTE]) offer(versions, &count, (GlslVersion){100, true});
+  if (newest < 130 && suits_es2) offer(versions, &count, (GlslVersion){100, true});
   offer(versions, &count, (GlslVersion){highest, false});
   return count;
 }
 
-// With a brace missing, the driver should meet the end of the user's text and not the wrapper.
+GlslStage glsl_stage_before(GlslSource *const stages[GLSL_STAGES], GlslStage stage) {
+  for (GlslStage earlier = stage == GLSL_FRAGMENT ? GLSL_STAGES : stage; earlier > GLSL_TESS_CONTROL;)
+    if (stages[--earlier]) return earlier;
+  return GLSL_VERTEX;
+}
+
+const char *glsl_stage_name(GlslStage stage) {
+  static const char *const NAMES[] = {
+      "vertex", "fragment", "compute", "tessellation control", "tessellation evaluation", "geometry"};
+  return NAMES[stage];
+}
+
+// With a brace missing, the driver should meet the end of the user's text and not the wrapper. A control
+// stage may call barrier() only in main() itself.
 bool glsl_can_wrap_main(const Rewrite *rewrite) {
   const Word *entry = glsl_find_word(rewrite->source, "main");
-  return entry && entry->use.is_function && !entry->macro.changes && rewrite->source->depth == 0;
+  return entry && entry->use.is_function && !entry->macro.changes && rewrite->source->depth == 0 &&
+         rewrite->stage != GLSL_TESS_CONTROL;
 }
 
 static void wrap_main(Rewrite *rewrite) {
@@ -48,14 +67,19 @@ static void wrap_main(Rewrite *rewrite) {
   if (!rewrite->colour && !rewrite->start_of_main.length && !rewrite->end_of_main.length) return;
   ARRAY_EACH (token, source->tokens)
     if (token->word == entry) edit_of(rewrite, token)->instead = GLSL_RENAMED "main";
-  if (rewrite->colour) text_add(&rewrite->tail, "uniform bool " GLSL_PREMULTIPLY_UNIFORM ";\n");
+  // Mesa 22 can crash on an index into a colour that came from a uniform block, and a swizzle is safe only
+  // ahead of the user's macros.
+  if (rewrite->colour)
+    text_add(&rewrite->head,
+             "uniform bool " GLSL_PREMULTIPLY_UNIFORM ";\nfloat " GLSL_ALPHA "(vec4 c) { return c.a; }\n");
   text_add(&rewrite->tail, "void main() {");
   text_append(&rewrite->tail, rewrite->start_of_main.chars, rewrite->start_of_main.length);
   text_add(&rewrite->tail, " " GLSL_RENAMED "main();");
   text_append(&rewrite->tail, rewrite->end_of_main.chars, rewrite->end_of_main.length);
-  if (rewrite->colour) // no swizzles, since shaders define `a` and `rgb` as macros
+  if (rewrite->colour)
     text_addf(&rewrite->tail,
-              " if (" GLSL_PREMULTIPLY_UNIFORM " && %s[3] < 1.0) %s *= vec4(vec3(%s[3]), 1.0);",
+              " if (" GLSL_PREMULTIPLY_UNIFORM " && " GLSL_ALPHA "(%s) < 1.0) %s *= vec4(vec3(" GLSL_ALPHA
+              "(%s)), 1.0);",
               rewrite->colour, rewrite->colour, rewrite->colour);
   text_add(&rewrite->tail, " }\n");
 }
@@ -219,10 +243,10 @@ void glsl_end_rewrite(Rewrite *rewrite) {
   free(rewrite->end_of_main.chars);
 }
 
-static void rewrite_stage(Rewrite *rewrite, const Rewrite *vertex) {
+static void rewrite_stage(Rewrite *rewrite, const Rewrite *before) {
   glsl_choose_names(rewrite);
   glsl_rename_overloads(rewrite);
-  glsl_declare_inputs(rewrite, vertex);
+  glsl_declare_inputs(rewrite, before);
   glsl_declare_outputs(rewrite);
   glsl_apply_names(rewrite);
   if (rewrite->guards) glsl_walk(rewrite);
@@ -234,22 +258,24 @@ static void rewrite_stage(Rewrite *rewrite, const Rewrite *vertex) {
   part_macros_from_brackets(rewrite);
 }
 
-void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards, char *texts[3]) {
-  Rewrite rewrites[3] = {0};
-  for (GlslStage stage = GLSL_VERTEX; stage <= GLSL_COMPUTE; stage++) {
+void glsl_emit(GlslSource *const stages[GLSL_STAGES], GlslVersion version, unsigned guards,
+               char *texts[GLSL_STAGES]) {
+  Rewrite rewrites[GLSL_STAGES] = {0};
+  for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
     texts[stage] = NULL;
     if (!stages[stage]) continue;
     glsl_free(stages[stage]->emitted);
     stages[stage]->emitted = glsl_expand(stages[stage], !(guards & GLSL_AS_BROWSERS));
     rewrites[stage] = glsl_begin_rewrite(stages[stage]->emitted, stage, version, guards);
   }
-  if (stages[GLSL_VERTEX] && stages[GLSL_FRAGMENT] && guards)
+  if (stages[GLSL_VERTEX] && stages[GLSL_FRAGMENT] && guards &&
+      glsl_stage_before(stages, GLSL_FRAGMENT) == GLSL_VERTEX)
     glsl_keep_sprites_in_parts(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
-  for (GlslStage stage = GLSL_VERTEX; stage <= GLSL_COMPUTE; stage++) {
+  for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
     if (!stages[stage]) continue;
-    rewrite_stage(&rewrites[stage],
-                  stages[GLSL_VERTEX] && stage != GLSL_COMPUTE ? &rewrites[GLSL_VERTEX] : NULL);
+    GlslStage before = glsl_stage_before(stages, stage);
+    rewrite_stage(&rewrites[stage], stages[before] && stage != GLSL_COMPUTE ? &rewrites[before] : NULL);
     texts[stage] = write_stage(&rewrites[stage]);
   }
-  for (Rewrite *rewrite = rewrites; rewrite < rewrites + 3; rewrite++) glsl_end_rewrite(rewrite);
+  for (Rewrite *rewrite = rewrites; rewrite < rewrites + GLSL_STAGES; rewrite++) glsl_end_rewrite(rewrite);
 }

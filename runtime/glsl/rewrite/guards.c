@@ -11,15 +11,6 @@ static bool can_guard(const Rewrite *rewrite, unsigned guard, const Token *first
   return rewrite->guards & guard && first && last && first->place.file && first->branch == last->branch;
 }
 
-// Inner guards come first, so this one goes round them.
-static void surround(Rewrite *rewrite, const Token *first, const Token *last, const char *before,
-                     const char *after) {
-  Edit *start = edit_of(rewrite, first), *end = edit_of(rewrite, last);
-  start->before =
-      glsl_own(rewrite->source, string_format("%s%s", before, start->before ? start->before : ""));
-  end->after = glsl_own(rewrite->source, string_format("%s%s", end->after ? end->after : "", after));
-}
-
 // The helpers come before the user's text, where `min` or `clamp` may well be a variable.
 static void define_index(Rewrite *rewrite) {
   if (rewrite->defines_index) return;
@@ -40,7 +31,8 @@ static bool holds_resources(const Value *array) {
 void glsl_guard_index(Rewrite *rewrite, const Value *whole, const Value *index, const Token *open,
                       const Token *close) {
   // Clamping would make a compute shader's spare invocations overwrite the last element of its data.
-  if (!can_guard(rewrite, GLSL_AS_BROWSERS, open, close) || rewrite->stage == GLSL_COMPUTE) return;
+  // Browsers have none of the other stages.
+  if (!can_guard(rewrite, GLSL_AS_BROWSERS, open, close) || rewrite->stage > GLSL_FRAGMENT) return;
   if (!index->varies || holds_resources(whole) ||
       (whole->dimensions ? !whole->length : whole->shape.rows < 2))
     return;
@@ -78,7 +70,10 @@ void glsl_settle_counter(Rewrite *rewrite, Counter *counter) {
 static void define_divisor(Rewrite *rewrite) {
   static const char *const ZEROS[] = {[GLSL_VERTEX] = "float(gl_VertexID >> 31)",
                                       [GLSL_FRAGMENT] = "float(gl_FragCoord[0] < 0.0)",
-                                      [GLSL_COMPUTE] = "float(int(gl_WorkGroupID[0]) >> 31)"};
+                                      [GLSL_COMPUTE] = "float(int(gl_WorkGroupID[0]) >> 31)",
+                                      [GLSL_TESS_CONTROL] = "float(gl_PrimitiveID >> 31)",
+                                      [GLSL_TESS_EVALUATION] = "float(gl_PrimitiveID >> 31)",
+                                      [GLSL_GEOMETRY] = "float(gl_PrimitiveIDIn >> 31)"};
   if (rewrite->defines_divisor) return;
   rewrite->defines_divisor = true;
   // The user's text may redeclare gl_FragCoord, which must come before any use of it.
@@ -107,7 +102,7 @@ void glsl_guard_division(Rewrite *rewrite, const Value *dividend, const Value *d
   if (!(dividend->varies || divisor->varies) || !can_guard_divisor(rewrite, divisor->first, divisor->last))
     return;
   define_divisor(rewrite);
-  surround(rewrite, divisor->first, divisor->last, OURS "divisor(", ")");
+  glsl_surround(rewrite, divisor->first, divisor->last, OURS "divisor(", ")");
 }
 
 static void define_smoothstep(Rewrite *rewrite) {

@@ -35,6 +35,7 @@ const char *glsl_built_in_type(const char *name) {
   for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
     if (strcmp(BUILT_INS[i].name, name) == 0) return BUILT_INS[i].type;
   if (glsl_listed("gl_FragCoord gl_FragColor gl_Position gl_Vertex gl_Color", name)) return "vec4";
+  if (strcmp(name, "gl_FragDepth") == 0) return "float";
   if (glsl_listed("gl_VertexID gl_InstanceID gl_PrimitiveID", name)) return "int";
   return strcmp(name, "gl_PointCoord") == 0 ? "vec2" : NULL;
 }
@@ -44,7 +45,7 @@ static const char *qualifier_for(const Rewrite *rewrite, char kind) {
   if (kind == 'u') return "uniform";
   if (rewrite->stage == GLSL_COMPUTE || (kind == 'a' && !vertex)) return NULL;
   if (targets_es2(rewrite)) return kind == 'a' ? "attribute" : "varying";
-  return kind == 'v' && vertex ? "out" : "in";
+  return kind == 'v' && rewrite->stage != GLSL_FRAGMENT ? "out" : "in";
 }
 
 static void require(Rewrite *rewrite, const char *names) {
@@ -126,12 +127,22 @@ static void match_by_name(Rewrite *rewrite, const Rewrite *vertex) {
   }
 }
 
-void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex) {
-  if (vertex && rewrite->stage == GLSL_FRAGMENT) match_by_name(rewrite, vertex);
-  map_fixed_pipeline(rewrite, vertex);
+// Between the vertex and fragment stages, an input is an array with an element for each vertex.
+static bool is_indexed(const GlslSource *source, const Word *word) {
+  for (size_t i = 1; i < source->tokens.count; i++)
+    if (source->tokens.items[i - 1].word == word) return token_is(source->tokens.items + i, "[");
+  return false;
+}
+
+void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *before) {
+  if (before && rewrite->stage != GLSL_VERTEX) match_by_name(rewrite, before);
+  map_fixed_pipeline(rewrite, before);
   for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++) {
     const char *name = BUILT_INS[i].name, *qualifier = qualifier_for(rewrite, name[0]);
-    if (qualifier && glsl_undeclared(rewrite->source, name))
-      text_addf(&rewrite->head, "%s %s %s;\n", qualifier, BUILT_INS[i].type, name);
+    const Word *word = glsl_undeclared(rewrite->source, name);
+    if (!qualifier || !word) continue;
+    bool is_array = name[0] == 'v' && rewrite->stage > GLSL_COMPUTE && is_indexed(rewrite->source, word);
+    text_addf(&rewrite->head, "%s %s %s%s;\n", is_array ? "in" : qualifier, BUILT_INS[i].type, name,
+              is_array ? "[]" : "");
   }
 }

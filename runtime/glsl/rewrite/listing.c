@@ -1,5 +1,6 @@
 #include "glsl/rewrite/listing.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "glsl/rewrite/private.h"
 #include "os/filesystem.h"
@@ -13,6 +14,14 @@ static const char *keep_file(GlslListing *listing, const char *file) {
 
 GlslListing *glsl_listing_new(const GlslSource *source, const char *text) {
   GlslListing *listing = memory_new(1, sizeof *listing);
+  listing->shares = 1;
+  listing->hash = hash_string(0, text);
+  ARRAY_EACH (each, source->texts) {
+    ARRAY_PUSH(listing->texts,
+               (GlslText){keep_file(listing, each->file), each->first_line, string_copy(each->text)});
+    listing->hash =
+        hash_string(hash_string(listing->hash + (uint64_t)each->first_line, each->file), each->text);
+  }
   source = source->emitted;
   listing->text = string_copy(text);
   listing->preamble = source->emitted_preamble;
@@ -23,8 +32,23 @@ GlslListing *glsl_listing_new(const GlslSource *source, const char *text) {
   return listing;
 }
 
+GlslListing *glsl_listing_of_rewrite(const GlslListing *listing, char *text) {
+  GlslListing *rewritten = memory_new(1, sizeof *rewritten);
+  rewritten->text = text;
+  rewritten->preamble = listing->preamble;
+  rewritten->shares = 1;
+  return rewritten;
+}
+
+GlslListing *glsl_listing_share(GlslListing *listing) {
+  listing->shares++;
+  return listing;
+}
+
 void glsl_listing_free(GlslListing *listing) {
-  if (!listing) return;
+  if (!listing || --listing->shares > 0) return;
+  ARRAY_EACH (text, listing->texts) free(text->text);
+  ARRAY_FREE(listing->texts);
   ARRAY_EACH (file, listing->files) free(*file);
   ARRAY_FREE(listing->files);
   ARRAY_FREE(listing->lines);
@@ -41,7 +65,23 @@ static bool is_on_disk(const char *file) {
   return exists;
 }
 
-GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_tokens) {
+// Only the conditions that the driver decides are left in a listing.
+static void mark_branches(Tokens *tokens) {
+  ARRAY(int) outer = {0};
+  int branch = 0, branches = 0;
+  for (size_t i = 0; i < tokens->count; i++) {
+    Token *token = tokens->items + i;
+    const char *name =
+        token->in_directive && token->starts_line && i + 1 < tokens->count ? token[1].word->text : "";
+    if (glsl_listed("if ifdef ifndef", name)) ARRAY_PUSH(outer, branch);
+    if (glsl_listed("if ifdef ifndef elif else", name)) branch = ++branches;
+    if (strcmp(name, "endif") == 0 && outer.count) branch = outer.items[--outer.count];
+    token->branch = branch;
+  }
+  ARRAY_FREE(outer);
+}
+
+GlslSource *glsl_listing_read(const GlslListing *listing, bool sees_library, size_t *preamble_tokens) {
   static const GlslOptions NO_OPTIONS = {0};
   GlslSource *source = glsl_new(&NO_OPTIONS);
   Tokens tokens = {0};
@@ -53,11 +93,12 @@ GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_token
     size_t line = (size_t)token->place.line;
     if (preamble_tokens) *preamble_tokens += line < listing->preamble;
     GlslPlace place = line < listing->lines.count ? listing->lines.items[line] : (GlslPlace){0};
-    if (place.file != last_file) is_users = place.file && is_on_disk(place.file);
+    if (place.file != last_file) is_users = place.file && (sees_library || is_on_disk(place.file));
     last_file = place.file;
     token->place = (Place){is_users ? place.file : NULL, place.line};
   }
   glsl_keep_tokens(source, tokens.items, tokens.count);
+  mark_branches(&source->tokens);
   ARRAY_FREE(tokens);
   return source;
 }
@@ -65,7 +106,7 @@ GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_token
 static GlslPlace place_of(const Token *token) { return (GlslPlace){token->place.file, token->place.line}; }
 
 GlslPlace glsl_listing_find(const GlslListing *listing, const char *name) {
-  GlslSource *source = glsl_listing_read(listing, NULL);
+  GlslSource *source = glsl_listing_read(listing, false, NULL);
   const char *renamed = glsl_renamed(source, name);
   GlslPlace found = {0};
   ARRAY_EACH (token, source->tokens)
@@ -74,7 +115,8 @@ GlslPlace glsl_listing_find(const GlslListing *listing, const char *name) {
   return found;
 }
 
-const Token *glsl_assignment_at(const GlslSource *source, const Token *name) {
+// The operator that assigns to a name, or to a part of it; NULL where it is only read.
+static const Token *assignment_at(const GlslSource *source, const Token *name) {
   const Token *end = source->tokens.items + source->tokens.count, *at = name + 1;
   for (int open = 0; at < end; at++) {
     open += token_is(at, "[");
@@ -99,13 +141,13 @@ static const Token *last_write(const GlslSource *source, const Token *from, cons
   for (const Token *at = from; at < source->tokens.items + source->tokens.count; at++) {
     if (in_one_body && at > from && !at->depth && !at->in_directive) break;
     if (!at->place.file || !at->depth || !token_is(at, name)) continue;
-    if (token_is(at, "return") || glsl_assignment_at(source, at)) last = at;
+    if (token_is(at, "return") || assignment_at(source, at)) last = at;
   }
   return last;
 }
 
 GlslPlace glsl_listing_output(const GlslListing *listing) {
-  GlslSource *source = glsl_listing_read(listing, NULL);
+  GlslSource *source = glsl_listing_read(listing, false, NULL);
   Declarations declarations = glsl_scan(source);
   const Declaration *entry = find_entry(&declarations);
   const Token *write = NULL;

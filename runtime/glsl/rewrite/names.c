@@ -35,6 +35,23 @@ void glsl_append(Rewrite *rewrite, const Token *token, char *text) {
   free(text);
 }
 
+void glsl_surround(Rewrite *rewrite, const Token *first, const Token *last, const char *before,
+                   const char *after) {
+  Edit *start = edit_of(rewrite, first);
+  start->before =
+      glsl_own(rewrite->source, string_format("%s%s", before, start->before ? start->before : ""));
+  glsl_append(rewrite, last, string_copy(after));
+}
+
+const Token *glsl_closing_bracket(const Token *open, const Token *last) {
+  for (int depth = 0; open < last; open++) {
+    if (open->in_directive) continue;
+    depth += glsl_listed("( [ {", open->word->text) - glsl_listed(") ] }", open->word->text);
+    if (depth <= 0) break;
+  }
+  return open;
+}
+
 // The brackets after the name are outside those after the type.
 const char *glsl_array_size(Rewrite *rewrite, const Declaration *declaration, int dimension) {
   enum { MAX_TOKENS = 256 };

@@ -66,7 +66,7 @@ static void widen(Rewrite *rewrite, const Declaration *output, const char *paddi
   if (size)
     text_addf(&copy, " %s %s[%s];", type, name, size);
   else
-    text_addf(&copy, " %s %s = %s(0);", type, name, type);
+    text_addf(&copy, " %s %s =" GLSL_MARK " %s(0);", type, name, type);
   text_addf(&copy, " void " GLSL_RESERVED_PREFIX "widen_%s() {", name);
   // GLSL ES indexes outputs by constants only, and those past the array's end must not be written.
   for (int i = 0; size && i < GLSL_MAX_DRAW_BUFFERS; i++)

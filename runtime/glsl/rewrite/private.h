@@ -7,6 +7,13 @@
 // Goes before a name that the driver would refuse; dropping it gives the user's name back.
 #define GLSL_RENAMED GLSL_RESERVED_PREFIX "user_"
 
+// A function that gives the alpha of a vec4, in a fragment stage whose main() is wrapped.
+#define GLSL_ALPHA GLSL_RESERVED_PREFIX "alpha"
+
+// Follows the `=` of an assignment that Luster has added. The user's own comments never reach a listing.
+#define GLSL_MARK "/**/"
+static inline bool glsl_is_marked(const Token *equals) { return equals->comment != NULL; }
+
 // One stage on its way to the driver.
 
 typedef struct {
@@ -23,6 +30,7 @@ typedef struct {
   Text head, tail;
   const char *colour; // the first output, as a vec4; NULL where that is in doubt
   Text start_of_main, end_of_main;
+  struct Writes *writes;                                   // glsl_walk adds to these, unless this is NULL
   bool defines_index, defines_divisor, defines_smoothstep; // the guards' helpers
 } Rewrite;
 
@@ -55,12 +63,17 @@ void glsl_apply_names(Rewrite *rewrite);
 const char *glsl_array_size(Rewrite *rewrite, const Declaration *declaration, int dimension);
 // Adds text after the token and whatever follows it already. Frees `text`.
 void glsl_append(Rewrite *rewrite, const Token *token, char *text);
+// Goes round the tokens, and round whatever has been put round them so far.
+void glsl_surround(Rewrite *rewrite, const Token *first, const Token *last, const char *before,
+                   const char *after);
+// The partner of an opening bracket of any kind, or `last` if it has none by then.
+const Token *glsl_closing_bracket(const Token *open, const Token *last);
 
 // overloads.c
 void glsl_rename_overloads(Rewrite *rewrite);
 
-// interface.c. `vertex` is the program's vertex stage, or NULL.
-void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *vertex);
+// interface.c. `before` is as for glsl_stage_before, or NULL.
+void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *before);
 enum { GLSL_MAX_DRAW_BUFFERS = 8 }; // the least that OpenGL 3.3 guarantees
 // One more than the highest index that the array is given.
 int glsl_elements_used(const GlslSource *source, const Word *array);
@@ -85,7 +98,6 @@ void glsl_supply_returns(Rewrite *rewrite);
 // listing.c
 
 // The listing as a source of its own, whose tokens have the user's places. Adds the count of the preamble's
-// tokens to `preamble_tokens`, unless that is NULL. The caller calls glsl_free.
-GlslSource *glsl_listing_read(const GlslListing *listing, size_t *preamble_tokens);
-// The operator that assigns to a name, or to a part of it; NULL where it is only read.
-const Token *glsl_assignment_at(const GlslSource *source, const Token *name);
+// tokens to `preamble_tokens`, unless that is NULL. Without `sees_library`, text that no user can open has no
+// place. The caller calls glsl_free.
+GlslSource *glsl_listing_read(const GlslListing *listing, bool sees_library, size_t *preamble_tokens);

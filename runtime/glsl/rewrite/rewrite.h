@@ -8,7 +8,8 @@ enum { GLSL_MAX_VERSIONS = 6 };
 
 // The versions worth trying for a program, best first. `stages` is indexed by GlslStage, with NULL for absent
 // ones. `highest` is the driver's desktop version, such as 450.
-int glsl_versions(GlslSource *const stages[3], int highest, GlslVersion versions[GLSL_MAX_VERSIONS]);
+int glsl_versions(GlslSource *const stages[GLSL_STAGES], int highest,
+                  GlslVersion versions[GLSL_MAX_VERSIONS]);
 
 enum {
   // Expands macros so as to rewrite inside them, clamps indices and supplies missing returns. Without it, the
@@ -20,12 +21,19 @@ enum {
 // Rewrites the stages of one program together, so that they agree. The caller frees each text; that of an
 // absent stage is NULL. A fragment shader that uses v_uv, v_color, v_normal, v_position or a built-in
 // `u_` uniform without declaring it gets the declaration.
-void glsl_emit(GlslSource *const stages[3], GlslVersion version, unsigned guards, char *texts[3]);
+void glsl_emit(GlslSource *const stages[GLSL_STAGES], GlslVersion version, unsigned guards,
+               char *texts[GLSL_STAGES]);
 
-// Fails if the fragment stage reads an input that the vertex stage does not write, or has with another type.
-bool glsl_check_inputs(GlslSource *vertex, GlslSource *fragment, Error *error);
+// The stage whose outputs this one reads. That of the vertex stage is itself.
+GlslStage glsl_stage_before(GlslSource *const stages[GLSL_STAGES], GlslStage stage);
+// As a message calls it, such as "tessellation control".
+const char *glsl_stage_name(GlslStage stage);
+// Fails if a stage reads an input that the one before does not write, or has with another type.
+bool glsl_check_inputs(GlslSource *const stages[GLSL_STAGES], Error *error);
 // Whether main() comes to write the output.
-bool glsl_writes(GlslSource *vertex, const char *output);
+bool glsl_writes(GlslSource *source, GlslStage stage, const char *output);
+// A bit for each element of gl_ClipDistance that the stage gives.
+unsigned glsl_clip_distances(const GlslSource *source);
 
 // The user's own name for a uniform or attribute that the driver reports. The caller frees it.
 char *glsl_user_name(const char *driver_name);

@@ -99,7 +99,7 @@ void glsl_cut_out_sprites(Rewrite *rewrite) {
   if (!colour || !rewrite->source->origin.file || !is_used(rewrite, "u_texture")) return;
   text_add(&rewrite->tail, "uniform int " GLSL_CUT_OUT_UNIFORM ";\n");
   text_addf(&rewrite->end_of_main,
-            " if (%s[3] <= 0.0 && (" GLSL_CUT_OUT_UNIFORM " == 1 || (" GLSL_CUT_OUT_UNIFORM
+            " if (" GLSL_ALPHA "(%s) <= 0.0 && (" GLSL_CUT_OUT_UNIFORM " == 1 || (" GLSL_CUT_OUT_UNIFORM
             " == 2 && %s == vec4(0.0)))) discard;",
             colour, colour);
 }

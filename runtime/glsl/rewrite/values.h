@@ -36,6 +36,24 @@ typedef struct {
   const Token *first, *last;
 } Value;
 
+typedef enum { WRITE_ASSIGNMENT, WRITE_POSTFIX, WRITE_DECLARATION, WRITE_ARGUMENT } WriteKind;
+
+// A place where a variable gets a value. A prefix `++` counts as an assignment.
+typedef struct {
+  WriteKind kind;
+  Value target;
+  const Token *first, *last; // the whole expression; for an `out` argument, the function's name
+  const Word *function;      // the one that it is in
+  bool in_loop_header;
+  bool value_varies; // a declaration's initialiser is surely not a constant expression
+} Write;
+
+// The inner come before the outer.
+typedef struct Writes {
+  Write *items;
+  size_t count, capacity;
+} Writes;
+
 enum { GLSL_MAX_ARGUMENTS = 16 };
 
 typedef struct {

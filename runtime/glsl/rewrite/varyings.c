@@ -1,4 +1,4 @@
-// Checks that the vertex stage writes each input that the fragment stage reads. Drivers link such a program
+// Checks that each input which a stage reads is written by the one before. Drivers link such a program
 // all the same, and give the input any value.
 #include "base/words.h"
 #include "glsl/rewrite/private.h"
@@ -25,9 +25,9 @@ static const char *const IMPLIED[][2] = {{"v_uv", "v_uv"},
                                          {"gl_FrontColor", "v_color"},
                                          {"gl_TexCoord", "gl_TexCoord"}};
 
-static Varyings find_varyings(const Rewrite *rewrite) {
+static Varyings find_varyings(const Rewrite *rewrite, Storage wanted) {
   Varyings found = {0};
-  Storage wanted = rewrite->stage == GLSL_VERTEX ? STORAGE_OUT : STORAGE_IN, block = STORAGE_NONE;
+  Storage block = STORAGE_NONE;
   ARRAY_EACH (declaration, rewrite->declarations) {
     if (declaration->kind == DECLARES_STRUCT) block = declaration->storage;
     bool is_member = declaration->kind == DECLARES_MEMBER;
@@ -74,29 +74,35 @@ static void list_outputs(Text *message, const Varyings *outputs, const char *mis
   ARRAY_FREE(names);
 }
 
-static bool check_input(const Rewrite *stages, const Varyings *outputs, const Varying *input, Error *error) {
+static bool check_input(const Rewrite *writer, const Rewrite *reader, const Varyings *outputs,
+                        const Varying *input, Error *error) {
   const Token *read_at = input->word->use.read_at;
-  if (!read_at || input->location == LOCATION_UNKNOWN) return true;
+  // Before the fragment stage, every input is an array, and its name may also be that of an output's member.
+  bool is_last = reader->stage == GLSL_FRAGMENT;
+  if (!read_at || input->location == LOCATION_UNKNOWN || (!is_last && input->word->use.is_written))
+    return true;
   const Varying *output = find_output(outputs, input, input->name);
   if (!output && strcmp(input->name, "gl_TexCoord") == 0) output = find_output(outputs, input, "v_uv");
-  const Word *namesake = glsl_find_word(stages[GLSL_VERTEX].source, input->name);
+  const Word *namesake = glsl_find_word(writer->source, input->name);
   if (!output && namesake && namesake->use.is_written && !namesake->use.is_variable)
     return true; // by a macro
-  bool types_differ = output && input->type && output->type &&
-                      (strcmp(input->type, output->type) != 0 || input->is_array != output->is_array);
+  bool types_differ =
+      output && input->type && output->type &&
+      (strcmp(input->type, output->type) != 0 || (is_last && input->is_array != output->is_array));
   if (output && output->word->use.is_written && !types_differ) return true;
-  const char *writer =
-      stages[GLSL_VERTEX].source->origin.file ? "the vertex shader" : "the built-in vertex shader";
+  const char *stage = writer->source->origin.file ? glsl_stage_name(writer->stage) : "built-in vertex";
   Text message = {0};
-  text_addf(&message, "the fragment shader reads the input '%s'", input->word->text);
+  text_addf(&message, "the %s shader reads the input '%s'", glsl_stage_name(reader->stage),
+            input->word->text);
   if (types_differ)
-    text_addf(&message, " as %s%s, but %s has it as %s%s", input->type, input->is_array ? "[]" : "", writer,
-              output->type, output->is_array ? "[]" : "");
+    text_addf(&message, " as %s%s, but the %s shader has it as %s%s", input->type,
+              input->is_array ? "[]" : "", stage, output->type, output->is_array ? "[]" : "");
   else
-    text_addf(&message, ", which %s %s", writer, output ? "declares but never writes" : "does not write");
+    text_addf(&message, ", which the %s shader %s", stage,
+              output ? "declares but never writes" : "does not write");
   list_outputs(&message, outputs, output ? NULL : input->name);
   Place place = input->place && input->place->place.file ? input->place->place : read_at->place;
-  if (!place.file) place = stages[GLSL_FRAGMENT].source->origin;
+  if (!place.file) place = reader->source->origin;
   error_at(error, place.file ? place.file : "", place.line, "%s", message.chars);
   free(message.chars);
   return false;
@@ -113,24 +119,67 @@ static void end_study(Rewrite *rewrite) {
   glsl_free(rewrite->source);
 }
 
-bool glsl_check_inputs(GlslSource *vertex, GlslSource *fragment, Error *error) {
-  Rewrite stages[] = {study(vertex, GLSL_VERTEX), study(fragment, GLSL_FRAGMENT)};
-  Varyings outputs = find_varyings(&stages[GLSL_VERTEX]), inputs = find_varyings(&stages[GLSL_FRAGMENT]);
+static bool check_stage(GlslSource *const stages[GLSL_STAGES], GlslStage stage, Error *error) {
+  GlslStage before = glsl_stage_before(stages, stage);
+  Rewrite writer = study(stages[before], before), reader = study(stages[stage], stage);
+  Varyings outputs = find_varyings(&writer, STORAGE_OUT), inputs = find_varyings(&reader, STORAGE_IN);
   bool sound = true;
-  ARRAY_EACH (input, inputs) sound = sound && check_input(stages, &outputs, input, error);
+  ARRAY_EACH (input, inputs) sound = sound && check_input(&writer, &reader, &outputs, input, error);
   ARRAY_FREE(inputs);
   ARRAY_FREE(outputs);
-  end_study(&stages[GLSL_VERTEX]);
-  end_study(&stages[GLSL_FRAGMENT]);
+  end_study(&writer);
+  end_study(&reader);
   return sound;
 }
 
-bool glsl_writes(GlslSource *vertex, const char *output) {
-  Rewrite rewrite = study(vertex, GLSL_VERTEX);
-  Varyings outputs = find_varyings(&rewrite);
+bool glsl_check_inputs(GlslSource *const stages[GLSL_STAGES], Error *error) {
+  for (GlslStage stage = GLSL_TESS_CONTROL; stage < GLSL_STAGES; stage++)
+    if (stages[stage] && !check_stage(stages, stage, error)) return false;
+  return !stages[GLSL_FRAGMENT] || check_stage(stages, GLSL_FRAGMENT, error);
+}
+
+bool glsl_writes(GlslSource *source, GlslStage stage, const char *output) {
+  Rewrite rewrite = study(source, stage);
+  Varyings outputs = find_varyings(&rewrite, STORAGE_OUT);
   const Varying *found = find_output(&outputs, &(Varying){.location = LOCATION_NONE}, output);
   bool writes = found && found->word->use.is_written;
   ARRAY_FREE(outputs);
   end_study(&rewrite);
   return writes;
+}
+
+enum { MOST_CLIP_DISTANCES = 8 }; // every driver has these
+
+// A literal's value or a constant's, or -1.
+static int small_number(const GlslSource *source, const Map *constants, const Token *token) {
+  const Word *word = glsl_resolve(source, token->word);
+  char *end;
+  unsigned long number = strtoul(word->text, &end, 10);
+  return !*end && number <= MOST_CLIP_DISTANCES ? (int)number : map_get(constants, (uintptr_t)word);
+}
+
+// An index whose value is not known stands for all that are declared, or else for the first.
+unsigned glsl_clip_distances(const GlslSource *source) {
+  unsigned written = 0, declared = 1;
+  bool has_other_index = false;
+  Map constants = {0};
+  for (size_t i = 2; glsl_mentions(source, "gl_ClipDistance") && i + 3 < source->tokens.count; i++) {
+    const Token *token = source->tokens.items + i;
+    bool is_constant = token_is(token - 2, "const") && token_is(token + 1, "=") && token_is(token + 3, ";");
+    bool is_index =
+        token_is(token, "gl_ClipDistance") && !token_is(token - 1, ".") && token_is(token + 1, "[");
+    int number = is_constant || (is_index && token_is(token + 3, "]"))
+                     ? small_number(source, &constants, token + 2)
+                     : -1;
+    if (is_constant) *map_slot(&constants, (uintptr_t)token->word) = number;
+    if (!is_index) continue;
+    if (token_is(token - 1, "float"))
+      declared = number >= 0 ? (1U << number) - 1 : declared;
+    else if (number >= 0)
+      written |= 1U << number;
+    else
+      has_other_index = true;
+  }
+  map_free(&constants);
+  return (written | (has_other_index ? declared : 0)) & ((1U << MOST_CLIP_DISTANCES) - 1);
 }

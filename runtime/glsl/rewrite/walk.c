@@ -25,7 +25,7 @@ typedef struct {
   Rewrite *rewrite;
   ARRAY(const Token *) code; // without directives; the last is a sentinel
   size_t *partners;          // the position of what closes each opening bracket
-  size_t at, next_declaration, loop_end;
+  size_t at, next_declaration, loop_end, header_end;
   int nesting;
   ARRAY(Binding) bindings;
   ARRAY(Reference) references;
@@ -62,6 +62,14 @@ static void refer(Walker *walker, Word *name, const Token *read_at) {
 static void note_write(Walker *walker, const Value *target) {
   refer(walker, target->global, NULL);
   if (target->counter) target->counter->limit = NULL;
+}
+
+// The expression runs from `first` to the last token read.
+static void list_write(Walker *walker, WriteKind kind, Value target, const Token *first, bool value_varies) {
+  if (!walker->rewrite->writes) return;
+  ARRAY_PUSH(*walker->rewrite->writes,
+             (Write){kind, target, first, walker->code.items[walker->at - 1], walker->function,
+                     walker->at <= walker->header_end, value_varies});
 }
 
 static Value read_assignment(Walker *walker);
@@ -121,6 +129,8 @@ static Value call_function(Walker *walker, const Call *call) {
   for (int i = 0; may_write && i < call->count && i < GLSL_MAX_ARGUMENTS; i++) {
     Storage storage = function ? parameter_of(walker, function, i)->storage : STORAGE_OTHER;
     if (storage == STORAGE_OUT || storage == STORAGE_OTHER) note_write(walker, &call->arguments[i]);
+    if (function && (storage == STORAGE_OUT || storage == STORAGE_OTHER))
+      list_write(walker, WRITE_ARGUMENT, call->arguments[i], call->name, false);
   }
   if (is_users) refer(walker, call->name->word, call->name);
   if (token_is(call->name, "smoothstep") && !name->use.declared) glsl_guard_smoothstep(rewrite, call);
@@ -215,14 +225,17 @@ static Value read_postfix(Walker *walker) {
   size_t start = walker->at;
   Value value = read_primary(walker);
   while (walker->at > start) {
-    if (sees(walker, "["))
+    Value operand = spanning(walker, value, start);
+    if (sees(walker, "[")) {
       value = read_index(walker, value);
-    else if (take(walker, "."))
+    } else if (take(walker, ".")) {
       value = token_is_identifier(current(walker)) ? read_member(walker, value) : (Value){0};
-    else if (take(walker, "++") || take(walker, "--"))
+    } else if (take(walker, "++") || take(walker, "--")) {
       note_write(walker, &value);
-    else
+      list_write(walker, WRITE_POSTFIX, operand, operand.first, false);
+    } else {
       break;
+    }
   }
   return value;
 }
@@ -232,8 +245,12 @@ static Value read_unary(Walker *walker) {
   bool writes = false;
   while (glsl_listed("+ - ! ~ ++ --", current(walker)->word->text))
     writes |= advance(walker)->word->text[1] != '\0';
+  size_t operand = walker->at;
   Value value = read_postfix(walker);
   if (writes) note_write(walker, &value);
+  if (writes && glsl_listed("++ --", walker->code.items[operand - 1]->word->text))
+    list_write(walker, WRITE_ASSIGNMENT, spanning(walker, value, operand), walker->code.items[operand - 1],
+               false);
   return spanning(walker, value, start);
 }
 
@@ -271,6 +288,7 @@ static Value read_assignment(Walker *walker) {
     Value right = read_assignment(walker);
     if (divides) glsl_guard_division(walker->rewrite, &value, &right);
     note_write(walker, &value);
+    list_write(walker, WRITE_ASSIGNMENT, value, value.first, false);
   }
   walker->nesting--;
   return spanning(walker, value, start);
@@ -366,7 +384,9 @@ static void read_variable(Walker *walker, const Declaration *declaration) {
   if (!is_parameter && !declaration->name->depth) value.global = declaration->name->word;
   if (!is_parameter || declaration->end)
     bind(walker, declaration, value, declaration->name->depth + is_parameter);
-  Counter *counter = read_counter(walker, declaration, &initial);
+  value.first = value.last = declaration->name;
+  list_write(walker, WRITE_DECLARATION, value, declaration->name, initial.varies);
+  Counter *counter = rewrite->writes ? NULL : read_counter(walker, declaration, &initial);
   if (counter) ARRAY_LAST(walker->bindings).value.counter = counter;
 }
 
@@ -401,7 +421,10 @@ static void read_code(Walker *walker, Word *entry) {
     size_t start = walker->at;
     const Declaration *declaration = declared_here(walker);
     if (sees(walker, "}") && !current(walker)->depth) walker->function = entry;
-    if (sees(walker, "for")) walker->loop_end = statement_end(walker, start, 0);
+    if (sees(walker, "for")) {
+      walker->loop_end = statement_end(walker, start, 0);
+      walker->header_end = walker->partners[start + 1];
+    }
     if (declaration) {
       advance(walker);
       read_declaration(walker, declaration);

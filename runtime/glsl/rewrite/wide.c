@@ -266,7 +266,8 @@ GlslWideStages glsl_wide_stages(const GlslListing *vertex, const GlslListing *fr
   if (widening == WIDEN_VIEWPORT)
     return (GlslWideStages){write_scaled_vertex(vertex), NULL, string_copy(fragment->text)};
   size_t preamble_tokens = 0;
-  GlslSource *before = read_with_macros(vertex), *after = glsl_listing_read(fragment, &preamble_tokens);
+  GlslSource *before = read_with_macros(vertex),
+             *after = glsl_listing_read(fragment, false, &preamble_tokens);
   Declarations inputs = glsl_scan(after);
   Varyings varyings = {.vertex = before,
                        .fragment = after,

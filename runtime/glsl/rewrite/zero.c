@@ -57,7 +57,7 @@ static void zero(Zeroing *zeroing, const Declaration *declaration, const char *t
     free(element);
     free(index);
   } else if (type) {
-    text_addf(zeroing->out, " %s = %s(0);", target, type);
+    text_addf(zeroing->out, " %s =" GLSL_MARK " %s(0);", target, type);
   } else {
     zero_members(zeroing, rewrite->declarations.items + declaration->structure - 1, target, depth);
   }
@@ -123,7 +123,8 @@ static void zero_declared(Zeroing *zeroing, const Declaration *declaration, Text
   const char *type = value_type(rewrite, declaration);
   bool ordinary = declaration->storage == STORAGE_NONE;
   if (ordinary && type && !declaration->dimensions) {
-    edit_of(rewrite, declaration->name)->after = glsl_own(rewrite->source, string_format(" = %s(0)", type));
+    edit_of(rewrite, declaration->name)->after =
+        glsl_own(rewrite->source, string_format(" =" GLSL_MARK " %s(0)", type));
   } else if (declaration->name->depth > 0) {
     if (declaration->in_loop_header && !(ordinary && can_leave_header(declaration))) return;
     zeroing->leaves_header |= declaration->in_loop_header;

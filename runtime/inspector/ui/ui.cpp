@@ -8,11 +8,9 @@ namespace {
 const float TOOLTIP_WIDTH = 20; // em
 const double TOOLTIP_DELAY = 0.3;
 
-float pixels(float em) { return ImFloor(em * ui_em()); }
-
 // ImGui takes a size of 0 to mean something else.
 float fitted(float em, float room) {
-  return ImMax(em > 0 ? pixels(em) : ImFloor((room + em) * ui_em()), 1.0F);
+  return ImMax(em > 0 ? ui_pixels(em) : ImFloor((room + em) * ui_em()), 1.0F);
 }
 
 bool labelled_button(const char *label, UiTone tone, bool is_main) {
@@ -83,6 +81,8 @@ void remember(UiPrompt *prompt) {
 
 } // namespace
 
+float ui_pixels(float em) { return ImFloor(em * ui_em()); }
+
 void ui_draw_text(ImVec2 at, UiTone tone, const char *text) {
   ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(ui_tone_color(tone)), text);
 }
@@ -151,7 +151,7 @@ void ui_heading(const char *text) {
   ui_space(0);
   ui_clipped(UI_DIM, text);
   ImVec2 end = ImGui::GetItemRectMax();
-  float left = end.x + pixels(0.6F), y = end.y - pixels(0.5F);
+  float left = end.x + ui_pixels(0.6F), y = end.y - ui_pixels(0.5F);
   if (left < right_edge())
     ImGui::GetWindowDrawList()->AddLine(ImVec2(left, y), ImVec2(right_edge(), y),
                                         ImGui::GetColorU32(ImGuiCol_Separator));
@@ -173,13 +173,13 @@ void ui_tooltip(const char *text) {
   resting.x = mouse.x;
   resting.y = mouse.y;
   if (ImGui::GetTime() - resting.since < TOOLTIP_DELAY) return;
-  show_tip(text, ImMin(pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - pixels(2)));
+  show_tip(text, ImMin(ui_pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - ui_pixels(2)));
 }
 
 void ui_caption(const char *text) {
   if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
   ImRect box = GImGui->LastItemData.Rect;
-  ImGui::SetNextWindowPos(ImVec2(box.Min.x, box.Max.y + pixels(0.3F)));
+  ImGui::SetNextWindowPos(ImVec2(box.Min.x, box.Max.y + ui_pixels(0.3F)));
   ImGui::SetNextWindowSize(ImVec2(box.GetWidth(), 0));
   show_tip(text, box.GetWidth() - ImGui::GetStyle().WindowPadding.x);
 }
@@ -189,7 +189,7 @@ bool ui_button(const char *label) { return labelled_button(label, UI_PLAIN, fals
 bool ui_main_button(const char *label) { return labelled_button(label, UI_ACCENT, true); }
 
 bool ui_checkbox(const char *label, bool *on) {
-  float side = ui_em(), indent = side + pixels(0.5F), top = ImGui::GetStyle().FramePadding.y;
+  float side = ui_em(), indent = side + ui_pixels(0.5F), top = ImGui::GetStyle().FramePadding.y;
   bool clicked =
       ui_blank_button(label, ImVec2(indent + ImGui::CalcTextSize(label).x, ImGui::GetFrameHeight()));
   *on ^= clicked;
@@ -241,7 +241,7 @@ const char *ui_prompt(const char *hint, UiPrompt *prompt) {
 
 void ui_same_line() { ImGui::SameLine(); }
 
-void ui_space(float height) { ImGui::Dummy(ImVec2(0, pixels(height))); }
+void ui_space(float height) { ImGui::Dummy(ImVec2(0, ui_pixels(height))); }
 
 void ui_separator() {
   ImVec2 at = ImGui::GetCursorScreenPos();
@@ -273,7 +273,7 @@ bool ui_begin_table(const char *id, int columns, const float *widths) {
   for (int i = 0; i < columns; i++)
     ImGui::TableSetupColumn(
         nullptr, widths[i] > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
-        widths[i] > 0 ? pixels(widths[i]) : 1);
+        widths[i] > 0 ? ui_pixels(widths[i]) : 1);
   return true;
 }
 

@@ -9,6 +9,8 @@
 #error "Luster needs Dear ImGui 1.86 or later. docs/install.md lists the versions that have been tried."
 #endif
 
+// A whole number of them.
+float ui_pixels(float em);
 ImVec4 ui_tone_color(UiTone tone);
 // Draws text as it is, where ImGui's own labels would stop at a `##`. It takes no room.
 void ui_draw_text(ImVec2 at, UiTone tone, const char *text);

@@ -13,8 +13,6 @@ const float MAGNIFIED_PIXEL = 0.85F, READOUT_WIDTH = 9.6F, GRAPH_HEIGHT = 6.5F, 
 
 const float POINTED_WORTH = 100; // a pixel by the mouse, in pixels of the dock
 
-float pixels(float em) { return ImFloor(em * ui_em()); }
-
 ImU32 paint(const float color[3], float alpha) {
   return ImGui::GetColorU32(ImVec4(color[0], color[1], color[2], alpha));
 }
@@ -46,7 +44,8 @@ void overlay_text(ImVec2 at, UiTone tone, const char *text) {
 }
 
 ImVec2 thumbnail_row_size() {
-  return ImVec2(ImGui::GetContentRegionAvail().x, pixels(THUMBNAIL_HEIGHT) + 2 * pixels(THUMBNAIL_PADDING));
+  return ImVec2(ImGui::GetContentRegionAvail().x,
+                ui_pixels(THUMBNAIL_HEIGHT) + 2 * ui_pixels(THUMBNAIL_PADDING));
 }
 
 float shared_area(ImRect a, const ImRect &b) {
@@ -59,7 +58,7 @@ float shared_area(ImRect a, const ImRect &b) {
 void place_beside_mouse(ImVec2 size) {
   ImVec2 mouse = ImGui::GetMousePos(), room = ImGui::GetIO().DisplaySize, best;
   ImRect dock = ImGui::GetCurrentWindow()->RootWindow->Rect(), pointed(mouse, mouse);
-  float gap = pixels(1.2F), least = FLT_MAX;
+  float gap = ui_pixels(1.2F), least = FLT_MAX;
   pointed.Expand(gap);
   const float LEFTS[] = {mouse.x + gap, mouse.x - gap - size.x, dock.Min.x - size.x, dock.Max.x};
   const float TOPS[] = {mouse.y + gap, mouse.y - gap - size.y, dock.Max.y};
@@ -115,7 +114,8 @@ void draw_series(const UiSeries &series, int count, float step, const ImRect &bo
 
 bool ui_segments(const char *const *labels, int count, int *chosen) {
   int before = *chosen;
-  float gap = pixels(0.15F), width = ImFloor((ImGui::GetContentRegionAvail().x + gap) / float(count)) - gap;
+  float gap = ui_pixels(0.15F),
+        width = ImFloor((ImGui::GetContentRegionAvail().x + gap) / float(count)) - gap;
   for (int i = 0; i < count; i++) {
     if (i) ImGui::SameLine(0, gap);
     if (ui_blank_button(labels[i], ImVec2(width, ImGui::GetFrameHeight()))) *chosen = i;
@@ -132,10 +132,10 @@ bool ui_segments(const char *const *labels, int count, int *chosen) {
 
 void ui_legend(const float color[3], UiTone tone, const char *text) {
   ImVec2 at = ImGui::GetCursorScreenPos();
-  float side = pixels(0.65F), top = at.y + pixels(0.22F);
+  float side = ui_pixels(0.65F), top = at.y + ui_pixels(0.22F);
   ImGui::GetWindowDrawList()->AddRectFilled(ImVec2(at.x, top), ImVec2(at.x + side, top + side),
                                             paint(color, tone == UI_DIM ? 0.45F : 1), side / 4);
-  ImGui::SetCursorScreenPos(ImVec2(at.x + side + pixels(0.5F), at.y));
+  ImGui::SetCursorScreenPos(ImVec2(at.x + side + ui_pixels(0.5F), at.y));
   ui_text(tone, text);
 }
 
@@ -152,25 +152,25 @@ void ui_ring(float x, float y, const float color[3]) {
 }
 
 void ui_begin_magnifier(unsigned texture, int pixels_across) {
-  float cell = pixels(MAGNIFIED_PIXEL), side = cell * float(pixels_across), before = (side - cell) / 2;
-  place_beside_mouse(ImVec2(side + pixels(READOUT_WIDTH + 2.2F), side + pixels(1.3F)));
+  float cell = ui_pixels(MAGNIFIED_PIXEL), side = cell * float(pixels_across), before = (side - cell) / 2;
+  place_beside_mouse(ImVec2(side + ui_pixels(READOUT_WIDTH + 2.2F), side + ui_pixels(1.3F)));
   ImGui::BeginTooltip();
   ImVec2 corner = ImGui::GetCursorScreenPos();
   keep_pixels_sharp(true);
   draw_texture(texture, corner, ImVec2(side, side));
   keep_pixels_sharp(false);
   ImRect middle(corner.x + before, corner.y + before, corner.x + before + cell, corner.y + before + cell);
-  float line = ImMax(pixels(0.08F), 1.0F);
+  float line = ImMax(ui_pixels(0.08F), 1.0F);
   const ImU32 OUTLINES[] = {IM_COL32_WHITE, IM_COL32_BLACK};
   for (ImU32 color : OUTLINES) {
     middle.Expand(line);
     ImGui::GetWindowDrawList()->AddRect(middle.Min, middle.Max, color, 0, 0, line);
   }
   ImGui::Dummy(ImVec2(side, side));
-  ImGui::SameLine(0, pixels(0.7F));
+  ImGui::SameLine(0, ui_pixels(0.7F));
   ImGui::BeginGroup();
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(pixels(0.5F), pixels(0.25F)));
-  ImGui::Dummy(ImVec2(pixels(READOUT_WIDTH), 0));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(ui_pixels(0.5F), ui_pixels(0.25F)));
+  ImGui::Dummy(ImVec2(ui_pixels(READOUT_WIDTH), 0));
   ui_push_code_font();
 }
 
@@ -182,8 +182,8 @@ void ui_end_magnifier() {
 }
 
 void ui_thumbnail_size(int *width, int *height) {
-  *width = int(pixels(THUMBNAIL_WIDTH));
-  *height = int(pixels(THUMBNAIL_HEIGHT));
+  *width = int(ui_pixels(THUMBNAIL_WIDTH));
+  *height = int(ui_pixels(THUMBNAIL_HEIGHT));
 }
 
 bool ui_skip_thumbnail() {
@@ -197,11 +197,11 @@ bool ui_thumbnail(const UiThumbnail *row, bool selected) {
   bool clicked = ImGui::InvisibleButton("thumbnail", size);
   if (selected || ImGui::IsItemHovered())
     ui_fill_item(ImGui::GetColorU32(selected ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
-  float padding = pixels(THUMBNAIL_PADDING), line = pixels(1.25F);
+  float padding = ui_pixels(THUMBNAIL_PADDING), line = ui_pixels(1.25F);
   if (row->texture)
     draw_texture(row->texture, ImVec2(corner.x + padding, corner.y + padding),
-                 ImVec2(pixels(THUMBNAIL_WIDTH), pixels(THUMBNAIL_HEIGHT)));
-  float left = corner.x + padding + pixels(THUMBNAIL_WIDTH + 0.7F);
+                 ImVec2(ui_pixels(THUMBNAIL_WIDTH), ui_pixels(THUMBNAIL_HEIGHT)));
+  float left = corner.x + padding + ui_pixels(THUMBNAIL_WIDTH + 0.7F);
   float top = corner.y + ImFloor((size.y - ui_em() - (*row->origin ? 2 : 1) * line) / 2);
   overlay_text(ImVec2(left, top), selected ? UI_ACCENT : UI_PLAIN, row->name);
   overlay_text(ImVec2(left, top + line), UI_DIM, row->facts);
@@ -212,7 +212,7 @@ bool ui_thumbnail(const UiThumbnail *row, bool selected) {
 }
 
 void ui_graph(const UiSeries *series, int series_count, int count, int capacity, const char *unit) {
-  ImGui::Dummy(ImVec2(ImGui::GetContentRegionAvail().x, pixels(GRAPH_HEIGHT)));
+  ImGui::Dummy(ImVec2(ImGui::GetContentRegionAvail().x, ui_pixels(GRAPH_HEIGHT)));
   ui_note("graph");
   ui_fill_item(ImGui::GetColorU32(ImGuiCol_FrameBg, 0.6F));
   ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
@@ -223,16 +223,16 @@ void ui_graph(const UiSeries *series, int series_count, int count, int capacity,
     draw_series(series[i], count, box.GetWidth() / float(capacity), box, top, i == 0);
   char label[32];
   ImFormatString(label, sizeof label, "%g %s", top, unit);
-  ui_draw_text(ImVec2(box.Min.x + pixels(0.4F), box.Min.y + pixels(0.2F)), UI_DIM, label);
+  ui_draw_text(ImVec2(box.Min.x + ui_pixels(0.4F), box.Min.y + ui_pixels(0.2F)), UI_DIM, label);
 }
 
 void ui_share(float share, const float color[3]) {
   ImVec2 at = ImGui::GetCursorScreenPos();
-  float margin = pixels(0.1F), width = ImMax(share * ImGui::GetContentRegionAvail().x, 1.0F);
+  float margin = ui_pixels(0.1F), width = ImMax(share * ImGui::GetContentRegionAvail().x, 1.0F);
   ImGui::GetWindowDrawList()->AddRectFilled(ImVec2(at.x, at.y - margin),
                                             ImVec2(at.x + width, at.y + ui_em() + margin),
                                             paint(color, 0.25F), ImGui::GetStyle().GrabRounding);
-  ImGui::SetCursorScreenPos(ImVec2(at.x + pixels(0.3F), at.y));
+  ImGui::SetCursorScreenPos(ImVec2(at.x + ui_pixels(0.3F), at.y));
 }
 
 bool ui_tree_row(const UiTreeRow *row) {
@@ -241,15 +241,15 @@ bool ui_tree_row(const UiTreeRow *row) {
     ImGui::Dummy(size);
     return false;
   }
-  float left = corner.x + ImMin(pixels(TREE_INDENT) * float(row->depth + 1), ImFloor(size.x / 2));
+  float left = corner.x + ImMin(ui_pixels(TREE_INDENT) * float(row->depth + 1), ImFloor(size.x / 2));
   bool clicked = row->can_open && ImGui::Selectable("##row");
   if (row->can_open)
-    ImGui::RenderArrow(ImGui::GetWindowDrawList(), ImVec2(left - pixels(1.05F), corner.y + pixels(0.25F)),
-                       ImGui::GetColorU32(ImGuiCol_TextDisabled),
-                       row->is_open ? ImGuiDir_Down : ImGuiDir_Right, 0.6F);
+    ImGui::RenderArrow(
+        ImGui::GetWindowDrawList(), ImVec2(left - ui_pixels(1.05F), corner.y + ui_pixels(0.25F)),
+        ImGui::GetColorU32(ImGuiCol_TextDisabled), row->is_open ? ImGuiDir_Down : ImGuiDir_Right, 0.6F);
   overlay_text(ImVec2(left, corner.y), row->depth ? UI_PLAIN : UI_DIM, row->name);
-  float value_left = ImMax(ImGui::GetItemRectMax().x + pixels(0.7F), corner.x + ImFloor(size.x * 0.38F));
-  if (*row->value && value_left < corner.x + size.x - pixels(2))
+  float value_left = ImMax(ImGui::GetItemRectMax().x + ui_pixels(0.7F), corner.x + ImFloor(size.x * 0.38F));
+  if (*row->value && value_left < corner.x + size.x - ui_pixels(2))
     overlay_text(ImVec2(value_left, corner.y), row->value_tone, row->value);
   return clicked;
 }

@@ -13,6 +13,7 @@ local FRAGMENT = [[
     gl_FragColor = warp * tint * level * float(count) + texture2D(map, path[0] + path[2]);
   }]]
 local COMPUTE = "layout(local_size_x = 1) in; void main() {}"
+local PASS_ON = "void main() { gl_Position = gl_in[0].gl_Position; }"
 local PIXELS = { 0.2, 0.4, 0.6, 1, 0.8, 0.6, 0.4, 1 }
 local CORNERS = { { 0, 0 }, { 9, 0 }, { 0, 9 }, { 9, 9 }, { 9, 1 }, { 1, 9 } }
 
@@ -69,6 +70,23 @@ local BY_NAME = {
   instanced = { {} },
   ["gfx.canvas second"] = { gfx.new_canvas(1, 2) },
   ["gfx.canvas ..."] = { gfx.new_canvas(1, 2) },
+  ["gfx.canvas volume"] = { gfx.new_volume(1, 2, 3) },
+  layer = { 0 },
+  ["gfx.new_volume pixels"] = { ("abcdefgh"):rep(3) },
+  cube = { false },
+  ["gfx.depth offset"] = { -1, { 1, 2 } },
+  ["gfx.load_shader paths"] = { { vertex = "shader.vert" } },
+  ["gfx.load_shader vertex"] = { "shader.vert" },
+  ["gfx.load_shader fragment"] = { "shader.frag" },
+  ["gfx.load_shader compute"] = { "shader.comp" },
+  ["gfx.load_shader geometry"] = { "shader.geom" },
+  ["gfx.load_shader tess_control"] = { "shader.tesc" },
+  ["gfx.load_shader tess_evaluation"] = { "shader.tese" },
+  ["gfx.new_shader geometry"] = { "layout(triangles) in; layout(points, max_vertices = 1) out;" .. PASS_ON },
+  tess_control = { "layout(vertices = 3) out; void main() {}" },
+  tess_evaluation = { "layout(triangles) in;" .. PASS_ON },
+  ["Mesh:get name"] = { "a_position", "indices" },
+  ["Model:get name"] = { "a_position", "indices" },
   ["gfx.new_buffer data"] = { { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 }, ("\0"):rep(48) },
   effect = { "shader.frag" },
   vertex = { VERTEX },
@@ -146,6 +164,10 @@ function samples.arguments_with(form, position, value, option)
     local options = { [option] = value }
     for name, given in pairs(arguments[position]) do
       if name ~= option and option ~= "compute" then options[name] = given end
+    end
+    if option == "patch" then options.mode = "patches" end
+    if option == "tess_control" then
+      options.tess_evaluation = samples.of(form.path, { name = "tess_evaluation" })[1]
     end
     value = options
   end
