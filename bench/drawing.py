@@ -78,11 +78,23 @@ def memory(folder: Path) -> Iterator[Row]:
     yield "memory at start", f"LÖVE {theirs:.0f} MB, Luster {ours:.0f} MB", ours < theirs
 
 
+def rule(folder: Path) -> Iterator[Row]:
+    """The same stream with and without its rule, and so on the GPU and on the processor."""
+    text = (HERE / "luster/ruled.lua").read_text()
+    (folder / "unruled.lua").write_text(re.sub(r'step = ".*"', "", text))
+    ruled, plain = luster(HERE / "luster/ruled.lua"), luster(folder / "unruled.lua")
+    gpu, processor = medians(lambda: frame_ms(ruled, 200, SUBMIT), lambda: frame_ms(plain, 200, SUBMIT))
+    yield "a million by a rule", f"submit {gpu:.1f} ms, against {processor:.1f} with no rule", gpu < processor
+    ours, empty = (run(command(3) + ["--history", "0"], dict(os.environ))[1]
+                   for command in (ruled, luster(HERE / "luster/empty.lua")))
+    yield "their memory", f"{ours - empty:.0f} MB beyond an empty sketch, textures included", ours - empty < 200
+
+
 def main() -> int:
     missed = 0
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(HERE / "luster", f"{folder}/scenes"))
-        for rows in (cubes(), growth(copy), memory(copy)):
+        for rows in (cubes(), growth(copy), memory(copy), rule(copy)):
             for measure, figure, met in rows:
                 missed += not met
                 print(f"{measure:20} {figure}  {'ok' if met else 'SHORT'}", flush=True)

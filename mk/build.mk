@@ -5,8 +5,8 @@ find = $(shell LUA='$(LUA)' LUA_PACKAGE='$(LUA_PACKAGE)' FONTS='$(FONTS)' CC='$(
   sh tools/find.sh $1)
 
 PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz \
-  fribidi libutf8proc json-c wayland-client libuv
-TEST_PACKAGES := cmocka gl glu
+  fribidi libutf8proc json-c wayland-client libuv glu fontconfig OpenEXR
+TEST_PACKAGES := cmocka gl
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
 SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*/*.c))
@@ -56,7 +56,7 @@ COMPILE_FLAGS = -fno-math-errno -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
 COMPILE = $(CC) $(SOURCE_FLAGS) $(COMPILE_FLAGS)
 # Other people's code is not Luster's to warn about or to sanitize.
 FOREIGN_FLAGS := -w -fno-sanitize=all
-LIBRARIES := -Wl,--as-needed $(call find,lua-libraries) $(call pkg-config,--libs $(PACKAGES)) -lstdc++ -lm -ldl
+LIBRARIES := -Wl,--as-needed $(call find,lua-libraries) $(call pkg-config,--libs $(PACKAGES)) -lunistring -lstdc++ -lm -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 .PHONY: check-packages objects unit-tests fuzzers

@@ -39,7 +39,7 @@ Architecture: $architecture
 Maintainer: The Luster authors
 Installed-Size: $(du -sk --apparent-size "$stage/usr" | cut -f 1)
 Depends: ${linked#shlibs:Depends=}$loaded
-Recommends: ffmpeg, libxcursor1, libxi6, libxrandr2
+Recommends: ffmpeg, fonts-noto-color-emoji, libxcursor1, libxi6, libxrandr2
 Section: graphics
 Priority: optional
 Description: Lua graphics playground with live reloading

@@ -150,6 +150,10 @@ param = {}
 ---A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three.
 ---@alias luster.Points number[]|number[][]|vec2[]|vec3[]
 
+---For a solid. The table may follow any number of its sizes.
+---@class (exact) luster.SolidOptions
+---@field detail? number # The sides round it (3 at least), or the cells along a cube's or plane's edge; by default enough to look smooth. From 1 to 512.
+
 ---The renderer's counters.
 ---@class (exact) luster.Stats
 ---@field draw_calls integer # Draw calls so far in this frame.
@@ -163,9 +167,51 @@ param = {}
 ---| "geometry"
 ---| "tessellation"
 
+---Contours of lines and curves in the xy plane. Its first five methods return the path.
+---@class luster.Path
+local Path = {}
+
+---A `vec2`, or a list of two numbers.
+---@alias luster.Point vec2|number[]
+
+---SVG's. The last two reach half the width past the end.
+---@alias luster.LineCap
+---| "butt"
+---| "round"
+---| "square"
+
+---SVG's.
+---@alias luster.LineJoin
+---| "miter"
+---| "round"
+---| "bevel"
+
+---With `nonzero`, a hole must wind the other way. With `evenodd`, any contour inside another is a hole.
+---@alias luster.FillRule
+---| "nonzero"
+---| "evenodd"
+
+---For `gfx.new_path`.
+---@class (exact) luster.PathOptions
+---@field rule? luster.FillRule # Which parts are inside. Default: `"nonzero"`.
+
+---It needs `colors`, and either `from` and `to` or `center` and `radius`.
+---@class (exact) luster.GradientOptions
+---@field from? luster.Point # Where a linear gradient has its first colour.
+---@field to? luster.Point # Where it has its last.
+---@field center? luster.Point # Where a radial gradient has its first colour.
+---@field radius? number # How far away it has its last. From 0 to 1000000000.
+---@field colors? luster.Color[] # Up to 16. The first and the last go on past the ends.
+---@field stops? number[] # The place of each colour, from 0 to 1; evenly spaced by default.
+
 ---A typeface, which serves every size.
 ---@class luster.Font
 local Font = {}
+
+---The table may also take the place of the size.
+---@class (exact) luster.TextOptions
+---@field width? number # Lines wrap to this width, by Unicode's rules; a word that is too long breaks anywhere.
+---@field line_height? number # The distance between lines, as a multiple of the size; the font's own by default. From 0.01 to 1000.
 
 ---Each line is aligned by itself.
 ---@alias luster.TextAlign
@@ -521,21 +567,69 @@ local Particles = {}
 ---A vector, or a list of two or three numbers.
 ---@alias luster.Place vec2|vec3|number[]
 
----For `gfx.new_particles` and `Particles:set`.
+---The inside of a box; the surface of a sphere, which in 2D is a disc; or a circle, which in 3D lies in the xz plane.
+---@alias luster.EmitterShape
+---| "box"
+---| "sphere"
+---| "ring"
+
+---As a [rule](particles.md#a-rule-in-glsl) has them.
+---@alias luster.ParticleField
+---| "position"
+---| "velocity"
+---| "color"
+---| "size"
+---| "data"
+---| "life"
+---| "age"
+---| "seed"
+
+---For `gfx.new_particles` and `Particles:set`. A range is `{min, max}`.
 ---@class (exact) luster.ParticleOptions
 ---@field count? number # The most particles that can be alive; 1000 by default. From 1 to 16777216.
 ---@field rate? number # Particles emitted a second; by default enough to stay full, until the first `emit`. From 0 to 1000000000.
----@field life? luster.Numbers # The lifetime in seconds, or `{min, max}`; 2 by default.
----@field position? luster.Place # The centre of the box in which particles spawn; the origin by default.
----@field area? luster.Place # The full extent of that box; none by default.
----@field direction? luster.Place|number # The direction of emission, or an angle in 2D; up by default.
----@field spread? number # The full angle of the fan or cone of emission; all directions by default. From 0 to 6.2832.
----@field speed? luster.Numbers # Units a second, or `{min, max}`; 100 in 2D and 1 in 3D by default.
+---@field life? luster.Numbers # The lifetime in seconds, or a range; 2 by default. `math.huge` never ends.
+---@field position? luster.Place # The centre of the shape in which particles spawn; the origin by default.
+---@field shape? luster.EmitterShape|luster.Mesh|luster.Model # Where they spawn; a box by default. They cover a mesh's triangles evenly.
+---@field area? luster.Place|number # The shape's full extent; none for a box, and otherwise 100 in 2D and 1 in 3D by default.
+---@field direction? luster.Place|number # The direction of emission, or an angle in 2D; up from a box, and otherwise outwards.
+---@field spread? number # The full angle of the fan or cone of emission; all round for a box, and otherwise 0. From 0 to 6.2832.
+---@field speed? luster.Numbers # Units a second, or a range; 100 in 2D and 1 in 3D by default.
 ---@field gravity? luster.Place # Acceleration; none by default.
 ---@field drag? number # Speed falls by a factor of `math.exp(drag)` each second; 0 by default. From 0 to 1000000.
+---@field turbulence? luster.Numbers # The acceleration of curl noise, or that and its swirls' size (100 in 2D, 1 in 3D).
+---@field floor? number|boolean # The y at which particles land, or `false`; below is +y in 2D and -y in 3D.
+---@field bounce? number # The share of its falling speed that a particle keeps at the floor; 0 by default. From 0 to 1.
 ---@field size? luster.Numbers # A width, or up to 16 to interpolate over a lifetime; 8 in 2D and 0.05 in 3D by default.
+---@field scale? luster.Numbers # Multiplies the size: a number, or a range from which each particle has its own.
+---@field rotation? luster.Numbers # The angle at birth, or a range.
+---@field spin? luster.Numbers # Radians a second, or a range.
 ---@field colors? luster.Color|luster.Color[] # A colour, or up to 16 to interpolate over a lifetime; fading white by default.
 ---@field texture? luster.Texture # Each particle's texture; by default that of `gfx.texture`, or else a round dot.
+---@field frames? number[] # `{columns, rows}`: the texture is a flipbook, which plays row by row over each life.
+---@field stretch? number # Seconds of motion that each is drawn along, in place of its rotation. From 0 to 1000.
+---@field trail? number # Seconds of tapering ribbon behind each. From 0 to 1000.
+---@field mesh? luster.Mesh|luster.Model|boolean # Drawn for each, scaled by its size, with +x along its velocity; or `false`.
+---@field sort? boolean # Draws them from back to front; off by default.
+---@field soft? number|boolean # The distance over which they fade into geometry; `true` is half the largest size.
+---@field step? string|boolean # A rule in GLSL, or the path of a file that holds one, or `false`.
+---@field uniforms? luster.Uniforms # Values for the rule.
+
+---For `Particles:emit`. Each has an item for every particle, or is flat as from `Particles:get`. What is left out comes
+---from the system's options.
+---@class (exact) luster.ParticleLists
+---@field position? luster.Points # Where each starts, whatever the system's position is.
+---@field velocity? luster.Points # Its velocity.
+---@field color? luster.Color[] # Its colour at birth, which then changes by as much as `colors` does.
+---@field size? number[] # Its size at birth, likewise.
+---@field data? number[]|vec4[] # Four numbers for the rule.
+---@field life? number[] # Its lifetime.
+
+---A list has a value for each point, or else is spread evenly along the length.
+---@class (exact) luster.RibbonOptions
+---@field width? number|number[] # 8 by default, or 0.05 under a perspective.
+---@field colors? luster.Color|luster.Color[] # They multiply the drawing colour.
+---@field texture? luster.Texture # Its u runs along the ribbon; by default that of `gfx.texture`.
 
 ---Its components are `x y z w`, `r g b a`, `s t p q` or `[1]` to `[4]`, as far as its size goes. Two to four letters of
 ---one set are a swizzle, which gives a vector, as in `v.zyx`.
@@ -632,6 +726,40 @@ local mat4_value = {}
 
 ---x, y, width and height.
 ---@alias luster.Viewport number[]|vec4
+
+---With vectors, which must have one size, the function works on each component and returns a vector.
+---@alias luster.Operand number|luster.Vector
+
+---Robert Penner's curves.
+---@alias luster.Easing
+---| "linear"
+---| "in_quad"
+---| "out_quad"
+---| "in_out_quad"
+---| "in_cubic"
+---| "out_cubic"
+---| "in_out_cubic"
+---| "in_quart"
+---| "out_quart"
+---| "in_out_quart"
+---| "in_sine"
+---| "out_sine"
+---| "in_out_sine"
+---| "in_expo"
+---| "out_expo"
+---| "in_out_expo"
+---| "in_circ"
+---| "out_circ"
+---| "in_out_circ"
+---| "in_back"
+---| "out_back"
+---| "in_out_back"
+---| "in_elastic"
+---| "out_elastic"
+---| "in_out_elastic"
+---| "in_bounce"
+---| "out_bounce"
+---| "in_out_bounce"
 
 ---Changes only the settings that are given. `--size` and `--samples` override it.
 ---@param options luster.WindowOptions
@@ -777,8 +905,8 @@ function gfx.point(x, y, z) end
 function gfx.point(position) end
 
 ---Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
----opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
----where it began is closed.
+---opacity through its joins, and builds up only where it crosses itself. A list that ends where it began is closed.
+---`gfx.line_cap`, `gfx.line_join` and `gfx.line_dash` style it.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
@@ -786,15 +914,15 @@ function gfx.point(position) end
 function gfx.line(x1, y1, x2, y2) end
 
 ---Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
----opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
----where it began is closed.
+---opacity through its joins, and builds up only where it crosses itself. A list that ends where it began is closed.
+---`gfx.line_cap`, `gfx.line_join` and `gfx.line_dash` style it.
 ---@param from vec2|vec3
 ---@param to vec2|vec3
 function gfx.line(from, to) end
 
 ---Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
----opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
----where it began is closed.
+---opacity through its joins, and builds up only where it crosses itself. A list that ends where it began is closed.
+---`gfx.line_cap`, `gfx.line_join` and `gfx.line_dash` style it.
 ---@param points luster.Points
 function gfx.line(points) end
 
@@ -828,7 +956,7 @@ function gfx.ellipse(x, y, radius_x, radius_y) end
 ---@param to number
 function gfx.arc(x, y, radius, from, to) end
 
----Draws a polygon of up to 100,000 corners. It may be concave, but its edges must not cross.
+---Draws a polygon of up to 100,000 corners. It may be concave or cross itself, and fills by the non-zero rule.
 ---@param points luster.Points
 function gfx.polygon(points) end
 
@@ -869,31 +997,37 @@ function gfx.image(texture, x, y, w, h, sx, sy, sw, sh) end
 
 ---Draws a cube whose edges are `size` long.
 ---@param size? number # Default: `1`.
-function gfx.cube(size) end
+---@param options? luster.SolidOptions
+function gfx.cube(size, options) end
 
 ---Draws a sphere.
 ---@param radius? number # Default: `1`.
-function gfx.sphere(radius) end
+---@param options? luster.SolidOptions
+function gfx.sphere(radius, options) end
 
 ---Draws a horizontal rectangle in the xz plane. It is square unless given a depth.
 ---@param width? number # Default: `1`.
 ---@param depth? number
-function gfx.plane(width, depth) end
+---@param options? luster.SolidOptions
+function gfx.plane(width, depth, options) end
 
 ---Each has its axis along y. The height is twice the radius unless given.
 ---@param radius? number # Default: `0.5`.
 ---@param height? number
-function gfx.cylinder(radius, height) end
+---@param options? luster.SolidOptions
+function gfx.cylinder(radius, height, options) end
 
 ---Each has its axis along y. The height is twice the radius unless given.
 ---@param radius? number # Default: `0.5`.
 ---@param height? number
-function gfx.cone(radius, height) end
+---@param options? luster.SolidOptions
+function gfx.cone(radius, height, options) end
 
 ---Draws a ring round the y axis. The radius of its tube is a quarter of the ring's unless given.
 ---@param radius? number # Default: `1`.
 ---@param tube? number
-function gfx.torus(radius, tube) end
+---@param options? luster.SolidOptions
+function gfx.torus(radius, tube, options) end
 
 ---Reads back a pixel of the current render target, which waits for the GPU. Outside the target all four results are
 ---0.
@@ -918,6 +1052,171 @@ function gfx.stats() end
 ---@return boolean offered
 function gfx.supports(feature) end
 
+---Makes a path, which is empty or comes from SVG path data: the text of a `d` attribute. An error in the data names its
+---character. A path holds up to 1,048,576 lines and curves, whose numbers are at most 1e9.
+---@param data? string
+---@param options? luster.PathOptions
+---@return luster.Path path
+function gfx.new_path(data, options) end
+
+---Makes a path of what `gfx.text` would draw at the origin, in the current font and alignment, with y down. Colour emoji
+---have no outlines, and are left out.
+---@param text string|number
+---@param size? number # From -1048576 to 1048576. Default: `16`.
+---@param options? luster.TextOptions
+---@return luster.Path path
+function gfx.text_path(text, size, options) end
+
+---Starts a new contour.
+---@param x number
+---@param y number
+---@return luster.Path path
+function Path:move(x, y) end
+
+---Starts a new contour.
+---@param to luster.Point
+---@return luster.Path path
+function Path:move(to) end
+
+---Adds a straight line. In an empty path it moves there.
+---@param x number
+---@param y number
+---@return luster.Path path
+function Path:line(x, y) end
+
+---Adds a straight line. In an empty path it moves there.
+---@param to luster.Point
+---@return luster.Path path
+function Path:line(to) end
+
+---Adds a cubic Bézier curve with two control points, or a quadratic one with one.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x number
+---@param y number
+---@return luster.Path path
+function Path:curve(x1, y1, x2, y2, x, y) end
+
+---Adds a cubic Bézier curve with two control points, or a quadratic one with one.
+---@param x1 number
+---@param y1 number
+---@param x number
+---@param y number
+---@return luster.Path path
+function Path:curve(x1, y1, x, y) end
+
+---Adds a cubic Bézier curve with two control points, or a quadratic one with one.
+---@param first luster.Point
+---@param second luster.Point
+---@param to luster.Point
+---@return luster.Path path
+function Path:curve(first, second, to) end
+
+---Adds a cubic Bézier curve with two control points, or a quadratic one with one.
+---@param control luster.Point
+---@param to luster.Point
+---@return luster.Path path
+function Path:curve(control, to) end
+
+---Adds a line to the start of a circle's arc, and then the arc. It runs backwards if `to` is below `from`.
+---@param x number
+---@param y number
+---@param radius number
+---@param from number
+---@param to number
+---@return luster.Path path
+function Path:arc(x, y, radius, from, to) end
+
+---Adds a line to the start of a circle's arc, and then the arc. It runs backwards if `to` is below `from`.
+---@param center luster.Point
+---@param radius number
+---@param from number
+---@param to number
+---@return luster.Path path
+function Path:arc(center, radius, from, to) end
+
+---Joins the contour to its start.
+---@return luster.Path path
+function Path:close() end
+
+---Returns the length of all its contours.
+---@return number length
+function Path:length() end
+
+---They return the place and the direction at a share `t` of its length, from 0 to 1.
+---@param t number
+---@return number x
+---@return number y
+function Path:point(t) end
+
+---They return the place and the direction at a share `t` of its length, from 0 to 1.
+---@param t number
+---@return number angle
+function Path:angle(t) end
+
+---Returns the corners of its bounding box.
+---@return vec2 least
+---@return vec2 most
+function Path:bounds() end
+
+---Frees it without waiting for the garbage collector.
+function Path:release() end
+
+---Strokes a cubic Bézier curve, in 2D or 3D.
+---@param from luster.Place
+---@param first luster.Place
+---@param second luster.Place
+---@param to luster.Place
+function gfx.bezier(from, first, second, to) end
+
+---Strokes a cubic Bézier curve, in 2D or 3D.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+---@param x4 number
+---@param y4 number
+function gfx.bezier(x1, y1, x2, y2, x3, y3, x4, y4) end
+
+---Sets how lines and dashes end.
+---@param cap? luster.LineCap # Default: `"butt"`.
+function gfx.line_cap(cap) end
+
+---Sets how lines turn corners. A mitre longer than `limit` line widths is bevelled. The limit is 10, as on a web canvas;
+---but until a join is named it is 3 for anything other than a path, so that jagged data grows no spikes.
+---@param join? luster.LineJoin # Default: `"miter"`.
+---@param limit? number # From 1 to 1000.
+function gfx.line_join(join, limit) end
+
+---Sets up to 16 lengths of dashes and gaps in turn, and how far into that pattern each line starts. Like the width, they
+---are in logical units whatever the matrices are. A dash of length 0 with round caps is a dot.
+---@param lengths? number[]
+---@param offset? number # From -1000000000 to 1000000000. Default: `0`.
+function gfx.line_dash(lengths, offset) end
+
+---Sets up to 16 lengths of dashes and gaps in turn, and how far into that pattern each line starts. Like the width, they
+---are in logical units whatever the matrices are. A dash of length 0 with round caps is a dot.
+---@param dash number # From 0 to 1000000000.
+---@param ... number # From 0 to 1000000000.
+function gfx.line_dash(dash, ...) end
+
+---Colours what is drawn next by a gradient, in place of `gfx.color`, whose alpha still applies. It multiplies textures and
+---the output of a shader. It lies in the xy plane of the matrices that each shape is drawn with, so it moves with the
+---shape.
+---@param options? luster.GradientOptions
+function gfx.gradient(options) end
+
+---Calls `draw`, and confines drawing and clearing to what that drew. Clips nest, and `gfx.pop` restores the one before. No
+---argument removes them all, and so does `gfx.canvas`. The function starts in opaque white and changes no state outside
+---itself. Its alpha is what counts, so text, sprites and gradients give soft masks. Each clip takes a mask as large as the
+---render target, so `gfx.scissor` is far quicker for rectangles.
+---@param draw? function
+function gfx.clip(draw) end
+
 ---Draws up to 1 MiB of text in the current font, with its kerning and ligatures. x, y is the top left unless
 ---`gfx.text_align` says otherwise. `\n` starts a new line, and `\t` moves to the next stop of four spaces. Each line is
 ---ordered by Unicode's bidirectional algorithm, and takes the direction of its first letter. Start a line with `\u{200E}`
@@ -926,14 +1225,16 @@ function gfx.supports(feature) end
 ---@param x number
 ---@param y number
 ---@param size? number # Default: `16`.
-function gfx.text(text, x, y, size) end
+---@param options? luster.TextOptions
+function gfx.text(text, x, y, size, options) end
 
 ---Measures the box that `gfx.text` would fill in the current font.
 ---@param text string|number
 ---@param size? number # Default: `16`.
+---@param options? luster.TextOptions
 ---@return number width
 ---@return number height
-function gfx.text_size(text, size) end
+function gfx.text_size(text, size, options) end
 
 ---Sets which point of the text `gfx.text` puts at x, y. It is part of the drawing state.
 ---@param horizontal? luster.TextAlign # Default: `"left"`.
@@ -941,13 +1242,14 @@ function gfx.text_size(text, size) end
 function gfx.text_align(horizontal, vertical) end
 
 ---Reads a TrueType or OpenType font, and reloads it whenever it is saved. A collection gives its first font, and a
----variable font its default style. Glyphs are drawn in one colour.
+---variable font its default style.
 ---@param path string
 ---@return luster.Font font
 function gfx.load_font(path) end
 
----Sets the font. The default is the built-in DejaVu Sans, which is also the fallback for any character that a font lacks.
----The font is part of the drawing state.
+---Sets the font, which is part of the drawing state. The default is the built-in DejaVu Sans. A character that a font
+---lacks comes from that one, or else from the system's fonts, as do colour emoji. Those differ between machines, so load a
+---font where a picture must be the same everywhere.
 ---@param font? luster.Font
 function gfx.font(font) end
 
@@ -1027,8 +1329,8 @@ function gfx.texture(texture) end
 ---@param shader? luster.Shader
 function gfx.shader(shader) end
 
----Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
----scissor, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
+---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
+---scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
 ---depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
@@ -1036,8 +1338,8 @@ function gfx.shader(shader) end
 ---@param canvas? luster.Texture
 function gfx.canvas(canvas) end
 
----Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
----scissor, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
+---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
+---scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
 ---depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
@@ -1047,8 +1349,8 @@ function gfx.canvas(canvas) end
 ---@param ... luster.Texture
 function gfx.canvas(first, second, ...) end
 
----Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport and the
----scissor, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
+---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
+---scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
 ---depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
@@ -1360,7 +1662,7 @@ function Texture:capture(sx, sy, w, h, dx, dy) end
 ---@return luster.Texture depth
 function Texture:get_depth() end
 
----Writes a `.png` or `.hdr` file, with straight alpha. It does not replace a file that the run has read, unless the run
+---Writes a `.png`, `.exr` or `.hdr` file, with its alpha. It does not replace a file that the run has read, unless the run
 ---wrote that file or the user is pressing a key or a button.
 ---@param path string
 function Texture:save(path) end
@@ -1444,6 +1746,11 @@ function gfx.load_model(path) end
 ---@param first? number # Default: `1`.
 ---@param count? number
 function gfx.draw(geometry, first, count) end
+
+---Draws the whole geometry, or a range of its indices (of its vertices, if it has none). A range that runs past the end is
+---an error. `gfx.texture` replaces a model's own textures.
+---@param path luster.Path
+function gfx.draw(path) end
 
 ---Draws `count` instances in one draw call. A vertex shader tells the instances apart by `gl_InstanceID`, or by the mesh's
 ---`instanced` attributes, each of which needs an item for every instance.
@@ -1530,15 +1837,20 @@ function Model:release() end
 ---@return luster.Particles particles
 function gfx.new_particles(options) end
 
----Emits a burst of `count` particles, or as many as there is room for.
+---Emits a burst: `count` particles, or one for each item of the lists, or as many as there is room for.
 ---@param count number # From 0 to 1000000000.
 function Particles:emit(count) end
+
+---Emits a burst: `count` particles, or one for each item of the lists, or as many as there is room for.
+---@param lists luster.ParticleLists
+function Particles:emit(lists) end
 
 ---Advances the particles by `dt` seconds, and emits new ones at `rate`.
 ---@param dt number # From 0 to 1000000.
 function Particles:update(dt) end
 
----Changes the options given. Gravity, drag, size, colours and texture also apply to the particles already alive.
+---Changes the options given. Forces and looks also apply to the particles already alive. Uniforms that it does not name
+---keep their values.
 ---@param options luster.ParticleOptions
 function Particles:set(options) end
 
@@ -1546,8 +1858,19 @@ function Particles:set(options) end
 ---@return integer count
 function Particles:count() end
 
+---Returns a field of every live particle as a flat list: three numbers for a position or a velocity, and four for a colour
+---or data. For a system on the GPU, this waits for it.
+---@param field luster.ParticleField
+---@return number[] values
+function Particles:get(field) end
+
 ---Frees it without waiting for the garbage collector.
 function Particles:release() end
+
+---Draws a strip through up to 1,048,576 points. It faces the viewer, and the matrices scale its width.
+---@param points luster.Points
+---@param options? luster.RibbonOptions
+function gfx.ribbon(points, options) end
 
 ---No argument gives zeros, and one number fills every component. Otherwise the arguments give them in order, as in
 ---`vec4(v.xy, 0, 1)`; the last may be a vector that is too long.
@@ -1676,6 +1999,30 @@ function vec3_value:mix(other, amount) end
 ---@param amount number|vec4
 ---@return vec4 mixed
 function vec4_value:mix(other, amount) end
+
+---Shortens the vector to this length, if it is longer.
+---@param length number
+---@return vec2 limited
+function vec2_value:limit(length) end
+
+---Shortens the vector to this length, if it is longer.
+---@param length number
+---@return vec3 limited
+function vec3_value:limit(length) end
+
+---Shortens the vector to this length, if it is longer.
+---@param length number
+---@return vec4 limited
+function vec4_value:limit(length) end
+
+---Returns the angle from +x towards +y, from -pi to pi.
+---@return number angle
+function vec2_value:angle() end
+
+---Turns the vector from +x towards +y, as `gfx.rotate` does.
+---@param angle number
+---@return vec2 turned
+function vec2_value:rotate(angle) end
 
 ---Returns the components as numbers.
 ---@return number ...
@@ -1861,9 +2208,76 @@ function mat4.unproject(x, y, depth, modelview, projection, viewport) end
 function mat4.unproject(point, modelview, projection, viewport) end
 
 ---Returns smooth gradient noise from 0 to 1, with features about one unit apart. It does not depend on the random seed,
----and is the same on every machine. A coordinate that is NaN or beyond 2^62 counts as 0.
+---and is the same on every machine. A coordinate that is NaN or beyond 2^62 counts as 0. For an animation that loops, move
+---`z` and `w` round a circle.
 ---@param x number
 ---@param y? number # Default: `0`.
 ---@param z? number # Default: `0`.
+---@param w? number # Default: `0`.
 ---@return number level
-function math.noise(x, y, z) end
+function math.noise(x, y, z, w) end
+
+---Interpolates linearly (lerp), from `a` at 0 to `b` at 1. The amount is not clamped.
+---@param a luster.Operand
+---@param b luster.Operand
+---@param amount luster.Operand
+---@return any mixed
+function math.mix(a, b, amount) end
+
+---Returns `x`, or the limit that it is past. Integers give an integer.
+---@param x luster.Operand
+---@param least luster.Operand
+---@param most luster.Operand
+---@return any clamped
+function math.clamp(x, least, most) end
+
+---Rises smoothly from 0 to 1 as `x` goes between the two.
+---@param from luster.Operand
+---@param to luster.Operand
+---@param x luster.Operand
+---@return any level
+function math.smoothstep(from, to, x) end
+
+---Maps `x` from the range `a` to `b` onto the range `c` to `d`, and does not clamp it.
+---@param x luster.Operand
+---@param a luster.Operand
+---@param b luster.Operand
+---@param c luster.Operand
+---@param d luster.Operand
+---@return any mapped
+function math.remap(x, a, b, c, d) end
+
+---Applies an easing curve to `t`, which is clamped to 0..1. The name may start with `ease_`, as it does in a shader.
+---@param name luster.Easing
+---@param t number
+---@return number eased
+function math.ease(name, t) end
+
+---Returns a normally distributed number, with a mean of 0 and a standard deviation of 1 unless given. It draws on
+---`math.random`, and so follows the same seed.
+---@param mean? number
+---@param deviation? number
+---@return number sample
+function math.gaussian(mean, deviation) end
+
+---Each returns a colour. The hue is in radians from red, and the others run from 0 to 1.
+---@param hue number
+---@param saturation number
+---@param lightness number
+---@return vec3 color
+function gfx.hsl(hue, saturation, lightness) end
+
+---Each returns a colour. The hue is in radians from red, and the others run from 0 to 1.
+---@param hue number
+---@param saturation number
+---@param value number
+---@return vec3 color
+function gfx.hsv(hue, saturation, value) end
+
+---Returns a colour from OKLCH, in which hues of one lightness look equally light. The lightness runs from 0 to 1, the
+---chroma from 0 to about 0.3, and the hue is in radians. A colour outside sRGB is clipped.
+---@param lightness number
+---@param chroma number
+---@param hue number
+---@return vec3 color
+function gfx.oklch(lightness, chroma, hue) end

@@ -13,28 +13,29 @@ With no colour the screen turns black, and a canvas (or the screen under `--tran
   { "gfx.line(x1, y1, x2, y2)", "gfx.line(from: vec2|vec3, to: vec2|vec3)", "gfx.line(points: Points)",
     doc = [[
 Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 points. A translucent line has even
-opacity through its joins, and builds up only where it crosses itself. Its ends are cut square, and a list that ends
-where it began is closed.]] },
+opacity through its joins, and builds up only where it crosses itself. A list that ends where it began is closed.
+`gfx.line_cap`, `gfx.line_join` and `gfx.line_dash` style it.]] },
   { "gfx.rect(x, y, w, h, radius = 0)", doc = "Draws a rectangle with a corner at x, y. `radius` rounds its corners." },
   { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = "Each draws a shape centred on x, y." },
   { "gfx.arc(x, y, radius, from, to)", doc = [[
 Draws the sector of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it draws the curve
 alone.]] },
   { "gfx.polygon(points: Points)",
-    doc = "Draws a polygon of up to 100,000 corners. It may be concave, but its edges must not cross." },
+    doc = "Draws a polygon of up to 100,000 corners. It may be concave or cross itself, and fills by the non-zero rule." },
   { "gfx.image(texture: Texture, x, y)", "gfx.image(texture: Texture, x, y, w, h)",
     "gfx.image(texture: Texture, x, y, w, h, sx, sy, sw, sh)", doc = [[
 Draws a texture or canvas as a sprite, at its own size or stretched to `w` by `h`. The last four arguments pick a source
 rectangle, in pixels from the texture's top left, and nothing outside that rectangle shows. Where y runs up, as in 3D,
 the image is still upright and has its bottom edge at `y`, while text has its top edge there. Transparent pixels write
 no depth, unless blending is off.]] },
-  { "gfx.cube(size = 1)", doc = "Draws a cube whose edges are `size` long." },
-  { "gfx.sphere(radius = 1)", doc = "Draws a sphere." },
-  { "gfx.plane(width = 1, depth?)",
+  { "gfx.cube(size = 1, options?: SolidOptions)", doc = "Draws a cube whose edges are `size` long." },
+  { "gfx.sphere(radius = 1, options?: SolidOptions)", doc = "Draws a sphere." },
+  { "gfx.plane(width = 1, depth?, options?: SolidOptions)",
     doc = "Draws a horizontal rectangle in the xz plane. It is square unless given a depth." },
-  { "gfx.cylinder(radius = 0.5, height?)", "gfx.cone(radius = 0.5, height?)",
+  { "gfx.cylinder(radius = 0.5, height?, options?: SolidOptions)",
+    "gfx.cone(radius = 0.5, height?, options?: SolidOptions)",
     doc = "Each has its axis along y. The height is twice the radius unless given." },
-  { "gfx.torus(radius = 1, tube?)",
+  { "gfx.torus(radius = 1, tube?, options?: SolidOptions)",
     doc = "Draws a ring round the y axis. The radius of its tube is a quarter of the ring's unless given." },
   { "gfx.get_pixel(x, y) -> r, g, b, a",
     doc = [[
@@ -45,6 +46,9 @@ Reads back a pixel of the current render target, which waits for the GPU. Outsid
   { "gfx.supports(feature: Feature) -> offered: boolean", doc = "Returns whether the driver supports the feature." },
   { alias = "Points", is = "number[]|number[][]|vec2[]|vec3[]",
     doc = "A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three." },
+  { options = "SolidOptions", doc = "For a solid. The table may follow any number of its sizes.",
+    { "detail? in 1..512",
+      "The sides round it (3 at least), or the cells along a cube's or plane's edge; by default enough to look smooth" } },
   { record = "Stats", doc = "The renderer's counters.",
     { "draw_calls: integer", "Draw calls so far in this frame" },
     { "vertices: integer", "Vertices drawn so far in this frame" },

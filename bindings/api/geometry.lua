@@ -15,7 +15,7 @@ function draw() gfx.draw(quad) end
 Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and reloads it whenever any of its files is
 saved. A big model reloads in the background, while the old one is still drawn. A missing material or texture is a
 warning.]] },
-  { "gfx.draw(geometry: Mesh|Model|Particles, first in 1.. = 1, count? in 0..)", doc = [[
+  { "gfx.draw(geometry: Mesh|Model|Particles, first in 1.. = 1, count? in 0..)", "gfx.draw(path: Path)", doc = [[
 Draws the whole geometry, or a range of its indices (of its vertices, if it has none). A range that runs past the end is
 an error. `gfx.texture` replaces a model's own textures.]] },
   { "gfx.draw_instanced(geometry: Mesh|Model, count in 0..67108864)", doc = [[

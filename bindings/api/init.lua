@@ -37,6 +37,7 @@ return {
   (require("bindings.api.input")),
   (require("bindings.api.param")),
   (require("bindings.api.drawing")),
+  (require("bindings.api.paths")),
   (require("bindings.api.text")),
   (require("bindings.api.state")),
   (require("bindings.api.matrices")),
@@ -45,5 +46,5 @@ return {
   (require("bindings.api.geometry")),
   (require("bindings.api.particles")),
   (require("bindings.api.values")),
-  (require("bindings.api.noise")),
+  (require("bindings.api.math")),
 }

@@ -67,4 +67,7 @@ or it is a struct, with its members' names as keys. Luster assigns texture units
     { "v_color: vec4", "`a_color * u_color`" },
     { "v_normal: vec3", "In world space" },
     { "v_position: vec3", "In world space" } },
+  { glsl = "A particle's varyings", doc = "Any fragment shader may read these. They are 0 for anything but a particle.",
+    { "v_age: float", "From 0 to 1 over its life" },
+    { "v_seed: float", "Its own random number, from 0 to 1" } },
 }

@@ -42,7 +42,7 @@ the GPU. The copy is clipped to both. A canvas cannot capture itself.]] },
 Returns a canvas's depth buffer as a texture that stays up to date. Depth runs from 0 at the near plane to 1 at the far
 one. The texture reads as grey, can be bound to a `sampler2DShadow`, and cannot be written or saved.]] },
   { "Texture:save(path: string)", doc = [[
-Writes a `.png` or `.hdr` file, with straight alpha. It does not replace a file that the run has read, unless the run
+Writes a `.png`, `.exr` or `.hdr` file, with its alpha. It does not replace a file that the run has read, unless the run
 wrote that file or the user is pressing a key or a button.]] },
   { "Texture:release()", doc = "Frees it without waiting for the garbage collector." },
   { options = "SamplingOptions", doc = "The sampler options of every texture and canvas.",

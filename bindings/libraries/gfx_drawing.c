@@ -1,4 +1,5 @@
 #include "base/triangulate.h"
+#include "draw/clip.h"
 #include "draw/shapes.h"
 #include "draw/solids.h"
 #include "draw/stroke.h"
@@ -8,6 +9,7 @@
 #include "libraries/libraries.h"
 #include "lua/box.h"
 #include "lua/lists.h"
+#include "lua/option_table.h"
 #include "render/batch.h"
 #include "render/pixels.h"
 #include "render/screen.h"
@@ -19,7 +21,11 @@ static int l_clear(lua_State *L) {
   const Texture *canvas = state.setup.pass.canvas;
   float color[4] = {0, 0, 0, canvas == screen_canvas() && !screen_spec()->transparent};
   if (args_given(L) > 0) arg_color(L, 1, color);
-  pixels_clear(color);
+  Error error;
+  if (!state.setup.pass.clip)
+    pixels_clear(color);
+  else if (!clip_clear(color, &error))
+    raise_error(L, &error);
   return 0;
 }
 
@@ -120,7 +126,8 @@ static int l_polygon(lua_State *L) {
   if (lua_type(L, 1) == LUA_TNUMBER) raise_argument(L, 1, LIST_ADVICE);
   args_at_most(L, 1);
   FloatList points = arg_points(L, 1, TRIANGULATE_MAX_POINTS);
-  draw_polygon(points.values, points.count);
+  Error error;
+  if (!draw_polygon(points.values, points.count, &error)) raise_error(L, &error);
   return 0;
 }
 
@@ -144,12 +151,23 @@ static int l_image(lua_State *L) {
   return 0;
 }
 
+// Takes the options off the end of the arguments, if they are there.
+static int take_detail(lua_State *L) {
+  int last = stack_count(L), detail = 0;
+  if (last == 0 || !lua_istable(L, last)) return 0;
+  arg_options(L, last, (Option[]){{"detail", OPTION_INT, 0, NULL, 1, SOLID_MAX_DETAIL}, {0}}, &detail);
+  lua_pop(L, 1);
+  return detail;
+}
+
 // A second size that is not given is `ratio` times the first.
 static int solid(lua_State *L, Solid kind, int sizes, double default_size, double ratio) {
-  args_at_most(L, sizes);
+  args_at_most(L, sizes + 1);
+  int detail = take_detail(L);
+  if (lua_gettop(L) > sizes && !lua_isnil(L, sizes + 1)) raise_type(L, sizes + 1, "options table");
   double first = arg_number_or(L, 1, default_size), second = arg_number_or(L, 2, first * ratio);
   Error error;
-  if (!WITH_ROOM(L, draw_solid(kind, (float)first, (float)second, &error))) raise_error(L, &error);
+  if (!WITH_ROOM(L, draw_solid(kind, (float)first, (float)second, detail, &error))) raise_error(L, &error);
   return 0;
 }
 

@@ -1,9 +1,11 @@
 #include "assets/model.h"
 #include "base/log.h"
 #include "base/words.h"
-#include "draw/particle_drawing.h"
+#include "draw/particles/drawing.h"
+#include "draw/path.h"
 #include "host/sources.h"
 #include "libraries/gfx_buffers.h"
+#include "libraries/gfx_paths.h"
 #include "libraries/libraries.h"
 #include "lua/box.h"
 #include "lua/lists.h"
@@ -198,11 +200,16 @@ static int draw_geometry(lua_State *L, Mesh *mesh, const Model *model, const Mes
 }
 
 static int l_draw(lua_State *L) {
+  if (value_to_tagged(L, 1, &PATH_TYPE)) {
+    arg_draw_path(L);
+    return 0;
+  }
   if (value_to_tagged(L, 1, &PARTICLES_TYPE)) {
     Particles *particles = arg_object(L, 1, &PARTICLES_TYPE);
-    int first = 0, count = (int)particles->places.count;
+    int first = 0, count = (int)particles_count(particles);
     arg_range(L, &first, &count);
-    draw_particles(particles, first, count);
+    Error error;
+    if (!draw_particles(particles, first, count, &error)) raise_error(L, &error);
     return 0;
   }
   Model *model;

@@ -1,3 +1,5 @@
+#include "libraries/gfx_shaders.h"
+
 #include "assets/load.h"
 #include "base/log.h"
 #include "draw/effect.h"
@@ -79,11 +81,25 @@ static void place_error(lua_State *L, const StageSpec stages[GLSL_STAGES], const
              text);
 }
 
-static Shader *build(const StageSpec stages[GLSL_STAGES], Error *error) {
+static Shader *build(const StageSpec stages[GLSL_STAGES], unsigned flags, Error *error) {
   budget_pause(PAUSE_LOAD, 1);
-  Shader *shader = shader_build(stages, 0, sources_watch(), error);
+  Shader *shader = shader_build(stages, flags, sources_watch(), error);
   budget_resume(PAUSE_LOAD, shader != NULL);
   return shader;
+}
+
+int push_written_shader(lua_State *L, StageSpec stages[GLSL_STAGES], unsigned flags) {
+  Error call = {0}, places[GLSL_STAGES], error;
+  log_locate(&call);
+  if (!call.file[0]) error_at(&call, sources_main_path(), 0, "%s", "");
+  for (int i = 0; i < GLSL_STAGES; i++) place_stage(L, &stages[i], i, &call, &places[i]);
+  Handle *box = box_push(L, &SHADER_TYPE);
+  BOX_MAKE(L, box, build(stages, flags, &error));
+  if (box->object)
+    shader_list_parameters(box->object);
+  else
+    place_error(L, stages, &call, &error);
+  return box_finish(L, box, &error);
 }
 
 static int l_new_shader(lua_State *L) {
@@ -91,17 +107,7 @@ static int l_new_shader(lua_State *L) {
   arg_stages(L, texts);
   StageSpec stages[GLSL_STAGES];
   for (int i = 0; i < GLSL_STAGES; i++) stages[i] = (StageSpec){.text = texts[i]};
-  Error call = {0}, places[GLSL_STAGES], error;
-  log_locate(&call);
-  if (!call.file[0]) error_at(&call, sources_main_path(), 0, "%s", "");
-  for (int i = 0; i < GLSL_STAGES; i++) place_stage(L, &stages[i], i, &call, &places[i]);
-  Handle *box = box_push(L, &SHADER_TYPE);
-  BOX_MAKE(L, box, build(stages, &error));
-  if (box->object)
-    shader_list_parameters(box->object);
-  else
-    place_error(L, stages, &call, &error);
-  return box_finish(L, box, &error);
+  return push_written_shader(L, stages, 0);
 }
 
 static int l_set(lua_State *L) {

@@ -1,9 +1,14 @@
+#include "draw/path.h"
 #include "draw/text.h"
 #include "host/pasted.h"
 #include "host/sources.h"
+#include "libraries/gfx_paths.h"
 #include "libraries/libraries.h"
 #include "lua/box.h"
+#include "lua/option_table.h"
 #include "render/state.h"
+
+#include <math.h>
 
 enum { DEFAULT_TEXT_SIZE = 16 };
 
@@ -36,39 +41,60 @@ static int l_text_align(lua_State *L) {
   return 0;
 }
 
-static const char *arg_text(lua_State *L, size_t *length) {
+// The size is argument `index`, and the options follow it or take its place.
+static TextBlock arg_text(lua_State *L, int index) {
+  static const Option OPTIONS[] = {
+      {"width", OPTION_NUMBER, offsetof(TextBlock, width), NULL, 0, INFINITY},
+      {"line_height", OPTION_NUMBER, offsetof(TextBlock, line_height), NULL, 0.01, 1000},
+      {0}};
+  bool has_size = !lua_istable(L, index);
+  args_at_most(L, index + has_size);
   if (!lua_isstring(L, 1)) raise_type(L, 1, "string");
-  const char *chars = lua_tolstring(L, 1, length);
-  if (*length > TEXT_MAX_BYTES)
-    raise_argument(L, 1, "%zu bytes of text are over the limit of %d", *length, TEXT_MAX_BYTES);
-  pasted_check_text(L, chars, *length);
-  return chars;
+  TextBlock text = {.size = has_size ? (float)arg_number_or(L, index, DEFAULT_TEXT_SIZE) : DEFAULT_TEXT_SIZE};
+  text.chars = lua_tolstring(L, 1, &text.length);
+  if (text.length > TEXT_MAX_BYTES)
+    raise_argument(L, 1, "%zu bytes of text are over the limit of %d", text.length, TEXT_MAX_BYTES);
+  pasted_check_text(L, text.chars, text.length);
+  arg_options(L, index + has_size, OPTIONS, &text);
+  text.face = font_typeface(state.setup.font);
+  return text;
 }
 
 static int l_text(lua_State *L) {
-  args_at_most(L, 4);
-  size_t length;
-  const char *chars = arg_text(L, &length);
-  float x = arg_float(L, 2), y = arg_float(L, 3), size = (float)arg_number_or(L, 4, DEFAULT_TEXT_SIZE);
-  draw_text(font_typeface(state.setup.font), chars, length, x, y, size);
+  TextBlock text = arg_text(L, 4);
+  float x = arg_float(L, 2), y = arg_float(L, 3);
+  draw_text(&text, x, y);
   return 0;
 }
 
+static int l_text_path(lua_State *L) {
+  TextBlock text = arg_text(L, 2);
+  if (!(fabsf(text.size) <= ARG_MAX_COORDINATE)) arg_between(L, 2, -ARG_MAX_COORDINATE, ARG_MAX_COORDINATE);
+  Handle *box = box_push(L, &PATH_TYPE);
+  text.face = font_typeface(state.setup.font); // a finalizer may have changed it
+  Path *path = box->object = path_new(FILL_NONZERO);
+  Error error;
+  if (!text_trace(&text, &path->curves, &error)) raise_argument(L, 1, "%s", error.message);
+  return path_box_finish(L, box);
+}
+
 static int l_text_size(lua_State *L) {
-  args_at_most(L, 2);
-  size_t length;
-  const char *chars = arg_text(L, &length);
-  float size = (float)arg_number_or(L, 2, DEFAULT_TEXT_SIZE), width, height;
-  text_measure(font_typeface(state.setup.font), chars, length, size, &width, &height);
+  TextBlock text = arg_text(L, 2);
+  float width, height;
+  text_measure(&text, &width, &height);
   lua_pushnumber(L, width);
   lua_pushnumber(L, height);
   return 2;
 }
 
 void gfx_open_text(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"load_font", l_load_font},   {"font", l_font},
-                                       {"text_align", l_text_align}, {"text", l_text},
-                                       {"text_size", l_text_size},   {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"load_font", l_load_font},
+                                       {"font", l_font},
+                                       {"text_align", l_text_align},
+                                       {"text", l_text},
+                                       {"text_size", l_text_size},
+                                       {"text_path", l_text_path},
+                                       {0}};
   library_add(L, "gfx", FUNCTIONS);
   box_define(L, &FONT_TYPE, (luaL_Reg[]){{0}});
 }

@@ -20,8 +20,10 @@ void libraries_open(lua_State *L) {
   gfx_open_meshes(L);
   gfx_open_buffers(L);
   gfx_open_particles(L);
+  gfx_open_paint(L);
+  gfx_open_paths(L);
   gfx_open_text(L);
   gfx_open_orbit(L);
-  math_open_noise(L);
+  math_open_library(L);
   param_open_library(L);
 }

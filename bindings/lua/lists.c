@@ -95,3 +95,16 @@ FloatList arg_points(lua_State *L, int index, size_t most) {
     memcpy(points + 3 * i, (float[]){list.values[2 * i], list.values[2 * i + 1], 0}, 3 * sizeof *points);
   return (FloatList){points, list.count, 3};
 }
+
+int value_to_colors(lua_State *L, int index, float (*colors)[4], int most, bool may_be_one, Error *error) {
+  size_t count = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
+  if ((may_be_one || count == 0) && value_to_color(L, index, colors[0], error)) return 1;
+  if (count > (size_t)most) return error_set(error, "a list may hold at most %d colours", most);
+  for (int i = 0; i < (int)count; i++) {
+    lua_rawgeti(L, index, i + 1);
+    bool is_color = value_to_color(L, lua_gettop(L), colors[i], error);
+    lua_pop(L, 1);
+    if (!is_color) return 0;
+  }
+  return (int)count;
+}

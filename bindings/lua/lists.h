@@ -20,5 +20,8 @@ bool value_to_floats(lua_State *L, int index, FloatList *list, Error *error);
 bool value_to_doubles(lua_State *L, int index, double **values, size_t *count, Error *error);
 // A flat list of x and y, or a list of points, as x, y and z.
 FloatList arg_points(lua_State *L, int index, size_t most);
+// A list of up to `most` colours, or else one colour. Where it `may_be_one`, that is tried first, so that
+// {1, 0} is a grey and an alpha. Returns how many, or 0.
+int value_to_colors(lua_State *L, int index, float (*colors)[4], int most, bool may_be_one, Error *error);
 // Working memory for the caller, apart from the lists'.
 void *lists_scratch(size_t count, size_t size);

@@ -23,6 +23,9 @@ typedef struct {
   double least, most;
 } Option;
 
+#define VALUE_OPTION(Options, name)                                                                          \
+  { #name, OPTION_VALUE, offsetof(Options, name), NULL, 0, 0 }
+
 // Fills the fields of `target` that the table at `index` names; nil is an empty table. Returns a bit for each
 // option given, by position.
 unsigned arg_options(lua_State *L, int index, const Option *options, void *target);

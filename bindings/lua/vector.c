@@ -224,6 +224,32 @@ static int vector_mix(lua_State *L) {
   return 1;
 }
 
+static int vector_limit(lua_State *L) {
+  const Vector *vector = check_vector(L, 1);
+  args_at_most(L, 2);
+  double most = arg_between(L, 2, 0, INFINITY), length = sqrt(dot(vector->values, vector->values)),
+         limited[4];
+  for (int i = 0; i < 4; i++)
+    limited[i] = length > most ? vector->values[i] / length * most : vector->values[i];
+  vector_push(L, vector->size, limited);
+  return 1;
+}
+
+static int vector_angle(lua_State *L) {
+  const double *v = check_size(L, 1, 2)->values;
+  args_at_most(L, 1);
+  lua_pushnumber(L, atan2(v[1], v[0]));
+  return 1;
+}
+
+static int vector_rotate(lua_State *L) {
+  const double *v = check_size(L, 1, 2)->values;
+  args_at_most(L, 2);
+  double angle = arg_number(L, 2), cosine = cos(angle), sine = sin(angle);
+  vector_push(L, 2, (double[]){v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine});
+  return 1;
+}
+
 static int vector_unpack(lua_State *L) {
   const Vector *vector = check_vector(L, 1);
   args_at_most(L, 1);
@@ -245,18 +271,23 @@ static const luaL_Reg METAMETHODS[] = {
     {NULL, NULL},
 };
 
-// Only a vec3 has the first.
-static const luaL_Reg METHODS[] = {
-    {"cross", vector_cross},         {"dot", vector_dot},
-    {"length", vector_length},       {"distance", vector_distance},
-    {"normalize", vector_normalize}, {"mix", vector_mix},
-    {"unpack", vector_unpack},       {NULL, NULL},
-};
+#define COMMON_METHODS                                                                                       \
+  {"dot", vector_dot}, {"length", vector_length}, {"distance", vector_distance},                             \
+      {"normalize", vector_normalize}, {"mix", vector_mix}, {"limit", vector_limit},                         \
+      {"unpack", vector_unpack}, {                                                                           \
+    NULL, NULL                                                                                               \
+  }
+
+// Indexed by size.
+static const luaL_Reg *const METHODS[5] = {
+    [2] = (const luaL_Reg[]){{"angle", vector_angle}, {"rotate", vector_rotate}, COMMON_METHODS},
+    (const luaL_Reg[]){{"cross", vector_cross}, COMMON_METHODS},
+    (const luaL_Reg[]){COMMON_METHODS}};
 
 void vector_open(lua_State *L) {
   static const lua_CFunction CONSTRUCTORS[5] = {[2] = new_vec2, new_vec3, new_vec4};
   for (int size = 2; size <= 4; size++) {
-    value_define(L, &KINDS[size], KINDS[size].name, METAMETHODS, size == 3 ? METHODS : METHODS + 1);
+    value_define(L, &KINDS[size], KINDS[size].name, METAMETHODS, METHODS[size]);
     lua_register(L, KINDS[size].name, CONSTRUCTORS[size]);
   }
 }

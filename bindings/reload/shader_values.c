@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/root.h"
-#include "draw/particles.h"
+#include "draw/particles/particles.h"
 #include "lua/box.h"
 #include "render/resize.h"
 #include "render/shader.h"

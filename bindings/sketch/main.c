@@ -22,6 +22,7 @@ static int run(Options *options) {
   setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
   bool renders = options->command == COMMAND_RENDER;
+  if (renders) export_take_output(options);
   if (files_exist(options->files.items, &error) && take_open(options, &error) &&
       (!renders || export_follow_take(options, &error)) && playback_open(options, &SKETCH_CLIENT, &error)) {
     (renders ? export_run : loop_run)();

@@ -19,7 +19,7 @@ enum { UNUSED_POLLS = 256 };
 
 typedef struct {
   AssetRequest request;
-  char *paths[ASSET_MAX_PATHS];
+  char *paths[ASSET_MAX_PATHS], *text;
   Object *object; // NULL until it has loaded once
   Watch watch;
   Error *fault;
@@ -60,7 +60,7 @@ static uint64_t hash_request(const AssetRequest *request) {
   uint64_t hash = hash_bytes(0, settings, sizeof settings);
   for (int i = 0; i < ASSET_MAX_PATHS; i++)
     hash = request->paths[i] ? hash_string(hash, request->paths[i]) : hash + 1;
-  return hash;
+  return request->text ? hash_string(hash, request->text) : hash;
 }
 
 static uint64_t request_key(const AssetRequest *request) {
@@ -179,6 +179,7 @@ static Asset *add(const AssetRequest *request) {
   asset->request = *request;
   for (int i = 0; i < ASSET_MAX_PATHS; i++)
     asset->request.paths[i] = asset->paths[i] = request->paths[i] ? string_copy(request->paths[i]) : NULL;
+  asset->request.text = asset->text = request->text ? string_copy(request->text) : NULL;
   enter(asset);
   return asset;
 }
@@ -187,6 +188,7 @@ static void free_asset(Asset *asset) {
   watch_free(&asset->watch);
   free(asset->fault);
   for (int i = 0; i < ASSET_MAX_PATHS; i++) free(asset->paths[i]);
+  free(asset->text);
   free(asset);
 }
 

@@ -42,7 +42,9 @@ struct AssetRequest {
   const AssetKind *kind;
   const char *paths[ASSET_MAX_PATHS]; // any may be NULL
   TextureOptions texture;
-  unsigned flags; // the kind's own
+  // These two are the kind's own.
+  unsigned flags;
+  const char *text; // may be NULL
 };
 
 // The cache owns the reference; the same request gives the same object. Unless its kind has state, the caller

@@ -50,7 +50,7 @@ static void adopt_texture(void *object, void *fresh) {
 
 Texture *load_texture(const char *path, TextureOptions options, Error *error) {
   static const AssetKind KIND = {.load = read_texture, .adopt = adopt_texture};
-  return asset_load(&(AssetRequest){&KIND, {path}, options, 0}, error);
+  return asset_load(&(AssetRequest){&KIND, {path}, .texture = options}, error);
 }
 
 Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error) {
@@ -66,7 +66,8 @@ enum { SHADER_OVERHEAD = 1 << 20 };
 
 static void *read_shader(const AssetRequest *request, Watch *watch, Error *error) {
   StageSpec stages[GLSL_STAGES];
-  for (int i = 0; i < GLSL_STAGES; i++) stages[i] = (StageSpec){.path = request->paths[i]};
+  for (int i = 0; i < GLSL_STAGES; i++)
+    stages[i] = (StageSpec){request->paths[i], .declarations = request->text};
   return shader_build(stages, request->flags, watch, error);
 }
 
@@ -78,16 +79,23 @@ static void adopt_shader(void *shader, void *fresh) {
 
 static void forget_shader_state(void *shader) { shader_forget_state(shader); }
 
+static const AssetKind SHADER_KIND = {.load = read_shader,
+                                      .adopt = adopt_shader,
+                                      .overhead = SHADER_OVERHEAD,
+                                      .forget_state = forget_shader_state,
+                                      .hashes_itself = true};
+
 Shader *load_shader(const char *const paths[GLSL_STAGES], unsigned flags, Error *error) {
-  static const AssetKind KIND = {.load = read_shader,
-                                 .adopt = adopt_shader,
-                                 .overhead = SHADER_OVERHEAD,
-                                 .forget_state = forget_shader_state,
-                                 .hashes_itself = true};
   _Static_assert((int)GLSL_STAGES <= ASSET_MAX_PATHS, "a request holds a path for each stage");
-  AssetRequest request = {.kind = &KIND, .flags = flags};
+  AssetRequest request = {.kind = &SHADER_KIND, .flags = flags};
   memcpy(request.paths, paths, GLSL_STAGES * sizeof *paths);
   return asset_load(&request, error);
+}
+
+Shader *load_rule(const char *path, const char *declarations, Error *error) {
+  return asset_load(
+      &(AssetRequest){&SHADER_KIND, {[GLSL_FRAGMENT] = path}, .flags = SHADER_IS_RULE, .text = declarations},
+      error);
 }
 
 #define EFFECTS_FOLDER "shaders/effects/"
@@ -111,8 +119,8 @@ static void *read_builtin_effect(const AssetRequest *request, Watch *watch, Erro
   char *name = string_format(EFFECTS_FOLDER "%s.fs", request->paths[0]);
   const EmbeddedFile *file = embedded_find(name);
   free(name);
-  return shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1}}, SHADER_IS_BUILT_IN, watch,
-                      error);
+  return shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1, NULL}}, SHADER_IS_BUILT_IN,
+                      watch, error);
 }
 
 Shader *load_builtin_effect(const char *name, Error *error) {

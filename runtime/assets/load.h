@@ -12,6 +12,8 @@ Texture *load_texture(const char *path, TextureOptions options, Error *error);
 Texture *load_needed_texture(const char *path, TextureOptions options, Watch *watch, Error *error);
 // `paths` is indexed by GlslStage, with NULL for absent ones. `flags` are shader_build's.
 Shader *load_shader(const char *const paths[GLSL_STAGES], unsigned flags, Error *error);
+// A particle system's step. `declarations` are as for rule_describe.
+Shader *load_rule(const char *path, const char *declarations, Error *error);
 // The names of the built-in effects, ended by NULL.
 const char *const *builtin_effect_names(void);
 // `name` must be one of those.

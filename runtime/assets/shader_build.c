@@ -1,11 +1,13 @@
 #include "assets/shader_build.h"
 
 #include "assets/feeds.h"
+#include "base/embedded.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "dialects/annotations.h"
 #include "dialects/dialect.h"
+#include "dialects/rule.h"
 #include "glsl/shader_text.h"
 #include "tuning/settings.h"
 
@@ -59,7 +61,7 @@ static bool describe_compute(EffectSpec *spec, const StageSpec *stage, Watch *wa
 
 static bool compiles(const EffectPass *pass, Error *error) {
   Compiled compiled;
-  if (!compile_pass(&compiled, pass, NULL, error)) return false;
+  if (!compile_pass(&compiled, pass, NULL, (GlslInjections){0}, error)) return false;
   compiled_free(&compiled);
   return true;
 }
@@ -89,10 +91,14 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[GLSL_STAGE
                             .compiles = compiles};
   bool is_compute =
       path_has_extension(request.path, "comp") || dialect_mentions(request.text, "local_size_x");
-  bool described =
-      is_compute
-          ? describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line}, watch, error)
-          : dialect_describe(request.stands_alone ? chosen.dialect : NULL, &request, spec, error);
+  bool described;
+  if (flags & SHADER_IS_RULE)
+    described = rule_describe(&request, fragment->declarations, spec, error);
+  else if (is_compute)
+    described = describe_compute(spec, &(StageSpec){request.path, request.text, request.first_line, NULL},
+                                 watch, error);
+  else
+    described = dialect_describe(request.stands_alone ? chosen.dialect : NULL, &request, spec, error);
   free(file.bytes);
   return described;
 }
@@ -144,9 +150,11 @@ static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Er
   uint64_t hash = 0;
   ARRAY_EACH (pass, effect->spec.passes) {
     Compiled compiled;
-    if (!feeds_load(effect, pass, watch, error) || !compile_pass(&compiled, pass, NULL, error)) break;
+    if (!feeds_load(effect, pass, watch, error) ||
+        !compile_pass(&compiled, pass, NULL, (GlslInjections){0}, error))
+      break;
     pass->may_leave_gaps |= pass->fragment && glsl_mentions(pass->fragment, "discard");
-    effect_pass_drop_sources(pass);
+    if (pass != &ARRAY_LAST(effect->spec.passes)) effect_pass_drop_sources(pass);
     add_parameters(&compiled, spec);
     Parameters parameters = hold_parameters(&compiled, spec, flags, watch);
     compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
@@ -190,4 +198,9 @@ Shader *shader_build(const StageSpec stages[GLSL_STAGES], unsigned flags, Watch 
   if (!shader) name_the_parts(error);
   if (shader && flags & SHADER_IS_BUILT_IN) shader->compiled.own_fragment = false;
   return shader;
+}
+
+Shader *shader_build_embedded(const char *name, Error *error) {
+  return shader_build((StageSpec[GLSL_STAGES]){{0}, {name, embedded_find(name)->bytes, 1, NULL}},
+                      SHADER_IS_BUILT_IN, NULL, error);
 }

@@ -34,25 +34,35 @@ static int64_t slope(uint64_t hash, const int64_t offset[3]) {
   return (edge & 1 ? -first : first) + (edge & 2 ? -second : second);
 }
 
-double noise_at(double x, double y, double z) {
-  // Gradient noise is flat at its lattice's corners, which are shifted off the whole numbers that people
-  // pass.
-  const Place places[] = {locate(x, ONE * 37 / 100), locate(y, ONE * 59 / 100), locate(z, ONE * 23 / 100)};
+// One layer of the fourth axis, which lies `beside` away. Layer 0 is the noise of three dimensions.
+static int64_t blend_layer(const Place places[3], uint64_t layer, int64_t beside) {
   int64_t values[8];
   for (int corner = 0; corner < 8; corner++) {
-    uint64_t hash = 1;
+    uint64_t hash = 1 + (layer << 32);
     int64_t offset[3];
     for (int axis = 0; axis < 3; axis++) {
       int beyond = corner >> axis & 1;
       hash = scramble(hash + places[axis].cell + (uint64_t)beyond);
       offset[axis] = places[axis].within - beyond * ONE;
     }
-    values[corner] = slope(hash, offset);
+    values[corner] = slope(hash, offset) + (hash >> 32 & 1 ? -beside : beside);
   }
   for (int axis = 2; axis >= 0; axis--)
     for (int i = 0; i < 1 << axis; i++)
       values[i] += times(values[i + (1 << axis)] - values[i], places[axis].weight);
-  // With these slopes the blend stays within 1.04 of 0.
-  int64_t level = ONE / 2 + values[0] * 12 / 25;
-  return (double)level / (double)ONE;
+  return values[0];
+}
+
+// shaders/include/luster/math.glsl gives the same values.
+double noise_at(double x, double y, double z, double w) {
+  // Gradient noise is flat at its lattice's corners, which are shifted off the whole numbers that people
+  // pass.
+  const Place places[] = {locate(x, ONE * 37 / 100), locate(y, ONE * 59 / 100), locate(z, ONE * 23 / 100)};
+  Place fourth = locate(w, 0);
+  int64_t value = blend_layer(places, fourth.cell - 1, fourth.within * 3 / 4);
+  if (fourth.weight)
+    value += times(blend_layer(places, fourth.cell, (fourth.within - ONE) * 3 / 4) - value, fourth.weight);
+  // In three dimensions the blend stays within 1.04 of 0, and in four it almost never leaves that.
+  int64_t level = ONE / 2 + value * 12 / 25;
+  return level < 0 ? 0 : level > ONE ? 1 : (double)level / (double)ONE;
 }

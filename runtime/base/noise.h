@@ -2,4 +2,4 @@
 #pragma once
 
 // From 0 to 1, with features about one unit apart. A coordinate that is NaN or beyond 2^62 counts as 0.
-double noise_at(double x, double y, double z);
+double noise_at(double x, double y, double z, double w);

@@ -28,6 +28,19 @@ const char *utf8_find_invalid(const char *chars, size_t length) {
   return NULL;
 }
 
+// Unicode makes a pictograph wide exactly where it is an emoji by default. A selector or a skin tone may say
+// otherwise.
+bool utf8_starts_emoji(const char *chars, const char *end) {
+  enum { LEAST_LEAD = 0xE2, AS_TEXT = 0xFE0E, AS_EMOJI = 0xFE0F, FIRST_TONE = 0x1F3FB, LAST_TONE = 0x1F3FF };
+  if (end - chars < 3 || ((uint8_t)chars[0] < 0x80 && (uint8_t)chars[1] < LEAST_LEAD)) return false;
+  const utf8proc_property_t *first = utf8proc_get_property(utf8_next(&chars, end));
+  int32_t next = chars < end ? utf8_next(&chars, end) : 0;
+  if (next == AS_TEXT || next == AS_EMOJI) return next == AS_EMOJI;
+  return first->boundclass == UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR ||
+         (first->boundclass == UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC &&
+          (first->charwidth == 2 || (next >= FIRST_TONE && next <= LAST_TONE)));
+}
+
 Likeness utf8_likeness(int32_t point) {
   enum { MINUS = 0x2212, PRIME = 0x2032, DOUBLE_PRIME = 0x2033, LOW_QUOTE = 0x201A, LOW_QUOTES = 0x201E };
   if (point < 0x80) return LIKE_ITSELF;

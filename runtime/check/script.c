@@ -2,6 +2,7 @@
 #include "check/colors.h"
 
 #include "base/root.h"
+#include "draw/path.h"
 #include "render/batch.h"
 #include "render/screen.h"
 
@@ -112,7 +113,9 @@ void check_script_end(void) {
         ->is_incidental = true;
 }
 
+// A path is cheap, and a moving one has to be made again.
 void check_new_object(const Object *object) {
+  if (object->type == &PATH_TYPE) return;
   bool is_canvas = object->type == &TEXTURE_TYPE && ((const Texture *)object)->spec.is_canvas;
   Note *note =
       check_note(check_here(), "That is slow, and loses its contents. Make it once at the top level.",

@@ -19,6 +19,8 @@ enum {
   MAX_SIDE = 32768,
   MAX_SUPERSAMPLE = 8,
   MAX_SCALE = 32,
+  MAX_MOMENTS = 256,
+  MAX_CELLS_ACROSS = 256,
   MAX_FRAME = 1000000000,
   DEFAULT_CAP_MIB = 2048,
   DEFAULT_HISTORY_MIB = 256,
@@ -81,6 +83,12 @@ READER(read_size) {
   return (read_pair(parser->value, 'x', MAX_SIDE, &options->width, &options->height) && options->width &&
           options->height) ||
          expected(parser, "WIDTHxHEIGHT, each from 1 to 32768, such as 1280x720");
+}
+
+READER(read_sheet) {
+  return (read_pair(parser->value, 'x', MAX_CELLS_ACROSS, &options->sheet[0], &options->sheet[1]) &&
+          options->sheet[0] && options->sheet[1]) ||
+         expected(parser, "COLUMNSxROWS, each from 1 to 256, such as 8x4");
 }
 
 READER(read_frame) {
@@ -154,6 +162,8 @@ READER(read_template) { return (options->template_name = parser->value) != NULL;
 READER(read_copy) { return (options->copy_to = parser->value) != NULL; }
 READER(read_supersample) { return read_whole(parser, 1, MAX_SUPERSAMPLE, &options->supersample); }
 READER(read_scale) { return read_real(parser, 1, MAX_SCALE, &options->scale); }
+READER(read_motion_blur) { return read_whole(parser, 1, MAX_MOMENTS, &options->motion_blur); }
+READER(read_shutter) { return read_real(parser, 0.001, 1, &options->shutter); }
 READER(read_json) { return options->json = true; }
 READER(read_fps) { return read_real(parser, 0.001, 10000, &options->fps); }
 READER(read_quit_after) { return read_whole(parser, 1, MAX_FRAME, &options->quit_after); }
@@ -216,7 +226,8 @@ static const Flag FLAGS[] = {
     {"--dialect", 0, ANY, "NAME", "the shader's dialect, where it is not to be detected", read_dialect},
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
-    {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures, WebM and GIF", read_transparent},
+    {"--transparent", 0, ANY, NULL, "keeps alpha in saved pictures, and in every video but MP4",
+     read_transparent},
     {"--timeout", 0, ANY, "S", "longest a script may hold a frame (default 2, check 10, render 0: no limit)",
      read_timeout},
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
@@ -234,16 +245,19 @@ static const Flag FLAGS[] = {
     {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
     {"--headless", 0, LIVE, NULL, "runs with no window", read_headless},
     {"--control", 0, LIVE, NULL, "takes commands on standard input", read_control},
-    {"--output", 'o', RENDER, "OUT", "a .png, .hdr, .mp4, .webm or .gif, or numbered, as name_%04d.png",
-     read_output},
+    {"--output", 'o', RENDER, "OUT",
+     ".png, .exr, .hdr, .mp4, .mov, .webm, .gif, name_%04d.png, or - for raw RGBA", read_output},
     {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
     {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
     {"--seconds", 0, RENDER, "S", "the frames of the first S seconds (default 5 for a video)", read_seconds},
     {"--scale", 0, RENDER, "N", "the same composition with N times the pixels each way", read_scale},
     {"--supersample", 0, RENDER, "N", "draws N times as wide and high, and averages (up to 8)",
      read_supersample},
+    {"--motion-blur", 0, RENDER, "N", "averages N moments of each frame (up to 256)", read_motion_blur},
+    {"--shutter", 0, RENDER, "SHARE", "how much of a frame those moments span (default 0.5)", read_shutter},
+    {"--sheet", 0, RENDER, "CxR", "a sprite sheet of C by R frames, each of --size", read_sheet},
     {"--json", 0, CHECK, NULL, "prints the errors and warnings as JSON", read_json},
-    {"--template", 0, NEW, "NAME", "2d (the default), 3d, shader, particles or post", read_template},
+    {"--template", 0, NEW, "NAME", "2d (the default), 3d, shader, particles, effect or post", read_template},
     {"--copy", 0, EXAMPLES, "DIR", "copies the example there, with all that it needs", read_copy},
 };
 
@@ -335,10 +349,12 @@ static bool settle_run(Parser *parser, Options *options) {
   bool films = options->output && video_is_path(options->output);
   if (options->headless && options->fps == 0)
     options->fps = films ? fmin(DEFAULT_FPS, video_max_fps(options->output)) : DEFAULT_FPS;
+  films |= options->output && export_is_raw(options);
   double seconds = films && !options->given.frames ? VIDEO_SECONDS : options->seconds;
   // Examining slows a script down.
   if (options->timeout < 0) options->timeout = renders ? 0 : options->command == COMMAND_CHECK ? 10 : 2;
   if (seconds > 0) options->end_frame = (int)fmax(round(seconds * options->fps), 1);
+  if (options->sheet[0] && !options->given.frames) options->end_frame = options->sheet[0] * options->sheet[1];
   return !renders || export_check_options(options, parser->error);
 }
 
@@ -369,6 +385,7 @@ bool options_parse(Options *options, int argc, char **argv, Error *error) {
   *options = (Options){.end_frame = 1,
                        .supersample = 1,
                        .scale = 1,
+                       .motion_blur = 1,
                        .timeout = -1,
                        .max_memory = cap,
                        .max_gpu_memory = cap,

@@ -7,7 +7,7 @@
 #include "commands/bundle.h"
 
 // Each is a folder of templates/, and the first is the default.
-static const char *const TEMPLATES[] = {"2d", "3d", "shader", "particles", "post", NULL};
+static const char *const TEMPLATES[] = {"2d", "3d", "shader", "particles", "effect", "post", NULL};
 
 static const struct {
   const char *word, *meaning;

@@ -4,9 +4,9 @@
 #include "base/log.h"
 #include "base/root.h"
 #include "base/text.h"
+#include "gpu/blend.h"
 #include "gpu/command.h"
 #include "gpu/target.h"
-#include "render/blend.h"
 
 #include <math.h>
 

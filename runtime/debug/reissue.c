@@ -1,7 +1,7 @@
 #include "debug/reissue.h"
 
+#include "gpu/blend.h"
 #include "gpu/target.h"
-#include "render/blend.h"
 
 bool reissue_fit_canvas(Texture **canvas, int width, int height, bool exactly, Error *error) {
   TextureSpec old = *canvas ? (*canvas)->spec : (TextureSpec){0};

@@ -143,7 +143,7 @@ typedef struct {
 } EffectSpec;
 
 void effect_spec_free(EffectSpec *spec);
-// Once it is compiled, only the description is needed.
+// Once it is compiled, only a pass that can draw shapes is ever compiled again.
 void effect_pass_drop_sources(EffectPass *pass);
 // Adds an empty pass with a new fragment source. The pointer is good until the next pass is added.
 EffectPass *effect_add_pass(EffectSpec *spec, int target, const GlslOptions *options);

@@ -1,11 +1,12 @@
 #include "draw/atlas.h"
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/root.h"
 #include "render/batch.h"
 
-enum { SIDE = 2048, SLOTS = 16384 };
+enum { SIDE = 2048, SLOTS = 16384, COLOR_GLYPHS = 512 };
 
 typedef struct {
   uint64_t key; // 0 for a free slot
@@ -17,6 +18,8 @@ static struct {
   Texture *texture;
   Slot *slots;
   int used, x, y, shelf_height;
+  ARRAY(Texture *) colored;
+  Map colored_by_key;
 } atlas;
 
 static void start_again(void) {
@@ -87,7 +90,37 @@ Texture *atlas_find(Typeface *face, const Tile *tile, Region *region) {
   return room.width ? atlas.texture : NULL;
 }
 
+static void forget_colored(void) {
+  ARRAY_EACH (texture, atlas.colored) object_drop(*texture);
+  ARRAY_FREE(atlas.colored);
+  map_free(&atlas.colored_by_key);
+  atlas.colored_by_key = (Map){0};
+}
+
+static Texture *render_color(Typeface *face, unsigned glyph) {
+  TextureSpec spec = {.mipmaps = true, .is_cache = true, .is_uncharged = true};
+  uint8_t *pixels = typeface_render_color(face, glyph, &spec.width, &spec.height);
+  Error ignored;
+  Texture *texture = pixels ? texture_new(&spec, pixels, format_layout(spec.format), &ignored) : NULL;
+  free(pixels);
+  if (!texture) return NULL;
+  texture->storage.alpha = ALPHA_PREMULTIPLIED;
+  texture->object.content_hash = glyph;
+  return texture;
+}
+
+Texture *atlas_find_color(Typeface *face, unsigned glyph) {
+  uint64_t key = typeface_facts(face)->serial << 32 | glyph;
+  if (map_get(&atlas.colored_by_key, key) < 0) {
+    if (atlas.colored.count == COLOR_GLYPHS) forget_colored();
+    *map_slot(&atlas.colored_by_key, key) = (int)atlas.colored.count;
+    ARRAY_PUSH(atlas.colored, render_color(face, glyph));
+  }
+  return atlas.colored.items[map_get(&atlas.colored_by_key, key)];
+}
+
 static void release(void) {
+  forget_colored();
   object_drop(atlas.texture);
   free(atlas.slots);
 }

@@ -16,3 +16,5 @@ typedef struct {
 
 // Returns the atlas's own texture, or NULL if there is nothing to draw. `region` is good until the next call.
 Texture *atlas_find(Typeface *face, const Tile *tile, Region *region);
+// A colour glyph has a texture to itself, with mipmaps and its top at v = 0. May be NULL.
+Texture *atlas_find_color(Typeface *face, unsigned glyph);

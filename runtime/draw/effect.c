@@ -3,7 +3,6 @@
 #include "assets/assets.h"
 #include "assets/feeds.h"
 #include "assets/shader_build.h"
-#include "base/embedded.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/root.h"
@@ -218,11 +217,8 @@ static bool straighten_picture(Run *run, Error *error) {
   bool is_straight = works_in_straight_alpha(run, state.setup.pass.blend_mode);
   if (is_straight || !run->shader->compiled.own_fragment) alpha_premultiply(run->output);
   if (!is_straight) return true;
-  if (!effects.straightener) {
-    const EmbeddedFile *file = embedded_find("shaders/builtin/straighten.frag");
-    effects.straightener = shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1}},
-                                        SHADER_IS_BUILT_IN, NULL, error);
-  }
+  if (!effects.straightener)
+    effects.straightener = shader_build_embedded("shaders/builtin/straighten.frag", error);
   run->picture = effects.straightener ? straight_copy_of(run->output, error) : NULL;
   if (!run->picture || !state_push(error)) return false;
   state_set_canvas(run->picture);
@@ -233,7 +229,8 @@ static bool straighten_picture(Run *run, Error *error) {
 }
 
 static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
-  Pass before = state.setup.pass;
+  Pass before = state.setup.pass; // the stack holds what it names
+  state_set_gradient(NULL);
   state_set_canvas(canvas);
   state_set_projection(&MATRIX_IDENTITY);
   state_set_blend(BLEND_STORED);
@@ -251,6 +248,7 @@ static void begin_pass(const Run *run, Shader *pass_shader, Texture *canvas) {
     setup->pass.pipeline.depth_test = before.pipeline.depth_test;
     setup->pass.pipeline.depth_write = before.pipeline.depth_write;
   }
+  setup->pass.clip = object_retain(before.clip);
   setup->pass.layer = before.layer;
   setup->pass.pipeline.has_scissor = before.pipeline.has_scissor;
   setup->pass.pipeline.scissor = before.pipeline.scissor;

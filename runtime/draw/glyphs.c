@@ -155,26 +155,42 @@ static void draw_part(const Letter *letter, EmBox part) {
   draw_tile(letter, &tile, shown);
 }
 
-// A glyph that is out of view needs no tile, but an observer may want to see where it went.
-static void draw_bounds_if_unseen(const Letter *letter) {
-  double finest[2];
-  if (measure_part(letter, letter->ink, finest)) return;
+static Region edges_of_ink(const Letter *letter) {
   float from[2], to[2];
   for (int i = 0; i < 2; i++) {
     from[i] = letter->plane->origin[i] + (letter->at[i] + letter->ink.least[i]) * letter->plane->em[i];
     to[i] = letter->plane->origin[i] + (letter->at[i] + letter->ink.most[i]) * letter->plane->em[i];
   }
-  draw_quad(NULL, (Region){from[0], from[1], to[0], to[1]}, (Region){0});
+  return (Region){from[0], from[1], to[0], to[1]};
+}
+
+// A glyph that is out of view needs no tile, but an observer may want to see where it went.
+static void draw_bounds_if_unseen(const Letter *letter) {
+  double finest[2];
+  if (!measure_part(letter, letter->ink, finest)) draw_quad(NULL, edges_of_ink(letter), (Region){0});
+}
+
+// It keeps its own colours, and takes only the alpha of the drawing colour.
+static void draw_in_color(const Letter *letter) {
+  Texture *picture = atlas_find_color(letter->face, letter->glyph);
+  if (!picture) return;
+  float color[4];
+  memcpy(color, state.color, sizeof color);
+  state.color[0] = state.color[1] = state.color[2] = 1;
+  draw_quad(picture, edges_of_ink(letter), (Region){0, 0, 1, 1});
+  memcpy(state.color, color, sizeof color);
 }
 
 void draw_glyph_row(const GlyphPlane *plane, const GlyphRow *row, float left, float baseline) {
   float grid = plane->grid_pixels_per_em;
   if (grid > 0) left = roundf(left * grid) / grid;
   ARRAY_EACH (placed, row->glyphs) {
-    EmBox ink = typeface_ink(placed->face, placed->glyph);
+    Ink found = typeface_ink(placed->face, placed->glyph);
+    EmBox ink = found.box;
     if (!(ink.least[0] < ink.most[0] && ink.least[1] < ink.most[1])) continue;
     Letter letter = {plane, placed->face, placed->glyph, {left + placed->x, baseline + placed->y}, ink};
-    if (grid > 0 && draw_on_pixels(letter)) continue;
+    if (found.is_in_color) draw_in_color(&letter);
+    if (found.is_in_color || (grid > 0 && draw_on_pixels(letter))) continue;
     draw_part(&letter, ink);
     if (observers_want_culled()) draw_bounds_if_unseen(&letter);
   }

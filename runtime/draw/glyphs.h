@@ -3,7 +3,7 @@
 // made.
 #pragma once
 
-#include "formats/font/typeface.h"
+#include "formats/font/shaping.h"
 
 // Where text lies. A place on it is in ems, with y down.
 typedef struct {

@@ -6,7 +6,9 @@
 #include <math.h>
 
 // Past these limits some overlap is left in, which keeps the cost of a piece bounded.
-enum { MAX_OCCLUDERS = 640, MAX_FRAGMENTS = 128 };
+enum { MAX_OCCLUDERS = 16384, MAX_TRIED = 640, MAX_FRAGMENTS = 128 };
+// Neighbours along a line lie near each other, so a box round so many of them passes them all by at once.
+enum { GROUP = 32 };
 
 // The inside is where a * x + b * y + c, a distance in pixels, is positive.
 typedef struct {
@@ -14,7 +16,7 @@ typedef struct {
 } Edge;
 
 typedef struct {
-  PieceBox box;
+  PieceBox box, group_box; // the second holds those before it in its group too
   float until;
   Edge edges[4];
   int count;
@@ -98,14 +100,22 @@ void overlap_add(const Piece *piece, float from, float to) {
   fragments.pieces[0] = *piece;
   fragments.count = 1;
   fragments.was_cut = false;
-  for (size_t i = occluders.count; i-- > 0 && fragments.count > 0 && occluders.items[i].until >= from;) {
+  for (size_t i = occluders.count, tried = 0;
+       i-- > 0 && fragments.count > 0 && occluders.items[i].until >= from && tried < MAX_TRIED;) {
+    if (!piece_boxes_meet(&own.box, &occluders.items[i].group_box, 0)) i -= i % GROUP;
     if (!piece_boxes_meet(&own.box, &occluders.items[i].box, 0)) continue;
     for (int index = fragments.count; index-- > 0;) subtract(&fragments, index, &occluders.items[i]);
+    tried++;
   }
   for (int i = 0; i < fragments.count; i++) piece_queue(&fragments.pieces[i], fragments.was_cut);
   if (occluders.count == MAX_OCCLUDERS) {
     occluders.count /= 2;
     memcpy(occluders.items, occluders.items + occluders.count, occluders.count * sizeof *occluders.items);
+  }
+  own.group_box = own.box;
+  for (int axis = 0; occluders.count % GROUP && axis < 2; axis++) {
+    own.group_box.least[axis] = fminf(own.box.least[axis], ARRAY_LAST(occluders).group_box.least[axis]);
+    own.group_box.most[axis] = fmaxf(own.box.most[axis], ARRAY_LAST(occluders).group_box.most[axis]);
   }
   ARRAY_PUSH(occluders, own);
 }

@@ -1,7 +1,6 @@
 #include "draw/resample.h"
 
 #include "assets/shader_build.h"
-#include "base/embedded.h"
 #include "draw/effect.h"
 #include "render/pixels.h"
 #include "render/screen.h"
@@ -29,11 +28,7 @@ static bool prepare_result(Resampler *resampler, const Texture *picture, int wid
 
 Texture *resampler_fit(Resampler *resampler, Texture *picture, int width, int height, Error *error) {
   if (has_size(picture, width, height)) return picture;
-  if (!resampler->shader) {
-    const EmbeddedFile *file = embedded_find("shaders/builtin/resample.frag");
-    resampler->shader = shader_build((StageSpec[GLSL_STAGES]){{0}, {file->name, file->bytes, 1}},
-                                     SHADER_IS_BUILT_IN, NULL, error);
-  }
+  if (!resampler->shader) resampler->shader = shader_build_embedded("shaders/builtin/resample.frag", error);
   if (!resampler->shader || !prepare_result(resampler, picture, width, height, error) || !state_push(error))
     return NULL;
   state_set_canvas(resampler->result);

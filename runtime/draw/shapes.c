@@ -27,6 +27,8 @@ static int quarter_steps(float x, float y, float radius, float stretch) {
   if (state.setup.outline)
     pixels += state.setup.line_width * state.setup.pass.canvas->density / 2 * stretch * stretch;
   float steps = 1.625F * sqrtf(pixels) + 0.1F;
+  if (state.setup.outline && state.setup.line.dash_count) // the ends of a dash slant by half a step
+    steps = fmaxf(steps, 2 * state.setup.line_width * state.setup.pass.canvas->density);
   if (steps >= MAX_QUARTER_STEPS) return MAX_QUARTER_STEPS;
   return steps > 2 ? (int)steps : 2;
 }
@@ -131,13 +133,16 @@ void draw_rect(Box box, float radius) {
   const float *circle = unit_circle(steps ? steps : 1);
   Outline outline;
   outline.count = 0;
-  for (int corner = 0; corner < 4; corner++) {
+  add_corner(&outline, box.x + radius, box.y); // dashes start here, as on a web canvas
+  for (int turn = 0; turn < 4; turn++) {
+    int corner = (turn + 3) % 4;
     float x = corner == 0 || corner == 3 ? box.x + box.width - radius : box.x + radius;
     float y = corner < 2 ? box.y + box.height - radius : box.y + radius;
     const float *unit = circle + 2 * (size_t)(corner * steps);
     for (int i = 0; i <= steps; i++, unit += 2)
       add_corner(&outline, x + radius * unit[0], y + radius * unit[1]);
   }
+  outline.count--;
   draw_convex(&outline, box);
 }
 
@@ -190,7 +195,7 @@ void draw_arc(float x, float y, float radius, float from, float to) {
     fill_fan(&outline, (Box){x - radius, y - radius, 2 * radius, 2 * radius});
 }
 
-static Box bounds_of(const float *points, size_t count) {
+Box box_round(const float *points, size_t count) {
   float left = points[0], right = left, top = points[1], bottom = top;
   for (const float *p = points; count-- > 0; p += 3) {
     left = fminf(left, p[0]);
@@ -201,27 +206,76 @@ static Box bounds_of(const float *points, size_t count) {
   return (Box){left, top, right - left, bottom - top};
 }
 
-// The axis along which a polygon shows most area, by Newell's method.
-static size_t facing_axis(const float *points, size_t count) {
-  float normal[3] = {0};
-  for (size_t i = 0; i < count; i++) {
-    const float *a = points + 3 * i, *b = points + 3 * ((i + 1) % count);
-    for (size_t axis = 0; axis < 3; axis++)
-      normal[axis] += (a[(axis + 1) % 3] - b[(axis + 1) % 3]) * (a[(axis + 2) % 3] + b[(axis + 2) % 3]);
+void draw_triangles(const Triangles *triangles, bool reversed) {
+  size_t count = triangles->points.count / 3;
+  if (!triangles->indices.count) return;
+  BatchRoom room = batch_triangles(state.setup.texture, count, triangles->indices.count / 3);
+  add_vertices(&room, triangles->points.items, count, box_round(triangles->points.items, count));
+  for (size_t i = 0; i < triangles->indices.count; i += 3) {
+    const uint32_t *corners = triangles->indices.items + i;
+    batch_triangle(&room, corners[0], corners[1 + reversed], corners[2 - reversed]);
   }
-  size_t best = fabsf(normal[1]) > fabsf(normal[2]) ? 1 : 2;
-  return fabsf(normal[0]) > fabsf(normal[best]) ? 0 : best;
 }
 
-void draw_polygon(const float *points, size_t count) {
+// The axis along which a polygon shows most area, by Newell's method, and whether it turns clockwise about
+// that. Where its loops cancel out, it is the axis along which the polygon is thinnest.
+static size_t facing_axis(const float *points, size_t count, bool *is_clockwise) {
+  float normal[3] = {0}, travel[3] = {0};
+  for (const float *a = points + 3 * (count - 1), *b = points; b < points + 3 * count; a = b, b += 3) {
+    for (size_t axis = 0; axis < 3; axis++) {
+      normal[axis] += (a[(axis + 1) % 3] - b[(axis + 1) % 3]) * (a[(axis + 2) % 3] + b[(axis + 2) % 3]);
+      travel[axis] += fabsf(a[axis] - b[axis]);
+    }
+  }
+  size_t best = fabsf(normal[1]) > fabsf(normal[2]) ? 1 : 2;
+  if (fabsf(normal[0]) > fabsf(normal[best])) best = 0;
+  for (size_t axis = 0; normal[best] == 0 && axis < 3; axis++)
+    if (travel[axis] < travel[best]) best = axis;
+  *is_clockwise = normal[best] < 0;
+  return best;
+}
+
+// It turns one way at every corner, and goes round once.
+static bool is_convex(const float *flat, size_t count) {
+  int turns[2] = {0}, reversals = 0;
+  const float *a = flat + 2 * (count - 2), *b = a + 2;
+  for (const float *c = flat; c < flat + 2 * count; a = b, b = c, c += 2) {
+    float turn = (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]);
+    if (turn == 0) return false;
+    turns[turn > 0]++;
+    reversals += (b[0] > a[0]) != (c[0] > b[0]);
+  }
+  return (!turns[0] || !turns[1]) && reversals <= 2;
+}
+
+// Ear clipping is far quicker than the tessellator, but only right where no edges cross. A search that would
+// cost more than the clipping is given up.
+static bool seems_simple(const Outlines *outlines, const float *flat) {
+  enum { TRIES_FOR_EACH = 256 };
+  size_t count = outlines->contours->count;
+  return count == 3 || is_convex(flat, count) ||
+         !tessellate_count_crossings(outlines, 1, TRIES_FOR_EACH * count).count;
+}
+
+bool draw_polygon(const float *points, size_t count, Error *error) {
   if (state.setup.outline) draw_stroke(points, count, true);
-  if (state.setup.outline || count < 3) return;
+  if (state.setup.outline || count < 3) return true;
   float few[2 * MAX_OUTLINE], *flat = count <= MAX_OUTLINE ? few : memory_new(count, 2 * sizeof *flat);
-  size_t axis = facing_axis(points, count);
-  for (size_t i = 0; i < 2 * count; i++) flat[i] = points[i / 2 * 3 + (axis + 1 + i % 2) % 3];
-  BatchRoom room = batch_triangles(state.setup.texture, count, count - 2);
-  add_vertices(&room, points, count, bounds_of(points, count));
-  triangulate(flat, count, room.index);
-  for (size_t i = 0; i < 3 * (count - 2); i++) room.index[i] += room.base;
+  bool is_clockwise, filled = true;
+  Outlines outlines = {points, &(Contour){0, count, true}, 1, facing_axis(points, count, &is_clockwise)};
+  for (size_t i = 0; i < 2 * count; i++) flat[i] = points[i / 2 * 3 + (outlines.axis + 1 + i % 2) % 3];
+  if (seems_simple(&outlines, flat)) {
+    BatchRoom room = batch_triangles(state.setup.texture, count, count - 2);
+    add_vertices(&room, points, count, box_round(points, count));
+    triangulate(flat, count, room.index);
+    for (size_t i = 0; i < 3 * (count - 2); i++) room.index[i] += room.base;
+  } else {
+    Triangles triangles = {0};
+    filled = tessellate(&outlines, FILL_NONZERO, &triangles, error);
+    if (filled) draw_triangles(&triangles, is_clockwise);
+    ARRAY_FREE(triangles.points);
+    ARRAY_FREE(triangles.indices);
+  }
   if (flat != few) free(flat);
+  return filled;
 }

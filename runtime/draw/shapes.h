@@ -1,6 +1,7 @@
 // Flat shapes, filled or outlined as the state says. A texture covers a shape's bounding box, upright.
 #pragma once
 
+#include "base/tessellate.h"
 #include "render/batch.h"
 
 typedef struct {
@@ -19,4 +20,8 @@ void draw_ellipse(float x, float y, float radius_x, float radius_y);
 // A slice when filled, and the curve alone when outlined.
 void draw_arc(float x, float y, float radius, float from, float to);
 // `points` holds x, y and z for each corner; at most TRIANGULATE_MAX_POINTS of them.
-void draw_polygon(const float *points, size_t count);
+bool draw_polygon(const float *points, size_t count, Error *error);
+// With `reversed`, each triangle turns the other way.
+void draw_triangles(const Triangles *triangles, bool reversed);
+// Of points that each have x, y and z.
+Box box_round(const float *points, size_t count);

@@ -14,7 +14,7 @@ enum { MIN_SLICES = 48, MAX_SLICES = 384, MIN_RINGS = 24, MAX_RINGS = 192, CACHE
 typedef struct {
   Solid solid;
   float sizes[2];
-  int slices, rings; // round the y axis, and along the outline that is turned about it
+  int slices, rings; // round the y axis or across a face, and along the outline that is turned
 } Design;
 
 typedef struct {
@@ -55,14 +55,16 @@ static const float FACES[6][3][3] = {
 };
 
 static void add_face(Surface *surface, const float face[3][3], const float size[3]) {
-  uint32_t last = 0;
-  for (int corner = 0; corner < 4; corner++) {
-    float u = (float)(corner & 1), v = (float)(corner >> 1), position[3];
-    for (int i = 0; i < 3; i++)
-      position[i] = size[i] * (face[0][i] / 2 + face[1][i] * (u - 0.5F) + face[2][i] * (v - 0.5F));
-    last = add_vertex(surface, position, face[0], u, v);
+  int cells = surface->slices;
+  for (int row = 0; row <= cells; row++) {
+    for (int column = 0; column <= cells; column++) {
+      float u = (float)column / (float)cells, v = (float)row / (float)cells, position[3];
+      for (int i = 0; i < 3; i++)
+        position[i] = size[i] * (face[0][i] / 2 + face[1][i] * (u - 0.5F) + face[2][i] * (v - 0.5F));
+      uint32_t index = add_vertex(surface, position, face[0], u, v);
+      if (row > 0 && column > 0) add_quad(surface, index - (uint32_t)cells - 2, index - 1);
+    }
   }
-  add_quad(surface, last - 3, last - 1);
 }
 
 // A point of an outline that is turned about the y axis.
@@ -85,7 +87,7 @@ static void add_lathe(Surface *surface, const Ring *rings, int count) {
 
 // A sphere is half a circle turned about its own diameter, and a torus a whole one turned at a distance.
 static void add_turned_circle(Surface *surface, float distance, float radius, float sweep) {
-  Ring rings[MAX_RINGS + 1];
+  Ring rings[SOLID_MAX_DETAIL / 2 + 1];
   for (int i = 0; i <= surface->rings; i++) {
     float v = (float)i / surface->rings, out = cosf(sweep * (v - 0.5F)), up = sinf(sweep * (v - 0.5F));
     rings[i] = (Ring){distance + radius * out, radius * up, out, up, v};
@@ -172,9 +174,13 @@ static int sides_for(float pixel_radius, int least, int most) {
 }
 
 // Wire keeps to the coarsest, since its lines are the point.
-static Design design_for(Solid solid, float a, float b) {
+static Design design_for(Solid solid, float a, float b, int detail) {
+  if (solid == SOLID_CUBE || solid == SOLID_PLANE) return (Design){solid, {a, b}, detail ? detail : 1, 0};
+  if (detail)
+    return (Design){
+        solid, {a, b}, detail < 3 ? 3 : detail, detail < 6 ? 2 + (solid == SOLID_TORUS) : detail / 2};
   Design design = {solid, {a, b}, MIN_SLICES, MIN_RINGS};
-  if (solid == SOLID_CUBE || solid == SOLID_PLANE || state.setup.outline) return design;
+  if (state.setup.outline) return design;
   bool may_move = state.setup.pass.shader && state.setup.pass.shader->compiled.own_vertex;
   float pixels = state_pixels_per_unit(0, 0), tube = solid == SOLID_TORUS ? fabsf(b) * pixels : 0;
   design.slices = sides_for(fabsf(a) * pixels + tube, may_move ? MIN_SLICES : SPECK_SLICES, MAX_SLICES);
@@ -183,13 +189,14 @@ static Design design_for(Solid solid, float a, float b) {
   return design;
 }
 
-bool draw_solid(Solid solid, float a, float b, Error *error) {
+bool draw_solid(Solid solid, float a, float b, int detail, Error *error) {
   Matrix model = state.model;
-  Design design = design_for(solid, a, b);
-  object_record(state.setup.pass.canvas, (float[]){a, b}, 2 * sizeof(float));
-  // One mesh serves every size, unless the shader can tell a scaled matrix from scaled vertices.
+  Design design = design_for(solid, a, b, detail);
+  object_record(state.setup.pass.canvas, (float[]){a, b, (float)detail}, 3 * sizeof(float));
+  // One mesh serves every size, unless the shader or a gradient can tell a scaled matrix from scaled
+  // vertices.
   const Shader *shader = state.setup.pass.shader;
-  if (!shader || !shader->draws_alone) {
+  if ((!shader || !shader->draws_alone) && !state.setup.pass.gradient) {
     bool is_tube = solid == SOLID_CYLINDER || solid == SOLID_CONE;
     matrix_scale(&model, a, is_tube ? b : a, solid == SOLID_PLANE ? b : a);
     design.sizes[0] = 1;

@@ -2,43 +2,32 @@
 
 #include "base/array.h"
 #include "base/root.h"
+#include "draw/dashes.h"
 #include "draw/overlap.h"
 #include "render/batch.h"
 #include "render/shader.h"
 
 #include <math.h>
 
-// A corner whose mitre would be longer than this many half widths is bevelled.
-static const float MITER_LIMIT = 3;
-
-typedef struct {
-  float x, y;
-} Offset;
-
-typedef struct {
-  float model[3];
-  float clip[4];
-} Knot;
-
-typedef struct {
-  Knot ends[2];
-  Offset direction; // on screen, of length 1
-  float length;     // pixels
-  bool joins_next;
-} Segment;
+// Unless the sketch sets a limit, a corner whose mitre would be longer than this many half widths is
+// bevelled. A path has a web canvas's limit. Other lines are often data, which that would give spikes.
+static const float LINE_MITER_LIMIT = 3, PATH_MITER_LIMIT = 10;
+// In pixels: how far a round join or cap may stray, and the shortest pattern that shows as dashes.
+static const float ROUNDNESS = 0.08F, SHORTEST_PATTERN = 0.25F;
 
 // Widths are worked out in pixels, and carried back to model space so that strokes batch like any shape.
 static struct {
   Matrix mvp;
   float right[3], up[3]; // one pixel in model space, at w = 1
   float half_width, half_viewport[2];
-  bool hides_overlap;
+  float miter_limit;
+  bool is_dashed, hides_overlap;
   float travelled,
       reach; // pixels along the line: so far, and back to the last piece that it must not overlap
-  ARRAY(Segment) segments;
+  Segments segments, dashes;
 } pen;
 
-static bool ready_pen(void) {
+static bool ready_pen(float miter_limit) {
   const Pass *pass = &state.setup.pass;
   Matrix model = state.model, inverse;
   if (model.m[8] == 0 && model.m[9] == 0 && model.m[10] == 0)
@@ -52,11 +41,17 @@ static bool ready_pen(void) {
     pen.right[i] = inverse.m[i] / pen.half_viewport[0];
     pen.up[i] = inverse.m[4 + i] / pen.half_viewport[1];
   }
+  const LineStyle *style = &state.setup.line;
+  pen.miter_limit = style->miter_limit > 0 ? style->miter_limit : miter_limit;
+  float pattern = 0;
+  for (int i = 0; i < style->dash_count; i++) pattern += style->dashes[i];
+  pen.is_dashed = pattern * pass->canvas->density >= SHORTEST_PATTERN;
+  pen.travelled = 0;
   return true;
 }
 
 static Knot knot_at(const float *point) {
-  Knot knot = {{point[0], point[1], point[2]}, {0}};
+  Knot knot = {{point[0], point[1], point[2]}, 0, {0}};
   const float *m = pen.mvp.m;
   for (int i = 0; i < 4; i++)
     knot.clip[i] = m[i] * point[0] + m[4 + i] * point[1] + m[8 + i] * point[2] + m[12 + i];
@@ -76,8 +71,9 @@ static bool clip_to_near_plane(Segment *segment) {
   return true;
 }
 
-static void add_segment(const float *from, const float *to) {
-  Segment segment = {.ends = {knot_at(from), knot_at(to)}, .joins_next = true};
+static void add_segment(const float *from, const float *to, bool ends_smoothly) {
+  Segment segment = {
+      .ends = {knot_at(from), knot_at(to)}, .joins_next = true, .ends_smoothly = ends_smoothly};
   if (!clip_to_near_plane(&segment)) return;
   const float *a = segment.ends[0].clip, *b = segment.ends[1].clip;
   float x = (b[0] / b[3] - a[0] / a[3]) * pen.half_viewport[0];
@@ -96,11 +92,17 @@ static float turn_between(const Segment *before, const Segment *after) {
   return before->direction.x * after->direction.y - before->direction.y * after->direction.x;
 }
 
-// Where the two left edges meet, in half widths. False where the corner is too sharp.
+static LineJoin join_after(const Segment *segment) {
+  return segment->ends_smoothly ? JOIN_ROUND : state.setup.line.join;
+}
+
+// Where the two left edges meet, in half widths. False where the corner is too sharp. Any join is a mitre
+// where that looks no different.
 static bool find_miter(const Segment *before, const Segment *after, Offset *miter) {
   Offset a = left_of(before), b = left_of(after);
   float closeness = 1 + a.x * b.x + a.y * b.y;
-  if (closeness < 2 / (MITER_LIMIT * MITER_LIMIT)) return false;
+  float limit = join_after(before) == JOIN_MITER ? pen.miter_limit : fminf(1 + ROUNDNESS / pen.half_width, 2);
+  if (closeness < 2 / (limit * limit)) return false;
   *miter = (Offset){(a.x + b.x) / closeness, (a.y + b.y) / closeness};
   return true;
 }
@@ -108,21 +110,28 @@ static bool find_miter(const Segment *before, const Segment *after, Offset *mite
 // Two segments can end on one slanted edge unless it would cross the other end of either.
 static bool find_shared_edge(const Segment *before, const Segment *after, Offset *edge) {
   Offset miter;
-  if (!before->joins_next || !find_miter(before, after, &miter)) return false;
+  if (!find_miter(before, after, &miter)) return false;
   float setback = pen.half_width * fabsf(miter.x * after->direction.x + miter.y * after->direction.y);
   if (2 * setback > fminf(before->length, after->length)) return false;
   *edge = miter;
   return true;
 }
 
-static void add_corner(Piece *piece, const Knot *knot, Offset offset, float side, float u) {
+// `offset` is in half widths. `side` runs from -1 on the right of the line to 1 on its left.
+static inline void add_corner(Piece *piece, const Knot *knot, Offset offset, float side) {
   PieceCorner *corner = &piece->corners[piece->count++];
-  float w = knot->clip[3], x = side * pen.half_width * offset.x, y = side * pen.half_width * offset.y;
+  float w = knot->clip[3], x = pen.half_width * offset.x, y = pen.half_width * offset.y;
   *corner = (PieceCorner){
       .screen = {knot->clip[0] / w * pen.half_viewport[0] + x, knot->clip[1] / w * pen.half_viewport[1] + y},
       .w = w,
-      .uv = {u, (1 + side) / 2}};
+      .uv = {knot->u, (1 + side) / 2}};
   for (int i = 0; i < 3; i++) corner->position[i] = knot->model[i] + w * (x * pen.right[i] + y * pen.up[i]);
+}
+
+static Offset scaled(Offset offset, float factor) { return (Offset){offset.x * factor, offset.y * factor}; }
+
+static Offset turned(Offset offset, float cosine, float sine) {
+  return (Offset){offset.x * cosine - offset.y * sine, offset.x * sine + offset.y * cosine};
 }
 
 static void lay_down(Piece *piece, float length) {
@@ -134,62 +143,159 @@ static void lay_down(Piece *piece, float length) {
   piece->count = 0;
 }
 
-// Fills the gap that two square ends leave on the outside of a corner.
-static void add_wedge(Piece *piece, const Segment *before, const Segment *after, float u) {
-  bool turns_left = turn_between(before, after) > 0;
-  float side = turns_left ? -1 : 1;
-  const Knot *knot = &before->ends[1];
-  Offset miter;
-  add_corner(piece, knot, left_of(before), 0, u);
-  add_corner(piece, knot, left_of(turns_left ? before : after), side, u);
-  if (find_miter(before, after, &miter)) add_corner(piece, knot, miter, side, u);
-  add_corner(piece, knot, left_of(turns_left ? after : before), side, u);
+// Fans out from the piece's one corner to an arc round the knot, which runs anticlockwise. With `spins`, the
+// arc crosses from one side of the line to the other.
+static void add_arc(Piece *piece, const Knot *knot, Offset from, Offset to, float sweep, float side,
+                    bool spins) {
+  enum { MAX_PIECES = 64 };
+  float step = sqrtf(8 * ROUNDNESS / pen.half_width);
+  int count = 2 * (int)fminf(1 + sweep / (2 * step), MAX_PIECES);
+  PieceCorner pivot = piece->corners[0];
+  for (int i = 0; i < count; i += 2) {
+    piece->corners[0] = pivot;
+    piece->count = 1;
+    for (int k = i + (spins && i == 0); k <= i + 2; k++) {
+      float angle = sweep * (float)k / (float)count;
+      add_corner(piece, knot, k == count ? to : turned(from, cosf(angle), sinf(angle)),
+                 spins ? side * cosf(angle) : side);
+    }
+    lay_down(piece, 0);
+  }
 }
 
-// `before` and `after` are NULL at the ends of an open line. u runs from `u` to `u + step`.
-static void draw_segment(const Segment *before, const Segment *segment, const Segment *after, float u,
-                         float step) {
+// Fills the gap that two square ends leave on the outside of a corner.
+static void add_wedge(Piece *piece, const Segment *before, const Segment *after) {
+  float turn = turn_between(before, after), side = turn > 0 ? -1 : 1;
+  const Knot *knot = &before->ends[1];
+  Offset from = scaled(left_of(turn > 0 ? before : after), side),
+         to = scaled(left_of(turn > 0 ? after : before), side), miter;
+  add_corner(piece, knot, (Offset){0}, 0);
+  bool is_mitred = find_miter(before, after, &miter);
+  if (!is_mitred && join_after(before) == JOIN_ROUND) {
+    add_arc(piece, knot, from, to, atan2f(fabsf(turn), from.x * to.x + from.y * to.y), side, false);
+    return;
+  }
+  add_corner(piece, knot, from, side);
+  if (is_mitred) add_corner(piece, knot, scaled(miter, side), side);
+  add_corner(piece, knot, to, side);
+  lay_down(piece, 0);
+}
+
+// `end` is 0 or 1.
+static void add_cap(Piece *piece, const Segment *segment, int end) {
+  const Knot *knot = &segment->ends[end];
+  float side = end ? -1 : 1;
+  Offset from = scaled(left_of(segment), side), to = scaled(from, -1);
+  add_corner(piece, knot, from, side);
+  if (state.setup.line.cap == CAP_ROUND) {
+    add_arc(piece, knot, from, to, (float)M_PI, side, true);
+    return;
+  }
+  add_corner(piece, knot, turned(from, 1, 1), side);
+  add_corner(piece, knot, turned(from, -1, 1), -side);
+  add_corner(piece, knot, to, -side);
+  lay_down(piece, 0);
+}
+
+// `before` and `after` are NULL where the line ends.
+static void draw_segment(const Segment *before, const Segment *segment, const Segment *after) {
   Offset start = left_of(segment), end = start;
   if (before) find_shared_edge(before, segment, &start);
-  bool leaves_gap = after && !find_shared_edge(segment, after, &end) && segment->joins_next;
+  bool leaves_gap = after && !find_shared_edge(segment, after, &end),
+       has_caps = state.setup.line.cap != CAP_BUTT;
   Piece piece;
   piece.count = 0;
-  add_corner(&piece, &segment->ends[0], start, 1, u);
-  add_corner(&piece, &segment->ends[0], start, -1, u);
-  add_corner(&piece, &segment->ends[1], end, -1, u + step);
-  add_corner(&piece, &segment->ends[1], end, 1, u + step);
-  lay_down(&piece, segment->length);
-  if (!leaves_gap) return;
-  add_wedge(&piece, segment, after, u + step);
-  lay_down(&piece, 0);
+  if (!before && has_caps) add_cap(&piece, segment, 0);
+  if (segment->length > 0) {
+    add_corner(&piece, &segment->ends[0], start, 1);
+    add_corner(&piece, &segment->ends[0], scaled(start, -1), -1);
+    add_corner(&piece, &segment->ends[1], scaled(end, -1), -1);
+    add_corner(&piece, &segment->ends[1], end, 1);
+    lay_down(&piece, segment->length);
+  }
+  if (leaves_gap) add_wedge(&piece, segment, after);
+  if (!after && has_caps) add_cap(&piece, segment, 1);
 }
 
 // Overlaps are found on screen, which is no guide once a vertex shader moves things.
 static bool must_hide_overlap(void) {
   const Pass *pass = &state.setup.pass;
   if (pass->shader) return !pass->shader->compiled.own_vertex;
-  return state.setup.texture || pass->blend_mode != BLEND_ALPHA || state.color[3] != 1;
+  return state.setup.texture || pass->blend_mode != BLEND_ALPHA || state.color[3] != 1 || pass->gradient ||
+         pass->clip;
 }
 
-void draw_stroke(const float *points, size_t count, bool closed) {
-  if (count < 2 || !ready_pen()) return;
+// A line with no length shows only its caps.
+static void add_dot(const float *point) {
+  Knot knot = knot_at(point);
+  if (state.setup.line.cap != CAP_BUTT && knot.clip[2] + knot.clip[3] >= 0 &&
+      isfinite(knot.clip[0] + knot.clip[1]))
+    ARRAY_PUSH(pen.segments, (Segment){{knot, knot}, .direction = {1, 0}});
+}
+
+// `is_smooth` may be NULL. The result lasts until the next call.
+static const Segments *find_segments(const float *points, const bool *is_smooth, size_t count, bool closed) {
   pen.segments.count = 0;
-  for (size_t i = 0; i + !closed < count; i++) add_segment(points + 3 * i, points + 3 * ((i + 1) % count));
-  size_t total = pen.segments.count;
-  pen.hides_overlap = total > 1 && must_hide_overlap();
-  pen.travelled = 0;
-  // An outline is one shape. An open line that comes back across itself passes over itself, as a trail
-  // should.
-  pen.reach = closed && state.setup.pass.pipeline.depth_test == DEPTH_OFF ? INFINITY : 4 * pen.half_width;
-  batch_begin_pieces();
-  for (size_t i = 0; i < total; i++) {
-    const Segment *before = closed || i > 0 ? &pen.segments.items[(i + total - 1) % total] : NULL;
-    const Segment *after = closed || i + 1 < total ? &pen.segments.items[(i + 1) % total] : NULL;
-    draw_segment(before, &pen.segments.items[i], after, (float)i / (float)total, 1 / (float)total);
+  for (size_t i = 0; i + !closed < count; i++) {
+    size_t next = i + 1 < count ? i + 1 : 0;
+    add_segment(points + 3 * i, points + 3 * next, is_smooth && is_smooth[next]);
   }
+  size_t total = pen.segments.count;
+  if (total == 0) add_dot(points);
+  if (total == 0) return &pen.segments;
+  ARRAY_LAST(pen.segments).joins_next &= closed;
+  for (size_t i = 0; i < total; i++)
+    for (size_t end = 0; end < 2; end++) pen.segments.items[i].ends[end].u = (float)(i + end) / (float)total;
+  if (!pen.is_dashed) return &pen.segments;
+  const Shader *shader = state.setup.pass.shader;
+  bool may_move = shader && shader->compiled.own_vertex;
+  dashes_cut(&pen.segments, may_move ? INFINITY : pen.half_width * (pen.miter_limit + 2), &pen.dashes);
+  return &pen.dashes;
+}
+
+static void draw_segments(const Segments *segments) {
+  ARRAY_EACH (segment, *segments) {
+    const Segment *last = &ARRAY_LAST(*segments), *before = segment > segments->items ? segment - 1 : last;
+    draw_segment(before->joins_next ? before : NULL, segment,
+                 !segment->joins_next ? NULL
+                 : segment < last     ? segment + 1
+                                      : segments->items);
+  }
+}
+
+// A shape covers no pixel twice. An open line that comes back across itself passes over itself, as a trail
+// should, and so does anything whose parts may lie at different depths.
+static void begin_shape(bool has_several_parts, bool is_one_shape) {
+  pen.hides_overlap = has_several_parts && must_hide_overlap();
+  pen.reach =
+      is_one_shape && state.setup.pass.pipeline.depth_test == DEPTH_OFF ? INFINITY : 4 * pen.half_width;
+  batch_begin_pieces();
+}
+
+static void end_shape(void) {
   if (pen.hides_overlap) overlap_finish();
   batch_end_pieces();
 }
 
-static void release(void) { ARRAY_FREE(pen.segments); }
+void draw_stroke(const float *points, size_t count, bool closed) {
+  if (count < 2 || !ready_pen(LINE_MITER_LIMIT)) return;
+  const Segments *segments = find_segments(points, NULL, count, closed);
+  begin_shape(segments->count > 1, closed);
+  draw_segments(segments);
+  end_shape();
+}
+
+void draw_strokes(const Polylines *lines) {
+  if (!ready_pen(PATH_MITER_LIMIT)) return;
+  begin_shape(true, true);
+  ARRAY_EACH (contour, lines->contours)
+    draw_segments(find_segments(lines->points.items + 3 * contour->first,
+                                lines->is_smooth.items + contour->first, contour->count, contour->is_closed));
+  end_shape();
+}
+
+static void release(void) {
+  ARRAY_FREE(pen.segments);
+  ARRAY_FREE(pen.dashes);
+}
 ROOT_STATE(pen, LIFETIME_CONTEXT, release)

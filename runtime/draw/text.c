@@ -1,60 +1,82 @@
 #include "draw/text.h"
 
 #include "base/root.h"
-#include "draw/atlas.h"
 #include "draw/glyphs.h"
+#include "formats/font/system_fonts.h"
 #include "render/batch.h"
 
 #include <math.h>
 
-static GlyphRow row;
+// The text in hand. Lengths are in ems.
+static struct {
+  FontChain fonts;
+  TextLines lines;
+  float line_height, height;
+  GlyphRow row;
+} layout;
 
-// Fills `row`, and returns where the next line starts, or NULL after the last.
-static const char *shape_line(Typeface *face, const char *next, const char *end) {
-  const char *newline = memchr(next, '\n', (size_t)(end - next));
-  typeface_shape(face, font_typeface(NULL), next, (size_t)((newline ? newline : end) - next), &row);
-  return newline ? newline + 1 : NULL;
+static void lay_out(const TextBlock *text) {
+  layout.fonts = (FontChain){text->face, font_typeface(NULL), system_font_for};
+  break_lines(&layout.fonts, text->chars, text->length,
+              text->width > 0 ? text->width / fabsf(text->size) : INFINITY, &layout.lines);
+  layout.line_height = text->line_height > 0 ? text->line_height : typeface_facts(text->face)->line_height;
+  layout.height = (float)layout.lines.count * layout.line_height;
 }
 
-static float height_of(const Typeface *face, const char *chars, size_t length) {
-  size_t lines = 1;
-  for (size_t i = 0; i < length; i++) lines += chars[i] == '\n';
-  return (float)lines * typeface_facts(face)->line_height;
-}
-
-// In ems below the anchor. The gap that a font leaves between lines is shared above and below each.
-static float first_baseline(const Typeface *face, float height) {
-  const TypefaceFacts *facts = typeface_facts(face);
-  float below_top = (facts->line_height + facts->ascent - facts->descent) / 2;
+// Below the anchor. The gap between lines is shared above and below each.
+static float baseline_of(const TextLine *line) {
+  const TypefaceFacts *facts = typeface_facts(layout.fonts.face);
+  float below_first = (float)(line - layout.lines.items) * layout.line_height;
+  float below_top = below_first + (layout.line_height + facts->ascent - facts->descent) / 2;
   switch (state.setup.text_anchor) {
   case ANCHOR_TOP: return below_top;
-  case ANCHOR_MIDDLE: return below_top - height / 2;
-  case ANCHOR_BOTTOM: return below_top - height;
-  default: return 0;
+  case ANCHOR_MIDDLE: return below_top - layout.height / 2;
+  case ANCHOR_BOTTOM: return below_top - layout.height;
+  default: return below_first;
   }
 }
 
-void draw_text(Typeface *face, const char *chars, size_t length, float x, float y, float size) {
+// Fills the row, and returns where it starts.
+static float shape_row(const TextLine *line) {
   static const float SHARE_TO_THE_LEFT[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5F, [ALIGN_RIGHT] = 1};
-  float baseline = first_baseline(face, height_of(face, chars, length));
-  GlyphPlane plane = glyph_plane(x, y, size);
+  shape_line(&layout.fonts, line->chars, line->length, line->direction, &layout.row);
+  return -layout.row.width * SHARE_TO_THE_LEFT[state.setup.text_align];
+}
+
+void draw_text(const TextBlock *text, float x, float y) {
+  lay_out(text);
+  GlyphPlane plane = glyph_plane(x, y, text->size);
   batch_begin_pieces();
-  for (const char *next = chars; next;) {
-    next = shape_line(face, next, chars + length);
-    draw_glyph_row(&plane, &row, -row.width * SHARE_TO_THE_LEFT[state.setup.text_align], baseline);
-    baseline += typeface_facts(face)->line_height;
-  }
+  ARRAY_EACH (line, layout.lines) draw_glyph_row(&plane, &layout.row, shape_row(line), baseline_of(line));
   batch_end_pieces();
 }
 
-void text_measure(Typeface *face, const char *chars, size_t length, float size, float *width, float *height) {
+void text_measure(const TextBlock *text, float *width, float *height) {
+  lay_out(text);
   *width = 0;
-  *height = height_of(face, chars, length) * size;
-  for (const char *next = chars; next;) {
-    next = shape_line(face, next, chars + length);
-    *width = fmaxf(*width, row.width * size);
+  *height = layout.height * text->size;
+  ARRAY_EACH (line, layout.lines) {
+    shape_row(line);
+    *width = fmaxf(*width, layout.row.width * text->size);
   }
 }
 
-static void release(void) { ARRAY_FREE(row.glyphs); }
-ROOT_STATE(row, LIFETIME_CONTEXT, release)
+bool text_trace(const TextBlock *text, Curves *curves, Error *error) {
+  lay_out(text);
+  double size = text->size;
+  ARRAY_EACH (line, layout.lines) {
+    double left = shape_row(line), baseline = baseline_of(line);
+    ARRAY_EACH (placed, layout.row.glyphs) {
+      typeface_trace(placed->face, placed->glyph, (left + placed->x) * size, (baseline + placed->y) * size,
+                     size, curves);
+      if (curves->steps.count > CURVES_MAX_STEPS) return error_set(error, CURVES_TOO_LONG);
+    }
+  }
+  return true;
+}
+
+static void release(void) {
+  ARRAY_FREE(layout.lines);
+  ARRAY_FREE(layout.row.glyphs);
+}
+ROOT_STATE(layout, LIFETIME_CONTEXT, release)

@@ -3,15 +3,19 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "draw/resample.h"
+#include "export/motion_blur.h"
 #include "export/progress.h"
 #include "export/recorder.h"
+#include "export/sheet.h"
 #include "export/take_export.h"
 #include "formats/image/image.h"
 #include "gpu/device.h"
 #include "os/atomic_file.h"
+#include "os/descriptor.h"
 #include "os/file.h"
 #include "os/originals.h"
 #include "os/signals.h"
+#include "os/terminal.h"
 #include "playback/playback.h"
 #include "playback/take_file.h"
 #include "render/pixels.h"
@@ -20,6 +24,7 @@
 #include "session/viewer.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 
 // Where a name such as shot_%04d.png takes the frame's number. It is never used as a format.
@@ -44,31 +49,61 @@ static bool is_fitted(const Options *options) { return options->take || options-
 
 // A take may be too quick for a GIF.
 static VideoSpec video_spec(const Options *options, int width, int height) {
+  bool is_capped = options->take && video_is_path(options->output);
   return (VideoSpec){.name = options->output,
                      .width = width,
                      .height = height,
-                     .fps = options->take ? fmin(options->fps, video_max_fps(options->output)) : options->fps,
+                     .fps = is_capped ? fmin(options->fps, video_max_fps(options->output)) : options->fps,
                      .frames = options->end_frame - options->first_frame,
                      .transparent = options->transparent};
+}
+
+bool export_is_raw(const Options *options) { return strcmp(options->output, "-") == 0; }
+
+static FILE *raw_output;
+
+void export_take_output(const Options *options) {
+  if (export_is_raw(options)) raw_output = terminal_take_output();
+}
+
+static bool check_sheet(const Options *options, Error *error) {
+  const char *output = options->output;
+  if (!image_check_save_path(output, error) || find_number_field(output).start)
+    return error_set(error, "--sheet makes one picture, so give -o a name such as sheet.png, not '%s'",
+                     output);
+  int cells = options->sheet[0] * options->sheet[1];
+  return options->end_frame - options->first_frame > 1 || cells == 1 || options->take ||
+         error_set(error, "--sheet needs more than one frame: give --frames %d:%d", options->first_frame,
+                   options->first_frame + cells);
 }
 
 bool export_check_options(const Options *options, Error *error) {
   const char *output = options->output;
   if (!output) return error_set(error, "render needs -o OUT, such as -o picture.png or -o clip.mp4");
+  if (options->shutter > 0 && options->motion_blur == 1)
+    return error_set(error, "--shutter needs --motion-blur N, with N above 1");
+  if (options->sheet[0]) return check_sheet(options, error);
+  if (export_is_raw(options))
+    return !terminal_is_behind(DESCRIPTOR_OUTPUT) ||
+           error_set(error, "-o - writes raw frames, so send them to a pipe or a file");
   if (video_is_path(output)) {
     VideoSpec spec =
         is_fitted(options) ? video_spec(options, 0, 0) : video_spec(options, options->width, options->height);
     return video_check(&spec, error);
   }
   if (!image_check_save_path(output, error))
-    return error_set(error, "%s, or for a video in .mp4, .webm or .gif", error->message);
+    return error_set(error, "%s, or for a video in .mp4, .mov, .webm or .gif", error->message);
   if (options->end_frame - options->first_frame > 1 && !find_number_field(output).start)
     return error_set(error, "several frames need a numbered name, such as -o frame_%%04d.png, or a video");
   return true;
 }
 
+static bool is_film(const Options *options) {
+  return export_is_raw(options) || video_is_path(options->output);
+}
+
 bool export_follow_take(Options *options, Error *error) {
-  bool is_series = video_is_path(options->output) || find_number_field(options->output).start;
+  bool is_series = is_film(options) || options->sheet[0] || find_number_field(options->output).start;
   return !options->played ||
          (take_export_choose_frames(options, is_series, error) && export_check_options(options, error));
 }
@@ -80,6 +115,8 @@ typedef struct {
   VideoSpec video;
   int video_frames; // so far
   Resampler resampler, fitter;
+  MotionBlur blur;
+  Sheet sheet;
   ARRAY(AtomicFile *) held; // pictures that wait to replace older files
 } Output;
 
@@ -92,6 +129,7 @@ static char *picture_path(int frame) {
 
 // A bad name must not wait for the frames before the first that is saved.
 static bool open_output(Output *output, Error *error) {
+  if (export_is_raw(app.options)) return raw_output || error_set(error, "standard output is closed");
   if (video_is_path(app.options->output))
     return atomic_file_open(&output->partial, app.options->output, error);
   char *path = picture_path(app.options->first_frame);
@@ -157,7 +195,7 @@ static bool open_video(Output *output, const Texture *picture, Error *error) {
     spec->height = even_if_needed(spec->height);
     spec->frames = (int)fmax(fmin((double)video_frames_before(output, app.options->end_frame), INT32_MAX), 1);
   }
-  return (output->recorder = recorder_open(spec, error)) != NULL;
+  return raw_output || (output->recorder = recorder_open(spec, error)) != NULL;
 }
 
 static Texture *fit_to_video(Output *output, Texture *picture, Error *error) {
@@ -167,25 +205,52 @@ static Texture *fit_to_video(Output *output, Texture *picture, Error *error) {
   return (same_size ? resampler_crop : resampler_fit)(&output->fitter, picture, width, height, error);
 }
 
+static bool write_raw(const VideoSpec *spec, Texture *picture, Error *error) {
+  if (!video_check_size(spec, picture->spec.width, picture->spec.height, error)) return false;
+  Image image = pixels_to_image(picture, !spec->transparent);
+  if (image.depth != IMAGE_UINT8) image_to_bytes(&image);
+  size_t count = (size_t)image.width * (size_t)image.height;
+  bool written = fwrite(image.pixels, 4, count, raw_output) == count && fflush(raw_output) == 0;
+  if (!written) error_set(error, "cannot write frames to standard output: %s", strerror(errno));
+  free(image.pixels);
+  return written;
+}
+
 // A take's frame stays for as long as it did when it was played, which may be no frames of the video.
 static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
-  if (!output->recorder && !open_video(output, picture, error)) return false;
+  if (!output->video.width && !open_video(output, picture, error)) return false;
   if (is_fitted(app.options) && !(picture = fit_to_video(output, picture, error))) return false;
   long long end =
       frame + 1 == app.options->end_frame ? output->video.frames : video_frames_before(output, frame + 1);
-  while (output->video_frames < end && output->video_frames < output->video.frames)
-    if (!recorder_add(output->recorder, picture, output->video_frames++, error)) return false;
+  for (; output->video_frames < end && output->video_frames < output->video.frames; output->video_frames++)
+    if (raw_output ? !write_raw(&output->video, picture, error)
+                   : !recorder_add(output->recorder, picture, output->video_frames, error))
+      return false;
   return true;
 }
 
 static bool write_frame(Output *output, int frame, Error *error) {
   const ScreenSpec *screen = screen_spec();
   int times = app.options->supersample;
-  Texture *picture = resampler_fit(&output->resampler, screen_picture(), screen->width / times,
-                                   screen->height / times, error);
+  Texture *picture = motion_blur_finish(&output->blur, screen_picture(), error);
+  if (picture)
+    picture =
+        resampler_fit(&output->resampler, picture, screen->width / times, screen->height / times, error);
   if (!picture) return false;
-  return output->partial.path ? record_frame(output, picture, frame, error)
+  if (app.options->sheet[0]) return sheet_add(&output->sheet, picture, error);
+  return is_film(app.options) ? record_frame(output, picture, frame, error)
                               : save_frame(output, picture, frame, error);
+}
+
+static bool is_saved(const Output *output, int frame) {
+  return app.options->sheet[0] ? frame == sheet_next_frame(&output->sheet)
+                               : frame >= app.options->first_frame;
+}
+
+static bool finish(Output *output, Error *error) {
+  if (app.options->sheet[0]) return image_save(&output->sheet.image, app.options->output, error);
+  if (!output->recorder) return commit_held(output, error);
+  return recorder_finish(output->recorder, error) && atomic_file_commit(&output->partial, error);
 }
 
 static bool stopped_early(const Output *output, Error *error) {
@@ -201,11 +266,14 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
   const Options *options = app.options;
   if (!open_output(output, error)) return false;
   int start = output->frame;
-  while (output->frame < options->end_frame && !app_should_quit() && playback_step(0)) {
+  while (output->frame < options->end_frame && !app_should_quit()) {
+    bool saves = is_saved(output, output->frame);
+    if (saves && !motion_blur_gather(&output->blur, error)) return false;
+    if (output->blur.has_failed || !playback_step(0)) break;
     int frame = output->frame++;
     if (!take_fits(error)) return false;
     if (output->partial.path && !originals_check_output(options->output, error)) return false;
-    if (frame < options->first_frame)
+    if (!saves)
       gpu_finish();
     else if (!write_frame(output, frame, error))
       return false;
@@ -213,14 +281,13 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
     if (playback.wants_restart && output->frame < options->end_frame && !app_should_quit())
       playback_restart();
   }
-  if (app_fault(0)) app_quit(1);
+  if (app_fault(0) || output->blur.has_failed) app_quit(1);
   // A sketch may end a sequence early, but must leave something to show.
   bool cut_short =
       signals_want_exit() ? output->frame < options->end_frame : output->frame <= options->first_frame;
   if (app.exit_status) return true;
   if (cut_short) return stopped_early(output, error);
-  if (!output->recorder) return commit_held(output, error);
-  return recorder_finish(output->recorder, error) && atomic_file_commit(&output->partial, error);
+  return finish(output, error);
 }
 
 void export_run(void) {
@@ -239,6 +306,9 @@ void export_run(void) {
   atomic_file_close(&output.partial);
   resampler_close(&output.resampler);
   resampler_close(&output.fitter);
+  motion_blur_close(&output.blur);
+  sheet_close(&output.sheet);
+  if (raw_output) fclose(raw_output);
   if (done) return;
   if (signals_want_exit())
     stopped_early(&output, &error); // Ctrl-C also reaches ffmpeg, whose complaint is no news

@@ -4,6 +4,10 @@
 #include "session/options.h"
 
 // Checks that the output's name suits the frames asked for.
+// Whether frames go to standard output.
+bool export_is_raw(const Options *options);
+// Comes before anything can print. From then on, what is printed beside raw frames goes to standard error.
+void export_take_output(const Options *options);
 bool export_check_options(const Options *options, Error *error);
 // Settles the frames to save, once take_open has read any take.
 bool export_follow_take(Options *options, Error *error);

@@ -82,9 +82,7 @@ Recorder *recorder_open(const VideoSpec *spec, Error *error) {
 
 bool recorder_add(Recorder *recorder, Texture *picture, int number, Error *error) {
   const VideoSpec *spec = &recorder->spec;
-  if (picture->spec.width != spec->width || picture->spec.height != spec->height)
-    return error_set(error, "the picture changed from %dx%d to %dx%d, but a video has one size: give --size",
-                     spec->width, spec->height, picture->spec.width, picture->spec.height);
+  if (!video_check_size(spec, picture->spec.width, picture->spec.height, error)) return false;
   int index = recorder->count++;
   FrameInFlight *frame = &recorder->frames[index % FRAMES_IN_FLIGHT];
   readback_start(&frame->readback, picture);

@@ -172,7 +172,11 @@ Buffer *buffer_new(BufferShape shape, const void *items, Error *error) {
   return NULL;
 }
 
-void buffer_changed(Buffer *buffer) { OBJECT_ASSIGN(buffer->converted, NULL); }
+void buffer_changed(Buffer *buffer) {
+  static unsigned long changes;
+  buffer->version = ++changes;
+  OBJECT_ASSIGN(buffer->converted, NULL);
+}
 
 void buffer_write(Buffer *buffer, int first, int count, const void *items) {
   BufferShape shape = buffer->shape;

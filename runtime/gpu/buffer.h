@@ -20,6 +20,7 @@ typedef struct Buffer {
   Object object;
   unsigned name;
   size_t size, streamed, charged;
+  unsigned long version; // differs after every change
   BufferShape shape;
   struct Buffer *converted; // the same numbers as another scalar
 } Buffer;

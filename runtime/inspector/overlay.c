@@ -55,7 +55,8 @@ static void use_color(const float color[4]) { memcpy(state.color, color, sizeof 
 static void put(const Card *card, int column, const char *chars, size_t length, const float color[4]) {
   if (!card->draws) return;
   use_color(color);
-  draw_text(font_monospace(), chars, length, card->left + (float)column * card->advance, card->y, card->size);
+  draw_text(&(TextBlock){font_monospace(), chars, length, .size = card->size},
+            card->left + (float)column * card->advance, card->y);
 }
 
 // How many bytes of the first line fit in so many columns.
@@ -122,7 +123,7 @@ static void lay_out(Card *card) {
 // Measures the card, whose `y` is then the height of its text, and returns the panel around it.
 static Box place_card(Card *card, float left, float width, float height) {
   card->size = roundf(fminf(fmaxf(fminf(width / 56, height / 36), 10), 15));
-  text_measure(font_monospace(), "m", 1, card->size, &card->advance, &card->row);
+  text_measure(&(TextBlock){font_monospace(), "m", 1, .size = card->size}, &card->advance, &card->row);
   card->row = roundf(card->size * 1.5F);
   float margin = card->size, padding = card->size * PADDING;
   card->columns = (int)fminf(fmaxf((width - 2 * (margin + padding)) / card->advance, 12), MAX_COLUMNS);
@@ -194,10 +195,11 @@ static float draw_label(const char *text, const float color[4], float done, floa
   bool beside = left + right == 0 || width - left - right >= NARROWEST_BESIDE / 2.0;
   if (!beside) left = right = 0;
   Card card = {.size = 12, .left = left + 18};
-  text_measure(font_monospace(), "m", 1, card.size, &card.advance, &card.row);
+  text_measure(&(TextBlock){font_monospace(), "m", 1, .size = card.size}, &card.advance, &card.row);
   card.row = 18;
   float text_width, text_height;
-  text_measure(font_monospace(), text, strlen(text), card.size, &text_width, &text_height);
+  text_measure(&(TextBlock){font_monospace(), text, strlen(text), .size = card.size}, &text_width,
+               &text_height);
   card.columns = (int)fmaxf(fminf(((float)width - right - card.left - 18), text_width + 1) / card.advance, 6);
   paragraph(&card, text, MAX_MESSAGE_ROWS, color);
   Box panel = {left + 8, margin, (float)card.columns * card.advance + 20, card.y + 8};

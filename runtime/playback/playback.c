@@ -210,6 +210,17 @@ bool playback_step(double elapsed) {
   return good;
 }
 
+bool playback_step_aside(double share) {
+  Frame frame = next_frame();
+  tune(&frame);
+  frame.time += share * frame.step;
+  frame.step += share * frame.step;
+  frame.is_replayed = frame.is_unseen = true;
+  bool was_quitting = app.quitting, good = draw(&frame);
+  app.quitting = was_quitting;
+  return good;
+}
+
 bool playback_catch_up(bool commits) {
   Frame frame = take_frame(timeline_next_number());
   frame.is_replayed = frame.is_unseen = frame.number < playback.frames_run;

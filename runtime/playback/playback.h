@@ -51,6 +51,9 @@ bool playback_open(const Options *options, const Client *sketch_client, Error *e
 void playback_restart(void);
 // Runs the next frame. `elapsed` is the real time that a new one stands for, unless the step is fixed.
 bool playback_step(double elapsed);
+// Runs the next frame as if it came later by a share of its step, printing and writing nothing. The caller
+// then restores a checkpoint, unless it fails.
+bool playback_step_aside(double share);
 // Draws the last frame again, without advancing.
 void playback_redraw(void);
 // Runs a line of code, which sees the next frame's time and input.

@@ -19,8 +19,11 @@ static void warn(const char *wanted, const char *const *given, bool is_mesh) {
 }
 
 static void check(const Shader *shader, const char *const *given, bool is_mesh) {
+  const Injection *injection = state.setup.pass.injection;
   ARRAY_EACH (attribute, shader->compiled.program->attributes)
-    if (words_find(given, attribute->name) < 0 && compiled_attribute_is_custom(attribute))
+    if (words_find(given, attribute->name) < 0 &&
+        !(injection && glsl_computes(injection->code, attribute->name)) &&
+        compiled_attribute_is_custom(attribute))
       warn(attribute->name, given, is_mesh);
 }
 

@@ -37,7 +37,7 @@ static struct {
   Kind kind;
   unsigned setup_version;
   Texture *texture;
-  bool alone; // it holds one shape, in model space
+  bool alone; // it holds one shape, or those of one gradient, in model space
   bool in_pieces, has_piece;
   ARRAY(float) floats; // vertices, squares or repeats
   ARRAY(uint32_t) indices;
@@ -184,18 +184,30 @@ COLD static bool setup_still_fits(void) {
   return true;
 }
 
-static inline bool can_join(Kind kind, const Texture *texture) {
-  if (batch.kind != kind || batch.texture != texture) return false;
-  if (batch.alone) return batch.has_piece && batch.floats.count < MAX_SHAPE_FLOATS;
-  return batch.floats.count < FULL_FLOATS &&
-         (batch.setup_version == state.setup_version || setup_still_fits());
+static bool must_be_single(const Texture *texture) {
+  const Pass *pass = &state.setup.pass;
+  return batch.is_disabled || pass_draws_into(pass, texture) || pass->injection ||
+         (pass->shader &&
+          (pass->shader->draws_alone || shader_reads_targets(pass->shader, pass) || observers_want_alone()));
 }
 
 static bool must_be_alone(const Texture *texture) {
-  const Pass *pass = &state.setup.pass;
-  return batch.is_disabled || pass_draws_into(pass, texture) ||
-         (pass->shader &&
-          (pass->shader->draws_alone || shader_reads_targets(pass->shader, pass) || observers_want_alone()));
+  return state.setup.pass.gradient || must_be_single(texture);
+}
+
+// A gradient needs the model matrix, but shapes that have the same one can still go together.
+COLD static bool shares_gradient(const Texture *texture) {
+  return batch.pass.gradient && batch.floats.count < FULL_FLOATS && setup_still_fits() &&
+         !must_be_single(texture) &&
+         memcmp((void *)&batch.only.model, (void *)&state.model, sizeof state.model) == 0 &&
+         batch.only.color[3] == state.color[3];
+}
+
+static inline bool can_join(Kind kind, const Texture *texture) {
+  if (batch.kind != kind || batch.texture != texture) return false;
+  if (batch.alone) return batch.has_piece ? batch.floats.count < MAX_SHAPE_FLOATS : shares_gradient(texture);
+  return batch.floats.count < FULL_FLOATS &&
+         (batch.setup_version == state.setup_version || setup_still_fits());
 }
 
 static void start(Kind kind, Texture *texture, bool alone) {

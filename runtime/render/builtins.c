@@ -24,6 +24,20 @@ READER(read_cuts_out) {
   bool is_premultiplied = draw->texture_premultiplied || draw->pass->blend_mode == BLEND_PREMULTIPLIED;
   value[0] = (float)(draw->cuts_out << is_premultiplied);
 }
+// For code that fades a shader's output: 0 where that is straight, 1 where it is premultiplied, and 2 where
+// blending takes no notice of its alpha.
+READER(read_output_form) {
+  const Pass *pass = draw->pass;
+  if (blend_replaces(pass->blend_mode))
+    value[0] = 2;
+  else if (draw->texture_premultiplied || pass->blend_mode == BLEND_PREMULTIPLIED)
+    value[0] = 1;
+  else
+    value[0] = blend_weighs_by_alpha(pass->blend_mode, &pass->pipeline.blend) ||
+                       pass->pipeline.blend.dst == FACTOR_ONE_MINUS_SRC_ALPHA
+                   ? 0
+                   : 2;
+}
 READER(read_light_color) { memcpy(value, draw->pass->light.color, 3 * sizeof(float)); }
 READER(read_light_ambient) { memcpy(value, draw->pass->light.ambient, 3 * sizeof(float)); }
 
@@ -175,6 +189,10 @@ static const Builtin BUILTINS[] = {
     {GLSL_RESERVED_PREFIX "texture_premultiplied", read_texture_premultiplied, 0, false},
     {GLSL_RESERVED_PREFIX "texture_weighted", read_texture_weighted, 0, false},
     {GLSL_RESERVED_PREFIX "cuts_out", read_cuts_out, 0, false},
+    {GLSL_RESERVED_PREFIX "gradient_form", read_output_form, 0, false},
+    {GLSL_RESERVED_PREFIX "clip_form", read_output_form, 0, false},
+    {GLSL_RESERVED_PREFIX "mask_form", read_output_form, 0, false},
+    {GLSL_RESERVED_PREFIX "soft_form", read_output_form, 0, false},
     {GLSL_RESERVED_PREFIX "light_direction", read_light_direction, 0, false},
     {GLSL_RESERVED_PREFIX "light_color", read_light_color, 0, false},
     {GLSL_RESERVED_PREFIX "light_ambient", read_light_ambient, 0, false},

@@ -21,7 +21,7 @@ static GlslSource *standard_stage(const char *name, const char *defines) {
 static bool try_link(Compiled *compiled, GlslSource *const sources[GLSL_STAGES], GlslVersion version,
                      unsigned guards, ProgramFailure *failure) {
   char *texts[PROGRAM_STAGES] = {0};
-  glsl_emit(sources, version, guards, texts);
+  glsl_emit(sources, version, guards, compiled->injections, texts);
   free(failure->log);
   *failure = (ProgramFailure){0};
   compiled->program = program_new(texts, failure);
@@ -174,8 +174,8 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
   compiled->own_fragment = pass->fragment != NULL;
   compiled->sees_each_draw =
       compiled->own_vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
-  compiled->may_leave_gaps =
-      compiled->own_vertex || (pass->fragment && glsl_mentions(pass->fragment, "discard"));
+  compiled->may_leave_gaps = compiled->own_vertex || compiled->injections.each[0] ||
+                             (pass->fragment && glsl_mentions(pass->fragment, "discard"));
   compiled->sets_point_size = glsl_mentions(sources[last], "gl_PointSize");
   compiled->clip_distances = glsl_clip_distances(sources[last]);
   compiled->writes_depth = pass->fragment && (glsl_mentions(pass->fragment, "gl_FragDepth") ||
@@ -210,10 +210,11 @@ static bool check_layers(const Compiled *compiled, Error *error) {
                   "gl_Layer cannot choose a layer: draw once for each, after gfx.canvas(volume, layer)");
 }
 
-bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error) {
+bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard,
+                  GlslInjections injections, Error *error) {
   static const StandardStages USUAL = {"shaders/builtin/standard.vert", ""};
   if (!standard) standard = &USUAL;
-  *compiled = (Compiled){0};
+  *compiled = (Compiled){.injections = injections};
   for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++)
     if (pass->stages[stage] && !(check_support(stage, error) && check_comments(pass->stages[stage], error)))
       return false;

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "dialects/effect_spec.h"
+#include "glsl/rewrite/rewrite.h"
 #include "glsl/rewrite/wide.h"
 #include "gpu/program.h"
-#include "render/uniforms.h"
+#include "gpu/uniforms.h"
 
 // The program again, rewritten for wide points or lines. It is made when first needed.
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
   ARRAY(char *) declared; // every uniform in the text, ended by NULL
   ARRAY(char *) members;  // every member of a struct or block, ended by NULL
   ARRAY(BlockName) blocks;
+  GlslInjections injections;
   Map by_name; // positions among the program's uniforms
   Map lengths; // of the arrays as declared, where that is known
   UniformSet defaults;
@@ -52,7 +54,8 @@ typedef struct {
 
 // An absent stage is a built-in one; `standard` is NULL for the usual ones. The caller calls compiled_free,
 // unless it fails.
-bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard, Error *error);
+bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard,
+                  GlslInjections injections, Error *error);
 void compiled_free(Compiled *compiled);
 // Takes over another fragment stage's text, and gives as much as wide_draw needs. Its program is as from
 // program_new_variant, and may be NULL. The caller calls compiled_free.

@@ -74,7 +74,7 @@ bool batch_colors_are_opaque(const BatchColors *colors, int first, int count) {
 
 // For the first `colors` of a batch's vertices, indices or instances.
 static bool is_opaque(const Submission *submission, const Shader *shader, int colors) {
-  return !submission->pass->shader &&
+  return !submission->pass->shader && !pass_adds_code(submission->pass) &&
          (!submission->texture || submission->texture->storage.alpha == ALPHA_OPAQUE) &&
          draw_has_opaque_tint(submission, shader->compiled.program) &&
          batch_colors_are_opaque(&submission->batched, 0, colors);
@@ -85,7 +85,7 @@ static bool samples_premultiplied(const Submission *submission, const Shader *sh
   ARRAY_EACH (slot, shader->slots) {
     for (int i = 0; slot->input->type->kind == VALUE_SAMPLER && i < slot->input->length; i++) {
       const Texture *texture = shader_slot_texture(slot, (size_t)i, submission->texture);
-      if (texture && holds_premultiplied(texture)) return true;
+      if (texture && !texture->spec.is_mask && holds_premultiplied(texture)) return true;
     }
   }
   return false;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "dialects/effect_spec.h"
+#include "gpu/uniforms.h"
 #include "render/frame.h"
-#include "render/uniforms.h"
 
 typedef struct {
   char *name;

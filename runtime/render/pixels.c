@@ -1,5 +1,6 @@
 #include "render/pixels.h"
 
+#include "base/color.h"
 #include "base/memory.h"
 #include "formats/image/image.h"
 #include "gpu/alpha.h"
@@ -130,22 +131,14 @@ void pixels_clear(const float color[4]) {
     clear_output(state.setup.pass.canvases[i], color);
 }
 
-static float from_srgb(float value) {
-  return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-static float to_srgb(float value) {
-  return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
-}
-
 // An sRGB canvas is premultiplied before it is encoded.
 static void straighten(float *pixel, const Texture *texture) {
   if (pixel[3] == 1) return;
-  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = from_srgb(pixel[i]);
+  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = color_to_linear(pixel[i]);
   if (texture->has_additive_color)
     pixel[3] = fminf(fmaxf(fmaxf(pixel[0], pixel[1]), fmaxf(pixel[2], pixel[3])), 1);
   for (int i = 0; i < 3 && pixel[3] > 0; i++) pixel[i] /= fminf(pixel[3], 1);
-  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = to_srgb(pixel[i]);
+  for (int i = 0; i < 3 && texture->spec.srgb; i++) pixel[i] = color_from_linear(pixel[i]);
 }
 
 void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count,
@@ -172,8 +165,7 @@ static void settle_alpha(const Image *image, const Texture *texture, bool opaque
   }
 }
 
-bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
-  if (!image_check_save_path(path, error)) return false;
+Image pixels_to_image(Texture *texture, bool opaque) {
   NOTIFY(reading, (texture, NULL));
   Texture *shown = alpha_of(texture) == ALPHA_MIXED ? alpha_premultiplied(texture, false) : texture;
   bool as_bytes = opaque && texture->spec.format == FORMAT_RGBA8;
@@ -182,6 +174,12 @@ bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) 
   texture_read(shown, texture_rect(texture), image.pixels, as_bytes ? format_layout(FORMAT_RGBA8) : FLOATS);
   if (texture->spec.shape != SHAPE_CUBE) image_flip(&image);
   settle_alpha(&image, texture, opaque);
+  return image;
+}
+
+bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error) {
+  if (!image_check_save_path(path, error)) return false;
+  Image image = pixels_to_image(texture, opaque);
   bool saved = image_save(&image, path, error);
   free(image.pixels);
   return saved;

@@ -2,6 +2,7 @@
 // Rectangles here start at the top left, and rows in memory at the top.
 #pragma once
 
+#include "formats/image/image.h"
 #include "gpu/target.h"
 
 #include <stdint.h>
@@ -26,5 +27,6 @@ void pixels_clear_buffers(Texture *canvas, const Clear *clear);
 // Gives `count` pixels of the screen, as 8-bit RGBA, straight alpha. Any thread may call it.
 void pixels_straighten(uint8_t *straight, const uint8_t *premultiplied, size_t count,
                        bool has_additive_color);
-// Writes straight alpha, or with `opaque` the picture as it looks over black.
+// Both give straight alpha, or with `opaque` the picture as it looks over black.
+Image pixels_to_image(Texture *texture, bool opaque);
 bool pixels_save(Texture *texture, const char *path, bool opaque, Error *error);

@@ -1,6 +1,7 @@
 #include "render/shader.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "gpu/buffer.h"
 #include "gpu/target.h"
 #include "os/budget.h"
@@ -169,9 +170,11 @@ Shader *shader_new(const Compiled *compiled, Effect *effect, Parameters paramete
 
 Shader *shader_new_standard(const StandardStages *stages, Error *error) {
   Compiled compiled;
-  return compile_pass(&compiled, &(EffectPass){0}, stages, error)
-             ? shader_new(&compiled, NULL, (Parameters){0})
-             : NULL;
+  if (!compile_pass(&compiled, &(EffectPass){0}, stages, (GlslInjections){0}, error)) return NULL;
+  Shader *shader = shader_new(&compiled, NULL, (Parameters){0});
+  shader->code->standard_vertex = string_copy(stages->vertex);
+  shader->code->standard_defines = string_copy(stages->defines);
+  return shader;
 }
 
 // A parameter takes its place in the file from whoever held it last, which may have been other code.
@@ -345,6 +348,16 @@ void shader_use_variant(const Shader *shader, const Program *variant, const Draw
     if (!is_storage(&slot) || (slot.value && slot.value->resources.count >= (size_t)input.length))
       use_slot(shader, &slot, draw);
     free(input.name);
+  }
+}
+
+void shader_borrow_values(Shader *derived, const Shader *base, const UniformSet *const *sets) {
+  ARRAY_EACH (slot, derived->slots) {
+    slot->builtin = builtin_for(base, slot->input);
+    slot->parameter = parameter_named(base, slot->input->name);
+    fill_slot(base, slot);
+    for (const UniformSet *const *set = sets; *set && !slot->value; set++)
+      slot->value = find_fitting(*set, slot->input);
   }
 }
 

@@ -68,6 +68,9 @@ bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error);
 void shader_use(Shader *shader, const DrawInputs *draw);
 // The same for a variant of its program, which may read uniforms that the driver dropped from the original.
 void shader_use_variant(const Shader *shader, const Program *variant, const DrawInputs *draw);
+// For one draw, gives a shader that was derived from `base` that one's values, and failing those the ones in
+// `sets`, which NULL ends.
+void shader_borrow_values(Shader *derived, const Shader *base, const UniformSet *const *sets);
 // These bracket the draw or dispatch that follows.
 void shader_begin_work(const Shader *shader);
 void shader_end_work(Shader *shader);

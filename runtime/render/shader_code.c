@@ -37,6 +37,8 @@ void shader_code_let_go(ShaderCode *code) {
   if (code->effect) free_description(code->effect);
   ARRAY_EACH (declaration, code->declarations) effect_parameter_free(&declaration->declared);
   ARRAY_FREE(code->declarations);
+  free(code->standard_vertex);
+  free(code->standard_defines);
   free(code);
 }
 

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
   int shares;
   Compiled compiled;
-  Effect *effect; // may be NULL
+  Effect *effect;                           // may be NULL
+  char *standard_vertex, *standard_defines; // a built-in shader's StandardStages
   ARRAY(Declaration) declarations;
 } ShaderCode;
 

@@ -30,11 +30,19 @@ bool pass_draws_into(const Pass *pass, const Texture *texture) {
 void pass_retain(const Pass *pass) {
   for (int i = pass_output_count(pass); i-- > 0;) object_retain(pass->canvases[i]);
   object_retain(pass->shader);
+  if (pass->clip) object_retain(pass->clip);
+  if (pass->gradient) pass->gradient->references++;
+}
+
+static void drop_gradient(Gradient *gradient) {
+  if (gradient && --gradient->references == 0) free(gradient);
 }
 
 void pass_drop(const Pass *pass) {
   for (int i = pass_output_count(pass); i-- > 0;) object_drop(pass->canvases[i]);
   object_drop(pass->shader);
+  if (pass->clip) object_drop(pass->clip);
+  drop_gradient(pass->gradient);
 }
 
 static void replace_setup(const Setup *next) {
@@ -106,10 +114,17 @@ void state_set_blend(BlendMode mode) {
   pass->pipeline.blend = blend_factors(mode);
 }
 
+void state_set_gradient(Gradient *gradient) {
+  Pass *pass = &state_edit()->pass;
+  drop_gradient(pass->gradient);
+  pass->gradient = gradient;
+}
+
 void state_set_canvas(Texture *canvas) {
   Pass *pass = &state_edit()->pass;
   OBJECT_ASSIGN(pass->canvas, canvas);
   for (int i = 1; i < TARGET_MAX_OUTPUTS; i++) OBJECT_ASSIGN(pass->canvases[i], NULL);
+  OBJECT_ASSIGN(pass->clip, NULL);
   pass->layer = 0;
   pass->pipeline.viewport = texture_rect(canvas);
   pass->pipeline.has_scissor = false;

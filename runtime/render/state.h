@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/matrix.h"
+#include "glsl/rewrite/rewrite.h"
+#include "gpu/blend.h"
 #include "gpu/target.h"
-#include "render/blend.h"
+#include "gpu/uniforms.h"
 
 enum { STATE_MAX_DEPTH = 1024 };
 
@@ -21,6 +23,25 @@ typedef struct {
   float color[3], ambient[3];
 } Light;
 
+enum { GRADIENT_MAX_STOPS = 16 };
+
+// It never changes, and the passes that name it count their references.
+typedef struct {
+  int references;
+  struct {
+    // Takes x, y and 1 in model space to a point whose x, or whose length, is the place among the stops.
+    float rows[2][3];
+    int is_radial, count;
+    float stops[GRADIENT_MAX_STOPS], colors[GRADIENT_MAX_STOPS][4];
+  } ramp;
+} Gradient;
+
+// Code that is added to whatever shader draws, and the values of its uniforms.
+typedef struct {
+  const GlslInjection *code; // lasts as long as the context
+  const UniformSet *values;
+} Injection;
+
 // What draws must share to be batched.
 typedef struct {
   union {
@@ -28,12 +49,29 @@ typedef struct {
     Texture *canvases[TARGET_MAX_OUTPUTS]; // NULL past the last
   };
   Shader *shader; // NULL for the built-in one
+  // Each of these three may be NULL, and render/derived.h adds it to the shader.
+  Gradient *gradient;
+  Texture *clip;              // a mask of the canvas's size
+  const Injection *injection; // for draws that are made at once
   Matrix view, projection;
   Pipeline pipeline;
   Light light;
   BlendMode blend_mode;
   int layer; // of the canvas
 } Pass;
+
+typedef enum { CAP_BUTT, CAP_ROUND, CAP_SQUARE } LineCap;
+typedef enum { JOIN_MITER, JOIN_ROUND, JOIN_BEVEL } LineJoin;
+enum { MAX_DASHES = 16 };
+
+// All zeros is the default.
+typedef struct {
+  LineCap cap;
+  LineJoin join;
+  float miter_limit; // 0 leaves it to what is drawn
+  int dash_count;
+  float dashes[MAX_DASHES], dash_offset; // logical units
+} LineStyle;
 
 // The part that changes rarely, and that a push copies only once it does.
 typedef struct {
@@ -44,6 +82,7 @@ typedef struct {
   Align text_align;
   Anchor text_anchor;
   float line_width, point_size; // logical units
+  LineStyle line;
   bool outline;
 } Setup;
 
@@ -78,7 +117,9 @@ Setup *state_edit(void);
 void state_set_view(const Matrix *view);
 void state_set_projection(const Matrix *projection);
 void state_set_blend(BlendMode mode);
-// Also resets the viewport and scissor, and goes back to 2D.
+// Takes over the reference. Accepts NULL.
+void state_set_gradient(Gradient *gradient);
+// Also resets the viewport, scissor and clip, and goes back to 2D.
 void state_set_canvas(Texture *canvas);
 // The first canvas, for reading or clearing its current layer at once.
 Texture *state_target(void);
@@ -103,6 +144,11 @@ static inline bool state_y_is_up(void) { return state.setup.pass.projection.m[5]
 // Roughly how many pixels one unit of model space covers at a point.
 float state_pixels_per_unit(float x, float y);
 
+// A mask takes coverage in place of colour.
+static inline bool pass_draws_mask(const Pass *pass) { return pass->canvas->spec.is_mask; }
+static inline bool pass_adds_code(const Pass *pass) {
+  return pass->gradient || pass->clip || pass->injection || pass_draws_mask(pass);
+}
 int pass_output_count(const Pass *pass);
 // Whether the texture is one of the outputs, or the depth of one.
 bool pass_draws_into(const Pass *pass, const Texture *texture);

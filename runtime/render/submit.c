@@ -7,6 +7,7 @@
 #include "gpu/target.h"
 #include "os/budget.h"
 #include "render/compute.h"
+#include "render/derived.h"
 #include "render/draw_alpha.h"
 #include "render/observer.h"
 #include "render/wide.h"
@@ -212,9 +213,9 @@ static Texture *keep_track_of_alpha(const Submission *submission, Shader *shader
 static void submit_with(const Submission *submission, Shader *shader) {
   DrawInputs draw;
   Pipeline pipeline;
-  if (objects_recording()) record(submission, shader);
   budget_pause(PAUSE_DRAW, calls_behind(submission));
-  NOTIFY(work_began, (shader, submission->pass->canvas));
+  NOTIFY(work_began,
+         (submission->pass->shader ? submission->pass->shader : shader, submission->pass->canvas));
   shader_begin_work(shader);
   Submission issued = *submission;
   issued.copy_before = keep_track_of_alpha(submission, shader);
@@ -235,11 +236,8 @@ static void submit_with(const Submission *submission, Shader *shader) {
   submitter.counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
 }
 
-void submit(const Submission *submission) {
-  objects_finish_deferred();
-  Shader *shader = submission->pass->shader ? submission->pass->shader : standard_shader(submission);
+static void submit_widened(const Submission *submission, Shader *shader) {
   Primitive primitive = submission->range.primitive;
-  if (!shader || submission->range.count == 0 || !can_draw_with(shader, submission->pass, primitive)) return;
   if (shader->compiled.program->tessellates && primitive != PRIMITIVE_PATCHES) {
     Submission patches = *submission;
     patches.range.primitive = PRIMITIVE_PATCHES;
@@ -257,6 +255,29 @@ void submit(const Submission *submission) {
   Submission widened = *submission;
   widened.pass = &pass;
   submit_with(&widened, shader);
+}
+
+// A gradient takes the place of the drawing colour, apart from its alpha.
+static void submit_derived(const Submission *submission, const Shader *base) {
+  Shader *shader = derived_begin(base, submission->pass, submission->model);
+  Submission derived = *submission;
+  float uncolored[] = {1, 1, 1, submission->color[3]};
+  if (submission->pass->gradient) derived.color = uncolored;
+  if (shader) submit_widened(&derived, shader);
+  derived_end();
+}
+
+void submit(const Submission *submission) {
+  objects_finish_deferred();
+  const Pass *pass = submission->pass;
+  Shader *shader = pass->shader ? pass->shader : standard_shader(submission);
+  if (!shader || submission->range.count == 0 || !can_draw_with(shader, pass, submission->range.primitive))
+    return;
+  if (objects_recording()) record(submission, shader);
+  if (pass_adds_code(pass))
+    submit_derived(submission, shader);
+  else
+    submit_widened(submission, shader);
 }
 
 static void release(void) {

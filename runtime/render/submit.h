@@ -27,6 +27,7 @@ struct Submission {
   bool has_normals, wire;
   bool has_instanced;  // some attribute goes by instance
   bool fills_viewport; // as an effect's quad does
+  bool holds_state;    // it writes a particle system's numbers, and no picture
   Form form;
   DrawRange range;
   // Finds the vertices of an attribute in `geometry`, or returns false.

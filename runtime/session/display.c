@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/root.h"
+#include "formats/image/image.h"
 #include "gpu/device.h"
 #include "render/screen.h"
 #include "session/app.h"
@@ -51,11 +52,12 @@ static int default_samples(void) {
 // The command line overrides the sketch.
 static ScreenSpec wanted_screen(const DisplaySettings *settings) {
   const Options *options = app.options;
-  bool is_hdr = options->output && path_has_extension(options->output, "hdr");
+  bool is_hdr = options->output && image_keeps_light(options->output);
   return (ScreenSpec){.width = first_given(options->width, settings->width, DEFAULT_WIDTH),
                       .height = first_given(options->height, settings->height, DEFAULT_HEIGHT),
                       .samples = first_given(options->samples, settings->samples, default_samples()),
-                      .transparent = options->transparent && !is_hdr,
+                      .transparent =
+                          options->transparent && !(is_hdr && path_has_extension(options->output, "hdr")),
                       .is_hdr = is_hdr,
                       .accumulates = settings->keeps_picture,
                       .supersample = options->supersample};

@@ -30,7 +30,10 @@ typedef struct {
   int width, height, samples; // 0 unless given
   int supersample;
   double scale;
-  double fps; // 0 follows the clock
+  int motion_blur; // moments in each frame
+  double shutter;  // the share of a frame that they span; 0 unless given
+  int sheet[2];    // columns and rows, or zeros
+  double fps;      // 0 follows the clock
   int first_frame, end_frame;
   double seconds; // 0 unless given
   long long seed;

@@ -106,9 +106,9 @@ def test_odd_sizes_work(name):
 
 @pytest.mark.parametrize("name, options, message", [
     ("a.mp4", ["--size", "65x48"], "even width and height, not 65x48: use --size 66x48"),
-    ("a.mp4", ["--transparent"], "holds no alpha: use .webm"),
+    ("a.mp4", ["--transparent"], "holds no alpha: use .mov or .webm"),
     ("a.gif", ["--fps", 60], "at most 50 frames a second"),
-    ("a.mov", [], ".mp4, .webm or .gif"),
+    ("a.avi", [], ".mp4, .mov, .webm or .gif"),
 ])
 def test_what_a_format_cannot_hold_is_wrong_usage(name, options, message):
     assert message in export(name, *options, size=None, status=2).stderr

@@ -29,8 +29,8 @@ static void rewrite(GlslSource *const stages[GLSL_STAGES], const char *log) {
   int count = glsl_versions(stages, 450, versions);
   for (int i = 0; i < count; i++) {
     char *texts[GLSL_STAGES], *again[GLSL_STAGES];
-    glsl_emit(stages, versions[i], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
-    glsl_emit(stages, versions[i], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, again);
+    glsl_emit(stages, versions[i], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, (GlslInjections){0}, texts);
+    glsl_emit(stages, versions[i], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, (GlslInjections){0}, again);
     if (i == 0) watch(stages[GLSL_FRAGMENT], texts[GLSL_FRAGMENT]);
     for (int stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
       if (!string_starts_with(texts[stage], "#version ") || strcmp(texts[stage], again[stage]) != 0) abort();

@@ -1,6 +1,5 @@
 // Fuzzes the layout of a line of text. Its runs must cover it, and each must be drawn once.
-#include "formats/font/text_runs.h"
-#include "formats/font/typeface.h"
+#include "formats/font/shaping.h"
 
 #include <math.h>
 
@@ -10,7 +9,7 @@ static void require(bool condition) {
 
 static void check_runs(const char *chars, size_t size) {
   TextRuns line = {0};
-  text_runs_find(&line, chars, size);
+  text_runs_find(&line, chars, size, DIRECTION_OF_TEXT);
   size_t covered = 0, count = line.runs.count;
   const int *order = text_runs_order(&line, 0, count);
   for (size_t i = 0; i < count; i++) {
@@ -28,7 +27,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   if (!sans) sans = typeface_embedded("fonts/sans");
   check_runs((const char *)bytes, size);
   GlyphRow row = {0};
-  typeface_shape(mono, sans, (const char *)bytes, size, &row);
+  FontChain fonts = {mono, sans, NULL};
+  TextLines lines = {0};
+  break_lines(&fonts, (const char *)bytes, size, 7, &lines);
+  const char *end = (const char *)bytes;
+  ARRAY_EACH (line, lines) {
+    require(line->chars >= end);
+    end = line->chars + line->length;
+  }
+  require(lines.count > 0 && end <= (const char *)bytes + size);
+  ARRAY_FREE(lines);
+  shape_line(&fonts, (const char *)bytes, size, DIRECTION_OF_TEXT, &row);
   require(isfinite(row.width));
   ARRAY_FREE(row.glyphs);
   return 0;

@@ -108,7 +108,7 @@ def test_an_addition_needs_no_flag(project):
 
 @pytest.mark.parametrize("new, message", [("size: Lenght", "unknown type Lenght"), ("size 1", "'size 1'")])
 def test_a_malformed_entry_is_named(project, new, message):
-    edit(project, "drawing", "gfx.cube(size = 1)", f"gfx.cube({new})")
+    edit(project, "drawing", "gfx.cube(size = 1, options?: SolidOptions)", f"gfx.cube({new})")
     done = generate(project, "--break-lock")
     assert done.returncode == 1 and message in done.stderr
 
@@ -122,7 +122,7 @@ def test_every_link_in_the_reference_has_one_heading():
 
 
 def test_shader_names_are_those_of_the_runtime():
-    sources = [(ROOT / name).read_text() for name in ("runtime/render/builtins.c", "shaders/builtin/standard.vert")]
+    sources = [(ROOT / name).read_text() for name in ("runtime/render/builtins.c", "runtime/glsl/rewrite/interface.c")]
     assert set(re.findall(r"(?m)^glsl (\w+)", (ROOT / LOCK).read_text())) == set(
         re.findall(r"\b[uav]_[a-z_]+\b", "".join(sources)))
 
@@ -137,7 +137,7 @@ def test_the_live_api_is_as_described(project):
 
 
 def test_each_kind_of_difference_is_noticed(project):
-    edit(project, "drawing", '"gfx.cube(size = 1)"', '"gfx.cube(size = 2)", "gfx.star()"')
+    edit(project, "drawing", '"gfx.cube(size = 1, options?: SolidOptions)"', '"gfx.cube(size = 2, options?: SolidOptions)", "gfx.star()"')
     edit(project, "drawing", '"vertices: integer"', '"corners: integer"')
     edit(project, "app", '"app.density: number"', '"app.zoom: number"')
     edit(project, "app", "samples? in 0..64", "samples? in 0..32")

@@ -18,7 +18,7 @@ FLOOR_PLAN = """
     runtime/base
     runtime/os
     runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
-    runtime/formats/model runtime/formats/lua
+    runtime/formats/model runtime/formats/lua runtime/formats/svg
     runtime/formats/take
     runtime/glsl
     runtime/glsl/rewrite
@@ -27,6 +27,7 @@ FLOOR_PLAN = """
     runtime/render
     runtime/assets
     runtime/draw
+    runtime/draw/particles
     runtime/debug
     runtime/check
     runtime/session
@@ -72,10 +73,14 @@ OWNERS = {
     "libexif/*": "runtime/formats/image/*",
     "webp/*": "runtime/formats/image/*",
     "png.h": "runtime/formats/image/image_save.c",
-    "freetype/*": "runtime/formats/font/typeface.c",
-    "hb-ft.h": "runtime/formats/font/typeface.c",
+    "openexr.h": "runtime/formats/image/image_exr.c",
+    "freetype/*": "runtime/formats/font/*",
+    "hb-ft.h": "runtime/formats/font/*",
     "fribidi.h": "runtime/formats/font/text_runs.c",
     "hb.h": "runtime/formats/font/text_runs.c",
+    "unilbrk.h": "runtime/formats/font/line_breaks.c",
+    "fontconfig/*": "runtime/formats/font/system_fonts.c",
+    "GL/glu.h": "runtime/base/tessellate.c",
     "assimp/*": "runtime/import/*",
     "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",

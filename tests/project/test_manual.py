@@ -105,7 +105,7 @@ def difference(first, second):
 
 def test_every_name_in_the_prose_is_in_the_api():
     known = set(re.findall(r"[\w.:]+(?<!:)", (ROOT / "bindings/api/api.lock").read_text()))
-    pattern = r"\b(?:(?:gfx|app|input|param|mat4)\.|(?:Texture|Shader|Mesh|Model|Buffer|Particles):)\w+"
+    pattern = r"\b(?:(?:gfx|app|input|param|mat4)\.|(?:Texture|Shader|Mesh|Model|Buffer|Particles|Path):)\w+"
     for page in PAGES:
         spans = " ".join(re.findall(r"`(.*?)`", prose(page)))
         assert set(re.findall(pattern, spans)) - known == set(), name_of(page)

@@ -129,7 +129,7 @@ static void assert_valid(const char *vertex, const char *fragment, const char *c
   char *texts[GLSL_STAGES];
   glsl_versions(stages, 460, versions);
   glsl_emit(stages, version.number ? version : versions[0], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS,
-            texts);
+            (GlslInjections){0}, texts);
   if (!validator_accepts(texts[0], texts[1], texts[2])) {
     Blob log;
     Error error;
@@ -215,7 +215,8 @@ static void traps_draw_their_colour(void **state) {
 static char *emit_fragment(const char *text) {
   GlslSource *stages[GLSL_STAGES] = {NULL, source_from(text)};
   char *texts[GLSL_STAGES];
-  glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
+  glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS,
+            (GlslInjections){0}, texts);
   glsl_free(stages[GLSL_FRAGMENT]);
   return texts[GLSL_FRAGMENT];
 }

@@ -157,7 +157,8 @@ static void other_drivers_logs_are_understood(void **state) {
   assert_true(glsl_add_text(stages[1], "float generated;", NULL, 1, NULL, &error));
   assert_true(glsl_add_text(stages[1], "float first;\n\nfloat second;", "sketch.lua", 40, NULL, &error));
   char *texts[GLSL_STAGES];
-  glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
+  glsl_emit(stages, (GlslVersion){330, false}, GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS,
+            (GlslInjections){0}, texts);
   int first = line_holding(texts[1], "first"), second = line_holding(texts[1], "second");
   char *log = string_format("0(%d) : warning C7050: unused\n0(%d) : error C1008: undefined variable \"x\"\n"
                             "ERROR: 0:%d: 'y' : undeclared\n0(%d) : error C0000: ours\n",

@@ -80,7 +80,7 @@ static inline GLuint link_sources(GlslSource *vertex, GlslSource *fragment, Erro
   GlslVersion versions[GLSL_MAX_VERSIONS];
   char *texts[GLSL_STAGES], log[4096];
   glsl_versions(stages, 450, versions);
-  glsl_emit(stages, versions[0], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, texts);
+  glsl_emit(stages, versions[0], GLSL_AS_BROWSERS | GLSL_HIDE_ZERO_DIVISORS, (GlslInjections){0}, texts);
   GLuint program = glCreateProgram();
   GLint fine = GL_TRUE;
   for (int stage = GLSL_VERTEX; fine && stage <= GLSL_FRAGMENT; stage++) {

@@ -206,7 +206,7 @@ TEST(saved_hdr_keeps_values_over_one) {
 TEST(saving_reports_a_bad_name_or_place) {
   Image source = {WIDTH, HEIGHT, IMAGE_UINT8, picture};
   assert_false(image_save(&source, scratch_path("a.jpg"), &error));
-  assert_contains(error.message, ".png or .hdr");
+  assert_contains(error.message, ".png, .exr or .hdr");
   assert_false(image_save(&source, scratch_path("absent/a.png"), &error));
   assert_contains(error.message, "cannot write");
 }

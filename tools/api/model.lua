@@ -32,7 +32,8 @@ local notation = require("tools.api.notation")
 local model = {}
 
 local KINDS = { "library", "class", "alias", "words", "options", "record", "glsl", "heading" }
-local LUA_TYPES = { any = true, boolean = true, integer = true, number = true, string = true, table = true }
+local LUA_TYPES = { any = true, boolean = true, integer = true, number = true, string = true, table = true,
+  ["function"] = true }
 
 ---What an entry defines, or nil for one that lists forms.
 ---@param entry api.Entry

@@ -11,8 +11,8 @@ from goldens import NAMES, render_example
 from harness import ROOT, render
 
 # The gallery starts with these.
-SHOWPIECES = ["terrain", "fireworks", "cloud", "instanced_field", "deferred", "bloom", "portal", "smoke", "flock",
-              "shadows", "kinetic_type"]
+SHOWPIECES = ["explosion", "terrain", "flow_field", "cloud", "instanced_field", "plotter", "fireworks", "deferred",
+              "bloom", "portal", "magic_trail", "smoke", "flock", "shadows", "kinetic_type"]
 COLUMNS, WIDTH, HEIGHT, GAP = 4, 448, 252, 6
 
 

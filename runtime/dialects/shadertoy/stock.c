@@ -1,7 +1,7 @@
 // Stand-ins for the site's stock textures, which shaders read as data as often as they show them.
 #include "dialects/shadertoy/shadertoy.h"
 
-#include "formats/font/typeface.h"
+#include "formats/font/shaping.h"
 #include "formats/image/image.h"
 
 #include <math.h>
@@ -34,7 +34,8 @@ static void draw_glyph(Typeface *face, int character, uint8_t coverage[CELL * CE
   const char pair[] = {(char)(0xC0 | character >> 6), (char)(0x80 | (character & 0x3F))},
              single = (char)character;
   GlyphRow row = {0};
-  typeface_shape(face, NULL, character < 0x80 ? &single : pair, character < 0x80 ? 1 : 2, &row);
+  shape_line(&(FontChain){.face = face}, character < 0x80 ? &single : pair, character < 0x80 ? 1 : 2,
+             DIRECTION_OF_TEXT, &row);
   float left = -floorf((CELL - EM * row.width) / 2) / EM, top = -(float)BASELINE / EM,
         side = (float)CELL / EM;
   if (row.glyphs.count && row.glyphs.items[0].glyph)

@@ -38,18 +38,19 @@ static int last_of_piece(const TextRuns *line, int first) {
   return last;
 }
 
-static void find_levels(TextRuns *line) {
+static void find_levels(TextRuns *line, Direction given) {
   int count = (int)line->characters.count;
   FriBidiCharType *types = ARRAY_RESERVE(line->types, (size_t)count), all = 0;
   FriBidiLevel *levels = memset(ARRAY_RESERVE(line->levels, (size_t)count), 0, (size_t)count);
   fribidi_get_bidi_types(line->characters.items, count, types);
   for (int i = 0; i < count; i++) all |= types[i];
   line->right_to_left = false;
-  if (!FRIBIDI_IS_RTL(all) && !FRIBIDI_IS_ARABIC(all)) return;
+  if (given != DIRECTION_RIGHT_TO_LEFT && !FRIBIDI_IS_RTL(all) && !FRIBIDI_IS_ARABIC(all)) return;
 
   FriBidiBracketType *brackets = ARRAY_RESERVE(line->brackets, (size_t)count);
   fribidi_get_bracket_types(line->characters.items, count, types, brackets);
-  FriBidiParType direction = FRIBIDI_PAR_ON; // until the first piece settles it
+  FriBidiParType direction = (FriBidiParType[]){FRIBIDI_PAR_ON, FRIBIDI_PAR_LTR,
+                                                FRIBIDI_PAR_RTL}[given]; // or the first piece settles it
   for (int first = 0, last = -1; last < count - 1; first = last) {
     last = last_of_piece(line, first);
     if (!fribidi_get_par_embedding_levels_ex(types + first, brackets + first, last - first + 1, &direction,
@@ -90,9 +91,9 @@ static size_t add_run(TextRuns *line, size_t first) {
   return end;
 }
 
-void text_runs_find(TextRuns *line, const char *chars, size_t length) {
+void text_runs_find(TextRuns *line, const char *chars, size_t length, Direction direction) {
   decode(line, chars, length);
-  find_levels(line);
+  find_levels(line, direction);
   line->runs.count = 0;
   for (size_t next = 0; next < line->characters.count;) next = add_run(line, next);
 }

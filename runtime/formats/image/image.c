@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-#define READABLE_FORMATS "PNG, JPEG, TGA, BMP, GIF, HDR or WebP"
+#define READABLE_FORMATS "PNG, JPEG, TGA, BMP, GIF, HDR, OpenEXR or WebP"
 #define SIGNATURE(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
 typedef struct {
@@ -24,6 +24,7 @@ static const Format FORMATS[] = {
     {"GIF", SIGNATURE(0, "GIF8"), image_inspect_gif, image_decode_gif},
     {"BMP", SIGNATURE(0, "BM"), image_inspect_bmp, image_decode_bmp},
     {"HDR", SIGNATURE(0, "#?R"), image_inspect_hdr, image_decode_stb},
+    {"OpenEXR", SIGNATURE(0, "v/1\x01"), image_inspect_exr, image_decode_exr},
     {"WebP", SIGNATURE(8, "WEBP"), image_inspect_webp, image_decode_webp},
 };
 
@@ -38,7 +39,6 @@ static const Format FOREIGN_FORMATS[] = {
     FOREIGN("BigTIFF", 0, "II+\0"),
     FOREIGN("Photoshop PSD", 0, "8BPS"),
     FOREIGN("GIMP XCF", 0, "gimp xcf"),
-    FOREIGN("OpenEXR", 0, "v/1\x01"),
     FOREIGN("DDS", 0, "DDS "),
     FOREIGN("KTX", 1, "KTX "),
     FOREIGN("QOI", 0, "qoif"),
@@ -122,9 +122,9 @@ bool image_decode(Image *image, const void *bytes, size_t size, const char *path
 }
 
 bool image_is_image_path(const char *path) {
-  static const char *const read[] = {"png", "jpg", "jpeg", "jfif", "tga", "bmp", "gif", "hdr", "webp", NULL};
-  static const char *const refused[] = {"dds",  "ktx", "ktx2", "exr",  "tif",
-                                        "tiff", "svg", "avif", "heic", NULL};
+  static const char *const read[] = {"png", "jpg", "jpeg", "jfif", "tga", "bmp",
+                                     "gif", "hdr", "exr",  "webp", NULL};
+  static const char *const refused[] = {"dds", "ktx", "ktx2", "tif", "tiff", "svg", "avif", "heic", NULL};
   return path_has_any_extension(path, read) || path_has_any_extension(path, refused);
 }
 

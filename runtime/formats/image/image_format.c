@@ -37,3 +37,9 @@ uint32_t image_big_endian(const ImageFile *file, size_t offset, size_t count) {
   for (size_t i = 0; i < count; i++) value = value << 8 | byte_at(file, offset + i);
   return value;
 }
+
+float image_sample(const Image *image, size_t index) {
+  if (image->depth == IMAGE_UINT8) return (float)((const uint8_t *)image->pixels)[index] / UINT8_MAX;
+  if (image->depth == IMAGE_UINT16) return (float)((const uint16_t *)image->pixels)[index] / UINT16_MAX;
+  return ((const float *)image->pixels)[index];
+}

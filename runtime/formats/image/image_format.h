@@ -1,6 +1,7 @@
 // The steps of image_decode: a format is inspected, then decoded, then turned upright.
 #pragma once
 
+#include "base/text.h"
 #include "formats/image/image.h"
 
 #include <stdint.h>
@@ -24,6 +25,7 @@ bool image_inspect_tga(ImageFile *file);
 bool image_inspect_hdr(ImageFile *file);
 bool image_inspect_bmp(ImageFile *file);
 bool image_inspect_webp(ImageFile *file);
+bool image_inspect_exr(ImageFile *file);
 
 // Each returns RGBA pixels of the inspected size and depth for the caller to free, or NULL.
 void *image_decode_stb(const ImageFile *file);
@@ -31,6 +33,11 @@ void *image_decode_gif(const ImageFile *file);
 void *image_decode_tga(const ImageFile *file);
 void *image_decode_bmp(const ImageFile *file);
 void *image_decode_webp(const ImageFile *file);
+void *image_decode_exr(const ImageFile *file);
+
+bool image_encode_exr(const Image *image, Text *output);
+// One channel of one pixel, counting along the rows.
+float image_sample(const Image *image, size_t index);
 
 // These three fill the file's error and return false.
 bool image_cut_short(const ImageFile *file);

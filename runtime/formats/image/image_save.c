@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "formats/image/image.h"
+#include "formats/image/image_format.h"
 #include "os/file.h"
 
 #include <math.h>
@@ -14,9 +14,7 @@ static size_t sample_count(const Image *image) { return (size_t)image->width * (
 
 // Held between 0 and `most`, with NaN as 0.
 static float sample_at(const Image *image, size_t index, float most) {
-  if (image->depth == IMAGE_UINT8) return (float)((const uint8_t *)image->pixels)[index] / UINT8_MAX;
-  if (image->depth == IMAGE_UINT16) return (float)((const uint16_t *)image->pixels)[index] / UINT16_MAX;
-  float sample = ((const float *)image->pixels)[index];
+  float sample = image_sample(image, index);
   return sample > 0 ? fminf(sample, most) : 0;
 }
 
@@ -62,13 +60,24 @@ static bool encode_8_bit_png(const Image *image, Text *output) {
   return encoded;
 }
 
-static bool encode_png(const Image *image, Text *output) {
-  if (image->depth == IMAGE_UINT8) return encode_8_bit_png(image, output);
+static Image as_bytes(const Image *image) {
   uint8_t *samples = memory_new(sample_count(image), 1);
   for (size_t i = 0; i < sample_count(image); i++)
     samples[i] = (uint8_t)lrintf(sample_at(image, i, 1) * UINT8_MAX);
-  bool encoded = encode_8_bit_png(&(Image){image->width, image->height, IMAGE_UINT8, samples}, output);
-  free(samples);
+  return (Image){image->width, image->height, IMAGE_UINT8, samples};
+}
+
+void image_to_bytes(Image *image) {
+  void *before = image->pixels;
+  *image = as_bytes(image);
+  free(before);
+}
+
+static bool encode_png(const Image *image, Text *output) {
+  if (image->depth == IMAGE_UINT8) return encode_8_bit_png(image, output);
+  Image bytes = as_bytes(image);
+  bool encoded = encode_8_bit_png(&bytes, output);
+  free(bytes.pixels);
   return encoded;
 }
 
@@ -84,14 +93,20 @@ static bool encode_hdr(const Image *image, Text *output) {
 }
 
 bool image_check_save_path(const char *path, Error *error) {
-  if (path_has_extension(path, "png") || path_has_extension(path, "hdr")) return true;
-  return error_set(error, "cannot save a picture as '%s': the name must end in .png or .hdr", path);
+  if (path_has_extension(path, "png") || image_keeps_light(path)) return true;
+  return error_set(error, "cannot save a picture as '%s': the name must end in .png, .exr or .hdr", path);
+}
+
+bool image_keeps_light(const char *path) {
+  return path_has_extension(path, "hdr") || path_has_extension(path, "exr");
 }
 
 bool image_save(const Image *image, const char *path, Error *error) {
   if (!image_check_save_path(path, error)) return false;
   Text output = {0};
-  bool encoded = path_has_extension(path, "png") ? encode_png(image, &output) : encode_hdr(image, &output);
+  bool encoded = path_has_extension(path, "png")   ? encode_png(image, &output)
+                 : path_has_extension(path, "exr") ? image_encode_exr(image, &output)
+                                                   : encode_hdr(image, &output);
   bool saved =
       encoded ? file_write(path, output.chars, output.length, error)
               : error_at(error, path, 0, "cannot encode a %d by %d picture", image->width, image->height);

@@ -46,6 +46,10 @@ static const char *yuv_filters(const VideoSpec *spec) {
   return spec->transparent ? TO_YUV "yuva420p" : TO_YUV "yuv420p";
 }
 
+static const char *full_yuv_filters(const VideoSpec *spec) {
+  return spec->transparent ? TO_YUV "yuva444p10le" : TO_YUV "yuv444p10le";
+}
+
 // One palette keeps still areas still and the file small, but ffmpeg holds every frame until it is chosen.
 static const char *palette_filters(const VideoSpec *spec) {
   const size_t most_held = (size_t)1 << 30;
@@ -68,12 +72,15 @@ static const Encoder MP4_ENCODERS[] = {
 };
 // VP8 would be no substitute: its decoders always take the colours as BT.601.
 static const Encoder WEBM_ENCODERS[] = {{.name = "libvpx-vp9", .settings = VP9_SETTINGS}, {0}};
+static const Encoder MOV_ENCODERS[] = {{.name = "prores_ks", .settings = "-profile:v 4444 -vendor apl0"},
+                                       {0}};
 static const Encoder GIF_ENCODERS[] = {{.name = "gif", .settings = "-loop 0"}, {0}};
 
 // WebM counts in milliseconds. GIF counts in hundredths of a second, and browsers show a delay of 1 as 10.
 static const VideoFormat FORMATS[] = {
     {"mp4", 10000, false, true, yuv_filters, " -movflags +faststart " SRGB_TAGS, MP4_ENCODERS},
     {"webm", 1000, true, false, yuv_filters, " " SRGB_TAGS, WEBM_ENCODERS},
+    {"mov", 10000, true, false, full_yuv_filters, " -movflags +write_colr " SRGB_TAGS, MOV_ENCODERS},
     {"gif", 50, true, false, palette_filters, "", GIF_ENCODERS},
 };
 
@@ -90,7 +97,8 @@ double video_max_fps(const char *path) { return format_of(path)->max_fps; }
 bool video_check(const VideoSpec *spec, Error *error) {
   const VideoFormat *format = format_of(spec->name);
   if (spec->transparent && !format->holds_alpha)
-    return error_set(error, "a .%s file holds no alpha: use .webm with --transparent", format->extension);
+    return error_set(error, "a .%s file holds no alpha: use .mov or .webm with --transparent",
+                     format->extension);
   if (spec->fps > format->max_fps)
     return error_set(error, "a .%s file plays at most %g frames a second, not %g", format->extension,
                      format->max_fps, spec->fps);
@@ -101,6 +109,12 @@ bool video_check(const VideoSpec *spec, Error *error) {
         format->extension, spec->width, spec->height, spec->width + spec->width % 2,
         spec->height + spec->height % 2);
   return true;
+}
+
+bool video_check_size(const VideoSpec *spec, int width, int height, Error *error) {
+  return (width == spec->width && height == spec->height) ||
+         error_set(error, "the picture changed from %dx%d to %dx%d, but a video has one size: give --size",
+                   spec->width, spec->height, width, height);
 }
 
 static bool blame_encoder(const Video *video, Error *error) {

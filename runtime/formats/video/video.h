@@ -1,4 +1,5 @@
-// Encoding MP4, WebM and GIF through an ffmpeg child process. Whoever opens a video calls video_close.
+// Encoding MP4, ProRes, WebM and GIF through an ffmpeg child process. Whoever opens a video calls
+// video_close.
 #pragma once
 
 #include "base/error.h"
@@ -22,6 +23,8 @@ bool video_is_path(const char *path);
 double video_max_fps(const char *path);
 // Says why the format cannot hold such a video. A size of zero is not yet known, and passes.
 bool video_check(const VideoSpec *spec, Error *error);
+// Whether a picture of this size can be one of its frames.
+bool video_check_size(const VideoSpec *spec, int width, int height, Error *error);
 
 Video *video_open(const VideoSpec *spec, Error *error);
 // Takes 8-bit RGBA with rows from the bottom. Alpha is straight, and ignored unless the video is transparent.

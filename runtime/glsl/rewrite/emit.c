@@ -254,12 +254,13 @@ static void rewrite_stage(Rewrite *rewrite, const Rewrite *before) {
   if (rewrite->guards & GLSL_AS_BROWSERS) glsl_supply_returns(rewrite);
   glsl_widen_outputs(rewrite);
   glsl_cut_out_sprites(rewrite);
+  glsl_inject(rewrite);
   wrap_main(rewrite);
   part_macros_from_brackets(rewrite);
 }
 
 void glsl_emit(GlslSource *const stages[GLSL_STAGES], GlslVersion version, unsigned guards,
-               char *texts[GLSL_STAGES]) {
+               GlslInjections injections, char *texts[GLSL_STAGES]) {
   Rewrite rewrites[GLSL_STAGES] = {0};
   for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
     texts[stage] = NULL;
@@ -267,10 +268,13 @@ void glsl_emit(GlslSource *const stages[GLSL_STAGES], GlslVersion version, unsig
     glsl_free(stages[stage]->emitted);
     stages[stage]->emitted = glsl_expand(stages[stage], !(guards & GLSL_AS_BROWSERS));
     rewrites[stage] = glsl_begin_rewrite(stages[stage]->emitted, stage, version, guards);
+    rewrites[stage].injections = injections;
   }
-  if (stages[GLSL_VERTEX] && stages[GLSL_FRAGMENT] && guards &&
-      glsl_stage_before(stages, GLSL_FRAGMENT) == GLSL_VERTEX)
-    glsl_keep_sprites_in_parts(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
+  if (stages[GLSL_VERTEX] && stages[GLSL_FRAGMENT] &&
+      glsl_stage_before(stages, GLSL_FRAGMENT) == GLSL_VERTEX) {
+    if (guards) glsl_keep_sprites_in_parts(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
+    glsl_supply_particle_inputs(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
+  }
   for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
     if (!stages[stage]) continue;
     GlslStage before = glsl_stage_before(stages, stage);

@@ -11,7 +11,7 @@ static const struct {
     {"vec2", "u_mouse"},    {"mat4", "u_model"},  {"mat4", "u_view"},          {"mat4", "u_projection"},
     {"mat4", "u_mvp"},      {"vec4", "u_color"},  {"mat3", "u_normal_matrix"}, {"sampler2D", "u_texture"},
     {"vec4", "a_position"}, {"vec2", "a_uv"},     {"vec4", "a_color"},         {"vec3", "a_normal"},
-    {"float", "u_density"},
+    {"float", "u_density"}, {"float", "v_age"},   {"float", "v_seed"},
 };
 
 // The fixed pipeline's names in GLSL 1.10 and 1.20. The first entry that suits the stage applies.
@@ -141,6 +141,7 @@ void glsl_declare_inputs(Rewrite *rewrite, const Rewrite *before) {
     const char *name = BUILT_INS[i].name, *qualifier = qualifier_for(rewrite, name[0]);
     const Word *word = glsl_undeclared(rewrite->source, name);
     if (!qualifier || !word) continue;
+    if (glsl_is_computed(rewrite, name)) qualifier = "";
     bool is_array = name[0] == 'v' && rewrite->stage > GLSL_COMPUTE && is_indexed(rewrite->source, word);
     text_addf(&rewrite->head, "%s %s %s%s;\n", is_array ? "in" : qualifier, BUILT_INS[i].type, name,
               is_array ? "[]" : "");

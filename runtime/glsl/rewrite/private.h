@@ -3,9 +3,10 @@
 
 #include "glsl/private.h"
 #include "glsl/rewrite/listing.h"
+#include "glsl/rewrite/rewrite.h"
 
 // Goes before a name that the driver would refuse; dropping it gives the user's name back.
-#define GLSL_RENAMED GLSL_RESERVED_PREFIX "user_"
+#define GLSL_RENAMED GLSL_OWN
 
 // A function that gives the alpha of a vec4, in a fragment stage whose main() is wrapped.
 #define GLSL_ALPHA GLSL_RESERVED_PREFIX "alpha"
@@ -25,6 +26,7 @@ typedef struct {
   GlslStage stage;
   GlslVersion version;
   unsigned guards; // as for glsl_emit
+  GlslInjections injections;
   Declarations declarations;
   Edit *edits; // one a token
   Text head, tail;
@@ -87,6 +89,13 @@ void glsl_widen_outputs(Rewrite *rewrite);
 // sprites.c. The first goes before either stage's other rewrites, and the second after the outputs'.
 void glsl_keep_sprites_in_parts(Rewrite *vertex, Rewrite *fragment);
 void glsl_cut_out_sprites(Rewrite *rewrite);
+
+// inject.c. The first goes before either stage's other rewrites, and the last after the outputs'.
+void glsl_supply_particle_inputs(Rewrite *vertex, const Rewrite *fragment);
+// Whether the vertex stage writes this input of the fragment stage for it, where its own text does not.
+bool glsl_is_supplied(const char *varying);
+bool glsl_is_computed(const Rewrite *rewrite, const char *attribute);
+void glsl_inject(Rewrite *rewrite);
 
 // walk.c
 void glsl_walk(Rewrite *rewrite);

@@ -18,11 +18,30 @@ enum {
   GLSL_HIDE_ZERO_DIVISORS = 2, // for llvmpipe, which loses the infinity of a division by a constant zero
 };
 
+// Luster's own code, added to any shader. It goes ahead of the user's text, keeps to what GLSL 3.30 and GLSL
+// ES 3.00 share, and gives all that it declares the reserved prefix. Any member may be NULL.
+typedef struct {
+  const char *vertex, *fragment;
+  // A function in `vertex` that runs first. It sets a vec4, such as luster_a_position, for each of the
+  // attributes in `computed`, which spaces part. The geometry's own is then GLSL_OWN "a_position".
+  const char *generator, *computed;
+  const char *filter; // a function in `fragment`, from the first output to its replacement
+} GlslInjection;
+
+bool glsl_computes(const GlslInjection *injection, const char *attribute);
+
+#define GLSL_OWN GLSL_RESERVED_PREFIX "user_"
+enum { GLSL_MAX_INJECTIONS = 4 };
+// They apply in order. All zeros is none.
+typedef struct {
+  const GlslInjection *each[GLSL_MAX_INJECTIONS];
+} GlslInjections;
+
 // Rewrites the stages of one program together, so that they agree. The caller frees each text; that of an
 // absent stage is NULL. A fragment shader that uses v_uv, v_color, v_normal, v_position or a built-in
 // `u_` uniform without declaring it gets the declaration.
 void glsl_emit(GlslSource *const stages[GLSL_STAGES], GlslVersion version, unsigned guards,
-               char *texts[GLSL_STAGES]);
+               GlslInjections injections, char *texts[GLSL_STAGES]);
 
 // The stage whose outputs this one reads. That of the vertex stage is itself.
 GlslStage glsl_stage_before(GlslSource *const stages[GLSL_STAGES], GlslStage stage);

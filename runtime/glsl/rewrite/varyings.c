@@ -21,6 +21,8 @@ static const char *const IMPLIED[][2] = {{"v_uv", "v_uv"},
                                          {"v_color", "v_color"},
                                          {"v_normal", "v_normal"},
                                          {"v_position", "v_position"},
+                                         {"v_age", "v_age"},
+                                         {"v_seed", "v_seed"},
                                          {"gl_Color", "v_color"},
                                          {"gl_FrontColor", "v_color"},
                                          {"gl_TexCoord", "gl_TexCoord"}};
@@ -84,6 +86,9 @@ static bool check_input(const Rewrite *writer, const Rewrite *reader, const Vary
   const Varying *output = find_output(outputs, input, input->name);
   if (!output && strcmp(input->name, "gl_TexCoord") == 0) output = find_output(outputs, input, "v_uv");
   const Word *namesake = glsl_find_word(writer->source, input->name);
+  if (is_last && writer->stage == GLSL_VERTEX && glsl_is_supplied(input->name) &&
+      !(namesake && namesake->use.used))
+    return true;
   if (!output && namesake && namesake->use.is_written && !namesake->use.is_variable)
     return true; // by a macro
   bool types_differ =

@@ -27,6 +27,7 @@ local MAKERS = {
     particles:emit(6)
     return particles
   end,
+  Path = function() return gfx.new_path("M1 1L9 2Q9 9 4 9") end,
   Font = function() return gfx.load_font("font.ttf") end,
   Model = function() return gfx.load_model("model.obj") end,
 }
@@ -53,9 +54,14 @@ local BY_TYPE = {
   Attributes = { { a_position = CORNERS }, { a_position = { vec3(0), vec3(1), vec3(9, 0, 0) }, a_uv = { 1, 2, 3 } },
     { a_position = { mat4(), mat4(2), mat4(3) } } },
   BufferData = { { 1, 2, 3, 4 }, ("ff"):pack(1, 2) },
+  Operand = { 2, vec2(1, 3) },
   Numbers = { 2, { 1, 3 } },
   ["number[]"] = { { 1, 3 } },
   ["string[]"] = { { "Text", "More" } },
+  Point = { vec2(1, 2), { 3, 4 } },
+  ["Color[]"] = { { "#c84", { 0.2, 0.4, 0.6 } } },
+  ["function"] = { function() gfx.circle(8, 8, 8) end },
+  GradientOptions = { { from = { 0, 0 }, to = { 9, 9 }, colors = { 0, 1 } } },
   Place = { vec2(1, 2), vec3(1), { 1, 2 } },
   ["Color|Color[]"] = { "#c84", { "#c84", { 0.2, 0.4, 0.6 } } },
   VertexData = { { 1, 2 }, { { 1, 2 }, { 3, 4 } }, { vec2(5) } },
@@ -72,6 +78,15 @@ local BY_NAME = {
   ["gfx.canvas ..."] = { gfx.new_canvas(1, 2) },
   ["gfx.canvas volume"] = { gfx.new_volume(1, 2, 3) },
   layer = { 0 },
+  ["gfx.new_particles step"] = { "velocity.x += dt;", false },
+  ["Particles:set step"] = { "velocity.x += dt;", false },
+  floor = { 2, false },
+  mesh = { MAKERS.Mesh(), false },
+  ["Particles:emit position"] = { { 1, 2, 3 }, { { 1, 2 } }, { vec3(1) } },
+  ["Particles:emit velocity"] = { { 1, 2, 3 }, { vec2(1) } },
+  ["Particles:emit data"] = { { 1, 2, 3, 4 }, { vec4(1) } },
+  stops = { { 0.2, 0.9 } },
+  ["gfx.new_path data"] = { "M1 1L9 2Z" },
   ["gfx.new_volume pixels"] = { ("abcdefgh"):rep(3) },
   cube = { false },
   ["gfx.depth offset"] = { -1, { 1, 2 } },
@@ -137,6 +152,7 @@ end
 
 -- At least one valid value for each choice in a parameter's or option's type.
 function samples.of(path, declared, position)
+  if declared.type == "Path" then return { object("Path") } end
   local listed = BY_NAME[path .. " " .. tostring(declared.name)] or BY_NAME[declared.name] or BY_TYPE[declared.type]
   if listed then return listed end
   if declared.type == "Uniforms" then return uniform_tables() end
@@ -165,6 +181,11 @@ function samples.arguments_with(form, position, value, option)
     for name, given in pairs(arguments[position]) do
       if name ~= option and option ~= "compute" then options[name] = given end
     end
+    if options.from and (option == "center" or option == "radius") then
+      options.from, options.to = nil, nil
+      options[option == "center" and "radius" or "center"] = option == "center" and 4 or { 1, 1 }
+    end
+    if option == "uniforms" then options.step = "position.x += 1.0;" end
     if option == "patch" then options.mode = "patches" end
     if option == "tess_control" then
       options.tess_evaluation = samples.of(form.path, { name = "tess_evaluation" })[1]

@@ -1,4 +1,4 @@
-#include "render/blend.h"
+#include "gpu/blend.h"
 
 const char *const BLEND_NAMES[] = {"alpha",  "add",           "subtract", "multiply",
                                    "screen", "premultiplied", "none",     NULL};

@@ -33,6 +33,8 @@ void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const
                           size_t count);
 void uniforms_put_resources(UniformSet *set, const char *name, size_t first, void *const *resources,
                             size_t count);
+// From element 0 on.
+void uniforms_put_floats(UniformSet *set, const char *name, const float *floats, size_t count);
 // These two copy, from another set.
 void uniforms_put(UniformSet *set, const Uniform *uniform);
 void uniforms_assign(UniformSet *set, const UniformSet *source);

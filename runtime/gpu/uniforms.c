@@ -1,4 +1,4 @@
-#include "render/uniforms.h"
+#include "gpu/uniforms.h"
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -59,6 +59,16 @@ void uniforms_put_numbers(UniformSet *set, const char *name, size_t first, const
   drop_resources(uniform);
   while (uniform->numbers.count < first + count) ARRAY_PUSH(uniform->numbers, 0);
   if (count) memcpy(uniform->numbers.items + first, numbers, count * sizeof *numbers);
+}
+
+void uniforms_put_floats(UniformSet *set, const char *name, const float *floats, size_t count) {
+  enum { CHUNK = 64 };
+  double numbers[CHUNK];
+  for (size_t first = 0; first < count; first += CHUNK) {
+    size_t length = count - first < CHUNK ? count - first : CHUNK;
+    for (size_t i = 0; i < length; i++) numbers[i] = floats[first + i];
+    uniforms_put_numbers(set, name, first, numbers, length);
+  }
 }
 
 void uniforms_put_resources(UniformSet *set, const char *name, size_t first, void *const *resources,

@@ -1,7 +1,7 @@
 // Drawing particles, as squares that face the viewer.
 #pragma once
 
-#include "draw/particles.h"
+#include "draw/particles/particles.h"
 
 // The range must lie among the particles alive.
-void draw_particles(Particles *particles, int first, int count);
+bool draw_particles(Particles *particles, int first, int count, Error *error);

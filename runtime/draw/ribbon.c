@@ -1,0 +1,102 @@
+#include "draw/ribbon.h"
+
+#include "draw/billboard.h"
+#include "render/batch.h"
+
+#include <math.h>
+
+// A place where the strip is cut across.
+typedef struct {
+  Float4 point;
+  float share; // of the length
+  float index; // among the points, with a fraction between two
+} Rib;
+
+typedef ARRAY(Rib) Ribs;
+
+static Float4 point_at(const Ribbon *ribbon, size_t index) {
+  const float *point = ribbon->points + 3 * index;
+  return (Float4){point[0], point[1], point[2]};
+}
+
+static float length_of(Float4 v) { return sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
+
+static float next_stop(const Ribbon *ribbon, const RibbonRamp *ramp, float share) {
+  float parts = (float)ramp->count - 1;
+  return ramp->count == ribbon->count || parts < 1 ? INFINITY : (floorf(share * parts + 1e-3F) + 1) / parts;
+}
+
+// Points that repeat are left out, and there is a rib at each stop of the ramps.
+static void list_ribs(const Ribbon *ribbon, Ribs *ribs) {
+  double length = 0, travelled = 0;
+  for (size_t i = 1; i < ribbon->count; i++)
+    length += length_of(point_at(ribbon, i) - point_at(ribbon, i - 1));
+  if (!isnormal(length)) return;
+  ARRAY_PUSH(*ribs, (Rib){point_at(ribbon, 0), 0, 0});
+  for (size_t i = 1; i < ribbon->count; i++) {
+    Float4 from = point_at(ribbon, i - 1), step = point_at(ribbon, i) - from;
+    float start = (float)(travelled / length), end = (float)((travelled += length_of(step)) / length);
+    for (float last = start, at; last < end; last = at) {
+      at = fminf(next_stop(ribbon, &ribbon->widths, last), next_stop(ribbon, &ribbon->colors, last));
+      if (!(at > last && at < end - 1e-5F)) at = end;
+      float part = (at - start) / (end - start);
+      ARRAY_PUSH(*ribs, (Rib){from + step * part, at, (float)(i - 1) + part});
+    }
+  }
+}
+
+static Float4 ramp_at(const Ribbon *ribbon, const RibbonRamp *ramp, size_t width, const Rib *rib) {
+  float last = (float)ramp->count - 1,
+        at = fminf(ramp->count == ribbon->count ? rib->index : rib->share * last, last);
+  const float *low = ramp->values + width * (size_t)at, *high = at < last ? low + width : low;
+  Float4 value = {0};
+  for (size_t i = 0; i < width; i++) value[i] = low[i] + (high[i] - low[i]) * (at - floorf(at));
+  return value;
+}
+
+// The way that a step goes on screen, of length 1, or zeros.
+static Float4 heading(const Billboard *billboard, Float4 point, Float4 step) {
+  const Rect *viewport = &state.setup.pass.pipeline.viewport;
+  Float4 clip = float4_load(billboard->mvp.m + 12), along = {0};
+  for (size_t i = 0; i < 3; i++) {
+    clip += float4_load(billboard->mvp.m + 4 * i) * point[i];
+    along += float4_load(billboard->mvp.m + 4 * i) * step[i];
+  }
+  Float4 way =
+      (along * clip[3] - clip * along[3]) * (Float4){(float)viewport->width, (float)viewport->height};
+  return isnormal(length_of(way)) ? way / length_of(way) : (Float4){0};
+}
+
+// Half a unit to the left. At a corner it is mitred, up to twice that.
+static Float4 side_of(const Billboard *billboard, const Ribs *ribs, const Rib *rib) {
+  bool is_first = rib == ribs->items, is_last = rib == &ARRAY_LAST(*ribs);
+  Float4 before =
+      heading(billboard, rib->point, is_first ? rib[1].point - rib->point : rib->point - rib[-1].point);
+  Float4 after = is_last ? before : heading(billboard, rib->point, rib[1].point - rib->point),
+         way = before + after;
+  float length = length_of(way);
+  way = length > 1e-3F ? way / (length * fmaxf(length, 1)) : before / 2;
+  return billboard->up * way[0] - billboard->right * way[1];
+}
+
+void draw_ribbon(const Ribbon *ribbon) {
+  Billboard billboard = billboard_now();
+  Ribs ribs = {0};
+  if (billboard.has_axes) list_ribs(ribbon, &ribs);
+  if (ribs.count > 1) {
+    BatchRoom room = batch_triangles(ribbon->texture, 2 * ribs.count, 2 * (ribs.count - 1));
+    Float4 tint = room.color;
+    for (uint32_t i = 0; i < ribs.count; i++) {
+      const Rib *rib = ribs.items + i;
+      Float4 side = side_of(&billboard, &ribs, rib) * ramp_at(ribbon, &ribbon->widths, 1, rib)[0];
+      Float4 right = rib->point - side, left = rib->point + side;
+      room.color = tint * ramp_at(ribbon, &ribbon->colors, 4, rib);
+      batch_vertex(&room, right[0], right[1], right[2], rib->share, 0);
+      batch_vertex(&room, left[0], left[1], left[2], rib->share, 1);
+      if (i == 0) continue;
+      batch_triangle(&room, 2 * i - 2, 2 * i, 2 * i + 1);
+      batch_triangle(&room, 2 * i - 2, 2 * i + 1, 2 * i - 1);
+    }
+  }
+  ARRAY_FREE(ribs);
+}
