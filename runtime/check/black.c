@@ -70,6 +70,10 @@ void check_explain_black(void) {
     if (usage->is_masked) continue;
     has_unmasked |= usage->is_on_screen;
     if (usage->site->was_covered && !usage->site->was_lit) explain_black_draw(usage);
+    if (usage->is_clipped && usage->site->was_probed && !usage->site->was_covered)
+      check_report(usage->site->spot, VERDICT_SUSPECT,
+                   "Only what lies inside the shapes that gfx.clip's function draws is kept.",
+                   "what this draws lies wholly outside the clip");
     if (usage->site->was_lit && usage->is_on_screen) explain_lost_draw(usage);
   }
   if (masked && !has_unmasked)

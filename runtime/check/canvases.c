@@ -63,7 +63,8 @@ void check_canvases_draw(Draw *draw) {
     picture->unread = draw->spot;
     picture->drawn_frame = check.frame;
   }
-  check.has_drawn |= check.kind != CHECK_TOP_LEVEL;
+  check.has_drawn |=
+      check.kind != CHECK_TOP_LEVEL && !draw->submission->holds_state && !pass_draws_mask(draw->pass);
 }
 
 void check_clear(const Texture *canvas, const float color[4], bool whole) {

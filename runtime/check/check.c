@@ -19,7 +19,10 @@ static void examine_draw(const IssuedDraw *issued) {
   check_inputs_draw(&draw);
   check_canvases_draw(&draw);
   bool wants_pixels = check_colors_draw(&draw);
-  check_geometry_draw(&draw, wants_pixels);
+  if (draw.submission->holds_state)
+    draw.area = draw.pipeline->viewport;
+  else
+    check_geometry_draw(&draw, wants_pixels);
   if (wants_pixels && draw.area.width > 0) check_colors_probe(&draw);
   budget_resume(PAUSE_LOAD, true);
   if (++check.draws < FREE_DRAWS) budget_renew_allowances();

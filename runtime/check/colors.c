@@ -90,6 +90,7 @@ static void record_usage(const Draw *draw) {
               .is_black_color = brightest(state.color) <= 0,
               .is_clear_color = state.color[3] <= 0,
               .has_image = texture && !texture->spec.is_mask,
+              .is_clipped = draw->pass->clip != NULL,
               .is_masked = (draw->pipeline->kept_channels | CHANNEL_ALPHA) == ALL_CHANNELS,
               .depth = draw->pipeline->depth_test,
               .stencil = draw->pipeline->stencil.test,

@@ -71,7 +71,7 @@ typedef struct {
   const Site *site;
   Origins set;
   size_t order;
-  bool is_on_screen, is_black_color, is_clear_color, has_image, is_masked;
+  bool is_on_screen, is_black_color, is_clear_color, has_image, is_masked, is_clipped;
   DepthTest depth, stencil;
   BlendMode blend;
 } Usage;

@@ -127,8 +127,7 @@ Shader *derived_begin(const Shader *base, const Pass *pass, const Matrix *model)
   if (pass->gradient) put_gradient(pass, model);
   if (pass->clip) uniforms_put_resources(&deriver.values, "luster_clip", 0, (void *[]){pass->clip}, 1);
   shader_borrow_values(
-      shader, base,
-      (const UniformSet *[]){&deriver.values, pass->injection ? pass->injection->values : NULL, NULL});
+      shader, (ValueLender){base, {&deriver.values, pass->injection ? pass->injection->values : NULL}});
   return shader;
 }
 

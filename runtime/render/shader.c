@@ -337,28 +337,31 @@ void shader_use(Shader *shader, const DrawInputs *draw) {
   ARRAY_EACH (slot, shader->slots) use_slot(shader, slot, draw);
 }
 
+static void fill_borrowed_slot(const ValueLender *lender, ShaderSlot *slot) {
+  slot->builtin = builtin_for(lender->base, slot->input);
+  slot->parameter = parameter_named(lender->base, slot->input->name);
+  fill_slot(lender->base, slot);
+  for (size_t i = 0; i < COUNT_OF(lender->sets) && lender->sets[i] && !slot->value; i++)
+    slot->value = find_fitting(lender->sets[i], slot->input);
+}
+
 void shader_use_variant(const Shader *shader, const Program *variant, const DrawInputs *draw) {
   program_forget_values(variant);
   program_use(variant);
   ARRAY_EACH (uniform, variant->uniforms) {
     ProgramInput input = *uniform;
     input.name = glsl_user_name(uniform->name);
-    ShaderSlot slot = {&input, .builtin = builtin_for(shader, &input)};
-    fill_slot(shader, &slot);
+    ShaderSlot slot = {.input = &input};
+    fill_borrowed_slot(shader->lender.base ? &shader->lender : &(ValueLender){.base = shader}, &slot);
     if (!is_storage(&slot) || (slot.value && slot.value->resources.count >= (size_t)input.length))
       use_slot(shader, &slot, draw);
     free(input.name);
   }
 }
 
-void shader_borrow_values(Shader *derived, const Shader *base, const UniformSet *const *sets) {
-  ARRAY_EACH (slot, derived->slots) {
-    slot->builtin = builtin_for(base, slot->input);
-    slot->parameter = parameter_named(base, slot->input->name);
-    fill_slot(base, slot);
-    for (const UniformSet *const *set = sets; *set && !slot->value; set++)
-      slot->value = find_fitting(*set, slot->input);
-  }
+void shader_borrow_values(Shader *derived, ValueLender lender) {
+  derived->lender = lender;
+  ARRAY_EACH (slot, derived->slots) fill_borrowed_slot(&lender, slot);
 }
 
 bool shader_reads_targets(const Shader *shader, const Pass *pass) {

@@ -16,6 +16,12 @@ typedef struct {
   float sent[16];
 } ShaderSlot;
 
+// A derived shader takes its base's values, and failing those the ones in the sets. A set may be NULL.
+typedef struct {
+  const Shader *base;
+  const UniformSet *sets[2];
+} ValueLender;
+
 struct Shader {
   Object object;
   ShaderCode *code;
@@ -28,6 +34,7 @@ struct Shader {
   UniformSet values;
   UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
+  ValueLender lender; // of a derived shader, during a draw
   bool draws_alone, has_storage, has_custom_attributes;
 };
 
@@ -68,9 +75,8 @@ bool shader_check_targets(const Shader *shader, const Pass *pass, Error *error);
 void shader_use(Shader *shader, const DrawInputs *draw);
 // The same for a variant of its program, which may read uniforms that the driver dropped from the original.
 void shader_use_variant(const Shader *shader, const Program *variant, const DrawInputs *draw);
-// For one draw, gives a shader that was derived from `base` that one's values, and failing those the ones in
-// `sets`, which NULL ends.
-void shader_borrow_values(Shader *derived, const Shader *base, const UniformSet *const *sets);
+// The values last for one draw.
+void shader_borrow_values(Shader *derived, ValueLender lender);
 // These bracket the draw or dispatch that follows.
 void shader_begin_work(const Shader *shader);
 void shader_end_work(Shader *shader);

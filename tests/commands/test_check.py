@@ -164,6 +164,15 @@ FAULTY = {
     "zero alpha in particles": ("zero alpha", sketch(
         f"{VISIBLE} gfx.draw(p) -- HERE",
         "local p = gfx.new_particles{ position = {30, 20}, colors = { {1, 1, 0, 0} } } p:emit(3)")),
+    "particles with a rule, off screen": ("off screen", sketch("gfx.draw(p) -- HERE", """
+        local p = gfx.new_particles{ position = {9000, 20}, speed = 0, life = 99, step = 'velocity.y += dt;' } p:emit(3)
+        function update(dt) p:update(dt) end""")),
+    "particles with a rule, never drawn": ("nothing is drawn", """
+        local p = gfx.new_particles{ life = 99, step = 'velocity.y += dt;' } p:emit(3)
+        function update(dt) p:update(dt) end
+        function draw() gfx.color(1, 1, 1) end -- HERE"""),
+    "outside the clip": ("outside the clip", sketch(
+        "gfx.clip(function() gfx.circle(9, 9, 5) end)\ngfx.rect(30, 20, 9, 9) -- HERE")),
     "an unset opacity beside other things": ("zero alpha", "'opacity'", shaded(
         main_of("gl_FragColor = vec4(v_uv, 1.0, opacity); // HERE", "uniform float opacity;"),
         body=f"{KEYS} {VISIBLE}\ngfx.shader(s) gfx.rect(30, 9, 9, 9)")),

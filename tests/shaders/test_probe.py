@@ -368,3 +368,17 @@ def test_a_shader_that_is_huge_once_inlined_is_refused(live):
     shader = "float x; void f0() { x += 1.0; }\n" + calls + "void main() { f11(); gl_FragColor = vec4(x); }"
     assert "over 4,000 statements" in started(live, {"a.frag": shader}).send("probe a.frag:1 1 1")["error"]
     assert len(values(started(live, {"a.frag": shader.replace("f11(); gl", "f3(); gl")}), "a.frag:1")) == 8
+
+
+@pytest.mark.parametrize(("drawing", "expected"), [
+    ("gfx.clip(function() gfx.circle(16, 12, 9) end) gfx.rect(0, 0, 64, 48)", 0.25),
+    ("gfx.gradient{ from = {0, 0}, to = {64, 0}, colors = {'#f00', '#00f'} } gfx.rect(0, 0, 64, 48)", 0.25),
+    ("gfx.draw(p)", 0.75)])
+def test_a_shader_under_a_clip_or_a_gradient_or_on_particles(live, drawing, expected):
+    session = started(live, {"main.lua": f"""local s = gfx.new_shader{{ fragment = [[uniform float k; void main() {{
+        float a = v_age + k;
+        gl_FragColor = vec4(a, 1, 1, 1); }}]] }}
+        local p = gfx.new_particles{{ position = {{16, 12}}, size = 9, speed = 0, life = 4, step = ";" }}
+        p:emit(1) p:update(2) s:set("k", 0.25)
+        function draw() gfx.shader(s) {drawing} end"""})
+    assert values(session, "main.lua:2") == [("a", [expected])]
