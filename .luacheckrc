@@ -4,7 +4,7 @@ max_line_length = 120
 exclude_files = { "build", "tests/reload/cases" }
 
 stds.luster = { read_globals = { "gfx", "app", "input", "param", "vec2", "vec3", "vec4", "mat4",
-  math = { fields = { "noise" } } } }
+  math = { fields = { "noise", "mix", "clamp", "smoothstep", "remap", "ease", "gaussian" } } } }
 
 -- A sketch defines, and Luster calls, `update` and `draw`.
 local sketch = { std = "+luster", globals = { "update", "draw" } }

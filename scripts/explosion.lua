@@ -54,7 +54,8 @@ function draw()
   for i = 1, 22 do
     local away = vec2(5.5 + 4 * math.noise(i * 3.1), 0):rotate(i * 2.4)
     gfx.light { direction = vec3(away.x, -2, away.y), color = style.amber * 2 * glow, ambient = 0.45 }
-    style.place(style.mist * 0.6, vec3(away.x, 0, away.y), 0.15 + 0.6 * math.noise(i * 1.7) ^ 2, gfx.sphere, { detail = 5 })
+    style.place(style.mist * 0.6, vec3(away.x, 0, away.y), 0.15 + 0.6 * math.noise(i * 1.7) ^ 2,
+      gfx.sphere, { detail = 5 })
   end
 
   gfx.shader(puff)
@@ -66,7 +67,8 @@ function draw()
   gfx.draw(sparks)
   gfx.blend()
   local x, y = gfx.project(UP * 0.4)
-  gfx.effect("../shaders/examples/explosion/haze.frag", { u_age = age, u_blast = { x / app.width, 1 - y / app.height } })
+  gfx.effect("../shaders/examples/explosion/haze.frag",
+    { u_age = age, u_blast = { x / app.width, 1 - y / app.height } })
   gfx.effect("bloom", { threshold = 0.7, intensity = 0.7 })
   style.caption("Explosion", "Four particle systems, a shock wave and heat haze")
 end

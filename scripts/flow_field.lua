@@ -19,5 +19,5 @@ function draw()
   gfx.draw(flow)
   gfx.blend()
   gfx.effect("bloom", { threshold = 0.45 })
-  style.caption("Flow field", "A million particles, moved by a few lines of GLSL")
+  style.caption("Flow field", "Up to a million particles, moved by a few lines of GLSL")
 end

@@ -9,7 +9,8 @@ gfx.scale(31)
 gfx.draw(STAR)
 
 local wisps = gfx.new_particles { count = 600, life = { 1, 2.4 }, speed = { 0, 30 }, drag = 2.5, trail = 0.7,
-  turbulence = { 260, 90 }, size = { 2.4, 1.2 }, colors = { "#3ccfbf00", "#3ccfbfc0", "#58a6ffa0", "#9a7bff80", "#fa6e6a00" } }
+  turbulence = { 260, 90 }, size = { 2.4, 1.2 },
+  colors = { "#3ccfbf00", "#3ccfbfc0", "#58a6ffa0", "#9a7bff80", "#fa6e6a00" } }
 local dust = gfx.new_particles { count = 9000, life = { 0.6, 2.6 }, speed = { 0, 40 }, drag = 2, gravity = { 0, 25 },
   turbulence = { 200, 90 }, size = { 2.4, 1 }, colors = { style.paper, style.sky, "#9a7bffa0", "#fa6e6a00" } }
 local stars = gfx.new_particles { count = 130, life = { 0.6, 2 }, speed = { 10, 70 }, drag = 1.5, gravity = { 0, 30 },
@@ -46,7 +47,8 @@ function draw()
   gfx.ribbon(tips, { width = { 0, 2, 5 }, colors = { "#58a6ff00", style.sky, style.paper } })
   gfx.draw(stars)
   gfx.translate(tips[#tips])
-  gfx.gradient { center = { 0, 0 }, radius = 44, stops = { 0.1, 0.3, 1 }, colors = { "#fff", "#a0f0ff60", "#58a6ff00" } }
+  gfx.gradient { center = { 0, 0 }, radius = 44, stops = { 0.1, 0.3, 1 },
+    colors = { "#fff", "#a0f0ff60", "#58a6ff00" } }
   gfx.circle(0, 0, 44)
   gfx.gradient()
   gfx.blend()

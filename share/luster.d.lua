@@ -152,7 +152,7 @@ param = {}
 
 ---For a solid. The table may follow any number of its sizes.
 ---@class (exact) luster.SolidOptions
----@field detail? number # The sides round it (3 at least), or the cells along a cube's or plane's edge; by default enough to look smooth. From 1 to 512.
+---@field detail? number # The sides round it (3 at least), or the cells along a cube's or plane's edge; smooth by default. From 1 to 512.
 
 ---The renderer's counters.
 ---@class (exact) luster.Stats
@@ -956,7 +956,7 @@ function gfx.ellipse(x, y, radius_x, radius_y) end
 ---@param to number
 function gfx.arc(x, y, radius, from, to) end
 
----Draws a polygon of up to 100,000 corners. It may be concave or cross itself, and fills by the non-zero rule.
+---Draws a polygon of up to 100,000 corners, by the non-zero rule. It may be concave or cross itself.
 ---@param points luster.Points
 function gfx.polygon(points) end
 
@@ -1330,8 +1330,8 @@ function gfx.texture(texture) end
 function gfx.shader(shader) end
 
 ---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
----scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
----depth buffer. Any other texture is an error. For multiple render targets,
+---scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its
+---layers share one depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
 ---output for gets undefined values.
@@ -1339,8 +1339,8 @@ function gfx.shader(shader) end
 function gfx.canvas(canvas) end
 
 ---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
----scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
----depth buffer. Any other texture is an error. For multiple render targets,
+---scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its
+---layers share one depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
 ---output for gets undefined values.
@@ -1350,8 +1350,8 @@ function gfx.canvas(canvas) end
 function gfx.canvas(first, second, ...) end
 
 ---Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
----scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
----depth buffer. Any other texture is an error. For multiple render targets,
+---scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its
+---layers share one depth buffer. Any other texture is an error. For multiple render targets,
 ---pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 ---first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
 ---output for gets undefined values.

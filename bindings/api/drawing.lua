@@ -21,7 +21,7 @@ opacity through its joins, and builds up only where it crosses itself. A list th
 Draws the sector of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it draws the curve
 alone.]] },
   { "gfx.polygon(points: Points)",
-    doc = "Draws a polygon of up to 100,000 corners. It may be concave or cross itself, and fills by the non-zero rule." },
+    doc = "Draws a polygon of up to 100,000 corners, by the non-zero rule. It may be concave or cross itself." },
   { "gfx.image(texture: Texture, x, y)", "gfx.image(texture: Texture, x, y, w, h)",
     "gfx.image(texture: Texture, x, y, w, h, sx, sy, sw, sh)", doc = [[
 Draws a texture or canvas as a sprite, at its own size or stretched to `w` by `h`. The last four arguments pick a source
@@ -48,7 +48,7 @@ Reads back a pixel of the current render target, which waits for the GPU. Outsid
     doc = "A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three." },
   { options = "SolidOptions", doc = "For a solid. The table may follow any number of its sizes.",
     { "detail? in 1..512",
-      "The sides round it (3 at least), or the cells along a cube's or plane's edge; by default enough to look smooth" } },
+      "The sides round it (3 at least), or the cells along a cube's or plane's edge; smooth by default" } },
   { record = "Stats", doc = "The renderer's counters.",
     { "draw_calls: integer", "Draw calls so far in this frame" },
     { "vertices: integer", "Vertices drawn so far in this frame" },

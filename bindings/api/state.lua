@@ -28,8 +28,8 @@ zeroes them, and the screen's are zero when a frame starts. A sprite's or a glyp
   { "gfx.canvas(canvas?: Texture)", "gfx.canvas(first: Texture, second: Texture, ...: Texture)",
     "gfx.canvas(volume: Texture, layer in 0..)", doc = [[
 Sets the render target to a canvas, or with no argument to the screen. Either way it resets the viewport, the
-scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its layers share one
-depth buffer. Any other texture is an error. For multiple render targets,
+scissor and the clip, and calls `gfx.screen`. The target may also be one layer of a volume, counting from 0; its
+layers share one depth buffer. Any other texture is an error. For multiple render targets,
 pass up to 8 canvases with the same size and number of samples. They take a shader's outputs in order, and share the
 first one's depth buffer. The built-in shader draws into the first alone. On OpenGL 3.3, a canvas that a shader has no
 output for gets undefined values.]] },

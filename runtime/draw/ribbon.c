@@ -36,11 +36,13 @@ static void list_ribs(const Ribbon *ribbon, Ribs *ribs) {
   for (size_t i = 1; i < ribbon->count; i++) {
     Float4 from = point_at(ribbon, i - 1), step = point_at(ribbon, i) - from;
     float start = (float)(travelled / length), end = (float)((travelled += length_of(step)) / length);
-    for (float last = start, at; last < end; last = at) {
-      at = fminf(next_stop(ribbon, &ribbon->widths, last), next_stop(ribbon, &ribbon->colors, last));
+    float last = start;
+    while (last < end) {
+      float at = fminf(next_stop(ribbon, &ribbon->widths, last), next_stop(ribbon, &ribbon->colors, last));
       if (!(at > last && at < end - 1e-5F)) at = end;
       float part = (at - start) / (end - start);
       ARRAY_PUSH(*ribs, (Rib){from + step * part, at, (float)(i - 1) + part});
+      last = at;
     }
   }
 }

@@ -238,8 +238,8 @@ static size_t facing_axis(const float *points, size_t count, bool *is_clockwise)
 // It turns one way at every corner, and goes round once.
 static bool is_convex(const float *flat, size_t count) {
   int turns[2] = {0}, reversals = 0;
-  const float *a = flat + 2 * (count - 2), *b = a + 2;
-  for (const float *c = flat; c < flat + 2 * count; a = b, b = c, c += 2) {
+  for (size_t i = 0; i < count; i++) {
+    const float *a = flat + 2 * i, *b = flat + 2 * ((i + 1) % count), *c = flat + 2 * ((i + 2) % count);
     float turn = (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]);
     if (turn == 0) return false;
     turns[turn > 0]++;
@@ -263,7 +263,10 @@ bool draw_polygon(const float *points, size_t count, Error *error) {
   float few[2 * MAX_OUTLINE], *flat = count <= MAX_OUTLINE ? few : memory_new(count, 2 * sizeof *flat);
   bool is_clockwise, filled = true;
   Outlines outlines = {points, &(Contour){0, count, true}, 1, facing_axis(points, count, &is_clockwise)};
-  for (size_t i = 0; i < 2 * count; i++) flat[i] = points[i / 2 * 3 + (outlines.axis + 1 + i % 2) % 3];
+  for (size_t i = 0; i < count; i++) {
+    flat[2 * i] = points[3 * i + (outlines.axis + 1) % 3];
+    flat[2 * i + 1] = points[3 * i + (outlines.axis + 2) % 3];
+  }
   if (seems_simple(&outlines, flat)) {
     BatchRoom room = batch_triangles(state.setup.texture, count, count - 2);
     add_vertices(&room, points, count, box_round(points, count));

@@ -39,7 +39,8 @@ def exr_planes(name, size):
 
 
 @pytest.mark.parametrize("source", [BY_TIME, BY_STEPS])
-@pytest.mark.parametrize("shutter, quarters", [((), [1, 2, 3, 4, 3, 2, 1, 0]), (("--shutter", 1), [1, 1, 2, 2, 2, 2, 2, 2])])
+@pytest.mark.parametrize("shutter, quarters",
+                         [((), [1, 2, 3, 4, 3, 2, 1, 0]), (("--shutter", 1), [1, 1, 2, 2, 2, 2, 2, 2])])
 def test_blur_averages_moments_in_linear_light(source, shutter, quarters):
     export("a.png", "--frame", 1, "--motion-blur", 4, *shutter, source=source)
     row = pixels("a.png")[20, :, 0]
@@ -72,12 +73,14 @@ def test_an_error_in_a_moment_fails_the_export():
 
 
 def test_a_transparent_blur_keeps_its_colour():
-    export("a.png", "--motion-blur", 4, "--transparent", "--scale", 2, source=BY_TIME.replace("gfx.r", "gfx.color(1, 0.5, 0) gfx.r"))
+    export("a.png", "--motion-blur", 4, "--transparent", "--scale", 2,
+           source=BY_TIME.replace("gfx.r", "gfx.color(1, 0.5, 0) gfx.r"))
     assert near(pixels("a.png")[20, 4], (255, 128, 0, 64)) and near(pixels("a.png")[20, 28], (255, 128, 0, 255))
 
 
 @pytest.mark.parametrize("options, frames", [((), range(6)), (("--frames", "3:9"), range(3, 9)),
-                                             (("--seconds", 0.2), range(0, 12, 2)), (("--frames", "1:5"), [1, 2, 3, 4])])
+                                             (("--seconds", 0.2), range(0, 12, 2)),
+                                             (("--frames", "1:5"), [1, 2, 3, 4])])
 def test_a_sheet_has_its_frames_row_by_row(options, frames):
     export("sheet.png", "--sheet", "3x2", *options)
     cells = pixels("sheet.png").reshape(2, 48, 3, 64, 4).swapaxes(1, 2).reshape(6, 48, 64, 4)
@@ -95,7 +98,8 @@ def test_a_sheet_bleeds_colour_into_clear_pixels():
 @pytest.mark.parametrize("name, options, message", [
     ("a.mp4", ("--sheet", "2x2"), "--sheet makes one picture"), ("-", ("--sheet", "2x2"), "--sheet makes one picture"),
     ("a%d.png", ("--sheet", "2x2"), "--sheet makes one picture"), ("a.png", ("--sheet", "2x0"), "COLUMNSxROWS"),
-    ("a.png", ("--sheet", "2x2", "--frame", 5), "give --frames 5:9"), ("a.png", ("--shutter", 1), "needs --motion-blur")])
+    ("a.png", ("--sheet", "2x2", "--frame", 5), "give --frames 5:9"),
+    ("a.png", ("--shutter", 1), "needs --motion-blur")])
 def test_what_does_not_compose_says_why(name, options, message):
     assert message in export(name, *options, status=2).stderr
 
@@ -147,7 +151,8 @@ def test_exr_holds_light_and_premultiplied_alpha():
     export("a.exr", "--transparent", source="""function draw()
         gfx.color(4, 0.5, -1) gfx.rect(0, 0, 8, 40) gfx.color(1, 0.5, 0, 0.25) gfx.rect(8, 0, 8, 8) end""")
     picture = exr_planes("a.exr", (48, 64))
-    assert [list(picture[at]) for at in ((35, 2), (2, 10), (45, 2))] == [[4, 0.5, -1, 1], [0.25, 0.125, 0, 0.25], [0] * 4]
+    assert [list(picture[at]) for at in ((35, 2), (2, 10), (45, 2))] == [[4, 0.5, -1, 1], [0.25, 0.125, 0, 0.25],
+                                                                         [0] * 4]
     assert export("b.png", source="print(gfx.load_texture('a.exr'):get_pixel(10, 2))").stdout.split() == [
         "1.0", "0.5", "0.0", "0.25"]
     export("sheet.exr", "--sheet", "2x1", "--motion-blur", 4, source=BY_TIME.replace("gfx.r", "gfx.color(8) gfx.r"))

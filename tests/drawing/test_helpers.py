@@ -111,4 +111,5 @@ def test_detail_sets_a_solids_triangles(tmp_path, call, triangles):
 def test_a_cylinder_of_four_sides_is_a_square_prism(tmp_path):
     write(tmp_path, {"main.lua": """function draw() gfx.light(false) gfx.translate(32, 32)
         gfx.rotate(math.pi / 2, 1, 0, 0) gfx.cylinder(20, 4, { detail = 4 }) end"""})
-    assert np.asarray(render("main.lua", "--size", "64x64", cwd=tmp_path))[..., 0].sum() / 255 == pytest.approx(800, 0.02)
+    assert np.asarray(render("main.lua", "--size", "64x64", cwd=tmp_path))[..., 0].sum() / 255 == pytest.approx(800,
+                                                                                                                0.02)

@@ -38,7 +38,8 @@ def shader(colour):
 
 
 @STORES
-@pytest.mark.parametrize("seconds, colour", [(0, (255, 0, 0)), (2.6, (0, 255, 0)), (5.1, (0, 0, 255)), (9.9, (255, 255, 0))])
+@pytest.mark.parametrize("seconds, colour",
+                         [(0, (255, 0, 0)), (2.6, (0, 255, 0)), (5.1, (0, 0, 255)), (9.9, (255, 255, 0))])
 def test_a_flipbook_plays_row_by_row_with_clean_edges(tmp_path, store, seconds, colour):
     sheet = "gfx.new_texture(2, 2, { pixels = { 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1, 1, 1, 0, 1 } })"
     picture = drawn(tmp_path, f"{store} frames = {{ 2, 2 }}, texture = {sheet}", act=f"p:emit(1) p:update({seconds})")
@@ -46,7 +47,8 @@ def test_a_flipbook_plays_row_by_row_with_clean_edges(tmp_path, store, seconds, 
 
 
 @STORES
-@pytest.mark.parametrize("options", ["rotation = math.pi / 2", "spin = math.pi / 4", "rotation = 1, spin = math.pi / 4 - 0.5"])
+@pytest.mark.parametrize("options",
+                         ["rotation = math.pi / 2", "spin = math.pi / 4", "rotation = 1, spin = math.pi / 4 - 0.5"])
 def test_rotation_and_spin_turn_as_gfx_rotate_does(tmp_path, store, options):
     picture = drawn(tmp_path, store + options, shader("vec4(v_uv, 0, 1)"), "p:emit(1) p:update(2)")
     assert near(picture[59, 40], (249, 6, 0)) and near(picture[40, 59], (6, 249, 0))
@@ -78,11 +80,13 @@ def test_a_trail_is_as_long_as_its_seconds_and_tapers(tmp_path, steps):
 def test_a_trail_follows_a_curve_and_starts_at_the_birth(tmp_path):
     picture = drawn(tmp_path, "trail = 5, size = 6, position = { 10, 90 }, gravity = { 0, 160 }",
                     act="p:emit{ velocity = { {40, -160} } } for _ = 1, 120 do p:update(1 / 60) end")[..., 0]
-    assert picture[10, 50] > 200 and picture[30, 70] > 200 and not picture[50:, 40:60].any() and not picture[:, :9].any()
+    assert picture[10, 50] > 200 and picture[30, 70] > 200 and not picture[50:, 40:60].any()
+    assert not picture[:, :9].any()
 
 
 def test_a_trail_leaves_out_a_jump(tmp_path):
-    picture = drawn(tmp_path, "trail = 1, size = 6, position = { 70, 50 }, step = 'position.x = mod(position.x, 100.0);'",
+    picture = drawn(tmp_path,
+                    "trail = 1, size = 6, position = { 70, 50 }, step = 'position.x = mod(position.x, 100.0);'",
                     act="p:emit{ velocity = { {60, 0} } } for _ = 1, 45 do p:update(1 / 60) end")[50, :, 0]
     assert picture[8] and picture[90] and not picture[25:65].any()
 
@@ -90,7 +94,8 @@ def test_a_trail_leaves_out_a_jump(tmp_path):
 @STORES
 def test_a_mesh_is_scaled_and_points_along_the_velocity(tmp_path, store):
     mesh = "gfx.new_mesh({ a_position = { {0, -1}, {8, -1}, {0, 1}, {8, 1} } }, { mode = 'triangle_strip' })"
-    picture = drawn(tmp_path, f"{store} size = 3, colors = '#f80', mesh = {mesh}", act="p:emit{ velocity = { {0, -5} } }")
+    picture = drawn(tmp_path, f"{store} size = 3, colors = '#f80', mesh = {mesh}",
+                    act="p:emit{ velocity = { {0, -5} } }")
     assert extent(picture) == (47, 26, 53, 50) and near(picture[40, 50], (255, 136, 0))
 
 
@@ -112,7 +117,8 @@ def born(folder, options):
 def test_round_shapes_emit_evenly_and_outwards(tmp_path):
     places, velocities = born(tmp_path, "shape = 'sphere', position = { 1, 2, 3 }, area = 8")
     assert places - (1, 2, 3) == pytest.approx(2 * velocities, abs=1e-4)
-    assert np.linalg.norm(velocities, axis=1) == pytest.approx(2) and np.mean(places[:, 2] > 5) == pytest.approx(0.25, abs=0.03)
+    assert np.linalg.norm(velocities, axis=1) == pytest.approx(2)
+    assert np.mean(places[:, 2] > 5) == pytest.approx(0.25, abs=0.03)
     radii = np.linalg.norm(born(tmp_path, "shape = 'sphere', area = { 20, 20 }")[0], axis=1)
     assert radii.max() <= 10 and np.mean(radii < 5) == pytest.approx(0.25, abs=0.03)
     places, velocities = born(tmp_path, "shape = 'ring', area = { 6, 0, 2 }, direction = { 0, 1, 0 }")
@@ -124,12 +130,14 @@ def test_a_mesh_emits_by_area_along_its_normals(tmp_path):
     places, velocities = born(tmp_path, """shape = gfx.new_mesh{
         a_position = { {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {0, 0, 5}, {0, 3, 5}, {1, 0, 5} } }""")
     small = places[:, 2] == 1
-    assert small.mean() == pytest.approx(0.25, abs=0.03) and places[small].mean(0) == pytest.approx((1 / 3, 1 / 3, 1), abs=0.03)
+    assert small.mean() == pytest.approx(0.25, abs=0.03)
+    assert places[small].mean(0) == pytest.approx((1 / 3, 1 / 3, 1), abs=0.03)
     assert (velocities[small] == (0, 0, 2)).all() and (velocities[~small] == (0, 0, -2)).all()
 
 
 def test_turbulence_is_the_curl_of_math_noise(tmp_path):
-    found = numbers(tmp_path, """local p = gfx.new_particles{ turbulence = { 40, 10 }, speed = 0, position = { 13, -42 } }
+    found = numbers(tmp_path,
+                    """local p = gfx.new_particles{ turbulence = { 40, 10 }, speed = 0, position = { 13, -42 } }
         p:emit(1) p:update(0.5) show(p:get("velocity"))
         local function slope(x, y) return (math.noise(1.3 + x, -4.2 + y) - math.noise(1.3 - x, -4.2 - y)) / 2e-3 end
         print(30 * slope(0, 1e-3), -30 * slope(1e-3, 0), 0)""")
@@ -151,25 +159,30 @@ def test_a_floor_is_hit_after_one_second_at_any_frame_rate(tmp_path, steps, opti
 def test_sorting_draws_the_farthest_first(tmp_path, store):
     act = "p:emit{ position = { {50, 50, 9} } } p:update(9) p:emit{ position = { {50, 50, -9} } }"
     for sort, red in (("true", 230), ("false", 0)):
-        assert near(drawn(tmp_path, f"{store} sort = {sort}, colors = {{ '#00f', '#f00' }}", act=act)[50, 50, :1], [red])
+        assert near(drawn(tmp_path, f"{store} sort = {sort}, colors = {{ '#00f', '#f00' }}", act=act)[50, 50, :1],
+                    [red])
 
 
 @pytest.mark.parametrize("paint", ["", shader("vec4(1)")])
 @pytest.mark.parametrize("soft, gap, level", [("4", 1, 64), ("4", 6, 255), ("true", 5, 128), ("false", 1, 255)])
 def test_soft_particles_fade_near_geometry(tmp_path, paint, soft, gap, level):
-    scene = f"gfx.perspective(1, 1, 1, 99) gfx.translate(0, 0, -30) gfx.color(0) gfx.rect(-50, -50, 50, 99) gfx.color(1) {paint}"
+    scene = f"""gfx.perspective(1, 1, 1, 99) gfx.translate(0, 0, -30)
+        gfx.color(0) gfx.rect(-50, -50, 50, 99) gfx.color(1) {paint}"""
     picture = drawn(tmp_path, f"soft = {soft}, position = {{ 0, 0, {gap} }}", scene)
     assert near(picture[50, 45], [level] * 3) and near(picture[50, 55], [255] * 3)
 
 
 @STORES
-@pytest.mark.parametrize("vertex", ["", "vertex = 'in vec3 a_position; void main() { gl_Position = u_mvp * vec4(a_position, 1); }',"])
+@pytest.mark.parametrize("vertex", ["", "vertex = 'in vec3 a_position; void main() "
+                                        "{ gl_Position = u_mvp * vec4(a_position, 1); }',"])
 def test_any_shader_sees_the_age_and_the_seed(tmp_path, store, vertex):
     paint = shader("vec4(v_age, v_seed, 0, 1)").replace("{ f", "{ " + vertex + " f")
     picture = drawn(tmp_path, store, paint + " gfx.rect(0, 0, 9, 9)", """p:emit{ position = { {20, 50}, {80, 50} } }
-        p:update(0) local seeds = p:get("seed") p:update(2.5) io.open("seeds", "w"):write(seeds[1], " ", seeds[2]):close()""")
+        p:update(0) local seeds = p:get("seed") p:update(2.5) io.open("seeds", "w"):write(seeds[1], " ",
+        seeds[2]):close()""")
     seeds = [255 * float(seed) for seed in (tmp_path / "seeds").read_text().split()]
-    assert near(picture[50, 20], (64, seeds[0])) and near(picture[50, 80], (64, seeds[1])) and abs(seeds[0] - seeds[1]) > 4
+    assert near(picture[50, 20], (64, seeds[0])) and near(picture[50, 80], (64, seeds[1]))
+    assert abs(seeds[0] - seeds[1]) > 4
     assert not picture[4, 4].any()
 
 
@@ -182,9 +195,11 @@ def test_a_moving_emitter_leaves_an_even_stream(tmp_path, store):
 
 def test_the_gpu_moves_and_counts_as_the_processor_does(tmp_path):
     def sample(store):
-        found = numbers(tmp_path, f"""local p = gfx.new_particles{{ {store} count = 3000, rate = 2000, life = {{ 0.2, 1 }},
+        found = numbers(tmp_path,
+                        f"""local p = gfx.new_particles{{ {store} count = 3000, rate = 2000, life = {{ 0.2, 1 }},
             gravity = {{ 9, 50 }}, drag = 3, speed = {{ 20, 90 }} }}
-            for _ = 1, 40 do p:update(0.037) end show(p:get("position")) assert(#p:get("age") == p:count())""").reshape(-1, 3)
+            for _ = 1, 40 do p:update(0.037) end show(p:get("position")) assert(#p:get("age")
+            == p:count())""").reshape(-1, 3)
         return np.sort(found, 0)
     assert sample("step = '',") == pytest.approx(sample(""), abs=1e-3)
 
@@ -193,7 +208,8 @@ def test_particles_alive_carry_over_to_the_gpu_and_to_another_count(tmp_path):
     assert list(numbers(tmp_path, """local p = gfx.new_particles{ count = 3, life = math.huge }
         p:emit{ position = { 1, 2, 0, 3, 4, 0 }, velocity = { {1, 0}, {0, 1} } } p:update(1)
         p:set{ step = "velocity *= 2.0;" } p:update(1) p:set{ count = 5000 } p:update(1)
-        show(p:get("position")) show(p:get("age")) print(p:get("life")[1] == math.huge and 1)""")) == [8, 2, 0, 3, 11, 0, 3, 3, 1]
+        show(p:get("position")) show(p:get("age")) print(p:get("life")[1] == math.huge and 1)""")) == [8, 2, 0, 3, 11,
+                                                                                                       0, 3, 3, 1]
 
 
 def test_a_rule_reads_and_changes_what_the_manual_says(tmp_path):
@@ -208,7 +224,8 @@ def test_a_rule_reads_and_changes_what_the_manual_says(tmp_path):
 
 
 def test_a_rules_colour_and_size_are_drawn(tmp_path):
-    picture = drawn(tmp_path, "step = 'color = vec4(hsv(0.0, 1.0, 1.0), 1); size = 40.0;'", act="p:emit(1) p:update(0.1)")
+    picture = drawn(tmp_path, "step = 'color = vec4(hsv(0.0, 1.0, 1.0), 1); size = 40.0;'",
+                    act="p:emit(1) p:update(0.1)")
     assert extent(picture) == (30, 30, 70, 70) and near(picture[50, 50], (255, 0, 0))
 
 
@@ -232,10 +249,13 @@ def test_a_rule_takes_uniforms_functions_and_includes(tmp_path):
         #if 1
         position.yz = wind + spots[1] * seed + texture(map, vec2(0.5)).xy * float(on) + luminance(vec3(0));
         #endif"""
-    assert list(numbers(tmp_path, """local p = gfx.new_particles{ speed = 0, step = "rule.glsl", uniforms = { given = 4, wind = vec2(10, 20),
-          spots = { {0, 0}, {1, 2} }, seed = 100, on = true, map = gfx.new_texture(1, 1, { pixels = { 1, 0, 0, 1 } }) } }
+    assert list(numbers(tmp_path, """local p = gfx.new_particles{ speed = 0, step = "rule.glsl",
+        uniforms = { given = 4, wind = vec2(10, 20),
+          spots = { {0, 0}, {1, 2} }, seed = 100, on = true, map = gfx.new_texture(1, 1, { pixels = { 1, 0, 0,
+          1 } }) } }
         p:emit(1) p:set{ uniforms = { noise = 0.25 } } p:update(1) show(p:get("position"))""", **{
-        "rule.glsl": "\ufeff" + rule.replace("\n", "\r\n"), "mine.glsl": "float mine() { return 1000.0; }"})) == [1008.25, 111, 220]
+        "rule.glsl": "\ufeff" + rule.replace("\n", "\r\n"), "mine.glsl": "float mine() "
+                                                                         "{ return 1000.0; }"})) == [1008.25, 111, 220]
 
 
 @pytest.mark.parametrize("code, files, message", [
@@ -245,7 +265,8 @@ def test_a_rule_takes_uniforms_functions_and_includes(tmp_path):
     ("gfx.new_particles{ step = 'gone.glsl' }", {}, "gone.glsl"),
     ("gfx.new_particles{ uniforms = { a = 1 } }", {}, "they are for a 'step'"),
     ("gfx.new_particles{ shape = 'rign' }", {}, "did you mean 'ring'"),
-    ("gfx.new_particles():emit{ position = { {1, 2} }, size = { 1, 2 } }", {}, "'size' has 2 particles, but 'position' has 1"),
+    ("gfx.new_particles():emit{ position = { {1, 2} }, size = { 1, 2 } }", {}, "'size' has 2 particles, "
+                                                                               "but 'position' has 1"),
     ("gfx.new_particles():emit{ position = { 1, 2 } }", {}, "a flat one with 3 numbers for each")])
 def test_mistakes_name_their_place(tmp_path, code, files, message):
     assert message in numbers(tmp_path, code, status=1, **files)
@@ -258,7 +279,8 @@ RULE = "uniform float pace; // = 60 [0, 99]\nposition.x += pace * dt;"
 def test_a_rule_reloads_is_tuned_and_rewinds(live, in_file):
     def files(rule):
         step = "'rule.glsl'" if in_file else f"[[\n{rule}]]"
-        return {"main.lua": f"""p = gfx.new_particles{{ life = math.huge, speed = 0, trail = 1, step = {step} }} p:emit(1)
+        return {"main.lua": f"""p = gfx.new_particles{{ life = math.huge, speed = 0, trail = 1,
+            step = {step} }} p:emit(1)
             function update(dt) p:update(dt) end function draw() gfx.draw(p) end""", "rule.glsl": rule}
 
     def place():
@@ -305,10 +327,12 @@ def ribbon(folder, code):
 
 
 def test_a_ribbon_spreads_its_widths_colours_and_texture(tmp_path):
-    picture = ribbon(tmp_path, "gfx.ribbon({ 0, 50, 100, 50 }, { width = { 0, 40, 20 }, colors = { '#f00', '#f0f', '#ff0' } })")
+    picture = ribbon(tmp_path,
+                     "gfx.ribbon({ 0, 50, 100, 50 }, { width = { 0, 40, 20 }, colors = { '#f00', '#f0f', '#ff0' } })")
     assert picture[:, [25, 50, 75], 0].sum(0) / 255 == pytest.approx([20.4, 39.8, 29.8], abs=0.3)
     assert near(picture[50, 25], (255, 0, 130)) and near(picture[50, 75], (255, 130, 125))
-    picture = ribbon(tmp_path, shader("vec4(v_uv, 0, 1)") + "gfx.ribbon({ 10, 20, 20, 20, 20, 20, 70, 20, 70, 60 }, { width = 10 })")
+    picture = ribbon(tmp_path, shader("vec4(v_uv, 0, 1)") + "gfx.ribbon({ 10, 20, 20, 20, 20, 20, 70, 20, 70, 60 }, "
+                                                            "{ width = 10 })")
     assert extent(np.sign(picture) * 255) == (10, 15, 75, 60) and near(picture[17, 15], (14, 191, 0), 4)
 
 

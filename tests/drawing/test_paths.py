@@ -20,7 +20,8 @@ DATA = {
     "same way": "M20 20H150V150H20Z M60 60H180V180H60Z",
     "relative": "m20,30 60,0 -10,40h50v60l-30,-20c-20,60-60,60-70,10s30-20 0-40z m120,0q40,0 40,40t-20,80z",
     "smooth": "M10 100C10 10 60 10 70 100S130 190 130 100Q150 10 170 100T190 190S100 190 10 100",
-    "arcs": "M30 60A40 25 30 1 0 80 70ZM120 30A40 25 -20 0 1 180 60ZM30 130A30 50 0 1 1 70 170ZM110 130A9 5 0 0 0 190 170",
+    "arcs": "M30 60A40 25 30 1 0 80 70ZM120 30A40 25 -20 0 1 180 60Z"
+            "M30 130A30 50 0 1 1 70 170ZM110 130A9 5 0 0 0 190 170",
     "terse": "M2e1,20L1.8E2.5.5 180a40 40 0 0160 0a0 9 0 0 0 90-30",
     "after close": "M20 20L90 20L20 90ZL180 100L100 180",
 }
@@ -71,7 +72,8 @@ DRAWINGS = {
     **{f"{cap} {join} {alpha}": stroked(ZIGZAG, 22, cap, join, alpha=alpha) for alpha in (1, 0.5)
        for cap, join in (("butt", "miter"), ("round", "round"), ("square", "bevel"))},
     "evenodd": filled(STAR, "evenodd"),
-    "zoomed": both(("gfx.scale(1000)", "c.scale(1000, 1000);"), filled("M.02 .1C.02 -.05 .18 -.05 .18 .1S.1 .2 .02 .1")),
+    "zoomed": both(("gfx.scale(1000)", "c.scale(1000, 1000);"),
+                   filled("M.02 .1C.02 -.05 .18 -.05 .18 .1S.1 .2 .02 .1")),
     "wide curve": stroked(LOOP, 30, alpha=0.6),
     "cusp": stroked("M30 160C190 20 10 20 170 160", 24, "round"),
     "turning back": stroked("M30 100H160H60", 40, join="round", alpha=0.5),
@@ -89,10 +91,12 @@ DRAWINGS = {
     "dashed circle": both(style(24, dashes=(30, 14)),
                           ("gfx.circle(100, 100, 70)", "c.arc(100, 100, 70, 0, 2 * Math.PI); c.stroke();")),
     "polyline": both(style(18, "round", "round", alpha=0.5),
-                     ("gfx.line{30, 160, 70, 40, 120, 150, 170, 50}", "c.stroke(new Path2D('M30 160 70 40 120 150 170 50'));")),
+                     ("gfx.line{30, 160, 70, 40, 120, 150, 170, 50}",
+                      "c.stroke(new Path2D('M30 160 70 40 120 150 170 50'));")),
     "bezier": both(style(8, "square"), ("gfx.bezier(vec2(20, 160), vec2(300, -40), vec2(-100, -40), vec2(180, 160))",
                                         f"c.stroke(new Path2D('{LOOP}'));")),
-    "calls": ("""gfx.draw(gfx.new_path():move(20, 20):line(vec2(90, 30)):curve(190, 0, 170, 80):arc(120, 130, 50, 0, 2.5)
+    "calls": ("""gfx.draw(gfx.new_path():move(20, 20):line(vec2(90, 30)):curve(190, 0, 170, 80):arc(120, 130, 50, 0,
+        2.5)
                  :curve(0, 200, 60, 90, 20, 70):close():move(140, 130):arc(120, 130, 20, 0, -7))""",
               """c.moveTo(20, 20); c.lineTo(90, 30); c.quadraticCurveTo(190, 0, 170, 80); c.arc(120, 130, 50, 0, 2.5);
                  c.bezierCurveTo(0, 200, 60, 90, 20, 70); c.closePath(); c.moveTo(140, 130);
@@ -158,7 +162,8 @@ def test_measuring(tmp_path):
 
 @pytest.mark.parametrize("data, message", [
     ("M10 10 L20 x", "at character 12, 'x': a number expected"), ("M1 1 L5", "ends at character 8: a number"),
-    ("L1 1", "character 1, 'L1 1': a path must start with M"), ("M0 0A5 5 0 2 0 9 9", "character 12, '2 0 9 9': an arc's"),
+    ("L1 1", "character 1, 'L1 1': a path must start with M"),
+    ("M0 0A5 5 0 2 0 9 9", "character 12, '2 0 9 9': an arc's"),
     ("M0 0 B1 1", "character 6, 'B1 1': one of the commands"), ("M0 0 L1e99 0", "character 7, '1e99 0': this number"),
     ("<svg>", "this is SVG markup"), ("M0 0 L\u22125 5", "character 7, '\u22125 5'"), ("M0 0z 5", "character 7, '5'")])
 def test_bad_data_names_its_position(tmp_path, data, message):
@@ -179,14 +184,16 @@ def test_a_text_path_covers_what_the_text_does(tmp_path):
     assert outside_neighbours(path, text).max() <= 64
 
 
-SHADER = "gfx.shader(gfx.new_shader{ fragment = 'uniform float g; // = 0.5\\nvoid main() { gl_FragColor = vec4(1, g, 0, 1); }' })"
+SHADER = """gfx.shader(gfx.new_shader{ fragment = [[uniform float g; // = 0.5
+    void main() { gl_FragColor = vec4(1, g, 0, 1); }]] })"""
 
 
 @pytest.mark.parametrize("code, inside, outside", [
     ("gfx.clear(1, 0, 0)", (255, 0, 0), (0, 0, 255)),
     ("gfx.clear(0, 1, 0, 0.5)", (0, 128, 0), (0, 0, 255)),
     (f"{SHADER} gfx.rect(0, 0, 200, 200)", (255, 128, 0), (0, 0, 255)),
-    ("gfx.effect(gfx.new_shader{ fragment = 'void main() { gl_FragColor = vec4(1, 1, 0, 1); }' })", (255, 255, 0), (0, 0, 255)),
+    ("gfx.effect(gfx.new_shader{ fragment = 'void main() { gl_FragColor = vec4(1, 1, 0, 1); }' })", (255, 255, 0),
+     (0, 0, 255)),
     ("gfx.blend('none') gfx.rect(0, 0, 200, 200)", (255, 255, 255), (0, 0, 255)),
     ("gfx.blend('multiply') gfx.color(0.5) gfx.rect(0, 0, 200, 200)", (0, 0, 128), (0, 0, 255)),
     ("gfx.light(false) gfx.translate(100, 100) gfx.cube(300)", (255, 255, 255), (0, 0, 255)),
@@ -200,7 +207,8 @@ def test_a_clip_confines_everything(tmp_path, code, inside, outside):
 
 
 def test_a_gradient_replaces_the_colour_and_keeps_its_alpha(tmp_path):
-    picture = drawn(tmp_path, f"""gfx.color(1, 0, 0, 0.5) gfx.gradient{{ from = {{0, 0}}, to = {{200, 0}}, colors = {{0, 1}} }}
+    picture = drawn(tmp_path,
+                    f"""gfx.color(1, 0, 0, 0.5) gfx.gradient{{ from = {{0, 0}}, to = {{200, 0}}, colors = {{0, 1}} }}
         gfx.rect(0, 0, 200, 50) gfx.color(0, 1, 0) gfx.rect(0, 50, 200, 50)
         gfx.push() {SHADER} gfx.rect(0, 100, 200, 50) gfx.pop() gfx.gradient() gfx.rect(0, 150, 200, 50)""")
     for y, wanted in ((25, (96, 96, 96)), (75, (192, 192, 192)), (125, (192, 96, 0)), (175, (0, 255, 0))):
@@ -213,7 +221,8 @@ def test_shapes_under_one_gradient_are_one_draw(tmp_path):
 
 
 def test_a_path_is_kept_by_a_save_and_rewound(live):
-    code = "trail = gfx.new_path('M0 0') function update() trail:line(app.frame + 1, 0) end function draw() gfx.draw(trail) end"
+    code = """trail = gfx.new_path('M0 0') function update() trail:line(app.frame + 1, 0) end
+        function draw() gfx.draw(trail) end"""
     session = live(code)
     session.step(30)
     session.save("main.lua", code + " -- edited")

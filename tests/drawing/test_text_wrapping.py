@@ -37,13 +37,15 @@ def test_missing_scripts_come_from_the_system(tmp_path):
 
 def test_emoji_have_their_own_colours(tmp_path):
     def middle(text, color="0, 0, 1"):
-        return drawn(tmp_path, f"gfx.color({color}) gfx.text_align('center', 'middle') gfx.text('{text}', 120, 80, 100)")[
+        return drawn(tmp_path,
+                     f"gfx.color({color}) gfx.text_align('center', 'middle') gfx.text('{text}', 120, 80, 100)")[
             70:90, 110:130].mean((0, 1))
     red, green, blue = middle("😀")
     assert red > 180 and green > 140 and blue < 100
     assert middle("😀", "0, 0, 1, 0.5") == pytest.approx(middle("😀") / 2, abs=2)
     assert middle("❤\ufe0f")[0] > 200 and list(middle("❤")) == [0, 0, 255]
-    drawn(tmp_path, "for _, joined in ipairs{ '👩‍🚀', '🇯🇵', '👍🏽' } do assert(gfx.text_size(joined) == gfx.text_size('😀')) end")
+    drawn(tmp_path,
+          "for _, joined in ipairs{ '👩‍🚀', '🇯🇵', '👍🏽' } do assert(gfx.text_size(joined) == gfx.text_size('😀')) end")
 
 
 def test_a_system_with_no_fonts_draws_what_is_built_in(tmp_path):

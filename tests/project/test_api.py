@@ -137,7 +137,8 @@ def test_the_live_api_is_as_described(project):
 
 
 def test_each_kind_of_difference_is_noticed(project):
-    edit(project, "drawing", '"gfx.cube(size = 1, options?: SolidOptions)"', '"gfx.cube(size = 2, options?: SolidOptions)", "gfx.star()"')
+    edit(project, "drawing", '"gfx.cube(size = 1, options?: SolidOptions)"',
+         '"gfx.cube(size = 2, options?: SolidOptions)", "gfx.star()"')
     edit(project, "drawing", '"vertices: integer"', '"corners: integer"')
     edit(project, "app", '"app.density: number"', '"app.zoom: number"')
     edit(project, "app", "samples? in 0..64", "samples? in 0..32")
