@@ -57,7 +57,7 @@ The inside of a box; the surface of a sphere, which in 2D is a disc; or a circle
     { "rotation?: Numbers", "The angle at birth, or a range" },
     { "spin?: Numbers", "Radians a second, or a range" },
     { "colors?: Color|Color[]", "A colour, or up to 16 to interpolate over a lifetime; fading white by default" },
-    { "texture?: Texture", "Each particle's texture; by default that of `gfx.texture`, or else a round dot" },
+    { "texture?: Texture|boolean", "Each particle's texture; by default or if `false`, that of `gfx.texture`, or else a round dot" },
     { "frames?: number[]", "`{columns, rows}`: the texture is a flipbook, which plays row by row over each life" },
     { "stretch? in 0..1000", "Seconds of motion that each is drawn along, in place of its rotation" },
     { "trail? in 0..1000", "Seconds of tapering ribbon behind each" },
@@ -67,10 +67,10 @@ The inside of a box; the surface of a sphere, which in 2D is a disc; or a circle
     { "step?: string|boolean", "A rule in GLSL, or the path of a file that holds one, or `false`" },
     { "uniforms?: Uniforms", "Values for the rule" } },
   { options = "ParticleLists", doc = [[
-For `Particles:emit`. Each has an item for every particle, or is flat as from `Particles:get`. What is left out comes
-from the system's options.]],
-    { "position?: Points", "Where each starts, whatever the system's position is" },
-    { "velocity?: Points", "Its velocity" },
+For `Particles:emit`. Each has an item for every particle, or is flat as from `Particles:get`, where a vector is always
+three numbers. What is left out comes from the system's options.]],
+    { "position?: Place[]|number[]", "Where each starts, whatever the system's position is" },
+    { "velocity?: Place[]|number[]", "Its velocity" },
     { "color?: Color[]", "Its colour at birth, which then changes by as much as `colors` does" },
     { "size?: number[]", "Its size at birth, likewise" },
     { "data?: number[]|vec4[]", "Four numbers for the rule" },

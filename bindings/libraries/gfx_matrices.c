@@ -14,6 +14,19 @@ static int l_push(lua_State *L) {
   return 0;
 }
 
+static int close_guard(lua_State *L) {
+  Error unused;
+  for (int depth = *(int *)lua_touserdata(L, 1); state_depth() > depth;) state_pop(&unused);
+  return 0;
+}
+
+void gfx_guard_state(lua_State *L) {
+  *(int *)lua_newuserdatauv(L, sizeof(int), 0) = state_depth();
+  if (luaL_newmetatable(L, "state guard")) luaL_setfuncs(L, (luaL_Reg[]){{"__close", close_guard}, {0}}, 0);
+  lua_setmetatable(L, -2);
+  lua_toclose(L, -1);
+}
+
 static int l_pop(lua_State *L) {
   args_at_most(L, 0);
   Error error;

@@ -145,7 +145,9 @@ static int l_clip(lua_State *L) {
   if (!lua_isfunction(L, 1)) raise_type(L, 1, "function");
   ClipShape shape;
   Error error;
+  gfx_guard_state(L);
   if (!WITH_ROOM(L, clip_begin(&shape, &error))) raise_error(L, &error);
+  lua_pushvalue(L, 1);
   lua_call(L, 0, 0);
   if (!clip_end(&shape, &error)) raise_error(L, &error);
   return 0;

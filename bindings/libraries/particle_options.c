@@ -213,6 +213,8 @@ static void read_softness(Reader *reader, int index) {
 }
 
 static void read_texture(Reader *reader, int index) {
+  reader->parts[PART_TEXTURE] = NULL;
+  if (is_false(reader, index)) return;
   const Handle *box = value_to_tagged(reader->L, index, &TEXTURE_TYPE);
   if (!box || !box->object) reject(reader, "texture", box ? "it has been released" : "texture expected");
   if (((Texture *)box->object)->spec.shape != SHAPE_FLAT)

@@ -130,6 +130,8 @@ ClipCoverage clip_coverage_measure(const Draw *draw) {
   Box seen = NOWHERE;
   int each = primitive_corners(draw->submission->range.primitive);
   for (size_t i = 0; i < corners.count; i += (size_t)each) {
+    // The slots of dead particles are parked far away, and say nothing of where the live ones are.
+    if (draw->pass->injection && fabsf(corners.pixels[i][0]) + fabsf(corners.pixels[i][1]) > 1e10F) continue;
     Box box = pixels_of(corners.pixels + i, each, draw->pipeline->viewport);
     include(&coverage.all, &box);
     Fate fate = land_shape(draw, corners.pixels + i, each, &box);

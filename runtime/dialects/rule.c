@@ -86,11 +86,20 @@ static Parts split(const char *text) {
   return parts;
 }
 
+// An included file of the user's may use any name.
+static bool may_use(const Parts *parts, const char *name) {
+  for (const char *at = parts->globals; (at = strstr(at, "#include")); at++)
+    if (!string_starts_with(at + strlen("#include") + strspn(at + strlen("#include"), " \t\"<"), "luster/"))
+      return true;
+  return dialect_mentions(parts->text, name);
+}
+
+// One that the rule does not use is left out, so that giving it a value is reported as for any shader.
 static void declare_missing(Parts *parts, const char *declarations, Text *added) {
   for (const char *line = declarations, *end; line && (end = strchr(line, '\n')); line = end + 1) {
     const char *start = strchr(line, ' ') + 1;
     char *name = string_slice(start, (size_t)(string_skip_word(start) - start));
-    if (!dialect_declares_uniform(parts->globals, name)) {
+    if (may_use(parts, name) && !dialect_declares_uniform(parts->globals, name)) {
       text_addf(added, "uniform %.*s;\n", (int)(end - line), line);
       note_name(parts, start, start + strlen(name));
     }
@@ -106,14 +115,6 @@ static bool is_provided(const char *name) {
   return words_find(OWN, name) >= 0;
 }
 
-// Such a file may use any field.
-static bool includes_own_file(const char *globals) {
-  for (const char *at = globals; (at = strstr(at, "#include")); at++)
-    if (!string_starts_with(at + strlen("#include") + strspn(at + strlen("#include"), " \t\"<"), "luster/"))
-      return true;
-  return false;
-}
-
 // A name that the rule declares for itself hides the one that Luster provides.
 static char *make_prelude(const Parts *parts, const char *declared, EffectPass *pass) {
   static const char *const FIELDS[][2] = {{"color", RULE_COLORS}, {"size", RULE_SIZES}, {"data", RULE_DATA}};
@@ -124,7 +125,7 @@ static char *make_prelude(const Parts *parts, const char *declared, EffectPass *
     text_addf(&unhiding, "#undef %s\n", *name);
   }
   for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
-    if (!dialect_mentions(parts->text, FIELDS[i][0]) && !includes_own_file(parts->globals)) continue;
+    if (!may_use(parts, FIELDS[i][0])) continue;
     text_addf(&prelude, "#define %s_at %zu\n", FIELDS[i][1], 2 + pass->inputs.count);
     ARRAY_PUSH(pass->inputs, (EffectInput){.sampler = string_copy(FIELDS[i][1]), .is_empty = true});
   }
@@ -138,13 +139,33 @@ static char *make_prelude(const Parts *parts, const char *declared, EffectPass *
   return prelude.chars;
 }
 
+// Constant parameters hide the variables that a rule may only read, so that the driver refuses a write.
+static char *make_opening(const Parts *parts) {
+  static const char *const READ_ONLY[] = {"age", "life", "seed"};
+  Text parameters = {0}, arguments = {0};
+  for (size_t i = 0; i < COUNT_OF(READ_ONLY); i++) {
+    bool is_own = false;
+    ARRAY_EACH (name, parts->names) is_own |= strcmp(*name, READ_ONLY[i]) == 0;
+    if (is_own) continue;
+    text_addf(&parameters, ", const float %s", READ_ONLY[i]);
+    text_addf(&arguments, ", %s", READ_ONLY[i]);
+  }
+  const char *list = parameters.chars ? parameters.chars + 2 : "";
+  char *opening = string_format("void luster_statements(%s);\nvoid luster_rule() { luster_statements(%s); }\n"
+                                "void luster_statements(%s) {{\n",
+                                list, arguments.chars ? arguments.chars + 2 : "", list);
+  free(parameters.chars);
+  free(arguments.chars);
+  return opening;
+}
+
 bool rule_describe(const DialectRequest *request, const char *declarations, EffectSpec *spec, Error *error) {
   EffectPass *pass = effect_add_pass(spec, EFFECT_OUTPUT, request->options);
   pass->vertex = glsl_new(request->options);
   Parts parts = split(request->text);
   Text declared = {0};
   declare_missing(&parts, declarations, &declared);
-  char *prelude = make_prelude(&parts, declared.chars, pass);
+  char *prelude = make_prelude(&parts, declared.chars, pass), *opening = make_opening(&parts);
   GlslSource *source = pass->fragment;
   // The closing brace has the last statement's line, where a missing semicolon is then reported.
   size_t length = strlen(request->text);
@@ -155,14 +176,15 @@ bool rule_describe(const DialectRequest *request, const char *declarations, Effe
       glsl_add_text(source, "", request->path, request->first_line, NULL, error) &&
       glsl_add_text(source, prelude, NULL, 1, NULL, error) &&
       glsl_add_text(source, parts.globals, request->path, request->first_line, request->watch, error) &&
-      glsl_add_text(source, "void luster_rule() {\n", NULL, 1, NULL, error) &&
+      glsl_add_text(source, opening, NULL, 1, NULL, error) &&
       glsl_add_text(source, parts.statements, request->path, request->first_line, request->watch, error) &&
-      glsl_add_text(source, "}\n", request->path, last_line, NULL, error);
+      glsl_add_text(source, "}}\n", request->path, last_line, NULL, error);
   ARRAY_EACH (name, parts.names) free(*name);
   ARRAY_FREE(parts.names);
   free(parts.globals);
   free(parts.statements);
   free(declared.chars);
   free(prelude);
+  free(opening);
   return added;
 }

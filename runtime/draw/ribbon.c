@@ -69,35 +69,44 @@ static Float4 heading(const Billboard *billboard, Float4 point, Float4 step) {
   return isnormal(length_of(way)) ? way / length_of(way) : (Float4){0};
 }
 
-// Half a unit to the left. At a corner it is mitred, up to twice that.
-static Float4 side_of(const Billboard *billboard, const Ribs *ribs, const Rib *rib) {
+// Half a unit to the left, for the strip before the rib and for that after it. A corner is mitred, up to
+// twice that, and then returns 1. A sharper one would pinch the strip, so it has two sides.
+static int find_sides(const Billboard *billboard, const Ribs *ribs, const Rib *rib, Float4 sides[2]) {
   bool is_first = rib == ribs->items, is_last = rib == &ARRAY_LAST(*ribs);
   Float4 before =
       heading(billboard, rib->point, is_first ? rib[1].point - rib->point : rib->point - rib[-1].point);
-  Float4 after = is_last ? before : heading(billboard, rib->point, rib[1].point - rib->point),
-         way = before + after;
-  float length = length_of(way);
-  way = length > 1e-3F ? way / (length * fmaxf(length, 1)) : before / 2;
-  return billboard->up * way[0] - billboard->right * way[1];
+  Float4 after = is_last ? before : heading(billboard, rib->point, rib[1].point - rib->point);
+  float length = length_of(before + after);
+  bool is_sharp = length < 0.999F;
+  for (int i = 0; i < 2; i++) {
+    Float4 way = is_sharp ? (i ? after : before) / 2 : (before + after) / (length * length);
+    sides[i] = billboard->up * way[0] - billboard->right * way[1];
+  }
+  return 1 + is_sharp;
 }
 
 void draw_ribbon(const Ribbon *ribbon) {
   Billboard billboard = billboard_now();
   Ribs ribs = {0};
   if (billboard.has_axes) list_ribs(ribbon, &ribs);
-  if (ribs.count > 1) {
-    BatchRoom room = batch_triangles(ribbon->texture, 2 * ribs.count, 2 * (ribs.count - 1));
-    Float4 tint = room.color;
-    for (uint32_t i = 0; i < ribs.count; i++) {
-      const Rib *rib = ribs.items + i;
-      Float4 side = side_of(&billboard, &ribs, rib) * ramp_at(ribbon, &ribbon->widths, 1, rib)[0];
+  Float4 sides[2];
+  size_t cuts = 0;
+  for (size_t i = 0; ribs.count > 1 && i < ribs.count; i++)
+    cuts += (size_t)find_sides(&billboard, &ribs, ribs.items + i, sides);
+  BatchRoom room = cuts ? batch_triangles(ribbon->texture, 2 * cuts, 2 * (ribs.count - 1)) : (BatchRoom){0};
+  Float4 tint = room.color;
+  for (uint32_t i = 0, at = 0; cuts && i < ribs.count; i++) {
+    const Rib *rib = ribs.items + i;
+    room.color = tint * ramp_at(ribbon, &ribbon->colors, 4, rib);
+    if (i > 0) {
+      batch_triangle(&room, at - 2, at, at + 1);
+      batch_triangle(&room, at - 2, at + 1, at - 1);
+    }
+    for (int k = 0, count = find_sides(&billboard, &ribs, rib, sides); k < count; k++, at += 2) {
+      Float4 side = sides[k] * ramp_at(ribbon, &ribbon->widths, 1, rib)[0];
       Float4 right = rib->point - side, left = rib->point + side;
-      room.color = tint * ramp_at(ribbon, &ribbon->colors, 4, rib);
       batch_vertex(&room, right[0], right[1], right[2], rib->share, 0);
       batch_vertex(&room, left[0], left[1], left[2], rib->share, 1);
-      if (i == 0) continue;
-      batch_triangle(&room, 2 * i - 2, 2 * i, 2 * i + 1);
-      batch_triangle(&room, 2 * i - 2, 2 * i + 1, 2 * i - 1);
     }
   }
   ARRAY_FREE(ribs);

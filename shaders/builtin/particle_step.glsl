@@ -27,10 +27,7 @@ int id, count;
 // The dead are far from everything, so that a rule which looks for neighbours finds none there.
 vec4 luster_place_of(int other) { return texelFetch(luster_places, luster_texel_of(clamp(other, 0, luster_count - 1)), 0); }
 bool is_alive(int other) { return other >= 0 && other < luster_count && luster_place_of(other).w < 1.0; }
-vec3 position_of(int other) {
-  vec4 place = luster_place_of(other);
-  return place.w < 1.0 ? place.xyz : vec3(1e18);
-}
+vec3 position_of(int other) { return is_alive(other) ? luster_place_of(other).xyz : vec3(1e18); }
 vec3 velocity_of(int other) { return texelFetch(luster_motions, luster_texel_of(clamp(other, 0, luster_count - 1)), 0).xyz; }
 
 void luster_rule();
@@ -88,7 +85,7 @@ void main() {
   luster_rule();
   luster_fly(luster_forces.xyz + luster_swirl(), seconds);
   luster_land(seconds);
-  luster_place = vec4(position, share);
+  luster_place = vec4(position, max(share, 1e-30)); // so that age is 0 only once
   luster_motion = vec4(velocity, motion.w);
 #ifdef luster_colors_at
   luster_color_change = color - luster_ramp_color(share);

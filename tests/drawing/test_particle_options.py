@@ -340,3 +340,33 @@ def test_a_ribbon_faces_the_viewer(tmp_path):
     for eye in ("0, 0, 10", "10, 0, 0", "7.071, 0, -7.071"):
         assert extent(ribbon(tmp_path, f"""gfx.perspective(math.pi / 2) gfx.look_at({eye}, 0, 0, 0)
             gfx.ribbon({{ vec3(0, -4, 0), vec3(0, 4, 0) }}, {{ width = 2 }})""")) == (45, 30, 55, 70)
+
+
+@pytest.mark.parametrize("rate", [30, 60, 100])
+def test_age_is_zero_in_one_update_only(tmp_path, rate):
+    found = numbers(tmp_path, f"""local p = gfx.new_particles{{ rate = {rate}, life = 9, speed = 0,
+        step = "if (age == 0.0) data.x += 1.0;" }}
+        p:emit(1) p:update(0) for _ = 1, 60 do p:update(1 / 60) end show(p:get("data"))""")
+    assert len(found) >= 4 * rate and set(found[::4]) == {1}
+
+
+def test_a_particle_that_does_not_exist_is_far_away(tmp_path):
+    assert numbers(tmp_path, """local p = gfx.new_particles{ speed = 0,
+        step = "data = vec4(position_of(-1).x, position_of(count).x, position_of(0).x, 0);" }
+        p:emit(1) p:update(0.1) show(p:get("data"))""") == pytest.approx([1e18, 1e18, 0, 0])
+
+
+def test_a_rule_cannot_write_what_it_only_reads(tmp_path):
+    error = numbers(tmp_path, 'gfx.new_particles{ step = [[\nsize = 1.0;\nlife = 0.0;]] }', status=1)
+    assert "main.lua:3" in error and "life" in error
+
+
+def test_a_misspelt_uniform_of_a_rule_is_reported(tmp_path):
+    write(tmp_path,
+          {"main.lua": "gfx.new_particles{ uniforms = { pul = 2 }, step = 'uniform float pull; size = pull;' }"})
+    assert "did you mean 'pull'" in run("render", "main.lua", "--size", "8x8", "-o", "o.png", cwd=tmp_path).stderr
+
+
+def test_a_ribbon_keeps_its_width_into_a_hairpin(tmp_path):
+    picture = ribbon(tmp_path, "gfx.ribbon({ 10, 20, 90, 20, 10, 60 }, { width = 20 })")
+    assert picture[11, 85].all() and not picture[9, 80].any()

@@ -239,3 +239,8 @@ def test_paths_that_are_garbage_do_not_pile_up(tmp_path):
     write(tmp_path, {"main.lua": """local data = "M0 0" .. ("l1 1"):rep(20000)
         for _ = 1, 300 do gfx.new_path(data) end print(gfx.stats().gpu_bytes < 40e6)"""})
     assert run("render", "main.lua", "--size", "8x8", "-o", "out.png", cwd=tmp_path).stdout == "true\n"
+
+
+def test_a_caught_error_in_a_clip_s_function_leaves_the_state_as_it_was(tmp_path):
+    picture = drawn(tmp_path, "pcall(gfx.clip, function() gfx.push() error('x') end) gfx.rect(0, 0, 200, 200)")
+    assert np.asarray(picture).min() == 255

@@ -147,14 +147,19 @@ bool particles_update(Particles *particles, double seconds, Error *error) {
   return stepped;
 }
 
+static Float4 not_negative(Float4 value, int lane) {
+  value[lane] = fmaxf(value[lane], 0);
+  return value;
+}
+
 // `own` is what the trait's field holds, where it has one.
 static Float4 trait_of(const Emitter *emitter, Trait trait, Particle particle, Float4 own) {
   float share = particle.place[3], life = 1 / particle.motion[3];
   switch (trait) {
   case TRAIT_POSITION: return particle.place;
   case TRAIT_VELOCITY: return particle.motion;
-  case TRAIT_COLOR: return emitter_color(emitter, share) + own;
-  case TRAIT_SIZE: return emitter_size(emitter, share) + own;
+  case TRAIT_COLOR: return not_negative(emitter_color(emitter, share) + own, 3);
+  case TRAIT_SIZE: return not_negative(emitter_size(emitter, share) + own, 0);
   case TRAIT_LIFE: return (Float4){life < ENDLESS_LIFE ? life : INFINITY};
   case TRAIT_AGE: return (Float4){share * life};
   default: return own;
