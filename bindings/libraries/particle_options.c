@@ -171,6 +171,8 @@ static void read_shape(Reader *reader, int index) {
 static void read_births(Reader *reader, const Choices *choices) {
   Emitter *emitter = reader->emitter;
   read_range(reader, choices->life, "life", 1e-6, emitter->life);
+  if ((emitter->life[0] == ENDLESS_LIFE) != (emitter->life[1] == ENDLESS_LIFE))
+    reject(reader, "life", "a range cannot have math.huge at one end only");
   read_range(reader, choices->speed, "speed", -1e9, emitter->speed);
   read_vector(reader, choices->position, "position", emitter->position);
   read_vector(reader, choices->gravity, "gravity", emitter->gravity);

@@ -87,11 +87,9 @@ static void start_contour(Polylines *lines, Float4 point) {
   add_point(lines, point, false);
 }
 
-static float dot(Float4 a, Float4 b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
 static float angle_between(Float4 a, Float4 b) {
-  float lengths = sqrtf(dot(a, a)) * sqrtf(dot(b, b));
-  return lengths > 0 ? acosf(fmaxf(fminf(dot(a, b) / lengths, 1), -1)) : 0;
+  float lengths = sqrtf(float4_dot(a, a)) * sqrtf(float4_dot(b, b));
+  return lengths > 0 ? acosf(fmaxf(fminf(float4_dot(a, b) / lengths, 1), -1)) : 0;
 }
 
 // The first bound is Wang's. The second keeps the end of a stroke from slanting by more than a few
@@ -99,7 +97,7 @@ static float angle_between(Float4 a, Float4 b) {
 static int pieces_for(const Float4 p[4], Fineness fineness, int most) {
   Float4 legs[] = {p[1] - p[0], p[2] - p[1], p[3] - p[2]}, first = legs[1] - legs[0],
          second = legs[2] - legs[1];
-  float bend = sqrtf(fmaxf(dot(first, first), dot(second, second)));
+  float bend = sqrtf(fmaxf(float4_dot(first, first), float4_dot(second, second)));
   float turn = fmaxf(angle_between(legs[0], legs[1]) + angle_between(legs[1], legs[2]),
                      angle_between(legs[0], legs[2]));
   float pieces =

@@ -4,7 +4,7 @@
 #include <math.h>
 
 // GLU's time grows with the pairs of edges that lie side by side, as the search for crossings does.
-enum { MAX_TRIES = 400000000, FEW_EDGES = 32 };
+enum { MAX_TRIES = 400000000, FEW_EDGES = 32, MAX_CLUSTER = 10000 };
 
 typedef struct {
   float from[2], to[2], left, right;
@@ -95,7 +95,59 @@ static void note_failure(GLenum code, Job *job) {
   job->failed = true;
 }
 
-static bool run_glu(const Outlines *outlines, FillRule rule, Triangles *triangles) {
+// A contour's box. Contours whose boxes touch, directly or through others, are one cluster.
+typedef struct {
+  float least[2], most[2];
+  uint32_t contour, cluster;
+} Extent;
+
+static int by_least(const void *a, const void *b) {
+  float first = ((const Extent *)a)->least[0], second = ((const Extent *)b)->least[0];
+  return (first > second) - (first < second);
+}
+
+static int by_cluster(const void *a, const void *b) {
+  const Extent *first = a, *second = b;
+  if (first->cluster != second->cluster) return first->cluster < second->cluster ? -1 : 1;
+  return (first->contour > second->contour) - (first->contour < second->contour);
+}
+
+static uint32_t find_cluster(Extent *extents, uint32_t at) {
+  while (extents[at].cluster != at) at = extents[at].cluster = extents[extents[at].cluster].cluster;
+  return at;
+}
+
+static Extent extent_of(const Outlines *outlines, uint32_t which) {
+  const Contour *contour = &outlines->contours[which];
+  Extent extent = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}, which, 0};
+  for (size_t i = contour->first; i < contour->first + contour->count; i++) {
+    for (size_t k = 0; k < 2; k++) {
+      float value = outlines->points[3 * i + (outlines->axis + 1 + k) % 3];
+      extent.least[k] = fminf(extent.least[k], value);
+      extent.most[k] = fmaxf(extent.most[k], value);
+    }
+  }
+  return extent;
+}
+
+// GLU's time grows with the square of the contours that it is given, so each cluster goes to it alone.
+static Extent *sort_into_clusters(const Outlines *outlines) {
+  uint32_t count = (uint32_t)outlines->contour_count;
+  Extent *extents = memory_new(count + 1, sizeof *extents);
+  for (uint32_t i = 0; i < count; i++) extents[i] = extent_of(outlines, i);
+  qsort(extents, count, sizeof *extents, by_least);
+  for (uint32_t i = 0; i < count; i++) extents[i].cluster = i;
+  for (uint32_t a = 0; a < count; a++)
+    for (uint32_t b = a + 1; b < count && extents[b].least[0] <= extents[a].most[0]; b++)
+      if (extents[b].least[1] <= extents[a].most[1] && extents[a].least[1] <= extents[b].most[1])
+        extents[find_cluster(extents, b)].cluster = find_cluster(extents, a);
+  for (uint32_t i = 0; i < count; i++) extents[i].cluster = find_cluster(extents, i);
+  qsort(extents, count, sizeof *extents, by_cluster);
+  return extents;
+}
+
+static bool run_glu(const Outlines *outlines, const Extent *cluster, size_t count, FillRule rule,
+                    Triangles *triangles) {
   GLUtesselator *glu = gluNewTess();
   if (!glu) memory_run_out();
   Job job = {triangles, false};
@@ -107,8 +159,8 @@ static bool run_glu(const Outlines *outlines, FillRule rule, Triangles *triangle
                   rule == FILL_EVENODD ? GLU_TESS_WINDING_ODD : GLU_TESS_WINDING_NONZERO);
   gluTessNormal(glu, outlines->axis == 0, outlines->axis == 1, outlines->axis == 2);
   gluTessBeginPolygon(glu, &job);
-  for (size_t which = 0; which < outlines->contour_count; which++) {
-    const Contour *contour = &outlines->contours[which];
+  for (size_t which = 0; which < count; which++) {
+    const Contour *contour = &outlines->contours[cluster[which].contour];
     gluTessBeginContour(glu);
     for (size_t i = contour->first; i < contour->first + contour->count; i++) {
       const float *point = outlines->points + 3 * i;
@@ -119,6 +171,23 @@ static bool run_glu(const Outlines *outlines, FillRule rule, Triangles *triangle
   gluTessEndPolygon(glu);
   gluDeleteTess(glu);
   return !job.failed;
+}
+
+static bool fill_clusters(const Outlines *outlines, FillRule rule, Triangles *triangles, Error *error) {
+  Extent *extents = sort_into_clusters(outlines);
+  bool filled = true;
+  for (size_t first = 0, end = 0; filled && first < outlines->contour_count; first = end) {
+    while (end < outlines->contour_count && extents[end].cluster == extents[first].cluster) end++;
+    if (end - first > MAX_CLUSTER)
+      filled = error_set(
+          error,
+          "this shape has %zu outlines that overlap or lie in one another, and at most %d can be filled",
+          end - first, MAX_CLUSTER);
+    else if (!run_glu(outlines, extents + first, end - first, rule, triangles))
+      filled = error_set(error, "GLU could not fill this outline");
+  }
+  free(extents);
+  return filled;
 }
 
 bool tessellate(const Outlines *outlines, FillRule rule, Triangles *triangles, Error *error) {
@@ -136,5 +205,5 @@ bool tessellate(const Outlines *outlines, FillRule rule, Triangles *triangles, E
   if (crossings.ran_out)
     return error_set(error, "this outline has too many long edges side by side to be filled");
   for (size_t i = 0; i < 3 * count; i++) ARRAY_PUSH(triangles->points, outlines->points[i]);
-  return run_glu(outlines, rule, triangles) || error_set(error, "GLU could not fill this outline");
+  return fill_clusters(outlines, rule, triangles, error);
 }

@@ -24,7 +24,7 @@ static Texture *unused_mask(const Texture *canvas, Error *error) {
                       .is_canvas = true};
   ARRAY_EACH (mask, masks)
     if ((*mask)->object.references == 1 && fits(*mask, &spec)) return *mask;
-  for (size_t i = 0; masks.count >= MOST_KEPT && i < masks.count; i++) {
+  for (size_t i = masks.count; masks.count >= MOST_KEPT && i-- > 0;) {
     if (masks.items[i]->object.references > 1) continue;
     object_drop(masks.items[i]);
     ARRAY_REMOVE(masks, i);
@@ -60,13 +60,15 @@ bool clip_begin(ClipShape *shape, Error *error) {
   pass->layer = 0;
   pass->pipeline.kept_channels = 0;
   pass->pipeline.srgb = false;
-  return true;
+  return state_push(error); // the stack holds the mask, whatever target the shape goes on to choose
 }
 
 bool clip_end(const ClipShape *shape, Error *error) {
-  if (state_depth() <= shape->depth)
+  bool is_balanced = state_depth() > shape->depth + 1;
+  while (state_depth() > shape->depth + 1) state_pop(error);
+  if (!is_balanced || state.setup.pass.canvas != shape->mask)
     return error_set(error, "the function of gfx.clip has a gfx.pop with no gfx.push to match");
-  while (state_depth() > shape->depth) state_pop(error);
+  state_pop(error);
   Pass *pass = &state_edit()->pass;
   OBJECT_ASSIGN(pass->clip, shape->mask);
   return true;

@@ -41,6 +41,8 @@ static Pattern start_pattern(void) {
   return pattern;
 }
 
+double dashes_period(void) { return start_pattern().period; }
+
 // The part of a segment that is in view, in pixels from its start. It may be empty.
 static void find_span(const Segment *segment, float margin, double span[2]) {
   const Rect *viewport = &state.setup.pass.pipeline.viewport;

@@ -24,3 +24,5 @@ typedef ARRAY(Segment) Segments;
 
 // Fills `dashes` by the current style. Those more than `margin` pixels out of view are left out.
 void dashes_cut(const Segments *whole, float margin, Segments *dashes);
+// The length of the current style's pattern, in pixels.
+double dashes_period(void);

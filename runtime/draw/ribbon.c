@@ -19,8 +19,6 @@ static Float4 point_at(const Ribbon *ribbon, size_t index) {
   return (Float4){point[0], point[1], point[2]};
 }
 
-static float length_of(Float4 v) { return sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
-
 static float next_stop(const Ribbon *ribbon, const RibbonRamp *ramp, float share) {
   float parts = (float)ramp->count - 1;
   return ramp->count == ribbon->count || parts < 1 ? INFINITY : (floorf(share * parts + 1e-3F) + 1) / parts;
@@ -30,12 +28,12 @@ static float next_stop(const Ribbon *ribbon, const RibbonRamp *ramp, float share
 static void list_ribs(const Ribbon *ribbon, Ribs *ribs) {
   double length = 0, travelled = 0;
   for (size_t i = 1; i < ribbon->count; i++)
-    length += length_of(point_at(ribbon, i) - point_at(ribbon, i - 1));
+    length += float4_length(point_at(ribbon, i) - point_at(ribbon, i - 1));
   if (!isnormal(length)) return;
   ARRAY_PUSH(*ribs, (Rib){point_at(ribbon, 0), 0, 0});
   for (size_t i = 1; i < ribbon->count; i++) {
     Float4 from = point_at(ribbon, i - 1), step = point_at(ribbon, i) - from;
-    float start = (float)(travelled / length), end = (float)((travelled += length_of(step)) / length);
+    float start = (float)(travelled / length), end = (float)((travelled += float4_length(step)) / length);
     float last = start;
     while (last < end) {
       float at = fminf(next_stop(ribbon, &ribbon->widths, last), next_stop(ribbon, &ribbon->colors, last));
@@ -66,7 +64,7 @@ static Float4 heading(const Billboard *billboard, Float4 point, Float4 step) {
   }
   Float4 way =
       (along * clip[3] - clip * along[3]) * (Float4){(float)viewport->width, (float)viewport->height};
-  return isnormal(length_of(way)) ? way / length_of(way) : (Float4){0};
+  return isnormal(float4_length(way)) ? way / float4_length(way) : (Float4){0};
 }
 
 // Half a unit to the left, for the strip before the rib and for that after it. A corner is mitred, up to
@@ -76,7 +74,7 @@ static int find_sides(const Billboard *billboard, const Ribs *ribs, const Rib *r
   Float4 before =
       heading(billboard, rib->point, is_first ? rib[1].point - rib->point : rib->point - rib[-1].point);
   Float4 after = is_last ? before : heading(billboard, rib->point, rib[1].point - rib->point);
-  float length = length_of(before + after);
+  float length = float4_length(before + after);
   bool is_sharp = length < 0.999F;
   for (int i = 0; i < 2; i++) {
     Float4 way = is_sharp ? (i ? after : before) / 2 : (before + after) / (length * length);

@@ -233,6 +233,12 @@ static void add_dot(const float *point) {
     ARRAY_PUSH(pen.segments, (Segment){{knot, knot}, .direction = {1, 0}});
 }
 
+// Caps then hide every gap, and cutting would only pile them up.
+static bool dashes_merge(void) {
+  float period = (float)dashes_period();
+  return state.setup.line.cap != CAP_BUTT && period * period < 8 * ROUNDNESS * pen.half_width;
+}
+
 // `is_smooth` may be NULL. The result lasts until the next call.
 static const Segments *find_segments(const float *points, const bool *is_smooth, size_t count, bool closed) {
   pen.segments.count = 0;
@@ -247,6 +253,10 @@ static const Segments *find_segments(const float *points, const bool *is_smooth,
   for (size_t i = 0; i < total; i++)
     for (size_t end = 0; end < 2; end++) pen.segments.items[i].ends[end].u = (float)(i + end) / (float)total;
   if (!pen.is_dashed) return &pen.segments;
+  if (dashes_merge()) {
+    ARRAY_EACH (segment, pen.segments) segment->ends_smoothly = true;
+    return &pen.segments;
+  }
   const Shader *shader = state.setup.pass.shader;
   bool may_move = shader && shader->compiled.own_vertex;
   dashes_cut(&pen.segments, may_move ? INFINITY : pen.half_width * (pen.miter_limit + 2), &pen.dashes);

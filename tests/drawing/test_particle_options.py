@@ -370,3 +370,8 @@ def test_a_misspelt_uniform_of_a_rule_is_reported(tmp_path):
 def test_a_ribbon_keeps_its_width_into_a_hairpin(tmp_path):
     picture = ribbon(tmp_path, "gfx.ribbon({ 10, 20, 90, 20, 10, 60 }, { width = 20 })")
     assert picture[11, 85].all() and not picture[9, 80].any()
+
+
+def test_data_outlasts_a_rule_that_does_not_name_it(tmp_path):
+    assert numbers(tmp_path, """local p = gfx.new_particles{ life = 9, step = "data.x += 1.0;" } p:emit(1) p:update(1)
+        p:set{ step = "" } p:update(1) p:set{ step = "data.x += 1.0;" } p:update(1) show(p:get("data"))""")[0] == 2

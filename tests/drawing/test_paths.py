@@ -244,3 +244,27 @@ def test_paths_that_are_garbage_do_not_pile_up(tmp_path):
 def test_a_caught_error_in_a_clip_s_function_leaves_the_state_as_it_was(tmp_path):
     picture = drawn(tmp_path, "pcall(gfx.clip, function() gfx.push() error('x') end) gfx.rect(0, 0, 200, 200)")
     assert np.asarray(picture).min() == 255
+
+
+def test_a_clip_s_function_may_clip_other_targets(tmp_path):
+    picture = np.asarray(drawn(tmp_path, """gfx.clip(function()
+          gfx.rect(0, 0, 50, 200)
+          for i = 0, 12 do
+            gfx.canvas(gfx.new_canvas(200 - i, 200)) gfx.clip(function() gfx.rect(99, 0, 9, 9) end) gfx.rect(0, 0, 9, 9)
+          end
+        end) gfx.rect(0, 0, 200, 200)"""))
+    assert picture[:, :50].min() == 255 and not picture[:, 50:, :3].any()
+
+
+def test_forty_thousand_separate_outlines_fill_but_not_as_holes(tmp_path):
+    dots = """local p = gfx.new_path()
+        for i = 0, 39999 do
+          local x, y = i % 200, i // 200 p:move(x, y):line(x + 0.9, y):line(x + 0.9, y + 0.9):line(x, y + 0.9)
+        end"""
+    assert np.asarray(drawn(tmp_path, dots + " gfx.draw(p)", "--samples", 1)).min() == 255
+    assert "40001 outlines" in printed(tmp_path, dots + " gfx.draw(p:move(-9, -9):line(999, -9):line(-9, 999))", 1)
+
+
+def test_dashes_finer_than_their_caps_make_a_solid_line(tmp_path):
+    line = "gfx.color(1, 1, 1, 0.5) gfx.line_cap('round') gfx.line_width(60) gfx.line(50, 100, 150, 100)"
+    assert drawn(tmp_path, f"gfx.line_dash(0.3) {line}").tobytes() == drawn(tmp_path, line).tobytes()

@@ -29,6 +29,10 @@ static bool rule_uses(const Shader *rule, StoreField field) {
   return false;
 }
 
+static bool is_stepped(const Shader *rule, StoreField field) {
+  return field <= FIELD_MOTIONS || (field <= FIELD_DATA && rule_uses(rule, field));
+}
+
 static Rect layer_of(const GpuStore *store, int layer) {
   Rect rect = texture_rect(store->fields[FIELD_PLACES]);
   rect.y = layer * rect.height;
@@ -81,10 +85,17 @@ bool store_fit(GpuStore *store, const Emitter *emitter, const Shader *rule, Erro
   }
   for (StoreField field = FIELD_PLACES; field < FIELD_COUNT; field++) {
     bool is_optional = field >= FIELD_COLORS && field <= FIELD_DATA;
-    bool is_needed = is_optional ? rule_uses(rule, field) || store->given_fields >> field & 1
-                                 : field != FIELD_TRAILS || emitter->trail > 0;
+    // An edit that stops naming `data` for a while must not lose it. Colours and sizes go back to their
+    // ramps.
+    bool is_kept = store->given_fields >> field & 1 || (field == FIELD_DATA && store->fields[field]);
+    bool is_needed =
+        is_optional ? rule_uses(rule, field) || is_kept : field != FIELD_TRAILS || emitter->trail > 0;
     if (!is_needed) OBJECT_ASSIGN(store->fields[field], NULL);
     if (is_needed && !fit_field(store, field, emitter->count, error)) return false;
+    // A step would read black if there were no memory for this copy.
+    if (is_stepped(rule, field) && !store->fields[field]->read_copy &&
+        !target_duplicate(store->fields[field]))
+      return error_set(error, "there is no GPU memory left to move %d particles", emitter->count);
   }
   return true;
 }
@@ -240,13 +251,8 @@ bool store_step(GpuStore *store, const Emitter *emitter, Shader *rule, UniformSe
   shader_list_parameters(rule);
   if (!store->alive) return true;
   Texture *targets[FIELD_COUNT] = {0};
-  for (StoreField field = FIELD_PLACES, count = 0; field <= FIELD_DATA; field++) {
-    if (field > FIELD_MOTIONS && !rule_uses(rule, field)) continue;
-    Texture *target = targets[count++] = store->fields[field];
-    // The draw would read black if there were no memory for this copy.
-    if (!target->read_copy && !target_duplicate(target))
-      return error_set(error, "there is no GPU memory left to move %d particles", emitter->count);
-  }
+  for (StoreField field = FIELD_PLACES, count = 0; field < FIELD_COUNT; field++)
+    if (is_stepped(rule, field)) targets[count++] = store->fields[field];
   put_step(store, emitter, seconds, values);
   UniformSet own = rule->values;
   rule->values = *values;

@@ -155,7 +155,10 @@ static bool fit(Particles *particles, const Emitter *emitter, const Shader *rule
       !gpu_memory_admit(held + sizeof(Float4) * count - particles->charged, error))
     return false;
   if (is_on_gpu && !store_fit(&particles->gpu, emitter, rule, error)) {
-    if (!was_on_gpu) store_free(&particles->gpu);
+    if (was_on_gpu)
+      store_fit(&particles->gpu, &particles->emitter, particles->parts[PART_RULE], &(Error){0});
+    else
+      store_free(&particles->gpu);
     return false;
   }
   if (cpu->places.count > count) cpu->places.count = cpu->motions.count = count;

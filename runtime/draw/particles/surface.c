@@ -8,8 +8,6 @@ Mesh *geometry_mesh(const Object *geometry) {
   return geometry->type == &MODEL_TYPE ? ((const Model *)geometry)->contents.mesh : (Mesh *)geometry;
 }
 
-static float length_of(Float4 v) { return sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
-
 static Float4 normal_of(const Float4 corners[3]) {
   Float4 a = corners[1] - corners[0], b = corners[2] - corners[0];
   return (Float4){a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
@@ -42,7 +40,7 @@ static void read_faces(Surface *surface, const Mesh *mesh, const Buffer *positio
         corners[i][axis] = (float)scalar_unpack(positions->shape.scalar, numbers[vertex * width + axis]);
       ARRAY_PUSH(surface->points, corners[i]);
     }
-    float own = surface->corners == 3 ? length_of(normal_of(corners)) : 1;
+    float own = surface->corners == 3 ? float4_length(normal_of(corners)) : 1;
     ARRAY_PUSH(surface->areas, area += isfinite(own) ? own : 0);
   }
   free(numbers);
@@ -77,7 +75,7 @@ SurfacePoint surface_point(const Surface *surface, float which, float first, flo
   if (surface->corners == 3)
     point.place += sqrtf(first) * (corners[1] - corners[0] + second * (corners[2] - corners[1]));
   Float4 outwards = surface->corners == 3 && !is_flat ? normal_of(corners) : point.place;
-  if (isnormal(length_of(outwards))) point.outwards = outwards / length_of(outwards);
+  if (isnormal(float4_length(outwards))) point.outwards = outwards / float4_length(outwards);
   return point;
 }
 
