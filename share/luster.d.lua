@@ -605,7 +605,7 @@ local Particles = {}
 ---@field rotation? luster.Numbers # The angle at birth, or a range.
 ---@field spin? luster.Numbers # Radians a second, or a range.
 ---@field colors? luster.Color|luster.Color[] # A colour, or up to 16 to interpolate over a lifetime; fading white by default.
----@field texture? luster.Texture # Each particle's texture; by default that of `gfx.texture`, or else a round dot.
+---@field texture? luster.Texture|boolean # Each particle's texture; by default or if `false`, that of `gfx.texture`, or else a round dot.
 ---@field frames? number[] # `{columns, rows}`: the texture is a flipbook, which plays row by row over each life.
 ---@field stretch? number # Seconds of motion that each is drawn along, in place of its rotation. From 0 to 1000.
 ---@field trail? number # Seconds of tapering ribbon behind each. From 0 to 1000.
@@ -615,11 +615,11 @@ local Particles = {}
 ---@field step? string|boolean # A rule in GLSL, or the path of a file that holds one, or `false`.
 ---@field uniforms? luster.Uniforms # Values for the rule.
 
----For `Particles:emit`. Each has an item for every particle, or is flat as from `Particles:get`. What is left out comes
----from the system's options.
+---For `Particles:emit`. Each has an item for every particle, or is flat as from `Particles:get`, where a vector is always
+---three numbers. What is left out comes from the system's options.
 ---@class (exact) luster.ParticleLists
----@field position? luster.Points # Where each starts, whatever the system's position is.
----@field velocity? luster.Points # Its velocity.
+---@field position? luster.Place[]|number[] # Where each starts, whatever the system's position is.
+---@field velocity? luster.Place[]|number[] # Its velocity.
 ---@field color? luster.Color[] # Its colour at birth, which then changes by as much as `colors` does.
 ---@field size? number[] # Its size at birth, likewise.
 ---@field data? number[]|vec4[] # Four numbers for the rule.

@@ -80,6 +80,8 @@ local BY_NAME = {
   layer = { 0 },
   ["gfx.new_particles step"] = { "velocity.x += dt;", false },
   ["Particles:set step"] = { "velocity.x += dt;", false },
+  ["gfx.new_particles texture"] = { MAKERS.Texture(), false },
+  ["Particles:set texture"] = { MAKERS.Texture(), false },
   floor = { 2, false },
   mesh = { MAKERS.Mesh(), false },
   ["Particles:emit position"] = { { 1, 2, 3 }, { { 1, 2 } }, { vec3(1) } },
