@@ -10,6 +10,7 @@ TEST_PACKAGES := cmocka gl
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
 SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*/*.c))
+IMPORTER_CXX_SOURCES := $(wildcard runtime/import/*.cpp)
 CXX_SOURCES := $(wildcard runtime/inspector/ui/*.cpp)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
@@ -32,9 +33,9 @@ IMGUI_OBJECTS := $(if $(IMGUI),$(IMGUI_PARTS:%=$(GENERATED)/imgui/%.o))
 OBJECTS := $(SOURCE_OBJECTS) $(EXTRA_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/gl.o $(GENERATED)/embedded.o \
   $(STB_OBJECTS) $(IMGUI_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/bindings/sketch/main.o,$(OBJECTS))
-IMPORTER_SHARES := base/error base/map base/matrix base/memory base/path base/text base/triangulate \
-  os/descriptor os/linux_system formats/model/obj_mesh
-IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) \
+IMPORTER_SHARES := base/color base/error base/hash base/map base/matrix base/memory base/path base/text \
+  base/triangulate base/words os/descriptor os/linux_system formats/model/obj_mesh formats/model/rig
+IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) $(IMPORTER_CXX_SOURCES:%.cpp=$(BUILD)/%.o) \
   $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
 FUZZED_PARTS := base/% os/% formats/% glsl/% dialects/% tuning/literal% window/input%
 FUZZED_OBJECTS := $(filter $(patsubst %,$(BUILD)/runtime/%,$(FUZZED_PARTS)),$(SOURCE_OBJECTS)) \
@@ -70,9 +71,10 @@ check-packages:
 $(BUILD)/luster: $(OBJECTS)
 	$(call step,link,$@) $(LINK)
 
-# Assimp has a program of its own, so that Luster starts without loading it.
+# The libraries that read models have a program of their own, so that Luster starts without loading them.
+# TinyGLTF comes first, since Draco exports another version of it under the same names.
 $(BUILD)/luster-import: $(IMPORTER_OBJECTS)
-	$(call step,link,$@) $(LINK) $(call pkg-config,--libs assimp)
+	$(call step,link,$@) $(LINK) $(call pkg-config,--libs tinygltf assimp draco) -lmeshoptimizer
 
 $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
 	$(call step,link,$@) $(LINK) $(call pkg-config,--libs $(TEST_PACKAGES))

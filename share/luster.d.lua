@@ -527,6 +527,11 @@ local Mesh = {}
 ---@class luster.Model
 local Model = {}
 
+---From `Model:animations`.
+---@class (exact) luster.Animation
+---@field name string # As in the file, or such as "animation 1" if it has none.
+---@field duration number # In seconds.
+
 ---A mesh has 1 to 16 vertex attributes. They are lists or buffers of the same length, under the names that the vertex
 ---shader uses. The built-in shader reads `a_position`, `a_uv`, `a_color` and `a_normal`. An attribute that a shader needs
 ---and the mesh lacks gets a warning.
@@ -556,6 +561,31 @@ local Model = {}
 ---| "lines_adjacency"
 ---| "line_strip_adjacency"
 ---| "patches"
+
+---A factor multiplies its map, and is 1 by default where there is one.
+---@class (exact) luster.MaterialOptions
+---@field metallic? number # From 0, the default, to 1 for a metal. From -1000000000.0 to 1000000000.0.
+---@field roughness? number # From 0 for a mirror to 1; 0.5 by default. From -1000000000.0 to 1000000000.0.
+---@field emissive? luster.Color # The light that it gives off, which may go past 1; black by default.
+---@field metallic_roughness_map? luster.Texture # Roughness in green, and metal in blue.
+---@field normal_map? luster.Texture # In tangent space, with green pointing up the picture.
+---@field occlusion_map? luster.Texture # In red, the share of the environment's light that arrives.
+---@field emissive_map? luster.Texture # The colour of the light that it gives off.
+
+---A `direction` alone makes a sun, and a `position` alone a bulb. A `position` with a `cone` or a `direction` makes a spot
+---light, which aims at the origin by default. Both are in world space.
+---@class (exact) luster.Lamp
+---@field direction? vec3|number[] # The way that the light travels.
+---@field position? vec3|number[] # Where it is. Its light falls with the square of the distance.
+---@field color? luster.Color # How a white surface looks that faces it, one unit from a position. It may go past 1. Default: `1`.
+---@field intensity? number # Multiplies the light. From 0 to 1e+18. Default: `1`.
+---@field range? number # The distance at which it has faded to nothing. From 1e-09 to 1e+18.
+---@field cone? number|number[] # The angle from its axis to its edge, pi / 4 by default; or that at which it starts to fade, and that.
+
+---For `gfx.environment`.
+---@class (exact) luster.EnvironmentOptions
+---@field intensity? number # Multiplies its light. From 0 to 1000000000.0. Default: `1`.
+---@field sky? boolean # Also draws it behind everything. Default: `false`.
 
 ---An emitter and its particles.
 ---@class luster.Particles
@@ -1374,12 +1404,12 @@ function gfx.point_size(size) end
 function gfx.outline(on) end
 
 ---Sets the built-in shader's one directional light, which falls on solids, models, and meshes of triangles that have
----`a_normal`.
+---`a_normal`. It lights materials too, unless `gfx.lights` does, and `false` shows them unlit.
 ---@param on? boolean # Default: `true`.
 function gfx.light(on) end
 
 ---Sets the built-in shader's one directional light, which falls on solids, models, and meshes of triangles that have
----`a_normal`.
+---`a_normal`. It lights materials too, unless `gfx.lights` does, and `false` shows them unlit.
 ---@param options luster.LightOptions
 function gfx.light(options) end
 
@@ -1733,7 +1763,7 @@ function Shader:release() end
 ---@return luster.Mesh mesh
 function gfx.new_mesh(attributes, options) end
 
----Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and reloads it whenever any of its files is
+---Reads a glTF, GLB, FBX, OBJ, PLY, STL or 3DS file with its materials, and reloads it whenever any of its files is
 ---saved. A big model reloads in the background, while the old one is still drawn. A missing material or texture is a
 ---warning.
 ---@param path string
@@ -1814,23 +1844,64 @@ function Mesh:bounds() end
 ---Frees it without waiting for the garbage collector.
 function Mesh:release() end
 
----As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` two and `a_color` four. An
----attribute that the model lacks is an error.
+---As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` and `a_uv2` two, and
+---`a_color` and `a_tangent` four. They are those of the rest pose. An attribute that the model lacks is an error.
 ---@param name string
 ---@return number[] numbers
 function Model:get(name) end
+
+---Returns the model's animations, in the file's order.
+---@return luster.Animation[] animations
+function Model:animations() end
+
+---Poses the model for the draws that follow, by an animation's name or number. Time is in seconds, and loops. `mix` is the
+---share of the other animation, from 0 to 1, and `other_time` is `time` by default. With no argument the model rests.
+---@param animation string|number
+---@param time number
+---@param other? string|number
+---@param other_time? number
+---@param mix? number # Default: `0.5`.
+function Model:pose(animation, time, other, other_time, mix) end
+
+---Poses the model for the draws that follow, by an animation's name or number. Time is in seconds, and loops. `mix` is the
+---share of the other animation, from 0 to 1, and `other_time` is `time` by default. With no argument the model rests.
+function Model:pose() end
 
 ---Returns the number of triangles after triangulation, which is 0 for lines and points.
 ---@return integer count
 function Model:triangle_count() end
 
----Returns the corners of the model's axis-aligned bounding box.
+---Returns the corners of the model's axis-aligned bounding box, in the rest pose.
 ---@return vec3 least
 ---@return vec3 most
 function Model:bounds() end
 
 ---Frees it without waiting for the garbage collector.
 function Model:release() end
+
+---Shades the solids, meshes and models that follow, apart from a model that has such materials of its own. `gfx.color` and
+---`gfx.texture` give the base colour. With no argument they go back to the plain look of `gfx.light`.
+---@param options? luster.MaterialOptions
+function gfx.material(options) end
+
+---Sets up to 8 lights, which fall on whatever has a material. They replace `gfx.light` and a model's own lights.
+---@param lights? luster.Lamp[]
+function gfx.lights(lights) end
+
+---Lights materials from a cube map, or from the built-in studio. `gfx.load_cubemap` reads a panorama.
+---@param cubemap? luster.Texture
+---@param options? luster.EnvironmentOptions
+function gfx.environment(cubemap, options) end
+
+---Lights materials from a cube map, or from the built-in studio. `gfx.load_cubemap` reads a panorama.
+---@param options luster.EnvironmentOptions
+function gfx.environment(options) end
+
+---Draws what the function draws, with the lights' soft shadows. Solids, meshes and models cast and receive them, and get a
+---plain material if they have none. The function is called twice, between a push and a pop and with the same random
+---numbers, so it should only draw.
+---@param draw function
+function gfx.shadows(draw) end
 
 ---Makes a particle system, which runs no Lua for each particle. Its random numbers follow `--seed`.
 ---@param options? luster.ParticleOptions

@@ -62,6 +62,7 @@ case $1 in
   stb) find_header stb stb_image.h || find_header stb stb/stb_image.h ;;
   cglm) find_header cglm cglm/cglm.h ;;
   unistring) find_header libunistring unilbrk.h ;;
+  meshoptimizer) find_header meshoptimizer meshoptimizer.h ;;
   imgui) find_imgui ;;
   *) find_font "$1" ;;
 esac

@@ -12,7 +12,7 @@ function draw() gfx.draw(quad) end
   { "gfx.new_mesh(attributes: Attributes, options?: MeshOptions) -> mesh: Mesh",
     doc = "Uploads up to 67,108,864 vertices to the GPU." },
   { "gfx.load_model(path: string) -> model: Model", doc = [[
-Reads an OBJ, glTF, GLB, PLY, STL or 3DS file with its colours and textures, and reloads it whenever any of its files is
+Reads a glTF, GLB, FBX, OBJ, PLY, STL or 3DS file with its materials, and reloads it whenever any of its files is
 saved. A big model reloads in the background, while the old one is still drawn. A missing material or texture is a
 warning.]] },
   { "gfx.draw(geometry: Mesh|Model|Particles, first in 1.. = 1, count? in 0..)", "gfx.draw(path: Path)", doc = [[
@@ -48,13 +48,20 @@ that they are drawn, counting from 1.]] },
   { "Mesh:release()", doc = "Frees it without waiting for the garbage collector." },
   { class = "Model", doc = "Triangles from a file, with their materials; or lines or points, if it has no faces." },
   { "Model:get(name: string) -> numbers: number[]", doc = [[
-As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` two and `a_color` four. An
-attribute that the model lacks is an error.]] },
+As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` and `a_uv2` two, and
+`a_color` and `a_tangent` four. They are those of the rest pose. An attribute that the model lacks is an error.]] },
+  { "Model:animations() -> animations: Animation[]", doc = "Returns the model's animations, in the file's order." },
+  { "Model:pose(animation: string|number, time, other?: string|number, other_time?, mix = 0.5)", "Model:pose()", doc = [[
+Poses the model for the draws that follow, by an animation's name or number. Time is in seconds, and loops. `mix` is the
+share of the other animation, from 0 to 1, and `other_time` is `time` by default. With no argument the model rests.]] },
   { "Model:triangle_count() -> count: integer",
     doc = "Returns the number of triangles after triangulation, which is 0 for lines and points." },
   { "Model:bounds() -> least: vec3, most: vec3",
-    doc = "Returns the corners of the model's axis-aligned bounding box." },
+    doc = "Returns the corners of the model's axis-aligned bounding box, in the rest pose." },
   { "Model:release()", doc = "Frees it without waiting for the garbage collector." },
+  { record = "Animation", doc = "From `Model:animations`.",
+    { "name: string", 'As in the file, or such as "animation 1" if it has none' },
+    { "duration: number", "In seconds" } },
   { alias = "Attributes", is = "table<string, VertexData|Buffer>", doc = [[
 A mesh has 1 to 16 vertex attributes. They are lists or buffers of the same length, under the names that the vertex
 shader uses. The built-in shader reads `a_position`, `a_uv`, `a_color` and `a_normal`. An attribute that a shader needs

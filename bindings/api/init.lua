@@ -44,6 +44,7 @@ return {
   (require("bindings.api.textures")),
   (require("bindings.api.shaders")),
   (require("bindings.api.geometry")),
+  (require("bindings.api.lighting")),
   (require("bindings.api.particles")),
   (require("bindings.api.values")),
   (require("bindings.api.math")),

@@ -40,7 +40,7 @@ to 255 pixels.]] },
   { "gfx.outline(on: boolean = false)", doc = "Strokes flat shapes, and draws solids and meshes as wireframes." },
   { "gfx.light(on: boolean = true)", "gfx.light(options: LightOptions)", doc = [[
 Sets the built-in shader's one directional light, which falls on solids, models, and meshes of triangles that have
-`a_normal`.]] },
+`a_normal`. It lights materials too, unless `gfx.lights` does, and `false` shows them unlit.]] },
   { words = "BlendMode", is = "alpha add subtract multiply screen premultiplied none", doc = [[
 | Mode | The target's colour `d`, after drawing `s` with alpha `a` |
 |---|---|

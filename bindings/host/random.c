@@ -227,3 +227,6 @@ void random_leave_top_level(bool resume) {
 }
 
 void random_start_over(void) { tapes_forget(); }
+
+RandomState random_mark(void) { return *randoms.generator; }
+void random_go_back(RandomState mark) { *randoms.generator = mark; }

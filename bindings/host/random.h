@@ -2,6 +2,8 @@
 // numbers that it got before, and only new calls draw from the rest of that stream.
 #pragma once
 
+#include "host/random_tape.h"
+
 #include <lua.h>
 #include <stdbool.h>
 
@@ -13,3 +15,6 @@ void random_enter_top_level(lua_State *L, lua_Integer salt);
 void random_leave_top_level(bool resume);
 // Makes the next top level that of a fresh run.
 void random_start_over(void);
+// For code that runs twice, and should get the same numbers each time.
+RandomState random_mark(void);
+void random_go_back(RandomState mark);

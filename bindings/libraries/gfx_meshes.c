@@ -1,4 +1,3 @@
-#include "assets/model.h"
 #include "base/log.h"
 #include "base/words.h"
 #include "draw/particles/drawing.h"
@@ -12,6 +11,8 @@
 #include "lua/option_table.h"
 #include "lua/vector.h"
 #include "render/shader.h"
+#include "scene/model_draw.h"
+#include "scene/shading.h"
 
 #include <math.h>
 
@@ -173,7 +174,7 @@ static Mesh *arg_geometry(lua_State *L, Model **model) {
   if (!value_to_tagged(L, 1, &MODEL_TYPE)) raise_type(L, 1, "mesh or model");
   *model = arg_object(L, 1, &MODEL_TYPE);
   object_note_read(*model);
-  return (*model)->contents.mesh;
+  return (*model)->contents->mesh;
 }
 
 static void arg_range(lua_State *L, int *first, int *count) {
@@ -195,7 +196,7 @@ static int draw_geometry(lua_State *L, Mesh *mesh, const Model *model, const Mes
   if (model)
     draw_model(model, draw->first, draw->count, draw->instances);
   else
-    draw_mesh(mesh, draw);
+    scene_draw(mesh, draw);
   return 0;
 }
 
@@ -260,9 +261,61 @@ static int l_bounds(lua_State *L) {
   const Mesh *mesh = arg_geometry(L, &model);
   double least[3], most[3];
   if (!model) mesh_bounds(mesh, least, most);
-  vector_push(L, 3, model ? model->contents.least : least);
-  vector_push(L, 3, model ? model->contents.most : most);
+  for (int i = 0; model && i < 3; i++)
+    least[i] = model->contents->bounds.least[i], most[i] = model->contents->bounds.most[i];
+  vector_push(L, 3, least);
+  vector_push(L, 3, most);
   return 2;
+}
+
+// Making a table may run finalizers, so the model is read afresh for each animation.
+static int l_animations(lua_State *L) {
+  args_at_most(L, 1);
+  lua_newtable(L);
+  for (size_t i = 0;; i++) {
+    const Model *model = arg_object(L, 1, &MODEL_TYPE);
+    object_note_read(model);
+    if (i >= model->contents->rig.animations.count) return 1;
+    RigAnimation animation = model->contents->rig.animations.items[i];
+    lua_createtable(L, 0, 2);
+    lua_pushstring(L, animation.name);
+    lua_setfield(L, -2, "name");
+    lua_pushnumber(L, animation.duration);
+    lua_setfield(L, -2, "duration");
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
+static uint32_t arg_animation(lua_State *L, int index, const Model *model) {
+  enum { MOST_LISTED = 64 };
+  const Rig *rig = &model->contents->rig;
+  if (lua_type(L, index) != LUA_TNUMBER && lua_type(L, index) != LUA_TSTRING)
+    raise_type(L, index, "name or number of an animation");
+  if (!rig->animations.count) raise_argument(L, index, "the model has no animations");
+  if (lua_type(L, index) == LUA_TNUMBER) return (uint32_t)arg_int(L, index, 1, (int)rig->animations.count);
+  uint32_t number = model_find_animation(model, arg_string(L, index));
+  if (number) return number;
+  const char *names[MOST_LISTED + 1] = {0};
+  for (size_t i = 0; i < rig->animations.count && i < MOST_LISTED; i++)
+    names[i] = rig->animations.items[i].name;
+  Error error;
+  words_reject(names, arg_string(L, index), "animation", &error);
+  raise_argument(L, index, "%s", error.message);
+}
+
+static int l_pose(lua_State *L) {
+  args_at_most(L, 6);
+  Model *model = arg_object(L, 1, &MODEL_TYPE);
+  int given = args_given(L);
+  Pose pose = {0};
+  for (int i = 0; i < 2 && given > 1 + 2 * i; i++) {
+    pose.animations[i] = arg_animation(L, 2 + 2 * i, model);
+    pose.times[i] = i && lua_isnoneornil(L, 5) ? pose.times[0] : arg_between(L, 3 + 2 * i, -1e15, 1e15);
+  }
+  if (pose.animations[1])
+    pose.mix = lua_isnoneornil(L, 6) ? 0.5 : fmin(fmax(arg_between(L, 6, -1e15, 1e15), 0), 1);
+  model_set_pose(model, &pose);
+  return 0;
 }
 
 void gfx_open_meshes(lua_State *L) {
@@ -279,5 +332,10 @@ void gfx_open_meshes(lua_State *L) {
                           {"bounds", l_bounds},
                           {0}});
   box_define(L, &MODEL_TYPE,
-             (luaL_Reg[]){{"get", l_get}, {"triangle_count", l_triangle_count}, {"bounds", l_bounds}, {0}});
+             (luaL_Reg[]){{"get", l_get},
+                          {"triangle_count", l_triangle_count},
+                          {"bounds", l_bounds},
+                          {"animations", l_animations},
+                          {"pose", l_pose},
+                          {0}});
 }

@@ -20,6 +20,7 @@ void libraries_open(lua_State *L) {
   gfx_open_meshes(L);
   gfx_open_buffers(L);
   gfx_open_particles(L);
+  gfx_open_lighting(L);
   gfx_open_paint(L);
   gfx_open_paths(L);
   gfx_open_text(L);

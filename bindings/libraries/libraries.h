@@ -23,5 +23,7 @@ void gfx_open_shaders(lua_State *L);
 void gfx_open_meshes(lua_State *L);
 void gfx_open_buffers(lua_State *L);
 void gfx_open_particles(lua_State *L);
+void gfx_open_lighting(lua_State *L);
+
 // Pushes a value that pops the drawing state back to its depth now, however the C function ends.
 void gfx_guard_state(lua_State *L);

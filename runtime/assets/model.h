@@ -1,29 +1,47 @@
-// A mesh from a file, with its materials.
+// A mesh from a file, with its materials and its rig.
 #pragma once
 
+#include "formats/model/rig.h"
 #include "render/mesh.h"
 
-typedef struct {
-  int first, count;
-  float color[4];
-  Texture *texture; // or NULL
-  bool see_through;
-} MaterialRun;
+enum { MODEL_LIST_WIDTH = 1024 }; // of a texture that holds a list
 
 typedef struct {
+  float color[4];
+  Material material;
+} ModelPaint;
+
+// A run of a mesh's indices that share a paint. The centres and the joint are only for what blends.
+typedef struct {
   Mesh *mesh;
-  ARRAY(MaterialRun) runs;
-  double least[3], most[3];
+  int first, count;
+  uint32_t paint, joint;
+  Float4 centre, bind_centre;
+} ModelRun;
+
+// It never changes, and checkpoints share it. Only a model holds references to its objects.
+typedef struct {
+  int shares;
+  ARRAY(void *) objects;
+  Mesh *mesh; // its triangles if it has any, or else its lines, or else its points
+  ARRAY(ModelPaint) paints;
+  ARRAY(ModelRun) runs;
+  Box3 bounds; // at rest
+  Rig rig;     // but for its shifts, which are in the texture
+  Texture *shifts;
+  Box3 *joint_boxes; // round the vertices that each joint moves, as they are bound
 } ModelContents;
 
 typedef struct {
   Object object;
-  ModelContents contents;
+  ModelContents *contents;
+  Pose pose;
 } Model;
 
 extern const ObjectType MODEL_TYPE;
 
 // The asset cache owns the reference.
 Model *load_model(const char *path, Error *error);
-// The range counts indices. A texture in the drawing state replaces the materials' own.
-void draw_model(const Model *model, int first, int count, int instances);
+// Counts from 1, and is 0 for a name that it lacks.
+uint32_t model_find_animation(const Model *model, const char *name);
+void model_set_pose(Model *model, const Pose *pose);

@@ -11,6 +11,6 @@ void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));
 // Reports that memory has run out, and ends the program.
-_Noreturn void memory_run_out(void);
+void memory_run_out(void) __attribute__((noreturn));
 // Shows `prepare` each block of several megabytes as it is handed out. It comes before any thread starts.
 void memory_on_large_block(void (*prepare)(void *block));

@@ -30,7 +30,5 @@ typedef struct {
   float screens; // how far off screen it is
 } ClipCoverage;
 
-static inline bool pass_has_perspective(const Pass *pass) { return pass->projection.m[11] != 0; }
-
 // A draw that cannot be captured is taken to be visible.
 ClipCoverage clip_coverage_measure(const Draw *draw);

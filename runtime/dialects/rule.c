@@ -107,11 +107,16 @@ static void declare_missing(Parts *parts, const char *declarations, Text *added)
   }
 }
 
+// A rule has no surface.
+static bool is_in_library(const EmbeddedFile *file) {
+  return string_starts_with(file->name, LIBRARY) && !strstr(file->name, "/material.glsl");
+}
+
 static bool is_provided(const char *name) {
   static const char *const OWN[] = {"color", "data",  "size", "age",      "life", "seed",
                                     "id",    "count", "dt",   "is_alive", NULL};
   for (const EmbeddedFile *file = embedded_files; file->name; file++)
-    if (string_starts_with(file->name, LIBRARY) && dialect_defines_function(file->bytes, name)) return true;
+    if (is_in_library(file) && dialect_defines_function(file->bytes, name)) return true;
   return words_find(OWN, name) >= 0;
 }
 
@@ -130,8 +135,7 @@ static char *make_prelude(const Parts *parts, const char *declared, EffectPass *
     ARRAY_PUSH(pass->inputs, (EffectInput){.sampler = string_copy(FIELDS[i][1]), .is_empty = true});
   }
   for (const EmbeddedFile *file = embedded_files; file->name; file++)
-    if (string_starts_with(file->name, LIBRARY))
-      text_addf(&prelude, "#include \"%s\"\n", file->name + strlen(LIBRARY));
+    if (is_in_library(file)) text_addf(&prelude, "#include \"%s\"\n", file->name + strlen(LIBRARY));
   text_add(&prelude, embedded_find("shaders/builtin/particle_ramps.glsl")->bytes);
   text_add(&prelude, embedded_find("shaders/builtin/particle_step.glsl")->bytes);
   text_addf(&prelude, "%s%s", unhiding.chars ? unhiding.chars : "", declared ? declared : "");

@@ -100,7 +100,7 @@ static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *i
   if (!texture && (sampler || input->size_uniform)) {
     Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
                          input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, input->wrap,
-                         false};
+                         .compares = false};
     bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
     if (input->feed == FEED_TARGET && !user_named_one)
       texture = run->feedback->targets.items[input->target].front;

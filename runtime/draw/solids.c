@@ -3,6 +3,7 @@
 #include "base/root.h"
 #include "render/mesh.h"
 #include "render/shader.h"
+#include "scene/shading.h"
 
 #include <math.h>
 
@@ -155,17 +156,6 @@ static bool needs_far_side_hidden(Solid solid) {
          !state.setup.outline;
 }
 
-// OpenGL's own projections have a negative determinant; a positive one mirrors the winding.
-static Cull far_side(const Matrix *model) {
-  Matrix mvp;
-  matrix_multiply(&mvp, &state.setup.view_projection, model);
-  const float *m = mvp.m;
-  float determinant = m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) +
-                      m[8] * (m[1] * m[6] - m[2] * m[5]);
-  if (determinant == 0) return CULL_OFF;
-  return determinant < 0 ? CULL_BACK : CULL_FRONT;
-}
-
 // Keeps a circle within about a fifth of a pixel of the true one.
 static int sides_for(float pixel_radius, int least, int most) {
   int sides = least;
@@ -204,11 +194,12 @@ bool draw_solid(Solid solid, float a, float b, int detail, Error *error) {
   }
   Mesh *mesh = find_or_build(design, error);
   if (!mesh) return false;
+  mesh->is_convex = solid != SOLID_TORUS;
   MeshDraw draw = mesh_default_draw(mesh);
   draw.model = &model;
   bool hides = needs_far_side_hidden(solid);
-  if (hides) state_edit()->pass.pipeline.cull = far_side(&model);
-  draw_mesh(mesh, &draw);
+  if (hides) state_edit()->pass.pipeline.cull = state_far_side(&model);
+  scene_draw(mesh, &draw);
   if (hides) state_edit()->pass.pipeline.cull = CULL_OFF;
   return true;
 }

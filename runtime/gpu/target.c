@@ -283,6 +283,7 @@ static Rect enclose(Rect a, Rect b) {
 }
 
 void target_texture_changed(Texture *texture, Rect rect) {
+  texture->version = ++targets.draws;
   texture->storage.stale_mipmaps = true;
   texture->storage.stale_premultiplied = enclose(texture->storage.stale_premultiplied, rect);
   if (texture->spec.samples > 1)

@@ -17,12 +17,17 @@ const char *const FILTER_NAMES[] = {"linear", "nearest", NULL};
 const char *const WRAP_NAMES[] = {"clamp", "repeat", "mirror", NULL};
 const char *const SHAPE_NOUNS[] = {"a flat texture", "a cube map", "a volume", "an array of textures"};
 
+const float CUBE_FACE_BASES[6][9] = {{0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0},
+                                     {1, 0, 0, 0, 0, 1, 0, 1, 0},   {1, 0, 0, 0, 0, -1, 0, -1, 0},
+                                     {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1}};
+
 void texture_free_storage(Texture *texture) {
   target_destroy(texture);
   glDeleteTextures(1, &texture->storage.texture);
   gpu_memory_charge(&texture->storage.bytes, 0);
   object_drop(texture->storage.premultiplied);
   OBJECT_ASSIGN(texture->read_copy, NULL);
+  OBJECT_ASSIGN(texture->encoded, NULL);
   texture->storage = (TextureStorage){0};
 }
 
@@ -43,7 +48,7 @@ const ObjectType TEXTURE_TYPE = {"texture", destroy, part, &TEXTURE_SAVER};
 
 enum { MAX_UNITS = 256 };
 
-static struct { GLuint made[2][2][2][3], bound[MAX_UNITS]; } samplers;
+static struct { GLuint made[2][2][2][3][2][4], bound[MAX_UNITS]; } samplers;
 
 static GLenum bind(const Texture *texture, int unit, TextureShape shape) {
   GLenum kind = (GLenum[]){GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY}[shape];
@@ -59,21 +64,21 @@ static GLenum bind_for_editing(const Texture *texture) {
 
 // `set` is glTexParameteri or glSamplerParameteri.
 static void set_sampling(PFNGLSAMPLERPARAMETERIPROC set, GLuint subject, Sampling sampling) {
-  GLint magnify = sampling.filter == FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
-  GLint with_mipmaps = sampling.filter == FILTER_NEAREST ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR;
-  GLint edge = (GLint[]){GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT}[sampling.wrap];
-  set(subject, GL_TEXTURE_MAG_FILTER, magnify);
-  set(subject, GL_TEXTURE_MIN_FILTER, sampling.mipmaps ? with_mipmaps : magnify);
-  set(subject, GL_TEXTURE_WRAP_S, edge);
-  set(subject, GL_TEXTURE_WRAP_T, edge);
-  set(subject, GL_TEXTURE_WRAP_R, edge);
+  static const GLint FILTERS[2][2] = {{GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR},
+                                      {GL_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
+  static const GLint EDGES[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
+  set(subject, GL_TEXTURE_MAG_FILTER, FILTERS[sampling.filter][false]);
+  set(subject, GL_TEXTURE_MIN_FILTER, FILTERS[sampling.filter != sampling.minifies_apart][sampling.mipmaps]);
+  set(subject, GL_TEXTURE_WRAP_S, EDGES[sampling.wrap]);
+  set(subject, GL_TEXTURE_WRAP_T, EDGES[sampling.wrap_t ? sampling.wrap_t - 1 : (int)sampling.wrap]);
+  set(subject, GL_TEXTURE_WRAP_R, EDGES[sampling.wrap]);
   if (sampling.compares) set(subject, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
 void texture_apply_sampling(const Texture *texture) {
   const TextureSpec *spec = &texture->spec;
   set_sampling(glTexParameteri, bind_for_editing(texture),
-               (Sampling){true, spec->mipmaps, spec->filter, spec->wrap, false});
+               (Sampling){true, spec->mipmaps, spec->filter, .wrap = spec->wrap});
 }
 
 void texture_set_sampling(Texture *texture, Filter filter, Wrap wrap) {
@@ -201,6 +206,8 @@ void texture_swap(Texture *a, Texture *b) {
   objects_finish_deferred();
   object_preserve(a);
   object_preserve(b);
+  OBJECT_ASSIGN(a->encoded, NULL);
+  OBJECT_ASSIGN(b->encoded, NULL);
   Texture kept = *a;
   a->spec = b->spec;
   a->storage = b->storage;
@@ -236,6 +243,23 @@ void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout 
                         layout);
 }
 
+void texture_write_list(Texture *texture, int row, const void *texels, size_t count) {
+  PixelLayout layout = format_layout(texture->spec.format);
+  int width = texture->spec.width;
+  Rect whole = {0, row, width, (int)(count / (size_t)width)},
+       rest = {0, row + whole.height, (int)(count % (size_t)width), 1};
+  if (whole.height) texture_write(texture, whole, texels, layout);
+  if (rest.width) texture_write(texture, rest, (const char *)texels + rect_bytes(whole, layout), layout);
+}
+
+void texture_copy_to_level(Texture *canvas, Texture *cube, int face, int level) {
+  int side = cube->spec.width >> level;
+  target_bind_for_reading(canvas);
+  bind_for_editing(cube);
+  glCopyTexSubImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face, level, 0, 0, 0, 0, side, side);
+  cube->storage.stale_mipmaps = false;
+}
+
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
   object_note_read(texture);
   target_bind_for_reading(texture);
@@ -244,8 +268,27 @@ void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout)
                layout_gl_type(layout), pixels);
 }
 
+Texture *texture_encoded(Texture *texture) {
+  if (texture->encoded && texture->encoded->version == texture->version) return texture->encoded;
+  TextureSpec spec = texture->spec;
+  spec.srgb = false;
+  spec.is_cache = true;
+  PixelLayout layout = format_layout(spec.format);
+  void *pixels = memory_new(texel_count(&spec), layout_pixel_bytes(layout));
+  texture_read(texture, texture_rect(texture), pixels, layout);
+  object_drop(texture->encoded);
+  texture->encoded = texture_new(&spec, pixels, layout, &(Error){0});
+  free(pixels);
+  if (!texture->encoded) return NULL;
+  texture->encoded->version = texture->version;
+  texture->encoded->object.content_hash = texture->object.content_hash;
+  texture->encoded->object.source_hash = texture->object.source_hash;
+  return texture->encoded;
+}
+
 static void bind_sampler(int unit, Sampling sampling) {
-  GLuint *sampler = &samplers.made[sampling.compares][sampling.mipmaps][sampling.filter][sampling.wrap];
+  GLuint *sampler = &samplers.made[sampling.compares][sampling.mipmaps][sampling.filter][sampling.wrap]
+                                  [sampling.minifies_apart][sampling.wrap_t];
   if (sampling.overrides && !*sampler) {
     glGenSamplers(1, sampler);
     set_sampling(glSamplerParameteri, *sampler, sampling);
@@ -275,5 +318,5 @@ void texture_bind_image(Texture *texture, int unit) {
                      GL_READ_WRITE, format_gl(texture->spec.format, false));
 }
 
-static void release(void) { glDeleteSamplers(sizeof samplers.made / sizeof(GLuint), ***samplers.made); }
+static void release(void) { glDeleteSamplers(sizeof samplers.made / sizeof(GLuint), *****samplers.made); }
 ROOT_STATE(samplers, LIFETIME_CONTEXT, release)

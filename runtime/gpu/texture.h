@@ -18,13 +18,25 @@ typedef enum { SHAPE_FLAT, SHAPE_CUBE, SHAPE_VOLUME, SHAPE_ARRAY, SHAPE_COUNT } 
 // What a message calls a texture of each shape, with its article.
 extern const char *const SHAPE_NOUNS[];
 
+// The directions of s, t and the middle of each face of a cube map, from the OpenGL specification's table.
+extern const float CUBE_FACE_BASES[6][9];
+
 // How one draw samples a texture. All zeros leaves it to the texture's own settings.
 typedef struct {
   bool overrides, mipmaps;
   Filter filter;
   Wrap wrap;
-  bool compares; // for a shadow sampler
+  bool compares;       // for a shadow sampler
+  bool minifies_apart; // with the other filter
+  int wrap_t;          // one more than a Wrap for t, or 0 to wrap it as s
 } Sampling;
+
+static inline bool sampling_is_same(Sampling a, Sampling b) {
+  return a.overrides == b.overrides &&
+         (!a.overrides ||
+          (a.mipmaps == b.mipmaps && a.filter == b.filter && a.wrap == b.wrap && a.wrap_t == b.wrap_t &&
+           a.minifies_apart == b.minifies_apart && a.compares == b.compares));
+}
 
 typedef struct {
   int width, height;
@@ -79,10 +91,11 @@ typedef struct Texture {
   bool is_upside_down;       // its file's top row is at v = 0
   struct Texture *read_copy; // a copy to sample while this is written
   struct Texture *straight;  // a copy with straight alpha, for filters
+  struct Texture *encoded;   // a copy that is read without decoding its sRGB
   struct Texture *uncropped; // its picture from when it was larger, for when it grows again; or NULL
   struct Texture *depth_of;  // the canvas whose depth this shows
   bool has_shown_depth;      // some texture may have it as `depth_of`
-  unsigned long version;     // a canvas's changes with each draw; its depth's is the one last copied
+  unsigned long version;     // changes with each draw or write; its depth's is the one last copied
 } Texture;
 
 extern const ObjectType TEXTURE_TYPE;
@@ -107,7 +120,14 @@ void texture_record_spec(Texture *texture, const TextureSpec *spec);
 // takes each layer in turn, and a read is of the selected one.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 void texture_write_layer(Texture *texture, int layer, Rect rect, const void *pixels, PixelLayout layout);
+// Writes a list of texels row after row, from the start of one.
+void texture_write_list(Texture *texture, int row, const void *texels, size_t count);
+// Fills a level of one face of a cube map from the corner of a canvas, in place of what it would be given.
+void texture_copy_to_level(Texture *canvas, Texture *cube, int face, int level);
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout);
+// For an sRGB texture, a copy that it owns and that reads as it is stored; NULL if there is no memory for
+// one.
+Texture *texture_encoded(Texture *texture);
 // For a sampler of that shape. NULL, or a texture of another shape, reads as black.
 void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampling);
 // For an image, which takes neither sRGB nor three channels.

@@ -18,7 +18,9 @@ typedef struct {
 typedef struct {
   const struct aiScene *scene;
   const ModelFormat *format;
-  FlatScene *flat;
+  ModelData *model;
+  ModelPrimitive primitive;
+  ARRAY(TexturePlacing) placings; // one for each material
   Error *error;
   ARRAY(Placement) placements;
   size_t counts[MODEL_POINTS + 1], vertex_total;
@@ -83,8 +85,8 @@ static bool place_nodes(Flattener *self) {
 static uint32_t material_slot(Flattener *self, unsigned index) {
   int *slot = map_slot(&self->material_slots, (uint64_t)index + 1);
   if (*slot < 0) {
-    *slot = (int)self->flat->materials.count;
-    ARRAY_PUSH(self->flat->materials, material_read(self->scene, index, self->format));
+    *slot = (int)self->placings.count;
+    ARRAY_PUSH(self->placings, material_add(self->model, self->scene, index, self->format));
   }
   return (uint32_t)*slot;
 }
@@ -97,11 +99,11 @@ static ObjVector times(const float *columns, size_t stride, struct aiVector3D v)
 
 static float finite_or(float number, float otherwise) { return isfinite(number) ? number : otherwise; }
 
-static void add_colors(Flattener *self, const struct aiMesh *mesh, const Material *material) {
+static void add_colors(Flattener *self, const struct aiMesh *mesh) {
   for (unsigned i = 0; i < mesh->mNumVertices; i++) {
     struct aiColor4D c = mesh->mColors[0] ? mesh->mColors[0][i] : (struct aiColor4D){1, 1, 1, 1};
-    ARRAY_PUSH(self->joined.colors, (ObjColor){{finite_or(c.r, 1), finite_or(c.g, 1), finite_or(c.b, 1),
-                                                material->is_opaque ? 1 : finite_or(c.a, 1)}});
+    ARRAY_PUSH(self->joined.colors,
+               (ObjColor){{finite_or(c.r, 1), finite_or(c.g, 1), finite_or(c.b, 1), finite_or(c.a, 1)}});
   }
 }
 
@@ -116,7 +118,7 @@ static void add_vertices(Flattener *self, Placement *placement) {
   const struct aiMesh *mesh = placement->mesh;
   ObjMesh *joined = &self->joined;
   placement->material = material_slot(self, mesh->mMaterialIndex);
-  const Material *material = &self->flat->materials.items[placement->material];
+  const TexturePlacing *material = &self->placings.items[placement->material];
   const struct aiVector3D *uvs = mesh->mTextureCoords[material->uv_set];
   const struct aiVector3D *normals = self->format->keeps_normals ? mesh->mNormals : NULL;
   placement->first_position = (uint32_t)joined->positions.count;
@@ -133,7 +135,7 @@ static void add_vertices(Flattener *self, Placement *placement) {
       ARRAY_PUSH(joined->uvs, (ObjUv){finite_or(u[0] * uvs[i].x + u[1] * uvs[i].y + u[2], 0),
                                       finite_or(v[0] * uvs[i].x + v[1] * uvs[i].y + v[2], 0)});
   }
-  if (self->has_colors) add_colors(self, mesh, material);
+  if (self->has_colors) add_colors(self, mesh);
 }
 
 static bool mirrors(const Matrix *matrix) {
@@ -181,7 +183,7 @@ static bool add_faces(Flattener *self, const Placement *placement) {
   const struct aiMesh *mesh = placement->mesh;
   bool reversed = mirrors(&placement->matrix);
   for (const struct aiFace *face = mesh->mFaces; face && face < mesh->mFaces + mesh->mNumFaces; face++)
-    if (face->mNumIndices && primitive_of(face) == self->flat->model.primitive &&
+    if (face->mNumIndices && primitive_of(face) == self->primitive &&
         !add_face(self, placement, face, reversed))
       return false;
   for (unsigned i = 0; !mesh->mNumFaces && i < mesh->mNumVertices; i++) {
@@ -196,7 +198,7 @@ static bool add_faces(Flattener *self, const Placement *placement) {
 static void choose_primitive(Flattener *self) {
   ModelPrimitive primitive = MODEL_TRIANGLES;
   while (primitive < MODEL_POINTS && !self->counts[primitive]) primitive++;
-  self->flat->model.primitive = primitive;
+  self->primitive = primitive;
   if (primitive == MODEL_TRIANGLES && self->counts[MODEL_LINES] + self->counts[MODEL_POINTS])
     channel_say(IMPORT_WARNING, "its lines and points are ignored: only its faces are drawn");
   size_t kept = 0;
@@ -208,22 +210,24 @@ static void choose_primitive(Flattener *self) {
 static bool join(Flattener *self) {
   choose_primitive(self);
   ARRAY_EACH (placement, self->placements) add_vertices(self, placement);
-  if (self->flat->materials.count > MODEL_MAX_MATERIALS)
+  if (self->placings.count > MODEL_MAX_MATERIALS)
     return error_set(self->error, "too many materials: the limit is %d", MODEL_MAX_MATERIALS);
   reveal_if_invisible(&self->joined);
   ARRAY_EACH (placement, self->placements)
     if (!add_faces(self, placement)) return false;
   if (!self->joined.vertices.count) return error_set(self->error, "the model has nothing to draw");
-  obj_mesh_finish(&self->joined, &self->flat->model);
+  obj_mesh_finish(&self->joined, self->model);
+  ARRAY_EACH (part, self->model->parts) part->primitive = self->primitive;
   return true;
 }
 
-bool flatten_scene(FlatScene *flat, const struct aiScene *scene, const ModelFormat *format, Error *error) {
-  Flattener self = {.scene = scene, .format = format, .flat = flat, .error = error};
+bool flatten_scene(ModelData *model, const struct aiScene *scene, const ModelFormat *format, Error *error) {
+  Flattener self = {.scene = scene, .format = format, .model = model, .error = error};
   bool ok = place_nodes(&self) && join(&self);
   obj_mesh_free(&self.joined);
   map_free(&self.material_slots);
   ARRAY_FREE(self.placements);
   ARRAY_FREE(self.corners);
+  ARRAY_FREE(self.placings);
   return ok;
 }

@@ -6,7 +6,6 @@
 #include "import/ply.h"
 
 #include <ctype.h>
-#include <json.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -14,11 +13,17 @@ bool format_cut_short(const char *name, Error *error) {
   return error_set(error, "this %s file is cut short: it may be only partly saved", name);
 }
 
-static size_t little_endian(const Blob *file, size_t offset) {
+size_t format_little_endian(const Blob *file, size_t offset) {
   size_t value = 0;
   for (size_t i = offset + 4; i-- > offset;)
     value = value << 8 | (i < file->size ? (uint8_t)file->bytes[i] : 0);
   return value;
+}
+
+static bool prepare_3ds(Blob *file, Error *error) {
+  if (!string_starts_with(file->bytes, "MM") && !string_starts_with(file->bytes, "\x3D\xC2"))
+    return error_set(error, "this is not a 3DS file");
+  return (file->size >= 6 && format_little_endian(file, 2) <= file->size) || format_cut_short("3DS", error);
 }
 
 static void drop_bom(Blob *file) {
@@ -27,54 +32,14 @@ static void drop_bom(Blob *file) {
   memmove(file->bytes, start, file->size + 1);
 }
 
-static bool prepare_3ds(Blob *file, Error *error) {
-  if (!string_starts_with(file->bytes, "MM") && !string_starts_with(file->bytes, "\x3D\xC2"))
-    return error_set(error, "this is not a 3DS file");
-  return (file->size >= 6 && little_endian(file, 2) <= file->size) || format_cut_short("3DS", error);
-}
-
-// Assimp takes the bytes of these for plain floats.
-static bool check_extensions(const json_object *root, Error *error) {
-  json_object *required = json_object_object_get(root, "extensionsRequired");
-  size_t count = json_object_is_type(required, json_type_array) ? json_object_array_length(required) : 0;
-  for (size_t i = 0; i < count; i++) {
-    const char *name = json_object_get_string(json_object_array_get_idx(required, i));
-    if (name && (strstr(name, "_meshopt_compression") || strstr(name, "_mesh_quantization")))
-      return error_set(error, "glTF with %s is not supported: export it without compression", name);
-  }
-  return true;
-}
-
-static bool check_json(const char *text, size_t size, Error *error) {
-  enum { MAX_DEPTH = 256 };
-  json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
-  json_object *root = json_tokener_parse_ex(tokener, text, (int)size);
-  enum json_tokener_error fault = json_tokener_get_error(tokener);
-  bool ok = false;
-  if (fault == json_tokener_continue)
-    format_cut_short("glTF", error);
-  else if (fault != json_tokener_success)
-    error_set(error, "this is not a glTF file: its JSON is faulty at byte %zu (%s)",
-              json_tokener_get_parse_end(tokener), json_tokener_error_desc(fault));
-  else
-    ok = check_extensions(root, error);
-  json_object_put(root);
-  json_tokener_free(tokener);
-  return ok;
-}
-
-static bool prepare_gltf(Blob *file, Error *error) {
+// A binary file ends with these sixteen bytes, and a text one lists its connections after its objects.
+static bool prepare_fbx(Blob *file, Error *error) {
+  static const char ENDING[] = "\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E\xEC\xE9\x0C\xE3\x75\x8F\x29\x0B";
+  if (string_starts_with(file->bytes, "Kaydara"))
+    return memmem(file->bytes, file->size, ENDING, sizeof ENDING - 1) || format_cut_short("FBX", error);
+  if (!strstr(file->bytes, "FBX")) return error_set(error, "this is not an FBX file");
   drop_bom(file);
-  return check_json(file->bytes, file->size, error);
-}
-
-static bool prepare_glb(Blob *file, Error *error) {
-  enum { LENGTH_AT = 8, JSON_LENGTH_AT = 12, JSON_AT = 20 };
-  if (!string_starts_with(file->bytes, "glTF")) return error_set(error, "this is not a GLB file");
-  size_t json_size = little_endian(file, JSON_LENGTH_AT);
-  if (little_endian(file, LENGTH_AT) > file->size || JSON_AT + json_size > file->size)
-    return format_cut_short("GLB", error);
-  return check_json(file->bytes + JSON_AT, json_size, error);
+  return strstr(file->bytes, "Connections:") || format_cut_short("FBX", error);
 }
 
 // Assimp wants lower case, `solid` first and a line break last.
@@ -96,7 +61,7 @@ static bool prepare_text_stl(Blob *file, Error *error) {
 // A binary file may begin with "solid" too, but its count of facets holds a zero byte or matches its size.
 static bool prepare_stl(Blob *file, Error *error) {
   enum { COUNT_AT = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
-  size_t binary_size = HEADER_BYTES + FACET_BYTES * little_endian(file, COUNT_AT);
+  size_t binary_size = HEADER_BYTES + FACET_BYTES * format_little_endian(file, COUNT_AT);
   size_t head = file->size < HEADER_BYTES ? file->size : HEADER_BYTES;
   if (binary_size != file->size && !memchr(file->bytes, 0, head)) return prepare_text_stl(file, error);
   if (binary_size > file->size) return format_cut_short("STL", error);
@@ -109,10 +74,7 @@ static bool prepare_stl(Blob *file, Error *error) {
 const ModelFormat *format_of(const char *path) {
   static const ModelFormat FORMATS[] = {
       {"3ds", "3DS", prepare_3ds, .has_colors = true, .keeps_normals = true},
-      {"gltf", "glTF", prepare_gltf, .is_gltf = true, .has_colors = true, .is_faceted = true,
-       .keeps_normals = true},
-      {"glb", "GLB", prepare_glb, .is_gltf = true, .has_colors = true, .is_faceted = true,
-       .keeps_normals = true},
+      {"fbx", "FBX", prepare_fbx, .is_scene = true},
       {"ply", "PLY", ply_prepare, .keeps_normals = true},
       {"stl", "STL", prepare_stl, .is_faceted = true},
   };

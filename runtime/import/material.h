@@ -1,18 +1,17 @@
-// What Luster draws of an Assimp material: a colour and one texture.
+// What Luster draws of a material in a simple format: a colour and one texture.
 #pragma once
 
-#include "formats/model/import_wire.h"
+#include "formats/model/model_data.h"
 #include "import/format.h"
 
 #include <assimp/scene.h>
 
+// Where the texture lies, which goes into the coordinates.
 typedef struct {
-  ImportPart part;                  // but for its counts and its image's number
-  char *texture_name;               // of a file, or NULL; the holder frees it
-  const struct aiTexture *embedded; // the scene's, or NULL
   unsigned uv_set;
   float uv_transform[2][3];
-  bool is_opaque; // whatever alpha its vertices have
-} Material;
+} TexturePlacing;
 
-Material material_read(const struct aiScene *scene, unsigned index, const ModelFormat *format);
+// Adds it and its image to the model. The image's path is its name as written.
+TexturePlacing material_add(ModelData *model, const struct aiScene *scene, unsigned index,
+                            const ModelFormat *format);

@@ -4,10 +4,11 @@
 #include "base/text.h"
 #include "import/channel.h"
 
+#include <assimp/cexport.h>
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <ctype.h>
 
 typedef struct {
   char *name;
@@ -25,14 +26,6 @@ static struct {
   ARRAY(KnownFile) known;
   struct aiFileIO system;
 } files;
-
-void scene_decode_uri(char *uri) {
-  for (char *out = uri; (*out = *uri); out++, uri++) {
-    if (*uri != '%' || !isxdigit((uint8_t)uri[1]) || !isxdigit((uint8_t)uri[2])) continue;
-    *out = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
-    uri += 2;
-  }
-}
 
 static size_t read_items(struct aiFile *handle, char *bytes, size_t size, size_t count) {
   OpenFile *file = (OpenFile *)handle;
@@ -57,11 +50,7 @@ static aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin origin)
 static Blob find_file(const char *name) {
   ARRAY_EACH (file, files.known)
     if (strcmp(file->name, name) == 0) return file->contents;
-  char *decoded = string_copy(name);
-  scene_decode_uri(decoded);
-  channel_say(IMPORT_NEED_FILE, decoded);
-  free(decoded);
-  ARRAY_PUSH(files.known, (KnownFile){string_copy(name), channel_receive_file()});
+  ARRAY_PUSH(files.known, (KnownFile){string_copy(name), channel_ask_for_file(name)});
   return ARRAY_LAST(files.known).contents;
 }
 
@@ -85,13 +74,21 @@ static void explain_failure(const ModelFormat *format, Error *error) {
       error_set(error, "cannot find '%s', which holds part of the model", files.known.items[i].name);
 }
 
-// No post-processing is asked for: Assimp's refuses point clouds, and splits some concave faces wrongly.
+// Only a scene gets Assimp's post-processing, which refuses point clouds, and splits some concave faces
+// wrongly.
 const struct aiScene *scene_read(const char *name, Blob file, const ModelFormat *format, Error *error) {
   files.system = (struct aiFileIO){.OpenProc = open_file, .CloseProc = close_file};
   ARRAY_PUSH(files.known, (KnownFile){string_copy(name), file});
-  const struct aiScene *scene = aiImportFileEx(name, 0, &files.system);
+  const struct aiScene *scene = aiImportFileEx(
+      name, format->is_scene ? aiProcess_GlobalScale | aiProcess_LimitBoneWeights : 0, &files.system);
   if (!scene) explain_failure(format, error);
   ARRAY_EACH (each, files.known) free(each->name), free(each->contents.bytes);
   ARRAY_FREE(files.known);
   return scene;
+}
+
+Blob scene_as_glb(const struct aiScene *scene) {
+  const struct aiExportDataBlob *blob = aiExportSceneToBlob(scene, "glb2", 0);
+  if (!blob) channel_fail("Assimp cannot restate this scene as glTF");
+  return (Blob){blob->data, blob->size};
 }

@@ -7,5 +7,5 @@ struct aiScene;
 
 // Takes `file`. The scene lasts as long as the process. NULL on failure.
 const struct aiScene *scene_read(const char *name, Blob file, const ModelFormat *format, Error *error);
-// Undoes a URI's %20 and its like, in place.
-void scene_decode_uri(char *uri);
+// It too lasts as long as the process.
+Blob scene_as_glb(const struct aiScene *scene);

@@ -13,8 +13,9 @@
 #include <math.h>
 #include <strings.h>
 
-static const Panel *const PANELS[] = {&PARAMETERS_PANEL, &PIXELS_PANEL, &SHADER_PANEL, &TEXTURES_PANEL,
-                                      &COST_PANEL,       &LUA_PANEL,    &CHECK_PANEL,  NULL};
+static const Panel *const PANELS[] = {&PARAMETERS_PANEL, &PIXELS_PANEL, &SHADER_PANEL,
+                                      &TEXTURES_PANEL,   &COST_PANEL,   &LUA_PANEL,
+                                      &CHECK_PANEL,      &MODEL_PANEL,  NULL};
 
 enum { MAX_LAYOUTS = 4 };
 
@@ -74,9 +75,10 @@ void inspector_hide(void) {
   update_view();
 }
 
+// The panels that come and go are the last.
 static int list_titles(const char *titles[COUNT_OF(PANELS)]) {
   int shown = -1, count = 0;
-  for (; PANELS[count]; count++) {
+  for (; PANELS[count] && (!PANELS[count]->is_offered || PANELS[count]->is_offered()); count++) {
     titles[count] = PANELS[count]->title;
     if (PANELS[count] == inspector.in_view) shown = count;
   }

@@ -18,10 +18,12 @@ typedef struct {
   bool (*point)(float x, float y, bool is_drag);
   // The width in em that it wants for now, or 0 for the usual one.
   float (*width)(void);
+  // Whether it has a tab for now; NULL if it always does.
+  bool (*is_offered)(void);
 } Panel;
 
 extern const Panel PARAMETERS_PANEL, PIXELS_PANEL, SHADER_PANEL, TEXTURES_PANEL, COST_PANEL, LUA_PANEL,
-    CHECK_PANEL;
+    CHECK_PANEL, MODEL_PANEL;
 
 // Opens the inspector on that panel, or for NULL as it was left.
 void inspector_show(const Panel *panel);

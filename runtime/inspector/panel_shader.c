@@ -213,4 +213,4 @@ static Texture *picture(Texture *screen) {
 
 static float width(void) { return pinned_pixel()->is_pinned ? WIDTH : 0; }
 
-const Panel SHADER_PANEL = {"Shader", draw, set_visible, picture, point, width};
+const Panel SHADER_PANEL = {"Shader", draw, set_visible, picture, point, width, NULL};

@@ -345,6 +345,7 @@ static bool repeats_last(const Submission *next) {
   const Submission *last = &batch.repeated;
   return last->geometry == next->geometry && last->range.first == next->range.first &&
          last->range.count == next->range.count && last->wire == next->wire &&
+         last->shading == next->shading && sampling_is_same(last->sampling, next->sampling) &&
          last->line_width == next->line_width && last->point_size == next->point_size;
 }
 
@@ -352,7 +353,7 @@ void batch_submit(const Submission *submission) {
   if (submission->range.instances != 1 || !can_join(REPEATS, submission->texture) ||
       !repeats_last(submission)) {
     if (submission->range.instances != 1 || submission->has_instanced || submission->pass->shader ||
-        must_be_alone(submission->texture)) {
+        (submission->shading && submission->shading->code->generator) || must_be_alone(submission->texture)) {
       submit(submission);
       return;
     }

@@ -99,13 +99,7 @@ READER(read_ratio) {
 // Two seconds each way.
 READER(read_progress) { value[0] = (float)(1 - fabs(fmod(frame_now()->time / 2, 2) - 1)); }
 
-// The directions of s, t and the middle of each face, from the OpenGL specification's table.
-READER(read_face_basis) {
-  static const float FACES[6][9] = {{0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0},
-                                    {1, 0, 0, 0, 0, 1, 0, 1, 0},   {1, 0, 0, 0, 0, -1, 0, -1, 0},
-                                    {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1}};
-  memcpy(value, FACES[draw->pass->layer % 6], sizeof FACES[0]);
-}
+READER(read_face_basis) { memcpy(value, CUBE_FACE_BASES[draw->pass->layer % 6], sizeof *CUBE_FACE_BASES); }
 
 READER(read_view_normal_matrix) {
   Matrix modelview;
@@ -160,13 +154,14 @@ READER(read_mvp) {
 
 READER(read_handedness) { value[0] = draw->pass->projection.m[0] * draw->pass->projection.m[5] < 0 ? -1 : 1; }
 
-READER(read_light_direction) {
-  const Pass *pass = draw->pass;
-  const float *given = pass->light.direction, *view = pass->view.m;
-  float down = pass->projection.m[5] < 0 ? -given[1] : given[1];
-  for (int i = 0; i < 3; i++, view += 4)
-    value[i] = pass->light.kind == LIGHT_IN_WORLD ? given[i]
-                                                  : view[0] * given[0] + view[1] * down + view[2] * given[2];
+READER(read_light_direction) { pass_light_direction(draw->pass, value); }
+READER(read_target_is_linear) { value[0] = draw->pass->pipeline.srgb; }
+
+// With no perspective it is infinitely far away, and w is 0.
+READER(read_eye) {
+  float inverse[16] = {0};
+  put_inverse(&draw->pass->view, inverse);
+  memcpy(value, inverse + (pass_has_perspective(draw->pass) ? 12 : 8), 4 * sizeof *value);
 }
 
 static const Builtin BUILTINS[] = {
@@ -197,6 +192,11 @@ static const Builtin BUILTINS[] = {
     {GLSL_RESERVED_PREFIX "light_color", read_light_color, 0, false},
     {GLSL_RESERVED_PREFIX "light_ambient", read_light_ambient, 0, false},
     {GLSL_RESERVED_PREFIX "handedness", read_handedness, 0, false},
+    {GLSL_RESERVED_PREFIX "placing", read_model, 4, true},
+    {GLSL_RESERVED_PREFIX "normal_placing", read_normal_matrix, 3, true},
+    {GLSL_RESERVED_PREFIX "paint", read_color, 0, true},
+    {GLSL_RESERVED_PREFIX "eye", read_eye, 0, false},
+    {GLSL_RESERVED_PREFIX "target_is_linear", read_target_is_linear, 0, false},
 };
 
 static const Builtin HOST_VALUES[HOST_VALUE_COUNT] = {

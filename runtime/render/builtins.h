@@ -23,6 +23,7 @@ typedef struct {
   const Matrix *model;
   const float *color;
   Texture *texture;
+  Sampling sampling;
   bool texture_premultiplied, premultiply_output;
   bool texture_weighted; // it stands for a straight one, and is premultiplied only to be filtered
   bool cuts_out;         // clear fragments are discarded

@@ -172,8 +172,9 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
   compiled->has_later_stages = last != GLSL_VERTEX;
   compiled->own_vertex = pass->stages[last] != NULL;
   compiled->own_fragment = pass->fragment != NULL;
-  compiled->sees_each_draw =
-      compiled->own_vertex || (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
+  compiled->reads_surface = glsl_reads_surface(sources[last], sources[GLSL_FRAGMENT]);
+  compiled->sees_each_draw = compiled->own_vertex || compiled->reads_surface ||
+                             (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
   compiled->may_leave_gaps = compiled->own_vertex || compiled->injections.each[0] ||
                              (pass->fragment && glsl_mentions(pass->fragment, "discard"));
   compiled->sets_point_size = glsl_mentions(sources[last], "gl_PointSize");
@@ -210,6 +211,12 @@ static bool check_layers(const Compiled *compiled, Error *error) {
                   "gl_Layer cannot choose a layer: draw once for each, after gfx.canvas(volume, layer)");
 }
 
+static const char *standard_fragment(const GlslInjections *injections) {
+  for (int i = 0; i < GLSL_MAX_INJECTIONS && injections->each[i]; i++)
+    if (injections->each[i]->standard_fragment) return injections->each[i]->standard_fragment;
+  return "shaders/builtin/standard.frag";
+}
+
 bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStages *standard,
                   GlslInjections injections, Error *error) {
   static const StandardStages USUAL = {"shaders/builtin/standard.vert", ""};
@@ -224,7 +231,7 @@ bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStag
   GlslStage last = glsl_stage_before(sources, GLSL_FRAGMENT);
   if (!pass->fragment)
     sources[GLSL_FRAGMENT] =
-        standard_stage("shaders/builtin/standard.frag",
+        standard_stage(standard_fragment(&injections),
                        sources[last] ? defines_to_follow(sources[last], last) : standard->defines);
   if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage(standard->vertex, "");
   bool parses = false;

@@ -43,6 +43,7 @@ typedef struct {
   bool own_vertex;       // some stage before the fragment one is not built in
   bool has_later_stages; // it has a geometry or tessellation stage
   bool own_fragment;     // the fragment shader is not the built-in one
+  bool reads_surface;    // the fragment shader asks for a material, or for what only one gives
   uint64_t hash;         // of the text
   int draws;             // counts only the first few
 } Compiled;

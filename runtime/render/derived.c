@@ -31,10 +31,12 @@ static const GlslInjection *paint_filter(PaintFilter which) {
   return filter;
 }
 
-static GlslInjections injections_for(const Pass *pass) {
+static GlslInjections injections_for(const Submission *submission) {
+  const Pass *pass = submission->pass;
   GlslInjections injections = {0};
   const GlslInjection **next = injections.each;
   if (pass->injection) *next++ = pass->injection->code;
+  if (submission->shading) *next++ = submission->shading->code;
   if (pass->gradient) *next++ = paint_filter(FILTER_GRADIENT);
   if (pass->clip) *next++ = paint_filter(FILTER_CLIP);
   if (pass_draws_mask(pass)) *next = paint_filter(FILTER_MASK);
@@ -51,7 +53,8 @@ static Shader *compile(const Shader *base, GlslInjections injections) {
   bool good = compile_pass(&compiled, pass, standard.vertex ? &standard : NULL, injections, &error);
   budget_resume(PAUSE_LOAD, good);
   if (!good) {
-    log_warning(NULL, 0, "nothing is drawn: this shader cannot take a gradient, a clip or particles: %s",
+    log_warning(NULL, 0,
+                "nothing is drawn: this shader cannot take a gradient, a clip, a pose or particles: %s",
                 error.message);
     return NULL;
   }
@@ -121,13 +124,16 @@ static void put_gradient(const Pass *pass, const Matrix *model) {
   object_record(pass->canvas, &gradient->ramp, sizeof gradient->ramp);
 }
 
-Shader *derived_begin(const Shader *base, const Pass *pass, const Matrix *model) {
-  Shader *shader = find_or_compile(base, injections_for(pass));
+Shader *derived_begin(const Shader *base, const Submission *submission) {
+  const Pass *pass = submission->pass;
+  Shader *shader = find_or_compile(base, injections_for(submission));
   if (!shader) return NULL;
-  if (pass->gradient) put_gradient(pass, model);
+  if (pass->gradient) put_gradient(pass, submission->model);
   if (pass->clip) uniforms_put_resources(&deriver.values, "luster_clip", 0, (void *[]){pass->clip}, 1);
-  shader_borrow_values(
-      shader, (ValueLender){base, {&deriver.values, pass->injection ? pass->injection->values : NULL}});
+  shader_borrow_values(shader,
+                       (ValueLender){base,
+                                     {&deriver.values, pass->injection ? pass->injection->values : NULL,
+                                      submission->shading ? submission->shading->values : NULL}});
   return shader;
 }
 

@@ -1,9 +1,10 @@
-// Shaders that are derived from any other by adding Luster's code: a gradient, a clip, or a pass's injection.
+// Shaders that are derived from any other by adding Luster's code: a gradient, a clip, or an injection.
 #pragma once
 
 #include "render/shader.h"
+#include "render/submit.h"
 
-// The shader to make one draw with, for a pass that adds code. NULL, after a warning, if the driver refuses
+// The shader to make one draw with, where it adds code. NULL, after a warning, if the driver refuses
 // it. Call derived_end after the draw.
-Shader *derived_begin(const Shader *base, const Pass *pass, const Matrix *model);
+Shader *derived_begin(const Shader *base, const Submission *submission);
 void derived_end(void);

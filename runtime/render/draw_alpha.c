@@ -74,7 +74,7 @@ bool batch_colors_are_opaque(const BatchColors *colors, int first, int count) {
 
 // For the first `colors` of a batch's vertices, indices or instances.
 static bool is_opaque(const Submission *submission, const Shader *shader, int colors) {
-  return !submission->pass->shader && !pass_adds_code(submission->pass) &&
+  return !submission->pass->shader && !submission_adds_code(submission) &&
          (!submission->texture || submission->texture->storage.alpha == ALPHA_OPAQUE) &&
          draw_has_opaque_tint(submission, shader->compiled.program) &&
          batch_colors_are_opaque(&submission->batched, 0, colors);

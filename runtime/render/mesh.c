@@ -151,6 +151,20 @@ void mesh_bounds(const Mesh *mesh, double least[3], double most[3]) {
   free(numbers);
 }
 
+Box3 mesh_box(Mesh *mesh) {
+  const MeshAttribute *position = mesh_find(mesh, "a_position");
+  if (!position || (mesh->measured.buffer == position->buffer->object.number &&
+                    mesh->measured.version == position->buffer->version))
+    return mesh->measured.box;
+  double least[3], most[3];
+  mesh_bounds(mesh, least, most);
+  mesh->measured.buffer = position->buffer->object.number;
+  mesh->measured.version = position->buffer->version;
+  for (int i = 0; i < 3; i++)
+    mesh->measured.box.least[i] = (float)least[i], mesh->measured.box.most[i] = (float)most[i];
+  return mesh->measured.box;
+}
+
 static bool find_stream(void *geometry, const ProgramInput *input, VertexStream *stream) {
   const MeshAttribute *attribute = mesh_find(geometry, input->name);
   if (!attribute) return false;
@@ -163,7 +177,7 @@ static bool find_stream(void *geometry, const ProgramInput *input, VertexStream 
 }
 
 MeshDraw mesh_default_draw(const Mesh *mesh) {
-  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh), 1, false};
+  return (MeshDraw){&state.model, state.color, state.setup.texture, 0, mesh_length(mesh), .instances = 1};
 }
 
 void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
@@ -180,6 +194,8 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
       .model = draw->model,
       .color = draw->color,
       .texture = draw->texture,
+      .sampling = draw->sampling,
+      .shading = draw->shading,
       .line_width = setup->line_width,
       .point_size = setup->point_size,
       .has_normals = mesh->has_normals && primitive_corners(mesh->primitive) == 3,

@@ -1,6 +1,7 @@
 // Vertices on the GPU, with attributes of any name.
 #pragma once
 
+#include "base/box.h"
 #include "gpu/command.h"
 #include "render/state.h"
 
@@ -20,6 +21,11 @@ typedef struct {
   Buffer *indices; // or NULL
   ARRAY(MeshAttribute) attributes;
   bool has_positions, has_normals, has_instanced;
+  bool is_convex; // as far as is known
+  struct {
+    uint64_t buffer, version;
+    Box3 box;
+  } measured;
 } Mesh;
 
 extern const ObjectType MESH_TYPE;
@@ -46,6 +52,8 @@ const MeshAttribute *mesh_shortest_instanced(const Mesh *mesh);
 int mesh_triangle_count(const Mesh *mesh);
 // Of a_position; zeros where there is none.
 void mesh_bounds(const Mesh *mesh, double least[3], double most[3]);
+// The same, measured only once for each change.
+Box3 mesh_box(Mesh *mesh);
 
 typedef struct {
   const Matrix *model;
@@ -54,6 +62,8 @@ typedef struct {
   int first, count; // inside mesh_length
   int instances;
   bool fills_viewport;
+  Sampling sampling;
+  const Injection *shading; // as for a Submission
 } MeshDraw;
 
 // The whole mesh, with the current state.

@@ -226,7 +226,7 @@ static const ProgramInput *image_holding(const Shader *shader, const Texture *te
 
 static void bind_textures(const Shader *shader, const ShaderSlot *slot, const DrawInputs *draw) {
   Texture *canvas = draw->pass->canvas;
-  Sampling sampling = slot->value ? slot->value->sampling : (Sampling){0};
+  Sampling sampling = slot->value ? slot->value->sampling : draw->sampling;
   if (slot->input->type->compares) sampling = (Sampling){.overrides = true, .compares = true};
   for (int i = 0; i < slot->input->length; i++) {
     Texture *texture = shader_slot_texture(slot, (size_t)i, draw->texture);
@@ -341,8 +341,8 @@ static void fill_borrowed_slot(const ValueLender *lender, ShaderSlot *slot) {
   slot->builtin = builtin_for(lender->base, slot->input);
   slot->parameter = parameter_named(lender->base, slot->input->name);
   fill_slot(lender->base, slot);
-  for (size_t i = 0; i < COUNT_OF(lender->sets) && lender->sets[i] && !slot->value; i++)
-    slot->value = find_fitting(lender->sets[i], slot->input);
+  for (size_t i = 0; i < COUNT_OF(lender->sets) && !slot->value; i++)
+    if (lender->sets[i]) slot->value = find_fitting(lender->sets[i], slot->input);
 }
 
 void shader_use_variant(const Shader *shader, const Program *variant, const DrawInputs *draw) {

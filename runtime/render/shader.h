@@ -19,7 +19,7 @@ typedef struct {
 // A derived shader takes its base's values, and failing those the ones in the sets. A set may be NULL.
 typedef struct {
   const Shader *base;
-  const UniformSet *sets[2];
+  const UniformSet *sets[3];
 } ValueLender;
 
 struct Shader {

@@ -45,7 +45,53 @@ void pass_drop(const Pass *pass) {
   drop_gradient(pass->gradient);
 }
 
+void pass_light_direction(const Pass *pass, float direction[3]) {
+  const float *given = pass->light.direction, *view = pass->view.m;
+  float down = pass->projection.m[5] < 0 ? -given[1] : given[1];
+  for (int i = 0; i < 3; i++, view += 4)
+    direction[i] = pass->light.kind == LIGHT_IN_WORLD
+                       ? given[i]
+                       : view[0] * given[0] + view[1] * down + view[2] * given[2];
+}
+
+void material_retain(const Material *material) {
+  for (int i = 0; i < MAP_COUNT; i++) object_retain(material->maps[i]);
+}
+
+void material_drop(const Material *material) {
+  for (int i = 0; i < MAP_COUNT; i++) object_drop(material->maps[i]);
+}
+
+Sampling map_sampling(const MapUse *use) {
+  if (!use->has_sampler) return (Sampling){0};
+  return (Sampling){true,
+                    !use->lacks_mipmaps,
+                    use->magnifies_nearest ? FILTER_NEAREST : FILTER_LINEAR,
+                    use->wrap_s,
+                    .minifies_apart = !use->minifies_nearest != !use->magnifies_nearest,
+                    .wrap_t = (int)use->wrap_t + 1};
+}
+
+static void drop_scenery(Scenery *scenery) {
+  if (!scenery || --scenery->references > 0) return;
+  material_drop(&scenery->material);
+  object_drop(scenery->environment);
+  free(scenery);
+}
+
+Scenery *state_edit_scenery(void) {
+  Setup *setup = state_edit();
+  if (setup->scenery && setup->scenery->references == 1) return setup->scenery;
+  Scenery *scenery = memory_copy(setup->scenery ? setup->scenery : &(Scenery){0}, sizeof *scenery);
+  scenery->references = 1;
+  material_retain(&scenery->material);
+  object_retain(scenery->environment);
+  drop_scenery(setup->scenery);
+  return setup->scenery = scenery;
+}
+
 static void replace_setup(const Setup *next) {
+  drop_scenery(state.setup.scenery);
   pass_drop(&state.setup.pass);
   object_drop(state.setup.texture);
   object_drop(state.setup.font);
@@ -60,6 +106,7 @@ Setup *state_edit(void) {
     pass_retain(&state.setup.pass);
     object_retain(state.setup.texture);
     object_retain(state.setup.font);
+    if (state.setup.scenery) state.setup.scenery->references++;
   }
   state.setup_version++;
   return &state.setup;
@@ -204,6 +251,17 @@ Rect state_to_pixels(double x, double y, double width, double height) {
   int left = (int)floor(x * density), top = (int)floor(y * density);
   int columns = (int)floor(width * density), rows = (int)floor(height * density);
   return (Rect){left, canvas->spec.height - top - rows, columns, rows};
+}
+
+// OpenGL's own projections have a negative determinant; a positive one mirrors the winding.
+Cull state_far_side(const Matrix *model) {
+  Matrix mvp;
+  matrix_multiply(&mvp, &state.setup.view_projection, model);
+  const float *m = mvp.m;
+  float determinant = m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) +
+                      m[8] * (m[1] * m[6] - m[2] * m[5]);
+  if (determinant == 0) return CULL_OFF;
+  return determinant < 0 ? CULL_BACK : CULL_FRONT;
 }
 
 static Float4 to_clip(Float4 world) {

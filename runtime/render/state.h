@@ -1,6 +1,7 @@
 // The drawing state and its stack. The state holds a reference to each object that it names.
 #pragma once
 
+#include "base/material.h"
 #include "base/matrix.h"
 #include "glsl/rewrite/rewrite.h"
 #include "gpu/blend.h"
@@ -42,6 +43,34 @@ typedef struct {
   const UniformSet *values;
 } Injection;
 
+// Its holder retains the maps, any of which may be NULL.
+typedef struct {
+  MaterialSpec spec;
+  Texture *maps[MAP_COUNT];
+} Material;
+
+typedef struct {
+  uint32_t count;
+  PunctualLight each[MAX_LIGHTS];
+} Lights;
+
+// What a sketch has said of materials and their light. The setups that share it count their references.
+typedef struct {
+  int references;
+  bool has_material, has_lights, has_environment;
+  Material material;
+  Lights lights;
+  Texture *environment; // NULL for the studio
+  float intensity;
+} Scenery;
+
+typedef enum {
+  PURPOSE_PICTURE,
+  PURPOSE_SHADOWED,
+  PURPOSE_GATHERING, // nothing is drawn: meshes are listed, to cast shadows
+  PURPOSE_INTERNAL,  // it prepares light or shadows, and no observer is shown the draws
+} Purpose;
+
 // What draws must share to be batched.
 typedef struct {
   union {
@@ -58,6 +87,7 @@ typedef struct {
   Light light;
   BlendMode blend_mode;
   int layer; // of the canvas
+  Purpose purpose;
 } Pass;
 
 typedef enum { CAP_BUTT, CAP_ROUND, CAP_SQUARE } LineCap;
@@ -78,7 +108,8 @@ typedef struct {
   Pass pass;
   Matrix view_projection;
   Texture *texture;
-  Font *font; // NULL for the built-in one
+  Scenery *scenery; // NULL until a sketch sets any of it
+  Font *font;       // NULL for the built-in one
   Align text_align;
   Anchor text_anchor;
   float line_width, point_size; // logical units
@@ -114,6 +145,8 @@ bool state_pop(Error *error);
 int state_depth(void);
 
 Setup *state_edit(void);
+// The setup's own, to change.
+Scenery *state_edit_scenery(void);
 void state_set_view(const Matrix *view);
 void state_set_projection(const Matrix *projection);
 void state_set_blend(BlendMode mode);
@@ -141,16 +174,22 @@ double state_aspect(void);
 Rect state_to_pixels(double x, double y, double width, double height);
 // Whether y runs up the screen, as in 3D, so that pictures and text must be laid out the other way.
 static inline bool state_y_is_up(void) { return state.setup.pass.projection.m[5] > 0; }
+// The culling that hides the far side of what is drawn with this model matrix.
+Cull state_far_side(const Matrix *model);
 // Roughly how many pixels one unit of model space covers at a point.
 float state_pixels_per_unit(float x, float y);
 
 // A mask takes coverage in place of colour.
 static inline bool pass_draws_mask(const Pass *pass) { return pass->canvas->spec.is_mask; }
-static inline bool pass_adds_code(const Pass *pass) {
-  return pass->gradient || pass->clip || pass->injection || pass_draws_mask(pass);
-}
+static inline bool pass_has_perspective(const Pass *pass) { return pass->projection.m[11] != 0; }
+// In the world.
+void pass_light_direction(const Pass *pass, float direction[3]);
 int pass_output_count(const Pass *pass);
 // Whether the texture is one of the outputs, or the depth of one.
 bool pass_draws_into(const Pass *pass, const Texture *texture);
 void pass_retain(const Pass *pass);
 void pass_drop(const Pass *pass);
+
+void material_retain(const Material *material);
+void material_drop(const Material *material);
+Sampling map_sampling(const MapUse *use);

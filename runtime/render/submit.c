@@ -24,7 +24,8 @@ static struct {
 DrawCounts *submit_counts(void) { return &submitter.counts; }
 
 static unsigned variant_for(const Submission *submission) {
-  bool is_lit = submission->has_normals && !submission->wire && submission->pass->light.kind != LIGHT_OFF;
+  bool is_lit = submission->has_normals && submission->pass->purpose != PURPOSE_INTERNAL &&
+                !submission->wire && submission->pass->light.kind != LIGHT_OFF;
   const Texture *texture = submission->texture;
   return (texture ? TEXTURED : 0) |
          (submission->form == FORM_PARTS && texture && texture->spec.mipmaps ? MIPMAPPED_PARTS : 0) |
@@ -179,7 +180,8 @@ static void bind(const Submission *submission, Shader *shader, const DrawInputs 
 // Fills in the inputs and the pipeline, and binds everything.
 static void prepare(const Submission *submission, Shader *shader, DrawInputs *draw, Pipeline *pipeline) {
   const Pass *pass = submission->pass;
-  *draw = (DrawInputs){.pass = pass, .model = submission->model, .color = submission->color};
+  *draw = (DrawInputs){
+      .pass = pass, .model = submission->model, .color = submission->color, .sampling = submission->sampling};
   draw_alpha_choose_texture(submission, shader, draw);
   if (pass->shader && !draw->texture) draw->texture = white_texture();
   *pipeline = resolve_pipeline(submission, shader, draw);
@@ -213,6 +215,7 @@ static Texture *keep_track_of_alpha(const Submission *submission, Shader *shader
 static void submit_with(const Submission *submission, Shader *shader) {
   DrawInputs draw;
   Pipeline pipeline;
+  bool is_shown = submission->pass->purpose != PURPOSE_INTERNAL;
   budget_pause(PAUSE_DRAW, calls_behind(submission));
   NOTIFY(work_began,
          (submission->pass->shader ? submission->pass->shader : shader, submission->pass->canvas));
@@ -221,7 +224,7 @@ static void submit_with(const Submission *submission, Shader *shader) {
   issued.copy_before = keep_track_of_alpha(submission, shader);
   prepare(&issued, shader, &draw, &pipeline);
   for (const Observer *const *each = observers(); *each; each++) {
-    if (!(*each)->drawing) continue;
+    if (!(*each)->drawing || !is_shown) continue;
     (*each)->drawing(&(IssuedDraw){submission, shader, &draw, &pipeline});
     bind(&issued, shader, &draw, &pipeline);
   }
@@ -230,7 +233,7 @@ static void submit_with(const Submission *submission, Shader *shader) {
   shader_end_work(shader);
   if (shader->has_storage) storage_note_writes(shader);
   budget_resume(PAUSE_DRAW, true);
-  NOTIFY(drew, (&(IssuedDraw){submission, shader, &draw, &pipeline}));
+  if (is_shown) NOTIFY(drew, (&(IssuedDraw){submission, shader, &draw, &pipeline}));
 
   submitter.counts.draw_calls++;
   submitter.counts.vertices += (size_t)submission->range.count * (size_t)submission->range.instances;
@@ -259,7 +262,7 @@ static void submit_widened(const Submission *submission, Shader *shader) {
 
 // A gradient takes the place of the drawing colour, apart from its alpha.
 static void submit_derived(const Submission *submission, const Shader *base) {
-  Shader *shader = derived_begin(base, submission->pass, submission->model);
+  Shader *shader = derived_begin(base, submission);
   Submission derived = *submission;
   float uncolored[] = {1, 1, 1, submission->color[3]};
   if (submission->pass->gradient) derived.color = uncolored;
@@ -270,11 +273,12 @@ static void submit_derived(const Submission *submission, const Shader *base) {
 void submit(const Submission *submission) {
   objects_finish_deferred();
   const Pass *pass = submission->pass;
+  if (pass->purpose == PURPOSE_GATHERING) return;
   Shader *shader = pass->shader ? pass->shader : standard_shader(submission);
   if (!shader || submission->range.count == 0 || !can_draw_with(shader, pass, submission->range.primitive))
     return;
   if (objects_recording()) record(submission, shader);
-  if (pass_adds_code(pass))
+  if (submission_adds_code(submission))
     submit_derived(submission, shader);
   else
     submit_widened(submission, shader);

@@ -21,7 +21,9 @@ struct Submission {
   const Pass *pass;
   const Matrix *model;
   const float *color;
-  Texture *texture;     // or NULL
+  Texture *texture; // or NULL
+  Sampling sampling;
+  const Injection *shading; // a material's or a pose's, which lasts until the batch is drawn; or NULL
   Texture *copy_before; // where the texture is the canvas, its premultiplied copy as it was before the draw
   float line_width, point_size; // logical units
   bool has_normals, wire;
@@ -35,6 +37,11 @@ struct Submission {
   void *geometry;
   BatchColors batched;
 };
+
+static inline bool submission_adds_code(const Submission *submission) {
+  const Pass *pass = submission->pass;
+  return submission->shading || pass->gradient || pass->clip || pass->injection || pass_draws_mask(pass);
+}
 
 static inline bool submission_is_shapes(const Submission *submission) {
   return submission->batched.floats && submission->form != FORM_INSTANCES;

@@ -11,6 +11,7 @@
 #include "render/batch.h"
 #include "render/pixels.h"
 #include "render/screen.h"
+#include "scene/shading.h"
 #include "session/display.h"
 #include "session/run.h"
 #include "session/viewer.h"
@@ -148,6 +149,7 @@ void app_begin_drawing(void) {
 }
 
 void app_end_drawing(bool good) {
+  scene_end_frame();
   screen_end(good);
   if (!app.before_redraw) return;
   float_mirror_freeze();

@@ -13,7 +13,7 @@ enum { MAX_SHADER_BYTES = 16 << 20 };
 
 static const char **place_for(Files *files, const char *path, const char **kind) {
   static const char *const VERTEX[] = {"vert", "vs", "vsh", "vertex", "glslv", NULL};
-  static const char *const MODEL[] = {"obj", "gltf", "glb", "ply", "stl", "3ds", NULL};
+  static const char *const MODEL[] = {"obj", "gltf", "glb", "fbx", "ply", "stl", "3ds", NULL};
   if (path_is_folder(path) || path_has_extension(path, "lua")) return *kind = "sketch", &files->sketch;
   if (path_has_any_extension(path, VERTEX)) return *kind = "vertex shader", &files->vertex;
   if (path_has_any_extension(path, MODEL)) return *kind = "model", &files->model;

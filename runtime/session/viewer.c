@@ -1,7 +1,6 @@
 #include "session/viewer.h"
 
 #include "assets/load.h"
-#include "assets/model.h"
 #include "base/log.h"
 #include "base/root.h"
 #include "draw/effect.h"
@@ -9,7 +8,9 @@
 #include "render/pixels.h"
 #include "render/screen.h"
 #include "render/shader_set.h"
+#include "scene/model_draw.h"
 #include "session/app.h"
+#include "session/viewer_animation.h"
 #include "tuning/settings.h"
 
 #include <math.h>
@@ -25,6 +26,8 @@ typedef struct {
 
 static Viewer viewer;
 ROOT_STATE(viewer, LIFETIME_RUN, NULL)
+
+const Model *viewer_model(void) { return viewer.model; }
 
 static void let_go(void) {
   OBJECT_ASSIGN(viewer.shader, NULL);
@@ -65,8 +68,8 @@ ROOT_REWOUND_BY(REWINDER)
 static unsigned shader_flags(const Model *model) {
   if (!model) return SHADER_STANDS_ALONE;
   return SHADER_STANDS_ALONE | SHADER_HAS_MODEL |
-         (mesh_find(model->contents.mesh, "a_uv") ? SHADER_MODEL_HAS_UVS : 0) |
-         (mesh_find(model->contents.mesh, "a_color") ? SHADER_MODEL_HAS_COLORS : 0);
+         (mesh_find(model->contents->mesh, "a_uv") ? SHADER_MODEL_HAS_UVS : 0) |
+         (mesh_find(model->contents->mesh, "a_color") ? SHADER_MODEL_HAS_COLORS : 0);
 }
 
 static void warn_of_unused_inputs(const Files *files) {
@@ -128,12 +131,13 @@ static bool reload(const char *saved_asset) {
 }
 
 // Far enough back to hold the model's bounding sphere, whichever way it is turned.
-static Orbit framing(const ModelContents *model) {
+static Orbit framing(void) {
   Orbit orbit = DEFAULT_ORBIT;
+  Box3 box = viewer_reach(viewer.model);
   double squared = 0;
   for (int i = 0; i < 3; i++) {
-    orbit.target[i] = (float)(model->least[i] + model->most[i]) / 2;
-    squared += pow((model->most[i] - model->least[i]) / 2, 2);
+    orbit.target[i] = box_centre(box)[i];
+    squared += pow(((double)box.most[i] - box.least[i]) / 2, 2);
   }
   double half_angle = atan(tan(orbit.fov / 2.0) * fmin(state_aspect(), 1));
   orbit.distance = squared > 0 ? (float)(1.05 * sqrt(squared) / sin(half_angle)) : 1;
@@ -143,10 +147,12 @@ static Orbit framing(const ModelContents *model) {
 }
 
 static void draw_scene(void) {
-  Orbit orbit = framing(&viewer.model->contents);
+  Orbit orbit = framing();
   Error error;
+  Model posed = *viewer.model;
+  posed.pose = (Pose){{frame_now()->time}, .animations = {viewer_animation(viewer.model)}};
   if (orbit_apply(&orbit, &viewer.motion, &error))
-    draw_model(viewer.model, 0, mesh_length(viewer.model->contents.mesh), 1);
+    draw_model(&posed, 0, mesh_length(viewer.model->contents->mesh), 1);
   else
     log_warning(app.options->inputs.model, 0, "it cannot be framed: %s", error.message);
 }
@@ -162,7 +168,7 @@ static bool frame(void) {
   if (viewer.fault.error.message[0]) return false;
   app_begin_drawing();
   if (viewer.model && frame_now()->phase == PHASE_STEP) {
-    Orbit orbit = framing(&viewer.model->contents);
+    Orbit orbit = framing();
     orbit_follow_mouse(&viewer.motion, &orbit, &frame_now()->input);
   }
   Error error;

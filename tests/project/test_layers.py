@@ -26,6 +26,7 @@ FLOOR_PLAN = """
     runtime/tuning
     runtime/render
     runtime/assets
+    runtime/scene
     runtime/draw
     runtime/draw/particles
     runtime/debug
@@ -81,6 +82,9 @@ OWNERS = {
     "unilbrk.h": "runtime/formats/font/line_breaks.c",
     "fontconfig/*": "runtime/formats/font/system_fonts.c",
     "GL/glu.h": "runtime/base/tessellate.c",
+    "tiny_gltf.h": "runtime/import/gltf_*",
+    "draco/*": "runtime/import/gltf_accessors.cpp",
+    "meshoptimizer.h": "runtime/import/gltf_accessors.cpp",
     "assimp/*": "runtime/import/*",
     "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",
@@ -108,6 +112,9 @@ PURE_FUNCTIONS = set("""
 
     __assert_fail __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __cxa_atexit __errno_location
     __stack_chk_fail __stack_chk_guard __tls_get_addr""".split())
+
+# A C++ library's headers leave these in the files that include them.
+LIBRARY_VARIABLE = re.compile("_ZSt|_ZZNK8tinygltf")
 
 # What an object file defines for others, what it takes from others, and its writable variables.
 Module = namedtuple("Module", "exports imports variables", defaults=((), (), ()))
@@ -214,8 +221,9 @@ def system_calls(modules, c_library):
 
 
 def loose_variables(modules):
-    return [f"{path} has {', '.join(sorted(module.variables))}" for path, module in modules.items()
-            if len(module.variables) > 1]
+    own = {path: sorted(name for name in module.variables if not LIBRARY_VARIABLE.match(name))
+           for path, module in modules.items()}
+    return [f"{path} has {', '.join(names)}" for path, names in own.items() if len(names) > 1]
 
 
 def expect_none(faults):

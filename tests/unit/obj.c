@@ -213,7 +213,8 @@ TEST(textures_are_found_however_they_are_named) {
   for (size_t i = 0; i < COUNT_OF(lines); i++) {
     load_with_material(lines[i]);
     assert_string_equal(warnings.bytes, "");
-    assert_string_equal(model.materials.items[0].texture_path, scratch_path("maps/2 oak #1.png"));
+    assert_string_equal(model.images.items[model.materials.items[0].images[MAP_COLOR] - 1].path,
+                        scratch_path("maps/2 oak #1.png"));
     ASSERT_NEAR(model.materials.items[0].color, 1, 1, 1, 1);
   }
   ASSERT_NEAR(model.uvs, 1.5, 0);
@@ -236,7 +237,7 @@ TEST(what_is_missing_is_a_warning_and_is_watched) {
   load(text);
   assert_contains(warnings.bytes, "late.mtl:3: warning: cannot find the texture 'D:\\art\\late.png'");
   assert_contains(warnings.bytes, "model.OBJ:9: warning: no material file defines 'other'");
-  assert_null(model.materials.items[0].texture_path);
+  assert_int_equal(model.materials.items[0].images[MAP_COLOR], 0);
   assert_false(sees_a_save());
   save("late.png", "picture");
   assert_true(sees_a_save());

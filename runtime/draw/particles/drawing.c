@@ -1,11 +1,12 @@
 #include "draw/particles/drawing.h"
 
-#include "assets/model.h"
 #include "base/root.h"
 #include "draw/particles/vertices.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
 #include "render/batch.h"
+#include "scene/model_draw.h"
+#include "scene/shading.h"
 
 #include <math.h>
 
@@ -138,7 +139,7 @@ static void draw_meshes(const Cloud *cloud) {
   if (geometry->type == &MODEL_TYPE)
     draw_model((const Model *)geometry, 0, draw.count, draw.instances);
   else
-    draw_mesh(mesh, &draw);
+    scene_draw(mesh, &draw);
   state.setup.texture = own_texture;
 }
 

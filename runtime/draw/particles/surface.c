@@ -5,7 +5,7 @@
 #include <math.h>
 
 Mesh *geometry_mesh(const Object *geometry) {
-  return geometry->type == &MODEL_TYPE ? ((const Model *)geometry)->contents.mesh : (Mesh *)geometry;
+  return geometry->type == &MODEL_TYPE ? ((const Model *)geometry)->contents->mesh : (Mesh *)geometry;
 }
 
 static Float4 normal_of(const Float4 corners[3]) {

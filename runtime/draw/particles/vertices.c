@@ -34,7 +34,7 @@ static const GlslInjection *code_for(Look look, unsigned variant) {
       text.chars, variant & IS_SOFT ? embedded_find("shaders/builtin/particle_softness.glsl")->bytes : NULL,
       "luster_generate",
       "a_position a_uv a_texcoord a_color a_normal a_age a_seed a_size " GLSL_PART_ATTRIBUTE,
-      "luster_soften"};
+      .filter = "luster_soften"};
   return code;
 }
 
@@ -51,10 +51,7 @@ static bool upload(int which, const char *sampler, const void *items, size_t cou
     if (!(*texture = texture_new(&spec, NULL, layout, error))) return false;
     (*texture)->object.content_hash = 0; // its size is no part of what is drawn
   }
-  if (rows) texture_write(*texture, (Rect){0, 0, STORE_WIDTH, rows}, items, layout);
-  if (rest)
-    texture_write(*texture, (Rect){0, rows, rest, 1},
-                  (const char *)items + (count - (size_t)rest) * layout_pixel_bytes(layout), layout);
+  texture_write_list(*texture, 0, items, count);
   uniforms_put_resources(&vertices.values, sampler, 0, (void *[]){*texture}, 1);
   return true;
 }

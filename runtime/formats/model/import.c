@@ -21,7 +21,7 @@ typedef struct {
   Error *error;
   Process child;
   ModelData *model;
-  size_t bytes_sent, image_bytes;
+  size_t bytes_sent, bytes_received;
   int files_asked_for;
 } Import;
 
@@ -84,14 +84,15 @@ static bool receive_indices(Import *import) {
   return expect(import, in_range, "an index that is out of range");
 }
 
-static bool receive_image(Import *import) {
+// The block is followed by a zero byte.
+static bool receive_block(Import *import, Blob *block) {
   uint64_t size;
   if (!receive(import, &size, sizeof size) ||
-      !expect(import, size <= MODEL_MAX_FILE_BYTES - import->image_bytes, "too many bytes of images"))
+      !expect(import, size <= 2 * (size_t)MODEL_MAX_FILE_BYTES - import->bytes_received, "too many bytes"))
     return false;
-  import->image_bytes += size;
-  ARRAY_PUSH(import->model->images, (Blob){memory_new(size + 1, 1), size});
-  return receive(import, ARRAY_LAST(import->model->images).bytes, size);
+  import->bytes_received += size;
+  *block = (Blob){memory_new(size + 1, 1), size};
+  return receive(import, block->bytes, size);
 }
 
 static char *find_texture(Import *import, const char *name) {
@@ -102,32 +103,73 @@ static char *find_texture(Import *import, const char *name) {
   return NULL;
 }
 
-static bool receive_part(Import *import, uint32_t *covered) {
-  ModelData *model = import->model;
-  ImportPart part;
-  char name[IMPORT_MAX_TEXT + 1];
-  if (!receive(import, &part, sizeof part) || !receive_text(import, name, part.name_length)) return false;
-  bool valid = part.index_count <= model->index_count - *covered &&
-               part.index_count % model_corners(model->primitive) == 0 && all_finite(part.color, 4) &&
-               part.image <= model->images.count && part.wrap <= WRAP_MIRROR;
-  if (!expect(import, valid, "a faulty part")) return false;
-  ModelMaterial material = {.texture_path = name[0] ? find_texture(import, name) : NULL,
-                            .image = part.image,
-                            .wrap = part.wrap,
-                            .nearest = part.nearest,
-                            .blended = part.blended};
-  memcpy(material.color, part.color, sizeof part.color);
-  ARRAY_PUSH(model->parts, (ModelPart){*covered, part.index_count, (uint32_t)model->materials.count});
-  ARRAY_PUSH(model->materials, material);
-  *covered += part.index_count;
-  return true;
+static bool receive_image(Import *import) {
+  Blob name = {0};
+  ARRAY_PUSH(import->model->images, (ModelImage){0});
+  ModelImage *image = &ARRAY_LAST(import->model->images);
+  bool ok = receive_block(import, &name) && receive_block(import, &image->embedded);
+  if (ok && name.size) image->path = find_texture(import, name.bytes);
+  free(name.bytes);
+  return ok;
+}
+
+static bool receive_lists(Import *import) {
+  bool ok = true;
+#define RECEIVE(list)                                                                                        \
+  {                                                                                                          \
+    Blob block = {0};                                                                                        \
+    ok = ok && receive_block(import, &block);                                                                \
+    import->model->list.items = (void *)block.bytes;                                                         \
+    import->model->list.count = import->model->list.capacity =                                               \
+        block.size / sizeof *import->model->list.items;                                                      \
+  }
+  IMPORT_LISTS(RECEIVE)
+  return ok;
+}
+
+static bool material_is_sound(const ModelData *model, const ModelMaterial *material) {
+  bool is_sound = all_finite(material->color, 4);
+  for (int i = 0; i < MAP_COUNT; i++) {
+    const MapUse *use = &material->spec.uses[i];
+    is_sound &= material->images[i] <= model->images.count && use->wrap_s <= WRAP_MIRROR &&
+                use->wrap_t <= WRAP_MIRROR;
+  }
+  return is_sound;
+}
+
+static bool check_parts(Import *import) {
+  const ModelData *model = import->model;
+  uint32_t covered = 0, primitive = 0;
+  ARRAY_EACH (material, model->materials)
+    if (!expect(import, material_is_sound(model, material), "a faulty material")) return false;
+  ARRAY_EACH (part, model->parts) {
+    bool is_sound = part->first == covered && part->count > 0 &&
+                    part->count <= model->index_count - covered && part->primitive >= primitive &&
+                    part->primitive <= MODEL_POINTS && part->count % model_corners(part->primitive) == 0 &&
+                    part->material < model->materials.count;
+    if (!expect(import, is_sound, "a faulty part")) return false;
+    covered += part->count;
+    primitive = part->primitive;
+  }
+  return expect(import, covered == model->index_count, "parts that leave some of the model out");
+}
+
+static bool vertices_fit_rig(const ModelData *model) {
+  const float *joints = model->attributes[ATTRIBUTE_JOINTS], *shifts = model->attributes[ATTRIBUTE_SHIFTS];
+  if (!joints) return !model->rig.animations.count;
+  bool fits = model->attributes[ATTRIBUTE_BIND_POSITION] && model->attributes[ATTRIBUTE_WEIGHTS];
+  for (size_t i = 0; i < 4 * (size_t)model->vertex_count; i++)
+    fits &= joints[i] >= 0 && joints[i] < (float)model->rig.joints.count;
+  for (size_t i = 0; shifts && i < 2 * (size_t)model->vertex_count; i += 2)
+    fits &=
+        shifts[i] >= 0 && shifts[i + 1] >= 0 && shifts[i] + shifts[i + 1] <= (float)model->rig.shifts.count;
+  return fits;
 }
 
 static bool is_plausible(const ImportHeader *header) {
-  return header->primitive <= MODEL_POINTS && header->index_count > 0 &&
-         header->index_count <= MODEL_MAX_TRIANGLES * model_corners(header->primitive) &&
-         header->vertex_count <= header->index_count && header->part_count <= MODEL_MAX_MATERIALS &&
-         header->image_count <= header->part_count;
+  return header->index_count > 0 && header->index_count <= 3 * MODEL_MAX_TRIANGLES &&
+         header->vertex_count <= header->index_count && (header->attributes & 3) == 3 &&
+         header->image_count <= MAP_COUNT * MODEL_MAX_MATERIALS;
 }
 
 static bool receive_model(Import *import) {
@@ -135,17 +177,16 @@ static bool receive_model(Import *import) {
   if (!receive(import, &header, sizeof header) || !expect(import, is_plausible(&header), "impossible counts"))
     return false;
   ModelData *model = import->model;
-  model->primitive = header.primitive;
   model->vertex_count = header.vertex_count;
   model->index_count = header.index_count;
-  bool ok = receive_attribute(import, &model->positions, 3) &&
-            receive_attribute(import, &model->normals, 3) &&
-            (!header.has_uvs || receive_attribute(import, &model->uvs, 2)) &&
-            (!header.has_colors || receive_attribute(import, &model->colors, 4)) && receive_indices(import);
-  uint32_t covered = 0;
+  bool ok = true;
+  for (ModelAttribute i = 0; ok && i < ATTRIBUTE_COUNT; i++)
+    if (header.attributes >> i & 1)
+      ok = receive_attribute(import, &model->attributes[i], model_attribute_width(i));
+  ok = ok && receive_indices(import) && receive_lists(import);
   for (uint32_t i = 0; ok && i < header.image_count; i++) ok = receive_image(import);
-  for (uint32_t i = 0; ok && i < header.part_count; i++) ok = receive_part(import, &covered);
-  return ok && expect(import, covered == model->index_count, "parts that leave some of the model out");
+  return ok && check_parts(import) &&
+         expect(import, rig_is_sound(&model->rig) && vertices_fit_rig(model), "a faulty rig");
 }
 
 static bool converse(Import *import) {

@@ -1,4 +1,5 @@
-// Reads 3DS, glTF, GLB, PLY and STL through luster-import, a child process that may crash or hang at no cost.
+// Reads 3DS, FBX, glTF, GLB, PLY and STL through luster-import, a child process that may crash or hang at no
+// cost.
 #pragma once
 
 #include "formats/model/model_data.h"

@@ -16,15 +16,20 @@ typedef struct {
   uint32_t kind, length;
 } ImportMessage;
 
-// Follows IMPORT_MODEL. Then come ModelData's positions, normals, uvs, colors and indices, then each image
-// sent as a file is, then the parts.
+// Follows IMPORT_MODEL. Then come the attributes that have a bit, and the indices. Each of IMPORT_LISTS
+// follows as a file is sent, and then each image as two such: its name as written, and its bytes.
 typedef struct {
-  uint32_t primitive, vertex_count, index_count, has_uvs, has_colors, image_count, part_count;
+  uint32_t vertex_count, index_count, attributes, image_count;
 } ImportHeader;
 
-// The next `index_count` indices and their material. The texture file's name, as written, follows.
-typedef struct {
-  uint32_t index_count;
-  float color[4];
-  uint32_t image, wrap, nearest, blended, name_length;
-} ImportPart;
+#define IMPORT_LISTS(EACH)                                                                                   \
+  EACH(parts)                                                                                                \
+  EACH(materials)                                                                                            \
+  EACH(rig.nodes)                                                                                            \
+  EACH(rig.rest)                                                                                             \
+  EACH(rig.joints)                                                                                           \
+  EACH(rig.shifts)                                                                                           \
+  EACH(rig.keys)                                                                                             \
+  EACH(rig.channels)                                                                                         \
+  EACH(rig.animations)                                                                                       \
+  EACH(rig.lights)

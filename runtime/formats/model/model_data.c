@@ -7,26 +7,24 @@
 bool model_data_load(ModelData *model, const char *path, Watch *watch, Error *error) {
   *model = (ModelData){0};
   if (path_has_extension(path, "obj")) return obj_load(model, path, watch, error);
-  static const char *const IMPORTED[] = {"3ds", "glb", "gltf", "ply", "stl"};
+  static const char *const IMPORTED[] = {"3ds", "fbx", "glb", "gltf", "ply", "stl"};
   for (size_t i = 0; i < COUNT_OF(IMPORTED); i++)
     if (path_has_extension(path, IMPORTED[i])) return import_load(model, path, watch, error);
   const char *extension = path_extension(path);
   if (!extension[0])
-    return error_at(error, path, 0, "a model's name must end in .obj, .gltf, .glb, .ply, .stl or .3ds");
+    return error_at(error, path, 0, "a model's name must end in .obj, .gltf, .glb, .fbx, .ply, .stl or .3ds");
   return error_at(error, path, 0,
-                  "'.%s' models are not supported: export it as OBJ, glTF, GLB, PLY, STL or 3DS", extension);
+                  "'.%s' models are not supported: export it as OBJ, glTF, GLB, FBX, PLY, STL or 3DS",
+                  extension);
 }
 
 void model_data_free(ModelData *model) {
-  free(model->positions);
-  free(model->normals);
-  free(model->uvs);
-  free(model->colors);
+  for (int i = 0; i < ATTRIBUTE_COUNT; i++) free(model->attributes[i]);
   free(model->indices);
-  ARRAY_EACH (material, model->materials) free(material->texture_path);
   ARRAY_FREE(model->materials);
-  ARRAY_EACH (image, model->images) free(image->bytes);
+  ARRAY_EACH (image, model->images) free(image->path), free(image->embedded.bytes);
   ARRAY_FREE(model->images);
   ARRAY_FREE(model->parts);
+  rig_free(&model->rig);
   *model = (ModelData){0};
 }

@@ -19,18 +19,22 @@ static MtlMaterial *find_material(const MtlLibrary *library, char *name) {
   return found ? *found : NULL;
 }
 
+static void free_names(MtlMaterial *material) {
+  free(material->name);
+  for (int i = 0; i < MAP_COUNT; i++) free(material->maps[i].name);
+}
+
 // Takes `name`. A second definition replaces the first.
 static MtlMaterial *define_material(MtlLibrary *library, char *name, const char *file) {
   MtlMaterial *material = find_material(library, name);
   if (material) {
-    free(material->name);
-    free(material->texture);
+    free_names(material);
   } else {
     material = memory_new(1, sizeof *material);
     library->material_count++;
   }
-  *material =
-      (MtlMaterial){.name = name, .file = file, .color = {1, 1, 1, 1}, .uv_scale = {1, 1}, .slot = -1};
+  *material = (MtlMaterial){
+      .name = name, .file = file, .color = {1, 1, 1, 1}, .bump = 1, .uv_scale = {1, 1}, .slot = -1};
   tsearch(material, &library->by_name, compare_materials);
   return material;
 }
@@ -102,11 +106,12 @@ static void read_option_numbers(ObjText *text, float kept[2], int most) {
 }
 
 static bool read_texture_option(ObjText *text, MtlMaterial *material) {
-  static const char *const one_word_options[] = {"-blendu", "-blendv",  "-bm",     "-boost", "-cc",
-                                                 "-clamp",  "-imfchan", "-texres", "-type",  "-colorspace"};
+  float unused[2] = {0};
+  if (take_word(text, "-bm")) return obj_text_number(text, &material->bump) || obj_text_word(text).length > 0;
+  static const char *const one_word_options[] = {"-blendu",  "-blendv", "-boost", "-cc",        "-clamp",
+                                                 "-imfchan", "-texres", "-type",  "-colorspace"};
   for (size_t i = 0; i < COUNT_OF(one_word_options); i++)
     if (take_word(text, one_word_options[i])) return obj_text_word(text).length > 0;
-  float unused[2] = {0};
   if (take_word(text, "-s"))
     read_option_numbers(text, material->uv_scale, 3);
   else if (take_word(text, "-o"))
@@ -120,18 +125,38 @@ static bool read_texture_option(ObjText *text, MtlMaterial *material) {
   return true;
 }
 
-static void read_texture(ObjText *text, MtlMaterial *material) {
-  while (read_texture_option(text, material)) continue;
-  free(material->texture);
-  material->texture = text->at < text->end ? obj_text_rest(text) : NULL;
-  material->texture_line = text->line;
+// Every map shares the coordinates that the colour's has placed.
+static void read_texture(ObjText *text, MtlMaterial *material, MapKind kind) {
+  MtlMaterial options = *material;
+  while (read_texture_option(text, kind == MAP_COLOR ? material : &options)) continue;
+  if (kind == MAP_NORMAL) material->bump = finite_or(options.bump, 1);
+  free(material->maps[kind].name);
+  material->maps[kind].name = text->at < text->end ? obj_text_rest(text) : NULL;
+  material->maps[kind].line = text->line;
+}
+
+// A line that is not plain numbers is passed over, since the model is whole without it.
+static void read_emission(ObjText *text, MtlMaterial *material) {
+  float number = 0;
+  for (int i = 0; i < 3; i++) {
+    obj_text_number(text, &number);
+    material->emissive[i] = fmaxf(finite_or(number, 0), 0);
+  }
 }
 
 static bool read_property(ObjText *text, MtlMaterial *material) {
   if (word_is_any_case(text->keyword, "Kd")) return read_color(text, material);
   if (word_is_any_case(text->keyword, "d")) return read_opacity(text, material, true);
   if (word_is_any_case(text->keyword, "Tr")) return read_opacity(text, material, false);
-  if (word_is_any_case(text->keyword, "map_Kd")) read_texture(text, material);
+  if (word_is_any_case(text->keyword, "Ke")) read_emission(text, material);
+  if (word_is_any_case(text->keyword, "Ns")) obj_text_number(text, &material->shininess);
+  static const struct {
+    const char *keyword;
+    MapKind kind;
+  } MAPS[] = {{"map_Kd", MAP_COLOR},  {"map_Ke", MAP_EMISSIVE}, {"norm", MAP_NORMAL},
+              {"map_Kn", MAP_NORMAL}, {"map_Bump", MAP_NORMAL}, {"bump", MAP_NORMAL}};
+  for (size_t i = 0; i < COUNT_OF(MAPS); i++)
+    if (word_is_any_case(text->keyword, MAPS[i].keyword)) read_texture(text, material, MAPS[i].kind);
   return true;
 }
 
@@ -226,24 +251,45 @@ MtlMaterial *mtl_choose(MtlLibrary *library, ObjText *obj) {
   return define_material(library, name, NULL);
 }
 
-ModelMaterial mtl_resolve(const MtlMaterial *material, const char *obj_path, Watch *watch) {
-  ModelMaterial resolved = {.wrap = WRAP_REPEAT};
+static char *find_map(const MtlMaterial *material, MapKind kind, const char *obj_path, Watch *watch) {
+  const char *name = material->maps[kind].name;
+  char *path = name ? find_beside(material->file, name) : NULL;
+  if (name && !path) path = find_beside(obj_path, name);
+  if (name && !path) report_missing(material->file, material->maps[kind].line, "texture", name, watch);
+  return path;
+}
+
+static bool is_black(const float color[3]) { return color[0] == 0 && color[1] == 0 && color[2] == 0; }
+
+void mtl_resolve(const MtlMaterial *material, ModelData *model, const char *obj_path, Watch *watch) {
+  ModelMaterial resolved = {.spec = material_default()};
+  MaterialSpec *spec = &resolved.spec;
   memcpy(resolved.color, material->color, sizeof resolved.color);
-  if (!material->texture) return resolved;
-  // Maya writes black where a texture takes the colour's place.
-  float *color = resolved.color;
-  if (color[0] == 0 && color[1] == 0 && color[2] == 0) color[0] = color[1] = color[2] = 1;
-  resolved.texture_path = find_beside(material->file, material->texture);
-  if (!resolved.texture_path) resolved.texture_path = find_beside(obj_path, material->texture);
-  if (!resolved.texture_path)
-    report_missing(material->file, material->texture_line, "texture", material->texture, watch);
-  return resolved;
+  for (MapKind kind = 0; kind < MAP_COUNT; kind++)
+    resolved.images[kind] = model_add_image(model, find_map(material, kind, obj_path, watch));
+  // Exporters write black where a texture takes the colour's place.
+  for (int i = 0; i < 3; i++) {
+    if (material->maps[MAP_COLOR].name && is_black(material->color)) resolved.color[i] = 1;
+    spec->emissive[i] =
+        resolved.images[MAP_EMISSIVE] && is_black(material->emissive) ? 1 : material->emissive[i];
+  }
+  // This undoes what Blender does to a roughness.
+  if (material->shininess > 0) spec->roughness = fmaxf(1 - sqrtf(material->shininess / 1000), 0);
+  spec->normal_scale = material->bump;
+  spec->flags = MATERIAL_MAY_BE_HEIGHT | (resolved.color[3] < 1 ? MATERIAL_BLENDS : 0) |
+                (resolved.images[MAP_NORMAL] || !is_black(spec->emissive) ? MATERIAL_PHYSICAL : 0);
+  ARRAY_PUSH(model->materials, resolved);
+}
+
+void mtl_match_shading(ModelData *model) {
+  uint32_t physical = 0;
+  ARRAY_EACH (material, model->materials) physical |= material->spec.flags & MATERIAL_PHYSICAL;
+  ARRAY_EACH (material, model->materials) material->spec.flags |= physical;
 }
 
 static void free_material(void *item) {
   MtlMaterial *material = item;
-  free(material->name);
-  free(material->texture);
+  free_names(material);
   free(material);
 }
 

@@ -10,8 +10,11 @@ typedef struct {
   const char *file; // NULL for a stand-in for a material that is defined nowhere
   float color[4];
   bool has_dissolve;
-  char *texture; // as written, or NULL
-  int texture_line;
+  float emissive[3], shininess, bump; // `shininess` is 0 if it is not given
+  struct {
+    char *name; // as written, or NULL
+    int line;
+  } maps[MAP_COUNT];
   float uv_scale[2], uv_offset[2];
   int slot; // the caller's to set; -1 at first
 } MtlMaterial;
@@ -31,6 +34,8 @@ bool mtl_read_files(MtlLibrary *library, ObjText *obj, Watch *watch);
 // The material on the `usemtl` line that `obj` is at, or a white stand-in with a warning. The library owns
 // it.
 MtlMaterial *mtl_choose(MtlLibrary *library, ObjText *obj);
-// Finds the texture, or warns and watches for it. The caller frees the result's `texture_path`.
-ModelMaterial mtl_resolve(const MtlMaterial *material, const char *obj_path, Watch *watch);
+// Adds it and its images to the model. A missing texture is a warning, and is watched for.
+void mtl_resolve(const MtlMaterial *material, ModelData *model, const char *obj_path, Watch *watch);
+// Gives every material of the model physically based shading if any needs it, so that they look alike.
+void mtl_match_shading(ModelData *model);
 void mtl_free(MtlLibrary *library);

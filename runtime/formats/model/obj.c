@@ -154,7 +154,7 @@ static uint32_t material_slot(Reader *reader) {
   MtlMaterial *material = reader->material;
   if (material->slot < 0) {
     material->slot = (int)reader->model->materials.count;
-    ARRAY_PUSH(reader->model->materials, mtl_resolve(material, reader->text.path, reader->watch));
+    mtl_resolve(material, reader->model, reader->text.path, reader->watch);
   }
   return (uint32_t)material->slot;
 }
@@ -289,6 +289,7 @@ bool obj_load(ModelData *model, const char *path, Watch *watch, Error *error) {
   Reader reader = {.watch = watch, .model = model, .material = &white, .smoothing = OBJ_SMOOTH_BY_ANGLE};
   bool ok = obj_text_open(&reader.text, path, watch, error) && read_lines(&reader);
   obj_text_close(&reader.text); // first, so that the text and the finished model are never both in memory
+  mtl_match_shading(model);
   if (ok)
     obj_mesh_finish(&reader.mesh, model);
   else

@@ -168,7 +168,8 @@ void obj_mesh_add_face(ObjMesh *mesh, const ObjCorner *corners, size_t count, ui
 
 static void gather_indices(ObjMesh *mesh, ModelData *model) {
   ARRAY_EACH (triangles, mesh->triangles) {
-    ModelPart part = {model->index_count, (uint32_t)triangles->count, (uint32_t)model->parts.count};
+    ModelPart part = {model->index_count, (uint32_t)triangles->count, (uint32_t)model->parts.count,
+                      MODEL_TRIANGLES};
     ARRAY_PUSH(model->parts, part);
     model->index_count += part.count;
   }

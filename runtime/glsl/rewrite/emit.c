@@ -273,7 +273,7 @@ void glsl_emit(GlslSource *const stages[GLSL_STAGES], GlslVersion version, unsig
   if (stages[GLSL_VERTEX] && stages[GLSL_FRAGMENT] &&
       glsl_stage_before(stages, GLSL_FRAGMENT) == GLSL_VERTEX) {
     if (guards) glsl_keep_sprites_in_parts(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
-    glsl_supply_particle_inputs(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
+    glsl_find_supplies(&rewrites[GLSL_VERTEX], &rewrites[GLSL_FRAGMENT]);
   }
   for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
     if (!stages[stage]) continue;

@@ -3,9 +3,35 @@
 
 #define OURS GLSL_RESERVED_PREFIX
 
-static const char *const PARTICLE_INPUTS[][2] = {{"v_age", "a_age"}, {"v_seed", "a_seed"}};
+// The varyings that any vertex stage writes for a fragment stage that reads them. Each takes the stage's
+// `own` output if it has that, or else what a generator has worked out, or else zeros.
+static const struct {
+  const char *type, *name, *generated, *own;
+} SUPPLIES[] = {{"float", "v_age", "a_age", NULL},
+                {"float", "v_seed", "a_seed", NULL},
+                {"vec4", "v_tangent", "world_tangent", NULL},
+                {"vec2", "v_uv2", "a_uv2", NULL},
+                {"vec3", "v_rest", "rest", NULL},
+                {"vec3", OURS "surface_position", "world_position", "v_position"},
+                {"vec3", OURS "surface_normal", "world_normal", "v_normal"},
+                {"vec4", OURS "surface_tangent", "world_tangent", "v_tangent"},
+                {"vec4", OURS "surface_color", "tinted", "v_color"},
+                {"vec2", OURS "surface_uv", "a_uv", "v_uv"},
+                {"vec2", OURS "surface_uv2", "a_uv2", "v_uv2"},
+                {"vec4", OURS "vertex_color", "linear_color", NULL}};
+enum { FIRST_OF_SURFACE = 2 };
 
-bool glsl_is_supplied(const char *varying) { return glsl_listed("v_age v_seed", varying); }
+bool glsl_is_supplied(const char *varying) {
+  for (size_t i = 0; i < COUNT_OF(SUPPLIES); i++)
+    if (strcmp(SUPPLIES[i].name, varying) == 0) return true;
+  return false;
+}
+
+bool glsl_reads_surface(const GlslSource *vertex, const GlslSource *fragment) {
+  for (size_t i = FIRST_OF_SURFACE; i < COUNT_OF(SUPPLIES); i++)
+    if (glsl_mentions(fragment, SUPPLIES[i].name) && !glsl_mentions(vertex, SUPPLIES[i].name)) return true;
+  return false;
+}
 
 // Only the first can have one.
 static const GlslInjection *generator_of(const Rewrite *rewrite) {
@@ -21,18 +47,42 @@ bool glsl_is_computed(const Rewrite *rewrite, const char *attribute) {
   return glsl_computes(generator_of(rewrite), attribute);
 }
 
-// Anything that is not a particle has zeros.
-void glsl_supply_particle_inputs(Rewrite *vertex, const Rewrite *fragment) {
-  for (size_t i = 0; i < COUNT_OF(PARTICLE_INPUTS); i++) {
-    const char *varying = PARTICLE_INPUTS[i][0], *attribute = PARTICLE_INPUTS[i][1];
-    const Word *read = glsl_find_word(fragment->source, varying),
-               *own = glsl_find_word(vertex->source, varying);
-    if (!read || !read->use.used || (own && own->use.used)) continue;
-    text_addf(&vertex->head, "%s float %s;\n", targets_es2(vertex) ? "varying" : "out", varying);
-    if (glsl_is_computed(vertex, attribute))
-      text_addf(&vertex->start_of_main, " %s = float(" OURS "%s);", varying, attribute);
+static bool has_global(const Rewrite *rewrite, const char *name, bool is_input) {
+  const Word *word = glsl_find_word(rewrite->source, name);
+  if (!word || !word->use.used) return false;
+  ARRAY_EACH (declaration, rewrite->declarations)
+    if (declaration->kind == DECLARES_VARIABLE && declaration->name->word == word &&
+        !declaration->name->depth)
+      return !is_input || declaration->storage == STORAGE_IN;
+  return !word->use.declared;
+}
+
+void glsl_find_supplies(Rewrite *vertex, const Rewrite *fragment) {
+  for (size_t i = 0; i < COUNT_OF(SUPPLIES); i++)
+    if (has_global(fragment, SUPPLIES[i].name, true) && !has_global(vertex, SUPPLIES[i].name, false))
+      vertex->supplies |= 1U << i;
+}
+
+// The stage's own output may have fewer components.
+static void supply_varyings(Rewrite *vertex) {
+  const GlslInjection *generator = generator_of(vertex);
+  if (vertex->supplies >> FIRST_OF_SURFACE)
+    text_add(&vertex->head, "vec4 " OURS "widened(vec2 v) { return vec4(v, 0.0, 1.0); }\n"
+                            "vec4 " OURS "widened(vec3 v) { return vec4(v, 1.0); }\n"
+                            "vec4 " OURS "widened(vec4 v) { return v; }\n");
+  for (size_t i = 0; i < COUNT_OF(SUPPLIES); i++) {
+    const char *type = SUPPLIES[i].type, *name = SUPPLIES[i].name, *generated = SUPPLIES[i].generated,
+               *own = SUPPLIES[i].own;
+    if (!(vertex->supplies >> i & 1)) continue;
+    text_addf(&vertex->head, "%s %s %s;\n", targets_es2(vertex) ? "varying" : "out", type, name);
+    if (own && has_global(vertex, own, false) &&
+        (!vertex->guards || glsl_find_word(vertex->source, own)->use.is_written))
+      text_addf(&vertex->end_of_main, " %s = %s(" OURS "widened(%s));", name, type, own);
+    else if (glsl_computes(generator, generated) ||
+             (generator && generator->supplied && glsl_listed(generator->supplied, generated)))
+      text_addf(&vertex->end_of_main, " %s = %s(" OURS "%s);", name, type, generated);
     else
-      text_addf(&vertex->start_of_main, " %s = 0.0;", varying);
+      text_addf(&vertex->end_of_main, " %s = %s(0.0);", name, type);
   }
 }
 
@@ -69,8 +119,10 @@ static void compute_attributes(Rewrite *rewrite, const GlslInjection *injection)
 }
 
 void glsl_inject(Rewrite *rewrite) {
+  unsigned features = 0;
   for (int i = 0; i < GLSL_MAX_INJECTIONS && rewrite->injections.each[i]; i++) {
     const GlslInjection *injection = rewrite->injections.each[i];
+    features |= injection->features;
     if (rewrite->stage == GLSL_VERTEX && injection->vertex) text_add(&rewrite->head, injection->vertex);
     if (rewrite->stage != GLSL_FRAGMENT || !injection->fragment) continue;
     text_add(&rewrite->head, injection->fragment);
@@ -80,5 +132,8 @@ void glsl_inject(Rewrite *rewrite) {
     else
       text_addf(&rewrite->end_of_main, " %s(vec4(1));", injection->filter); // it may still discard
   }
+  if (glsl_undeclared(rewrite->source, OURS "features"))
+    text_addf(&rewrite->head, "const int " OURS "features = %u;\n", features);
+  supply_varyings(rewrite);
   if (generator_of(rewrite)) compute_attributes(rewrite, generator_of(rewrite));
 }

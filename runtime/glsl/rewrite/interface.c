@@ -6,12 +6,13 @@ enum { MAX_VARYINGS = 128 }; // more than drivers allow
 static const struct {
   const char *type, *name;
 } BUILT_INS[] = {
-    {"vec2", "v_uv"},       {"vec4", "v_color"},  {"vec3", "v_normal"},        {"vec3", "v_position"},
-    {"float", "u_time"},    {"float", "u_delta"}, {"int", "u_frame"},          {"vec2", "u_resolution"},
-    {"vec2", "u_mouse"},    {"mat4", "u_model"},  {"mat4", "u_view"},          {"mat4", "u_projection"},
-    {"mat4", "u_mvp"},      {"vec4", "u_color"},  {"mat3", "u_normal_matrix"}, {"sampler2D", "u_texture"},
-    {"vec4", "a_position"}, {"vec2", "a_uv"},     {"vec4", "a_color"},         {"vec3", "a_normal"},
-    {"float", "u_density"}, {"float", "v_age"},   {"float", "v_seed"},
+    {"vec2", "v_uv"},       {"vec4", "v_color"},   {"vec3", "v_normal"},        {"vec3", "v_position"},
+    {"float", "u_time"},    {"float", "u_delta"},  {"int", "u_frame"},          {"vec2", "u_resolution"},
+    {"vec2", "u_mouse"},    {"mat4", "u_model"},   {"mat4", "u_view"},          {"mat4", "u_projection"},
+    {"mat4", "u_mvp"},      {"vec4", "u_color"},   {"mat3", "u_normal_matrix"}, {"sampler2D", "u_texture"},
+    {"vec4", "a_position"}, {"vec2", "a_uv"},      {"vec4", "a_color"},         {"vec3", "a_normal"},
+    {"float", "u_density"}, {"float", "v_age"},    {"float", "v_seed"},         {"vec4", "a_tangent"},
+    {"vec2", "a_uv2"},      {"vec4", "v_tangent"}, {"vec2", "v_uv2"},           {"vec3", "v_rest"},
 };
 
 // The fixed pipeline's names in GLSL 1.10 and 1.20. The first entry that suits the stage applies.

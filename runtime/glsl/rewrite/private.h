@@ -32,7 +32,8 @@ typedef struct {
   Text head, tail;
   const char *colour; // the first output, as a vec4; NULL where that is in doubt
   Text start_of_main, end_of_main;
-  struct Writes *writes;                                   // glsl_walk adds to these, unless this is NULL
+  unsigned supplies;     // a bit for each varying that is written on the text's behalf
+  struct Writes *writes; // glsl_walk adds to these, unless this is NULL
   bool defines_index, defines_divisor, defines_smoothstep; // the guards' helpers
 } Rewrite;
 
@@ -91,7 +92,7 @@ void glsl_keep_sprites_in_parts(Rewrite *vertex, Rewrite *fragment);
 void glsl_cut_out_sprites(Rewrite *rewrite);
 
 // inject.c. The first goes before either stage's other rewrites, and the last after the outputs'.
-void glsl_supply_particle_inputs(Rewrite *vertex, const Rewrite *fragment);
+void glsl_find_supplies(Rewrite *vertex, const Rewrite *fragment);
 // Whether the vertex stage writes this input of the fragment stage for it, where its own text does not.
 bool glsl_is_supplied(const char *varying);
 bool glsl_is_computed(const Rewrite *rewrite, const char *attribute);

@@ -25,13 +25,19 @@ typedef struct {
   // A function in `vertex` that runs first. It sets a vec4, such as luster_a_position, for each of the
   // attributes in `computed`, which spaces part. The geometry's own is then GLSL_OWN "a_position".
   const char *generator, *computed;
-  const char *filter; // a function in `fragment`, from the first output to its replacement
+  const char *filter;   // a function in `fragment`, from the first output to its replacement
+  const char *supplied; // more such vec4s that the generator sets, from which varyings are given their values
+  const char *standard_fragment; // an embedded file to take the place of the built-in fragment shader
+  unsigned features;             // bits of the constant luster_features, which a fragment shader may use
 } GlslInjection;
+
+// Whether the fragment stage reads something that only a material's injection can give it.
+bool glsl_reads_surface(const GlslSource *vertex, const GlslSource *fragment);
 
 bool glsl_computes(const GlslInjection *injection, const char *attribute);
 
 #define GLSL_OWN GLSL_RESERVED_PREFIX "user_"
-enum { GLSL_MAX_INJECTIONS = 4 };
+enum { GLSL_MAX_INJECTIONS = 5 };
 // They apply in order. All zeros is none.
 typedef struct {
   const GlslInjection *each[GLSL_MAX_INJECTIONS];

@@ -1,0 +1,214 @@
+#include "scene/environment.h"
+
+#include "assets/shader_build.h"
+#include "base/embedded.h"
+#include "base/float4.h"
+#include "base/log.h"
+#include "base/root.h"
+#include "os/budget.h"
+#include "render/batch.h"
+
+// shaders/include/luster/material.glsl knows the number of levels, and their roughnesses.
+enum { SIDE = 256, LEVELS = 6, TABLE_SIDE = 32, TABLE_SAMPLES = 1024, CACHE_SIZE = 4 };
+enum { COPIER, ROUGHENER };
+
+typedef struct {
+  uint64_t source[4]; // tells a cube map and its contents from any other
+  Texture *filtered;
+} Filtered;
+
+static struct {
+  Shader *shaders[2];
+  Texture *reflectances;
+  Filtered cache[CACHE_SIZE]; // the most recently used first
+  struct {
+    unsigned drawing; // one more than that of the frame in which it is due, or 0
+    Matrix camera;    // under which it has been drawn
+  } sky;
+} environments;
+
+static Shader *shader_for(int job, Error *error) {
+  static const char *const NAMES[] = {"shaders/builtin/environment.frag", "shaders/builtin/roughen.frag"};
+  Shader **shader = &environments.shaders[job];
+  if (*shader) return *shader;
+  budget_pause(PAUSE_LOAD, 1);
+  *shader = shader_build(
+      (StageSpec[GLSL_STAGES]){{"cover.vert", embedded_find("shaders/builtin/cover.vert")->bytes, 1, NULL},
+                               {NAMES[job], embedded_find(NAMES[job])->bytes, 1, NULL}},
+      0, NULL, error);
+  budget_resume(PAUSE_LOAD, true);
+  if (*shader) (*shader)->object.is_scratch = (*shader)->object.is_cache = true;
+  return *shader;
+}
+
+static void put(Shader *shader, const char *name, double value) {
+  uniforms_put_numbers(&shader->values, name, 0, &value, 1);
+}
+
+static void put_source(Shader *shader, Texture *source) {
+  uniforms_put_resources(&shader->values, "luster_source", 0, (void *[]){source}, 1);
+  uniforms_find(&shader->values, "luster_source")->sampling = (Sampling){.overrides = true, .mipmaps = true};
+}
+
+static void put_environment(Shader *copier, Texture *cubemap, float gain, bool encodes) {
+  put_source(copier, cubemap);
+  put(copier, "luster_is_studio", !cubemap);
+  put(copier, "luster_decodes",
+      cubemap && !cubemap->spec.srgb && format_layout(cubemap->spec.format).type < CHANNEL_HALF);
+  put(copier, "luster_encodes", encodes);
+  put(copier, "luster_gain", gain);
+}
+
+static void cover(Pass pass, Shader *shader, const float rays[9]) {
+  static const float WHITE[] = {1, 1, 1, 1};
+  pass.shader = shader;
+  uniforms_put_floats(&shader->values, "luster_rays", rays, 9);
+  shader_values_changed(shader);
+  submit(&(Submission){.pass = &pass,
+                       .model = &MATRIX_IDENTITY,
+                       .color = WHITE,
+                       .line_width = 1,
+                       .point_size = 1,
+                       .range = {PRIMITIVE_TRIANGLES, .count = 3, .instances = 1},
+                       .find_stream = interleaved_find_stream,
+                       .geometry = &(Interleaved){.fields = &(VertexField){0}}});
+}
+
+static void draw_face(Texture *canvas, Shader *shader, int face, int side) {
+  Pass pass = {.canvas = canvas,
+               .pipeline = {.blend = blend_factors(BLEND_STORED), .viewport = {0, 0, side, side}},
+               .blend_mode = BLEND_STORED,
+               .layer = canvas->spec.shape == SHAPE_CUBE ? face : 0,
+               .purpose = PURPOSE_INTERNAL};
+  cover(pass, shader, CUBE_FACE_BASES[face]);
+}
+
+static Texture *new_canvas(int side, TextureShape shape, Error *error) {
+  TextureSpec spec = {side,
+                      side,
+                      shape,
+                      .format = FORMAT_RGBA16F,
+                      .mipmaps = shape == SHAPE_CUBE,
+                      .is_canvas = true,
+                      .refuses_depth = true,
+                      .is_uncharged = true};
+  Texture *texture = texture_new(&spec, NULL, format_layout(spec.format), error);
+  if (texture) texture->object.content_hash = 0; // a draw records the source in its place
+  return texture;
+}
+
+static Texture *filter(Texture *cubemap, Error *error) {
+  static const int SAMPLES[LEVELS] = {1, 24, 64, 192, 512, 1024};
+  Shader *copier = shader_for(COPIER, error), *roughener = copier ? shader_for(ROUGHENER, error) : NULL;
+  Texture *linear = roughener ? new_canvas(SIDE, SHAPE_CUBE, error) : NULL;
+  Texture *sheet = linear ? new_canvas(SIDE, SHAPE_FLAT, error) : NULL;
+  Texture *filtered = sheet ? new_canvas(SIDE, SHAPE_CUBE, error) : NULL;
+  if (filtered) {
+    put_environment(copier, cubemap, 1, false);
+    for (int face = 0; face < 6; face++) draw_face(linear, copier, face, SIDE);
+    put_source(roughener, linear);
+    put(roughener, "luster_is_table", false);
+    for (int i = 0; i < 6 * LEVELS; i++) {
+      put(roughener, "luster_roughness", pow(floor(i / 6.0) / (LEVELS - 1), 1 / 0.7));
+      put(roughener, "luster_samples", SAMPLES[i / 6]);
+      draw_face(sheet, roughener, i % 6, SIDE >> i / 6);
+      texture_copy_to_level(sheet, filtered, i % 6, i / 6);
+    }
+    put_source(copier, NULL);
+    put_source(roughener, NULL);
+  }
+  object_drop(linear);
+  object_drop(sheet);
+  return filtered;
+}
+
+static Texture *or_warning(Texture *texture, const Error *error) {
+  if (!texture) log_warning(NULL, 0, "the environment gives no light: %s", error->message);
+  return texture;
+}
+
+Texture *environment_filtered(Texture *cubemap) {
+  Filtered wanted = {0}, *cache = environments.cache;
+  if (cubemap)
+    wanted = (Filtered){
+        {cubemap->object.number, cubemap->storage.texture, cubemap->version, cubemap->object.changed_at},
+        NULL};
+  size_t at = 0;
+  while (at + 1 < CACHE_SIZE && !(cache[at].filtered && cache[at].source[0] == wanted.source[0])) at++;
+  if (cache[at].filtered && memcmp(cache[at].source, wanted.source, sizeof wanted.source) == 0) {
+    wanted = cache[at];
+  } else {
+    Error error;
+    batch_flush();
+    object_drop(cache[at].filtered);
+    wanted.filtered = or_warning(filter(cubemap, &error), &error);
+  }
+  memmove(cache + 1, cache, at * sizeof *cache);
+  cache[0] = wanted;
+  return wanted.filtered;
+}
+
+Texture *environment_reflectances(void) {
+  if (environments.reflectances) return environments.reflectances;
+  Error error;
+  Shader *roughener = shader_for(ROUGHENER, &error);
+  environments.reflectances =
+      or_warning(roughener ? new_canvas(TABLE_SIDE, SHAPE_FLAT, &error) : NULL, &error);
+  if (!environments.reflectances) return NULL;
+  put(roughener, "luster_is_table", true);
+  put(roughener, "luster_samples", TABLE_SAMPLES);
+  draw_face(environments.reflectances, roughener, 0, TABLE_SIDE);
+  return environments.reflectances;
+}
+
+// Parallel rays would show one colour, so under such a camera the sky has a perspective of its own.
+static void find_rays(const Pass *pass, float rays[9]) {
+  const float *lens = pass->projection.m;
+  Matrix eye = MATRIX_IDENTITY;
+  matrix_invert(&eye, &pass->view);
+  float zoom = lens[11] != 0 ? 1 : 2 / fabsf(lens[5]);
+  Float4 right = float4_load(eye.m) / (lens[0] * zoom), up = float4_load(eye.m + 4) / (lens[5] * zoom);
+  Float4 columns[] = {right, up, right * lens[8] + up * lens[9] - float4_load(eye.m + 8)};
+  for (size_t i = 0; i < 9; i++) rays[i] = columns[i / 3][i % 3];
+}
+
+static void draw_sky(void) {
+  const Scenery *scenery = state.setup.scenery;
+  Error error;
+  Shader *copier = shader_for(COPIER, &error);
+  if (!copier || !scenery) return;
+  Pass pass = state.setup.pass;
+  pass.gradient = NULL;
+  pass.injection = NULL;
+  pass.pipeline.depth_test = DEPTH_LEQUAL;
+  pass.pipeline.depth_write = false;
+  pass.pipeline.cull = CULL_OFF;
+  float rays[9];
+  find_rays(&pass, rays);
+  put_environment(copier, scenery->environment, scenery->intensity, !pass.pipeline.srgb);
+  cover(pass, copier, rays);
+  put_source(copier, NULL);
+  environments.sky.camera = state.setup.view_projection;
+}
+
+void environment_show_sky(void) {
+  if (state.setup.pass.purpose == PURPOSE_GATHERING) return;
+  environments.sky.drawing = frame_now()->drawing + 1;
+  environments.sky.camera = (Matrix){0};
+  if (pass_has_perspective(&state.setup.pass)) draw_sky();
+}
+
+void environment_before_mesh(void) {
+  if (environments.sky.drawing != frame_now()->drawing + 1 || state.setup.pass.purpose >= PURPOSE_GATHERING)
+    return;
+  environments.sky.drawing = 0;
+  if (memcmp((void *)&environments.sky.camera, (void *)&state.setup.view_projection, sizeof(Matrix)) != 0)
+    draw_sky();
+}
+
+static void release(void) {
+  for (size_t i = 0; i < COUNT_OF(environments.shaders); i++) object_drop(environments.shaders[i]);
+  for (size_t i = 0; i < CACHE_SIZE; i++) object_drop(environments.cache[i].filtered);
+  object_drop(environments.reflectances);
+}
+ROOT_STATE(environments, LIFETIME_CONTEXT, release)
