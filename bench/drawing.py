@@ -91,11 +91,16 @@ def rule(folder: Path) -> Iterator[Row]:
     yield "their memory", f"{held - empty:.0f} MB, and {drawn - empty:.0f} while they are drawn", held - empty < 200
 
 
+def crowd() -> Iterator[Row]:
+    submit = sorted(frame_ms(luster(HERE / "luster/crowd.lua"), 1000, SUBMIT) for _ in range(ROUNDS))[ROUNDS // 2]
+    yield "100 skinned copies", f"submit {submit:.2f} ms", submit < 5
+
+
 def main() -> int:
     missed = 0
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(HERE / "luster", f"{folder}/scenes"))
-        for rows in (cubes(), growth(copy), memory(copy), rule(copy)):
+        for rows in (cubes(), growth(copy), memory(copy), rule(copy), crowd()):
             for measure, figure, met in rows:
                 missed += not met
                 print(f"{measure:20} {figure}  {'ok' if met else 'SHORT'}", flush=True)

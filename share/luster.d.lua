@@ -564,8 +564,8 @@ local Model = {}
 
 ---A factor multiplies its map, and is 1 by default where there is one.
 ---@class (exact) luster.MaterialOptions
----@field metallic? number # From 0, the default, to 1 for a metal. From -1000000000.0 to 1000000000.0.
----@field roughness? number # From 0 for a mirror to 1; 0.5 by default. From -1000000000.0 to 1000000000.0.
+---@field metallic? number # 0 by default, and 1 for a metal. From 0 to 1.
+---@field roughness? number # 0 for a mirror, and 0.5 by default. From 0 to 1.
 ---@field emissive? luster.Color # The light that it gives off, which may go past 1; black by default.
 ---@field metallic_roughness_map? luster.Texture # Roughness in green, and metal in blue.
 ---@field normal_map? luster.Texture # In tangent space, with green pointing up the picture.
@@ -585,7 +585,7 @@ local Model = {}
 ---For `gfx.environment`.
 ---@class (exact) luster.EnvironmentOptions
 ---@field intensity? number # Multiplies its light. From 0 to 1000000000.0. Default: `1`.
----@field sky? boolean # Also draws it behind everything. Default: `false`.
+---@field sky? boolean # Also draws it behind everything; set the camera first. Default: `false`.
 
 ---An emitter and its particles.
 ---@class luster.Particles

@@ -15,8 +15,8 @@ Draws what the function draws, with the lights' soft shadows. Solids, meshes and
 plain material if they have none. The function is called twice, between a push and a pop and with the same random
 numbers, so it should only draw.]] },
   { options = "MaterialOptions", doc = "A factor multiplies its map, and is 1 by default where there is one.",
-    { "metallic? in -1e9..1e9", "From 0, the default, to 1 for a metal" },
-    { "roughness? in -1e9..1e9", "From 0 for a mirror to 1; 0.5 by default" },
+    { "metallic? in 0..1", "0 by default, and 1 for a metal" },
+    { "roughness? in 0..1", "0 for a mirror, and 0.5 by default" },
     { "emissive?: Color", "The light that it gives off, which may go past 1; black by default" },
     { "metallic_roughness_map?: Texture", "Roughness in green, and metal in blue" },
     { "normal_map?: Texture", "In tangent space, with green pointing up the picture" },
@@ -34,5 +34,5 @@ light, which aims at the origin by default. Both are in world space.]],
       "The angle from its axis to its edge, pi / 4 by default; or that at which it starts to fade, and that" } },
   { options = "EnvironmentOptions", doc = "For `gfx.environment`.",
     { "intensity in 0..1e9 = 1", "Multiplies its light" },
-    { "sky: boolean = false", "Also draws it behind everything" } },
+    { "sky: boolean = false", "Also draws it behind everything; set the camera first" } },
 }

@@ -4,8 +4,8 @@
 #include "libraries/libraries.h"
 #include "lua/box.h"
 #include "lua/option_table.h"
-#include "scene/environment.h"
 #include "scene/shadows.h"
+#include "scene/sky.h"
 
 #define OPTION(Options, name, type, least, most)                                                             \
   { #name, type, offsetof(Options, name), NULL, least, most }
@@ -27,14 +27,15 @@ static Texture *read_map(lua_State *L, int index, const char *option) {
   Texture *texture = box ? box->object : NULL;
   if (index && !(texture && texture->spec.shape == SHAPE_FLAT))
     raise_argument(L, 1, "option '%s': %s", option,
-                   box && !texture ? "it has been released" : "a flat texture expected");
+                   box && !texture ? "it has been released"
+                                   : "a flat texture expected, as from gfx.load_texture");
   return texture;
 }
 
 static int l_material(lua_State *L) {
   enum { GAVE_METALLIC = 1, GAVE_ROUGHNESS = 2, GAVE_EMISSIVE = 4, FIRST_MAP = 3 };
-  static const Option OPTIONS[] = {OPTION(MaterialOptions, metallic, OPTION_NUMBER, -1e9, 1e9),
-                                   OPTION(MaterialOptions, roughness, OPTION_NUMBER, -1e9, 1e9),
+  static const Option OPTIONS[] = {OPTION(MaterialOptions, metallic, OPTION_NUMBER, 0, 1),
+                                   OPTION(MaterialOptions, roughness, OPTION_NUMBER, 0, 1),
                                    OPTION(MaterialOptions, emissive, OPTION_COLOR, 0, 0),
                                    VALUE_OPTION(MaterialOptions, metallic_roughness_map),
                                    VALUE_OPTION(MaterialOptions, normal_map),
@@ -51,8 +52,8 @@ static int l_material(lua_State *L) {
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     material.maps[MAP_METAL_ROUGH + i] = read_map(L, maps[i], OPTIONS[FIRST_MAP + i].name);
   // A factor that is left out leaves its map as it is.
-  material.spec.metallic = maps[0] && !(given & GAVE_METALLIC) ? 1 : fminf(fmaxf(options.metallic, 0), 1);
-  material.spec.roughness = maps[0] && !(given & GAVE_ROUGHNESS) ? 1 : fminf(fmaxf(options.roughness, 0), 1);
+  material.spec.metallic = maps[0] && !(given & GAVE_METALLIC) ? 1 : options.metallic;
+  material.spec.roughness = maps[0] && !(given & GAVE_ROUGHNESS) ? 1 : options.roughness;
   to_light(options.emissive_map && !(given & GAVE_EMISSIVE) ? (float[]){1, 1, 1, 1} : options.emissive, 1,
            material.spec.emissive);
   Scenery *scenery = state_edit_scenery();
@@ -68,8 +69,10 @@ typedef struct {
   int cone;
 } LampOptions;
 
+// Of a cone, before it starts to fade.
+static const float SHARP_SHARE = 0.8F;
+
 static void read_cone(lua_State *L, int index, int number, float cone[2]) {
-  static const float SHARP_SHARE = 0.8F;
   double angles[2];
   int count = value_to_numbers(L, index, angles, 2);
   if (count == 1) angles[1] = angles[0], angles[0] *= SHARP_SHARE;
@@ -110,7 +113,7 @@ static PunctualLight read_light(lua_State *L, int number) {
   if (options.cone)
     read_cone(L, options.cone, number, light.cone);
   else if (light.has_position && given & GAVE_DIRECTION)
-    light.cone[0] = 0.8F * (light.cone[1] = (float)M_PI / 4);
+    light.cone[0] = SHARP_SHARE * (light.cone[1] = (float)M_PI / 4);
   memcpy(light.position, options.position, sizeof light.position);
   if (!isfinite(light.position[0] + light.position[1] + light.position[2]))
     raise_argument(L, 1, "light %d needs a finite position", number);
@@ -163,7 +166,7 @@ static int l_environment(lua_State *L) {
   OBJECT_ASSIGN(scenery->environment, cubemap);
   scenery->intensity = options.intensity;
   scenery->has_environment = true;
-  if (options.sky) environment_show_sky();
+  if (options.sky) sky_show();
   return 0;
 }
 
@@ -183,7 +186,7 @@ static void draw_scene(lua_State *L, bool (*begin)(Error *error)) {
 static int l_shadows(lua_State *L) {
   args_at_most(L, 1);
   if (!lua_isfunction(L, 1)) raise_type(L, 1, "function");
-  if (state.setup.pass.purpose != PURPOSE_PICTURE) {
+  if (state.setup.shadowed.canvas) {
     draw_scene(L, state_push);
     return 0;
   }

@@ -2,6 +2,7 @@
 #include "base/words.h"
 #include "draw/particles/drawing.h"
 #include "draw/path.h"
+#include "host/report.h"
 #include "host/sources.h"
 #include "libraries/gfx_buffers.h"
 #include "libraries/gfx_paths.h"
@@ -10,9 +11,10 @@
 #include "lua/lists.h"
 #include "lua/option_table.h"
 #include "lua/vector.h"
+#include "render/frame.h"
 #include "render/shader.h"
 #include "scene/model_draw.h"
-#include "scene/shading.h"
+#include "scene/shadows.h"
 
 #include <math.h>
 
@@ -307,13 +309,15 @@ static int l_pose(lua_State *L) {
   args_at_most(L, 6);
   Model *model = arg_object(L, 1, &MODEL_TYPE);
   int given = args_given(L);
-  Pose pose = {0};
+  Pose pose = {.is_passing =
+                   frame_is_top_level() || (report_callback && strcmp(report_callback, "draw") == 0)};
   for (int i = 0; i < 2 && given > 1 + 2 * i; i++) {
     pose.animations[i] = arg_animation(L, 2 + 2 * i, model);
-    pose.times[i] = i && lua_isnoneornil(L, 5) ? pose.times[0] : arg_between(L, 3 + 2 * i, -1e15, 1e15);
+    pose.times[i] = i && lua_isnoneornil(L, 5) ? pose.times[0] : arg_number(L, 3 + 2 * i);
+    if (!isfinite(pose.times[i])) pose.times[i] = 0;
   }
-  if (pose.animations[1])
-    pose.mix = lua_isnoneornil(L, 6) ? 0.5 : fmin(fmax(arg_between(L, 6, -1e15, 1e15), 0), 1);
+  if (pose.animations[1]) pose.mix = fmin(fmax(arg_number_or(L, 6, 0.5), 0), 1);
+  shadows_note_pose(model);
   model_set_pose(model, &pose);
   return 0;
 }

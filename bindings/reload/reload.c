@@ -1,5 +1,6 @@
 #include "reload/reload.h"
 
+#include "assets/model.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/mending.h"
@@ -96,6 +97,7 @@ bool reload_try(lua_State *L, const Save *save, Fault *fault) {
   reload.trials_run = ++reload.trials;
   outside_begin_save();
   interpreter_set_reloading(true);
+  models_drop_passing_poses();
   shader_values_set_aside();
   parameters_begin_run();
   if (save->choose_texts) save->choose_texts(L);

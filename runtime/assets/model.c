@@ -137,7 +137,9 @@ static void decode_images(PreparedModel *prepared, const char *path) {
     if (pixels > MODEL_MAX_IMAGE_PIXELS) {
       log_warning(path, 0, "its images pass the limit of %d pixels; the rest are left out",
                   MODEL_MAX_IMAGE_PIXELS);
-    } else if (image_decode(image, file->bytes, file->size, path, gpu_limits()->max_texture_size, &error)) {
+      return;
+    }
+    if (image_decode(image, file->bytes, file->size, path, gpu_limits()->max_texture_size, &error)) {
       pixels += (size_t)image->width * (size_t)image->height;
       image_flip(image);
       settle_alpha(image, data, i + 1);
@@ -224,13 +226,28 @@ static Float4 centre_of(const ModelData *data, const ModelPart *part, const floa
   return box_centre(box);
 }
 
+// The one that weighs most on the vertex nearest to a place.
+static uint32_t joint_near(const ModelData *data, const ModelPart *part, Float4 place) {
+  size_t nearest = data->indices[part->first];
+  float least = INFINITY;
+  for (size_t i = part->first; i < part->first + part->count; i++) {
+    float distance = float4_length(
+        box_of_point(data->attributes[ATTRIBUTE_BIND_POSITION], data->indices[i]).least - place);
+    if (distance < least) least = distance, nearest = data->indices[i];
+  }
+  size_t best = 4 * nearest;
+  for (size_t i = best + 1; i < 4 * nearest + 4; i++)
+    if (data->attributes[ATTRIBUTE_WEIGHTS][i] > data->attributes[ATTRIBUTE_WEIGHTS][best]) best = i;
+  return (uint32_t)data->attributes[ATTRIBUTE_JOINTS][best];
+}
+
 static ModelRun run_of(const ModelData *data, const ModelPart *part, Mesh *mesh, uint32_t start) {
   ModelRun run = {mesh, (int)(part->first - start), (int)part->count, .paint = part->material};
   if (!(data->materials.items[part->material].spec.flags & MATERIAL_BLENDS)) return run;
   run.centre = centre_of(data, part, data->positions);
   if (!data->attributes[ATTRIBUTE_JOINTS]) return run;
   run.bind_centre = centre_of(data, part, data->attributes[ATTRIBUTE_BIND_POSITION]);
-  run.joint = (uint32_t)data->attributes[ATTRIBUTE_JOINTS][4 * (size_t)data->indices[part->first]];
+  run.joint = joint_near(data, part, run.bind_centre);
   return run;
 }
 
@@ -329,6 +346,11 @@ uint32_t model_find_animation(const Model *model, const char *name) {
 void model_set_pose(Model *model, const Pose *pose) {
   object_preserve(model);
   model->pose = *pose;
+}
+
+void models_drop_passing_poses(void) {
+  for (Model *model = NULL; (model = objects_next(&MODEL_TYPE, model));)
+    if (model->pose.is_passing) model_set_pose(model, &(Pose){0});
 }
 
 // The pose follows its animations by name.

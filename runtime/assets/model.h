@@ -45,3 +45,5 @@ Model *load_model(const char *path, Error *error);
 // Counts from 1, and is 0 for a name that it lacks.
 uint32_t model_find_animation(const Model *model, const char *name);
 void model_set_pose(Model *model, const Pose *pose);
+// For a save, after which the line that set a pose may be gone.
+void models_drop_passing_poses(void);

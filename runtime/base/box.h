@@ -41,3 +41,16 @@ static inline Box3 box_transformed(Box3 box, const Matrix *matrix) {
   for (size_t i = 0; i < 9; i++) reach[i % 3] += fabsf(matrix->m[i / 3 * 4 + i % 3]) * half[i / 3];
   return (Box3){centre - reach, centre + reach};
 }
+
+// False only if it lies wholly beyond one side of a camera's view, or behind it.
+static inline bool box_may_show(Box3 box, const Matrix *view_projection) {
+  unsigned beyond = ~0U;
+  for (int i = 0; i < 8; i++) {
+    Float4 corner = {(i & 1 ? box.most : box.least)[0], (i & 2 ? box.most : box.least)[1],
+                     (i & 4 ? box.most : box.least)[2], 1};
+    Float4 clip = matrix_apply(view_projection, corner);
+    beyond &= (clip[0] > clip[3]) | (-clip[0] > clip[3]) << 1U | (clip[1] > clip[3]) << 2U |
+              (-clip[1] > clip[3]) << 3U | (clip[3] < 0) << 4U;
+  }
+  return !beyond;
+}

@@ -23,6 +23,10 @@ enum {
   MATERIAL_GLOSSY = 1 << 7,        // MAP_METAL_ROUGH holds specular colour and glossiness
   MATERIAL_LINEAR_COLORS = 1 << 8, // vertex colours are blended in linear light
   MATERIAL_MAY_BE_HEIGHT = 1 << 9, // MAP_NORMAL holds heights where it is grey
+  // The renderer adds the rest. Each map has the last two, shifted by twice its kind.
+  MATERIAL_PREMULTIPLIED = 1 << 10,
+  MATERIAL_SECOND_UVS = 1 << 16,
+  MATERIAL_DECODED_MAP = 1 << 17,
 };
 
 // It has no padding, so that its bytes can be compared and hashed.

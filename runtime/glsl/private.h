@@ -37,7 +37,8 @@ typedef struct {
   Macro macro;
   struct WordUse {
     bool used, declared, is_variable, is_function;
-    bool is_written;               // as a global, by what main() calls; glsl_walk finds this and the next
+    bool is_written; // as a global, by what main() calls; glsl_walk finds these three
+    bool may_be_read;
     const struct Token *read_at;   // a place that is sure to be compiled, or NULL
     size_t last_struct;            // 1 + its index among the declarations, or 0
     const char *as_name, *as_call; // what to write instead, or NULL

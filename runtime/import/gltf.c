@@ -75,7 +75,8 @@ static UvPlan add_maps(Reader *reader, ModelMaterial *material, const GltfMap ma
   return plan;
 }
 
-// `flags` are what the primitive adds to the material's own.
+// `flags` are what the primitive adds to the material's own, apart from MATERIAL_ONE_SIDED, which it takes
+// away.
 static uint32_t add_material(Reader *reader, int index, uint32_t flags) {
   int *slot = map_slot(&reader->materials, (uint64_t)(index + 2) << 32 | flags);
   if (*slot >= 0) return (uint32_t)*slot;
@@ -86,7 +87,7 @@ static uint32_t add_material(Reader *reader, int index, uint32_t flags) {
   ModelMaterial material = {{0, 0, 0, given.spec.flags & MATERIAL_BLENDS ? given.color[3] : 1},
                             .spec = given.spec};
   for (int i = 0; i < 3; i++) material.color[i] = color_from_linear(given.color[i]);
-  material.spec.flags |= flags;
+  material.spec.flags = (material.spec.flags | flags) & ~(flags & MATERIAL_ONE_SIDED);
   material.spec.cutoff /= fmaxf(given.color[3], 1e-9F);
   UvPlan plan = add_maps(reader, &material, given.maps);
   ARRAY_PUSH(reader->plans, plan);
@@ -110,6 +111,7 @@ static void use_skin(Reader *reader, int index, Piece *piece) {
               binds.values ? (const Matrix *)binds.values + i : &MATRIX_IDENTITY);
   if (*first < 0) *first = (int)(reader->model->rig.joints.count - skin.joint_count);
   piece->first_joint = (uint32_t)*first;
+  piece->may_mirror = reader->nodes.facts[reader->nodes.places[skin.joints[0]]].may_mirror;
   piece->joint_count = (uint32_t)skin.joint_count;
   piece->can_move = reader->model->rig.animations.count > 0;
 }
@@ -120,6 +122,9 @@ static bool has(const GltfPrimitive *primitive, const char *name) {
 
 static void note_attributes(Reader *reader, const Piece *piece) {
   const GltfPrimitive *primitive = &piece->primitive;
+  if (has(primitive, "JOINTS_2")) channel_warn("only the first eight joints of each vertex are read");
+  if (reader->model->materials.items[piece->material].images[MAP_COLOR] && !has(primitive, "TEXCOORD_0"))
+    channel_warn("a mesh has a texture, but no texture coordinates");
   reader->attributes |= (unsigned)has(primitive, "TEXCOORD_0") << ATTRIBUTE_UV |
                         (has(primitive, "TEXCOORD_1") ? 1U << ATTRIBUTE_UV | 1U << ATTRIBUTE_UV2 : 0) |
                         (unsigned)has(primitive, "COLOR_0") << ATTRIBUTE_COLOR |
@@ -140,6 +145,7 @@ static void add_piece(Reader *reader, Piece piece) {
   uint32_t flags = has(&piece.primitive, "NORMAL") ? 0
                    : piece.kind == MODEL_TRIANGLES ? MATERIAL_FACETED
                                                    : MATERIAL_UNLIT;
+  if (piece.may_mirror) flags |= MATERIAL_ONE_SIDED;
   piece.material = add_material(reader, piece.primitive.material,
                                 flags | (has(&piece.primitive, "COLOR_0") ? MATERIAL_LINEAR_COLORS : 0));
   piece.blends = reader->model->materials.items[piece.material].spec.flags & MATERIAL_BLENDS;
@@ -171,7 +177,8 @@ static void place_mesh(Reader *reader, uint32_t node) {
     Matrix matrix = instance_matrix(&facts->given, i);
     Piece piece = {.node = facts,
                    .first_joint = add_joint(reader, node, &matrix),
-                   .can_move = facts->moves || facts->morphs};
+                   .can_move = facts->moves || facts->morphs,
+                   .may_mirror = facts->may_mirror};
     for (size_t k = 0; k < gltf_primitive_count(facts->given.mesh); k++) {
       piece.primitive = gltf_primitive(facts->given.mesh, k);
       add_piece(reader, piece);

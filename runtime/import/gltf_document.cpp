@@ -70,13 +70,7 @@ GltfCounts gltf_open(const char *json, const GltfBytes *buffers, size_t buffer_c
   if (!reader.LoadASCIIFromString(&document, &faults, &unused, json, unsigned(strlen(json)), "") ||
       !faults.empty())
     channel_fail_damaged("%s", faults.substr(0, faults.find('\n')).c_str());
-  GltfCounts counts = {document.nodes.size(),
-                       document.skins.size(),
-                       document.materials.size(),
-                       document.images.size(),
-                       document.animations.size(),
-                       nullptr,
-                       0};
+  GltfCounts counts = {document.nodes.size(), document.animations.size(), nullptr, 0};
   if (document.scenes.empty()) return counts;
   auto &roots = item_at(document.scenes, std::max(document.defaultScene, 0), "scene").nodes;
   for (int root : roots) item_at(document.nodes, root, "node");
@@ -201,6 +195,8 @@ GltfMaterial gltf_material(int index) {
                                             : MATERIAL_IGNORES_ALPHA;
   spec.flags |= (given.doubleSided ? 0 : MATERIAL_ONE_SIDED) |
                 (given.extensions.count("KHR_materials_unlit") ? MATERIAL_UNLIT : 0);
+  if (spec.flags & MATERIAL_IGNORES_ALPHA && given.alphaMode != "OPAQUE")
+    channel_warn("'%.60s' is not an alpha mode, so the material is opaque", given.alphaMode.c_str());
   spec.metallic = float(surface.metallicFactor);
   spec.roughness = float(surface.roughnessFactor);
   spec.normal_scale = float(given.normalTexture.scale);
@@ -218,6 +214,7 @@ GltfMaterial gltf_material(int index) {
   describe_map(material, MAP_EMISSIVE, given.emissiveTexture);
   const Value &glossy = extension_of(given.extensions, "KHR_materials_pbrSpecularGlossiness");
   if (glossy.IsObject()) describe_glossy(material, glossy);
+  if (spec.flags & MATERIAL_UNLIT) std::fill_n(spec.emissive, 3, 0.0F);
   return material;
 }
 

@@ -65,7 +65,7 @@ typedef struct {
 } GltfChannel;
 
 typedef struct {
-  size_t nodes, skins, materials, images, animations;
+  size_t nodes, animations;
   const int *roots; // of the scene to show; NULL if it has no scenes
   size_t root_count;
 } GltfCounts;

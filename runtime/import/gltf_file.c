@@ -10,6 +10,8 @@
 
 #include <ctype.h>
 #include <json.h>
+#include <json_visit.h>
+#include <math.h>
 
 static const char *const EXTENSIONS[] = {"KHR_materials_unlit",
                                          "KHR_materials_emissive_strength",
@@ -118,7 +120,12 @@ static bool respell_data_uri(json_object *holder) {
 }
 
 static GltfBytes fetch_buffer(json_object *buffer, size_t index, GltfBytes binary) {
-  if (respell_data_uri(buffer)) return (GltfBytes){0};
+  if (respell_data_uri(buffer)) {
+    // The data may be longer than the buffer.
+    size_t digits = strcspn(json_object_get_string(member(buffer, "uri")) + strlen(DATA_URI), "=");
+    set_member(buffer, "byteLength", json_object_new_int64((int64_t)(digits * 3 / 4)));
+    return (GltfBytes){0};
+  }
   const char *uri = json_object_get_string(member(buffer, "uri"));
   int64_t wanted = json_object_get_int64(member(buffer, "byteLength"));
   GltfBytes bytes = binary;
@@ -139,7 +146,21 @@ static GltfBytes fetch_buffer(json_object *buffer, size_t index, GltfBytes binar
   return (GltfBytes){bytes.bytes, (size_t)wanted};
 }
 
+// JSON lets an index be written as 2.0, which TinyGLTF would pass over.
+static int respell_number(json_object *value, int flags, json_object *parent, const char *key, size_t *index,
+                          void *unused) { // NOLINT(readability-non-const-parameter)
+  (void)flags, (void)unused;
+  double number = json_object_is_type(value, json_type_double) ? json_object_get_double(value) : NAN;
+  if (!parent || number != floor(number) || fabs(number) > INT32_MAX) return JSON_C_VISIT_RETURN_CONTINUE;
+  if (key)
+    set_member(parent, key, json_object_new_int((int)number));
+  else
+    json_object_array_put_idx(parent, *index, json_object_new_int((int)number));
+  return JSON_C_VISIT_RETURN_SKIP;
+}
+
 static void respell(json_object *root) {
+  json_c_visit(root, 0, respell_number, NULL);
   EACH_IN(image, root, "images") respell_data_uri(image);
   EACH_IN(skin, root, "skins")
   if (!member(skin, "inverseBindMatrices")) set_member(skin, "inverseBindMatrices", json_object_new_int(-1));

@@ -64,7 +64,20 @@ static uint32_t place_keys(Rig *rig, Map *placed, int accessor) {
   return (uint32_t)*place;
 }
 
-static void add_channel(Rig *rig, const GltfNodes *nodes, Map *placed, const GltfChannel *given) {
+static bool turns_inside_out(const GltfNode *node, GltfNumbers scales) {
+  for (size_t i = 0; i < 3 * scales.count && scales.width == 3; i++)
+    if ((scales.values[i] < 0) != (node->values[RIG_SCALE + i % 3] < 0)) return true;
+  return false;
+}
+
+static void check_times(GltfNumbers times) {
+  for (size_t i = 1; i < times.count; i++)
+    if (times.values[i] < times.values[i - 1])
+      channel_fail_damaged("an animation's keys are not in the order of their times");
+}
+
+// Returns how many values it sets.
+static size_t add_channel(Rig *rig, const GltfNodes *nodes, Map *placed, const GltfChannel *given) {
   enum { TRANSLATION, ROTATION, SCALE, WEIGHTS };
   int path = words_find((const char *[]){"translation", "rotation", "scale", "weights", NULL}, given->path);
   int interpolation =
@@ -72,7 +85,7 @@ static void add_channel(Rig *rig, const GltfNodes *nodes, Map *placed, const Glt
   if (interpolation < 0) channel_fail_damaged("'%.60s' is not an interpolation", given->interpolation);
   if (given->node < 0 || path < 0) {
     channel_warn("an animation of '%.60s' is left out: only nodes and morph targets move", given->path);
-    return;
+    return 0;
   }
   uint32_t node = nodes->places[given->node];
   NodeFacts *facts = &nodes->facts[node];
@@ -82,13 +95,15 @@ static void add_channel(Rig *rig, const GltfNodes *nodes, Map *placed, const Glt
                         (uint32_t[]){3, 4, 3, facts->weight_count}[path], path == ROTATION,
                         (uint32_t)interpolation, .key_count = (uint32_t)times.count};
   if (path == WEIGHTS) channel.target = RIG_NODE_VALUES * (uint32_t)rig->nodes.count + facts->first_weight;
-  if (!channel.width) return;
+  if (!channel.width) return 0;
   if (!times.count || times.width != 1 ||
       values.count * values.width != times.count * channel.width * (interpolation == RIG_CUBIC ? 3 : 1))
     channel_fail_damaged("an animation of node %d's %s does not have a value for each key", given->node,
                          given->path);
   if (path != WEIGHTS && facts->given.has_matrix)
     channel_warn("an animation of a node that has a matrix is left out, since glTF forbids it");
+  if (map_get(placed, (uint64_t)given->times + 1) < 0) check_times(times);
+  facts->may_mirror |= path == SCALE && !facts->may_mirror && turns_inside_out(&facts->given, values);
   channel.times = place_keys(rig, placed, given->times);
   channel.values = place_keys(rig, placed, given->values);
   *(path == WEIGHTS ? &facts->morphs : &facts->moves) = true;
@@ -96,6 +111,7 @@ static void add_channel(Rig *rig, const GltfNodes *nodes, Map *placed, const Glt
   RigAnimation *animation = &ARRAY_LAST(rig->animations);
   animation->channel_count++;
   animation->duration = fmaxf(animation->duration, times.values[times.count - 1]);
+  return channel.width;
 }
 
 static void add_animations(Rig *rig, const GltfNodes *nodes, size_t count) {
@@ -106,9 +122,11 @@ static void add_animations(Rig *rig, const GltfNodes *nodes, size_t count) {
     snprintf(animation.name, sizeof animation.name, "%s", name);
     if (!name[0]) snprintf(animation.name, sizeof animation.name, "animation %zu", i + 1);
     ARRAY_PUSH(rig->animations, animation);
-    for (size_t k = 0; k < channels; k++) {
+    for (size_t k = 0, width = 0; k < channels; k++) {
       GltfChannel channel = gltf_channel(i, k);
-      add_channel(rig, nodes, &placed, &channel);
+      width += add_channel(rig, nodes, &placed, &channel);
+      if (width > RIG_MOST_REPEATS * rig->rest.count)
+        channel_fail_damaged("an animation moves the same thing many times over");
     }
   }
   map_free(&placed);
@@ -124,6 +142,7 @@ GltfNodes gltf_build_rig(Rig *rig, const GltfCounts *counts) {
     NodeFacts *facts = &nodes.facts[i];
     uint32_t parent = rig->nodes.items[i].parent;
     facts->moves |= parent != RIG_NONE && nodes.facts[parent].moves;
+    facts->may_mirror |= parent != RIG_NONE && nodes.facts[parent].may_mirror;
     if (facts->is_shown && facts->given.has_camera) channel_warn("its cameras are not used");
     if (!facts->is_shown || !facts->given.has_light) continue;
     if (rig->lights.count < MAX_LIGHTS)

@@ -10,6 +10,7 @@ typedef struct {
   uint32_t first_weight, weight_count;
   bool is_shown;
   bool moves, morphs; // in some animation; the first counts its ancestors too
+  bool may_mirror;    // some animation gives it, or an ancestor, a scale of the other sign
 } NodeFacts;
 
 typedef struct {

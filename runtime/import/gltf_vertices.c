@@ -216,7 +216,7 @@ void gltf_add_vertices(VertexBuilder *builder, const Piece *piece, const UvPlan 
   builder->piece_start = builder->model->vertex_count;
   Float4 columns[4];
   memcpy(columns, &builder->rest->joints.items[piece->first_joint], sizeof columns);
-  bool is_mirrored = !piece->joint_count && handedness(columns) < 0;
+  bool is_mirrored = handedness(columns) < 0;
   ModelPrimitive kind;
   size_t total = gltf_count_indices(&piece->primitive, &kind), corners = model_corners(kind);
   for (size_t shape = 0; shape < total / corners; shape++) {

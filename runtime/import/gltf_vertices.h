@@ -14,7 +14,7 @@ typedef struct {
   GltfPrimitive primitive;
   const NodeFacts *node;
   uint32_t first_joint, joint_count; // the second is 0 unless it has a skin
-  bool can_move;
+  bool can_move, may_mirror;
   uint32_t material; // among the model's
   uint32_t order;
   ModelPrimitive kind;

@@ -114,7 +114,8 @@ MeshAttribute *mesh_find(const Mesh *mesh, const char *name) {
 }
 
 void mesh_list_names(const Mesh *mesh, const char *names[MESH_MAX_ATTRIBUTES + 1]) {
-  ARRAY_EACH (attribute, mesh->attributes) *names++ = attribute->name;
+  ARRAY_EACH (attribute, mesh->attributes)
+    if (!string_starts_with(attribute->name, GLSL_RESERVED_PREFIX)) *names++ = attribute->name;
   *names = NULL;
 }
 

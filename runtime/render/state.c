@@ -173,6 +173,7 @@ void state_set_canvas(Texture *canvas) {
   for (int i = 1; i < TARGET_MAX_OUTPUTS; i++) OBJECT_ASSIGN(pass->canvases[i], NULL);
   OBJECT_ASSIGN(pass->clip, NULL);
   pass->layer = 0;
+  pass->purpose = canvas == state.setup.shadowed.canvas ? state.setup.shadowed.purpose : PURPOSE_PICTURE;
   pass->pipeline.viewport = texture_rect(canvas);
   pass->pipeline.has_scissor = false;
   pass->pipeline.srgb = canvas->spec.srgb;

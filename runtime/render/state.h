@@ -110,6 +110,10 @@ typedef struct {
   Texture *texture;
   Scenery *scenery; // NULL until a sketch sets any of it
   Font *font;       // NULL for the built-in one
+  struct {
+    const Texture *canvas; // NULL outside gfx.shadows
+    Purpose purpose;       // of the pass, whenever that is its target
+  } shadowed;
   Align text_align;
   Anchor text_anchor;
   float line_width, point_size; // logical units

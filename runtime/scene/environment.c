@@ -2,7 +2,6 @@
 
 #include "assets/shader_build.h"
 #include "base/embedded.h"
-#include "base/float4.h"
 #include "base/log.h"
 #include "base/root.h"
 #include "os/budget.h"
@@ -21,10 +20,6 @@ static struct {
   Shader *shaders[2];
   Texture *reflectances;
   Filtered cache[CACHE_SIZE]; // the most recently used first
-  struct {
-    unsigned drawing; // one more than that of the frame in which it is due, or 0
-    Matrix camera;    // under which it has been drawn
-  } sky;
 } environments;
 
 static Shader *shader_for(int job, Error *error) {
@@ -161,49 +156,12 @@ Texture *environment_reflectances(void) {
   return environments.reflectances;
 }
 
-// Parallel rays would show one colour, so under such a camera the sky has a perspective of its own.
-static void find_rays(const Pass *pass, float rays[9]) {
-  const float *lens = pass->projection.m;
-  Matrix eye = MATRIX_IDENTITY;
-  matrix_invert(&eye, &pass->view);
-  float zoom = lens[11] != 0 ? 1 : 2 / fabsf(lens[5]);
-  Float4 right = float4_load(eye.m) / (lens[0] * zoom), up = float4_load(eye.m + 4) / (lens[5] * zoom);
-  Float4 columns[] = {right, up, right * lens[8] + up * lens[9] - float4_load(eye.m + 8)};
-  for (size_t i = 0; i < 9; i++) rays[i] = columns[i / 3][i % 3];
-}
-
-static void draw_sky(void) {
-  const Scenery *scenery = state.setup.scenery;
-  Error error;
-  Shader *copier = shader_for(COPIER, &error);
-  if (!copier || !scenery) return;
-  Pass pass = state.setup.pass;
-  pass.gradient = NULL;
-  pass.injection = NULL;
-  pass.pipeline.depth_test = DEPTH_LEQUAL;
-  pass.pipeline.depth_write = false;
-  pass.pipeline.cull = CULL_OFF;
-  float rays[9];
-  find_rays(&pass, rays);
-  put_environment(copier, scenery->environment, scenery->intensity, !pass.pipeline.srgb);
-  cover(pass, copier, rays);
+void environment_draw(const Pass *pass, Texture *cubemap, float intensity, const float rays[9]) {
+  Shader *copier = shader_for(COPIER, &(Error){0});
+  if (!copier) return;
+  put_environment(copier, cubemap, intensity, !pass->pipeline.srgb);
+  cover(*pass, copier, rays);
   put_source(copier, NULL);
-  environments.sky.camera = state.setup.view_projection;
-}
-
-void environment_show_sky(void) {
-  if (state.setup.pass.purpose == PURPOSE_GATHERING) return;
-  environments.sky.drawing = frame_now()->drawing + 1;
-  environments.sky.camera = (Matrix){0};
-  if (pass_has_perspective(&state.setup.pass)) draw_sky();
-}
-
-void environment_before_mesh(void) {
-  if (environments.sky.drawing != frame_now()->drawing + 1 || state.setup.pass.purpose >= PURPOSE_GATHERING)
-    return;
-  environments.sky.drawing = 0;
-  if (memcmp((void *)&environments.sky.camera, (void *)&state.setup.view_projection, sizeof(Matrix)) != 0)
-    draw_sky();
 }
 
 static void release(void) {

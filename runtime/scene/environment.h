@@ -1,14 +1,10 @@
-// Light from an image: filtering a cube map for every roughness, and showing it as the sky.
+// Light from an image: filtering a cube map for every roughness. A cube map of NULL stands for the studio.
 #pragma once
 
-#include "gpu/texture.h"
+#include "render/state.h"
 
-// The cache owns both, and both are NULL, after a warning, if they cannot be made. NULL stands for the
-// studio.
+// The cache owns both, and both are NULL, after a warning, if they cannot be made.
 Texture *environment_filtered(Texture *cubemap);
 Texture *environment_reflectances(void);
-
-// Draws the state's environment behind everything: at once under a perspective, and also before the next mesh
-// if the camera has been changed by then.
-void environment_show_sky(void);
-void environment_before_mesh(void);
+// Covers the far plane. The matrix takes x, y and 1 in clip space to a direction.
+void environment_draw(const Pass *pass, Texture *cubemap, float intensity, const float rays[9]);

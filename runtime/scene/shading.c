@@ -8,6 +8,7 @@
 #include "render/shader.h"
 #include "scene/environment.h"
 #include "scene/shadows.h"
+#include "scene/sky.h"
 
 // The bits up to LINEAR_COLORS are luster_features in shaders/include/luster/material.glsl, after the maps'.
 enum {
@@ -21,8 +22,8 @@ enum {
   IS_POSED = 1 << 12,
   IS_MORPHED = 1 << 13,
   HAS_COLORS = 1 << 14,
+  CASTS = 1 << 15,
 };
-enum { PREMULTIPLIED_FLAG = 1 << 10, SECOND_UVS_FLAG = 1 << 16, LINEAR_MAP_FLAG = 1 << 17 };
 enum { POSE_ROWS = 256 };
 
 // All that the uniforms' values follow from, apart from the pose. Draws that share it may be batched.
@@ -52,6 +53,10 @@ static const GlslInjection *code_for(unsigned features) {
   GlslInjection code = {.features = features,
                         .standard_fragment =
                             features & REPLACES_FRAGMENT ? "shaders/builtin/material.frag" : NULL};
+  if (features & CASTS) {
+    code.fragment = "vec4 luster_cast(vec4 color) { if (color.a < 0.5) discard; return color; }\n";
+    code.filter = "luster_cast";
+  }
   if (features & GENERATES) {
     Text text = {0};
     for (size_t i = 0; i < COUNT_OF(MACROS); i++)
@@ -81,8 +86,8 @@ static void put_material(const Material *material) {
     Texture *map = material->maps[i];
     put_texture(SAMPLERS[i], map, map_sampling(&spec->uses[i]));
     memcpy(changes[i], spec->uses[i].change, sizeof *changes);
-    flags |= ((spec->uses[i].uses_second_uvs ? SECOND_UVS_FLAG : 0U) |
-              (map && map->spec.srgb ? LINEAR_MAP_FLAG : 0U))
+    flags |= ((spec->uses[i].uses_second_uvs ? MATERIAL_SECOND_UVS : 0U) |
+              (map && map->spec.srgb ? MATERIAL_DECODED_MAP : 0U))
              << 2 * i;
   }
   const float *glow = spec->emissive, *mirror = spec->specular;
@@ -134,7 +139,8 @@ static bool choose_material(const Mesh *mesh, const MeshDraw *draw, const Materi
   const Compiled *compiled = setup->pass.shader ? &setup->pass.shader->compiled : &(Compiled){0};
   bool is_own = own && own->spec.flags & MATERIAL_PHYSICAL,
        is_set = setup->scenery && setup->scenery->has_material;
-  bool is_solid = primitive_corners(mesh->primitive) == 3 && !setup->outline && !compiled->has_later_stages;
+  bool has_faces = primitive_corners(mesh->primitive) == 3;
+  bool is_solid = (has_faces || is_own) && !setup->outline && !compiled->has_later_stages;
   bool is_wanted = is_own || is_set || (setup->pass.purpose == PURPOSE_SHADOWED && mesh->has_normals) ||
                    (setup->pass.purpose && draw->texture);
   if (compiled->own_fragment ? !compiled->reads_surface : !(is_solid && is_wanted)) return false;
@@ -144,15 +150,14 @@ static bool choose_material(const Mesh *mesh, const MeshDraw *draw, const Materi
   if (!draw->sampling.overrides) material->spec.uses[MAP_COLOR].has_sampler = false;
   material->maps[MAP_COLOR] = draw->texture;
   Alpha alpha = draw->texture ? draw->texture->storage.alpha : ALPHA_OPAQUE;
-  if (alpha == ALPHA_PREMULTIPLIED || alpha == ALPHA_MIXED) material->spec.flags |= PREMULTIPLIED_FLAG;
+  if (alpha == ALPHA_PREMULTIPLIED || alpha == ALPHA_MIXED) material->spec.flags |= MATERIAL_PREMULTIPLIED;
   // Clear texels must leave no depth, and those that are mostly clear no shadow.
   if (!(material->spec.flags & (MATERIAL_MASKS | MATERIAL_IGNORES_ALPHA)))
     material->spec.cutoff = alpha == ALPHA_OPAQUE                     ? 0
                             : setup->pass.purpose == PURPOSE_INTERNAL ? 0.5F
                                                                       : 0.5F / 255;
   if (material->spec.flags & MATERIAL_IGNORES_ALPHA) material->spec.cutoff = 0;
-  if (material->spec.flags & MATERIAL_UNLIT)
-    memset(material->spec.emissive, 0, sizeof material->spec.emissive);
+  if (!has_faces) material->spec.flags |= MATERIAL_UNLIT;
   return true;
 }
 
@@ -161,12 +166,15 @@ static void light(Shading *wanted, const Lights *own) {
   const Material *material = &wanted->material;
   for (size_t i = 0; i < MAP_COUNT; i++) wanted->features |= (unsigned)(material->maps[i] != NULL) << i;
   if (material->spec.cutoff > 0) wanted->features |= MAY_DISCARD;
-  if (!pass->shader || !pass->shader->compiled.own_fragment) wanted->features |= REPLACES_FRAGMENT;
+  if (!pass->shader || !pass->shader->compiled.own_fragment)
+    wanted->features |= REPLACES_FRAGMENT;
+  else if (pass->purpose == PURPOSE_INTERNAL)
+    wanted->features |= CASTS;
   if (material->spec.flags & MATERIAL_UNLIT || pass->light.kind == LIGHT_OFF ||
       pass->purpose == PURPOSE_INTERNAL)
     return;
   wanted->lighting = lighting_now(own);
-  wanted->filtered = environment_filtered(wanted->lighting.environment);
+  if (wanted->lighting.intensity > 0) wanted->filtered = environment_filtered(wanted->lighting.environment);
   wanted->shadows = pass->purpose == PURPOSE_SHADOWED && wanted->lighting.lights.count ? shadows_serial() : 0;
   wanted->features |=
       LIT | (wanted->lighting.lights.count ? HAS_LAMPS : 0) | (wanted->shadows ? HAS_SHADOWS : 0);
@@ -209,7 +217,7 @@ void scene_draw_with(Mesh *mesh, const MeshDraw *draw, const MeshExtras *extras)
     shadows_add_caster(mesh, draw, extras);
     return;
   }
-  environment_before_mesh();
+  sky_before_mesh();
   Shading wanted = {0};
   bool has_material = choose_material(mesh, draw, extras->material, &wanted.material);
   if (has_material) light(&wanted, extras->lights);

@@ -3,10 +3,7 @@
 #include "base/root.h"
 #include "render/batch.h"
 #include "render/shader.h"
-
-// The blur's radius is a share of the casters' mean radius, within limits that are shares of a tile.
-static const float SOFTNESS = 0.035F, LEAST_BLUR = 1.0F / 400, MOST_BLUR = 1.0F / 60;
-static const float WIDEST_CONE = 1.15F;
+#include "scene/shadow_views.h"
 
 // It holds a reference to each object that it names.
 typedef struct {
@@ -18,21 +15,18 @@ typedef struct {
   PoseTexels pose;
   Shader *shader; // only one that may change its outline
   UniformSet values;
-  Box3 bounds; // in the world
-  bool is_convex;
 } Caster;
 
 typedef struct {
-  Matrix view, projection;
-  int first_tile;
-  bool shines_all_round;
-  float blur;       // in the world, or at a distance of 1 from a position
-  float blur_share; // of a tile
-} ShadowView;
+  Model *model; // a reference
+  Pose pose;
+} EarlierPose;
 
 static struct {
   ARRAY(Caster) casters;
-  const Texture *canvas; // that they were meant for
+  ARRAY(CasterShape) shapes; // one for each
+  ARRAY(EarlierPose) poses;
+  int first_tiles[MAX_LIGHTS];
   Lights lights;
   ShadowView views[MAX_LIGHTS];
   int grid;
@@ -50,19 +44,21 @@ void shadows_forget(void) {
     object_drop(caster->shader);
     uniforms_free(&caster->values);
   }
-  shadows.casters.count = 0;
+  ARRAY_EACH (earlier, shadows.poses) object_drop(earlier->model);
+  shadows.casters.count = shadows.shapes.count = shadows.poses.count = 0;
 }
 
 static bool push_for(Purpose purpose, Error *error) {
   if (!state_push(error)) return false;
-  state_edit()->pass.purpose = purpose;
+  Setup *setup = state_edit();
+  setup->shadowed.canvas = purpose == PURPOSE_INTERNAL ? shadows.atlas : setup->pass.canvas;
+  setup->shadowed.purpose = setup->pass.purpose = purpose;
   return true;
 }
 
 bool shadows_begin_gathering(Error *error) {
   batch_flush();
   shadows_forget();
-  shadows.canvas = state.setup.pass.canvas;
   shadows.lights.count = 0;
   return push_for(PURPOSE_GATHERING, error);
 }
@@ -73,11 +69,27 @@ static int find_light(const PunctualLight *light) {
   return -1;
 }
 
-// What is see-through, or adds light, lets the light pass.
+// What is see-through, adds light or takes none lets the light pass.
 static bool casts(const Mesh *mesh, const MeshDraw *draw) {
   const Pass *pass = &state.setup.pass;
-  return pass->canvas == shadows.canvas && !pass->injection && !state.setup.outline && mesh->has_positions &&
-         primitive_corners(mesh->primitive) == 3 && draw->color[3] >= 0.5F && pass->blend_mode != BLEND_ADD;
+  return pass->canvas == state.setup.shadowed.canvas && pass->light.kind != LIGHT_OFF && !pass->injection &&
+         !state.setup.outline && mesh->has_positions && primitive_corners(mesh->primitive) == 3 &&
+         draw->color[3] >= 0.5F && pass->blend_mode != BLEND_ADD;
+}
+
+void shadows_note_pose(Model *model) {
+  if (state.setup.shadowed.purpose == PURPOSE_GATHERING)
+    ARRAY_PUSH(shadows.poses, (EarlierPose){object_retain(model), model->pose});
+}
+
+static CasterShape shape_of(Mesh *mesh, const MeshDraw *draw, const Box3 *bounds) {
+  const Shader *shader = state.setup.pass.shader;
+  Box3 own = bounds ? *bounds : mesh_box(mesh), world = box_transformed(own, draw->model);
+  Float4 size = own.most - own.least;
+  bool may_move = shader && shader->compiled.own_vertex;
+  return (CasterShape){may_move ? box_grown(world, box_radius(world) / 2) : world, box_radius(world),
+                       !may_move && (size[0] * size[1] * size[2] == 0 || mesh->is_convex), may_move,
+                       box_may_show(world, &state.setup.view_projection)};
 }
 
 void shadows_add_caster(Mesh *mesh, const MeshDraw *draw, const MeshExtras *extras) {
@@ -86,10 +98,8 @@ void shadows_add_caster(Mesh *mesh, const MeshDraw *draw, const MeshExtras *extr
   for (uint32_t i = 0; i < lighting.lights.count && shadows.lights.count < MAX_LIGHTS; i++)
     if (find_light(&lighting.lights.each[i]) < 0)
       shadows.lights.each[shadows.lights.count++] = lighting.lights.each[i];
-  Box3 own = extras->bounds ? *extras->bounds : mesh_box(mesh);
-  Float4 size = own.most - own.least;
-  Caster caster = {object_retain(mesh), *draw, *draw->model, .bounds = box_transformed(own, draw->model)};
-  caster.is_convex = size[0] * size[1] * size[2] == 0 || mesh->is_convex;
+  ARRAY_PUSH(shadows.shapes, shape_of(mesh, draw, extras->bounds));
+  Caster caster = {object_retain(mesh), *draw, .model = *draw->model};
   memcpy(caster.color, draw->color, sizeof caster.color);
   if (extras->material) caster.material = *extras->material;
   material_retain(&caster.material);
@@ -100,94 +110,11 @@ void shadows_add_caster(Mesh *mesh, const MeshDraw *draw, const MeshExtras *extr
     object_retain(caster.pose.shifts);
   }
   Shader *shader = state.setup.pass.shader;
-  if (shader && !shader->has_storage && shader->compiled.may_leave_gaps) {
+  if (shader && !shader->has_storage && (shader->compiled.may_leave_gaps || shader->compiled.reads_surface)) {
     caster.shader = object_retain(shader);
     uniforms_assign(&caster.values, &shader->values);
   }
   ARRAY_PUSH(shadows.casters, caster);
-}
-
-static bool may_be_anywhere(const Caster *caster) {
-  return caster->shader && caster->shader->compiled.own_vertex;
-}
-
-// The casters as a light sees them.
-typedef struct {
-  Box3 all, shadowed;     // the second is the part in which shadows can lie
-  float radius, distance; // the means of those in that part
-} Extent;
-
-// Something convex casts no shadow on itself, so the largest such thing, which is usually a floor, need not
-// be covered.
-static const Caster *find_floor(void) {
-  const Caster *floor = NULL;
-  ARRAY_EACH (caster, shadows.casters) {
-    if (may_be_anywhere(caster) && caster->draw.instances > 1) return NULL;
-    if (caster->is_convex && !may_be_anywhere(caster) &&
-        (!floor || box_radius(caster->bounds) > box_radius(floor->bounds)))
-      floor = caster;
-  }
-  return shadows.casters.count > 1 ? floor : NULL;
-}
-
-static Extent measure(const Matrix *view) {
-  const Caster *floor = find_floor();
-  float count = (float)(shadows.casters.count - (floor != NULL));
-  Extent extent = {BOX_EMPTY, BOX_EMPTY, 0, 0};
-  ARRAY_EACH (caster, shadows.casters) {
-    Box3 box = box_transformed(caster->bounds, view);
-    if (may_be_anywhere(caster)) box = box_grown(box, box_radius(box) / 2);
-    extent.all = box_union(extent.all, box);
-    if (caster == floor) continue;
-    extent.shadowed = box_union(extent.shadowed, box);
-    extent.radius += box_radius(caster->bounds) / count;
-    extent.distance += fmaxf(float4_length(box_centre(box)), box_radius(box)) / count;
-  }
-  return extent;
-}
-
-static Matrix view_from(const PunctualLight *light, bool is_turned) {
-  double eye[3], target[3], up[3] = {0};
-  for (int i = 0; i < 3; i++) {
-    eye[i] = light->has_position ? light->position[i] : 0;
-    target[i] = eye[i] + (is_turned ? light->direction[i] : i == 2 ? -1.0 : 0.0);
-  }
-  up[is_turned && fabsf(light->direction[1]) > 0.99F ? 0 : 1] = 1;
-  Matrix view = MATRIX_IDENTITY;
-  matrix_look_at(&view, eye, target, up, &(Error){0});
-  return view;
-}
-
-static ShadowView aim(const PunctualLight *light, int first_tile) {
-  bool is_all_round = light->has_position && !(light->cone[1] > 0 && light->cone[1] < WIDEST_CONE);
-  ShadowView aimed = {view_from(light, !is_all_round), MATRIX_IDENTITY, first_tile,
-                      .shines_all_round = is_all_round};
-  Extent extent = measure(&aimed.view);
-  Float4 middle = box_centre(extent.shadowed), size = extent.shadowed.most - extent.shadowed.least;
-  float half = !light->has_position ? fmaxf(size[0], size[1]) / 2 : is_all_round ? 1 : tanf(light->cone[1]);
-  float wanted = SOFTNESS * extent.radius / (light->has_position ? extent.distance : 1);
-  aimed.blur_share = fminf(fmaxf(wanted / (2 * half), LEAST_BLUR), MOST_BLUR);
-  half *= 1 + 8 * aimed.blur_share;
-  aimed.blur = 2 * half * aimed.blur_share;
-  double radius = box_radius(extent.all), far = float4_length(box_centre(extent.all)) + 1.1 * radius;
-  if (light->has_position)
-    matrix_perspective(&aimed.projection, 2 * atanf(half), 1, fmin(far, extent.distance) / 200, far,
-                       &(Error){0});
-  else
-    matrix_ortho(&aimed.projection,
-                 (double[]){middle[0] - half, middle[0] + half, middle[1] - half, middle[1] + half,
-                            -extent.all.most[2] - radius, radius - extent.all.least[2]},
-                 &(Error){0});
-  return aimed;
-}
-
-// As luster_unshadowed in shaders/include/luster/material.glsl turns a place for each of the six tiles.
-static Matrix face_view(const Matrix *view, int face) {
-  Matrix turn = {{[15] = 1}};
-  for (int row = 0; row < 3; row++)
-    turn.m[4 * ((face / 2 + 1 + row) % 3) + row] = row == 2 && face % 2 ? -1 : 1;
-  matrix_multiply(&turn, &turn, view);
-  return turn;
 }
 
 static void cast(Caster *caster) {
@@ -206,18 +133,21 @@ static void cast(Caster *caster) {
   if (shader) shader->values = own, shader_values_changed(shader);
 }
 
-static void draw_tile(const ShadowView *aimed, int face) {
-  int side = shadows.atlas->spec.width / shadows.grid, tile = aimed->first_tile + face;
-  Matrix view = aimed->shines_all_round ? face_view(&aimed->view, face) : aimed->view;
-  state_set_projection(&aimed->projection);
+static void draw_tile(int light, int tile) {
+  int side = shadows.atlas->spec.width / shadows.grid, place = shadows.first_tiles[light] + tile;
+  Matrix view, projection;
+  shadow_view_camera(&shadows.views[light], tile, &view, &projection);
+  state_set_projection(&projection);
   state_set_view(&view);
   state_edit()->pass.pipeline =
       (Pipeline){.blend = blend_factors(BLEND_STORED),
                  .kept_channels = ALL_CHANNELS,
                  .depth_test = DEPTH_LESS,
-                 .viewport = {tile % shadows.grid * side, tile / shadows.grid * side, side, side},
+                 .viewport = {place % shadows.grid * side, place / shadows.grid * side, side, side},
                  .depth_write = true};
-  ARRAY_EACH (caster, shadows.casters) cast(caster);
+  for (size_t i = 0; i < shadows.casters.count; i++)
+    if (!caster_marks_light(&shadows.shapes.items[i], &shadows.lights.each[light]))
+      cast(&shadows.casters.items[i]);
 }
 
 // A tile needs only enough texels for the blur to hide them.
@@ -238,11 +168,13 @@ static bool make_atlas(int tiles, float blur_share, Error *error) {
 
 static bool draw_atlas(Error *error) {
   int tiles = 0;
-  float finest = MOST_BLUR;
+  float finest = 1;
   for (uint32_t i = 0; i < shadows.lights.count; i++) {
-    shadows.views[i] = aim(&shadows.lights.each[i], tiles);
-    tiles += shadows.views[i].shines_all_round ? 6 : 1;
-    finest = fminf(finest, shadows.views[i].blur_share);
+    const ShadowView *view = &shadows.views[i];
+    shadows.views[i] = shadow_view_fit(&shadows.lights.each[i], shadows.shapes.items, shadows.shapes.count);
+    shadows.first_tiles[i] = tiles;
+    tiles += view->tiles;
+    finest = fminf(finest, view->blur_share);
   }
   if (!make_atlas(tiles, finest, error) || !push_for(PURPOSE_INTERNAL, error)) return false;
   target_bind_for_drawing(shadows.atlas, true);
@@ -251,9 +183,8 @@ static bool draw_atlas(Error *error) {
   state_set_gradient(NULL);
   state_set_blend(BLEND_STORED);
   state_edit()->outline = false;
-  for (uint32_t i = 0; i < shadows.lights.count; i++)
-    for (int face = 0; face < (shadows.views[i].shines_all_round ? 6 : 1); face++)
-      draw_tile(&shadows.views[i], face);
+  for (int i = 0; i < (int)shadows.lights.count; i++)
+    for (int tile = 0; tile < shadows.views[i].tiles; tile++) draw_tile(i, tile);
   batch_flush();
   state_pop(error);
   if (!target_copy_depth(shadows.atlas, &shadows.depth))
@@ -264,6 +195,8 @@ static bool draw_atlas(Error *error) {
 
 bool shadows_begin_shading(Error *error) {
   shadows.serial = 0;
+  for (size_t i = shadows.poses.count; i-- > 0;)
+    model_set_pose(shadows.poses.items[i].model, &shadows.poses.items[i].pose);
   bool drawn = !shadows.lights.count || draw_atlas(error);
   shadows_forget();
   return drawn && push_for(PURPOSE_SHADOWED, error);
@@ -274,17 +207,19 @@ uint64_t shadows_serial(void) { return shadows.serial; }
 // A matrix of zeros covers no place.
 void shadows_put(const Lights *lights, UniformSet *values) {
   Matrix matrices[MAX_LIGHTS] = {0};
-  Float4 tiles[MAX_LIGHTS] = {0};
+  Float4 tiles[MAX_LIGHTS] = {0}, zooms[MAX_LIGHTS] = {0};
   for (uint32_t i = 0; i < lights->count; i++) {
     int found = find_light(&lights->each[i]);
     if (found < 0) continue;
     const ShadowView *aimed = &shadows.views[found];
-    matrix_multiply(&matrices[i], &aimed->projection,
-                    aimed->shines_all_round ? &MATRIX_IDENTITY : &aimed->view);
-    tiles[i] = (Float4){(float)aimed->first_tile, aimed->shines_all_round, aimed->blur, aimed->blur_share};
+    matrix_multiply(&matrices[i], &aimed->projection, (aimed->tiles == 6) ? &MATRIX_IDENTITY : &aimed->view);
+    tiles[i] =
+        (Float4){(float)shadows.first_tiles[found], (aimed->tiles == 6), aimed->blur, aimed->blur_share};
+    zooms[i] = aimed->zoom;
   }
   uniforms_put_floats(values, "luster_shadow_matrices", matrices->m, 16 * COUNT_OF(matrices));
   uniforms_put_floats(values, "luster_shadow_tiles", (float *)tiles, 4 * COUNT_OF(tiles));
+  uniforms_put_floats(values, "luster_shadow_zooms", (float *)zooms, 4 * COUNT_OF(zooms));
   uniforms_put_floats(values, "luster_shadow_grid", (float[]){(float)shadows.grid}, 1);
   uniforms_put_resources(values, "luster_shadow_atlas", 0, (void *[]){shadows.depth}, 1);
 }
@@ -292,6 +227,8 @@ void shadows_put(const Lights *lights, UniformSet *values) {
 static void release(void) {
   shadows_forget();
   ARRAY_FREE(shadows.casters);
+  ARRAY_FREE(shadows.shapes);
+  ARRAY_FREE(shadows.poses);
   object_drop(shadows.atlas);
   object_drop(shadows.depth);
 }

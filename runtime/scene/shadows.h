@@ -2,6 +2,7 @@
 // light into a tile of one depth atlas; the second time they read it.
 #pragma once
 
+#include "assets/model.h"
 #include "scene/lighting.h"
 #include "scene/shading.h"
 
@@ -9,6 +10,8 @@
 bool shadows_begin_gathering(Error *error);
 bool shadows_begin_shading(Error *error);
 
+// This comes before a model is posed, so that the scene can start from the same poses the second time.
+void shadows_note_pose(Model *model);
 void shadows_add_caster(Mesh *mesh, const MeshDraw *draw, const MeshExtras *extras);
 // Differs for each atlas that is drawn. It is 0 if nothing has cast a shadow.
 uint64_t shadows_serial(void);

@@ -13,6 +13,7 @@ from harness import LUSTER, PATIENCE, environment, near, open_picture, render, r
 from model_files import QUARTERS, SQUARE, Gltf, binary_stl, data_uri, pack, ply, quarters_png, text_stl, three_ds
 
 PAINT, BLACK, WHITE = (204, 102, 51), (0, 0, 0), (255, 255, 255)
+LINEAR_PAINT = (0.6038, 0.1329, 0.0331)
 # Under the sketch's camera the square fills the top right quarter of an 8 by 8 picture.
 CORNER_PIXELS = [(4, 0), (7, 0), (4, 3), (7, 3)]
 SKETCH = """
@@ -43,12 +44,12 @@ def assert_corners(picture, colors):
 
 
 def painted():
-    return Gltf().paint({"baseColorFactor": [0.8, 0.4, 0.2, 1]})
+    return Gltf().paint({"baseColorFactor": [*LINEAR_PAINT, 1]})
 
 
 def vertex_colored():
     model = Gltf()
-    colors = model.add("VEC4", pack("4H", [[257 * c for c in (*PAINT, 255)]] * 4), 4, 5123, normalized=True)
+    colors = model.add("VEC4", pack("4H", [[round(65535 * c) for c in (*LINEAR_PAINT, 1)]] * 4), 4, 5123, normalized=True)
     model.primitive["attributes"]["COLOR_0"] = colors
     return model
 
@@ -159,7 +160,7 @@ def test_normals_turn_with_their_node(tmp_path):
 
 
 def test_glass_is_drawn_after_what_lies_behind_it(tmp_path):
-    model = Gltf().paint({"baseColorFactor": [0, 0, 0.8, 0.5]}, alphaMode="BLEND")
+    model = Gltf().paint({"baseColorFactor": [0, 0, 0.6038, 0.5]}, alphaMode="BLEND")
     model.document["materials"] += painted().document["materials"]
     model.document["meshes"].append({"primitives": [{**model.primitive, "material": 1}]})
     model.document.update(scenes=[{"nodes": [0, 1]}], nodes=[{"mesh": 0, "translation": [0, 0, 0.5]}, {"mesh": 1}])
@@ -205,7 +206,7 @@ def enormous():
 
 @pytest.mark.parametrize("name, contents, cause", [
     ("m.gltf", Gltf().text("gone.bin"), "cannot find 'gone.bin'"),
-    ("m.gltf", altered(extensionsRequired=["EXT_meshopt_compression"]), "EXT_meshopt_compression is not supported"),
+    ("m.gltf", altered(extensionsRequired=["KHR_texture_basisu"]), "requires the extension KHR_texture_basisu"),
     ("m.gltf", altered(nodes=[{}]), "nothing to draw"),
     ("m.gltf", altered(nodes=[{"mesh": 0, "children": [0]}]), "damaged"),
     ("m.glb", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
@@ -214,7 +215,9 @@ def enormous():
     ("m.ply", ply().replace(b"element face", b"element tristrips"), "triangle strips is not supported"),
     ("m.stl", binary_stl([(math.inf, 0, 0), *SQUARE[1:]]), "not a finite number"),
     ("m.3ds", text_stl(), "not a 3DS file"),
-    ("m.fbx", b"Kaydara", "'.fbx' models are not supported"),
+    ("m.fbx", b"Kaydara", "cut short"),
+    ("m.gltf", altered(asset={"version": "1.0"}), "export it as glTF 2.0"),
+    ("m.blend", b"BLENDER", "'.blend' models are not supported"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_faulty_model_is_refused_with_its_cause(tmp_path, name, contents, cause):
     assert re.search(f"{name}.*{cause}", show(tmp_path, {name: contents}, status=1)[1])
@@ -306,8 +309,12 @@ def test_a_reload_can_be_abandoned(live, name, command):
     assert "error" not in session.log
 
 
-def answer(header=(0, 3, 3, 0, 0, 0, 1), number=1.0, index=2, part=(3, 1, 1, 1, 1, 0, 0, 0, 0, 0)):
-    return struct.pack("2I7I18f3II4f5I", 4, 0, *header, *[number] * 18, 0, 1, index, *part)
+def answer(header=(3, 3, 3, 0), number=1.0, index=2, part=(0, 3, 0, 0), image=0, parent=2 ** 32 - 1):
+    """A triangle, with one part, one material and one node."""
+    lists = [struct.pack("4I", *part), struct.pack("4f5I", 1, 1, 1, 1, image, 0, 0, 0, 0) + bytes(308),
+             struct.pack("2I", parent, 0) + bytes(64), bytes(40), *[b""] * 6]
+    return (struct.pack("2I4I18f3I", 4, 0, *header, *[number] * 18, 0, 1, index) +
+            b"".join(struct.pack("Q", len(each)) + each for each in lists))
 
 
 @pytest.mark.parametrize("reply, ending, cause", [
@@ -317,12 +324,14 @@ def answer(header=(0, 3, 3, 0, 0, 0, 1), number=1.0, index=2, part=(3, 1, 1, 1, 
     (answer()[:-9], "exit 0", "left before its work was done"),
     (struct.pack("2I", 9, 0), "exit 0", "sent an unknown message"),
     (struct.pack("2I", 2, 1 << 20), "exit 0", "sent an overlong message"),
-    (answer(header=(0, 1 << 31, 3 << 30, 0, 0, 0, 1)), "exit 0", "sent impossible counts"),
+    (answer(header=(1 << 31, 3 << 30, 3, 0)), "exit 0", "sent impossible counts"),
     (answer(number=math.nan), "exit 0", "sent a number that is not finite"),
     (answer(index=3), "exit 0", "sent an index that is out of range"),
-    (answer(part=(6, 1, 1, 1, 1, 0, 0, 0, 0, 0)), "exit 0", "sent a faulty part"),
-    (answer(part=(3, 1, 1, 1, 1, 1, 0, 0, 0, 0)), "exit 0", "sent a faulty part"),
-    (answer(part=(0, 1, 1, 1, 1, 0, 0, 0, 0, 0)), "exit 0", "sent parts that leave"),
+    (answer(part=(0, 6, 0, 0)), "exit 0", "sent a faulty part"),
+    (answer(part=(0, 3, 1, 0)), "exit 0", "sent a faulty part"),
+    (answer(part=(0, 2, 0, 1)), "exit 0", "sent parts that leave"),
+    (answer(image=1), "exit 0", "sent a faulty material"),
+    (answer(parent=0), "exit 0", "sent a faulty rig"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_the_importer_is_not_trusted(tmp_path, reply, ending, cause):
     shutil.copy(LUSTER, tmp_path)
@@ -337,7 +346,7 @@ def test_the_importer_is_not_trusted(tmp_path, reply, ending, cause):
 
 def test_luster_itself_does_not_load_assimp():
     libraries = subprocess.run(["ldd", LUSTER], capture_output=True, text=True, check=True).stdout
-    assert "libc.so" in libraries and "assimp" not in libraries
+    assert "libc.so" in libraries and "assimp" not in libraries and "tinygltf" not in libraries
 
 
 def test_attributes_are_read_back(live):

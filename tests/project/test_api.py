@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from harness import ROOT, found, run, write
+from model_files import Gltf, animate
 
 LOCK = "bindings/api/api.lock"
 GENERATED = ["docs/api.md", "share/luster.d.lua", LOCK]
@@ -52,6 +53,7 @@ def complaints(project, sketch, prelude=""):
         "main.lua": f"{prelude}\nrequire('tests.project.api.{sketch}')",
         "known.lua": known_names(),
         "model.obj": "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 4 3\n",
+        "model.glb": animate(Gltf(), "scale", [0, 1], [(1, 1, 1), (2, 2, 2)], name="grow").binary(),
         "font.ttf": Path(found("DejaVuSansMono.ttf")).read_bytes(),
         "shader.vert": "attribute vec4 a_position; void main() { gl_Position = a_position; }",
         "shader.frag": "void main() { gl_FragColor = vec4(0.5); }",
@@ -124,7 +126,7 @@ def test_every_link_in_the_reference_has_one_heading():
 def test_shader_names_are_those_of_the_runtime():
     sources = [(ROOT / name).read_text() for name in ("runtime/render/builtins.c", "runtime/glsl/rewrite/interface.c")]
     assert set(re.findall(r"(?m)^glsl (\w+)", (ROOT / LOCK).read_text())) == set(
-        re.findall(r"\b[uav]_[a-z_]+\b", "".join(sources)))
+        re.findall(r"\b[uav]_[a-z_2]+\b", "".join(sources)))
 
 
 def test_the_editor_is_told_of_every_built_in_effect():

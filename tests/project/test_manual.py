@@ -50,6 +50,7 @@ def desk(tmp_path):
         Image.new("RGB", (4, 4), "teal").save(tmp_path / name)
     for name in ("scripts", "shaders"):
         (tmp_path / name).symlink_to(ROOT / name)
+    (tmp_path / "assets").symlink_to(ROOT / "scripts/assets")
     shutil.copy(ROOT / "shaders/examples/honeycomb.glsl", tmp_path)
     return tmp_path
 

@@ -111,3 +111,92 @@ def three_ds(texture=None):
                  chunk(0x4120, pack("H", [(2,)]), pack("4H", [(*face, 0) for face in SQUARE_FACES]),
                        chunk(0x4130, b"paint\0", pack("3H", [(2, 0, 1)]))))
     return chunk(0x4D4D, chunk(0x3D3D, material, chunk(0x4000, b"square\0", mesh)))
+
+
+def srgb(linear):
+    """The level of 255 that stands for some linear light."""
+    return 255 * (12.92 * linear if linear <= 0.0031308 else 1.055 * min(linear, 1) ** (1 / 2.4) - 0.055)
+
+
+def text_fbx():
+    """The square in centimetres and orange. In one second it slides four metres to the left."""
+    return b"""; FBX 7.4.0 project file
+FBXHeaderExtension: {
+  FBXVersion: 7400
+}
+GlobalSettings: {
+  Properties70: {
+    P: "UnitScaleFactor", "double", "Number", "", 1
+  }
+}
+Objects: {
+  Geometry: 1, "Geometry::square", "Mesh" {
+    Vertices: *12 {
+      a: 0,0,0,200,0,0,200,200,0,0,200,0
+    }
+    PolygonVertexIndex: *4 {
+      a: 0,1,2,-4
+    }
+    LayerElementMaterial: 0 {
+      MappingInformationType: "AllSame"
+      ReferenceInformationType: "IndexToDirect"
+      Materials: *1 {
+        a: 0
+      }
+    }
+    Layer: 0 {
+      LayerElement: {
+        Type: "LayerElementMaterial"
+        TypedIndex: 0
+      }
+    }
+  }
+  Model: 2, "Model::square", "Mesh" {
+    Properties70: {
+      P: "Lcl Translation", "Lcl Translation", "", "A", 0, 0, 0
+    }
+  }
+  Material: 3, "Material::paint", "" {
+    ShadingModel: "phong"
+    Properties70: {
+      P: "DiffuseColor", "Color", "", "A", 1, 0.2159, 0
+    }
+  }
+  AnimationStack: 4, "AnimStack::slide", "" {
+  }
+  AnimationLayer: 5, "AnimLayer::base", "" {
+  }
+  AnimationCurveNode: 6, "AnimCurveNode::T", "" {
+  }
+  AnimationCurve: 7, "AnimCurve::", "" {
+    KeyTime: *2 {
+      a: 0,46186158000
+    }
+    KeyValueFloat: *2 {
+      a: 0,-400
+    }
+  }
+}
+Connections: {
+  C: "OO",2,0
+  C: "OO",1,2
+  C: "OO",3,2
+  C: "OO",5,4
+  C: "OO",6,5
+  C: "OP",6,2, "Lcl Translation"
+  C: "OP",7,6, "d|X"
+}
+"""
+
+
+def floats(model, kind, rows):
+    return model.add(kind, pack(f"{len(rows[0])}f", rows), len(rows))
+
+
+def animate(model, path, times, values, interpolation="LINEAR", node=0, name=None):
+    sampler = {"input": floats(model, "SCALAR", [(time,) for time in times]), "interpolation": interpolation,
+               "output": floats(model, {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[len(values[0])], values)}
+    model.document.setdefault("animations", []).append(
+        {"samplers": [sampler], "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
+         **({"name": name} if name else {})})
+    return model

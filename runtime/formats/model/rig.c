@@ -21,9 +21,15 @@ bool rig_is_sound(const Rig *rig) {
   ARRAY_EACH (shift, rig->shifts)
     is_sound &= shift->weight >= 0 && shift->weight < (float)rig_weight_count(rig);
   ARRAY_EACH (channel, rig->channels) is_sound &= channel_is_sound(rig, channel);
-  ARRAY_EACH (animation, rig->animations)
-    is_sound &= (uint64_t)animation->first_channel + animation->channel_count <= rig->channels.count &&
-                animation->duration >= 0 && memchr(animation->name, '\0', sizeof animation->name);
+  size_t next = 0;
+  ARRAY_EACH (animation, rig->animations) {
+    size_t width = 0;
+    if (animation->first_channel != next || animation->channel_count > rig->channels.count - next)
+      return false;
+    for (uint32_t i = 0; i < animation->channel_count; i++) width += rig->channels.items[next++].width;
+    is_sound &= width <= RIG_MOST_REPEATS * rig->rest.count && animation->duration >= 0 &&
+                memchr(animation->name, '\0', sizeof animation->name);
+  }
   return is_sound;
 }
 

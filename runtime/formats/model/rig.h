@@ -9,6 +9,9 @@
 #define RIG_NONE UINT32_MAX
 
 enum { RIG_MAX_JOINTS = 65536, RIG_MAX_WEIGHTS = 65536, RIG_MAX_SHIFTS = 1 << 22, RIG_NAME_BYTES = 128 };
+// The values that an animation sets, over those that there are. glTF forbids repeats, but some files have a
+// few.
+enum { RIG_MOST_REPEATS = 4 };
 // A pose is a list of values: so many for each node, and then the morph targets' weights.
 enum { RIG_TRANSLATION = 0, RIG_ROTATION = 3, RIG_SCALE = 7, RIG_NODE_VALUES = 10 };
 
@@ -67,6 +70,7 @@ typedef struct {
 typedef struct {
   double times[2], mix;   // `mix` is the second one's share
   uint32_t animations[2]; // counting from 1; 0 is the rest pose
+  bool is_passing;        // whatever set it will set it again after a save
 } Pose;
 
 // A rig in some pose. All zeros is an empty one, and its holder calls posed_free.

@@ -53,7 +53,7 @@ static bool has_global(const Rewrite *rewrite, const char *name, bool is_input) 
   ARRAY_EACH (declaration, rewrite->declarations)
     if (declaration->kind == DECLARES_VARIABLE && declaration->name->word == word &&
         !declaration->name->depth)
-      return !is_input || declaration->storage == STORAGE_IN;
+      return !is_input || declaration->storage == STORAGE_IN || declaration->storage == STORAGE_VARYING;
   return !word->use.declared;
 }
 

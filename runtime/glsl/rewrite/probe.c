@@ -54,6 +54,13 @@ static void unwrap_block(Rewrite *rewrite, const Declaration *block) {
   }
 }
 
+// A read under an #if may never be compiled, so it counts only where the input is sure to be declared.
+static bool is_needed(const Token *name) {
+  const Word *word = name->word;
+  return word->use.read_at ||
+         (word->use.may_be_read && (!name->branch || string_starts_with(word->text, OURS)));
+}
+
 // With `replays`, each input becomes a plain variable. Only those that are read have to be there.
 static void pass_inputs(Instrument *instrument, bool replays) {
   Rewrite *rewrite = &instrument->rewrite;
@@ -75,7 +82,7 @@ static void pass_inputs(Instrument *instrument, bool replays) {
     bool is_built_in = string_starts_with(each->name->word->text, "gl_");
     if (replays && !is_instance)
       blank(rewrite, each->first, is_built_in && each->end ? each->end : each->type - 1);
-    if (!is_built_in && !(is_member && has_instance) && each->name->word->use.read_at)
+    if (!is_built_in && !(is_member && has_instance) && is_needed(each->name))
       pass_input(rewrite, &calls, each, each->name->word->text, each->dimensions);
   }
   for (size_t i = 0; i < COUNT_OF(BUILT_IN_INPUTS); i++) {

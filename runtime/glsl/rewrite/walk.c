@@ -465,6 +465,7 @@ static void follow_references(Walker *walker, Word *entry) {
       const Reference *reference = walker->references.items + *last;
       struct WordUse *use = &reference->name->use;
       use->is_written |= !reference->read_at;
+      use->may_be_read |= reference->read_at != NULL;
       if (reference->read_at && !reference->read_at->branch) use->read_at = reference->read_at;
       if (use->is_function) ARRAY_PUSH(reached, reference->name);
     }

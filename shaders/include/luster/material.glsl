@@ -43,6 +43,7 @@ uniform sampler2DShadow luster_shadow_atlas;
 uniform mat4 luster_shadow_matrices[8];
 // The first tile, whether there are six, and the blur's radius in the world and as a share of a tile.
 uniform vec4 luster_shadow_tiles[8];
+uniform vec4 luster_shadow_zooms[8]; // the scale and shift of a sun's closer tile, and its blur's share
 uniform float luster_shadow_grid; // the tiles along a side
 
 bool luster_has(int feature) { return (luster_features & feature) != 0; }
@@ -84,7 +85,7 @@ void luster_orient(inout Surface surface) {
     tangent = luster_surface_tangent.xyz;
     handedness = luster_surface_tangent.w < 0.0 ? -1.0 : 1.0;
   }
-  surface.tangent = luster_unit(tangent - normal * dot(normal, tangent), vec3(0.0));
+  surface.tangent = luster_unit(tangent - normal * dot(normal, tangent), luster_unit(vec3(normal.z, 0.0, -normal.x), vec3(1.0, 0.0, 0.0)));
   // Where the normal turns fast, a sharp highlight would sparkle.
   vec3 change = max(abs(dFdx(normal * side)), abs(dFdy(normal * side)));
   if (!luster_is(luster_faceted)) surface.roughness += max(change.x, max(change.y, change.z));
@@ -122,6 +123,12 @@ Surface material_surface() {
 // The share of a lamp's light that arrives. A lamp that shines all round has a tile for each way along an axis.
 float luster_unshadowed(int lamp, vec3 position, vec3 normal, vec3 to_lamp) {
   vec4 tiles = luster_shadow_tiles[lamp], place = luster_lamp_places[lamp];
+  vec4 zoom = luster_shadow_zooms[lamp];
+  vec2 closer = (luster_shadow_matrices[lamp] * vec4(position, 1.0)).xy * zoom.x + zoom.yz;
+  if (zoom.x > 0.0 && all(lessThan(abs(closer), vec2(1.0 - 6.0 * zoom.w))))
+    tiles = vec4(tiles.x + 1.0, 0.0, tiles.z * zoom.w / (zoom.x * tiles.w), zoom.w);
+  else
+    zoom = vec4(1.0, 0.0, 0.0, 0.0);
   float radius = tiles.z * (place.w > 0.0 ? distance(position, place.xyz) : 1.0), tile = tiles.x;
   position += (normal * 1.5 * length(cross(normal, to_lamp)) + to_lamp * 0.5) * radius;
   if (tiles.y > 0.0) {
@@ -132,7 +139,7 @@ float luster_unshadowed(int lamp, vec3 position, vec3 normal, vec3 to_lamp) {
     position = vec3(away.xy, -abs(away.z));
   }
   vec4 clip = luster_shadow_matrices[lamp] * vec4(position, 1.0);
-  vec3 at = clip.xyz / clip.w * 0.5 + 0.5;
+  vec3 at = vec3(clip.xy * zoom.x + zoom.yz, clip.z) / clip.w * 0.5 + 0.5;
   float side = luster_shadow_grid, blur = tiles.w, row = floor((tile + 0.5) / side), light = 0.0;
   for (int i = 0; i < 12; i++) {
     vec2 offset = sqrt((float(i) + 0.5) / 12.0) * blur * vec2(cos(2.39996 * float(i)), sin(2.39996 * float(i)));

@@ -45,7 +45,7 @@ local function join(...)
   return all
 end
 
-local OTHERS = { true, false, "", "bogus", "%s%n%d", "linear\0", "\xff\xfe", ("long"):rep(300), print,
+local OTHERS = { true, false, "", "bogus", "%s%n%d", "linear\0", "\xff\xfe", ("long"):rep(300), os.clock,
   coroutine.create(print), io.stdout, vec2(0 / 0), vec3(math.huge), vec3(0), vec4(1e30), mat4(0), mat4(0 / 0) }
 local ALL = join(hostile.NUMBERS, OTHERS, tables(), objects())
 

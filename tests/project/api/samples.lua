@@ -29,7 +29,7 @@ local MAKERS = {
   end,
   Path = function() return gfx.new_path("M1 1L9 2Q9 9 4 9") end,
   Font = function() return gfx.load_font("font.ttf") end,
-  Model = function() return gfx.load_model("model.obj") end,
+  Model = function() return gfx.load_model("model.glb") end,
 }
 local objects = {}
 
@@ -87,6 +87,10 @@ local BY_NAME = {
   ["Particles:emit position"] = { { 1, 2, 3 }, { { 1, 2 } }, { vec3(1) } },
   ["Particles:emit velocity"] = { { 1, 2, 3 }, { vec2(1) } },
   ["Particles:emit data"] = { { 1, 2, 3, 4 }, { vec4(1) } },
+  animation = { "grow", 1 },
+  ["Model:pose other"] = { "grow", 1 },
+  ["gfx.environment cubemap"] = { gfx.load_cubemap("panorama.png") },
+  ["gfx.lights lights"] = { { { direction = { 1, 2, 3 } }, { position = vec3(1), cone = { 0.1, 1 }, range = 9 } } },
   stops = { { 0.2, 0.9 } },
   ["gfx.new_path data"] = { "M1 1L9 2Z" },
   ["gfx.new_volume pixels"] = { ("abcdefgh"):rep(3) },
