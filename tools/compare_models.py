@@ -3,8 +3,8 @@
 Both get the same camera, panorama and moment of the first animation, and neither maps tones. It prints the mean
 difference over each model's pixels, out of 255, and writes contact sheets: Luster, three.js and their difference.
 
-    npm install --prefix /tmp/three three
-    /usr/bin/python3 tools/compare_models.py MODELS --three /tmp/three/node_modules/three -o OUT
+    npm install --prefix ../three three
+    /usr/bin/python3 tools/compare_models.py MODELS --three ../three/node_modules/three -o OUT
 """
 
 import argparse
@@ -48,7 +48,8 @@ const glossy = parser => {
     material.pbrMetallicRoughness = { baseColorFactor: given.diffuseFactor, baseColorTexture: given.diffuseTexture,
       metallicFactor: 0, roughnessFactor: 1 - (given.glossinessFactor ?? 1), metallicRoughnessTexture: texture };
     material.extensions.KHR_materials_ior = { ior: 1e6 };
-    material.extensions.KHR_materials_specular = { specularColorFactor: given.specularFactor, specularColorTexture: texture };
+    material.extensions.KHR_materials_specular = { specularColorFactor: given.specularFactor,
+    specularColorTexture: texture };
   }
   const readGlossiness = shader => {
     shader.fragmentShader = shader.fragmentShader.replace("#include <roughnessmap_fragment>",
@@ -208,7 +209,7 @@ def main() -> int:
     write_sheets(results, arguments.out)
     differences = [result.difference for result in results if result.difference is not None]
     close = sum(difference <= MOST_DIFFERENCE for difference in differences)
-    print(f"{close} of {len(differences)} differ by at most {MOST_DIFFERENCE}; the median is {np.median(differences):.1f}")
+    print(f"{close} of {len(differences)} are within {MOST_DIFFERENCE}; the median is {np.median(differences):.1f}")
     return 0 if differences and close >= LEAST_SHARE * len(differences) else 1
 
 

@@ -30,7 +30,8 @@ MATERIALS = [
 JOINTS: dict[str, tuple[str, Point]] = {"hips": ("", (0, 0.9, 0)), "chest": ("hips", (0, 1.08, 0)),
                                         "head": ("chest", (0, 1.44, 0))}
 for side, mark in ((1, ".L"), (-1, ".R")):
-    JOINTS |= {"thigh" + mark: ("hips", (0.11 * side, 0.86, 0)), "shin" + mark: ("thigh" + mark, (0.11 * side, 0.48, 0)),
+    JOINTS |= {"thigh" + mark: ("hips", (0.11 * side, 0.86, 0)),
+               "shin" + mark: ("thigh" + mark, (0.11 * side, 0.48, 0)),
                "foot" + mark: ("shin" + mark, (0.11 * side, 0.1, 0)), "arm" + mark: ("chest", (0.27 * side, 1.33, 0)),
                "forearm" + mark: ("arm" + mark, (0.27 * side, 1.05, 0))}
 NAMES = list(JOINTS)
@@ -129,7 +130,8 @@ class Document:
         tracks = [(index, "rotation", [quaternion(motion(name.split(".")[0], -1 if name.endswith(".R") else 1, phase))
                                        for phase in phases]) for index, name in enumerate(NAMES)]
         tracks.append((0, "translation", [(0, 0.9 - bob * math.sin(phase) ** 2, 0) for phase in phases]))
-        return {"name": motion.__name__, "samplers": [{"input": times, "output": self.add(keys)} for *_, keys in tracks],
+        return {"name": motion.__name__,
+                "samplers": [{"input": times, "output": self.add(keys)} for *_, keys in tracks],
                 "channels": [{"sampler": index, "target": {"node": node, "path": path}}
                              for index, (node, path, _) in enumerate(tracks)]}
 

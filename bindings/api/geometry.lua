@@ -51,7 +51,8 @@ that they are drawn, counting from 1.]] },
 As `Mesh:get`. `a_position` and `a_normal` have three numbers for each vertex, `a_uv` and `a_uv2` two, and
 `a_color` and `a_tangent` four. They are those of the rest pose. An attribute that the model lacks is an error.]] },
   { "Model:animations() -> animations: Animation[]", doc = "Returns the model's animations, in the file's order." },
-  { "Model:pose(animation: string|number, time, other?: string|number, other_time?, mix = 0.5)", "Model:pose()", doc = [[
+  { "Model:pose(animation: string|number, time, other?: string|number, other_time?, mix = 0.5)", "Model:pose()",
+    doc = [[
 Poses the model for the draws that follow, by an animation's name or number. Time is in seconds, and loops. `mix` is the
 share of the other animation, from 0 to 1, and `other_time` is `time` by default. With no argument the model rests.]] },
   { "Model:triangle_count() -> count: integer",

@@ -338,7 +338,6 @@ void shader_use(Shader *shader, const DrawInputs *draw) {
 }
 
 static void fill_borrowed_slot(const ValueLender *lender, ShaderSlot *slot) {
-  slot->builtin = builtin_for(lender->base, slot->input);
   slot->parameter = parameter_named(lender->base, slot->input->name);
   fill_slot(lender->base, slot);
   for (size_t i = 0; i < COUNT_OF(lender->sets) && !slot->value; i++)
@@ -351,8 +350,9 @@ void shader_use_variant(const Shader *shader, const Program *variant, const Draw
   ARRAY_EACH (uniform, variant->uniforms) {
     ProgramInput input = *uniform;
     input.name = glsl_user_name(uniform->name);
-    ShaderSlot slot = {.input = &input};
-    fill_borrowed_slot(shader->lender.base ? &shader->lender : &(ValueLender){.base = shader}, &slot);
+    const ValueLender *lender = shader->lender.base ? &shader->lender : &(ValueLender){.base = shader};
+    ShaderSlot slot = {&input, .builtin = builtin_for(lender->base, &input)};
+    fill_borrowed_slot(lender, &slot);
     if (!is_storage(&slot) || (slot.value && slot.value->resources.count >= (size_t)input.length))
       use_slot(shader, &slot, draw);
     free(input.name);
@@ -360,6 +360,9 @@ void shader_use_variant(const Shader *shader, const Program *variant, const Draw
 }
 
 void shader_borrow_values(Shader *derived, ValueLender lender) {
+  // The built-in uniforms follow from the base's code, which is always the same.
+  ARRAY_EACH (slot, derived->slots)
+    if (!derived->lender.base) slot->builtin = builtin_for(lender.base, slot->input);
   derived->lender = lender;
   ARRAY_EACH (slot, derived->slots) fill_borrowed_slot(&lender, slot);
 }

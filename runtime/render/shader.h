@@ -34,7 +34,7 @@ struct Shader {
   UniformSet values;
   UniformSet initial_values; // those that the top level gave it
   ARRAY(ShaderSlot) slots;
-  ValueLender lender; // of a derived shader, during a draw
+  ValueLender lender; // of a derived shader; it is sound only during a draw
   bool draws_alone, has_storage, has_custom_attributes;
 };
 

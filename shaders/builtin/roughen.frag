@@ -44,8 +44,9 @@ vec2 reflectance(float seen, float spread) {
 
 void main() {
   vec2 at = place * 0.5 + 0.5;
+  float spread = luster_roughness * luster_roughness * luster_roughness * luster_roughness;
   if (luster_is_table)
     gl_FragColor = vec4(reflectance(at.x, pow(at.y, 4.0)), 0.0, 1.0);
   else
-    gl_FragColor = vec4(blurred(normalize(luster_rays * vec3(place, 1.0)), luster_roughness * pow(luster_roughness + 1e-9, 3.0)), 1.0);
+    gl_FragColor = vec4(blurred(normalize(luster_rays * vec3(place, 1.0)), spread), 1.0);
 }

@@ -32,7 +32,8 @@ void luster_take_pose() {
   mat3x4 rows = mat3x4(0.0);
   for (int i = 0; i < 4; i++) {
     int at = luster_pose_places.x + 3 * int(luster_joints[i]);
-    rows += luster_weights[i] * mat3x4(luster_item(luster_pose, at), luster_item(luster_pose, at + 1), luster_item(luster_pose, at + 2));
+    rows += luster_weights[i] * mat3x4(luster_item(luster_pose, at), luster_item(luster_pose, at + 1),
+                                       luster_item(luster_pose, at + 2));
   }
   mat3 m = transpose(mat3(rows));
   m /= max(max(length(m[0]), length(m[1])), max(length(m[2]), 1e-30));
@@ -64,5 +65,6 @@ void luster_generate() {
   vec4 color = vec4(1.0);
 #endif
   luster_tinted = color * luster_paint;
-  luster_linear_color = vec4(mix(color.rgb / 12.92, pow((abs(color.rgb) + 0.055) / 1.055, vec3(2.4)), step(0.04045, color.rgb)), color.a);
+  vec3 curve = pow((abs(color.rgb) + 0.055) / 1.055, vec3(2.4));
+  luster_linear_color = vec4(mix(color.rgb / 12.92, curve, step(0.04045, color.rgb)), color.a);
 }

@@ -76,12 +76,14 @@ def test_emission_has_its_map_and_strength(tmp_path):
 
 @pytest.mark.parametrize("material, setup, shows", [
     ({}, "gfx.rotate(math.pi, 1, 1, 0)", False), ({"doubleSided": True}, "gfx.rotate(math.pi, 1, 1, 0)", True),
-    ({}, "gfx.translate(2, 0, 0) gfx.scale(-1, 1, 1)", True), ({}, "gfx.rotate(math.pi, 1, 1, 0) gfx.cull('front')", True)])
+    ({}, "gfx.translate(2, 0, 0) gfx.scale(-1, 1, 1)", True),
+    ({}, "gfx.rotate(math.pi, 1, 1, 0) gfx.cull('front')", True)])
 def test_only_a_double_sided_back_is_drawn(tmp_path, material, setup, shows):
     assert near(at(drawn(tmp_path, Gltf().paint({}, **material), setup), 1, 1), WHITE if shows else BLACK)
 
 
-@pytest.mark.parametrize("setup", ["", "gfx.shader(gfx.new_shader{ fragment = 'void main() { gl_FragColor = texture(u_texture, v_uv); }' })"])
+@pytest.mark.parametrize("setup", ["", "gfx.shader(gfx.new_shader{ fragment = 'void main() "
+                                       "{ gl_FragColor = texture(u_texture, v_uv); }' })"])
 @pytest.mark.parametrize("wraps, quarter", [((10497, 33071), 2), ((33071, 10497), 1), ((33648, 33648), 3)])
 def test_each_axis_has_its_own_wrapping(tmp_path, wraps, quarter, setup):
     model = Gltf().texture({"uri": data_uri("image/png", quarters_png())}, dict(zip(("wrapS", "wrapT"), wraps)),
@@ -90,10 +92,13 @@ def test_each_axis_has_its_own_wrapping(tmp_path, wraps, quarter, setup):
 
 
 @pytest.mark.parametrize("use, quarter", [({}, 0), ({"texCoord": 1}, 3),
-                                          ({"extensions": {"KHR_texture_transform": {"texCoord": 1, "offset": [0.5, 0]}}}, 2)])
+                                          ({"extensions": {"KHR_texture_transform": {"texCoord": 1,
+                                                                                     "offset": [0.5, 0]}}}, 2)])
 def test_each_map_has_its_own_coordinates(tmp_path, use, quarter):
-    model = Gltf().texture({"uri": data_uri("image/png", quarters_png())}, emissiveFactor=[1, 1, 1], emissiveTexture={"index": 0, **use},
-                           use={"texCoord": 1, "extensions": {"KHR_texture_transform": {"scale": [3, 2], "rotation": 1}}})
+    model = Gltf().texture({"uri": data_uri("image/png", quarters_png())}, emissiveFactor=[1, 1, 1],
+                           emissiveTexture={"index": 0, **use},
+                           use={"texCoord": 1,
+                                "extensions": {"KHR_texture_transform": {"scale": [3, 2], "rotation": 1}}})
     model.document["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0, 0, 0, 1]
     model.primitive["attributes"]["TEXCOORD_1"] = floats(model, "VEC2", [(0.75, 0.75)] * 4)
     assert near(at(drawn(tmp_path, model), 0.5, 1.5), QUARTERS[quarter])
@@ -103,12 +108,14 @@ def test_webp(tmp_path):
     stream = io.BytesIO()
     Image.new("RGB", (2, 2), (0, 200, 100)).save(stream, "WEBP", lossless=True)
     model = Gltf().texture({"uri": data_uri("image/webp", stream.getvalue())})
-    model.document.update(textures=[{"extensions": {"EXT_texture_webp": {"source": 0}}}], extensionsRequired=["EXT_texture_webp"])
+    model.document.update(textures=[{"extensions": {"EXT_texture_webp": {"source": 0}}}],
+                          extensionsRequired=["EXT_texture_webp"])
     assert near(at(drawn(tmp_path, model), 1, 1), (0, 200, 100))
 
 
 @pytest.mark.parametrize("mode, order, area", [(5, (0, 1, 3, 2), 400), (6, (0, 1, 2, 3), 400), (4, (0, 1, 2, 3), 200),
-                                               (1, (0, 1, 2, 3), 40), (3, (0, 1, 2, 3), 60), (2, (0, 1, 2, 3), 80), (0, (0, 1, 2, 3), 4)])
+                                               (1, (0, 1, 2, 3), 40), (3, (0, 1, 2, 3), 60), (2, (0, 1, 2, 3), 80),
+                                               (0, (0, 1, 2, 3), 4)])
 def test_every_primitive_mode_beside_triangles(tmp_path, mode, order, area):
     model = Gltf()
     places = floats(model, "VEC3", [(x - 2.95, y - 2.95, 0) for x, y, _ in SQUARE])
@@ -121,7 +128,8 @@ def test_sparse_and_quantized_accessors(tmp_path):
     model = Gltf()
     sparse = {"count": 2, "indices": {"bufferView": model.view(bytes((1, 2))), "componentType": 5121},
               "values": {"bufferView": model.view(pack("3h", [(32767, -32768, 0), (32767, 0, 0)]))}}
-    model.primitive["attributes"]["POSITION"] = model.add("VEC3", pack("3h", [(0, -32767, 0)] * 3 + [(0, 0, 0)]), 4, 5122, normalized=True, sparse=sparse)
+    model.primitive["attributes"]["POSITION"] = model.add("VEC3", pack("3h", [(0, -32767, 0)] * 3 + [(0, 0, 0)]), 4,
+                                                          5122, normalized=True, sparse=sparse)
     model.document["nodes"][0]["scale"] = [3, 2, 1]
     assert extent(drawn(tmp_path, model)) == (0, -2, 3, 0)
 
@@ -129,7 +137,8 @@ def test_sparse_and_quantized_accessors(tmp_path):
 def test_instances(tmp_path):
     model = Gltf()
     model.document["nodes"][0].update(translation=[0, 1, 0], extensions={"EXT_mesh_gpu_instancing": {"attributes": {
-        "TRANSLATION": floats(model, "VEC3", [(1, 0, 0), (-1, -4, 0)]), "SCALE": floats(model, "VEC3", [(1, 1, 1), (1, 0.5, 1)]),
+        "TRANSLATION": floats(model, "VEC3", [(1, 0, 0), (-1, -4, 0)]), "SCALE": floats(model, "VEC3",
+                                                                                        [(1, 1, 1), (1, 0.5, 1)]),
         "ROTATION": floats(model, "VEC4", [(0, 0, 0, 1), (0, 0, HALF, HALF)])}}})
     picture = drawn(tmp_path, model)
     assert extent(picture) == (-2, -3, 3, 3) and np.count_nonzero(picture[..., 0]) == 600
@@ -158,7 +167,8 @@ def test_draco_as_its_encoder_writes_it(tmp_path):
 
 # A quarter of the way, a cubic has 0.15625 of the change and, over two seconds, 0.28125 of the first tangent.
 @pytest.mark.parametrize("interpolation, values, time, left", [
-    ("LINEAR", [-4, 0], 1.5, -3), ("LINEAR", [-4, 0], 0.5, -4), ("LINEAR", [-4, 0], 5, -2), ("LINEAR", [-4, 0], -0.5, -1),
+    ("LINEAR", [-4, 0], 1.5, -3), ("LINEAR", [-4, 0], 0.5, -4), ("LINEAR", [-4, 0], 5, -2),
+    ("LINEAR", [-4, 0], -0.5, -1),
     ("STEP", [-4, 0], 2.9, -4), ("CUBICSPLINE", [9, -4, 6.4, 0, 2.4, 9], 1.5, -4 + 1 + 1.8)])
 def test_interpolation_and_looping(tmp_path, interpolation, values, time, left):
     model = animate(Gltf(), "translation", [1, 3], [(x, 0, 0) for x in values], interpolation)
@@ -172,7 +182,8 @@ def test_a_rotation_goes_the_short_way_at_an_even_pace(tmp_path):
 
 def test_a_node_may_rest_at_a_scale_of_zero_and_carries_its_children(tmp_path):
     model = animate(Gltf(), "scale", [0, 1], [(0, 0, 0), (2, 1, 1)], node=1)
-    model.document.update(scenes=[{"nodes": [1]}], nodes=[{"mesh": 0, "translation": [1, 0, 0]}, {"scale": [0, 0, 0], "children": [0]}])
+    model.document.update(scenes=[{"nodes": [1]}],
+                          nodes=[{"mesh": 0, "translation": [1, 0, 0]}, {"scale": [0, 0, 0], "children": [0]}])
     assert extent(drawn(tmp_path, model, "model:pose(1, 0.5)")) == (1, 0, 3, 1)
 
 
@@ -182,8 +193,10 @@ def skinned():
     model.primitive["attributes"].update(JOINTS_0=model.add("VEC4", bytes((0, 1, 0, 0)) * 4, 4, 5121),
                                          WEIGHTS_0=floats(model, "VEC4", [(1, 0, 0, 0)] * 2 + [(0.25, 0.75, 0, 0)] * 2))
     binds = [np.eye(4).ravel(), np.vstack([np.eye(4)[:3], (0, -2, 0, 1)]).ravel()]
-    model.document.update(scenes=[{"nodes": [0, 1]}], skins=[{"joints": [1, 2], "inverseBindMatrices": floats(model, "MAT4", binds)}],
-                          nodes=[{"mesh": 0, "skin": 0, "translation": [9, 9, 0]}, {"translation": [-3, 0, 0], "children": [2]}, {"translation": [0, 4, 0]}])
+    model.document.update(scenes=[{"nodes": [0, 1]}],
+                          skins=[{"joints": [1, 2], "inverseBindMatrices": floats(model, "MAT4", binds)}],
+                          nodes=[{"mesh": 0, "skin": 0, "translation": [9, 9, 0]},
+                                 {"translation": [-3, 0, 0], "children": [2]}, {"translation": [0, 4, 0]}])
     return animate(model, "translation", [0, 1], [(0, 2, 0), (8, -2, 0)], node=2, name="lean")
 
 
@@ -238,7 +251,8 @@ def test_the_viewer_plays_the_first_animation(tmp_path):
     write(tmp_path, {"m.glb": two_animations().binary()})
     middles = []
     for frame in (0, 15):
-        run("render", "m.glb", "--size", "80x80", "--fps", 10, "--frame", frame, "--transparent", "-o", "out.png", cwd=tmp_path)
+        run("render", "m.glb", "--size", "80x80", "--fps", 10, "--frame", frame, "--transparent", "-o", "out.png",
+            cwd=tmp_path)
         middles.append(np.nonzero(np.asarray(open_picture(tmp_path / "out.png"))[..., 3])[1].mean())
     assert middles[0] > 50 and middles[1] < 38
 
@@ -246,7 +260,8 @@ def test_the_viewer_plays_the_first_animation(tmp_path):
 @pytest.mark.parametrize("turn, colour", [(0, (128, 0, 64)), (math.pi, (64, 0, 128))])
 def test_what_blends_is_drawn_from_the_back(tmp_path, turn, colour):
     model = Gltf()
-    model.document["materials"] = [{"alphaMode": "BLEND", "doubleSided": True, "pbrMetallicRoughness": {"baseColorFactor": factor}}
+    model.document["materials"] = [{"alphaMode": "BLEND", "doubleSided": True,
+                                    "pbrMetallicRoughness": {"baseColorFactor": factor}}
                                    for factor in ([1, 0, 0, 0.5], [0, 0, 1, 0.5])]
     model.document.update(meshes=[{"primitives": [{**model.primitive, "material": index}]} for index in (0, 1)],
                           scenes=[{"nodes": [0, 1]}], nodes=[{"mesh": 0, "translation": [0, 0, 1]}, {"mesh": 1}])
@@ -260,7 +275,8 @@ def test_what_blends_is_drawn_from_the_back(tmp_path, turn, colour):
     ({"type": "spot", "intensity": math.pi, "spot": {"outerConeAngle": 0.3}}, {"translation": [2.5, 1, 2]}, 0)])
 def test_a_model_s_own_lights(tmp_path, light, node, share):
     model = Gltf().paint({"metallicFactor": 0})
-    model.document.update(extensions={"KHR_lights_punctual": {"lights": [{**light, "color": [1, 0, 1]}]}}, scenes=[{"nodes": [0, 1]}],
+    model.document.update(extensions={"KHR_lights_punctual": {"lights": [{**light, "color": [1, 0, 1]}]}},
+                          scenes=[{"nodes": [0, 1]}],
                           nodes=[{"mesh": 0}, {**node, "extensions": {"KHR_lights_punctual": {"light": 0}}}])
     picture = drawn(tmp_path, model, "gfx.light() gfx.environment{ intensity = 0 }")
     assert near(at(picture, 1, 1), (srgb(0.97 * share), 0, srgb(0.97 * share)))
@@ -269,7 +285,8 @@ def test_a_model_s_own_lights(tmp_path, light, node, share):
 def test_specular_glossiness_and_unlit(tmp_path):
     Image.new("RGB", (4, 2), "white").save(tmp_path / "white.png")
     setup = "gfx.light() gfx.environment(gfx.load_cubemap('white.png'))"
-    glossy = {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.8, 0.2159, 0.05]}}
+    glossy = {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 0, 0, 1],
+                                                      "specularFactor": [0.8, 0.2159, 0.05]}}
     assert near(at(drawn(tmp_path, Gltf().paint({}, extensions=glossy), setup), 1, 1), (srgb(0.8), 128, srgb(0.05)), 3)
     unlit = Gltf().paint({"baseColorFactor": [0, 0.2159, 1, 1]}, extensions={"KHR_materials_unlit": {}})
     assert near(at(drawn(tmp_path, unlit, "gfx.light{ direction = { 1, 0, 0 } }"), 1, 1), (0, 128, 255))
@@ -277,8 +294,10 @@ def test_specular_glossiness_and_unlit(tmp_path):
 
 @pytest.mark.parametrize("changes, warning", [
     ({"extensionsUsed": ["KHR_materials_sheen"]}, "the extension KHR_materials_sheen is not read"),
-    ({"cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}], "nodes": [{"mesh": 0, "camera": 0}]}, "cameras"),
-    ({"animations": [{"samplers": [{"input": 0, "output": 0}], "channels": [{"sampler": 0, "target": {"path": "pointer"}}]}]},
+    ({"cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}],
+      "nodes": [{"mesh": 0, "camera": 0}]}, "cameras"),
+    ({"animations": [{"samplers": [{"input": 0, "output": 0}],
+                      "channels": [{"sampler": 0, "target": {"path": "pointer"}}]}]},
      "an animation of 'pointer' is left out")])
 def test_what_is_left_out_is_a_warning(tmp_path, changes, warning):
     model = Gltf()
@@ -295,13 +314,17 @@ def damaged_copies(count):
         places, pending = [], [model.document]
         for holder in pending:
             for key, value in (holder.items() if isinstance(holder, dict) else enumerate(holder)):
-                (pending if isinstance(value, (dict, list)) else places).append(value if isinstance(value, (dict, list)) else (holder, key))
+                if isinstance(value, (dict, list)):
+                    pending.append(value)
+                else:
+                    places.append((holder, key))
         holder, key = chance.choice(places)
         if index % 3:
             holder[key] = chance.choice([-1, -7, 0, 1, 3, 5121, 70000, 2 ** 31 - 1, 2 ** 40, 1e300, "x", [], None])
         else:
             start = chance.randrange(len(model.buffer) - 8)
-            model.buffer = model.buffer[:start] + chance.choice([b"\xff" * 8, chance.randbytes(8), struct.pack("2f", 3e38, -3e38)]) + model.buffer[start + 8:]
+            damage = chance.choice([b"\xff" * 8, chance.randbytes(8), struct.pack("2f", 3e38, -3e38)])
+            model.buffer = model.buffer[:start] + damage + model.buffer[start + 8:]
         yield model.binary()
 
 
@@ -312,7 +335,8 @@ def test_a_damaged_file_is_an_error_or_a_model_and_never_a_crash(tmp_path):
           if loaded and model:animations()[1] then model:pose(1, 0.3) gfx.draw(model) end
           print(loaded or model)
         end"""})
-    answers = run("render", "main.lua", "--size", "8x8", "--timeout", 0, "-o", "out.png", cwd=tmp_path).stdout.splitlines()
+    answers = run("render", "main.lua", "--size", "8x8", "--timeout", 0, "-o", "out.png",
+                  cwd=tmp_path).stdout.splitlines()
     assert len(answers) == 150 and 30 < answers.count("true") < 120
     assert [answer for answer in answers if "luster-import" in answer] == []
 

@@ -49,7 +49,8 @@ def painted():
 
 def vertex_colored():
     model = Gltf()
-    colors = model.add("VEC4", pack("4H", [[round(65535 * c) for c in (*LINEAR_PAINT, 1)]] * 4), 4, 5123, normalized=True)
+    colors = model.add("VEC4", pack("4H", [[round(65535 * c) for c in (*LINEAR_PAINT, 1)]] * 4), 4, 5123,
+                       normalized=True)
     model.primitive["attributes"]["COLOR_0"] = colors
     return model
 

@@ -11,14 +11,16 @@ from goldens import NAMES, render_example
 from harness import ROOT, render
 
 # The gallery starts with these.
-SHOWPIECES = ["explosion", "terrain", "flow_field", "cloud", "instanced_field", "plotter", "fireworks", "deferred",
+SHOWPIECES = ["explosion", "terrain", "flow_field", "dissolve", "cloud", "materials", "plotter",
+              "instanced_field", "fireworks", "deferred",
               "bloom", "portal", "magic_trail", "smoke", "flock", "shadows", "kinetic_type"]
+LEFT_OUT = ["triangle", "transform_order", "draw_modes", "mini_window"]  # so that the rows are whole
 COLUMNS, WIDTH, HEIGHT, GAP = 4, 448, 252, 6
 
 
 def main() -> None:
     size = f"{WIDTH * 2}x{HEIGHT * 2}"
-    others = sorted(set(NAMES) - {*SHOWPIECES, "triangle", "transform_order"})  # Leaving two out fills whole rows.
+    others = sorted(set(NAMES) - {*SHOWPIECES, *LEFT_OUT})
     tiles = [render_example(name, size, 0) for name in SHOWPIECES + others]
     tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
     rows = -(-len(tiles) // COLUMNS)

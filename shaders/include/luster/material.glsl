@@ -66,7 +66,8 @@ vec3 luster_to_eye(vec3 position) { return normalize(luster_eye.xyz - position *
 vec3 luster_tilt(vec2 uv) {
   vec3 texel = texture(luster_normal_map, uv).rgb, tilt = texel * 2.0 - 1.0;
   vec2 across = 1.0 / vec2(textureSize(luster_normal_map, 0));
-  vec2 beside = vec2(texture(luster_normal_map, uv + vec2(across.x, 0.0)).r, texture(luster_normal_map, uv + vec2(0.0, across.y)).r);
+  vec2 beside = vec2(texture(luster_normal_map, uv + vec2(across.x, 0.0)).r,
+                     texture(luster_normal_map, uv + vec2(0.0, across.y)).r);
   if (luster_is(luster_may_be_height) && distance(texel.rg, texel.bb) < 0.02) tilt = vec3(4.0 * (texel.r - beside), 1.0);
   return vec3(tilt.xy * luster_material_factors[0].z, tilt.z);
 }
@@ -85,7 +86,8 @@ void luster_orient(inout Surface surface) {
     tangent = luster_surface_tangent.xyz;
     handedness = luster_surface_tangent.w < 0.0 ? -1.0 : 1.0;
   }
-  surface.tangent = luster_unit(tangent - normal * dot(normal, tangent), luster_unit(vec3(normal.z, 0.0, -normal.x), vec3(1.0, 0.0, 0.0)));
+  vec3 level = luster_unit(vec3(normal.z, 0.0, -normal.x), vec3(1.0, 0.0, 0.0));
+  surface.tangent = luster_unit(tangent - normal * dot(normal, tangent), level);
   // Where the normal turns fast, a sharp highlight would sparkle.
   vec3 change = max(abs(dFdx(normal * side)), abs(dFdy(normal * side)));
   if (!luster_is(luster_faceted)) surface.roughness += max(change.x, max(change.y, change.z));
