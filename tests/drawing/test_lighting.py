@@ -105,7 +105,8 @@ def tilted(folder, tangent):
     if tangent:
         model.primitive["attributes"]["TANGENT"] = model.add("VEC4", pack("4f", [tangent] * 4), 4)
     write(folder, {"m.glb": model.binary(),
-                   "m.obj": "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 3 0 0\nv 0 3 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n",
+                   "m.obj": "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 3 0 0\nv 0 3 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+                            "f 1/1 2/2 3/3\n",
                    "m.mtl": "newmtl m\nmap_Bump -bm 1 n.png\n"})
 
 
@@ -275,7 +276,7 @@ def test_the_probe_reads_a_surface(live):
         void main() {{ Surface s = material_surface();
         gl_FragColor = material_shade(s); }}]] wall()"""})
     session.step()
-    line = PRELUDE.count("\n") + 3
+    line = PRELUDE.count("\n") + 4
     found = {entry["name"]: entry["value"] for entry in session.command(f"probe main.lua:{line} 40 24")["values"]}
     assert found["s.color"] + found["s.roughness"] == pytest.approx([0.2159, 1, 0, 0.25], abs=1e-3)
     assert found["s.normal"] + found["s.position"][:1] == pytest.approx([0, 0, 1, 8.5 / 8], abs=1e-3)

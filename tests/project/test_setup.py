@@ -24,7 +24,8 @@ MOCKS = {
         esac; true''',
     "glad": 'mkdir -p build/generated/src; : >build/generated/src/gl.c',
     "lua5.4": "echo Lua 5.4.4",
-    "cc": '''case $* in *" -x c -") echo "-: $HOME/stb_image.h $HOME/cglm/cglm.h $HOME/unilbrk.h"; exit ;; esac
+    "cc": '''case $* in *" -x c -") echo "-: $HOME/stb_image.h $HOME/cglm/cglm.h $HOME/unilbrk.h" \\
+          "$HOME/meshoptimizer.h"; exit ;; esac
         echo "cc $*" >>"$HOME/log"
         while [ "$1" != -o ]; do shift; done
         cp "$HOME/bin/program" "$2"''',

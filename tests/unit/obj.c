@@ -278,8 +278,8 @@ TEST(mistakes_name_their_line) {
 }
 
 TEST(other_formats_and_huge_files_are_refused) {
-  assert_false(try_file("ship.fbx"));
-  assert_contains(error.message, "'.fbx'");
+  assert_false(try_file("ship.blend"));
+  assert_contains(error.message, "'.blend'");
   save("huge.obj", "");
   assert_int_equal(truncate(scratch_path("huge.obj"), MODEL_MAX_FILE_BYTES + 1), 0);
   assert_false(try_file(scratch_path("huge.obj")));
