@@ -103,11 +103,13 @@ static Texture *filter(Texture *cubemap, Error *error) {
     for (int face = 0; face < 6; face++) draw_face(linear, copier, face, SIDE);
     put_source(roughener, linear);
     put(roughener, "luster_is_table", false);
-    for (int i = 0; i < 6 * LEVELS; i++) {
-      put(roughener, "luster_roughness", pow(floor(i / 6.0) / (LEVELS - 1), 1 / 0.7));
-      put(roughener, "luster_samples", SAMPLES[i / 6]);
-      draw_face(sheet, roughener, i % 6, SIDE >> i / 6);
-      texture_copy_to_level(sheet, filtered, i % 6, i / 6);
+    for (int level = 0; level < LEVELS; level++) {
+      put(roughener, "luster_roughness", pow(level / (LEVELS - 1.0), 1 / 0.7));
+      put(roughener, "luster_samples", SAMPLES[level]);
+      for (int face = 0; face < 6; face++) {
+        draw_face(sheet, roughener, face, SIDE >> level);
+        texture_copy_to_level(sheet, filtered, face, level);
+      }
     }
     put_source(copier, NULL);
     put_source(roughener, NULL);

@@ -27,9 +27,11 @@ typedef struct {
 
 static Box3 bounds_of(const ModelContents *contents, const Posed *posed) {
   Box3 all = BOX_EMPTY;
-  for (size_t i = 0; i < posed->joints.count; i++)
-    if (!box_is_empty(contents->joint_boxes[i]))
-      all = box_union(all, box_transformed(contents->joint_boxes[i], posed->joints.items + i));
+  const Box3 *box = contents->joint_boxes;
+  ARRAY_EACH (joint, posed->joints) {
+    if (!box_is_empty(*box)) all = box_union(all, box_transformed(*box, joint));
+    box++;
+  }
   return all;
 }
 

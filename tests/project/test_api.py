@@ -55,6 +55,7 @@ def complaints(project, sketch, prelude=""):
         "model.obj": "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 4 3\n",
         "model.glb": animate(Gltf(), "scale", [0, 1], [(1, 1, 1), (2, 2, 2)], name="grow").binary(),
         "font.ttf": Path(found("DejaVuSansMono.ttf")).read_bytes(),
+        "rule.glsl": "position.x += 1.0;",
         "shader.vert": "attribute vec4 a_position; void main() { gl_Position = a_position; }",
         "shader.frag": "void main() { gl_FragColor = vec4(0.5); }",
         "shader.comp": "layout(local_size_x = 1) in; void main() {}",
@@ -160,8 +161,9 @@ def test_each_kind_of_difference_is_noticed(project):
     }
 
 
-def test_every_binding_survives_the_sweep(project):
-    assert "\n".join(complaints(project, "sweep")) == ""
+@pytest.mark.parametrize("part", range(4))
+def test_every_binding_survives_the_sweep(project, part):
+    assert complaints(project, "sweep", prelude=f"PART, PARTS = {part}, 4") == []
 
 
 def test_the_sweep_notices_a_careless_binding(project):

@@ -180,7 +180,7 @@ TEST(faces_are_grouped_by_material) {
               "usemtl Material #1\nf 1 3 4\nmtllib Two Parts.MTL \"more.mtl\" # both\n");
   assert_string_equal(warnings.bytes, "");
   assert_int_equal(model.parts.count, 3);
-  assert_memory_equal(model.parts.items, ((ModelPart[]){{0, 6, 0}, {6, 3, 1}, {9, 3, 2}}),
+  assert_memory_equal(model.parts.items, ((ModelPart[]){{0, 6, 0, 0}, {6, 3, 1, 0}, {9, 3, 2, 0}}),
                       3 * sizeof(ModelPart));
   assert_memory_equal(model.indices, ((uint32_t[]){0, 1, 2, 0, 2, 3, 0, 1, 3, 1, 2, 3}),
                       12 * sizeof(uint32_t));

@@ -32,8 +32,8 @@ typedef struct {
   Text head, tail;
   const char *colour; // the first output, as a vec4; NULL where that is in doubt
   Text start_of_main, end_of_main;
-  unsigned supplies;     // a bit for each varying that is written on the text's behalf
   struct Writes *writes; // glsl_walk adds to these, unless this is NULL
+  unsigned supplies;     // a bit for each varying that is written on the text's behalf
   bool defines_index, defines_divisor, defines_smoothstep; // the guards' helpers
 } Rewrite;
 

@@ -191,7 +191,7 @@ function samples.arguments_with(form, position, value, option)
       options.from, options.to = nil, nil
       options[option == "center" and "radius" or "center"] = option == "center" and 4 or { 1, 1 }
     end
-    if option == "uniforms" then options.step = "position.x += 1.0;" end
+    if option == "uniforms" then options.step = "rule.glsl" end
     if option == "patch" then options.mode = "patches" end
     if option == "tess_control" then
       options.tess_evaluation = samples.of(form.path, { name = "tess_evaluation" })[1]

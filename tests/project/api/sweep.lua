@@ -109,8 +109,9 @@ end
 
 -- They are taken from the end, so app.quit ends the run. app.restart would begin it again.
 local waiting = { description.api.at["app.quit"] }
-for _, item in ipairs(description.api.items) do
-  if item.kind ~= "field" and item ~= waiting[1] and item.path ~= "app.restart" then
+for i, item in ipairs(description.api.items) do
+  local is_chosen = i % (_G.PARTS or 1) == (_G.PART or 0)
+  if is_chosen and item.kind ~= "field" and item ~= waiting[1] and item.path ~= "app.restart" then
     table.insert(waiting, 2, item)
   end
 end
