@@ -22,6 +22,8 @@ BUILD ?= build
 export PREFIX ?= /usr/local
 export DESTDIR
 CFLAGS ?= -O2 -g
+# Many tests wait for a window or a child, so a spare worker keeps the processors busy.
+WORKERS ?= $(shell expr $$(nproc) + 1)
 LUALS ?= lua-language-server
 # The system's packages are for the system's Python, whichever comes first on the path.
 export PYTHON := /usr/bin/python3
@@ -80,7 +82,7 @@ deb:
 test:
 	@sh tools/setup.sh build run test
 	@$(MAKE) all unit-tests
-	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto $(PYTEST_ARGS)
+	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(WORKERS) $(PYTEST_ARGS)
 
 test-quick:
 	@sh tools/setup.sh build run test
@@ -100,7 +102,7 @@ sanitize: export ASAN_OPTIONS := exitcode=99:detect_leaks=1:allocator_may_return
 sanitize: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 sanitize: export LSAN_OPTIONS := print_suppressions=0:suppressions="$(CURDIR)/tools/sanitize/leaks.supp"
 sanitize:
-	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' \
+	@$(MAKE) test WORKERS=auto BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' \
 	  EXTRA_SOURCES=tools/sanitize/keep_libraries.c
 
 bench:
