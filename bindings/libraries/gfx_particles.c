@@ -198,9 +198,9 @@ static int l_ribbon(lua_State *L) {
   RibbonOptions options = {0};
   arg_options(L, 2, OPTIONS, &options);
   bool has_one_width = !options.width || lua_type(L, options.width) == LUA_TNUMBER;
-  float width = options.width                            ? (float)lua_tonumber(L, options.width)
-                : state.setup.pass.projection.m[11] != 0 ? 0.05F
-                                                         : 8;
+  float width = options.width                             ? (float)lua_tonumber(L, options.width)
+                : pass_has_perspective(&state.setup.pass) ? 0.05F
+                                                          : 8;
   Items widths = has_one_width ? (Items){&width, 1, 1} : read_items(L, 2, options.width, "width", 1);
   if (!widths.count) raise_argument(L, 2, "option 'width': a number, or a list of some, expected");
   Items colors = options.colors ? read_colors(L, 2, options.colors, "colors") : (Items){(float *)WHITE, 1, 4};

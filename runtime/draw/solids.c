@@ -151,7 +151,7 @@ static Mesh *find_or_build(Design design, Error *error) {
 // A flat projection starts with no depth test, and an opaque solid's far side would paint over its near one.
 static bool needs_far_side_hidden(Solid solid) {
   const Pass *pass = &state.setup.pass;
-  return solid != SOLID_PLANE && pass->projection.m[11] == 0 && pass->pipeline.depth_test == DEPTH_OFF &&
+  return solid != SOLID_PLANE && !pass_has_perspective(pass) && pass->pipeline.depth_test == DEPTH_OFF &&
          pass->pipeline.cull == CULL_OFF && pass->blend_mode == BLEND_ALPHA && state.color[3] >= 1 &&
          !state.setup.outline;
 }

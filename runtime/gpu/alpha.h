@@ -32,3 +32,8 @@ static inline bool alpha_has_straight(const Texture *texture) {
   Alpha alpha = alpha_of(texture);
   return (alpha == ALPHA_STRAIGHT || alpha == ALPHA_MIXED) && texture->spec.shape == SHAPE_FLAT;
 }
+
+// Whether any of its pixels are.
+static inline bool alpha_holds_premultiplied(const Texture *texture) {
+  return texture->storage.alpha == ALPHA_PREMULTIPLIED || texture->storage.alpha == ALPHA_MIXED;
+}

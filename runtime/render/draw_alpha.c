@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static bool holds_premultiplied(const Texture *texture) {
-  Alpha alpha = texture->storage.alpha;
-  return alpha == ALPHA_PREMULTIPLIED || alpha == ALPHA_MIXED;
-}
-
 // Filtering straight colour would mix in that of clear texels, which is usually black.
 static bool needs_weighting(const Texture *texture, const Pass *pass) {
   const TextureSpec *spec = &texture->spec;
@@ -34,8 +29,8 @@ void draw_alpha_choose_texture(const Submission *submission, const Shader *shade
   draw->texture = texture;
   if (texture && !shader->compiled.own_fragment) {
     bool is_stored_form = pass->blend_mode == BLEND_NONE || pass->blend_mode == BLEND_PREMULTIPLIED;
-    draw->texture_premultiplied =
-        holds_premultiplied(texture) || (texture->spec.is_canvas && pass->blend_mode == BLEND_PREMULTIPLIED);
+    draw->texture_premultiplied = alpha_holds_premultiplied(texture) ||
+                                  (texture->spec.is_canvas && pass->blend_mode == BLEND_PREMULTIPLIED);
     if (needs_weighting(texture, pass) || (texture->storage.alpha == ALPHA_MIXED && !is_stored_form)) {
       const TextureSpec *target = &pass->canvas->spec;
       Texture *copy = alpha_premultiplied(texture, format_layout(target->format).type != CHANNEL_UINT8 ||
@@ -85,7 +80,7 @@ static bool samples_premultiplied(const Submission *submission, const Shader *sh
   ARRAY_EACH (slot, shader->slots) {
     for (int i = 0; slot->input->type->kind == VALUE_SAMPLER && i < slot->input->length; i++) {
       const Texture *texture = shader_slot_texture(slot, (size_t)i, submission->texture);
-      if (texture && !texture->spec.is_mask && holds_premultiplied(texture)) return true;
+      if (texture && !texture->spec.is_mask && alpha_holds_premultiplied(texture)) return true;
     }
   }
   return false;

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/root.h"
 #include "base/text.h"
+#include "gpu/alpha.h"
 #include "render/batch.h"
 #include "render/shader.h"
 #include "scene/environment.h"
@@ -150,7 +151,8 @@ static bool choose_material(const Mesh *mesh, const MeshDraw *draw, const Materi
   if (!draw->sampling.overrides) material->spec.uses[MAP_COLOR].has_sampler = false;
   material->maps[MAP_COLOR] = draw->texture;
   Alpha alpha = draw->texture ? draw->texture->storage.alpha : ALPHA_OPAQUE;
-  if (alpha == ALPHA_PREMULTIPLIED || alpha == ALPHA_MIXED) material->spec.flags |= MATERIAL_PREMULTIPLIED;
+  if (draw->texture && alpha_holds_premultiplied(draw->texture))
+    material->spec.flags |= MATERIAL_PREMULTIPLIED;
   // Clear texels must leave no depth, and those that are mostly clear no shadow.
   if (!(material->spec.flags & (MATERIAL_MASKS | MATERIAL_IGNORES_ALPHA)))
     material->spec.cutoff = alpha == ALPHA_OPAQUE                     ? 0
