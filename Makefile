@@ -1,4 +1,4 @@
-# make            builds build/luster, and build/luster-import which it needs beside it
+# make            builds build/luster, and the two helper programs that it needs beside it
 # make run        opens the particle demo, or renders it to a PNG where there is no display
 # make install    installs under PREFIX (/usr/local), inside DESTDIR if that is set; make uninstall undoes it
 # make deb        builds a Debian package in build/
@@ -45,7 +45,7 @@ endif
 
 step = $(if $(V),,@printf '  %-6s %s\n' $1 $2;)
 
-all: $(BUILD)/luster $(BUILD)/luster-import $(BUILD)/luster-examples
+all: $(BUILD)/luster $(BUILD)/luster-import $(BUILD)/luster-devices $(BUILD)/luster-examples
 
 # `luster examples` follows this link from the program's own folder.
 $(BUILD)/luster-examples: | $(BUILD)/luster

@@ -6,10 +6,16 @@ find = $(shell LUA='$(LUA)' LUA_PACKAGE='$(LUA_PACKAGE)' FONTS='$(FONTS)' CC='$(
 
 PACKAGES := $(if $(IMGUI),,imgui) glfw3 egl libxxhash libexif libwebp libwebpdemux libpng freetype2 harfbuzz \
   fribidi libutf8proc json-c wayland-client libuv glu fontconfig OpenEXR
+DEVICES_PACKAGES := sdl2 rtmidi
+# Luster loads these when a sketch first needs them.
+LOADED_PACKAGES := kissfft-float liblo
 TEST_PACKAGES := cmocka gl
 
 IMPORTER_SOURCES := $(wildcard runtime/import/*.c)
-SOURCES := $(filter-out $(IMPORTER_SOURCES),$(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*/*.c))
+DEVICES_SOURCES := $(wildcard runtime/devices/*.c)
+DEVICES_CXX_SOURCES := $(wildcard runtime/devices/*.cpp)
+SOURCES := $(filter-out $(IMPORTER_SOURCES) $(DEVICES_SOURCES),\
+  $(wildcard runtime/*/*.c runtime/*/*/*.c bindings/*/*.c))
 IMPORTER_CXX_SOURCES := $(wildcard runtime/import/*.cpp)
 CXX_SOURCES := $(wildcard runtime/inspector/ui/*.cpp)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
@@ -37,6 +43,9 @@ IMPORTER_SHARES := base/color base/error base/hash base/map base/matrix base/mem
   base/triangulate base/words os/descriptor os/linux_system formats/model/obj_mesh formats/model/rig
 IMPORTER_OBJECTS := $(IMPORTER_SOURCES:%.c=$(BUILD)/%.o) $(IMPORTER_CXX_SOURCES:%.cpp=$(BUILD)/%.o) \
   $(filter $(addprefix %/runtime/,$(IMPORTER_SHARES:=.o)),$(SOURCE_OBJECTS))
+DEVICES_SHARES := base/memory os/descriptor os/linux_system
+DEVICES_OBJECTS := $(DEVICES_SOURCES:%.c=$(BUILD)/%.o) $(DEVICES_CXX_SOURCES:%.cpp=$(BUILD)/%.o) \
+  $(filter $(addprefix %/runtime/,$(DEVICES_SHARES:=.o)),$(SOURCE_OBJECTS))
 FUZZED_PARTS := base/% os/% formats/% glsl/% dialects/% tuning/literal% window/input%
 FUZZED_OBJECTS := $(filter $(patsubst %,$(BUILD)/runtime/%,$(FUZZED_PARTS)),$(SOURCE_OBJECTS)) \
   $(GENERATED)/embedded.o $(STB_OBJECTS)
@@ -49,6 +58,8 @@ pkg-config = $(shell pkg-config $1 2>/dev/null)
 INCLUDE_FLAGS := -D_GNU_SOURCE -Iruntime -Ibindings -isystem $(GENERATED)/include \
   $(if $(IMGUI),-isystem $(IMGUI) -isystem $(IMGUI)/misc/freetype) \
   $(patsubst -I%,-isystem %,$(call pkg-config,--cflags $(call find,lua-package) assimp $(PACKAGES))) \
+  $(patsubst -I%,-isystem %,$(call pkg-config,--cflags-only-I $(DEVICES_PACKAGES) $(LOADED_PACKAGES))) \
+  -DKISSFFT_FILE='"$(call find,file-of-kissfft-float)"' -DLIBLO_FILE='"$(call find,file-of-liblo)"' \
   $(call pkg-config,--cflags cglm) $(addprefix -idirafter ,$(call find,stb))
 SOURCE_FLAGS := -std=c11 $(INCLUDE_FLAGS)
 CXX_SOURCE_FLAGS := -std=c++17 -fno-exceptions -fno-rtti $(INCLUDE_FLAGS)
@@ -61,7 +72,7 @@ LIBRARIES := -Wl,--as-needed $(call find,lua-libraries) $(call pkg-config,--libs
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 .PHONY: check-packages objects unit-tests fuzzers
-objects: $(SOURCE_OBJECTS) $(IMPORTER_OBJECTS)
+objects: $(SOURCE_OBJECTS) $(IMPORTER_OBJECTS) $(DEVICES_OBJECTS)
 unit-tests: $(UNIT_TESTS)
 fuzzers: $(FUZZERS)
 
@@ -75,6 +86,12 @@ $(BUILD)/luster: $(OBJECTS)
 # TinyGLTF comes first, since Draco exports another version of it under the same names.
 $(BUILD)/luster-import: $(IMPORTER_OBJECTS)
 	$(call step,link,$@) $(LINK) $(call pkg-config,--libs tinygltf assimp draco) -lmeshoptimizer
+
+$(BUILD)/luster-devices: $(DEVICES_OBJECTS)
+	$(call step,link,$@) $(LINK) $(call pkg-config,--libs $(DEVICES_PACKAGES))
+
+# RtMidi throws where a system has no MIDI.
+$(BUILD)/runtime/devices/midi.o tidy/runtime/devices/midi.cpp: private CXX_SOURCE_FLAGS += -fexceptions -frtti
 
 $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
 	$(call step,link,$@) $(LINK) $(call pkg-config,--libs $(TEST_PACKAGES))
@@ -115,4 +132,4 @@ $(IMGUI_OBJECTS): $(GENERATED)/imgui/%.o: $(IMGUI)/%.cpp mk/build.mk | $(GLAD)
 $(GENERATED)/embedded.o: $(GENERATED)/embedded.c
 	$(call step,cc,$<) $(COMPILE) -fno-lto -o $@ $<
 
--include $(OBJECTS:.o=.d) $(IMPORTER_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(IMPORTER_OBJECTS:.o=.d) $(DEVICES_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

@@ -1,7 +1,7 @@
 # The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
 
 C_FILES := $(wildcard runtime/*/*.[ch] runtime/*/*/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] \
-  tools/*/*.[ch] bench/*.c) $(CXX_SOURCES) $(IMPORTER_CXX_SOURCES)
+  tools/*/*.[ch] bench/*.c) $(CXX_SOURCES) $(IMPORTER_CXX_SOURCES) $(DEVICES_CXX_SOURCES)
 TIDY_CHECKS := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 
 .PHONY: linters lint-format lint-c lint-lua lint-python typecheck-c typecheck-lua $(TIDY_CHECKS)

@@ -18,18 +18,23 @@ DESTDIR=$stage PREFIX=/usr sh packaging/install.sh install "$build" >/dev/null
 (
   cd "$stage/usr"
   rm lib/luster/installed-files # dpkg keeps its own list
-  strip lib/luster/luster lib/luster/luster-import
+  strip lib/luster/luster lib/luster/luster-import lib/luster/luster-devices
   gzip -9n share/man/man1/luster.1
   mv share/zsh/site-functions share/zsh/vendor-completions
   cd share/doc/luster
   { cat LICENSE && echo && cat NOTICE; } >copyright
 )
 
-linked=$(cd "$work" && dpkg-shlibdeps -O "$stage/usr/lib/luster/luster" "$stage/usr/lib/luster/luster-import")
+linked=$(cd "$work" && dpkg-shlibdeps -O "$stage/usr/lib/luster/luster" "$stage/usr/lib/luster/luster-import" \
+  "$stage/usr/lib/luster/luster-devices")
 # Debian 12's two builds of GLFW exclude each other, and either will do.
 linked=$(echo "$linked" | sed -E 's/libglfw3(-wayland)?( \([^)]*\))?/libglfw3\2 | libglfw3-wayland\2/')
 # The OpenGL driver is loaded at run time, where dpkg-shlibdeps cannot see it.
 loaded=$(awk '$1 == "run" { printf ", %s", $2 }' tools/packages.txt)
+# So are these two, when a sketch first needs them.
+for package in kissfft-float liblo; do
+  loaded="$loaded, $(dpkg -S "*/$(sh tools/find.sh file-of-$package)" | cut -d : -f 1)"
+done
 
 # GLFW loads the recommended X libraries if they are there, for monitors, cursors and raw mouse motion.
 cat >"$stage/DEBIAN/control" <<END

@@ -55,9 +55,9 @@ generate() {
 install_files() {
   install -D -m 644 -- /dev/null "$manifest" ||
     fail "Use sudo, or a folder of your own: make install PREFIX=~/.local"
-  # The program finds its importer and its examples beside itself.
+  # The program finds its helpers and its examples beside itself.
   copy "$build/luster" lib/luster/luster 755
-  copy "$build/luster-import" lib/luster/luster-import 755
+  for helper in luster-import luster-devices; do copy "$build/$helper" lib/luster/$helper 755; done
   for tree in scripts shaders/examples shaders/effects shaders/include; do copy_tree $tree share/luster; done
   link share/luster/scripts lib/luster/luster-examples
   link lib/luster/luster bin/luster

@@ -147,6 +147,11 @@ input = {}
 ---@class luster.param
 param = {}
 
+---The [MIDI knob](controllers.md#knobs-and-sliders) that moves a slider.
+---@class (exact) luster.SliderOptions
+---@field midi? number # Its control number. From 0 to 127.
+---@field channel? number # Its channel, where not any will do. From 1 to 16.
+
 ---A flat list `{x1, y1, x2, y2, ...}`, or a list of points that all have two numbers or all have three.
 ---@alias luster.Points number[]|number[][]|vec2[]|vec3[]
 
@@ -465,6 +470,27 @@ local Texture = {}
 ---| "r32f"
 ---| "rg32f"
 ---| "rgba32f"
+
+---A recording or a microphone. Its analysis is of the 2,048 samples before `app.time`, whatever the volume. It is silent
+---while the sound is not playing, and at the top level.
+---@class luster.Sound
+local Sound = {}
+
+---How a sound is played.
+---@class (exact) luster.PlayOptions
+---@field from? number # Where in the sound it starts, in seconds. From 0 to 10000000. Default: `0`.
+---@field volume? number # What its samples are multiplied by. From 0 to 16. Default: `1`.
+---@field loop? boolean # Whether it goes on from its beginning once it has ended. Default: `false`.
+
+---How a video is played.
+---@class (exact) luster.VideoOptions
+---@field filter? luster.Filter # How it is sampled between texels. Default: `"linear"`.
+---@field wrap? luster.Wrap # How it is sampled outside 0 to 1. Default: `"clamp"`.
+---@field mipmaps? boolean # Generates mipmaps and keeps them up to date, for smooth minification. Default: `false`.
+---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
+---@field flip? boolean # Puts its top row at `v = 0`. Default: `false`.
+---@field loop? boolean # `false` keeps its last frame once it has ended. Default: `true`.
+---@field sound? boolean # Plays its sound, which `app.load_sound` of the same path can then analyse. Default: `false`.
 
 ---A shader, a path, or the name of a [built-in effect](effects.md), which has no dot or slash.
 ---@alias luster.Effect luster.Shader|luster.EffectName|string
@@ -857,6 +883,26 @@ function input.gamepad(control, number) end
 ---@return boolean happened
 function input.gamepad_pressed(button, number) end
 
+---Returns where a [MIDI](controllers.md) knob or fader last was, from 0 to 1, on that channel or on any. It is 0 until the
+---knob moves. Luster starts to listen to every device after the first call.
+---@param control number # From 0 to 127.
+---@param channel? number # From 1 to 16.
+---@return number value
+function input.midi(control, channel) end
+
+---Returns how hard a held MIDI note was struck, from 0 to 1, or 0 if it is up. Middle C is 60. A tap that begins and ends
+---within one frame counts for that frame.
+---@param number number # From 0 to 127.
+---@param channel? number # From 1 to 16.
+---@return number velocity
+function input.note(number, channel) end
+
+---Returns the values of the last [OSC](controllers.md#osc) message to that address, or `nil` if there has been none. It
+---needs `--osc PORT`.
+---@param address string
+---@return any ...
+function input.osc(address) end
+
 ---Returns a number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves
 ---in steps from `min`, and gives integers if `min` and `step` are both whole.
 ---@param name string
@@ -866,6 +912,27 @@ function input.gamepad_pressed(button, number) end
 ---@param step? number
 ---@return number value
 function param.slider(name, default, min, max, step) end
+
+---Returns a number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves
+---in steps from `min`, and gives integers if `min` and `step` are both whole.
+---@param name string
+---@param default number
+---@param min number
+---@param max number
+---@param step number
+---@param options luster.SliderOptions
+---@return number value
+function param.slider(name, default, min, max, step, options) end
+
+---Returns a number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves
+---in steps from `min`, and gives integers if `min` and `step` are both whole.
+---@param name string
+---@param default number
+---@param min number
+---@param max number
+---@param options luster.SliderOptions
+---@return number value
+function param.slider(name, default, min, max, options) end
 
 ---Returns a `vec4` if the default has an alpha, and otherwise a `vec3`. A uniform of either type takes it.
 ---@param name string
@@ -1699,6 +1766,81 @@ function Texture:save(path) end
 
 ---Frees it without waiting for the garbage collector.
 function Texture:release() end
+
+---Reads the sound of any file that ffmpeg reads. The same path gives the same sound.
+---@param path string
+---@return luster.Sound sound
+function app.load_sound(path) end
+
+---Returns the default microphone, or the first whose name holds `name`. It can be analysed but not played.
+---`--microphone FILE` stands in for it. One that is missing gives a warning, and is silent until it appears.
+---@param name? string
+---@return luster.Sound sound
+function input.microphone(name) end
+
+---Starts it in this frame, or at time 0 from the top level. One that is playing starts again.
+---@param options? luster.PlayOptions
+function Sound:play(options) end
+
+---Stops it.
+function Sound:stop() end
+
+---Changes the volume of one that is playing.
+---@param volume number # From 0 to 16.
+function Sound:set_volume(volume) end
+
+---Returns its length, or 0 for a microphone.
+---@return number seconds
+function Sound:duration() end
+
+---Returns where in the sound it is, or `nil` if it is not playing.
+---@return number? seconds
+function Sound:position() end
+
+---Returns the root mean square of the samples. A sine at full scale gives 0.707.
+---@return number level
+function Sound:level() end
+
+---Returns bands that are evenly spaced in pitch from 20 Hz to 20 kHz. Each runs from 0 at -70 dB to 1 for a sine at full
+---scale, and falls away smoothly.
+---@param n? number # From 1 to 4096. Default: `32`.
+---@return number[] bands
+function Sound:spectrum(n) end
+
+---Returns the latest samples, from -1 to 1, at 44,100 a second. A recording has 2,048 to give and a microphone 512, and
+---they are repeated to fill a longer list.
+---@param n? number # From 1 to 4096. Default: `512`.
+---@return number[] samples
+function Sound:waveform(n) end
+
+---Returns whether a drum or a note began since the last frame.
+---@return boolean happened
+function Sound:beat() end
+
+---Returns Shadertoy's 512x2 texture, which stays up to date. Its red channel has the spectrum up to 11 kHz at `v = 0.25`,
+---and the waveform at `v = 0.75`, with silence at 0.5. An ISF shader's audio input takes it too.
+---@return luster.Texture texture
+function Sound:texture() end
+
+---Stops it and frees it, unless its texture is in use.
+function Sound:release() end
+
+---Returns a texture that shows the frame for `app.time`. It reads any video that ffmpeg does, and animated GIF and
+---WebP. It plays until it is released, or nothing holds it.
+---@param path string
+---@param options? luster.VideoOptions
+---@return luster.Texture video
+function gfx.load_video(path, options) end
+
+---Returns a texture that shows the newest picture of the first camera, or of the first whose name holds `name`.
+---`--camera FILE` stands in for it. One that is missing gives a warning, and a generated picture that moves.
+---@param name? string
+---@return luster.Texture camera
+function input.camera(name) end
+
+---Returns a video's length, or 0 for any other texture.
+---@return number seconds
+function Texture:duration() end
 
 ---Compiles shader files, and recompiles them when they or their includes are saved. A single path names a fragment or
 ---compute shader.

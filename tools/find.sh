@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints where this system keeps something that distributions name or place differently, or fails.
-# Usage: find.sh lua | lua-package | lua-libraries | stb | cglm | imgui | FONT.ttf
+# Usage: find.sh lua | lua-package | lua-libraries | stb | cglm | imgui | file-of-PACKAGE | FONT.ttf
 # LUA, LUA_PACKAGE, IMGUI and FONTS overrule the search.
 set -u
 exec 2>/dev/null
@@ -55,7 +55,14 @@ find_font() {
   return 1
 }
 
+# Prints the name by which a package's shared library is loaded.
+find_library_file() {
+  name=$(pkg-config --libs-only-l "$1" | cut -d ' ' -f 1)
+  objdump -p "$(pkg-config --variable=libdir "$1")/lib${name#-l}.so" | awk '$1 == "SONAME" { print $2 }' | grep ''
+}
+
 case $1 in
+  file-of-*) find_library_file "${1#file-of-}" ;;
   lua) find_lua ;;
   lua-package) find_lua_package ;;
   lua-libraries) find_lua_libraries ;;

@@ -42,6 +42,7 @@ return {
   (require("bindings.api.state")),
   (require("bindings.api.matrices")),
   (require("bindings.api.textures")),
+  (require("bindings.api.media")),
   (require("bindings.api.shaders")),
   (require("bindings.api.geometry")),
   (require("bindings.api.lighting")),

@@ -23,6 +23,15 @@ that is absent gives 0 and `false`. Luster starts to look for controllers after 
 GLFW has a mapping for.]] },
   { "input.gamepad_pressed(button: GamepadButton, number in 1..4 = 1) -> happened: boolean",
     doc = "Returns whether the button went down since the last frame." },
+  { "input.midi(control in 0..127, channel? in 1..16) -> value", doc = [[
+Returns where a [MIDI](controllers.md) knob or fader last was, from 0 to 1, on that channel or on any. It is 0 until the
+knob moves. Luster starts to listen to every device after the first call.]] },
+  { "input.note(number in 0..127, channel? in 1..16) -> velocity", doc = [[
+Returns how hard a held MIDI note was struck, from 0 to 1, or 0 if it is up. Middle C is 60. A tap that begins and ends
+within one frame counts for that frame.]] },
+  { "input.osc(address: string) -> ...: any", doc = [[
+Returns the values of the last [OSC](controllers.md#osc) message to that address, or `nil` if there has been none. It
+needs `--osc PORT`.]] },
   { words = "GamepadAxis", is = "left_x left_y right_x right_y left_trigger right_trigger", doc = [[
 A stick runs from -1 to 1, with y down, and is 0 within a tenth of its middle. A trigger runs from 0 to 1.]] },
   { words = "GamepadButton", doc = "As on an Xbox controller. `connected` is held while it is plugged in.", is = [[

@@ -2,6 +2,7 @@
 
 #include "assets/cubemap.h"
 #include "assets/load.h"
+#include "assets/streams.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "gpu/device.h"
@@ -28,7 +29,7 @@ typedef struct {
   TextureSpec spec;
   int pixels; // a stack index
   float scale;
-  bool flip, depth, is_array, is_cube;
+  bool flip, depth, is_array, is_cube, loop, sound;
 } TextureChoices;
 
 #define SAMPLING_OPTIONS                                                                                     \
@@ -41,6 +42,14 @@ typedef struct {
 static const Option LOAD_OPTIONS[] = {
     SAMPLING_OPTIONS,
     {"flip", OPTION_BOOLEAN, offsetof(TextureChoices, flip), NULL, 0, 0},
+    {0},
+};
+
+static const Option VIDEO_OPTIONS[] = {
+    SAMPLING_OPTIONS,
+    {"flip", OPTION_BOOLEAN, offsetof(TextureChoices, flip), NULL, 0, 0},
+    {"loop", OPTION_BOOLEAN, offsetof(TextureChoices, loop), NULL, 0, 0},
+    {"sound", OPTION_BOOLEAN, offsetof(TextureChoices, sound), NULL, 0, 0},
     {0},
 };
 
@@ -126,17 +135,52 @@ static int l_load_cubemap(lua_State *L) {
   return box_finish_asset(L, box, &error);
 }
 
+static TextureOptions load_options(const TextureChoices *choices) {
+  const TextureSpec *spec = &choices->spec;
+  return (TextureOptions){spec->filter, spec->wrap, spec->mipmaps, spec->srgb, choices->flip};
+}
+
 static int l_load_texture(lua_State *L) {
   args_at_most(L, 2);
   const char *path = arg_path(L, 1);
   TextureChoices choices = {0};
   arg_options(L, 2, LOAD_OPTIONS, &choices);
-  const TextureSpec *spec = &choices.spec;
   Error error;
-  TextureOptions options = {spec->filter, spec->wrap, spec->mipmaps, spec->srgb, choices.flip};
   Handle *box = box_push(L, &TEXTURE_TYPE);
-  BOX_LOAD(L, box, load_texture(path, options, &error));
+  BOX_LOAD(L, box, load_texture(path, load_options(&choices), &error));
   return box_finish_asset(L, box, &error);
+}
+
+static int l_load_video(lua_State *L) {
+  args_at_most(L, 2);
+  const char *path = arg_path(L, 1);
+  TextureChoices choices = {.loop = true};
+  arg_options(L, 2, VIDEO_OPTIONS, &choices);
+  Error error;
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  BOX_LOAD(L, box,
+           load_video(path, load_options(&choices), (VideoOptions){!choices.loop, choices.sound}, &error));
+  if (!frame_is_top_level()) stream_play(box->object);
+  return box_finish_asset(L, box, &error);
+}
+
+static int l_camera(lua_State *L) {
+  args_at_most(L, 1);
+  const char *name = lua_isnoneornil(L, 1) ? "" : arg_string(L, 1);
+  Error error;
+  Handle *box = box_push(L, &TEXTURE_TYPE);
+  BOX_LOAD(L, box, load_camera(name, (TextureOptions){0}, &error));
+  return box_finish_asset(L, box, &error);
+}
+
+static int l_duration(lua_State *L) {
+  args_at_most(L, 1);
+  const Texture *texture = arg_object(L, 1, &TEXTURE_TYPE);
+  double seconds = 0;
+  object_note_read(texture);
+  if (!stream_shows_sound(texture)) stream_fact(texture, STREAM_DURATION, &seconds);
+  lua_pushnumber(L, seconds);
+  return 1;
 }
 
 typedef struct {
@@ -379,19 +423,18 @@ static int l_capture(lua_State *L) {
 void gfx_open_textures(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"load_texture", l_load_texture},
                                        {"load_cubemap", l_load_cubemap},
+                                       {"load_video", l_load_video},
                                        {"new_texture", l_new_texture},
                                        {"new_canvas", l_new_canvas},
                                        {"new_volume", l_new_volume},
                                        {"get_pixel", l_get_pixel},
                                        {"save", l_save},
                                        {0}};
-  static const luaL_Reg METHODS[] = {{"get_size", l_get_size},
-                                     {"get_pixel", l_texture_get_pixel},
-                                     {"save", l_texture_save},
-                                     {"set_pixels", l_set_pixels},
-                                     {"capture", l_capture},
-                                     {"get_depth", l_get_depth},
-                                     {0}};
+  static const luaL_Reg METHODS[] = {{"get_size", l_get_size}, {"get_pixel", l_texture_get_pixel},
+                                     {"save", l_texture_save}, {"set_pixels", l_set_pixels},
+                                     {"capture", l_capture},   {"get_depth", l_get_depth},
+                                     {"duration", l_duration}, {0}};
   library_add(L, "gfx", FUNCTIONS);
+  library_add(L, "input", (luaL_Reg[]){{"camera", l_camera}, {0}});
   box_define(L, &TEXTURE_TYPE, METHODS);
 }

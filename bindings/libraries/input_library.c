@@ -1,8 +1,13 @@
+#include "assets/sounds.h"
+#include "base/log.h"
 #include "base/words.h"
 #include "check/check.h"
+#include "controllers/midi.h"
+#include "controllers/osc.h"
 #include "libraries/libraries.h"
 #include "lua/args.h"
 #include "render/frame.h"
+#include "session/app.h"
 #include "session/run.h"
 
 #include <string.h>
@@ -88,17 +93,51 @@ static int l_gamepad_pressed(lua_State *L) {
   return 1;
 }
 
+static int push_midi(lua_State *L, MidiBank bank) {
+  args_at_most(L, 2);
+  check_input();
+  int number = arg_int(L, 1, 0, MIDI_NUMBERS - 1);
+  lua_pushnumber(L, midi_read(bank, number, lua_isnoneornil(L, 2) ? 0 : arg_int(L, 2, 1, MIDI_CHANNELS)));
+  return 1;
+}
+
+static int l_midi(lua_State *L) { return push_midi(L, MIDI_KNOBS); }
+static int l_note(lua_State *L) { return push_midi(L, MIDI_NOTES); }
+
+static void push_osc_value(lua_State *L, const OscValue *value) {
+  switch (value->type) {
+  case OSC_TEXT: lua_pushstring(L, value->text); break;
+  case OSC_BOOLEAN: lua_pushboolean(L, value->number != 0); break;
+  case OSC_WHOLE: lua_pushinteger(L, (lua_Integer)value->number); break;
+  default: lua_pushnumber(L, value->number);
+  }
+}
+
+// With no message it gives nil and not nothing, so that it can be an argument.
+static int l_osc(lua_State *L) {
+  args_at_most(L, 1);
+  const char *address = arg_string(L, 1);
+  if (*address != '/') raise_argument(L, 1, "an address starts with a slash, as in '/fader'");
+  check_input();
+  if (media_options()->opens_devices && !app.options->osc.port && !frame_now()->is_recorded &&
+      !app.options->take)
+    log_warning(NULL, 0, "no OSC message can come, since Luster was started without --osc PORT");
+  Reading reading;
+  OscValue value;
+  const char *list = osc_read(address, &reading) ? reading.text : "";
+  luaL_checkstack(L, OSC_MAX_VALUES + 1, NULL);
+  while (osc_value_read(&list, &value)) push_osc_value(L, &value);
+  if (lua_gettop(L) == 1) lua_pushnil(L);
+  return lua_gettop(L) - 1;
+}
+
 void input_open_library(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"mouse", l_mouse},
-                                       {"scroll", l_scroll},
-                                       {"drag", l_drag},
-                                       {"down", l_down},
-                                       {"pressed", l_pressed},
-                                       {"released", l_released},
-                                       {"capture", l_capture},
-                                       {"text", l_text},
-                                       {"gamepad", l_gamepad},
-                                       {"gamepad_pressed", l_gamepad_pressed},
-                                       {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"mouse", l_mouse},     {"scroll", l_scroll},
+                                       {"drag", l_drag},       {"down", l_down},
+                                       {"pressed", l_pressed}, {"released", l_released},
+                                       {"capture", l_capture}, {"text", l_text},
+                                       {"gamepad", l_gamepad}, {"gamepad_pressed", l_gamepad_pressed},
+                                       {"midi", l_midi},       {"note", l_note},
+                                       {"osc", l_osc},         {0}};
   library_add(L, "input", FUNCTIONS);
 }

@@ -12,6 +12,7 @@ void libraries_open(lua_State *L) {
   mat4_open(L);
   app_open_library(L);
   input_open_library(L);
+  sound_open_library(L);
   gfx_open_matrices(L);
   gfx_open_state(L);
   gfx_open_drawing(L);

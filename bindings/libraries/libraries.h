@@ -9,6 +9,7 @@ void libraries_open(lua_State *L);
 // Each subject's bindings.
 void app_open_library(lua_State *L);
 void input_open_library(lua_State *L);
+void sound_open_library(lua_State *L);
 void param_open_library(lua_State *L);
 void gfx_open_matrices(lua_State *L);
 void gfx_open_state(lua_State *L);

@@ -3,7 +3,9 @@
 #include "host/report.h"
 #include "libraries/libraries.h"
 #include "lua/args.h"
+#include "lua/option_table.h"
 #include "lua/vector.h"
+#include "os/devices_wire.h"
 #include "tuning/parameters.h"
 
 #include <math.h>
@@ -29,7 +31,8 @@ static bool same_items(const EffectParameter *a, const EffectParameter *b) {
 // A colour's channels have been tidied, so they agree only as floats.
 static bool same_declaration(const EffectParameter *a, const EffectParameter *b) {
   bool same = a->control == b->control && a->count == b->count && a->minimum[0] == b->minimum[0] &&
-              a->maximum[0] == b->maximum[0] && a->step == b->step && same_items(a, b);
+              a->maximum[0] == b->maximum[0] && a->step == b->step &&
+              memcmp(a->knobs, b->knobs, sizeof a->knobs) == 0 && same_items(a, b);
   for (int i = 0; same && i < a->count; i++)
     same = a->control == CONTROL_COLOR ? (float)a->defaults[i] == (float)b->defaults[i]
                                        : a->defaults[i] == b->defaults[i];
@@ -77,9 +80,25 @@ static double arg_finite(lua_State *L, int index) {
 
 static bool is_whole(double number) { return number == floor(number) && fabs(number) <= LARGEST; }
 
+static Knob arg_knob(lua_State *L, int index) {
+  typedef struct {
+    int midi, channel;
+  } KnobOptions;
+  static const Option OPTIONS[] = {
+      {"midi", OPTION_INT, offsetof(KnobOptions, midi), NULL, 0, MIDI_NUMBERS - 1},
+      {"channel", OPTION_INT, offsetof(KnobOptions, channel), NULL, 1, MIDI_CHANNELS},
+      {0}};
+  KnobOptions options = {.midi = -1};
+  arg_options(L, index, OPTIONS, &options);
+  if (options.midi < 0 && options.channel) raise_argument(L, index, "option 'channel' needs 'midi'");
+  return options.midi < 0 ? (Knob){0} : (Knob){true, (uint8_t)options.midi, (uint8_t)options.channel};
+}
+
 static int l_slider(lua_State *L) {
-  args_at_most(L, 5);
+  int options = lua_istable(L, 5) ? 5 : 6;
+  bool has_options = args_at_most(L, options) == options;
   EffectParameter given = arg_declaration(L, CONTROL_SLIDER);
+  if (has_options) given.knobs[0] = arg_knob(L, options);
   given.defaults[0] = arg_finite(L, 2);
   given.minimum[0] = arg_finite(L, 3);
   given.maximum[0] = arg_finite(L, 4);
@@ -87,7 +106,7 @@ static int l_slider(lua_State *L) {
     raise_argument(L, 4,
                    "the maximum, %.14g, is below the minimum, %.14g: the order is name, default, min, max",
                    given.maximum[0], given.minimum[0]);
-  if (!lua_isnoneornil(L, 5)) {
+  if (options == 6 && !lua_isnoneornil(L, 5)) {
     given.step = arg_finite(L, 5);
     if (given.step <= 0) raise_argument(L, 5, "the step must be above 0");
     given.is_whole = is_whole(given.step) && is_whole(given.minimum[0]);

@@ -19,6 +19,8 @@ static bool read_number(lua_State *L, const Option *option, void *field, Error *
   if (!check_range(value, option->least, option->most, error)) return false;
   if (option->type == OPTION_INT)
     *(int *)field = (int)value;
+  else if (option->type == OPTION_DOUBLE)
+    *(double *)field = value;
   else
     *(float *)field = (float)value;
   return true;
@@ -44,6 +46,7 @@ static bool read_option(lua_State *L, const Option *option, void *field, Error *
   switch (option->type) {
   case OPTION_BOOLEAN: *(bool *)field = lua_toboolean(L, -1); return expect(L, LUA_TBOOLEAN, error);
   case OPTION_INT:
+  case OPTION_DOUBLE:
   case OPTION_NUMBER: return read_number(L, option, field, error);
   case OPTION_WORD: return read_word(L, option, field, error);
   case OPTION_STRING: return (*(const char **)field = value_to_string(L, -1, error)) != NULL;

@@ -8,6 +8,7 @@ typedef enum {
   OPTION_BOOLEAN, // bool
   OPTION_INT,     // int, rounded down, from `least` to `most`
   OPTION_NUMBER,  // float, from `least` to `most`
+  OPTION_DOUBLE,  // the same as a double
   OPTION_WORD,    // an enumeration: the position in `words`
   OPTION_STRING,  // const char *, which the table keeps alive
   OPTION_COLOR,   // float[4]

@@ -14,6 +14,7 @@
 #include "render/screen.h"
 #include "session/display.h"
 #include "session/run.h"
+#include "sound/playing.h"
 
 static int run_main_file(lua_State *L) {
   if (!sources_load(L, sources_main_path())) return lua_error(L);
@@ -74,9 +75,11 @@ bool top_level_run(lua_State *L, TopLevel kind, Fault *fault) {
   screen_canvas()->object.content_hash = 0;
   display_begin_top_level();
   objects_set_recording(true);
+  playing_begin_top_level();
   outside_enter(L);
   bool good = interpreter_call(L, run_main_file, 0, 0, fault) && (first || run_late_modules(L, fault));
   outside_leave(L, good);
+  playing_end_top_level(good);
   screen_end(false);
   objects_set_recording(false);
   standard_leave_top_level(&moment, !first);

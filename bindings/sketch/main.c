@@ -6,6 +6,7 @@
 #include "commands/loop.h"
 #include "commands/starter.h"
 #include "commands/trial.h"
+#include "controllers/osc.h"
 #include "export/export.h"
 #include "os/program.h"
 #include "os/signals.h"
@@ -25,6 +26,9 @@ static int run(Options *options) {
   if (renders) export_take_output(options);
   if (files_exist(options->files.items, &error) && take_open(options, &error) &&
       (!renders || export_follow_take(options, &error)) && playback_open(options, &SKETCH_CLIENT, &error)) {
+    if (renders) export_follow_companions(options);
+    if (options->osc.port && !osc_listen(options->osc.host, options->osc.port, &error))
+      log_warning("luster", 0, "%s", error.message);
     (renders ? export_run : loop_run)();
     app_close();
   } else {

@@ -301,6 +301,11 @@ const char *asset_path(const void *object) {
   return asset->paths[last];
 }
 
+bool asset_is_unused(const void *object) {
+  const Asset *asset = find(&cache.by_object, (uintptr_t)object);
+  return asset && is_unused(asset);
+}
+
 void asset_forget(const void *object) {
   Asset *asset = find(&cache.by_object, (uintptr_t)object);
   if (asset && !asset->is_loading) discard(asset);

@@ -52,6 +52,8 @@ struct AssetRequest {
 void *asset_load(const AssetRequest *request, Error *error);
 // The last of the paths that it was loaded from, or NULL.
 const char *asset_path(const void *object);
+// Whether nothing holds it, and the last frame did not ask for it.
+bool asset_is_unused(const void *object);
 // Makes the next request for this object load it afresh.
 void asset_forget(const void *object);
 

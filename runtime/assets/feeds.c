@@ -1,6 +1,9 @@
 #include "assets/feeds.h"
 
 #include "assets/load.h"
+#include "assets/sounds.h"
+#include "assets/streams.h"
+#include "base/log.h"
 #include "base/root.h"
 #include "base/words.h"
 #include "formats/image/image.h"
@@ -25,13 +28,61 @@ static Texture *upload(Texels *texels, Wrap wrap, bool srgb, Error *error) {
   return texture;
 }
 
+static TextureOptions options_of(const EffectInput *input) {
+  return (TextureOptions){.srgb = input->srgb, .flip = input->top_row_first};
+}
+
+static Texture *view_sound(const EffectInput *input, const Sound *sound, Error *error) {
+  return sound ? load_sound_texture(sound, (SoundView){input->layout, input->sound_width, true}, error)
+               : NULL;
+}
+
+// A shader still has something to show where its media cannot be read, as on a machine with no ffmpeg.
+static Texture *load_media(const EffectInput *input, Watch *watch) {
+  Error error;
+  Texture *texture = input->feed == FEED_SOUND
+                         ? view_sound(input, load_sound(SOUND_OF_FILE, input->path, &error), &error)
+                         : load_video(input->path, options_of(input), (VideoOptions){0}, &error);
+  if (texture) return texture;
+  if (watch) media_watch(watch, input->path);
+  log_warning(input->path, 0, "a generated stand-in replaces it: %s", error.message);
+  return NULL;
+}
+
+Texture *feeds_stream(const EffectInput *input, Texture *media, const Sound *sound) {
+  Error error = {0};
+  if (input->feed == FEED_SOUND && (sound || !media))
+    media = view_sound(
+        input, sound ? sound : load_sound(input->is_live ? SOUND_OF_MICROPHONE : SOUND_MADE, "", &error),
+        &error);
+  else if (!media)
+    media = input->is_live ? load_camera("", options_of(input), &error)
+                           : load_moving_stand_in(options_of(input), &error);
+  if (!media) log_warning(error.file[0] ? error.file : "luster", 0, "%s", error.message);
+  stream_update(media);
+  stream_play(media);
+  return media;
+}
+
+Texture *feeds_lay_out(const EffectInput *input, Texture *texture) {
+  SoundView view;
+  const Sound *sound = stream_sound(texture, &view);
+  if (input->feed != FEED_SOUND || !stream_shows_sound(texture) || input->layout == view.layout)
+    return texture;
+  return load_sound_texture(sound, (SoundView){input->layout, input->sound_width, view.plays_itself},
+                            &(Error){0});
+}
+
 bool feeds_load(Effect *effect, EffectPass *pass, Watch *watch, Error *error) {
   ARRAY_EACH (input, pass->inputs) {
+    if (input->feed == FEED_SOUND || input->feed == FEED_VIDEO) {
+      ARRAY_PUSH(effect->media, input->path ? object_retain(load_media(input, watch)) : NULL);
+      continue;
+    }
     Texture *texture = NULL;
     bool has_media = input->path || input->texels.bytes;
     if (input->path)
-      texture = object_retain(load_needed_texture(
-          input->path, (TextureOptions){.srgb = input->srgb, .flip = input->top_row_first}, watch, error));
+      texture = object_retain(load_needed_texture(input->path, options_of(input), watch, error));
     else if (has_media)
       texture = upload(&input->texels, WRAP_REPEAT, input->srgb, error);
     if (has_media && !texture) return false;

@@ -1,6 +1,8 @@
 #include "assets/shader_build.h"
 
 #include "assets/feeds.h"
+#include "assets/sounds.h"
+#include "assets/streams.h"
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -86,6 +88,10 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[GLSL_STAGE
                             .has_model = flags & SHADER_HAS_MODEL,
                             .model_has_uvs = flags & SHADER_MODEL_HAS_UVS,
                             .model_has_colors = flags & SHADER_MODEL_HAS_COLORS,
+                            .images = (int)(flags / SHADER_IMAGE),
+                            .has_sound = flags & SHADER_HAS_SOUND,
+                            .may_have_microphone = microphone_is_possible(),
+                            .may_have_camera = camera_is_possible(),
                             .options = flags & SHADER_IS_BUILT_IN ? &NO_OPTIONS : chosen.options,
                             .watch = watch,
                             .compiles = compiles};
@@ -143,6 +149,20 @@ static Parameters hold_parameters(Compiled *compiled, const EffectSpec *spec, un
   return held;
 }
 
+static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Error *error);
+
+// Shadertoy plays three minutes of it.
+static bool compile_sound(Effect *effect, unsigned flags, Watch *watch, Error *error) {
+  EffectSpec *spec = effect->spec.sound;
+  if (!spec) return true;
+  effect->spec.sound = NULL;
+  effect->sound_pass = compile_effect(spec, flags, watch, error);
+  free(spec);
+  Samples *samples = effect->sound_pass ? samples_new((int64_t)180 * SAMPLE_RATE, error) : NULL;
+  effect->sound = samples ? (Object *)sound_new(SOUND_MADE, "", samples, error) : NULL;
+  return effect->sound != NULL;
+}
+
 // Takes over the description.
 static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Error *error) {
   Effect *effect = memory_new(1, sizeof *effect);
@@ -158,7 +178,12 @@ static Shader *compile_effect(EffectSpec *spec, unsigned flags, Watch *watch, Er
     add_parameters(&compiled, spec);
     Parameters parameters = hold_parameters(&compiled, spec, flags, watch);
     compiled.hash = hash = hash_bytes(hash, &compiled.hash, sizeof compiled.hash);
-    if (pass == &ARRAY_LAST(effect->spec.passes)) return shader_new(&compiled, effect, parameters);
+    if (pass == &ARRAY_LAST(effect->spec.passes)) {
+      Shader *shader = shader_new(&compiled, effect, parameters);
+      if (compile_sound(effect, flags, watch, error)) return shader;
+      object_drop(shader);
+      return NULL;
+    }
     ARRAY_PUSH(effect->earlier, shader_new(&compiled, NULL, parameters));
   }
   effect_free(effect);

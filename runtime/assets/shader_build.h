@@ -16,6 +16,9 @@ enum { SHADER_STANDS_ALONE = 1, SHADER_HAS_MODEL = 2, SHADER_MODEL_HAS_UVS = 4, 
 enum { SHADER_IS_BUILT_IN = 16 }; // it accounts for a premultiplied texture
 enum { SHADER_IS_RULE = 32 };     // its fragment stage is a particle system's step
 
+// What else the command line names: a sound, and a count of images in units of the second.
+enum { SHADER_HAS_SOUND = 64, SHADER_IMAGE = 128 };
+
 // Both must outlive every build. `dialect` is NULL to detect it, and binds only a shader that stands alone.
 void shader_build_configure(const GlslOptions *options, const char *dialect);
 

@@ -8,6 +8,7 @@
 #include "formats/take/take_data.h"
 #include "formats/video/video.h"
 #include "os/filesystem.h"
+#include "os/udp.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -157,6 +158,25 @@ READER(read_device) {
   return *parser->value || expected(parser, "a number, 'software' or part of a name from --devices");
 }
 
+READER(read_osc) {
+  const char *colon = strrchr(parser->value, ':'), *host = colon ? parser->value : "localhost",
+             *port = colon ? colon + 1 : parser->value;
+  int length = colon ? (int)(colon - host) : (int)strlen(host),
+      brackets = length > 1 && *host == '[' && host[length - 1] == ']';
+  snprintf(options->osc.host, sizeof options->osc.host, "%.*s", length - 2 * brackets, host + brackets);
+  if (strcmp(options->osc.host, "localhost") == 0)
+    snprintf(options->osc.host, sizeof options->osc.host, "127.0.0.1");
+  long number = port[strspn(port, "0123456789")] ? 0 : strtol(port, NULL, 10);
+  options->osc.port = number <= UINT16_MAX ? (int)number : 0;
+  return (options->osc.port && udp_is_address(options->osc.host)) ||
+         expected(parser,
+                  "a port from 1 to 65535, perhaps after an IP address, such as 9000 or 0.0.0.0:9000");
+}
+
+READER(read_microphone) {
+  return *(options->microphone = parser->value) || expected(parser, "the name of a file");
+}
+READER(read_camera) { return *(options->camera = parser->value) || expected(parser, "the name of a file"); }
 READER(read_output) { return (options->output = parser->value) != NULL; }
 READER(read_template) { return (options->template_name = parser->value) != NULL; }
 READER(read_copy) { return (options->copy_to = parser->value) != NULL; }
@@ -223,6 +243,8 @@ static const Flag FLAGS[] = {
     {"--set", 0, ANY, "NAME=VALUE", "sets a parameter or uniform; 1,0,0 is a vector", read_setting},
     {"--take", 0, ANY, "FILE", "plays a saved performance: its seed, size, steps, input and tuning",
      read_take},
+    {"--microphone", 0, ANY, "FILE", "a sound that stands in for the microphone", read_microphone},
+    {"--camera", 0, ANY, "FILE", "a video that stands in for the camera", read_camera},
     {"--dialect", 0, ANY, "NAME", "the shader's dialect, where it is not to be detected", read_dialect},
     {"--include", 'I', ANY, "DIR", "where shaders look for includes", read_include},
     {"--define", 'D', ANY, "NAME[=VALUE]", "defines a macro in every shader", read_macro},
@@ -245,11 +267,13 @@ static const Flag FLAGS[] = {
     {"--fullscreen", 0, LIVE, NULL, "starts in full screen", read_fullscreen},
     {"--headless", 0, LIVE, NULL, "runs with no window", read_headless},
     {"--control", 0, LIVE, NULL, "takes commands on standard input", read_control},
+    {"--osc", 0, LIVE, "[HOST:]PORT", "listens for OSC messages, on 127.0.0.1 unless told", read_osc},
     {"--output", 'o', RENDER, "OUT",
      ".png, .exr, .hdr, .mp4, .mov, .webm, .gif, name_%04d.png, or - for raw RGBA", read_output},
     {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
     {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
-    {"--seconds", 0, RENDER, "S", "the frames of the first S seconds (default 5 for a video)", read_seconds},
+    {"--seconds", 0, RENDER, "S",
+     "the frames of the first S seconds (default for a video: a companion's length, or 5)", read_seconds},
     {"--scale", 0, RENDER, "N", "the same composition with N times the pixels each way", read_scale},
     {"--supersample", 0, RENDER, "N", "draws N times as wide and high, and averages (up to 8)",
      read_supersample},
@@ -257,7 +281,8 @@ static const Flag FLAGS[] = {
     {"--shutter", 0, RENDER, "SHARE", "how much of a frame those moments span (default 0.5)", read_shutter},
     {"--sheet", 0, RENDER, "CxR", "a sprite sheet of C by R frames, each of --size", read_sheet},
     {"--json", 0, CHECK, NULL, "prints the errors and warnings as JSON", read_json},
-    {"--template", 0, NEW, "NAME", "2d (the default), 3d, shader, particles, effect or post", read_template},
+    {"--template", 0, NEW, "NAME", "2d (the default), 3d, shader, particles, effect, post or audio",
+     read_template},
     {"--copy", 0, EXAMPLES, "DIR", "copies the example there, with all that it needs", read_copy},
 };
 
@@ -434,7 +459,7 @@ void options_print_help(void) {
        "  luster new DIR [--template NAME]      starts a sketch, with editor completion set up\n"
        "  luster examples [NAME] [options]      lists the examples, or runs, renders or copies one\n\n"
        "FILES is a Lua sketch, a folder that holds main.lua or one shader, a model, or a shader of any\n"
-       "dialect followed by its companions: a vertex shader, a model and images.");
+       "dialect followed by its companions: a vertex shader, a model, images, videos and sounds.");
   for (size_t i = 0; i < COUNT_OF(FLAG_GROUPS); i++)
     print_flags(FLAG_GROUPS[i].name, FLAG_GROUPS[i].commands);
   puts("\nKeys: Esc quits, F1 opens the inspector, F2 checks the frame, F5 restarts, F6 pauses, F7 steps,\n"

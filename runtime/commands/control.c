@@ -147,6 +147,7 @@ static const struct {
     {"quit", NO_ARGUMENT, run_quit},
     {"parameters", NO_ARGUMENT, control_list_parameters},
     {"set", NEEDS_ARGUMENT, control_set_parameter},
+    {"bind", NEEDS_ARGUMENT, control_bind_parameter},
     {"save-parameters", NO_ARGUMENT, control_save_parameters},
     {"inspector", MAY_HAVE_ARGUMENT, run_inspector},
     {"mouse", NEEDS_ARGUMENT, control_move_mouse},

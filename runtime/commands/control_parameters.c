@@ -1,6 +1,8 @@
 #include "commands/control_parameters.h"
 
 #include "commands/answers.h"
+#include "dialects/knob_text.h"
+#include "tuning/knobs.h"
 #include "tuning/parameters.h"
 #include "tuning/parameters_save.h"
 
@@ -27,6 +29,12 @@ bool control_list_parameters(const char *argument, json_object *answer, Error *e
     json_object_object_add(entry, "kind", answer_string(CONTROL_NAMES[declared->control]));
     json_object_object_add(entry, "value", new_value(declared, (*parameter)->value));
     json_object_object_add(entry, "default", new_value(declared, declared->defaults));
+    Knob knobs[4];
+    Text text = {0};
+    for (int i = 0; i < 4; i++) knobs[i] = knob_of(*parameter, i);
+    knobs_print(&text, knobs);
+    if (text.chars) json_object_object_add(entry, "midi", answer_string(text.chars));
+    free(text.chars);
     json_object_array_add(entries, entry);
   }
   ARRAY_FREE(list);
@@ -37,6 +45,24 @@ bool control_list_parameters(const char *argument, json_object *answer, Error *e
 bool control_set_parameter(const char *argument, json_object *answer, Error *error) {
   (void)answer;
   return parameters_assign(argument, error);
+}
+
+bool control_bind_parameter(const char *argument, json_object *answer, Error *error) {
+  (void)answer;
+  Parameters list = parameters_list();
+  bool found = false;
+  ARRAY_EACH (parameter, list) {
+    const EffectParameter *declared = &(*parameter)->declared;
+    for (int i = 0; !found && declared->control == CONTROL_SLIDER && i < declared->count; i++) {
+      char *own = parameter_setting_name(declared),
+           *name = string_format(declared->count > 1 ? "%s.%c" : "%s", own, "xyzw"[i]);
+      if ((found = strcmp(name, argument) == 0)) knobs_listen(*parameter, i);
+      free(name);
+      free(own);
+    }
+  }
+  ARRAY_FREE(list);
+  return found || error_set(error, "there is no slider '%.200s'", argument);
 }
 
 bool control_save_parameters(const char *argument, json_object *answer, Error *error) {

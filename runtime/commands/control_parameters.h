@@ -7,4 +7,5 @@
 
 bool control_list_parameters(const char *argument, json_object *answer, Error *error);
 bool control_set_parameter(const char *argument, json_object *answer, Error *error);
+bool control_bind_parameter(const char *argument, json_object *answer, Error *error);
 bool control_save_parameters(const char *argument, json_object *answer, Error *error);

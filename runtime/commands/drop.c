@@ -6,6 +6,7 @@
 #include "base/root.h"
 #include "commands/trial.h"
 #include "draw/effect.h"
+#include "formats/video/media_info.h"
 #include "inspector/overlay.h"
 #include "os/file.h"
 #include "session/app.h"
@@ -40,7 +41,8 @@ static bool is_shader(const char *path, Error *error) {
   bool has_entry = file_read(path, MAX_SNIFFED_BYTES, &source, error) &&
                    (strstr(source.bytes, "mainImage") || strstr(source.bytes, "void main"));
   free(source.bytes);
-  return has_entry || error_at(error, path, 0, "it is not a sketch, a shader, a model or an image");
+  return has_entry ||
+         error_at(error, path, 0, "it is not a sketch, a shader, a model, an image, a video or a sound");
 }
 
 // Images and a vertex shader join the shader that is running, and so does a model if it has one already.
@@ -56,12 +58,26 @@ static bool has_image_input(const Files *running, const char *image, Error *erro
          error_at(error, image, 0, "%s has no image input to give it to", path_name(running->fragment));
 }
 
+static const char *next_of_kind(const Files *files, bool is_sound, size_t taken[2]) {
+  while (taken[is_sound] < files->images.count) {
+    const char *path = files->images.items[taken[is_sound]++];
+    if (media_is_sound_path(path) == is_sound) return path;
+  }
+  return NULL;
+}
+
 static void list_joined(Options *next, const Files *given, const Files *running) {
   add(next, running->fragment);
   add(next, given->vertex ? given->vertex : running->vertex);
   add(next, given->model ? given->model : running->model);
-  ARRAY_EACH (image, given->images) add(next, *image);
-  for (size_t i = given->images.count; i < running->images.count; i++) add(next, running->images.items[i]);
+  // A sound takes the place of a sound, and a picture that of a picture. The rest come after.
+  size_t taken[2] = {0};
+  ARRAY_EACH (old, running->images) {
+    const char *successor = next_of_kind(given, media_is_sound_path(*old), taken);
+    add(next, successor ? successor : *old);
+  }
+  for (size_t i = 0; i < given->images.count; i++)
+    if (i >= taken[media_is_sound_path(given->images.items[i])]) add(next, given->images.items[i]);
 }
 
 // A file manager lists its selection in any order, but the first file names the run.
@@ -78,7 +94,7 @@ static bool choose_files(Options *next, const char *const *paths, Error *error) 
   const Files *running = &app.options->inputs;
   if (good && joins_shader(&given, running)) {
     list_joined(next, &given, running);
-    if (given.images.count && !running->model && !given.vertex)
+    if (given.images.count && !running->model && !given.vertex && !media_is_sound_path(given.images.items[0]))
       good = has_image_input(running, given.images.items[0], error);
   } else if (good && (given.sketch || given.fragment || given.model)) {
     list_fresh(next, &given);

@@ -5,6 +5,8 @@
 #include "commands/control.h"
 #include "commands/drop.h"
 #include "commands/pointer.h"
+#include "controllers/midi.h"
+#include "controllers/osc.h"
 #include "export/live_recording.h"
 #include "gpu/device.h"
 #include "gpu/present.h"
@@ -17,9 +19,12 @@
 #include "playback/history.h"
 #include "playback/playback.h"
 #include "playback/seek.h"
+#include "playback/take.h"
 #include "render/screen.h"
 #include "session/display.h"
 #include "session/run.h"
+#include "sound/microphone.h"
+#include "sound/speaker.h"
 #include "tuning/parameters.h"
 #include "window/window.h"
 
@@ -28,11 +33,15 @@
 static const double IDLE_PERIOD = 1.0 / 30, LONGEST_STEP = 0.25;
 // How long a seek runs before the window is painted and its events are taken.
 static const double SEEK_STAGE = 0.1;
+// How long frames may run unshown, to catch up with their sound.
+static const double CATCHING_UP = 0.1;
 
 static struct {
   int frames_run;
   double last_frame_at; // 0 after a pause
   double next_frame_at;
+  Pace pace;
+  double owed;       // how far the sketch's clock is behind, where its frames have steps of their own
   bool changed;      // by a save, a resize or the inspector, since the window was last painted
   bool is_unpainted; // the picture or the time bar has moved, but needs no redraw
   bool stopped;      // by a fault in the last frame
@@ -59,7 +68,7 @@ static void save_screenshot(void) {
 void loop_restart(void) {
   playback_restart();
   loop.changed = true;
-  loop.next_frame_at = 0;
+  loop.next_frame_at = loop.pace.speed = 0;
 }
 
 void loop_obey_restart(void) {
@@ -124,6 +133,18 @@ static void take_events(void) {
   if (app_has_window()) poll_window();
   pointer_update();
   obey_escape();
+  loop.is_unpainted |= midi_poll();
+  osc_poll();
+}
+
+// With a fixed step and no limit on the rate, the sketch's clock has nothing to do with the real one.
+static bool is_unpaced(void) { return app.options->no_vsync && app.options->fps > 0; }
+
+static bool has_sound(void) { return !is_unpaced() && playing_voices()->count > 0; }
+
+static void follow_with_sound(void) {
+  if (loop.last_frame_at == 0 || playback.paused || seek_progress().is_under_way) loop.pace.speed = 0;
+  speaker_follow(loop.pace);
 }
 
 // A request that comes during a seek counts from that seek's target.
@@ -157,13 +178,13 @@ static void obey_keys(void) {
   if (take_key("f12")) save_screenshot();
 }
 
-// The clock that a sketch follows stands still meanwhile.
+// The clock that a sketch follows stands still meanwhile, unless that would make its sound stumble.
 static void reload(void) {
   double start = clock_now();
   seek_before_mending();
   if (!playback_reload(false)) return;
   loop.changed = true;
-  if (loop.last_frame_at > 0) loop.last_frame_at += clock_now() - start;
+  if (loop.last_frame_at > 0 && !has_sound()) loop.last_frame_at += clock_now() - start;
 }
 
 static void step(double elapsed) {
@@ -174,6 +195,7 @@ static void step(double elapsed) {
 }
 
 static SeekResult advance_seek(Error *error) {
+  follow_with_sound();
   SeekResult result = seek_advance(SEEK_STAGE, error);
   loop.stopped = playback.is_broken;
   loop.changed = false; // what was redrawn for belongs to another moment
@@ -222,7 +244,9 @@ bool loop_replay(Error *error) {
 }
 
 static void record(void) {
-  live_recording_update();
+  follow_with_sound();
+  microphones_rest();
+  live_recording_update(loop.pace);
   const char *news = live_recording_take_news();
   if (news) overlay_notify("%s", news);
 }
@@ -293,16 +317,55 @@ static void end_turn(bool was_live) {
   }
 }
 
+static double next_step(void) {
+  return playback_is_recorded() ? take_frame(timeline_next_number()).step : timeline_next().step;
+}
+
+// Sound cannot wait for frames whose steps are fixed or recorded, so as many of them run as the clock calls
+// for.
+static void keep_up(double elapsed) {
+  loop.owed = elapsed > 0 ? loop.owed + elapsed : next_step();
+  double end = clock_now() + CATCHING_UP;
+  while (loop.owed >= next_step() / 2) {
+    loop.owed -= next_step();
+    step(next_step());
+    if (!can_go_on() || clock_now() > end) break;
+  }
+  loop.owed = fmin(loop.owed, LONGEST_STEP);
+}
+
+static void advance(double now) {
+  bool sounds = has_sound();
+  double elapsed =
+      loop.last_frame_at > 0
+          ? fmin(now - loop.last_frame_at, sounds ? PACE_LONGEST_STEP : LONGEST_STEP) * playback.speed
+          : 0;
+  if (sounds && (app.options->fps > 0 || playback_is_recorded())) {
+    keep_up(elapsed);
+    return;
+  }
+  step(elapsed);
+  // A fixed step keeps its length at any speed.
+  for (int done = 1; app.options->fps > 0 && done < playback.speed && can_go_on(); done++) step(0);
+}
+
+// The sketch's clock stands still while the speaker opens, so the start of a song is not lost.
+static void set_pace(void) {
+  if (has_sound() && speaker_open() && loop.last_frame_at > 0) loop.last_frame_at = clock_now();
+  bool runs = !is_unpaced() && timeline_next_number() > 0;
+  loop.pace = (Pace){timeline_shown().time, clock_now(), runs ? playback.speed : 0};
+}
+
 static void run_frame(void) {
   reload();
   bool was_live = !playback_is_recorded();
   double now = clock_now();
   bool was_stopped = loop.stopped;
-  step(loop.last_frame_at > 0 ? fmin(now - loop.last_frame_at, LONGEST_STEP) * playback.speed : 0);
-  // A fixed step keeps its length at any speed.
-  for (int done = 1; app.options->fps > 0 && done < playback.speed && can_go_on(); done++) step(0);
+  int number = timeline_next_number();
+  advance(now);
   loop.last_frame_at = loop.stopped ? 0 : now;
   if (!loop.stopped || !was_stopped || needs_painting()) present_frame();
+  if (timeline_next_number() != number) set_pace();
   loop.next_frame_at =
       fmax((loop.next_frame_at > 0 ? loop.next_frame_at : now) + frame_period(), clock_now());
   history_add_work(fmax(loop.next_frame_at - clock_now(), 0));

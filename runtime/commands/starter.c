@@ -7,13 +7,14 @@
 #include "commands/bundle.h"
 
 // Each is a folder of templates/, and the first is the default.
-static const char *const TEMPLATES[] = {"2d", "3d", "shader", "particles", "effect", "post", NULL};
+static const char *const TEMPLATES[] = {"2d", "3d", "shader", "particles", "effect", "post", "audio", NULL};
 
 static const struct {
   const char *word, *meaning;
 } SYNONYMS[] = {{"default", "2d"},         {"shaders", "shader"},   {"glsl", "shader"},
                 {"particle", "particles"}, {"postprocess", "post"}, {"postprocessing", "post"},
-                {"postfx", "post"},        {"effects", "post"}};
+                {"postfx", "post"},        {"effects", "post"},     {"sound", "audio"},
+                {"music", "audio"}};
 
 static const char *find_template(const char *word, Error *error) {
   for (const char *const *name = TEMPLATES; *name; name++)

@@ -2,6 +2,7 @@
 
 #include "commands/answers.h"
 #include "gpu/device.h"
+#include "os/filesystem.h"
 #include "os/process.h"
 #include "os/program.h"
 #include "os/signals.h"
@@ -38,6 +39,8 @@ static void write_command_line(Trial *trial, const Options *options) {
   if (options->samples) ADD_WORD(trial, "--samples=%d", options->samples);
   if (options->fps > 0) ADD_WORD(trial, "--fps=%.17g", options->fps);
   if (options->dialect) ADD_WORD(trial, "--dialect=%s", options->dialect);
+  if (options->microphone) ADD_WORD(trial, "--microphone=%s", options->microphone);
+  if (options->camera && path_is_file(options->camera)) ADD_WORD(trial, "--camera=%s", options->camera);
   if (options->transparent) ADD_WORD(trial, "--transparent");
   ARRAY_EACH (setting, options->settings) ADD_WORD(trial, "--set=%s", *setting);
   for (const char *const *each = options->include_folders.items; each && *each; each++)

@@ -2,12 +2,13 @@
 
 #include "base/log.h"
 #include "base/words.h"
+#include "dialects/knob_text.h"
 #include "glsl/shader_text.h"
 
 #include <ctype.h>
 #include <math.h>
 
-enum { MAX_CHECKED = 256 }; // bytes of a comment
+enum { MAX_CHECKED = 256, MAX_SEARCHED = 4096 }; // bytes of a comment
 enum { MAX_SPACED = 16 };
 
 static bool name_holds_any(const char *name, const char *const *parts) {
@@ -72,7 +73,11 @@ bool annotation_describe(const GlslUniform *uniform, EffectParameter *parameter)
                                                ? SYNTAX_INITIALISER
                                            : uniform->shares_comment ? SYNTAX_SHARED_COMMENT
                                                                      : SYNTAX_COMMENT,
-                                 .lacks_default = lacks_default};
+                                 .lacks_default = lacks_default,
+                                 .shares_comment = uniform->shares_comment};
+  if (!uniform->shares_comment)
+    knobs_find((Span){uniform->comment, uniform->comment + strnlen(uniform->comment, MAX_SEARCHED)},
+               parameter->knobs);
   memcpy(parameter->defaults, uniform->defaults, sizeof parameter->defaults);
   annotation_guess_control(parameter);
   if (uniform->has_range) {

@@ -12,6 +12,9 @@ typedef struct {
   bool stands_alone;       // it was named on the command line, and no script will set its uniforms
   const char *vertex_path; // named beside it, or NULL
   bool has_model, model_has_uvs, model_has_colors;
+  int images;     // how many were named beside it
+  bool has_sound; // was named beside it
+  bool may_have_microphone, may_have_camera;
   const GlslOptions *options;
   Watch *watch; // for every other file that is read; may be NULL
   // Whether the driver accepts a pass, for a dialect that has to try alternatives.

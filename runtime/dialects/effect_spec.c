@@ -1,6 +1,8 @@
 #include "dialects/effect_spec.h"
 
 #include "base/text.h"
+#include "formats/image/animation.h"
+#include "formats/video/media_info.h"
 
 const char *const CONTROL_NAMES[] = {"", "slider", "toggle", "color", "choice"};
 
@@ -14,6 +16,7 @@ static void free_pass(EffectPass *pass) {
   ARRAY_EACH (input, pass->inputs) {
     free(input->sampler);
     free(input->size_uniform);
+    for (int i = 0; i < STREAM_FACTS; i++) free(input->fact_uniforms[i]);
     free(input->path);
     free(input->texels.bytes);
   }
@@ -50,6 +53,8 @@ void effect_spec_free(EffectSpec *spec) {
   ARRAY_FREE(spec->targets);
   ARRAY_FREE(spec->passes);
   ARRAY_FREE(spec->parameters);
+  if (spec->sound) effect_spec_free(spec->sound);
+  free(spec->sound);
 }
 
 EffectPass *effect_add_pass(EffectSpec *spec, int target, const GlslOptions *options) {
@@ -61,6 +66,15 @@ void effect_open_input(EffectInput *input, int slot) {
   input->slot = slot;
   input->takes_picture = true;
   input->stand_in = slot % 2 ? STAND_IN_PICTURE : STAND_IN_OTHER_PICTURE;
+}
+
+void effect_input_set_file(EffectInput *input, const char *path) {
+  free(input->path);
+  input->path = string_copy(path);
+  if (media_is_sound_path(path) || (input->feed == FEED_SOUND && media_is_video_path(path)))
+    input->feed = FEED_SOUND;
+  else
+    input->feed = media_is_video_path(path) || animation_is_at(path) ? FEED_VIDEO : FEED_IMAGE;
 }
 
 void effect_add_showing_pass(EffectSpec *spec, int target, bool opaque) {

@@ -6,6 +6,11 @@
 #include "dialects/stand_in.h"
 #include "glsl/glsl.h"
 
+// An effect that makes sound draws stereo samples into red and green, row after row, from the one that this
+// names.
+#define EFFECT_FIRST_SAMPLE GLSL_RESERVED_PREFIX "first_sample"
+enum { EFFECT_SAMPLES_IN_ROW = 256 };
+
 enum { EFFECT_MAX_PASSES = 64, EFFECT_MAX_FILE_BYTES = 16 << 20, EFFECT_OUTPUT = -1 };
 
 // What the host can supply. Each is padded or cut to the type that the shader declares.
@@ -57,7 +62,29 @@ typedef enum {
   FEED_IMAGE,    // a picture: the user's, else `path`, else `pixels`, else the stand-in
   FEED_TARGET,   // `target`, unless the user names an image for its slot
   FEED_KEYBOARD, // 256x3: held, pressed and toggled, by JavaScript key code
+  // These two read `path`, else the device if `is_live`, else a stand-in that moves.
+  FEED_VIDEO, // unless the user names an image for its slot
+  FEED_SOUND, // unless the user names a sound
 } Feed;
+
+// How a sound's analysis is laid out in a texture.
+typedef enum {
+  SOUND_AS_SHADERTOY,
+  SOUND_AS_GLSLVIEWER,
+  SOUND_AS_ISF_WAVE,
+  SOUND_AS_ISF_SPECTRUM
+} SoundLayout;
+enum { SOUND_MAX_WIDTH = 4096 };
+
+// What a shader can be told of a video or a sound.
+typedef enum {
+  STREAM_TIME,
+  STREAM_DURATION,
+  STREAM_RATE,
+  STREAM_FRAME,
+  STREAM_FRAMES,
+  STREAM_FACTS
+} StreamFact;
 
 typedef enum { SAMPLE_AS_IT_IS, SAMPLE_NEAREST, SAMPLE_LINEAR, SAMPLE_MIPMAP } SampleFilter;
 
@@ -65,14 +92,18 @@ typedef enum { SAMPLE_AS_IT_IS, SAMPLE_NEAREST, SAMPLE_LINEAR, SAMPLE_MIPMAP } S
 typedef struct {
   char *sampler;
   char *size_uniform; // gets width, height and depth; may be NULL, or an element such as "sizes[2]"
-  bool is_empty;      // it reads black and has no size, until a script sets it
+  char *fact_uniforms[STREAM_FACTS]; // the same, if it reads a video or a sound
+  bool is_empty;                     // it reads black and has no size, until a script sets it
   Feed feed;
   int target;
   // Images that the user names go to slots 1, 2... in order. Inputs may share a slot; 0 is none.
   int slot;
   // Under gfx.effect, the lowest such slot that the script has not set gets the target's picture so far.
   bool takes_picture;
-  char *path; // a 2D image that exists; the runner loads and watches it
+  char *path; // a file that exists; the runner loads and watches it
+  bool is_live;
+  SoundLayout layout;
+  int sound_width;
   bool top_row_first, srgb;
   Texels texels; // all zeros for none
   StandIn stand_in;
@@ -113,6 +144,12 @@ typedef enum {
   SYNTAX_BUILT_IN,
 } DefaultSyntax;
 
+// A MIDI controller. All zeros is none.
+typedef struct {
+  bool is_bound;
+  uint8_t control, channel; // the channel counts from 1, and 0 is any
+} Knob;
+
 // A uniform's or a script's default, and how a person would adjust it.
 typedef struct {
   char *name;
@@ -129,14 +166,18 @@ typedef struct {
   int line;
   DefaultSyntax syntax;
   bool lacks_default; // the file gives none
+  bool shares_comment;
+  Knob knobs[4]; // that move a slider's components
 } EffectParameter;
 
 EffectParameter effect_parameter_copy(const EffectParameter *parameter);
 void effect_parameter_free(EffectParameter *parameter);
 
 // All zeros is an empty one.
-typedef struct {
+typedef struct EffectSpec {
   const HostUniform *uniforms; // may be NULL
+  SoundLayout layout;          // for a sound that the user names in place of an image
+  struct EffectSpec *sound;    // an effect that makes its sound, or NULL
   ARRAY(EffectTarget) targets;
   ARRAY(EffectPass) passes;
   ARRAY(EffectParameter) parameters;
@@ -149,5 +190,7 @@ void effect_pass_drop_sources(EffectPass *pass);
 EffectPass *effect_add_pass(EffectSpec *spec, int target, const GlslOptions *options);
 // Makes the input one that takes the user's image for a slot, or the picture so far, or a test picture.
 void effect_open_input(EffectInput *input, int slot);
+// Makes it read a picture, a video or a sound, as the name suggests.
+void effect_input_set_file(EffectInput *input, const char *path);
 // Adds a last pass that shows a target, for an effect whose picture is also its own feedback.
 void effect_add_showing_pass(EffectSpec *spec, int target, bool opaque);

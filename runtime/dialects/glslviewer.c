@@ -228,6 +228,7 @@ static bool add_passes(const Builder *builder) {
 
 static bool describe(const DialectRequest *request, EffectSpec *spec, Error *error) {
   spec->uniforms = UNIFORMS + (glslviewer_has_camera(request) ? 0 : CAMERA_UNIFORMS);
+  spec->layout = SOUND_AS_GLSLVIEWER;
   GlslSource *plain = glsl_new(request->options);
   Builder builder = {request, spec, error, plain};
   char *defines = definitions(request, NULL, true);

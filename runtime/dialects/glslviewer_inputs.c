@@ -105,6 +105,10 @@ static EffectInput input_for(Wiring *wiring, const GlslUniform *sampler) {
     input.texels = (Texels){TEXELS_FLAT, 1, 1, 1, memory_copy((uint8_t[]){255, 255, 255, 255}, 4)};
     return input;
   }
+  static const char *const FACTS[STREAM_FACTS] = {"Time", "Duration", "Fps", "CurrentFrame", "TotalFrames"};
+  for (int i = 0; i < STREAM_FACTS; i++)
+    input.fact_uniforms[i] = string_format("%s%s", sampler->name, FACTS[i]);
+  input.layout = SOUND_AS_GLSLVIEWER;
   effect_open_input(&input, slot_for(wiring, sampler->name));
   if (!wiring->request->stands_alone) input.filter = SAMPLE_AS_IT_IS;
   return input;

@@ -158,17 +158,13 @@ static char *find_vertex_file(const DialectRequest *request) {
   return NULL;
 }
 
-static Texels plain_texels(int width, uint8_t level, uint8_t alpha) {
-  Texels texels = {TEXELS_FLAT, width, 1, 1, memory_new(width, 4)};
-  for (int i = 0; i < width * 4; i++) texels.bytes[i] = i % 4 == 3 ? alpha : level;
-  return texels;
-}
-
-static Texels silence(const IsfInput *input) {
-  enum { USUAL_SAMPLES = 512, MAX_SAMPLES = 4096 };
+static void describe_audio(const IsfInput *input, EffectInput *sampler) {
+  enum { USUAL_WIDTH = 512 };
   double wanted = input->parameter.maximum[0];
-  return plain_texels(wanted >= 1 ? (int)fmin(wanted, MAX_SAMPLES) : USUAL_SAMPLES,
-                      input->type == ISF_AUDIO ? 128 : 0, 255);
+  sampler->feed = FEED_SOUND;
+  sampler->layout = input->type == ISF_AUDIO ? SOUND_AS_ISF_WAVE : SOUND_AS_ISF_SPECTRUM;
+  sampler->sound_width = wanted >= 1 ? (int)fmin(wanted, SOUND_MAX_WIDTH) : USUAL_WIDTH;
+  sampler->is_live = true;
 }
 
 // NULL, after a warning, for a file that is not there.
@@ -215,7 +211,7 @@ static EffectInput describe_sampler(const Shader *shader, const IsfInput *input)
   } else if (input->type == ISF_IMAGE) {
     effect_open_input(&sampler, slot_of(&shader->header, input));
   } else {
-    sampler.texels = silence(input);
+    describe_audio(input, &sampler);
   }
   return sampler;
 }
@@ -268,7 +264,7 @@ static EffectInput describe_buffer(const IsfHeader *header, int buffer, int pass
   bool filled = header->buffers.items[buffer].persistent;
   for (int earlier = 0; earlier < pass; earlier++) filled |= header->passes.items[earlier] == buffer;
   if (filled) return read_target(name, buffer);
-  return (EffectInput){.sampler = string_copy(name), .texels = plain_texels(1, 0, 0)};
+  return (EffectInput){.sampler = string_copy(name), .texels = {TEXELS_FLAT, 1, 1, 1, memory_new(1, 4)}};
 }
 
 static bool add_pass(EffectSpec *spec, const Shader *shader, int index, Error *error) {

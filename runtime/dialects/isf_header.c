@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "dialects/json_text.h"
+#include "dialects/knob_text.h"
 #include "dialects/size_expression.h"
 #include "glsl/shader_text.h"
 
@@ -149,6 +150,7 @@ static void read_parameter(const Reader *reader, IsfInput *input, json_object *e
   parameter->line = reader->header->line;
   parameter->syntax = SYNTAX_ISF;
   if (type == ISF_LONG) read_menu(parameter, entry);
+  if (member(entry, "MIDI")) knobs_read(json_object_get_string(member(entry, "MIDI")), parameter->knobs);
   for (int i = 0; i < parameter->count; i++) {
     json_object *stated = type == ISF_EVENT ? NULL : member(entry, "DEFAULT");
     double near = component_of(stated, i, 0);

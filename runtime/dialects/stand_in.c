@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
   float r, g, b;
@@ -150,12 +151,6 @@ static Texels opaque_black(Texels texels) {
   return texels;
 }
 
-static Texels silence(void) {
-  Texels texels = opaque_black(blank(TEXELS_FLAT, 512, 2, 1));
-  for (size_t i = 512; i < 1024; i++) texels.bytes[i * 4] = 128;
-  return texels;
-}
-
 Texels stand_in_make(StandIn kind) {
   switch (kind) {
   case STAND_IN_PICTURE: return painted(blank(TEXELS_FLAT, 640, 360, 1), paint_hills);
@@ -164,7 +159,25 @@ Texels stand_in_make(StandIn kind) {
   case STAND_IN_PATTERN: return painted(blank(TEXELS_FLAT, NOISE_SIDE, NOISE_SIDE, 1), paint_stone);
   case STAND_IN_SKY: return painted(blank(TEXELS_CUBE, 128, 128, 6), paint_sky);
   case STAND_IN_VOLUME: return noise(blank(TEXELS_VOLUME, VOLUME_SIDE, VOLUME_SIDE, VOLUME_SIDE));
-  case STAND_IN_SILENCE: return silence();
   default: return opaque_black(blank(TEXELS_FLAT, 1, 1, 1));
   }
+}
+
+Texels stand_in_move(const Texels *still, double time) {
+  Texels moved = blank(TEXELS_FLAT, still->width, still->height, 1);
+  int width = still->width, shift = (int)fmod(time * width / 16, 2.0 * width);
+  float height = (float)still->height, radius = height / 12;
+  float ball[2] = {(float)(width * (0.5 + 0.35 * sin(time * 0.9))),
+                   (float)(radius + height * 0.5 * fabs(sin(time * 2.2)))};
+  uint8_t *byte = moved.bytes;
+  for (int y = 0; y < still->height; y++)
+    for (int x = 0; x < width; x++, byte += 4) {
+      int place = (x + shift) % (2 * width), column = place < width ? place : 2 * width - 1 - place;
+      memcpy(byte, still->bytes + ((size_t)y * width + column) * 4, 4);
+      float across = (float)x - ball[0], up = (float)y - ball[1];
+      if (fabsf(across) > radius + 1 || fabsf(up) > radius + 1) continue;
+      const float red[3] = {235, 60 + 30 * up / radius, 70};
+      for (int i = 0; i < 3; i++) byte[i] = (uint8_t)mix(byte[i], red[i], disc(across, up, radius, 0.8F));
+    }
+  return moved;
 }

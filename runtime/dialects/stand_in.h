@@ -21,9 +21,10 @@ typedef enum {
   STAND_IN_PATTERN, // tiles, like a photograph of a material
   STAND_IN_SKY,     // a cube
   STAND_IN_VOLUME,
-  STAND_IN_SILENCE, // 512x2: an empty spectrum, and a waveform at 0.5
   STAND_IN_COUNT,
 } StandIn;
 
 // The same on every machine.
 Texels stand_in_make(StandIn kind);
+// A flat picture as a video shows it at that time: it pans, and a ball bounces across it.
+Texels stand_in_move(const Texels *still, double time);

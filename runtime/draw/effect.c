@@ -3,10 +3,12 @@
 #include "assets/assets.h"
 #include "assets/feeds.h"
 #include "assets/shader_build.h"
+#include "assets/streams.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/root.h"
 #include "base/versions.h"
+#include "draw/sound_pass.h"
 #include "gpu/alpha.h"
 #include "gpu/target.h"
 #include "os/budget.h"
@@ -81,6 +83,8 @@ static Texture *image_for(const Run *run, const EffectInput *input, Texture *med
     }
     if ((size_t)input->slot <= run->use->image_count) return run->use->images[input->slot - 1];
   }
+  if (input->feed == FEED_VIDEO || input->feed == FEED_SOUND)
+    return feeds_stream(input, media, run->use->sound);
   return media ? media : feeds_stand_in(input->stand_in);
 }
 
@@ -93,26 +97,53 @@ static void feed_size(UniformSet *values, const char *uniform, const Texture *te
   uniforms_put_numbers(values, name, 3 * element, (double[]){spec->width, spec->height, depth}, 3);
 }
 
-static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *input, Texture *media) {
-  const ProgramInput *sampler = compiled_uniform(&pass_shader->compiled, input->sampler);
-  Texture *texture = scripts_texture(run, input->sampler);
-  bool is_empty = input->is_empty && !texture;
-  if (!texture && (sampler || input->size_uniform)) {
-    Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
-                         input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, input->wrap,
-                         .compares = false};
-    bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
-    if (input->feed == FEED_TARGET && !user_named_one)
-      texture = run->feedback->targets.items[input->target].front;
-    else if (input->feed == FEED_KEYBOARD)
-      texture = feeds_keyboard();
-    else
-      texture = image_for(run, input, media, sampler ? sampler->type->shape : SHAPE_FLAT, &sampling);
-    uniforms_put_resources(&pass_shader->values, input->sampler, 0, (void *[]){texture}, 1);
-    uniforms_find(&pass_shader->values, input->sampler)->sampling = sampling;
+static void feed_facts(const Run *run, Shader *pass_shader, const EffectInput *input,
+                       const Texture *texture) {
+  for (StreamFact fact = 0; texture->stream && fact < STREAM_FACTS; fact++) {
+    char name[UNIFORM_MAX_NAME];
+    double value;
+    size_t element = input->fact_uniforms[fact] ? uniform_split_element(input->fact_uniforms[fact], name) : 0;
+    if (input->fact_uniforms[fact] && compiled_uniform(&pass_shader->compiled, name) &&
+        !uniforms_find(&run->values, name) && stream_fact(texture, fact, &value))
+      uniforms_put_numbers(&pass_shader->values, name, element, &value, 1);
   }
-  if (texture && input->size_uniform && !uniforms_find(&run->values, input->size_uniform))
-    feed_size(&pass_shader->values, input->size_uniform, is_empty ? NULL : texture);
+}
+
+static void feed_texture(Shader *pass_shader, const char *sampler, Texture *texture, Sampling sampling) {
+  uniforms_put_resources(&pass_shader->values, sampler, 0, (void *[]){texture}, 1);
+  uniforms_find(&pass_shader->values, sampler)->sampling = sampling;
+}
+
+static Texture *supply_input(const Run *run, Shader *pass_shader, const EffectInput *input, Texture *media) {
+  const ProgramInput *sampler = compiled_uniform(&pass_shader->compiled, input->sampler);
+  // A shader's music plays whether or not the picture depends on it, but no device is opened in vain.
+  if (!sampler && (input->is_live || (!input->size_uniform && !input->path))) return NULL;
+  Sampling sampling = {input->filter != SAMPLE_AS_IT_IS, input->filter == SAMPLE_MIPMAP,
+                       input->filter == SAMPLE_NEAREST ? FILTER_NEAREST : FILTER_LINEAR, input->wrap,
+                       .compares = false};
+  bool user_named_one = input->slot > 0 && (size_t)input->slot <= run->use->image_count;
+  Texture *texture;
+  if (input->feed == FEED_TARGET && !user_named_one)
+    texture = run->feedback->targets.items[input->target].front;
+  else if (input->feed == FEED_KEYBOARD)
+    texture = feeds_keyboard();
+  else
+    texture = image_for(run, input, media, sampler ? sampler->type->shape : SHAPE_FLAT, &sampling);
+  // Mipmaps and repeating would blend a sound's rows.
+  if (stream_shows_sound(texture))
+    sampling = (Sampling){true, false, sampling.filter, WRAP_CLAMP, .compares = false};
+  feed_texture(pass_shader, input->sampler, texture, sampling);
+  return texture;
+}
+
+static void feed_input(const Run *run, Shader *pass_shader, const EffectInput *input, Texture *media) {
+  Texture *scripts = scripts_texture(run, input->sampler);
+  Texture *texture = scripts ? feeds_lay_out(input, scripts) : supply_input(run, pass_shader, input, media);
+  if (!texture) return;
+  if (scripts && texture != scripts) feed_texture(pass_shader, input->sampler, texture, (Sampling){0});
+  if (input->size_uniform && !uniforms_find(&run->values, input->size_uniform))
+    feed_size(&pass_shader->values, input->size_uniform, input->is_empty && !scripts ? NULL : texture);
+  feed_facts(run, pass_shader, input, texture);
 }
 
 static bool reads_target(const EffectPass *pass, int target) {
@@ -155,6 +186,13 @@ bool effect_takes_image(const Shader *shader, int slot) {
   ARRAY_EACH (pass, shader->effect->spec.passes)
     ARRAY_EACH (input, pass->inputs)
       if (input->slot == slot) return true;
+  return false;
+}
+
+bool effect_hears(const Shader *shader) {
+  ARRAY_EACH (pass, shader->effect->spec.passes)
+    ARRAY_EACH (input, pass->inputs)
+      if (input->feed == FEED_SOUND) return true;
   return false;
 }
 
@@ -411,6 +449,7 @@ bool effect_run(Shader *shader, const EffectUse *use, Error *error) {
               run_frame(&run, error);
   NOTIFY(effect_ended, ());
   budget_resume(PAUSE_DRAW, true);
+  good = good && (!shader->effect->sound_pass || sound_pass_play(shader->effect, error));
   uniforms_free(&run.values);
   return good;
 }

@@ -1,5 +1,6 @@
 #include "export/export.h"
 
+#include "assets/streams.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "draw/resample.h"
@@ -7,6 +8,7 @@
 #include "export/progress.h"
 #include "export/recorder.h"
 #include "export/sheet.h"
+#include "export/soundtrack.h"
 #include "export/take_export.h"
 #include "formats/image/image.h"
 #include "gpu/device.h"
@@ -102,10 +104,23 @@ static bool is_film(const Options *options) {
   return export_is_raw(options) || video_is_path(options->output);
 }
 
+static bool is_series(const Options *options) {
+  return is_film(options) || options->sheet[0] || find_number_field(options->output).start;
+}
+
 bool export_follow_take(Options *options, Error *error) {
-  bool is_series = is_film(options) || options->sheet[0] || find_number_field(options->output).start;
-  return !options->played ||
-         (take_export_choose_frames(options, is_series, error) && export_check_options(options, error));
+  return !options->played || (take_export_choose_frames(options, is_series(options), error) &&
+                              export_check_options(options, error));
+}
+
+void export_follow_companions(Options *options) {
+  if (options->played || !is_series(options)) return;
+  CompanionFacts facts = viewer_companions();
+  if (facts.rate > 0 && !options->given.fps && video_is_path(options->output))
+    options->fps = fmin(facts.rate, video_max_fps(options->output));
+  double seconds = options->given.frames ? options->seconds : facts.seconds;
+  if (seconds > 0 && facts.seconds > 0)
+    options->end_frame = (int)fmin(fmax(round(seconds * options->fps), 1), INT32_MAX);
 }
 
 typedef struct {
@@ -117,6 +132,7 @@ typedef struct {
   Resampler resampler, fitter;
   MotionBlur blur;
   Sheet sheet;
+  Soundtrack soundtrack;
   ARRAY(AtomicFile *) held; // pictures that wait to replace older files
 } Output;
 
@@ -216,6 +232,16 @@ static bool write_raw(const VideoSpec *spec, Texture *picture, Error *error) {
   return written;
 }
 
+// The output's clock runs on through a restart, which sets the sketch's back.
+static bool record_sound(Output *output, int frame, Error *error) {
+  const Options *options = app.options;
+  if (!video_holds_sound(options->output)) return true;
+  double start =
+      options->played ? take_export_time(options->first_frame) : options->first_frame / options->fps;
+  double end = options->played ? take_export_time(frame + 1) : (frame + 1) / options->fps;
+  return soundtrack_add(&output->soundtrack, frame_now()->time, samples_in(end) - samples_in(start), error);
+}
+
 // A take's frame stays for as long as it did when it was played, which may be no frames of the video.
 static bool record_frame(Output *output, Texture *picture, int frame, Error *error) {
   if (!output->video.width && !open_video(output, picture, error)) return false;
@@ -226,7 +252,7 @@ static bool record_frame(Output *output, Texture *picture, int frame, Error *err
     if (raw_output ? !write_raw(&output->video, picture, error)
                    : !recorder_add(output->recorder, picture, output->video_frames, error))
       return false;
-  return true;
+  return record_sound(output, frame, error);
 }
 
 static bool write_frame(Output *output, int frame, Error *error) {
@@ -250,7 +276,10 @@ static bool is_saved(const Output *output, int frame) {
 static bool finish(Output *output, Error *error) {
   if (app.options->sheet[0]) return image_save(&output->sheet.image, app.options->output, error);
   if (!output->recorder) return commit_held(output, error);
-  return recorder_finish(output->recorder, error) && atomic_file_commit(&output->partial, error);
+  return recorder_finish(output->recorder, error) &&
+         soundtrack_dub(&output->soundtrack, &output->video, output->video_frames / output->video.fps,
+                        error) &&
+         atomic_file_commit(&output->partial, error);
 }
 
 static bool stopped_early(const Output *output, Error *error) {
@@ -271,7 +300,7 @@ static bool run_frames(Output *output, Progress *progress, Error *error) {
     if (saves && !motion_blur_gather(&output->blur, error)) return false;
     if (output->blur.has_failed || !playback_step(0)) break;
     int frame = output->frame++;
-    if (!take_fits(error)) return false;
+    if (!take_fits(error) || streams_take_failure(error)) return false;
     if (output->partial.path && !originals_check_output(options->output, error)) return false;
     if (!saves)
       gpu_finish();
@@ -308,6 +337,7 @@ void export_run(void) {
   resampler_close(&output.fitter);
   motion_blur_close(&output.blur);
   sheet_close(&output.sheet);
+  soundtrack_close(&output.soundtrack);
   if (raw_output) fclose(raw_output);
   if (done) return;
   if (signals_want_exit())

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "draw/resample.h"
 #include "export/recorder.h"
+#include "export/soundtrack.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
 #include "os/signals.h"
@@ -17,6 +18,8 @@ static struct {
   Recorder *recorder; // NULL when there is no clip
   AtomicFile file;
   Resampler resampler;
+  VideoSpec spec;
+  Soundtrack soundtrack;
   int width, height;
   double started_at;
   int last_tick;
@@ -42,6 +45,7 @@ static void discard_clip(void) {
   if (clip.recorder) recorder_close(clip.recorder);
   clip.recorder = NULL;
   resampler_close(&clip.resampler);
+  soundtrack_close(&clip.soundtrack);
   atomic_file_close(&clip.file);
 }
 
@@ -76,13 +80,13 @@ static bool start(Error *error) {
   clip.width = even(screen_spec()->width);
   clip.height = even(screen_spec()->height);
   clip.started_at = clock_now();
-  VideoSpec spec = {.name = clip.file.name,
-                    .path = clip.file.path,
-                    .width = clip.width,
-                    .height = clip.height,
-                    .fps = TICKS_A_SECOND,
-                    .is_live = true};
-  clip.recorder = recorder_open(&spec, error);
+  clip.spec = (VideoSpec){.name = clip.file.name,
+                          .path = clip.file.path,
+                          .width = clip.width,
+                          .height = clip.height,
+                          .fps = TICKS_A_SECOND,
+                          .is_live = true};
+  clip.recorder = recorder_open(&clip.spec, error);
   if (clip.recorder) signals_on_sudden_exit(rescue_clip);
   return clip.recorder && add_picture(0, error);
 }
@@ -97,12 +101,24 @@ void live_recording_toggle(void) {
 
 // The window never waits for the encoder: the clip holds its last picture instead. A picture may take the
 // next tick early, so that a display at the clip's own rate loses no frames to jitter.
-void live_recording_update(void) {
-  if (!live_recording_is_on() || screen_picture_version() == clip.last_picture ||
-      current_tick() < clip.last_tick || recorder_is_busy(clip.recorder))
-    return;
+void live_recording_update(Pace pace) {
+  if (!live_recording_is_on()) return;
   Error error;
+  if (!soundtrack_follow(&clip.soundtrack, pace, clip.started_at, samples_in(live_recording_seconds()),
+                         &error))
+    log_warning(clip.file.name, 0, "some of its sound is lost: %s", error.message);
+  if (screen_picture_version() == clip.last_picture || current_tick() < clip.last_tick ||
+      recorder_is_busy(clip.recorder))
+    return;
   if (!add_picture(next_tick(), &error)) fail(&error);
+}
+
+// A clip with no sound is better than none.
+static bool finish(Error *error) {
+  if (!add_picture(next_tick(), error) || !recorder_finish(clip.recorder, error)) return false;
+  if (!soundtrack_dub(&clip.soundtrack, &clip.spec, (clip.last_tick + 1.0) / TICKS_A_SECOND, error))
+    log_print_warning(error);
+  return atomic_file_commit(&clip.file, error);
 }
 
 // The last picture marks the clip's length, even if it is the same as the one before.
@@ -110,8 +126,7 @@ void live_recording_stop(void) {
   if (!live_recording_is_on()) return;
   signals_extend_grace();
   Error error;
-  if (!add_picture(next_tick(), &error) || !recorder_finish(clip.recorder, &error) ||
-      !atomic_file_commit(&clip.file, &error)) {
+  if (!finish(&error)) {
     fail(&error);
     return;
   }

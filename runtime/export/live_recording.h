@@ -2,12 +2,13 @@
 // The clip follows the real clock. Outcomes are logged, and no failure here ends the session.
 #pragma once
 
-#include <stdbool.h>
+#include "sound/mixer.h"
 
 // Starts a clip, or finishes and saves the one under way.
 void live_recording_toggle(void);
-// Call it between frames on every turn of the loop, paused or not. It takes the picture if that has changed.
-void live_recording_update(void);
+// Call it between frames on every turn of the loop, paused or not. It takes the sound, and the picture if
+// that has changed.
+void live_recording_update(Pace pace);
 // Finishes and saves the clip under way, if any. Call it before the display closes.
 void live_recording_stop(void);
 

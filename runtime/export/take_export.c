@@ -34,9 +34,9 @@ bool take_export_choose_frames(Options *options, bool is_series, Error *error) {
                   "the take has frames 0 to %d, so there is no frame %d", count - 1, options->end_frame - 1);
 }
 
-long long take_export_tick(int frame, double rate) {
-  return llround(start_of(&app.options->played->frames, frame) * rate);
-}
+double take_export_time(int frame) { return start_of(&app.options->played->frames, frame); }
+
+long long take_export_tick(int frame, double rate) { return llround(take_export_time(frame) * rate); }
 
 void take_export_size(int *width, int *height) {
   Map frames_by_size = {0};

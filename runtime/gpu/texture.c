@@ -38,6 +38,7 @@ static void destroy(void *object) {
   object_drop(texture->uncropped);
   object_drop(texture->straight);
   object_drop(texture->depth_of);
+  object_drop(texture->stream);
 }
 
 static void **part(void *object, size_t index) {
@@ -241,6 +242,14 @@ void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout 
   for (size_t layer = 0; layer < texture_layers(&texture->spec); layer++)
     texture_write_layer(texture, (int)layer, rect, (const char *)pixels + layer * rect_bytes(rect, layout),
                         layout);
+}
+
+void texture_stream(Texture *texture, const void *pixels, uint64_t identity) {
+  objects_finish_deferred();
+  glTexSubImage2D(bind_for_editing(texture), 0, 0, 0, texture->spec.width, texture->spec.height, GL_RGBA,
+                  GL_UNSIGNED_BYTE, pixels);
+  target_texture_changed(texture, texture_rect(texture));
+  texture->streamed = identity;
 }
 
 void texture_write_list(Texture *texture, int row, const void *texels, size_t count) {

@@ -94,6 +94,8 @@ typedef struct Texture {
   struct Texture *encoded;   // a copy that is read without decoding its sRGB
   struct Texture *uncropped; // its picture from when it was larger, for when it grows again; or NULL
   struct Texture *depth_of;  // the canvas whose depth this shows
+  Object *stream;            // what fills it anew in each frame, or NULL
+  uint64_t streamed;         // identifies what that last gave it
   bool has_shown_depth;      // some texture may have it as `depth_of`
   unsigned long version;     // changes with each draw or write; its depth's is the one last copied
 } Texture;
@@ -120,6 +122,9 @@ void texture_record_spec(Texture *texture, const TextureSpec *spec);
 // takes each layer in turn, and a read is of the selected one.
 void texture_write(Texture *texture, Rect rect, const void *pixels, PixelLayout layout);
 void texture_write_layer(Texture *texture, int layer, Rect rect, const void *pixels, PixelLayout layout);
+// Replaces all of a stream's texture with RGBA bytes. They follow from the time, so no checkpoint needs the
+// old ones.
+void texture_stream(Texture *texture, const void *pixels, uint64_t identity);
 // Writes a list of texels row after row, from the start of one.
 void texture_write_list(Texture *texture, int row, const void *texels, size_t count);
 // Fills a level of one face of a cube map from the corner of a canvas, in place of what it would be given.

@@ -57,6 +57,8 @@ static void copy_facts(const Texture *from, Texture *to) {
   to->is_upside_down = from->is_upside_down;
   to->uncropped = from->uncropped;
   to->depth_of = from->depth_of;
+  to->stream = from->stream;
+  to->streamed = from->streamed;
 }
 
 static void *save(void *object, void *spare) {
@@ -83,6 +85,7 @@ static void restore(void *object, void *contents) {
   copy_pixels(&saved->texture, texture, false);
   OBJECT_ASSIGN(texture->uncropped, saved->texture.uncropped);
   OBJECT_ASSIGN(texture->depth_of, saved->texture.depth_of);
+  OBJECT_ASSIGN(texture->stream, saved->texture.stream);
   copy_facts(&saved->texture, texture);
   if (!saved->has_premultiplied) {
     OBJECT_ASSIGN(texture->storage.premultiplied, NULL);

@@ -4,10 +4,12 @@
 #include "base/path.h"
 #include "base/root.h"
 #include "base/text.h"
+#include "controllers/midi.h"
 #include "inspector/inspector.h"
 #include "inspector/ui/ui.h"
 #include "inspector/ui/ui_values.h"
 #include "session/app.h"
+#include "tuning/knobs.h"
 #include "tuning/parameters.h"
 #include "tuning/parameters_save.h"
 
@@ -54,7 +56,22 @@ static bool is_save_outdated(void) {
          (panel.last_save.met_fault && !panel.last_save.saved && !app_fault(0));
 }
 
-static bool edit_component(const EffectParameter *declared, int index, double *value) {
+static void draw_knob(const Parameter *parameter, int index, const char *name) {
+  Knob knob = knob_of(parameter, index);
+  char label[LABEL_BYTES];
+  if (knobs_listen_for(parameter, index) && midi_device_count() > 0) {
+    ui_text(UI_ACCENT, "Turn a knob to bind it");
+  } else if (knob.is_bound) {
+    ui_align_with_controls();
+    ui_textf(UI_DIM, knob.channel ? "Knob %d, channel %d" : "Knob %d", knob.control, knob.channel);
+    ui_same_line();
+    snprintf(label, sizeof label, "Unbind %.300s", name);
+    if (ui_reset_button(label)) knob_unbind(parameter, index);
+  }
+}
+
+static bool edit_component(const Parameter *parameter, int index, double *value) {
+  const EffectParameter *declared = &parameter->declared;
   char name[LABEL_BYTES];
   snprintf(name, sizeof name, "%s%s%.*s", declared->name, declared->count > 1 ? "." : "", declared->count > 1,
            &"xyzw"[index]);
@@ -64,7 +81,11 @@ static bool edit_component(const EffectParameter *declared, int index, double *v
     return changed;
   }
   double step = declared->step == 0 && declared->is_whole ? 1 : declared->step;
-  if (!ui_slider(name, value, declared->minimum[index], declared->maximum[index], step)) return false;
+  bool was_clicked, changed = ui_slider(name, value, declared->minimum[index], declared->maximum[index], step,
+                                        &was_clicked);
+  if (changed || was_clicked) knobs_listen(was_clicked ? parameter : NULL, index);
+  draw_knob(parameter, index, name);
+  if (!changed) return false;
   if (declared->is_whole) *value = round(*value);
   if (declared->is_unsigned) *value = fmax(*value, 0);
   return true;
@@ -81,11 +102,12 @@ static bool edit_item(const EffectParameter *declared, double *value) {
   return true;
 }
 
-static bool edit(const EffectParameter *declared, double value[4]) {
+static bool edit(const Parameter *parameter, double value[4]) {
+  const EffectParameter *declared = &parameter->declared;
   if (declared->control == CONTROL_COLOR) return ui_color(declared->name, value, declared->count);
   if (declared->control == CONTROL_MENU) return edit_item(declared, value);
   bool changed = false;
-  for (int i = 0; i < declared->count; i++) changed |= edit_component(declared, i, &value[i]);
+  for (int i = 0; i < declared->count; i++) changed |= edit_component(parameter, i, &value[i]);
   return changed;
 }
 
@@ -96,8 +118,9 @@ static void explain(const Parameter *parameter) {
   if (parameter_is_overridden(parameter))
     text_add(&tip, "\nThe sketch sets this uniform. Give it a param call's value to tune it.");
   else if (declared->control == CONTROL_SLIDER)
-    text_addf(&tip, "\nFrom %g to %g. Ctrl-click to type a value.", declared->minimum[0],
-              declared->maximum[0]);
+    text_addf(&tip,
+              "\nFrom %g to %g. Ctrl-click to type a value.\nClick, then turn a MIDI knob, to bind the two.",
+              declared->minimum[0], declared->maximum[0]);
   if (parameter->read_by_top_level) text_add(&tip, "\nThe top level reads it, so a change runs that again.");
   ui_tooltip(tip.chars);
   free(tip.chars);
@@ -116,7 +139,7 @@ static void draw_row(Parameter *parameter) {
   memcpy(value, is_overridden ? parameter->scripts_value : parameter->value, sizeof value);
   ui_cell();
   ui_push_disabled(is_overridden);
-  bool edited = edit(declared, value);
+  bool edited = edit(parameter, value);
   ui_pop_disabled();
   if (edited) parameter_set(parameter, value);
   if (edited) panel.last_save.saved = 0;
@@ -152,7 +175,7 @@ static void draw_group(Parameter *const *first, Parameter *const *end) {
 
 static bool is_still_changed(const SaveResult *result, const Parameters *list) {
   ARRAY_EACH (each, *list)
-    if (parameter_is_changed(*each) && strcmp((*each)->declared.name, result->name) == 0) return true;
+    if (parameter_needs_saving(*each) && strcmp((*each)->declared.name, result->name) == 0) return true;
   return false;
 }
 
@@ -176,8 +199,7 @@ static void draw_last_save(const Parameters *list) {
 
 static void draw_actions(const Parameters *list) {
   bool any_changed = false;
-  ARRAY_EACH (parameter, *list)
-    any_changed |= parameter_is_changed(*parameter) && !(*parameter)->declared.is_event;
+  ARRAY_EACH (parameter, *list) any_changed |= parameter_needs_saving(*parameter);
   ui_push_disabled(!any_changed);
   if (ui_main_button("Save to source")) save();
   ui_tooltip("Writes each changed value over its default in your files");

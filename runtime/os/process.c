@@ -4,8 +4,10 @@
 #include "base/path.h"
 #include "os/clock.h"
 #include "os/descriptor.h"
+#include "os/devices_wire.h"
 #include "os/filesystem.h"
 #include "os/port.h"
+#include "os/program.h"
 #include "os/task.h"
 
 #include <errno.h>
@@ -13,7 +15,6 @@
 #include <string.h>
 #include <uv.h>
 
-enum { QUOTED_BYTES = 600 };
 static const double CHECK_SECONDS = 0.01, EXIT_CHECK_SECONDS = 0.001;
 
 // Each child has a loop of its own, so that any one thread at a time may wait for it. The loop serves only to
@@ -98,6 +99,7 @@ static bool start(Process *process, const char *const *argv, bool is_sheltered, 
   close_once(&its_input);
   close_once(&its_output);
   if (!started) release(process);
+  process->has_failed = !started;
   return started;
 }
 
@@ -107,6 +109,13 @@ bool process_start(Process *process, const char *const *argv, Error *error) {
 
 bool process_start_sheltered(Process *process, const char *const *argv, Error *error) {
   return start(process, argv, true, error);
+}
+
+bool process_start_devices(Process *process, const char *job, const char *argument, Error *error) {
+  char *program = program_sibling(DEVICES_PROGRAM);
+  bool started = start(process, (const char *[]){program, job, argument, NULL}, true, error);
+  free(program);
+  return started;
 }
 
 void process_kill(Process *process) {
@@ -134,18 +143,24 @@ static bool may_go_on(Process *process, Error *error) {
   if (!process->child) return error_set(error, "%s is no longer running", process->name);
   if (is_within_limits(process, error)) return true;
   process_kill(process);
+  process->has_failed = true;
   return false;
 }
 
-static void add_complaints(const Child *child, Error *error) {
-  char tail[QUOTED_BYTES];
+static void keep_complaints(Process *process) {
+  enum { MOST = PROCESS_QUOTED_BYTES - 1 };
+  int file = process->child->complaints;
   FileStatus status;
-  if (!descriptor_status(child->complaints, &status)) return;
-  uv_buf_t buffer = uv_buf_init(tail, sizeof tail);
-  int64_t start = status.size > QUOTED_BYTES ? status.size - QUOTED_BYTES : 0;
-  int size = uv_fs_read(NULL, &(uv_fs_t){0}, child->complaints, &buffer, 1, start, NULL);
-  while (size > 0 && tail[size - 1] == '\n') size--;
-  if (size > 0) error_set(error, "%s: %.*s", error->message, size, tail);
+  if (!descriptor_status(file, &status)) return;
+  ptrdiff_t size =
+      descriptor_read_at(file, status.size > MOST ? status.size - MOST : 0, process->complaints, MOST);
+  while (size > 0 && process->complaints[size - 1] == '\n') size--;
+  process->complaints[size > 0 ? size : 0] = '\0';
+}
+
+const char *process_last_word(const Process *process, const Error *error) {
+  const char *line_end = strrchr(process->complaints, '\n');
+  return line_end ? line_end + 1 : *process->complaints ? process->complaints : error->message;
 }
 
 // `early` makes even status 0 a failure.
@@ -165,7 +180,9 @@ static bool await_exit(Process *process, bool early, Error *error) {
     error_set(error, "%s failed with status %d", process->name, child->status);
   else if (early)
     error_set(error, "%s left before its work was done", process->name);
-  if (failed) add_complaints(child, error);
+  keep_complaints(process);
+  if (failed && *process->complaints) error_set(error, "%s: %s", error->message, process->complaints);
+  process->has_failed = failed;
   release(process);
   return !failed;
 }
@@ -191,6 +208,20 @@ bool process_write(Process *process, const void *bytes, size_t size, Error *erro
 
 bool process_read(Process *process, void *bytes, size_t size, Error *error) {
   return transfer(process, true, bytes, size, error);
+}
+
+ptrdiff_t process_read_some(Process *process, void *bytes, size_t size, bool waits, Error *error) {
+  while (may_go_on(process, error)) {
+    ptrdiff_t count = descriptor_read(process->child->output, bytes, size);
+    if (count > 0) return count;
+    if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+      await_exit(process, false, error);
+      break;
+    }
+    if (!waits) return 0;
+    descriptor_await_input(process->child->output, CHECK_SECONDS);
+  }
+  return -1;
 }
 
 bool process_finish(Process *process, Error *error) { return await_exit(process, false, error); }

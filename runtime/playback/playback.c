@@ -3,10 +3,14 @@
 #include "assets/assets.h"
 #include "base/root.h"
 #include "base/utf8.h"
+#include "controllers/midi.h"
+#include "controllers/osc.h"
+#include "controllers/readings.h"
 #include "debug/cost.h"
 #include "os/clock.h"
 #include "playback/history.h"
 #include "playback/probing.h"
+#include "playback/seek.h"
 #include "playback/take.h"
 #include "render/screen.h"
 #include "session/display.h"
@@ -61,6 +65,13 @@ static Frame next_frame(void) {
   Frame frame = take_frame(timeline_next_number());
   frame.is_replayed = frame.number < playback.frames_run;
   return frame;
+}
+
+static void record_controllers(const Frame *frame) {
+  if (frame->is_recorded) return;
+  if (app.options->command != COMMAND_RUN) readings_truncate(0); // nothing will go back to them
+  midi_record(frame->number);
+  osc_record(frame->number);
 }
 
 bool playback_open(const Options *options, const Client *sketch_client, Error *error) {
@@ -176,6 +187,7 @@ static void tune(const Frame *next) {
 
 static bool run(const Frame *frame, bool commits) {
   if (commits && !playback.is_broken) history_begin_step();
+  record_controllers(frame);
   tune(frame);
   double start = clock_now();
   playback.is_broken = !draw(frame);
@@ -203,6 +215,7 @@ bool playback_step(double elapsed) {
     timeline_set_elapsed(elapsed);
   }
   Frame frame = next_frame();
+  frame.is_hurried = app_has_window() && !playback.paused && !seek_progress().is_under_way;
   bool good = run(&frame, true);
   consume_input();
   if (good && playback.frames_played <= number) playback.frames_played = number + 1;
@@ -250,6 +263,7 @@ void playback_redraw(void) {
     input_consume(&frame.input);
     add_size(&frame);
   }
+  frame.is_recorded = true;
   draw(&frame);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/root.h"
+#include "controllers/readings.h"
 #include "os/clock.h"
 #include "os/originals.h"
 #include "playback/playback.h"
@@ -35,6 +36,7 @@ static int enlarged(double pixels) {
 static Frame frame_of(const TakeFrame *entry, Phase phase, int number) {
   Frame frame = {.phase = phase,
                  .number = number,
+                 .is_recorded = true,
                  .time = entry->time,
                  .step = entry->step,
                  .input = entry->input,
@@ -60,6 +62,7 @@ void take_begin(const Frame *top_level) {
   take_frames_free(&take.frames);
   take.top_level = *top_level;
   automation_restart(played ? &played->tracks : &(ParameterTracks){0});
+  readings_begin(played ? &played->readings : NULL);
   if (!played) return;
   take.top_level = frame_of(&played->start, PHASE_TOP_LEVEL, 0);
   take.frames = take_frames_copy(&played->frames);
@@ -80,6 +83,7 @@ void take_append(const Frame *frame) {
 void take_truncate(int length) {
   if (length >= take.frames.count) return;
   take_frames_truncate(&take.frames, length);
+  readings_truncate(length);
   automation_truncate(length);
 }
 
@@ -103,4 +107,6 @@ void take_copy(Take *copy) {
   copy->start = logged(&take.top_level);
   copy->frames = take_frames_copy(&take.frames);
   copy->tracks = automation_copy();
+  copy->readings = reading_log_copy(readings_log());
+  reading_log_truncate(&copy->readings, take.frames.count);
 }

@@ -20,7 +20,9 @@ typedef struct {
   int pixels[2];    // the screen's, as the frame begins
   float density;
 
-  // A recording holds neither of these.
+  // A recording holds none of these.
+  bool is_recorded; // what controllers gave it is in the take already
+  bool is_hurried;  // someone is watching it play, so it waits for no video
   bool is_replayed; // it has run before, so what it does outside the process has been done
   bool is_unseen;   // it is replayed only to reach a later frame, so it prints nothing either
 

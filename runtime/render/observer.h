@@ -47,6 +47,8 @@ enum { MAX_OBSERVERS = 8 };
 
 // The observer must outlive its subscription. Subscribing again, or ending one that has ended, does nothing.
 void observer_subscribe(const Observer *observer, bool on);
+// Hides the work in between from them all, since it is no part of the picture.
+void observers_look_away(bool on);
 // The subscribers, ended by NULL.
 const Observer *const *observers(void);
 bool observers_want_culled(void);

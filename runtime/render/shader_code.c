@@ -3,6 +3,8 @@
 static void drop_objects(const Effect *effect) {
   ARRAY_EACH (pass, effect->earlier) object_drop(*pass);
   ARRAY_EACH (texture, effect->media) object_drop(*texture);
+  object_drop(effect->sound_pass);
+  object_drop(effect->sound);
 }
 
 static void free_description(Effect *effect) {
@@ -46,6 +48,8 @@ void shader_code_retain_objects(const ShaderCode *code) {
   if (!code || !code->effect) return;
   ARRAY_EACH (pass, code->effect->earlier) object_retain(*pass);
   ARRAY_EACH (texture, code->effect->media) object_retain(*texture);
+  object_retain(code->effect->sound_pass);
+  object_retain(code->effect->sound);
 }
 
 void shader_code_drop_objects(const ShaderCode *code) {

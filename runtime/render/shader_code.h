@@ -11,6 +11,8 @@ typedef struct {
   EffectSpec spec;
   ARRAY(Shader *) earlier;
   ARRAY(Texture *) media; // for each input of each pass: what its file or texels became, or NULL
+  Shader *sound_pass;     // NULL unless it makes sound
+  Object *sound;          // what that has made
 } Effect;
 
 // For one that no shader has taken over.

@@ -2,9 +2,12 @@
 
 #include "assets/assets.h"
 #include "assets/shader_build.h"
+#include "assets/sounds.h"
+#include "assets/streams.h"
 #include "base/log.h"
 #include "base/root.h"
 #include "debug/float_mirror.h"
+#include "formats/video/video.h"
 #include "gpu/device.h"
 #include "os/clock.h"
 #include "os/signals.h"
@@ -15,6 +18,7 @@
 #include "session/display.h"
 #include "session/run.h"
 #include "session/viewer.h"
+#include "sound/playing.h"
 #include "tuning/settings.h"
 
 #include <stdarg.h>
@@ -39,6 +43,9 @@ static void print_asset_fault(const Error *error) {
 static void use_options(const Options *options) {
   app.glsl = (GlslOptions){options->include_folders.items, options->macros.items};
   shader_build_configure(&app.glsl, options->dialect);
+  bool is_live = options->command == COMMAND_RUN && !options->is_trial;
+  media_configure((MediaOptions){options->microphone, options->camera, is_live,
+                                 is_live || (options->output && video_holds_sound(options->output))});
   app.options = options;
   app.client = options->inputs.sketch ? app.sketch_client : &VIEWER_CLIENT;
 }
@@ -145,6 +152,8 @@ void app_begin_drawing(void) {
   if (frame_now()->phase == PHASE_REDRAW) app.before_redraw = checkpoint_take();
   app.serial++;
   enter(*frame_now(), ++app.drawings);
+  playing_begin_frame();
+  streams_update();
   screen_begin(!display_settings()->keeps_picture);
 }
 
@@ -207,6 +216,8 @@ bool app_frame(const Frame *frame) {
   if (good && frame->phase == PHASE_STEP) run_note_step();
   objects_collect();
   Error error;
+  if (app.options->command != COMMAND_RENDER && streams_take_failure(&error))
+    log_warning(error.file, 0, "%s", error.message);
   if (!gpu_check(&error)) log_warning(NULL, 0, "%s", error.message);
   return good;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "dialects/scan.h"
 #include "formats/image/image.h"
+#include "formats/video/media_info.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -22,7 +23,8 @@ static const char **place_for(Files *files, const char *path, const char **kind)
 
 bool files_classify(Files *files, const char *const *paths, Error *error) {
   for (const char *const *path = paths; *path; path++) {
-    if (!path_is_folder(*path) && image_is_image_path(*path)) {
+    if (!path_is_folder(*path) &&
+        (image_is_image_path(*path) || media_is_sound_path(*path) || media_is_video_path(*path))) {
       ARRAY_PUSH(files->images, *path);
       continue;
     }

@@ -7,7 +7,7 @@
 // The strings are argv's. Either `sketch` is set, or `fragment`, `model` or both.
 typedef struct {
   const char *sketch, *fragment, *vertex, *model;
-  ARRAY(const char *) images;
+  ARRAY(const char *) images; // with the videos and sounds, which take the same inputs
 } Files;
 
 // `paths` ends with NULL. A failure is wrong usage. Either way the caller frees `images`.

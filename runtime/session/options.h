@@ -26,6 +26,11 @@ typedef struct {
   Files inputs;
   ARRAY(const char *) settings;                                    // NAME=VALUE
   const char *output, *dialect, *template_name, *copy_to, *device; // NULL unless given
+  const char *microphone, *camera; // the files that stand in; NULL unless given
+  struct {
+    char host[64];
+    int port; // 0 for none
+  } osc;
   char *found_path;           // stands in `files` for the name of an example, or for a shader's folder
   int width, height, samples; // 0 unless given
   int supersample;

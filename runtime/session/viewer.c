@@ -2,6 +2,7 @@
 
 #include "assets/load.h"
 #include "base/log.h"
+#include "base/path.h"
 #include "base/root.h"
 #include "draw/effect.h"
 #include "draw/orbit.h"
@@ -10,6 +11,7 @@
 #include "render/shader_set.h"
 #include "scene/model_draw.h"
 #include "session/app.h"
+#include "session/display.h"
 #include "session/viewer_animation.h"
 #include "tuning/settings.h"
 
@@ -18,7 +20,7 @@
 typedef struct {
   Shader *shader;
   Model *model;
-  ARRAY(Texture *) images;
+  Companions images;
   OrbitMotion motion;
   Fault fault;
   unsigned saves; // how many there had been when it last started
@@ -28,6 +30,8 @@ static Viewer viewer;
 ROOT_STATE(viewer, LIFETIME_RUN, NULL)
 
 const Model *viewer_model(void) { return viewer.model; }
+
+CompanionFacts viewer_companions(void) { return companions_describe(&viewer.images, true); }
 
 static void let_go(void) {
   OBJECT_ASSIGN(viewer.shader, NULL);
@@ -78,25 +82,33 @@ static void warn_of_unused_inputs(const Files *files) {
     shader_check_name(viewer.shader, setting->name, files->fragment);
   if (files->model && !effect_takes_model(viewer.shader))
     log_warning(files->fragment, 0, "'%s' is ignored: this kind of shader draws no model", files->model);
-  for (size_t i = 0; i < files->images.count; i++)
-    if (!effect_takes_image(viewer.shader, (int)i + 1))
-      log_warning(files->fragment, 0, "'%s' is ignored: the shader has no image input left for it",
-                  files->images.items[i]);
+}
+
+// An export keeps a video's size, and a window its shape.
+static bool take_videos_size(Error *error) {
+  enum { WINDOW_WIDTH = 1280, WINDOW_HEIGHT = 720 };
+  CompanionFacts video = companions_describe(&viewer.images, false);
+  if (!video.width) return true;
+  double scale =
+      app_has_window() ? fmin((double)WINDOW_WIDTH / video.width, (double)WINDOW_HEIGHT / video.height) : 1;
+  int unit = app.options->output && path_has_extension(app.options->output, "mp4") ? 2 : 1;
+  DisplaySettings settings = *display_settings();
+  settings.width = unit * (int)fmax(round(video.width * scale / unit), 1);
+  settings.height = unit * (int)fmax(round(video.height * scale / unit), 1);
+  return display_apply(&settings, error);
 }
 
 static bool load_files(const Files *files, Error *error) {
   let_go();
-  ARRAY_EACH (path, files->images) {
-    ARRAY_PUSH(viewer.images, object_retain(load_texture(*path, (TextureOptions){0}, error)));
-    if (!ARRAY_LAST(viewer.images)) return false;
-  }
+  if (!companions_load(&viewer.images, files, error) || !take_videos_size(error)) return false;
   if (files->model) viewer.model = object_retain(load_model(files->model, error));
   if (files->model && !viewer.model) return false;
   if (!files->fragment) return true;
-  viewer.shader = object_retain(load_shader((const char *[GLSL_STAGES]){files->vertex, files->fragment},
-                                            shader_flags(viewer.model), error));
+  viewer.shader =
+      object_retain(load_shader((const char *[GLSL_STAGES]){files->vertex, files->fragment},
+                                shader_flags(viewer.model) | companions_shader_flags(&viewer.images), error));
   if (viewer.shader) warn_of_unused_inputs(files);
-  return viewer.shader != NULL;
+  return viewer.shader && companions_fit(&viewer.images, viewer.shader, files, error);
 }
 
 static void fail(const Error *error) {
@@ -172,10 +184,10 @@ static bool frame(void) {
     orbit_follow_mouse(&viewer.motion, &orbit, &frame_now()->input);
   }
   Error error;
-  EffectUse use = {.images = viewer.images.items,
-                   .image_count = viewer.images.count,
-                   .draw_scene = viewer.model ? draw_scene : NULL};
+  EffectUse use = {.draw_scene = viewer.model ? draw_scene : NULL};
+  if (viewer.shader) companions_use(&viewer.images, viewer.shader, &use);
   bool good = !viewer.shader || effect_run(viewer.shader, &use, &error);
+  free((void *)use.images);
   if (!viewer.shader && viewer.model) draw_model_alone();
   app_end_drawing(good);
   if (!good) fail(&error);

@@ -3,6 +3,7 @@
 
 #include "assets/model.h"
 #include "session/client.h"
+#include "session/companions.h"
 
 extern const Client VIEWER_CLIENT;
 
@@ -10,3 +11,5 @@ extern const Client VIEWER_CLIENT;
 bool viewer_carries_state(void);
 // NULL unless the viewer is showing one.
 const Model *viewer_model(void);
+// All zeros unless the viewer is running.
+CompanionFacts viewer_companions(void);

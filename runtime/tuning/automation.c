@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/root.h"
-#include "formats/take/take_text.h"
+#include "formats/take/words.h"
 
 #include <limits.h>
 

@@ -26,6 +26,10 @@ void literal_apply(const char *text, size_t size, Replacements *replacements, Te
 bool literal_find_in_shader(const char *text, const EffectParameter *parameter, Literal *literal,
                             Error *error);
 
+// The same for its knobs: adds what makes the file name these.
+bool literal_bind_in_shader(const char *text, const EffectParameter *parameter, const Knob knobs[4],
+                            Replacements *replacements, Error *error);
+
 // A `param` call whose name is a string literal.
 typedef struct {
   char *name;
@@ -33,6 +37,9 @@ typedef struct {
   int line;
   bool has_literal; // otherwise its default is computed
   Literal literal;
+  // A slider's table of options, with the comma before it; or else empty, where that would go. It has no
+  // start if the options are computed.
+  Span options;
 } LuaCall;
 
 typedef ARRAY(LuaCall) LuaCalls;
@@ -41,3 +48,5 @@ typedef ARRAY(LuaCall) LuaCalls;
 LuaCalls literal_list_lua_calls(const char *text);
 void literal_free_lua_calls(LuaCalls *calls);
 bool literal_call_declares(const LuaCall *call, const EffectParameter *parameter);
+bool literal_bind_in_lua(const LuaCall *call, const EffectParameter *parameter, Knob knob,
+                         Replacements *replacements, Error *error);

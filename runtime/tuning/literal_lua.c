@@ -61,14 +61,19 @@ static bool take_color_part(Lexeme *token, Literal *literal) {
   return lexer_take(token, "{") ? take_channels(token, literal, "}") : take_number(token, literal);
 }
 
+static int nesting_of(Lexeme token) {
+  return token.kind == LEXEME_SIGN
+             ? (strchr("({[", *token.span.start) != NULL) - (strchr(")}]", *token.span.start) != NULL)
+             : 0;
+}
+
 // A choice's default follows its list, which may be any expression.
 static bool take_choice(Lexeme *token, Literal *literal) {
   const char *end = token->span.start;
   for (int depth = 0, count = 0; depth > 0 || !(lexer_is(*token, ",") || lexer_is(*token, ")"));
        *token = lexer_next(*token)) {
     if (token->kind == LEXEME_END || ++count > MAX_LIST_TOKENS) return false;
-    if (token->kind == LEXEME_SIGN)
-      depth += (strchr("({[", *token->span.start) != NULL) - (strchr(")}]", *token->span.start) != NULL);
+    depth += nesting_of(*token);
     end = token->span.end;
   }
   *literal = (Literal){.whole = {end, end}, .before = ", ", .after = ""};
@@ -118,11 +123,45 @@ static void read_aliases(Lexeme name, Aliases *aliases) {
   }
 }
 
+// Starts at the comma after the name.
+static Span find_options(Lexeme token) {
+  Span last = {0}; // the last argument, with the comma before it
+  const char *end = token.span.start;
+  int arguments = 1;
+  bool is_table = false;
+  for (int depth = 0, count = 0; depth > 0 || !lexer_is(token, ")");
+       end = token.span.end, token = lexer_next(token)) {
+    if (token.kind == LEXEME_END || ++count > MAX_LIST_TOKENS) return (Span){0};
+    if (depth == 0 && lexer_is(token, ",")) {
+      arguments++;
+      last.start = end;
+      is_table = lexer_is(lexer_next(token), "{");
+    }
+    depth += nesting_of(token);
+  }
+  if (arguments > 4 && is_table) return (Span){last.start, end};
+  return arguments == 4 || arguments == 5 ? (Span){end, end} : (Span){0};
+}
+
+bool literal_bind_in_lua(const LuaCall *call, const EffectParameter *parameter, Knob knob,
+                         Replacements *replacements, Error *error) {
+  if (!call->options.start || (parameter->knobs[0].is_bound && call->options.start == call->options.end))
+    return error_set(error, "its arguments are not written out, so it has no place for its knob");
+  Text text = {0};
+  text_add(&text, "");
+  if (knob.is_bound) text_addf(&text, ", { midi = %d", knob.control);
+  if (knob.channel) text_addf(&text, ", channel = %d", knob.channel);
+  if (knob.is_bound) text_add(&text, " }");
+  ARRAY_PUSH(*replacements, (Replacement){call->options, text.chars});
+  return true;
+}
+
 static bool read_call(Lexeme token, const Aliases *aliases, LuaCall *call) {
   if (!take_reference(&token, aliases, &call->control) || !call->control || !lexer_take(&token, "(") ||
       token.kind != LEXEME_STRING || !lexer_is(lexer_next(token), ","))
     return false;
   call->name = lexer_read_string(token);
+  if (call->control == CONTROL_SLIDER) call->options = find_options(lexer_next(token));
   call->has_literal = read_default(lexer_next(lexer_next(token)), call->control, &call->literal);
   return true;
 }

@@ -2,6 +2,7 @@
 #include "tuning/literal.h"
 
 #include "base/text.h"
+#include "dialects/knob_text.h"
 #include "dialects/scan.h"
 #include "glsl/default.h"
 #include "glsl/shader_text.h"
@@ -121,21 +122,81 @@ static bool read_isf_default(Span input, Literal *literal) {
 }
 
 // In a Lua file, code may come before the header on its line.
-static bool find_in_isf(const char *line, const EffectParameter *parameter, Literal *literal) {
+static Span find_isf_input(const char *line, const char *name) {
   const char *comment = memmem(line, strcspn(line, "\r\n"), "/*", 2),
              *root = strchr(comment ? comment : line, '{');
   Span inputs = root ? json_member((Span){root, root}, "INPUTS") : (Span){"", ""};
   for (Span input = {inputs.start, inputs.start + 1}; *inputs.start == '[' && json_next(&input);)
-    if (is_string(json_member(input, "NAME"), parameter->name, strncmp))
-      return read_isf_default(input, literal);
-  return false;
+    if (is_string(json_member(input, "NAME"), name, strncmp)) return input;
+  return (Span){"", ""};
+}
+
+static bool refuse_shared_comment(Error *error) {
+  return error_set(error, "another uniform shares its comment; give it a declaration of its own");
 }
 
 bool literal_find_in_shader(const char *text, const EffectParameter *parameter, Literal *literal,
                             Error *error) {
-  if (parameter->syntax == SYNTAX_SHARED_COMMENT)
-    return error_set(error, "another uniform shares its comment; give it a declaration of its own");
+  if (parameter->syntax == SYNTAX_SHARED_COMMENT) return refuse_shared_comment(error);
   const char *line = string_find_line(text, parameter->line);
-  return (parameter->syntax == SYNTAX_ISF ? find_in_isf : find_in_glsl)(line, parameter, literal) ||
+  return (parameter->syntax == SYNTAX_ISF ? read_isf_default(find_isf_input(line, parameter->name), literal)
+                                          : find_in_glsl(line, parameter, literal)) ||
          error_set(error, "its default is not a literal in the file");
+}
+
+static Replacement bind_in_isf(const char *line, const char *name, const char *list) {
+  Span input = find_isf_input(line, name), value = json_member(input, "MIDI"),
+       type = json_member(input, "TYPE");
+  if (*value.start) return (Replacement){value, string_format("\"%s\"", *list ? list : "none")};
+  if (!*type.start) return (Replacement){0};
+  return (Replacement){{type.end, type.end}, string_format(", \"MIDI\": \"%s\"", list)};
+}
+
+static const char *trim_end(const char *start, const char *end) {
+  while (end > start && (end[-1] == ' ' || end[-1] == '\t')) end--;
+  return end;
+}
+
+// A comment that held only the knobs goes with them.
+static Replacement bind_in_comment(const char *line, const char *opener, const char *list) {
+  const char *closer = opener[1] == '*' ? strstr(opener + 2, "*/") : NULL;
+  Span inside = {opener + 2, trim_end(opener + 2, closer ? closer : opener + strcspn(opener, "\r\n"))};
+  Span place = knobs_find(inside, (Knob[4]){0});
+  place.start = trim_end(inside.start, place.start);
+  if (!*list && place.start == inside.start && place.end == inside.end)
+    place = (Span){trim_end(line, opener), closer ? closer + 2 : inside.end};
+  return (Replacement){place, string_format("%s%s", *list ? " midi " : "", list)};
+}
+
+static bool ends_line(const char *at) { return strchr("\r\n", *shader_text_skip_blanks(at)) != NULL; }
+
+static Replacement bind_in_glsl(const char *line, const char *name, const char *list) {
+  const char *after_name = find_name(line, name), *end = after_name;
+  if (!after_name) return (Replacement){0};
+  bool is_directive = *shader_text_skip_blanks(line) == '#';
+  for (int depth = 0;
+       *end && !starts_comment(end) && (is_directive ? !ends_line(end) : depth > 0 || !strchr(",;", *end));
+       end++)
+    depth += (*end == '(') - (*end == ')');
+  const char *next = shader_text_skip_blanks(end + (*end == ',' || *end == ';'));
+  if (starts_comment(next)) return bind_in_comment(line, next, list);
+  // A comment after the semicolon would belong to every name in the declaration.
+  bool is_alone = *end == ';' && ends_line(next) && !memchr(line, ',', (size_t)(after_name - line));
+  end += is_alone;
+  return (Replacement){{end, end},
+                       string_format(is_alone || is_directive ? " // midi %s" : " /* midi %s */", list)};
+}
+
+bool literal_bind_in_shader(const char *text, const EffectParameter *parameter, const Knob knobs[4],
+                            Replacements *replacements, Error *error) {
+  if (parameter->shares_comment) return refuse_shared_comment(error);
+  Text list = {0};
+  text_add(&list, "");
+  knobs_print(&list, knobs);
+  const char *line = string_find_line(text, parameter->line);
+  Replacement replacement =
+      (parameter->syntax == SYNTAX_ISF ? bind_in_isf : bind_in_glsl)(line, parameter->name, list.chars);
+  free(list.chars);
+  if (replacement.text) ARRAY_PUSH(*replacements, replacement);
+  return replacement.text || error_set(error, "its declaration is not written out in the file");
 }

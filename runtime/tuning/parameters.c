@@ -26,7 +26,7 @@ static struct {
   Parameters of_shaders;
   unsigned runs, sightings;
   Tuning tuning;
-  bool last_run_failed, is_on_trial;
+  bool last_run_failed, is_on_trial, has_knobs;
   bool has_edited;     // some parameter may be
   size_t copied_bytes; // in checkpoints
 } registry;
@@ -89,6 +89,8 @@ bool parameters_any_changed(void) {
     if ((*parameter)->is_listed && parameter_is_changed(*parameter)) return true;
   return false;
 }
+
+bool parameters_have_knobs(void) { return registry.has_knobs; }
 
 static void take_value(Parameter *parameter, const double value[4], bool is_tuned) {
   memmove(parameter->value, value, sizeof parameter->value);
@@ -158,6 +160,7 @@ static void describe(Parameter *parameter, const EffectParameter *declared) {
     parameter->real_path = resolve(declared->file);
   }
   effect_parameter_free(&old);
+  for (int i = 0; i < declared->count; i++) registry.has_knobs |= declared->knobs[i].is_bound;
 }
 
 static bool follow_automation(Parameter *parameter) {

@@ -30,6 +30,8 @@ Parameters parameters_list(void);
 bool parameters_any(void);
 // Whether any of the script's differs from its default.
 bool parameters_any_changed(void);
+// Whether any file has bound a slider to a knob.
+bool parameters_have_knobs(void);
 bool parameter_is_changed(const Parameter *parameter);
 // Whether the script gives the uniform a value wherever it draws with it.
 bool parameter_is_overridden(const Parameter *parameter);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "tuning/automation.h"
+#include "tuning/knobs.h"
 #include "tuning/parameters.h"
 
 // A built-in effect's everyday names must not catch what is meant for the sketch's own.
@@ -58,7 +59,7 @@ bool parameters_any_unsaved(void) {
   Parameters list = parameters_list();
   bool found = false;
   double value[4];
-  ARRAY_EACH (each, list) found |= is_unsaved(*each, value);
+  ARRAY_EACH (each, list) found |= is_unsaved(*each, value) || knobs_are_changed(*each);
   ARRAY_FREE(list);
   return found;
 }
@@ -68,6 +69,7 @@ void parameters_report_unsaved(void) {
   ARRAY_EACH (each, list) {
     const EffectParameter *declared = &(*each)->declared;
     double last[4];
+    if (knobs_are_changed(*each)) log_info("bound to a knob but not saved to source: %s", declared->name);
     if (!is_unsaved(*each, last)) continue;
     Text value = {0};
     for (int i = 0; i < declared->count && !declared->has_text_items; i++)

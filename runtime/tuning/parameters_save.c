@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/filesystem.h"
 #include "os/watch.h"
+#include "tuning/knobs.h"
 #include "tuning/literal.h"
 #include "tuning/parameters.h"
 
@@ -21,7 +22,7 @@ typedef ARRAY(Revision *) Revisions;
 
 typedef struct {
   Revision *revision;
-  Literal literal;
+  const LuaCall *call; // NULL in a shader
 } Site;
 
 typedef ARRAY(Site) Sites;
@@ -52,7 +53,7 @@ static bool check_unchanged(const Revision *revision, const char *path, uint64_t
 
 static bool find_in_script(Revision *revision, const ScriptFile *file, const EffectParameter *declared,
                            Sites *sites, Error *error) {
-  bool is_involved = strcmp(file->path, declared->file) == 0, all_literal = true;
+  bool is_involved = strcmp(file->path, declared->file) == 0;
   if (revision->contents.bytes && !revision->calls.count)
     revision->calls = literal_list_lua_calls(revision->contents.bytes);
   ARRAY_EACH (call, revision->calls) {
@@ -61,11 +62,9 @@ static bool find_in_script(Revision *revision, const ScriptFile *file, const Eff
     bool is_running = strcmp(file->path, declared->file) == 0 && call->line == declared->line;
     if (call->has_literal && !is_running && !literal_says(&call->literal, declared, declared->defaults))
       continue;
-    all_literal = all_literal && call->has_literal;
-    ARRAY_PUSH(*sites, (Site){revision, call->literal});
+    ARRAY_PUSH(*sites, (Site){revision, call});
   }
-  if (is_involved && !check_unchanged(revision, file->path, file->hash, error)) return false;
-  return all_literal || error_set(error, "its default is not a literal");
+  return !is_involved || check_unchanged(revision, file->path, file->hash, error);
 }
 
 // One name may be asked for in several places, and those that agree must go on agreeing.
@@ -83,28 +82,60 @@ static bool find_sites(Revisions *revisions, const Parameter *parameter, Sites *
     return error_set(error, "a built-in effect cannot be changed; pass the value to gfx.effect");
   if (!parameter->file_hash) return error_set(error, "its shader is not plain text in a file");
   Site site = {.revision = revision_of(revisions, declared->file)};
-  if (!check_unchanged(site.revision, declared->file, parameter->file_hash, error) ||
-      !literal_find_in_shader(site.revision->contents.bytes, declared, &site.literal, error))
-    return false;
   ARRAY_PUSH(*sites, site);
+  return check_unchanged(site.revision, declared->file, parameter->file_hash, error);
+}
+
+static bool write_value(const Site *site, const Parameter *parameter, Replacements *replacements,
+                        Error *error) {
+  Literal literal = site->call ? site->call->literal : (Literal){0};
+  if (site->call && !site->call->has_literal) return error_set(error, "its default is not a literal");
+  if (!site->call &&
+      !literal_find_in_shader(site->revision->contents.bytes, &parameter->declared, &literal, error))
+    return false;
+  if (parameter->read_by_top_level && parameters_last_run_failed())
+    return error_set(error, "the sketch does not start with the present values");
+  literal_replace(&literal, &parameter->declared, parameter->value, replacements);
   return true;
 }
 
+static bool write_knobs(const Site *site, const Parameter *parameter, Replacements *replacements,
+                        Error *error) {
+  Knob knobs[4];
+  for (int i = 0; i < 4; i++) knobs[i] = knob_of(parameter, i);
+  return site->call ? literal_bind_in_lua(site->call, &parameter->declared, knobs[0], replacements, error)
+                    : literal_bind_in_shader(site->revision->contents.bytes, &parameter->declared, knobs,
+                                             replacements, error);
+}
+
+// Either every site is rewritten, or none is.
+static bool write_sites(const Sites *sites, const Parameter *parameter, size_t result,
+                        bool (*write)(const Site *, const Parameter *, Replacements *, Error *),
+                        Error *error) {
+  Replacements trial = {0};
+  bool good = true;
+  ARRAY_EACH (site, *sites) good = good && write(site, parameter, &trial, error);
+  ARRAY_EACH (replacement, trial) free(replacement->text);
+  ARRAY_FREE(trial);
+  ARRAY_EACH (site, *sites)
+    if (good && write(site, parameter, &site->revision->replacements, error))
+      ARRAY_PUSH(site->revision->results, result);
+  return good;
+}
+
+// A knob is saved even where the value cannot be.
 static void plan(Revisions *revisions, const Parameter *parameter, SaveResults *results) {
   const EffectParameter *declared = &parameter->declared;
   Sites sites = {0};
   Error error;
-  bool found = find_sites(revisions, parameter, &sites, &error);
-  if (found && parameter->read_by_top_level && parameters_last_run_failed())
-    found = error_set(&error, "the sketch does not start with the present values");
-  ARRAY_EACH (site, sites) {
-    if (!found) break;
-    literal_replace(&site->literal, declared, parameter->value, &site->revision->replacements);
-    ARRAY_PUSH(site->revision->results, results->count);
-  }
+  bool found = find_sites(revisions, parameter, &sites, &error), good = found;
+  if (found && knobs_are_changed(parameter))
+    good &= write_sites(&sites, parameter, results->count, write_knobs, &error);
+  if (found && parameter_is_changed(parameter))
+    good &= write_sites(&sites, parameter, results->count, write_value, &error);
   ARRAY_FREE(sites);
   ARRAY_PUSH(*results, (SaveResult){string_copy(declared->name), string_copy(declared->file), declared->line,
-                                    found ? NULL : string_copy(error.message)});
+                                    good ? NULL : string_copy(error.message)});
 }
 
 static void write_revision(Revision *revision, SaveResults *results) {
@@ -131,12 +162,16 @@ static void free_revision(Revision *revision) {
   free(revision);
 }
 
+bool parameter_needs_saving(const Parameter *parameter) {
+  return (parameter_is_changed(parameter) && !parameter->declared.is_event) || knobs_are_changed(parameter);
+}
+
 SaveResults parameters_save(void) {
   SaveResults results = {0};
   Revisions revisions = {0};
   Parameters list = parameters_list(), changed = {0};
   ARRAY_EACH (parameter, list)
-    if (parameter_is_changed(*parameter) && !(*parameter)->declared.is_event) ARRAY_PUSH(changed, *parameter);
+    if (parameter_needs_saving(*parameter)) ARRAY_PUSH(changed, *parameter);
   ARRAY_EACH (parameter, changed) plan(&revisions, *parameter, &results);
   ARRAY_EACH (revision, revisions) {
     if ((*revision)->results.count) write_revision(*revision, &results);

@@ -1,8 +1,7 @@
 // Save to source: writing tuned values over the defaults in the user's files.
 #pragma once
 
-#include "base/array.h"
-#include "base/error.h"
+#include "tuning/parameters.h"
 
 typedef struct {
   char *name, *file;
@@ -12,6 +11,8 @@ typedef struct {
 
 typedef ARRAY(SaveResult) SaveResults;
 
-// Has a result for each listed parameter that differs from its default. The caller calls save_results_free.
+// Whether its value or its knobs differ from what its file says.
+bool parameter_needs_saving(const Parameter *parameter);
+// Has a result for each listed parameter that does. The caller calls save_results_free.
 SaveResults parameters_save(void);
 void save_results_free(SaveResults *results);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "formats/image/image.h"
+#include "formats/video/media_info.h"
 
 #include <math.h>
 
@@ -144,7 +145,7 @@ void settings_warn_of_unmatched(bool (*is_expected)(const char *name)) {
 
 static bool takes_image_file(const EffectInput *input) {
   bool is_flat = input->stand_in != STAND_IN_SKY && input->stand_in != STAND_IN_VOLUME;
-  return input->slot > 0 || (input->feed == FEED_IMAGE && is_flat);
+  return input->slot > 0 || (input->feed != FEED_TARGET && input->feed != FEED_KEYBOARD && is_flat);
 }
 
 // Inputs that share the slot keep it.
@@ -159,16 +160,16 @@ static void leave_slot(EffectSpec *spec, EffectInput *leaver) {
 }
 
 static void name_image(EffectSpec *spec, const Setting *setting) {
-  bool is_image = image_is_image_path(setting->text), is_sampler = false, taken = false;
+  bool is_image = image_is_image_path(setting->text) || media_is_sound_path(setting->text) ||
+                  media_is_video_path(setting->text);
+  bool is_sampler = false, taken = false;
   ARRAY_EACH (pass, spec->passes) {
     ARRAY_EACH (input, pass->inputs) {
       if (strcmp(input->sampler, setting->name) != 0) continue;
       is_sampler = true;
       if (!is_image || !takes_image_file(input)) continue;
       leave_slot(spec, input);
-      free(input->path);
-      input->path = string_copy(setting->text);
-      input->feed = FEED_IMAGE;
+      effect_input_set_file(input, setting->text);
       taken = true;
     }
   }

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from harness import ROOT, found, run, write
+from media import animation, sine, wav
 from model_files import Gltf, animate
 
 LOCK = "bindings/api/api.lock"
@@ -55,6 +56,8 @@ def complaints(project, sketch, prelude=""):
         "model.obj": "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 4 3\n",
         "model.glb": animate(Gltf(), "scale", [0, 1], [(1, 1, 1), (2, 2, 2)], name="grow").binary(),
         "font.ttf": Path(found("DejaVuSansMono.ttf")).read_bytes(),
+        "sound.wav": wav(sine(440, 0.1)),
+        "video.webp": animation("webp", [40, 40]),
         "rule.glsl": "position.x += 1.0;",
         "shader.vert": "attribute vec4 a_position; void main() { gl_Position = a_position; }",
         "shader.frag": "void main() { gl_FragColor = vec4(0.5); }",

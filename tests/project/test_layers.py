@@ -17,14 +17,17 @@ ROOT = Path(__file__).resolve().parents[2]
 FLOOR_PLAN = """
     runtime/base
     runtime/os
-    runtime/window runtime/gpu runtime/formats/image runtime/formats/font runtime/formats/video
-    runtime/formats/model runtime/formats/lua runtime/formats/svg
+    runtime/window runtime/gpu runtime/formats/image runtime/formats/font
+    runtime/formats/video runtime/formats/model runtime/formats/lua runtime/formats/svg
     runtime/formats/take
+    runtime/formats/osc
     runtime/glsl
     runtime/glsl/rewrite
     runtime/dialects
     runtime/tuning
     runtime/render
+    runtime/controllers
+    runtime/sound
     runtime/assets
     runtime/scene
     runtime/draw
@@ -45,7 +48,8 @@ FLOOR_PLAN = """
     bindings/inspect
     bindings/libraries
     bindings/sketch
-    runtime/import"""
+    runtime/import
+    runtime/devices"""
 RANKS = {folder: rank for rank, line in enumerate(FLOOR_PLAN.splitlines()) for folder in line.split()}
 # A dialect with many files has a folder, but stands among the other dialects.
 PARTS = {"runtime/dialects/shadertoy": "runtime/dialects"}
@@ -86,6 +90,10 @@ OWNERS = {
     "draco/*": "runtime/import/gltf_accessors.cpp",
     "meshoptimizer.h": "runtime/import/gltf_accessors.cpp",
     "assimp/*": "runtime/import/*",
+    "SDL.h": "runtime/devices/audio.c",
+    "RtMidi.h": "runtime/devices/midi.cpp",
+    "lo/*": "runtime/formats/osc/*",
+    "kiss_*.h": "runtime/sound/fft.c",
     "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",
 }

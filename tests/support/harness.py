@@ -29,8 +29,9 @@ def found(what):
 
 
 def environment(**extra):
+    """Keeps a test away from the user's display, speaker, microphone and JACK server."""
     kept = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    return {**kept, **extra}
+    return {**kept, "SDL_AUDIODRIVER": "dummy", "JACK_DEFAULT_SERVER": "luster-none", **extra}
 
 
 def run(*arguments, cwd=None, status=0, env=None):

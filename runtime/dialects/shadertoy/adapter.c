@@ -17,7 +17,11 @@ static const HostUniform UNIFORMS[] = {
     {"iGlobalFrame", HOST_FRAME},
     {"iMouse", HOST_MOUSE_SHADERTOY},
     {"iDate", HOST_DATE_FROM_ZERO},
-    {GLSL_RESERVED_PREFIX "time", HOST_TIME},
+    {GLSL_RESERVED_PREFIX "time0", HOST_TIME},
+    {GLSL_RESERVED_PREFIX "time1", HOST_TIME},
+    {GLSL_RESERVED_PREFIX "time2", HOST_TIME},
+    {GLSL_RESERVED_PREFIX "time3", HOST_TIME},
+    {GLSL_RESERVED_PREFIX "now", HOST_TIME},
     {GLSL_RESERVED_PREFIX "face", HOST_FACE_BASIS},
     {GLSL_RESERVED_PREFIX "face_size", HOST_RESOLUTION},
     {NULL, 0},
@@ -53,6 +57,7 @@ static bool describe(const DialectRequest *request, EffectSpec *spec, Error *err
   Toy toy = {.request = request, .spec = spec, .error = error};
   bool done = dialect_is_json(request->text) ? toy_describe_json(&toy) : toy_describe_loose(&toy);
   spec->uniforms = toy.fills_first_channel ? UNIFORMS : UNIFORMS + 1;
+  if (spec->sound) spec->sound->uniforms = spec->uniforms;
   if (done && toy.missing.length)
     log_warning(request->path, 0, "generated stand-ins replace media that cannot be read here: %s",
                 toy.missing.chars);

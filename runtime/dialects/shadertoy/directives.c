@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "dialects/knob_text.h"
 #include "glsl/shader_text.h"
 #include "os/filesystem.h"
 
@@ -142,6 +143,7 @@ static bool take_settings(const char *at, EffectParameter *parameter) {
   if (take(&at, "step") && !take_value(&at, step, count)) return false;
   parameter->step = fmax(step[0], 0);
   take(&at, ";");
+  knobs_find((Span){at, at + strcspn(at, "\r\n")}, parameter->knobs);
   return take(&at, "//") || take(&at, "/*") || strchr("\r\n", *shader_text_skip_blanks(at));
 }
 

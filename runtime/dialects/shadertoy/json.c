@@ -116,8 +116,9 @@ static bool read_input(Toy *toy, json_object *input, ToyChannel *channel) {
     channel->input = (EffectInput){.feed = FEED_KEYBOARD, .filter = SAMPLE_NEAREST};
     return true;
   }
-  if (!strcmp(type, "mic") || !strcmp(type, "musicstream"))
-    return wire_media(toy, channel, MEDIA_SOUND, type);
+  if (!strcmp(type, "mic")) return wire_media(toy, channel, MEDIA_MICROPHONE, "microphone");
+  if (!strcmp(type, "webcam")) return wire_media(toy, channel, MEDIA_CAMERA, type);
+  if (!strcmp(type, "musicstream")) return wire_media(toy, channel, MEDIA_SOUND, type);
   if (kind < 0) return wire_media(toy, channel, MEDIA_MOVIE, *type ? type : "an input with no type");
   return wire_media(toy, channel, (MediaKind)kind, *name ? name : type);
 }
@@ -141,7 +142,8 @@ static bool add_tab(Toy *toy, json_object *const tabs[TAB_COUNT], int tab) {
   ToyPass pass = {.common = {tabs[TAB_COMMON] ? common : NULL, text_at(tabs[TAB_COMMON], "code"), 1},
                   .code = {file, text_at(tabs[tab], "code"), 1},
                   .target =
-                      tab == TAB_IMAGE ? EFFECT_OUTPUT : toy_target(toy, TAB_NAMES[tab], tab == TAB_CUBE)};
+                      tab >= TAB_IMAGE ? EFFECT_OUTPUT : toy_target(toy, TAB_NAMES[tab], tab == TAB_CUBE),
+                  .draws = tab == TAB_SOUND ? DRAWS_SAMPLES : DRAWS_PICTURE};
   bool done = read_inputs(toy, member(tabs[tab], "inputs"), &pass, tab) && toy_add_pass(toy, &pass);
   toy_free_channels(&pass);
   free(file);
@@ -162,10 +164,13 @@ static bool describe_shader(Toy *toy, json_object *root) {
   json_object *tabs[TAB_COUNT] = {0};
   if (!sort_passes(toy, member(root, "renderpass"), tabs))
     return error_at(toy->error, path, 0, "%s", toy->error->message);
-  if (tabs[TAB_SOUND]) log_warning(path, 0, "the Sound pass is not played");
   for (int tab = 0; tab <= TAB_IMAGE; tab++)
     if (tabs[tab] && !add_tab(toy, tabs, tab)) return false;
-  return true;
+  if (!tabs[TAB_SOUND] || !(strstr(text_at(tabs[TAB_SOUND], "code"), "mainSound") ||
+                            strstr(text_at(tabs[TAB_COMMON], "code"), "mainSound")))
+    return true;
+  toy_begin_sound(toy);
+  return add_tab(toy, tabs, TAB_SOUND);
 }
 
 bool toy_describe_json(Toy *toy) {

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "formats/image/image.h"
+#include "formats/video/media_info.h"
 #include "os/filesystem.h"
 
 #include <ctype.h>
@@ -19,6 +20,7 @@ typedef struct {
   char *root;            // the first file's real path
   bool root_is_read;     // by a channel, so that it needs a target too
   int files;
+  bool is_at_sound;
 } Graph;
 
 static int tab_of(const char *name) {
@@ -80,13 +82,11 @@ static bool wire_pass(Graph *graph, ToyChannel *channel, const char *path) {
 }
 
 static bool wire_path(Graph *graph, ToyChannel *channel, const char *path, bool is_cube, bool is_remote) {
-  static const char *const sounds[] = {"mp3", "ogg", "wav", "flac", "m4a", NULL};
-  static const char *const movies[] = {"mp4", "webm", "ogv", "mov", NULL};
   Toy *toy = graph->toy;
   if (is_cube && (is_remote || image_is_image_path(path)))
     return toy_wire_media(toy, channel, MEDIA_CUBE, path);
-  if (path_has_any_extension(path, sounds)) return toy_wire_media(toy, channel, MEDIA_SOUND, path);
-  if (path_has_any_extension(path, movies)) return toy_wire_media(toy, channel, MEDIA_MOVIE, path);
+  if (media_is_sound_path(path)) return toy_wire_media(toy, channel, MEDIA_SOUND, path);
+  if (media_is_video_path(path)) return toy_wire_media(toy, channel, MEDIA_MOVIE, path);
   if (path_has_extension(path, "bin")) return toy_wire_media(toy, channel, MEDIA_VOLUME, path);
   if (is_remote || image_is_image_path(path)) return toy_wire_media(toy, channel, MEDIA_TEXTURE, path);
   return wire_pass(graph, channel, path);
@@ -115,6 +115,10 @@ static bool wire_directive(Graph *graph, ToyPass *pass, const ToyDirectives *dir
   channel->input.top_row_first = wish->is_cube;
   if (strcmp(wish->source, "self") == 0 || strcmp(wish->source, "file://self") == 0)
     return wire_pass(graph, channel, pass->code.file);
+  if (strcmp(wish->source, "microphone") == 0)
+    return toy_wire_media(graph->toy, channel, MEDIA_MICROPHONE, wish->source);
+  if (strcmp(wish->source, "camera") == 0)
+    return toy_wire_media(graph->toy, channel, MEDIA_CAMERA, wish->source);
   bool is_remote;
   char *path = path_of_source(wish->source, wish->file, &is_remote);
   bool done = wire_path(graph, channel, path, wish->is_cube, is_remote);
@@ -152,13 +156,18 @@ static bool wire_tab(Graph *graph, ToyPass *pass, int index) {
 static bool wire_and_add(Graph *graph, ToyPass *pass, const ToyDirectives *directives) {
   for (int i = 0; i < TOY_CHANNELS; i++) {
     if (directives->channels[i].source && !wire_directive(graph, pass, directives, i)) return false;
-    if (!directives->has_any && i < TOY_SITE_CHANNELS && !wire_tab(graph, pass, i)) return false;
+    if (!directives->has_any && !pass->draws && i < TOY_SITE_CHANNELS && !wire_tab(graph, pass, i))
+      return false;
   }
-  bool is_shown = pass->target == EFFECT_OUTPUT && graph->root_is_read;
+  bool is_shown = pass->target == EFFECT_OUTPUT && graph->root_is_read && !graph->is_at_sound;
   if (is_shown) pass->target = toy_target(graph->toy, graph->root, false);
   if (!toy_add_pass(graph->toy, pass)) return false;
   if (is_shown) effect_add_showing_pass(graph->toy->spec, pass->target, true);
   return true;
+}
+
+static bool has_picture(const char *text) {
+  return dialect_mentions(text, "mainImage") || dialect_mentions(text, "main");
 }
 
 static bool add_code(Graph *graph, ToyCode code, int target) {
@@ -172,6 +181,8 @@ static bool add_code(Graph *graph, ToyCode code, int target) {
                   .is_loose = true,
                   .has_keyboard = directives.has_keyboard,
                   .is_strict = directives.is_strict};
+  if (target == EFFECT_OUTPUT && dialect_defines_function(code.text, "mainSound"))
+    pass.draws = graph->is_at_sound ? DRAWS_SAMPLES : has_picture(code.text) ? DRAWS_PICTURE : DRAWS_WAVEFORM;
   done = done && wire_and_add(graph, &pass, &directives);
   toy_free_channels(&pass);
   toy_free_directives(&directives);
@@ -180,12 +191,25 @@ static bool add_code(Graph *graph, ToyCode code, int target) {
 
 static bool check_draws_picture(const Toy *toy) {
   const char *text = toy->request->text, *path = toy->request->path;
-  if (dialect_mentions(text, "mainImage") || dialect_mentions(text, "main")) return true;
-  if (dialect_defines_function(text, "mainSound"))
-    return error_at(toy->error, path, 0, "this is a Sound pass, which is not played: run the Image pass");
+  if (has_picture(text)) return true;
   if (dialect_defines_function(text, "mainCubemap"))
     return error_at(toy->error, path, 0, "this is a cube map pass: name it in another file's #iChannel line");
   return true;
+}
+
+// A whole program has a main of its own, which cannot make sound too.
+static bool add_sound(Graph *graph, ToyCode root) {
+  Toy *toy = graph->toy;
+  const char *path = graph->tabs[TAB_SOUND];
+  Blob tab = {0};
+  if (path && !watch_read(toy->request->watch, path, GLSL_MAX_BYTES, &tab, toy->error)) return false;
+  ToyCode code = path ? (ToyCode){path, string_skip_bom(tab.bytes), 1} : root;
+  graph->is_at_sound =
+      dialect_defines_function(code.text, "mainSound") && !dialect_defines_function(code.text, "main");
+  if (graph->is_at_sound) toy_begin_sound(toy);
+  bool done = !graph->is_at_sound || add_code(graph, code, EFFECT_OUTPUT);
+  free(tab.bytes);
+  return done;
 }
 
 bool toy_describe_loose(Toy *toy) {
@@ -194,8 +218,8 @@ bool toy_describe_loose(Toy *toy) {
   Graph graph = {.toy = toy, .root = path_resolve(request->path)};
   if (!graph.root) graph.root = string_copy(request->path);
   if (request->is_file) find_tabs(&graph, request->path);
-  if (graph.tabs[TAB_SOUND]) log_warning(request->path, 0, "the Sound pass is not played");
-  bool done = add_code(&graph, (ToyCode){request->path, request->text, request->first_line}, EFFECT_OUTPUT);
+  ToyCode root = {request->path, request->text, request->first_line};
+  bool done = add_code(&graph, root, EFFECT_OUTPUT) && add_sound(&graph, root);
   for (int i = 0; i < TAB_COUNT; i++) free(graph.tabs[i]);
   free(graph.root);
   return done;

@@ -126,8 +126,14 @@ static bool read_volume(Toy *toy, EffectInput *input, const char *path) {
 
 bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *path) {
   EffectInput *input = &channel->input;
-  if (kind == MEDIA_TEXTURE && is_at_hand(toy, path)) {
-    input->path = string_copy(path);
+  const DialectRequest *request = toy->request;
+  if (kind == MEDIA_SOUND || kind == MEDIA_MICROPHONE) input->feed = FEED_SOUND;
+  if (kind == MEDIA_MOVIE || kind == MEDIA_CAMERA) input->feed = FEED_VIDEO;
+  input->is_live = (kind == MEDIA_MICROPHONE && request->may_have_microphone) ||
+                   (kind == MEDIA_CAMERA && request->may_have_camera);
+  if (kind <= MEDIA_SOUND && is_at_hand(toy, path)) {
+    if (kind == MEDIA_TEXTURE) effect_input_set_file(input, path);
+    if (kind != MEDIA_TEXTURE) input->path = string_copy(path);
     return true;
   }
   if (kind == MEDIA_CUBE || kind == MEDIA_VOLUME) {
@@ -138,17 +144,17 @@ bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *p
     if (kind == MEDIA_CUBE && !input->top_row_first)
       input->texels = upside_down(found ? input->texels : stand_in_make(STAND_IN_SKY));
     if (found) return true;
-  } else if (kind == MEDIA_SOUND) {
-    input->stand_in = STAND_IN_SILENCE;
-  } else {
+  } else if (input->feed != FEED_SOUND) {
     input->stand_in = STAND_IN_PICTURE;
     if (kind == MEDIA_TEXTURE) toy_choose_stand_in(input, path_name(path));
     input->takes_picture = !input->texels.bytes;
     if (input->takes_picture) input->slot = slot_for(toy, path);
-    if (input->takes_picture && input->top_row_first)
+    if (input->takes_picture && input->top_row_first && kind == MEDIA_TEXTURE)
       input->texels = upside_down(stand_in_make(input->stand_in));
   }
-  note_missing(toy, path);
+  bool is_named =
+      input->feed == FEED_SOUND ? request->has_sound : input->slot > 0 && input->slot <= request->images;
+  if (!is_named && !input->is_live) note_missing(toy, path);
   return true;
 }
 

@@ -40,11 +40,26 @@ static const char CUBE_MAIN[] = "uniform mat3 " OURS "face; uniform vec2 " OURS 
                                 "mainCubemap(" OURS "color, " OURS "at, vec3(0), normalize(" OURS
                                 "face * vec3(2.0 * " OURS "at / " OURS "face_size - 1.0, 1))); " END_MAIN;
 
+// Older shaders' mainSound takes the time alone.
+static const char *const SOUND_CALLS[] = {"mainSound(" OURS "n, float(" OURS "n) / 44100.0)",
+                                          "mainSound(float(" OURS "n) / 44100.0)"};
+#define SAMPLES_MAIN                                                                                         \
+  "uniform int " EFFECT_FIRST_SAMPLE "; void main() { int " OURS "n = " EFFECT_FIRST_SAMPLE                  \
+  " + int(gl_FragCoord[1]) * %d + int(gl_FragCoord[0]); gl_FragColor = vec4(%s, 0, 1); }"
+// A Sound pass that is run alone shows both sides of its wave.
+#define WAVEFORM_MAIN                                                                                        \
+  "uniform float " OURS "now; uniform vec2 " OURS "face_size; void main() { vec2 " OURS                      \
+  "at = vec2(gl_FragCoord) / " OURS "face_size; "                                                            \
+  "int " OURS "n = int(" OURS "now * 44100.0) + int(" OURS "at[0] * 4.0 * float(%d)); "                      \
+  "vec2 " OURS "glow = 0.004 / (0.004 + abs(0.5 + 0.4 * %s - " OURS "at[1])); "                              \
+  "gl_FragColor = vec4(vec3(0.06, 0.07, 0.1) + " OURS "glow[0] * vec3(0.2, 0.6, 0.9) + " OURS                \
+  "glow[1] * vec3(0.9, 0.4, 0.2), 1); }"
+
 typedef struct {
   Toy *toy;
   ToyPass *pass;
   GlslSource *alone; // the user's text and no more, to learn what it declares
-  bool has_main, drops_macro;
+  bool has_main, drops_macro, has_old_sound;
   unsigned used, declared; // a bit for each channel
 } Wrapping;
 
@@ -59,6 +74,8 @@ int toy_target(Toy *toy, const char *name, bool is_cube) {
                                            .is_cube = is_cube});
   return (int)spec->targets.count - 1;
 }
+
+void toy_begin_sound(Toy *toy) { toy->spec = toy->spec->sound = memory_new(1, sizeof(EffectSpec)); }
 
 static bool add_code(const Toy *toy, GlslSource *source, ToyCode code) {
   if (!code.file) return true;
@@ -101,9 +118,10 @@ static bool is_empty(const Wrapping *wrapping, int channel) {
 }
 
 static void declare_times(const Wrapping *wrapping, Text *header) {
-  text_add(header, "uniform float " OURS "time;\n#define iChannelTime float[4](");
+  text_add(header, "uniform float " OURS "time0, " OURS "time1, " OURS "time2, " OURS
+                   "time3;\n#define iChannelTime float[4](");
   for (int i = 0; i < TOY_SITE_CHANNELS; i++)
-    text_addf(header, "%s%s", i ? ", " : "", is_empty(wrapping, i) ? "0.0" : OURS "time");
+    text_addf(header, is_empty(wrapping, i) ? "%s0.0" : "%s" OURS "time%d", i ? ", " : "", i);
   text_add(header, ")\n");
 }
 
@@ -137,8 +155,14 @@ static bool add_main(const Wrapping *wrapping, GlslSource *source) {
   const char *text = IMAGE_MAIN;
   if (pass->target != EFFECT_OUTPUT)
     text = toy->spec->targets.items[pass->target].is_cube ? CUBE_MAIN : BUFFER_MAIN;
-  return glsl_add_text(source, wrapping->drops_macro ? "#undef mainImage" : "", NULL, 1, NULL, toy->error) &&
-         add_code(toy, source, (ToyCode){pass->code.file, text, last_line(pass->code)});
+  const char *call = SOUND_CALLS[wrapping->has_old_sound];
+  char *sound =
+      string_format(pass->draws == DRAWS_SAMPLES ? SAMPLES_MAIN : WAVEFORM_MAIN, EFFECT_SAMPLES_IN_ROW, call);
+  bool added =
+      glsl_add_text(source, wrapping->drops_macro ? "#undef mainImage" : "", NULL, 1, NULL, toy->error) &&
+      add_code(toy, source, (ToyCode){pass->code.file, pass->draws ? sound : text, last_line(pass->code)});
+  free(sound);
+  return added;
 }
 
 static bool write_source(const Wrapping *wrapping, EffectPass *into) {
@@ -214,6 +238,13 @@ static void settle_macro(Wrapping *wrapping, EffectPass *into) {
   wrapping->drops_macro = compiles(wrapping, into, &fault);
 }
 
+static void settle_sound_call(Wrapping *wrapping, EffectPass *into) {
+  Error fault;
+  if (compiles(wrapping, into, &fault)) return;
+  wrapping->has_old_sound = true;
+  wrapping->has_old_sound = compiles(wrapping, into, &fault);
+}
+
 static void read_own_uniforms(Wrapping *wrapping) {
   size_t count;
   const GlslUniform *uniforms = glsl_uniforms(wrapping->alone, &count);
@@ -252,6 +283,8 @@ static void add_inputs(const Wrapping *wrapping, EffectPass *into) {
     channel->input.is_empty = is_empty(wrapping, i);
     channel->input.sampler = string_copy(SAMPLERS[i]);
     channel->input.size_uniform = string_format("iChannelResolution[%d]", i);
+    channel->input.fact_uniforms[STREAM_TIME] =
+        string_format(needs(wrapping, "iChannelTime") ? OURS "time%d" : "iChannelTime[%d]", i);
     ARRAY_PUSH(into->inputs, channel->input);
     channel->input = (EffectInput){0};
   }
@@ -264,14 +297,14 @@ static bool wrap(Wrapping *wrapping) {
   if (!add_user_text(wrapping, wrapping->alone, "")) return false;
   study(wrapping);
   ToyCode code = wrapping->pass->code;
-  if (!wrapping->has_main && !glsl_mentions(wrapping->alone, "mainImage") &&
+  if (!wrapping->has_main && !wrapping->pass->draws && !glsl_mentions(wrapping->alone, "mainImage") &&
       !glsl_mentions(wrapping->alone, "mainCubemap"))
     return dialect_reject_entry(code.text, code.file, code.first_line, toy->error);
   EffectPass *into = effect_add_pass(toy->spec, wrapping->pass->target, toy->request->options);
-  bool is_last = into->target == EFFECT_OUTPUT;
+  bool is_last = into->target == EFFECT_OUTPUT && wrapping->pass->draws != DRAWS_SAMPLES;
   into->draws_scene = is_last && wrapping->has_main;
   if (is_last && !dialect_add_vertex_file(into, toy->request, "", toy->error)) return false;
-  settle_macro(wrapping, into);
+  (wrapping->pass->draws ? settle_sound_call : settle_macro)(wrapping, into);
   if (wrapping->pass->is_loose) find_shapes(wrapping, into);
   if (!write_source(wrapping, into)) return false;
   add_inputs(wrapping, into);

@@ -41,12 +41,15 @@ typedef struct {
   const char *declarations;
   int target;
   bool is_loose, has_keyboard, is_strict;
+  enum { DRAWS_PICTURE, DRAWS_SAMPLES, DRAWS_WAVEFORM } draws; // the last two through mainSound
   ToyChannel channels[TOY_CHANNELS];
 } ToyPass;
 
 bool toy_describe_json(Toy *toy);
 bool toy_describe_loose(Toy *toy);
 
+// Has the passes that follow go into the effect that makes the sound.
+void toy_begin_sound(Toy *toy);
 // The index of the target with this name, which is added if it is new.
 int toy_target(Toy *toy, const char *name, bool is_cube);
 // Moves what the channels own into the effect. Either way the caller calls toy_free_channels.
@@ -58,7 +61,15 @@ void toy_declare_keyboard(Text *header);
 // Gives the last pass what those functions read.
 void toy_feed_keyboard(Toy *toy);
 
-typedef enum { MEDIA_TEXTURE, MEDIA_MOVIE, MEDIA_SOUND, MEDIA_CUBE, MEDIA_VOLUME } MediaKind;
+typedef enum {
+  MEDIA_TEXTURE,
+  MEDIA_MOVIE,
+  MEDIA_SOUND,
+  MEDIA_CUBE,
+  MEDIA_VOLUME,
+  MEDIA_MICROPHONE,
+  MEDIA_CAMERA
+} MediaKind;
 
 // Wires the channel to the file at `path`, else to a stand-in. Fails on a file that is there but broken.
 bool toy_wire_media(Toy *toy, ToyChannel *channel, MediaKind kind, const char *path);

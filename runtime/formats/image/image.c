@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "formats/image/image_format.h"
 
-#include <inttypes.h>
-
 #define READABLE_FORMATS "PNG, JPEG, TGA, BMP, GIF, HDR, OpenEXR or WebP"
 #define SIGNATURE(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
@@ -88,19 +86,6 @@ static const Format *identify(const ImageFile *file) {
   return seems_tga(file) ? &TGA : match(file, FOREIGN_FORMATS, COUNT_OF(FOREIGN_FORMATS));
 }
 
-static bool check_size(const ImageFile *file, int max_side) {
-  if (file->width < 1 || file->height < 1) return image_damaged(file, "it has no pixels");
-  if (file->width > max_side || file->height > max_side)
-    return error_at(file->error, file->path, 0,
-                    "the picture is too large at %" PRId64 " by %" PRId64 ": the limit is %d pixels a side",
-                    file->width, file->height, max_side);
-  if (file->width * file->height > IMAGE_MAX_PIXELS)
-    return error_at(file->error, file->path, 0,
-                    "the picture is too large at %" PRId64 " by %" PRId64 ": the limit is %d pixels in all",
-                    file->width, file->height, IMAGE_MAX_PIXELS);
-  return true;
-}
-
 bool image_decode(Image *image, const void *bytes, size_t size, const char *path, int max_side,
                   Error *error) {
   *image = (Image){0};
@@ -113,7 +98,7 @@ bool image_decode(Image *image, const void *bytes, size_t size, const char *path
   if (!format->inspect)
     return error_at(error, path, 0, "%s files are not supported: use " READABLE_FORMATS, format->name);
   file.format = format->name;
-  if (!format->inspect(&file) || !check_size(&file, max_side)) return false;
+  if (!format->inspect(&file) || !image_check_size(&file, max_side)) return false;
   void *pixels = format->decode(&file);
   if (!pixels) return false;
   *image = (Image){(int)file.width, (int)file.height, file.depth, pixels};

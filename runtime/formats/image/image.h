@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { IMAGE_MAX_FILE_BYTES = 1 << 30, IMAGE_MAX_PIXELS = 1 << 28 };
 
@@ -20,6 +21,7 @@ typedef struct {
 // the file in errors and marks a TGA, which has no signature. A side over `max_side` is refused before
 // decoding. An animation gives its first frame.
 bool image_decode(Image *image, const void *bytes, size_t size, const char *path, int max_side, Error *error);
+bool image_size_fits(int64_t width, int64_t height, const char *path, int max_side, Error *error);
 // Whether image_save can write this name: `.png`, `.exr` or `.hdr`, in any case.
 bool image_check_save_path(const char *path, Error *error);
 // Whether that format holds colours above 1.

@@ -1,5 +1,6 @@
 #include "formats/image/image_format.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 bool image_cut_short(const ImageFile *file) {
@@ -42,4 +43,17 @@ float image_sample(const Image *image, size_t index) {
   if (image->depth == IMAGE_UINT8) return (float)((const uint8_t *)image->pixels)[index] / UINT8_MAX;
   if (image->depth == IMAGE_UINT16) return (float)((const uint16_t *)image->pixels)[index] / UINT16_MAX;
   return ((const float *)image->pixels)[index];
+}
+
+bool image_size_fits(int64_t width, int64_t height, const char *path, int max_side, Error *error) {
+  bool is_too_wide = width > max_side || height > max_side;
+  return (!is_too_wide && width * height <= IMAGE_MAX_PIXELS) ||
+         error_at(error, path, 0,
+                  "the picture is too large at %" PRId64 " by %" PRId64 ": the limit is %d pixels %s", width,
+                  height, is_too_wide ? max_side : IMAGE_MAX_PIXELS, is_too_wide ? "a side" : "in all");
+}
+
+bool image_check_size(const ImageFile *file, int max_side) {
+  if (file->width < 1 || file->height < 1) return image_damaged(file, "it has no pixels");
+  return image_size_fits(file->width, file->height, file->path, max_side, file->error);
 }

@@ -26,6 +26,8 @@ bool image_inspect_hdr(ImageFile *file);
 bool image_inspect_bmp(ImageFile *file);
 bool image_inspect_webp(ImageFile *file);
 bool image_inspect_exr(ImageFile *file);
+bool image_check_size(const ImageFile *file, int max_side);
+bool image_is_animated_gif(const ImageFile *file);
 
 // Each returns RGBA pixels of the inspected size and depth for the caller to free, or NULL.
 void *image_decode_stb(const ImageFile *file);

@@ -73,15 +73,31 @@ static size_t skip_gif_blocks(const ImageFile *file, size_t at) {
   return at + 1;
 }
 
+static size_t skip_gif_extensions(const ImageFile *file, size_t at) {
+  while (image_has_bytes(file, at, "!", 1)) at = skip_gif_blocks(file, at + 2);
+  return at;
+}
+
+static size_t first_gif_frame(const ImageFile *file) {
+  return skip_gif_extensions(file, 13 + gif_palette_size(file, 10));
+}
+
+static size_t skip_gif_frame(const ImageFile *file, size_t at) {
+  return skip_gif_blocks(file, at + 11 + gif_palette_size(file, at + 9));
+}
+
 bool image_inspect_gif(ImageFile *file) {
   file->width = image_little_endian(file, 6, 2);
   file->height = image_little_endian(file, 8, 2);
-  size_t at = 13 + gif_palette_size(file, 10);
-  while (image_has_bytes(file, at, "!", 1)) at = skip_gif_blocks(file, at + 2);
+  size_t at = first_gif_frame(file);
   if (at >= file->size) return image_cut_short(file);
   if (file->bytes[at] != ',') return image_damaged(file, "no first frame");
-  return skip_gif_blocks(file, at + 11 + gif_palette_size(file, at + 9)) <= file->size ||
-         image_cut_short(file);
+  return skip_gif_frame(file, at) <= file->size || image_cut_short(file);
+}
+
+bool image_is_animated_gif(const ImageFile *file) {
+  size_t second = skip_gif_extensions(file, skip_gif_frame(file, first_gif_frame(file)));
+  return image_has_bytes(file, 0, "GIF8", 4) && image_has_bytes(file, second, ",", 1);
 }
 
 static bool has_tga_packets(const ImageFile *file, size_t at, size_t pixel_size) {

@@ -16,7 +16,7 @@
     PAD_BUTTONS(name "_pressed", input.gamepads[index].pressed), .is_fleeting = true                         \
   }
 
-const char *const TAKE_USES[] = {"text", "gamepad", NULL};
+const char *const TAKE_USES[] = {"text", "gamepad", "midi", "osc", "microphone", NULL};
 
 const Field FRAME_FIELDS[] = {
     {NUMBERS("step", 1, step, 0, 1e4)},

@@ -1,9 +1,10 @@
 #include "base/utf8.h"
 #include "base/words.h"
 #include "formats/take/fields.h"
+#include "formats/take/reading_values.h"
 #include "formats/take/take_text.h"
+#include "formats/take/words.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -20,6 +21,12 @@ typedef struct {
   int count;
   uint64_t hash, hash_before; // up to the end of this line, and up to its start
   TakeFrame frame;
+  // The control that the `at` lines belong to.
+  struct {
+    char *name;
+    ReadingKind kind;
+    int next_frame;
+  } control;
 } Reader;
 
 #define FAIL(reader, ...) error_at((reader)->error, (reader)->path, (reader)->line, __VA_ARGS__)
@@ -59,19 +66,8 @@ static bool next_line(Reader *reader) {
 }
 
 static bool unescape(Reader *reader, char *word) {
-  char *to = word;
-  for (const char *from = word; *from; to++) {
-    if (*from != '%') {
-      *to = *from++;
-      continue;
-    }
-    bool is_hex = isxdigit((unsigned char)from[1]) && isxdigit((unsigned char)from[2]);
-    if (!is_hex || !(*to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16)))
-      return DAMAGED(reader, "a %% must be followed by two hexadecimal digits, other than 00");
-    from += 3;
-  }
-  *to = '\0';
-  return true;
+  return take_unescape(word) ||
+         DAMAGED(reader, "a %% must be followed by two hexadecimal digits, other than 00");
 }
 
 static bool read_string(Reader *reader, int index, char **string) {
@@ -230,6 +226,30 @@ LINE(read_keyframe) {
   return true;
 }
 
+LINE(read_control) {
+  free(reader->control.name);
+  reader->control.name = NULL;
+  reader->control.kind = (ReadingKind)words_find(READING_KIND_NAMES, reader->words[0]);
+  reader->control.next_frame = 0;
+  return read_string(reader, 1, &reader->control.name) &&
+         (!reading_log_track(&take->readings, reader->control.kind, reader->control.name) ||
+          DAMAGED(reader, "'%.40s' comes twice", reader->control.name));
+}
+
+LINE(read_reading) {
+  if (!reader->control.name)
+    return DAMAGED(reader, "'at' needs a 'midi', 'osc' or 'microphone' line before it");
+  const char *value = reader->count > 2 ? reader->words[2] : "";
+  ReadingKind kind = reader->control.kind;
+  int frame;
+  if (!read_whole(reader, 1, reader->control.next_frame, TAKE_MAX_FRAMES, &frame)) return false;
+  reader->control.next_frame = frame + 1;
+  if (!reading_is_valid(kind, value))
+    return DAMAGED(reader, "'%.40s' is no %s value", value, READING_KIND_NAMES[kind]);
+  return reading_log_add(&take->readings, kind, reader->control.name, frame, value, reader->error) ||
+         FAIL(reader, "%s", reader->error->message);
+}
+
 LINE(read_start) {
   take->lines.start = reader->line;
   if (!read_fields(reader)) return false;
@@ -278,9 +298,13 @@ static const struct {
     {"parameter", 7, 3, 5, true, false, read_parameter},
     {"tune", 7, 2, 3, true, false, read_keyframe},
     {"reset", 7, 2, 2, true, false, read_keyframe},
-    {"start", 8, 1, MAX_WORDS, false, true, read_start},
-    {"frame", 9, 1, MAX_WORDS, true, false, read_frame},
-    {"end", 10, 3, 3, false, true, read_end},
+    {"midi", 8, 2, 2, true, false, read_control},
+    {"osc", 8, 2, 2, true, false, read_control},
+    {"microphone", 8, 1, 2, true, false, read_control},
+    {"at", 8, 2, 3, true, false, read_reading},
+    {"start", 9, 1, MAX_WORDS, false, true, read_start},
+    {"frame", 10, 1, MAX_WORDS, true, false, read_frame},
+    {"end", 11, 3, 3, false, true, read_end},
 };
 
 static bool read_line(Reader *reader, int *stage) {
@@ -337,6 +361,7 @@ bool take_parse(Take *take, const char *path, const char *bytes, size_t size, Er
                    .error = error,
                    .hash = TAKE_HASH_START};
   bool good = read_lines(&reader);
+  free(reader.control.name);
   free(reader.text.chars);
   return good;
 }

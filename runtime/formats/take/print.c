@@ -1,43 +1,23 @@
 #include "base/words.h"
 #include "formats/take/fields.h"
 #include "formats/take/take_text.h"
+#include "formats/take/words.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <stdio.h>
-
-void take_add_number(Text *text, double number) {
-  char digits[32];
-  for (int count = DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
-    snprintf(digits, sizeof digits, "%.*g", count, number);
-    if (strtod(digits, NULL) == number) break;
-  }
-  text_add(text, digits);
-}
-
-static void add_escaped(Text *text, const char *string, const char *also) {
-  for (; *string; string++) {
-    unsigned char byte = (unsigned char)*string;
-    if (byte <= ' ' || byte >= 127 || byte == '%' || strchr(also, byte))
-      text_addf(text, "%%%02X", byte);
-    else
-      text_append(text, string, 1);
-  }
-}
 
 static void add_word(Text *text, const char *prefix, const char *string) {
   text_add(text, prefix);
-  add_escaped(text, string, "");
+  take_add_escaped(text, string, "");
 }
 
 static void add_field(Text *text, const Field *field, const void *value) {
   text_addf(text, " %s=", field->name);
-  if (field->kind == FIELD_TEXT) add_escaped(text, value, "");
+  if (field->kind == FIELD_TEXT) take_add_escaped(text, value, "");
   for (int i = 0, written = 0; field->kind != FIELD_TEXT && i < field->count; i++) {
     if (field->kind == FIELD_BUTTONS && !((const bool *)value)[i]) continue;
     if (written++) text_add(text, ",");
     if (field->kind == FIELD_BUTTONS)
-      add_escaped(text, field->buttons[i], ",");
+      take_add_escaped(text, field->buttons[i], ",");
     else
       take_add_number(text, field->kind == FIELD_FLAG ? *(const bool *)value : ((const double *)value)[i]);
   }
@@ -75,8 +55,23 @@ static void add_track(Text *text, const ParameterTrack *track) {
   }
 }
 
+static void add_readings(Text *text, const ReadingLog *log) {
+  Reading reading;
+  ARRAY_EACH (track, log->tracks) {
+    if (track->keys.count == 0) continue;
+    text_add(text, READING_KIND_NAMES[track->kind]);
+    add_word(text, *track->name ? " " : "", track->name);
+    text_add(text, "\n");
+    ARRAY_EACH (key, track->keys)
+      if (text->length <= TAKE_MAX_BYTES && reading_log_get(log, track, key->frame, &reading))
+        text_addf(text, "at %d%s%s\n", key->frame, *reading.text ? " " : "", reading.text);
+  }
+}
+
 static void add_head(Text *text, const Take *take, unsigned uses) {
   text_addf(text, "luster take %d\n", TAKE_VERSION);
+  ARRAY_EACH (track, take->readings.tracks)
+    if (track->keys.count) uses |= 1U << words_find(TAKE_USES, READING_KIND_NAMES[track->kind]);
   for (int i = 0; TAKE_USES[i]; i++)
     if (uses >> i & 1) text_addf(text, "uses %s\n", TAKE_USES[i]);
   add_word(text, "sketch ", take->sketch.name);
@@ -94,6 +89,7 @@ static void add_head(Text *text, const Take *take, unsigned uses) {
     text_add(text, "\n");
   }
   ARRAY_EACH (track, take->tracks) add_track(text, track);
+  add_readings(text, &take->readings);
 }
 
 bool take_print(Take *take, Text *text, Error *error) {

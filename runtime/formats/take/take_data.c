@@ -29,6 +29,7 @@ void take_free(Take *take) {
   ARRAY_EACH (setting, take->settings) free(setting->assignment);
   ARRAY_FREE(take->settings);
   tracks_free(&take->tracks);
+  reading_log_free(&take->readings);
   take_frames_free(&take->frames);
   *take = (Take){0};
 }

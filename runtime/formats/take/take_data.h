@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "formats/take/reading_log.h"
 #include "formats/take/take_frames.h"
 
 enum { TAKE_MAX_MARKS = 32 };
@@ -46,6 +47,7 @@ typedef struct Take {
   double fps;                 // 0 for uneven steps
   ARRAY(TakeSetting) settings;
   ParameterTracks tracks;
+  ReadingLog readings;
   TakeFrame start; // the top level's
   TakeFrames frames;
   struct {

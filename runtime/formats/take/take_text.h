@@ -10,5 +10,3 @@ enum { TAKE_VERSION = 1, TAKE_MAX_BYTES = 512 << 20, TAKE_MAX_FRAMES = 10000000,
 bool take_parse(Take *take, const char *path, const char *bytes, size_t size, Error *error);
 // Fails only past the limits. Either way the caller frees the text.
 bool take_print(Take *take, Text *text, Error *error);
-// With the fewest digits that read back as the same number.
-void take_add_number(Text *text, double number);

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "os/process.h"
+#include "formats/video/ffmpeg.h"
 #include "os/program.h"
 #include "os/task.h"
 
@@ -19,7 +19,8 @@ typedef struct {
   double max_fps;
   bool holds_alpha, needs_even_size;
   const char *(*filters)(const VideoSpec *spec);
-  const char *settings;
+  const char *settings, *tags;
+  const char *sound;       // its encoder and settings; NULL where it holds none
   const Encoder *encoders; // the best first, down to one with no name
 } VideoFormat;
 
@@ -78,10 +79,12 @@ static const Encoder GIF_ENCODERS[] = {{.name = "gif", .settings = "-loop 0"}, {
 
 // WebM counts in milliseconds. GIF counts in hundredths of a second, and browsers show a delay of 1 as 10.
 static const VideoFormat FORMATS[] = {
-    {"mp4", 10000, false, true, yuv_filters, " -movflags +faststart " SRGB_TAGS, MP4_ENCODERS},
-    {"webm", 1000, true, false, yuv_filters, " " SRGB_TAGS, WEBM_ENCODERS},
-    {"mov", 10000, true, false, full_yuv_filters, " -movflags +write_colr " SRGB_TAGS, MOV_ENCODERS},
-    {"gif", 50, true, false, palette_filters, "", GIF_ENCODERS},
+    {"mp4", 10000, false, true, yuv_filters, "-movflags +faststart", SRGB_TAGS,
+     "aac -aac_coder fast -b:a 256k", MP4_ENCODERS},
+    {"webm", 1000, true, false, yuv_filters, "", SRGB_TAGS, "libopus -b:a 192k", WEBM_ENCODERS},
+    {"mov", 10000, true, false, full_yuv_filters, "-movflags +write_colr", SRGB_TAGS, "pcm_s24le",
+     MOV_ENCODERS},
+    {"gif", 50, true, false, palette_filters, "", "", NULL, GIF_ENCODERS},
 };
 
 static const VideoFormat *format_of(const char *path) {
@@ -142,41 +145,30 @@ static bool write_ivf_stamp(Video *video, int number, Error *error) {
   return process_write(&video->ffmpeg, stamp, sizeof stamp, error);
 }
 
-// Without -xerror, ffmpeg reports success after failing to write the end of a file. Without bitexact, it
-// puts random numbers in a WebM file.
-static char *command_words(const Video *video, bool is_probe) {
-  const VideoSpec *spec = &video->spec;
-  const VideoFormat *format = format_of(spec->name);
-  Text words = {0};
-  text_add(&words, "ffmpeg -nostdin -loglevel error -xerror");
-  if (spec->is_live && !is_probe)
-    text_add(&words, " -f ivf -c:v rawvideo -probesize 32");
-  else
-    text_addf(&words, " -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g",
-              spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps);
-  text_addf(&words, " -i %s -vf %s -c:v %s %s", is_probe ? PROGRAM_ZEROS : "pipe:0", format->filters(spec),
-            video->encoder->name, spec->is_live ? video->encoder->live_settings : video->encoder->settings);
-  if (spec->is_live) text_addf(&words, " %s passthrough", video->predates_fps_mode ? "-vsync" : "-fps_mode");
-  if (is_probe)
-    text_add(&words, " -frames:v 1 -f null");
-  else
-    text_addf(&words, "%s -fflags +bitexact -f %s -y", format->settings, format->extension);
-  return words.chars;
+// Without -xerror, ffmpeg reports success after failing to write the end of a file.
+#define ENCODE "ffmpeg -nostdin -loglevel error -xerror"
+
+// Without bitexact, ffmpeg puts random numbers in a WebM file.
+static void add_destination(CommandLine *line, const VideoFormat *format, const char *path) {
+  ffmpeg_add(line, "%s -fflags +bitexact -f %s -y", format->settings, format->extension);
+  ffmpeg_add_path(line, path);
 }
 
 static bool start_ffmpeg(Video *video, bool is_probe, Error *error) {
-  char *words = command_words(video, is_probe);
-  char *target = string_format("file:%s", video->spec.path); // never an option or a protocol
-  ARRAY(const char *) arguments = {0};
-  for (char *rest = words; rest;) ARRAY_PUSH(arguments, strsep(&rest, " "));
-  ARRAY_PUSH(arguments, is_probe ? "-" : target);
-  ARRAY_PUSH(arguments, NULL);
-  bool started = (video->spec.is_live ? process_start_sheltered : process_start)(
-      is_probe ? &video->probe : &video->ffmpeg, arguments.items, error);
-  ARRAY_FREE(arguments);
-  free(target);
-  free(words);
-  return started || error_set(error, "%s (video needs ffmpeg installed and on the PATH)", error->message);
+  const VideoSpec *spec = &video->spec;
+  const VideoFormat *format = format_of(spec->name);
+  CommandLine line = {0};
+  if (spec->is_live && !is_probe)
+    ffmpeg_add(&line, ENCODE " -f ivf -c:v rawvideo -probesize 32");
+  else
+    ffmpeg_add(&line, ENCODE " -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g",
+               spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps);
+  ffmpeg_add(&line, "-i %s -vf %s -c:v %s %s", is_probe ? PROGRAM_ZEROS : "pipe:0", format->filters(spec),
+             video->encoder->name, spec->is_live ? video->encoder->live_settings : video->encoder->settings);
+  if (spec->is_live) ffmpeg_add(&line, "%s passthrough", video->predates_fps_mode ? "-vsync" : "-fps_mode");
+  ffmpeg_add(&line, "%s", is_probe ? "-frames:v 1 -f null -" : format->tags);
+  if (!is_probe) add_destination(&line, format, spec->path);
+  return ffmpeg_start(is_probe ? &video->probe : &video->ffmpeg, &line, spec->is_live, error);
 }
 
 // The last encoder needs no probe, since its failure is the video's.
@@ -226,4 +218,18 @@ void video_close(Video *video) {
   process_kill(&video->probe);
   process_kill(&video->ffmpeg);
   free(video);
+}
+
+bool video_holds_sound(const char *path) { return format_of(path) && format_of(path)->sound; }
+
+bool video_start_dubbing(Process *ffmpeg, const VideoSpec *silent, int sample_rate, const char *path,
+                         Error *error) {
+  const VideoFormat *format = format_of(silent->name);
+  CommandLine line = {0};
+  ffmpeg_add(&line, ENCODE " -f %s", format->extension);
+  ffmpeg_add_input(&line, silent->path);
+  ffmpeg_add(&line, "-f f32le -ar %d -ac 2 -i pipe:0 -map 0:v -map 1:a -c:v copy -c:a %s", sample_rate,
+             format->sound);
+  add_destination(&line, format, path);
+  return ffmpeg_start(ffmpeg, &line, silent->is_live, error);
 }

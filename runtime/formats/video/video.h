@@ -2,7 +2,7 @@
 // video_close.
 #pragma once
 
-#include "base/error.h"
+#include "os/process.h"
 
 #include <stdint.h>
 
@@ -34,3 +34,9 @@ bool video_write(Video *video, const uint8_t *pixels, int number, Error *error);
 bool video_finish(Video *video, Error *error);
 // Ends the encoder at once, if the video was not finished.
 void video_close(Video *video);
+
+bool video_holds_sound(const char *path);
+// Starts to copy a finished video to `path`, with the stereo floats that are written to `ffmpeg` as its
+// sound.
+bool video_start_dubbing(Process *ffmpeg, const VideoSpec *silent, int sample_rate, const char *path,
+                         Error *error);

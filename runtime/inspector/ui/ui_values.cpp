@@ -101,7 +101,8 @@ bool pick_color(double *channels, int count) {
 } // namespace
 
 // ImGui's slider does the dragging and the typing, unseen.
-bool ui_slider(const char *name, double *value, double minimum, double maximum, double step) {
+bool ui_slider(const char *name, double *value, double minimum, double maximum, double step,
+               bool *was_clicked) {
   double low = ImClamp(ImMin(minimum, maximum), -FARTHEST, FARTHEST);
   double high = ImClamp(ImMax(minimum, maximum), -FARTHEST, FARTHEST), moved = *value;
   ui_push_id(name);
@@ -117,6 +118,9 @@ bool ui_slider(const char *name, double *value, double minimum, double maximum, 
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(3);
   bool is_typing = ImGui::TempInputIsActive(id);
+  const ImGuiIO &io = ImGui::GetIO();
+  *was_clicked = ImGui::IsItemDeactivated() && !was_typing && !is_typing &&
+                 io.MouseDragMaxDistanceSqr[0] < io.MouseDragThreshold * io.MouseDragThreshold;
   ui_pop_id();
   ui_note(name);
   if (is_typing != was_typing) ui_unsettle();

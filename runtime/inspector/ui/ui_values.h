@@ -8,8 +8,9 @@ extern "C" {
 #endif
 
 // Dragging moves it in steps from `minimum`, or for a `step` of 0 among short decimals. Ctrl and a click
-// types any number.
-bool ui_slider(const char *name, double *value, double minimum, double maximum, double step);
+// types any number. `was_clicked` is set when the mouse lets go of it without having dragged.
+bool ui_slider(const char *name, double *value, double minimum, double maximum, double step,
+               bool *was_clicked);
 // A swatch that opens a picker, for 3 or 4 channels.
 bool ui_color(const char *name, double *channels, int count);
 // `chosen` may be -1, and `otherwise` is then shown.

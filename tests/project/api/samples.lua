@@ -29,6 +29,7 @@ local MAKERS = {
   end,
   Path = function() return gfx.new_path("M1 1L9 2Q9 9 4 9") end,
   Font = function() return gfx.load_font("font.ttf") end,
+  Sound = function() return app.load_sound("sound.wav") end,
   Model = function() return gfx.load_model("model.glb") end,
 }
 local objects = {}
@@ -121,6 +122,9 @@ local BY_NAME = {
   ["param.toggle name"] = { "wire" },
   ["param.choice name"] = { "shape" },
   ["gfx.load_model path"] = { "model.obj" },
+  ["app.load_sound path"] = { "sound.wav" },
+  ["gfx.load_video path"] = { "video.webp" },
+  address = { "/fader" },
   ["gfx.load_font path"] = { "font.ttf" },
   ["gfx.load_cubemap path"] = { "panorama.png",
     { "picture.png", "picture.png", "picture.png", "picture.png", "picture.png", "picture.png" } },
@@ -192,6 +196,7 @@ function samples.arguments_with(form, position, value, option)
       options[option == "center" and "radius" or "center"] = option == "center" and 4 or { 1, 1 }
     end
     if option == "uniforms" then options.step = "rule.glsl" end
+    if option == "channel" then options.midi = 1 end
     if option == "patch" then options.mode = "patches" end
     if option == "tess_control" then
       options.tess_evaluation = samples.of(form.path, { name = "tess_evaluation" })[1]

@@ -1,0 +1,8 @@
+#include "devices/devices.h"
+#include "os/descriptor.h"
+
+#include <stdlib.h>
+
+void send_to_luster(const void *bytes, size_t size) {
+  if (!descriptor_write_all(DESCRIPTOR_OUTPUT, bytes, size)) _Exit(0);
+}

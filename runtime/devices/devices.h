@@ -1,0 +1,19 @@
+// The jobs of luster-devices. Each returns only on a failure, which it has printed.
+#pragma once
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void serve_speaker(void);
+void serve_microphone(const char *name);
+void serve_midi(void);
+
+// It leaves at once if Luster has gone.
+void send_to_luster(const void *bytes, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
