@@ -1,6 +1,7 @@
 # The benchmarks behind `make bench`. Each can be run alone, and fails if it misses a target.
 
-BENCHMARKS := bench-love bench-drawing bench-reload bench-heap bench-rewind bench-models bench-export bench-growth
+BENCHMARKS := bench-love bench-drawing bench-reload bench-heap bench-rewind bench-models bench-export bench-growth \
+  bench-sync
 # Without -noreset the server restarts after each client, and may turn the next away.
 ON_A_DISPLAY := xvfb-run -a -s '-screen 0 1920x1080x24 -noreset'
 
@@ -13,7 +14,7 @@ bench-love: all
 bench-drawing: all $(BUILD)/plain_cubes
 	$(ON_A_DISPLAY) $(PYTHON) bench/drawing.py
 
-bench-reload bench-heap bench-rewind bench-models bench-export bench-growth: bench-%: all
+bench-reload bench-heap bench-rewind bench-models bench-export bench-growth bench-sync: bench-%: all
 	$(PYTHON) bench/$*.py
 
 $(BUILD)/plain_cubes: $(BUILD)/bench/plain_cubes.o $(GENERATED)/gl.o

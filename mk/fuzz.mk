@@ -9,6 +9,7 @@ SEEDS_isf := tests/fuzz/seeds/isf.json
 SEEDS_literal := $(wildcard templates/*/*.* shaders/effects/*.fs)
 SEEDS_lua_edit := $(wildcard templates/*/*.lua tests/reload/cases/*/after.lua)
 SEEDS_obj := $(wildcard scripts/assets/lighthouse.*)
+SEEDS_osc := tests/fuzz/seeds/bundle.osc
 SEEDS_path_data := tests/fuzz/seeds/path_data.txt
 SEEDS_shadertoy := tests/fuzz/seeds/shadertoy.json $(wildcard shaders/examples/*.glsl shaders/examples/*/*.glsl)
 SEEDS_take := $(wildcard tests/commands/takes/*.take) tests/fuzz/seeds/unchecked.take

@@ -25,7 +25,8 @@ $(VERSIONS)/%/chosen: mk/versions.mk
 
 $(FFMPEG_RUNS): test-%: all $(VERSIONS)/%/chosen
 	PATH='$(abspath $(VERSIONS)/$*/chosen)':"$$PATH" LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto \
-	  tests/commands/test_export.py tests/commands/test_ffmpeg_builds.py tests/window/test_live_recording.py
+	  tests/commands/test_export.py tests/commands/test_ffmpeg_builds.py tests/window/test_live_recording.py \
+	  tests/media/test_sound.py tests/media/test_video.py
 
 test-libraries: $(VERSIONS)/libraries/chosen
 	@PKG_CONFIG_PATH='$<' $(MAKE) all BUILD=$(VERSIONS)/build LUA_PACKAGE=lua \

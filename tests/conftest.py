@@ -29,10 +29,10 @@ def live(tmp_path):
     """Starts a small headless run of `main`, which is main.lua's text or a dict of files led by the one to run."""
     sessions = []
 
-    def start(main, *options, size=("--size", "64x48")):
+    def start(main, *options, size=("--size", "64x48"), env=None):
         files = main if isinstance(main, dict) else {"main.lua": main}
         write(tmp_path, files)
-        sessions.append(Session(tmp_path, next(iter(files)), "--headless", *size, *options))
+        sessions.append(Session(tmp_path, next(iter(files)), "--headless", *size, *options, env=env))
         return sessions[-1]
 
     yield start

@@ -13,7 +13,7 @@ while the sound is not playing, and at the top level.]] },
   { "Sound:play(options?: PlayOptions)", doc = [[
 Starts it in this frame, or at time 0 from the top level. One that is playing starts again.]] },
   { "Sound:stop()", doc = "Stops it." },
-  { "Sound:set_volume(volume in 0..16)", doc = "Changes the volume of one that is playing." },
+  { "Sound:set_volume(volume in 0..16)", doc = "Changes its volume, until the next `play`." },
   { "Sound:duration() -> seconds", doc = "Returns its length, or 0 for a microphone." },
   { "Sound:position() -> seconds?", doc = "Returns where in the sound it is, or `nil` if it is not playing." },
   { "Sound:level() -> level", doc = "Returns the root mean square of the samples. A sine at full scale gives 0.707." },
@@ -42,5 +42,5 @@ Returns a texture that shows the newest picture of the first camera, or of the f
   { options = "VideoOptions", includes = "SamplingOptions", doc = "How a video is played.",
     { "flip: boolean = false", "Puts its top row at `v = 0`" },
     { "loop: boolean = true", "`false` keeps its last frame once it has ended" },
-    { "sound: boolean = false", "Plays its sound, which `app.load_sound` of the same path can then analyse" } },
+    { "sound: boolean = false", "Plays its sound, which `app.load_sound` of the same path can then analyse and control" } },
 }

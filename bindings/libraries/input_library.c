@@ -1,4 +1,4 @@
-#include "assets/sounds.h"
+#include "assets/media.h"
 #include "base/log.h"
 #include "base/words.h"
 #include "check/check.h"

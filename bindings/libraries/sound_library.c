@@ -1,3 +1,4 @@
+#include "assets/media.h"
 #include "assets/sounds.h"
 #include "assets/streams.h"
 #include "check/check.h"
@@ -89,7 +90,7 @@ static int l_position(lua_State *L) {
   args_at_most(L, 1);
   Voice voice = playing_voice(arg_object(L, 1, &SOUND_TYPE));
   budget_pause(PAUSE_LOAD, 1);
-  int64_t position = voice_position(&voice, samples_in(frame_now()->time));
+  int64_t position = voice_position(&voice, samples_in(frame_now()->time), true);
   budget_resume(PAUSE_LOAD, true);
   if (position < 0)
     lua_pushnil(L);

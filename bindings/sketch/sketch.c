@@ -1,6 +1,7 @@
 #include "sketch/sketch.h"
 
 #include "assets/assets.h"
+#include "assets/streams.h"
 #include "base/log.h"
 #include "base/root.h"
 #include "debug/cost.h"
@@ -245,6 +246,7 @@ static bool attempt_frame(Fault *fault) {
   if (good) settings_warn_of_unmatched(script_quotes);
   if (good) still_note_frame();
   app_end_drawing(good);
+  if (good && frame_now()->phase == PHASE_STEP && streams_suspect_garbage()) interpreter_collect(sketch.lua);
   return good;
 }
 

@@ -1,6 +1,6 @@
 #include "assets/cameras.h"
 
-#include "assets/sounds.h"
+#include "assets/media.h"
 #include "base/log.h"
 #include "base/root.h"
 #include "base/text.h"

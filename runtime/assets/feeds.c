@@ -1,6 +1,7 @@
 #include "assets/feeds.h"
 
 #include "assets/load.h"
+#include "assets/media.h"
 #include "assets/sounds.h"
 #include "assets/streams.h"
 #include "base/log.h"

@@ -1,8 +1,7 @@
 #include "assets/shader_build.h"
 
 #include "assets/feeds.h"
-#include "assets/sounds.h"
-#include "assets/streams.h"
+#include "assets/media.h"
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -11,6 +10,7 @@
 #include "dialects/dialect.h"
 #include "dialects/rule.h"
 #include "glsl/shader_text.h"
+#include "sound/sound.h"
 #include "tuning/settings.h"
 
 static const GlslOptions NO_OPTIONS = {0};
@@ -90,8 +90,8 @@ static bool describe_dialect(EffectSpec *spec, const StageSpec stages[GLSL_STAGE
                             .model_has_colors = flags & SHADER_MODEL_HAS_COLORS,
                             .images = (int)(flags / SHADER_IMAGE),
                             .has_sound = flags & SHADER_HAS_SOUND,
-                            .may_have_microphone = microphone_is_possible(),
-                            .may_have_camera = camera_is_possible(),
+                            .may_have_microphone = media_may_have_microphone(),
+                            .may_have_camera = media_may_have_camera(),
                             .options = flags & SHADER_IS_BUILT_IN ? &NO_OPTIONS : chosen.options,
                             .watch = watch,
                             .compiles = compiles};

@@ -1,6 +1,7 @@
 #include "assets/streams.h"
 
 #include "assets/cameras.h"
+#include "assets/media.h"
 #include "assets/sounds.h"
 #include "base/hash.h"
 #include "base/log.h"
@@ -99,7 +100,7 @@ static void show_stand_in(Texture *texture) {
 
 static Voice voice_of(const Stream *stream) {
   if (!stream->clip)
-    return stream->recipe.plays_itself ? sound_looping(stream->sound) : playing_voice(stream->sound);
+    return stream->recipe.plays_itself ? playing_sustained(stream->sound) : playing_voice(stream->sound);
   Voice voice = sound_looping(stream->sound);
   voice.loops = !stream->recipe.plays_once;
   voice.period = clip_facts(stream->clip)->duration * SAMPLE_RATE;
@@ -120,6 +121,8 @@ static void show_sound(Texture *texture, const Stream *stream) {
 
 static bool fill(Texture *texture, bool waits, Error *error) {
   const Stream *stream = stream_of(texture);
+  if (stream->clip && frame_is_top_level())
+    return clip_show_opening(stream->clip, take_frame, texture, error);
   if (stream->clip) return clip_show(stream->clip, frame_now()->time, waits, take_frame, texture, error);
   if (stream->camera)
     camera_show(stream->camera, take_frame, texture);
@@ -133,7 +136,8 @@ static bool fill(Texture *texture, bool waits, Error *error) {
 // A video whose sound is damaged is still worth seeing.
 static bool open_video(Stream *stream, const char *path, Watch *watch, Error *error) {
   media_watch(watch, path);
-  stream->clip = clip_open(path, !stream->recipe.plays_once, gpu_limits()->max_texture_size, error);
+  stream->clip = clip_open(path, !stream->recipe.plays_once, stream->recipe.is_heard,
+                           gpu_limits()->max_texture_size, error);
   if (!stream->clip || !stream->recipe.is_heard || !clip_facts(stream->clip)->has_sound)
     return stream->clip != NULL;
   stream->sound = object_retain(load_sound(SOUND_OF_FILE, path, error));
@@ -206,6 +210,7 @@ static Texture *load_stream(const char *name, TextureOptions options, Recipe rec
   snprintf(text, sizeof text, "stream %x", recipe.bits);
   Texture *texture = asset_load(&(AssetRequest){&KIND, {name}, options, recipe.bits, text}, error);
   stream_update(texture);
+  if (texture) texture->idle_frames = 0;
   return texture;
 }
 
@@ -225,8 +230,6 @@ Texture *load_moving_stand_in(TextureOptions options, Error *error) {
   return load_stream("", options, (Recipe){.kind = STREAM_STAND_IN}, error);
 }
 
-bool camera_is_possible(void) { return media_options()->camera || media_options()->opens_devices; }
-
 Texture *load_sound_texture(const Sound *sound, SoundView view, Error *error) {
   Recipe recipe = {.kind = STREAM_SOUND,
                    .origin = sound->origin,
@@ -236,10 +239,9 @@ Texture *load_sound_texture(const Sound *sound, SoundView view, Error *error) {
   return load_stream(sound->name, (TextureOptions){0}, recipe, error);
 }
 
-// A top level runs at time 0, but must not send a video back there.
 void stream_update(Texture *texture) {
   const Stream *stream = stream_of(texture);
-  if (!stream || frame_is_top_level()) return;
+  if (!stream) return;
   Error error;
   if (!fill(texture, !frame_now()->is_hurried, &error)) streams.failure = error;
 }
@@ -253,12 +255,25 @@ void streams_update(void) {
     else if (stream && stream->clip)
       clip_rest(stream->clip);
   }
+  ARRAY_EACH (texture, used)
+    if (stream_of(*texture)->clip) stream_play(*texture);
   ARRAY_EACH (texture, used) {
     stream_update(*texture);
-    if (stream_of(*texture)->clip) stream_play(*texture);
+    (*texture)->idle_frames++;
     object_drop(*texture);
   }
   ARRAY_FREE(used);
+}
+
+bool streams_suspect_garbage(void) {
+  enum { FRAMES_BETWEEN_LOOKS = 60 };
+  for (Texture *texture = NULL; streams.has_any && (texture = objects_next(&TEXTURE_TYPE, texture));) {
+    const Stream *stream = stream_of(texture);
+    if (stream && (stream->clip || stream->camera) && texture->object.references > 1 &&
+        texture->idle_frames % FRAMES_BETWEEN_LOOKS == 1)
+      return true;
+  }
+  return false;
 }
 
 bool streams_take_failure(Error *error) {
@@ -298,7 +313,7 @@ bool stream_fact(const Texture *texture, StreamFact fact, double *value) {
     *value = clip_position(stream->clip, now + 1e-9);
   } else {
     Voice voice = voice_of(stream);
-    *value = fmax((double)voice_position(&voice, samples_in(now)), 0) / SAMPLE_RATE;
+    *value = fmax((double)voice_position(&voice, samples_in(now), true), 0) / SAMPLE_RATE;
   }
   if (fact == STREAM_FRAME || fact == STREAM_FRAMES) *value = floor(*value * rate + 1e-3);
   return true;

@@ -14,7 +14,6 @@ Texture *load_video(const char *path, TextureOptions options, VideoOptions video
 // An empty name is the first camera. Where there is none, it warns and gives the moving stand-in.
 Texture *load_camera(const char *name, TextureOptions options, Error *error);
 Texture *load_moving_stand_in(TextureOptions options, Error *error);
-bool camera_is_possible(void);
 
 typedef struct {
   SoundLayout layout;
@@ -26,6 +25,9 @@ Texture *load_sound_texture(const Sound *sound, SoundView view, Error *error);
 
 // Brings every stream that is in use to the present frame.
 void streams_update(void);
+// After a frame: whether it left a video unused, which the sketch may have let go of. Collecting garbage will
+// tell.
+bool streams_suspect_garbage(void);
 // Reports, once, a video that can no longer be read.
 bool streams_take_failure(Error *error);
 

@@ -44,7 +44,7 @@ bool control_list_parameters(const char *argument, json_object *answer, Error *e
 
 bool control_set_parameter(const char *argument, json_object *answer, Error *error) {
   (void)answer;
-  return parameters_assign(argument, error);
+  return parameters_assign(argument, false, error);
 }
 
 bool control_bind_parameter(const char *argument, json_object *answer, Error *error) {

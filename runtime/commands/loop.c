@@ -17,14 +17,13 @@
 #include "os/atomic_file.h"
 #include "os/clock.h"
 #include "playback/history.h"
+#include "playback/pacing.h"
 #include "playback/playback.h"
 #include "playback/seek.h"
-#include "playback/take.h"
 #include "render/screen.h"
 #include "session/display.h"
 #include "session/run.h"
 #include "sound/microphone.h"
-#include "sound/speaker.h"
 #include "tuning/parameters.h"
 #include "window/window.h"
 
@@ -40,8 +39,6 @@ static struct {
   int frames_run;
   double last_frame_at; // 0 after a pause
   double next_frame_at;
-  Pace pace;
-  double owed;       // how far the sketch's clock is behind, where its frames have steps of their own
   bool changed;      // by a save, a resize or the inspector, since the window was last painted
   bool is_unpainted; // the picture or the time bar has moved, but needs no redraw
   bool stopped;      // by a fault in the last frame
@@ -68,7 +65,7 @@ static void save_screenshot(void) {
 void loop_restart(void) {
   playback_restart();
   loop.changed = true;
-  loop.next_frame_at = loop.pace.speed = 0;
+  loop.next_frame_at = 0;
 }
 
 void loop_obey_restart(void) {
@@ -137,16 +134,6 @@ static void take_events(void) {
   osc_poll();
 }
 
-// With a fixed step and no limit on the rate, the sketch's clock has nothing to do with the real one.
-static bool is_unpaced(void) { return app.options->no_vsync && app.options->fps > 0; }
-
-static bool has_sound(void) { return !is_unpaced() && playing_voices()->count > 0; }
-
-static void follow_with_sound(void) {
-  if (loop.last_frame_at == 0 || playback.paused || seek_progress().is_under_way) loop.pace.speed = 0;
-  speaker_follow(loop.pace);
-}
-
 // A request that comes during a seek counts from that seek's target.
 static void obey_seeks(void) {
   SeekProgress progress = seek_progress();
@@ -184,7 +171,7 @@ static void reload(void) {
   seek_before_mending();
   if (!playback_reload(false)) return;
   loop.changed = true;
-  if (loop.last_frame_at > 0 && !has_sound()) loop.last_frame_at += clock_now() - start;
+  if (loop.last_frame_at > 0 && !pacing_has_sound()) loop.last_frame_at += clock_now() - start;
 }
 
 static void step(double elapsed) {
@@ -195,7 +182,7 @@ static void step(double elapsed) {
 }
 
 static SeekResult advance_seek(Error *error) {
-  follow_with_sound();
+  pacing_stop();
   SeekResult result = seek_advance(SEEK_STAGE, error);
   loop.stopped = playback.is_broken;
   loop.changed = false; // what was redrawn for belongs to another moment
@@ -243,10 +230,10 @@ bool loop_replay(Error *error) {
   return finish_seek(error);
 }
 
-static void record(void) {
-  follow_with_sound();
+static void tend_media(void) {
+  if (loop.last_frame_at == 0 || playback.paused || seek_progress().is_under_way) pacing_stop();
   microphones_rest();
-  live_recording_update(loop.pace);
+  live_recording_update(pacing_follow());
   const char *news = live_recording_take_news();
   if (news) overlay_notify("%s", news);
 }
@@ -292,7 +279,7 @@ void loop_step_once(void) {
   if (app_should_quit()) return;
   reload();
   step(USUAL_STEP * playback.speed);
-  record();
+  tend_media();
   present_frame();
   if (ends_turn() && !loop_repeat(playback.loop.first, playback.loop.end, &error)) report_failed_seek(&error);
 }
@@ -317,25 +304,18 @@ static void end_turn(bool was_live) {
   }
 }
 
-static double next_step(void) {
-  return playback_is_recorded() ? take_frame(timeline_next_number()).step : timeline_next().step;
-}
-
 // Sound cannot wait for frames whose steps are fixed or recorded, so as many of them run as the clock calls
 // for.
 static void keep_up(double elapsed) {
-  loop.owed = elapsed > 0 ? loop.owed + elapsed : next_step();
-  double end = clock_now() + CATCHING_UP;
-  while (loop.owed >= next_step() / 2) {
-    loop.owed -= next_step();
-    step(next_step());
+  pacing_add_time(elapsed);
+  for (double end = clock_now() + CATCHING_UP, length; (length = pacing_take_step()) > 0;) {
+    step(length);
     if (!can_go_on() || clock_now() > end) break;
   }
-  loop.owed = fmin(loop.owed, LONGEST_STEP);
 }
 
 static void advance(double now) {
-  bool sounds = has_sound();
+  bool sounds = pacing_has_sound();
   double elapsed =
       loop.last_frame_at > 0
           ? fmin(now - loop.last_frame_at, sounds ? PACE_LONGEST_STEP : LONGEST_STEP) * playback.speed
@@ -349,13 +329,6 @@ static void advance(double now) {
   for (int done = 1; app.options->fps > 0 && done < playback.speed && can_go_on(); done++) step(0);
 }
 
-// The sketch's clock stands still while the speaker opens, so the start of a song is not lost.
-static void set_pace(void) {
-  if (has_sound() && speaker_open() && loop.last_frame_at > 0) loop.last_frame_at = clock_now();
-  bool runs = !is_unpaced() && timeline_next_number() > 0;
-  loop.pace = (Pace){timeline_shown().time, clock_now(), runs ? playback.speed : 0};
-}
-
 static void run_frame(void) {
   reload();
   bool was_live = !playback_is_recorded();
@@ -365,7 +338,9 @@ static void run_frame(void) {
   advance(now);
   loop.last_frame_at = loop.stopped ? 0 : now;
   if (!loop.stopped || !was_stopped || needs_painting()) present_frame();
-  if (timeline_next_number() != number) set_pace();
+  // The sketch's clock stands still while the speaker opens, so the start of a song is not lost.
+  if (!loop.stopped && timeline_next_number() != number && pacing_note_shown())
+    loop.last_frame_at = clock_now();
   loop.next_frame_at =
       fmax((loop.next_frame_at > 0 ? loop.next_frame_at : now) + frame_period(), clock_now());
   history_add_work(fmax(loop.next_frame_at - clock_now(), 0));
@@ -418,7 +393,7 @@ void loop_run(void) {
   playback.paused = app.options->headless && app.options->control;
   while (!app_should_quit()) {
     double patience = take_turn();
-    record();
+    tend_media();
     if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
   }
   live_recording_stop();

@@ -13,7 +13,8 @@
 enum { MESSAGE_BYTES = 3, MESSAGES_A_TURN = 8192, NAME_BYTES = 32 };
 enum { CONTROLS = 2 * (MIDI_CHANNELS + 1) * MIDI_NUMBERS };
 
-static const double RETRY_SECONDS = 1;
+// A JACK server stalls for a client that goes without a word.
+static const double RETRY_SECONDS = 1, LEAVING_SECONDS = 1;
 
 typedef struct {
   uint8_t value;
@@ -33,7 +34,7 @@ static struct {
 } midi;
 
 static void release(void) {
-  process_kill(&midi.helper);
+  process_stop(&midi.helper, LEAVING_SECONDS);
   free(midi.controls);
   ARRAY_FREE(midi.known);
 }
@@ -110,29 +111,21 @@ bool midi_poll(void) {
     midi.message_bytes %= MESSAGE_BYTES;
     if (midi.message_bytes == 0) moved |= take_message(midi.message);
   }
-  if (midi_device_count() == 0 && (midi.is_read || knobs_are_bound())) complain("no device is connected");
+  if (midi.has_counted && !midi_has_device() && (midi.is_read || knobs_are_bound()))
+    complain("no device is connected");
   return moved;
 }
 
-int midi_device_count(void) { return midi.has_counted || midi.retry_at > 0 ? midi.devices : -1; }
+bool midi_has_device(void) { return midi.devices > 0; }
 
-// A note that a played take has left down is let go.
-static void lift_recorded_notes(int frame) {
+void midi_lift_notes(int frame) {
+  char name[NAME_BYTES];
   Reading reading;
-  ARRAY_EACH (track, readings_log()->tracks) {
-    int number, channel = 0;
-    if (track->kind != READING_MIDI || !string_starts_with(track->name, "note") ||
-        !reading_log_get(readings_log(), track, frame, &reading) || *reading.text == '0')
-      continue;
-    char *end;
-    number = (int)(strtoul(track->name + strlen("note"), &end, 10) % MIDI_NUMBERS);
-    if (*end) channel = (int)(strtoul(end + 1, NULL, 10) % (MIDI_CHANNELS + 1));
-    control_at(position_of(MIDI_NOTES, number, channel));
-  }
+  for (int position = CONTROLS / 2; readings_log()->tracks.count && position < CONTROLS; position++)
+    if (readings_get(READING_MIDI, name_of(position, name), frame, &reading)) control_at(position);
 }
 
 void midi_record(int frame) {
-  lift_recorded_notes(frame);
   ARRAY_EACH (position, midi.known) {
     Control *control = &midi.controls[*position];
     char name[NAME_BYTES], value[NAME_BYTES];

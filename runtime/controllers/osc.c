@@ -69,7 +69,7 @@ static void set_parameter(Message *message) {
       text_addf(&assignment, "%s%.17g", comma, value.number);
   }
   Error error;
-  if (!parameters_assign(assignment.chars, &error) && osc.warnings < MAX_WARNINGS) {
+  if (!parameters_assign(assignment.chars, true, &error) && osc.warnings < MAX_WARNINGS) {
     osc.warnings++;
     log_warning("luster", 0, "an OSC message to %s is ignored: %s", message->address, error.message);
   }

@@ -2,6 +2,7 @@
 // drivers can print, hang or crash at no cost to it.
 #include "devices/devices.h"
 #include "os/program.h"
+#include "os/terminal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +10,8 @@
 int main(int argc, char **argv) {
   const char *job = argc > 1 ? argv[1] : "";
   program_become_helper();
+  // ALSA and JACK complain at each look for ports, which Luster would keep without end.
+  if (strcmp(job, "midi") == 0) terminal_drop_errors();
   if (strcmp(job, "speaker") == 0)
     serve_speaker();
   else if (strcmp(job, "microphone") == 0)

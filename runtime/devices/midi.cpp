@@ -4,10 +4,8 @@
 #include "os/devices_wire.h"
 
 #include <RtMidi.h>
-#include <chrono>
 #include <map>
 #include <memory>
-#include <thread>
 
 namespace {
 
@@ -97,7 +95,7 @@ void serve_midi(void) {
   std::vector<RtMidi::Api> apis;
   RtMidi::getCompiledApi(apis);
   std::map<RtMidi::Api, System> systems;
-  for (int told = -1;; std::this_thread::sleep_for(std::chrono::milliseconds(250))) {
+  for (int told = -1; told < 0 || !luster_has_left(0.25);) {
     int count = 0;
     for (RtMidi::Api api : apis) count += count_devices(systems[api], api);
     if (count != told) Port::send(MIDI_PORTS, std::min(told = count, 127), 0);

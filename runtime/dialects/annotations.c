@@ -58,26 +58,30 @@ static int components_of(const char *type) {
   return position < 0 ? 0 : position % 4 + 1;
 }
 
+static Span comment_of(const GlslUniform *uniform) {
+  return (Span){uniform->comment, uniform->comment + strnlen(uniform->comment, MAX_SEARCHED)};
+}
+
 bool annotation_describe(const GlslUniform *uniform, EffectParameter *parameter) {
+  bool is_shared = uniform->shares_comment && !uniform->owns_comment;
   int count = components_of(uniform->type);
   bool lacks_default = !uniform->default_count && !uniform->has_initialiser && uniform->has_range;
   if (!count || uniform->is_array || !*uniform->file || (uniform->default_count != count && !lacks_default))
     return false;
-  *parameter = (EffectParameter){.name = (char *)uniform->name,
-                                 .count = count,
-                                 .is_whole = strchr("iu", *uniform->type),
-                                 .is_unsigned = *uniform->type == 'u',
-                                 .file = (char *)uniform->file,
-                                 .line = uniform->line,
-                                 .syntax = uniform->has_initialiser && !uniform->comment_has_default
-                                               ? SYNTAX_INITIALISER
-                                           : uniform->shares_comment ? SYNTAX_SHARED_COMMENT
-                                                                     : SYNTAX_COMMENT,
-                                 .lacks_default = lacks_default,
-                                 .shares_comment = uniform->shares_comment};
-  if (!uniform->shares_comment)
-    knobs_find((Span){uniform->comment, uniform->comment + strnlen(uniform->comment, MAX_SEARCHED)},
-               parameter->knobs);
+  *parameter = (EffectParameter){
+      .name = (char *)uniform->name,
+      .count = count,
+      .is_whole = strchr("iu", *uniform->type),
+      .is_unsigned = *uniform->type == 'u',
+      .file = (char *)uniform->file,
+      .line = uniform->line,
+      .syntax = uniform->has_initialiser && !uniform->comment_has_default ? SYNTAX_INITIALISER
+                : uniform->shares_comment                                 ? SYNTAX_SHARED_COMMENT
+                                                                          : SYNTAX_COMMENT,
+      .lacks_default = lacks_default,
+      .shares_comment = is_shared && (uniform->comment_has_default || uniform->has_range),
+      .has_guessed_range = !uniform->has_range};
+  if (!is_shared) knobs_find(comment_of(uniform), parameter->knobs);
   memcpy(parameter->defaults, uniform->defaults, sizeof parameter->defaults);
   annotation_guess_control(parameter);
   if (uniform->has_range) {
@@ -211,8 +215,20 @@ static void check_range(const GlslUniform *uniform) {
   log_warning(uniform->file, uniform->line, "%s", note.message);
 }
 
+static void check_knobs(const GlslUniform *uniform) {
+  const char *word = strcasestr(uniform->comment, "midi ");
+  if (!word || !isdigit((unsigned char)word[strlen("midi ")])) return;
+  Span found = knobs_find(comment_of(uniform), (Knob[4]){0});
+  if (found.start == found.end || string_starts_with(found.end, " ch "))
+    log_warning(
+        uniform->file, uniform->line,
+        "write the knob of '%s' as `midi 0` to `midi 127`, with `channel 1` to `channel 16` if need be",
+        uniform->name);
+}
+
 bool annotation_check(const GlslUniform *uniform, Error *error) {
   if (!*uniform->file || strstr(uniform->type, "sampler")) return true;
   check_range(uniform);
+  check_knobs(uniform);
   return check_default(uniform, error);
 }

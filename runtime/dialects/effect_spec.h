@@ -166,8 +166,8 @@ typedef struct {
   int line;
   DefaultSyntax syntax;
   bool lacks_default; // the file gives none
-  bool shares_comment;
-  Knob knobs[4]; // that move a slider's components
+  bool shares_comment, has_guessed_range;
+  Knob knobs[4]; // that move its components
 } EffectParameter;
 
 EffectParameter effect_parameter_copy(const EffectParameter *parameter);

@@ -1,6 +1,6 @@
 #include "draw/sound_pass.h"
 
-#include "assets/sounds.h"
+#include "assets/media.h"
 #include "base/root.h"
 #include "draw/effect.h"
 #include "render/observer.h"

@@ -276,6 +276,10 @@ static bool is_saved(const Output *output, int frame) {
 static bool finish(Output *output, Error *error) {
   if (app.options->sheet[0]) return image_save(&output->sheet.image, app.options->output, error);
   if (!output->recorder) return commit_held(output, error);
+  // The parts of a split render can be joined only if all have the same tracks.
+  bool is_part =
+      app.options->given.frames && app.options->seconds == 0 && video_holds_sound(app.options->output);
+  if (is_part && !soundtrack_expect_sound(&output->soundtrack, error)) return false;
   return recorder_finish(output->recorder, error) &&
          soundtrack_dub(&output->soundtrack, &output->video, output->video_frames / output->video.fps,
                         error) &&

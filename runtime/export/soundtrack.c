@@ -4,6 +4,10 @@
 
 enum { CHUNK = 2048 };
 
+static bool make_track(Soundtrack *soundtrack, Error *error) {
+  return soundtrack->samples || (soundtrack->samples = samples_new(INT64_MAX, error));
+}
+
 // `pace` is NULL for exact samples from `start`, which is a time of the sketch's; otherwise that is a real
 // one.
 static bool extend(Soundtrack *soundtrack, const Pace *pace, double start, int64_t length, Error *error) {
@@ -19,8 +23,8 @@ static bool extend(Soundtrack *soundtrack, const Pace *pace, double start, int64
     else
       mixer_render(&soundtrack->mixer, time + first, count, chunk);
     soundtrack->length += (int64_t)count;
-    if (!soundtrack->samples && !(soundtrack->samples = samples_new(INT64_MAX, error))) return false;
-    if (!samples_write(soundtrack->samples, first, count, chunk, error)) return false;
+    if (!make_track(soundtrack, error) || !samples_write(soundtrack->samples, first, count, chunk, error))
+      return false;
   }
   return true;
 }
@@ -31,6 +35,12 @@ bool soundtrack_add(Soundtrack *soundtrack, double time, int64_t length, Error *
 
 bool soundtrack_follow(Soundtrack *soundtrack, Pace pace, double began_at, int64_t length, Error *error) {
   return extend(soundtrack, &pace, began_at, length, error);
+}
+
+bool soundtrack_expect_sound(Soundtrack *soundtrack, Error *error) {
+  for (const Sound *sound = NULL; (sound = objects_next(&SOUND_TYPE, sound));)
+    if (sound->origin == SOUND_OF_FILE) return make_track(soundtrack, error);
+  return true;
 }
 
 static bool send_samples(const Samples *samples, int64_t length, Process *ffmpeg, Error *error) {

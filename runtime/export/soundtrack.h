@@ -16,6 +16,8 @@ typedef struct {
 bool soundtrack_add(Soundtrack *soundtrack, double time, int64_t length, Error *error);
 // The same for a live run, for a soundtrack that began at that real time.
 bool soundtrack_follow(Soundtrack *soundtrack, Pace pace, double began_at, int64_t length, Error *error);
+// Gives the video a track even if nothing has been heard, in case a sketch holds a sound.
+bool soundtrack_expect_sound(Soundtrack *soundtrack, Error *error);
 // Puts it into the finished video, which lasts so many seconds. A failure leaves that as it was.
 bool soundtrack_dub(const Soundtrack *soundtrack, const VideoSpec *video, double seconds, Error *error);
 void soundtrack_close(Soundtrack *soundtrack);

@@ -95,6 +95,7 @@ typedef struct {
   bool is_array, has_initialiser;
   int length; // of an array, where a number or a macro gives it; otherwise 0
   bool comment_has_default, shares_comment;
+  bool owns_comment;         // it lies before the semicolon, beside this name
   const char *comment;       // the one beside the declaration, with its delimiters, or ""
   const char *after_default; // the rest of it, which is all after the opening delimiter where it gives none
 } GlslUniform;

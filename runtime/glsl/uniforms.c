@@ -178,6 +178,8 @@ static GlslUniform describe(const GlslSource *source, const Declaration *declara
                          .line = place.line,
                          .is_array = declaration->dimensions > 0,
                          .has_initialiser = declaration->initialiser != NULL,
+                         .owns_comment = commented == declaration->last ||
+                                         (commented == declaration->last + 1 && token_is(commented, ",")),
                          .comment = commented ? commented->comment : "",
                          .after_default = ""};
   const Token *name = declaration->name;

@@ -32,6 +32,7 @@ Alpha alpha_of(const Texture *texture) {
 static Texture *current_copy(Texture *texture, Format format, int samples) {
   Texture *copy = alpha_make_copy(texture, format, samples);
   Rect stale = texture->storage.stale_premultiplied;
+  texture->idle_frames = 0;
   if (!copy || stale.width == 0) return copy;
   if (texture->storage.alpha == ALPHA_STRAIGHT)
     premultiply_into(copy, texture, stale);

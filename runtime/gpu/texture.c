@@ -271,6 +271,7 @@ void texture_copy_to_level(Texture *canvas, Texture *cube, int face, int level) 
 
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
   object_note_read(texture);
+  texture->idle_frames = 0;
   target_bind_for_reading(texture);
   glReadPixels(rect.x, rect.y, rect.width, rect.height,
                texture->spec.is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
@@ -313,6 +314,7 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
     texture = NULL;
   if (texture && texture->spec.is_depth) sampling.mipmaps = false;
   if (texture) target_resolve(texture);
+  if (texture) texture->idle_frames = 0;
   GLenum kind = bind(texture, unit, shape);
   bind_sampler(unit, sampling);
   if (!texture || !(texture->spec.mipmaps || sampling.mipmaps) || !texture->storage.stale_mipmaps) return;

@@ -59,7 +59,7 @@ static bool is_save_outdated(void) {
 static void draw_knob(const Parameter *parameter, int index, const char *name) {
   Knob knob = knob_of(parameter, index);
   char label[LABEL_BYTES];
-  if (knobs_listen_for(parameter, index) && midi_device_count() > 0) {
+  if (knobs_listen_for(parameter, index) && midi_has_device()) {
     ui_text(UI_ACCENT, "Turn a knob to bind it");
   } else if (knob.is_bound) {
     ui_align_with_controls();

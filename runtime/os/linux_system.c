@@ -112,6 +112,10 @@ void terminal_drop_input(void) {
   if (!freopen("/dev/null", "r", stdin)) close(STDIN_FILENO);
 }
 
+void terminal_drop_errors(void) {
+  if (!freopen("/dev/null", "w", stderr)) close(STDERR_FILENO);
+}
+
 int terminal_take_input(void) {
   int input = private_copy(STDIN_FILENO);
   terminal_drop_input();

@@ -225,3 +225,9 @@ ptrdiff_t process_read_some(Process *process, void *bytes, size_t size, bool wai
 }
 
 bool process_finish(Process *process, Error *error) { return await_exit(process, false, error); }
+
+void process_stop(Process *process, double seconds) {
+  if (!process->child) return;
+  process->max_seconds = clock_now() - process->child->started_at + seconds;
+  process_finish(process, &(Error){0});
+}

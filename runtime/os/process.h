@@ -35,6 +35,8 @@ bool process_read(Process *process, void *bytes, size_t size, Error *error);
 ptrdiff_t process_read_some(Process *process, void *bytes, size_t size, bool waits, Error *error);
 // Ends its input, drops the rest of its output, and waits. True if it left with status 0.
 bool process_finish(Process *process, Error *error);
+// Ends its input, and kills it if it has not left within so many seconds.
+void process_stop(Process *process, double seconds);
 // The last line of its complaints, or else the error's message.
 const char *process_last_word(const Process *process, const Error *error);
 // A sheltered child's own children go with it. Does nothing if the child is gone already.

@@ -13,5 +13,7 @@ FILE *terminal_take_output(void);
 void terminal_drop_input(void);
 // The same, but returns a descriptor for what it was.
 int terminal_take_input(void);
+// Sends standard error nowhere.
+void terminal_drop_errors(void);
 // Prints on standard error with no lock and no buffer, so it is safe in a signal handler or a rescue.
 void terminal_print_now(const char *text);

@@ -115,6 +115,7 @@ void playback_go_live(void) {
   int last = timeline_next_number() - 1;
   *input = last >= 0 && last < take_length() ? take_frame(last).input : (Input){0};
   input_consume(input);
+  midi_lift_notes(last);
   for (int button = 0; button < INPUT_MAX_BUTTONS; button++) {
     if (!real.down[button])
       input_apply(input, &(Event){EVENT_RELEASE, .button = button});

@@ -1,8 +1,8 @@
 #include "session/app.h"
 
 #include "assets/assets.h"
+#include "assets/media.h"
 #include "assets/shader_build.h"
-#include "assets/sounds.h"
 #include "assets/streams.h"
 #include "base/log.h"
 #include "base/root.h"

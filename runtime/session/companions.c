@@ -17,6 +17,10 @@ static Texture *load_companion(const char *path, bool is_heard, Error *error) {
   if (!media_is_video_path(path) && !animation_is_at(path))
     return load_texture(path, (TextureOptions){0}, error);
   Texture *video = load_video(path, (TextureOptions){0}, (VideoOptions){.is_heard = is_heard}, error);
+  if (!video && !media_is_video_path(path)) {
+    log_warning(path, 0, "only its first frame is shown: %s", error->message);
+    return load_texture(path, (TextureOptions){0}, error);
+  }
   MediaInfo info;
   bool is_song = !video && media_info_read(&info, path, &(Error){0}) && !info.picture.is_present;
   return is_song ? load_song(path, SOUND_AS_SHADERTOY, error) : video;

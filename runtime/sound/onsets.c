@@ -69,7 +69,7 @@ static bool is_onset(Onsets *onsets, const Signal *signal, int64_t hop) {
   }
   // A note that is cut off clicks too.
   return flux > LEAST_FLUX + ABOVE_AVERAGE * sum / AVERAGED &&
-         moment_at(onsets, signal, hop + AHEAD)->energy >
+         moment_at(onsets, signal, hop + AHEAD)->energy >=
              moment_at(onsets, signal, hop - COMPARED)->energy / 2;
 }
 

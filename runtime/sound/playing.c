@@ -3,16 +3,19 @@
 #include "base/root.h"
 #include "render/frame.h"
 
-// A voice's samples are looked up when it is used, since a reload replaces them.
+// What a sketch has asked of a sound. A voice's samples are looked up when it is used, since a reload
+// replaces them.
 typedef struct {
-  bool is_on;
+  enum { WISH_NONE, WISH_PLAY, WISH_STOP } kind;
+  bool sets_volume;
   Voice voice;
 } Wish;
 
 typedef struct {
   Sound *sound;
-  bool is_sustained;
   Wish now, asked, asked_before; // the last two are the top levels'
+  bool is_sustained;
+  Voice sustained; // plays where the sketch has no wish
 } Entry;
 
 typedef ARRAY(Entry) Entries;
@@ -56,56 +59,72 @@ static void free_entries(void *copy) {
 static const Rewinder REWINDER = {.copy = copy_entries, .restore = restore_entries, .free = free_entries};
 ROOT_REWOUND_BY(REWINDER)
 
-static Entry *find(const Sound *sound, bool is_sustained) {
+static Entry *find(const Sound *sound) {
   ARRAY_EACH (entry, playing.entries)
-    if (entry->sound == sound && entry->is_sustained == is_sustained) return entry;
+    if (entry->sound == sound) return entry;
   return NULL;
 }
 
-static Entry *find_or_add(Sound *sound, bool is_sustained) {
-  if (!find(sound, is_sustained))
-    ARRAY_PUSH(playing.entries, (Entry){.sound = object_retain(sound), .is_sustained = is_sustained});
-  return find(sound, is_sustained);
+static Entry *find_or_add(Sound *sound) {
+  if (!find(sound)) ARRAY_PUSH(playing.entries, (Entry){.sound = object_retain(sound)});
+  return find(sound);
 }
 
+static Wish *wish_of(Entry *entry) { return playing.is_in_top_level ? &entry->asked : &entry->now; }
+
 static Voice voice_of(const Entry *entry, const Wish *wish) {
-  Voice voice = wish->voice;
-  voice.samples = wish->is_on ? entry->sound->samples : NULL;
+  bool is_sustained = wish->kind == WISH_NONE && entry->is_sustained && !playing.is_in_top_level;
+  Voice voice = is_sustained ? entry->sustained : wish->voice;
+  voice.samples = is_sustained || wish->kind == WISH_PLAY ? entry->sound->samples : NULL;
+  if (wish->sets_volume) voice.volume = wish->voice.volume;
   return voice;
 }
 
-// A sound that only a video plays can still be analysed.
 Voice playing_voice(const Sound *sound) {
-  const Entry *entry = find(sound, false);
-  if (playing.is_in_top_level) return entry ? voice_of(entry, &entry->asked) : (Voice){0};
-  if (!entry || !entry->now.is_on) entry = find(sound, true);
-  return entry ? voice_of(entry, &entry->now) : (Voice){0};
+  Entry *entry = find(sound);
+  return entry ? voice_of(entry, wish_of(entry)) : (Voice){0};
 }
 
 void playing_set_voice(Sound *sound, Voice voice) {
-  Entry *entry = find_or_add(sound, false);
-  *(playing.is_in_top_level ? &entry->asked : &entry->now) = (Wish){voice.samples != NULL, voice};
+  *wish_of(find_or_add(sound)) = (Wish){voice.samples ? WISH_PLAY : WISH_STOP, true, voice};
 }
 
-void playing_set_volume(const Sound *sound, float volume) {
-  Entry *entry = find(sound, false);
-  if (entry) (playing.is_in_top_level ? &entry->asked : &entry->now)->voice.volume = volume;
+void playing_set_volume(Sound *sound, float volume) {
+  Wish *wish = wish_of(find_or_add(sound));
+  wish->sets_volume = true;
+  wish->voice.volume = volume;
 }
 
-void playing_sustain(Sound *sound, Voice voice) { find_or_add(sound, true)->now = (Wish){true, voice}; }
+void playing_sustain(Sound *sound, Voice voice) {
+  Entry *entry = find_or_add(sound);
+  if (!entry->is_sustained) entry->sustained = voice;
+  entry->is_sustained = true;
+}
+
+Voice playing_sustained(const Sound *sound) {
+  const Entry *entry = find(sound);
+  return entry && entry->is_sustained ? voice_of(entry, &(Wish){0}) : sound_looping(sound);
+}
+
+static bool was_over(const Voice *voice, double seconds_ago) {
+  int64_t then = samples_in(frame_now()->time - seconds_ago);
+  return !voice->samples || (then >= voice->start && voice_position(voice, then, false) < 0);
+}
 
 // Its analysis takes a second to die away.
 static bool is_spent(const Entry *entry) {
-  if (entry->is_sustained || entry->sound->object.references == 1) return true;
   Voice voice = voice_of(entry, &entry->now);
-  int64_t past = samples_in(frame_now()->time - 2);
-  return !entry->asked.is_on && (!voice.samples || (past >= voice.start && voice_position(&voice, past) < 0));
+  return entry->sound->object.references == 1 ||
+         (!entry->is_sustained && !entry->asked.sets_volume && was_over(&voice, 2));
 }
 
 void playing_begin_frame(void) {
   for (size_t i = playing.entries.count; i-- > 0;) {
-    if (!is_spent(&playing.entries.items[i])) continue;
-    object_drop(playing.entries.items[i].sound);
+    Entry *entry = &playing.entries.items[i];
+    bool goes = is_spent(entry);
+    entry->is_sustained = false;
+    if (!goes) continue;
+    object_drop(entry->sound);
     ARRAY_REMOVE(playing.entries, i);
   }
 }
@@ -119,25 +138,26 @@ void playing_begin_top_level(void) {
 }
 
 void playing_end_top_level(bool good) {
-  playing.is_in_top_level = false;
   ARRAY_EACH (entry, playing.entries) {
     if (!good) entry->asked = entry->asked_before;
-    Voice asked = voice_of(entry, &entry->asked), before = voice_of(entry, &entry->asked_before);
-    if (voice_identity(&asked) != voice_identity(&before))
-      entry->now = entry->asked;
-    else if (asked.volume != before.volume)
-      entry->now.voice.volume = asked.volume;
+    const Wish *asked = &entry->asked, *before = &entry->asked_before;
+    Voice voices[] = {voice_of(entry, asked), voice_of(entry, before)};
+    if (asked->kind != before->kind || voice_identity(&voices[0]) != voice_identity(&voices[1])) {
+      entry->now = *asked;
+    } else if (asked->sets_volume != before->sets_volume || asked->voice.volume != before->voice.volume) {
+      entry->now.sets_volume = true;
+      entry->now.voice.volume = asked->sets_volume ? asked->voice.volume : 1;
+    }
   }
+  playing.is_in_top_level = false;
 }
 
+// A speaker may be a little behind the sketch.
 const Voices *playing_voices(void) {
   playing.heard.count = 0;
   ARRAY_EACH (entry, playing.entries) {
     Voice voice = voice_of(entry, &entry->now);
-    if (voice.samples && voice.volume > 0 &&
-        voice_position(&voice,
-                       samples_in(fmax(frame_now()->time - 0.2, (double)voice.start / SAMPLE_RATE))) >= 0)
-      ARRAY_PUSH(playing.heard, voice);
+    if (voice.volume > 0 && !was_over(&voice, 0.2)) ARRAY_PUSH(playing.heard, voice);
   }
   return &playing.heard;
 }

@@ -6,12 +6,15 @@
 
 typedef ARRAY(Voice) Voices;
 
-// The sketch's own playing of a sound, of which there is one. It has no samples where the sound is stopped.
+// A sound's one playing. It has no samples where the sound is stopped.
 Voice playing_voice(const Sound *sound);
 void playing_set_voice(Sound *sound, Voice voice);
-void playing_set_volume(const Sound *sound, float volume);
-// Plays it for this frame only, as a video or a shader does for as long as it is in use.
+void playing_set_volume(Sound *sound, float volume);
+// Plays it for this frame only, as a video or a shader does for as long as it is in use. The first to ask
+// decides how, and what the sketch asks of the sound comes before that.
 void playing_sustain(Sound *sound, Voice voice);
+// How it is sustained, or else would be by a shader.
+Voice playing_sustained(const Sound *sound);
 void playing_begin_frame(void);
 
 // These bracket a top level. What it asks of a sound takes effect only where the last one asked for something

@@ -7,10 +7,9 @@
 #include "os/process.h"
 #include "os/task.h"
 
-// One block waits in the pipe, so that the device never waits for this process, and the driver holds about
-// two.
-enum { BLOCKS_AHEAD = 3 };
-
+// One block waits in the pipe, so that the device never waits for this process. What a driver and a display
+// add to that is much alike. bench/sync.py measures the outcome.
+static const double LATENCY = 1.5 * DEVICE_BLOCK / SAMPLE_RATE;
 static const double OPENING_SECONDS = 1.5, RETRY_SECONDS = 2;
 
 static struct {
@@ -41,8 +40,7 @@ static bool feed(Process *helper, Error *error) {
   bool has_played = false;
   while (process_write(helper, block, sizeof block, error) && process_read(helper, &(char){0}, 1, error)) {
     monitor_enter(speaker.monitor);
-    mixer_follow(&speaker.mixer, speaker.pace,
-                 clock_now() + (double)(BLOCKS_AHEAD * DEVICE_BLOCK) / SAMPLE_RATE, DEVICE_BLOCK, block);
+    mixer_follow(&speaker.mixer, speaker.pace, clock_now() + LATENCY, DEVICE_BLOCK, block);
     answer();
     monitor_leave(speaker.monitor);
     has_played = true;

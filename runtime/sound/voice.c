@@ -24,10 +24,10 @@ static int64_t locate(const Voice *voice, int64_t time, bool waits, int64_t *lef
   return position - (int64_t)ceil(turns * period);
 }
 
-int64_t voice_position(const Voice *voice, int64_t time) {
+int64_t voice_position(const Voice *voice, int64_t time, bool waits) {
   if (!voice->samples || time < voice->start) return -1;
-  int64_t position = locate(voice, time, true, &(int64_t){0});
-  return voice->loops || position < samples_reach(voice->samples, position + 1, true) ? position : -1;
+  int64_t position = locate(voice, time, waits, &(int64_t){0});
+  return voice->loops || position < samples_reach(voice->samples, position + 1, waits) ? position : -1;
 }
 
 void voice_read(const Voice *voice, int64_t time, size_t count, Stereo *out, bool waits) {

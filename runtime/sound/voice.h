@@ -19,7 +19,8 @@ static inline int64_t samples_in(double seconds) { return llround(seconds * SAMP
 
 // Identifies what it plays and when, whatever its volume.
 uint64_t voice_identity(const Voice *voice);
-// Where in the sound it is at a time, or -1 if it has not begun or is over. It waits for the decoder.
-int64_t voice_position(const Voice *voice, int64_t time);
+// Where in the sound it is at a time, or -1 if it has not begun or is over. Unless it `waits` for the
+// decoder, it may not know the sound's end.
+int64_t voice_position(const Voice *voice, int64_t time, bool waits);
 // Reads from a time on the sketch's clock, at full volume. Unless it `waits`, any thread may call it.
 void voice_read(const Voice *voice, int64_t time, size_t count, Stereo *out, bool waits);

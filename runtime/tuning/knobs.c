@@ -64,8 +64,7 @@ static Binding *find(const Parameter *parameter, int component) {
 }
 
 Knob knob_of(const Parameter *parameter, int component) {
-  if (parameter->declared.control != CONTROL_SLIDER || component >= parameter->declared.count)
-    return (Knob){0};
+  if (component >= parameter->declared.count) return (Knob){0};
   const Binding *binding = find(parameter, component);
   return binding ? binding->knob : parameter->declared.knobs[component];
 }
@@ -116,6 +115,10 @@ static void learn(const Parameters *list, Knob knob) {
 
 // Few digits are kept, since they may be saved to source.
 static double value_at(const EffectParameter *declared, int component, double share) {
+  if (declared->control == CONTROL_TOGGLE) return round(share);
+  if (declared->control == CONTROL_COLOR) return round(share * UINT8_MAX) / UINT8_MAX;
+  if (declared->control == CONTROL_MENU)
+    return declared->values.items[lround(share * (double)(declared->values.count - 1))];
   double low = declared->minimum[component], high = declared->maximum[component], span = high - low;
   double step = declared->step == 0 && declared->is_whole ? 1 : declared->step;
   if (share == 0 || span == 0) return low;

@@ -40,6 +40,7 @@ typedef struct {
   // A slider's table of options, with the comma before it; or else empty, where that would go. It has no
   // start if the options are computed.
   Span options;
+  int arguments; // before those
 } LuaCall;
 
 typedef ARRAY(LuaCall) LuaCalls;

@@ -123,30 +123,41 @@ static void read_aliases(Lexeme name, Aliases *aliases) {
   }
 }
 
+// Whether nothing would be lost if the table were written afresh.
+static bool is_plain_table(Span table) {
+  if (memmem(table.start, (size_t)(table.end - table.start), "--", 2)) return false;
+  for (Lexeme token = lexer_first(table.start); token.span.start < table.end; token = lexer_next(token))
+    if (token.kind != LEXEME_NUMBER && !lexer_is(token, "midi") && !lexer_is(token, "channel") &&
+        !strchr("{}=,;", *token.span.start))
+      return false;
+  return true;
+}
+
 // Starts at the comma after the name.
-static Span find_options(Lexeme token) {
-  Span last = {0}; // the last argument, with the comma before it
-  const char *end = token.span.start;
-  int arguments = 1;
+static void find_options(Lexeme token, LuaCall *call) {
+  const char *end = token.span.start, *last = end; // where the last argument's comma may come
   bool is_table = false;
+  int arguments = 1;
   for (int depth = 0, count = 0; depth > 0 || !lexer_is(token, ")");
        end = token.span.end, token = lexer_next(token)) {
-    if (token.kind == LEXEME_END || ++count > MAX_LIST_TOKENS) return (Span){0};
+    if (token.kind == LEXEME_END || ++count > MAX_LIST_TOKENS) return;
     if (depth == 0 && lexer_is(token, ",")) {
       arguments++;
-      last.start = end;
+      last = end;
       is_table = lexer_is(lexer_next(token), "{");
     }
     depth += nesting_of(token);
   }
-  if (arguments > 4 && is_table) return (Span){last.start, end};
-  return arguments == 4 || arguments == 5 ? (Span){end, end} : (Span){0};
+  is_table &= arguments > 4;
+  call->arguments = arguments - is_table;
+  if (!is_table || is_plain_table((Span){last, end})) call->options = (Span){is_table ? last : end, end};
 }
 
 bool literal_bind_in_lua(const LuaCall *call, const EffectParameter *parameter, Knob knob,
                          Replacements *replacements, Error *error) {
-  if (!call->options.start || (parameter->knobs[0].is_bound && call->options.start == call->options.end))
-    return error_set(error, "its arguments are not written out, so it has no place for its knob");
+  if (!call->options.start || call->arguments != 4 + (parameter->step > 0) ||
+      (parameter->knobs[0].is_bound && call->options.start == call->options.end))
+    return error_set(error, "its knob has no place, since its last arguments are not plain literals");
   Text text = {0};
   text_add(&text, "");
   if (knob.is_bound) text_addf(&text, ", { midi = %d", knob.control);
@@ -161,7 +172,7 @@ static bool read_call(Lexeme token, const Aliases *aliases, LuaCall *call) {
       token.kind != LEXEME_STRING || !lexer_is(lexer_next(token), ","))
     return false;
   call->name = lexer_read_string(token);
-  if (call->control == CONTROL_SLIDER) call->options = find_options(lexer_next(token));
+  if (call->control == CONTROL_SLIDER) find_options(lexer_next(token), call);
   call->has_literal = read_default(lexer_next(lexer_next(token)), call->control, &call->literal);
   return true;
 }

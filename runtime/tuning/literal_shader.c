@@ -1,6 +1,7 @@
 // Finds a default in a uniform's comment or initialiser, an #iUniform line or an ISF header.
 #include "tuning/literal.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "dialects/knob_text.h"
 #include "dialects/scan.h"
@@ -157,34 +158,63 @@ static const char *trim_end(const char *start, const char *end) {
   return end;
 }
 
-// A comment that held only the knobs goes with them.
-static Replacement bind_in_comment(const char *line, const char *opener, const char *list) {
-  const char *closer = opener[1] == '*' ? strstr(opener + 2, "*/") : NULL;
-  Span inside = {opener + 2, trim_end(opener + 2, closer ? closer : opener + strcspn(opener, "\r\n"))};
-  Span place = knobs_find(inside, (Knob[4]){0});
-  place.start = trim_end(inside.start, place.start);
-  if (!*list && place.start == inside.start && place.end == inside.end)
-    place = (Span){trim_end(line, opener), closer ? closer + 2 : inside.end};
-  return (Replacement){place, string_format("%s%s", *list ? " midi " : "", list)};
+// In a Lua file, the string that holds the shader may end first.
+static const char *end_of_line(const char *at, const EffectParameter *parameter) {
+  bool is_in_lua = path_has_extension(parameter->file, "lua");
+  while (*at && !strchr(is_in_lua ? "\r\n\"'\\" : "\r\n", *at) &&
+         !(is_in_lua && at[0] == ']' && (at[1] == ']' || at[1] == '=')))
+    at++;
+  return at;
 }
 
-static bool ends_line(const char *at) { return strchr("\r\n", *shader_text_skip_blanks(at)) != NULL; }
+// A comment that held only the knobs goes with them.
+static Replacement bind_in_comment(const char *line, const char *opener, const EffectParameter *parameter,
+                                   const char *words) {
+  const char *closer = opener[1] == '*' ? strstr(opener + 2, "*/") : NULL;
+  Span inside = {opener + 2, trim_end(opener + 2, closer ? closer : end_of_line(opener, parameter))};
+  Span place = knobs_find(inside, (Knob[4]){0});
+  place.start = trim_end(inside.start, place.start);
+  if (!*words && place.start == inside.start && place.end == inside.end)
+    place = (Span){trim_end(line, opener), closer ? closer + 2 : inside.end};
+  return (Replacement){place, string_copy(words)};
+}
 
-static Replacement bind_in_glsl(const char *line, const char *name, const char *list) {
-  const char *after_name = find_name(line, name), *end = after_name;
+// Where the code of the declarator ends, before its comma or semicolon and any comment.
+static const char *end_of_declarator(const char *after_name, const char *limit) {
+  const char *end = after_name;
+  int depth = 0;
+  for (const char *at = after_name;
+       *(at = dialect_skip_comments(at)) && (limit ? at < limit : depth > 0 || !strchr(",;", *at)); at++) {
+    depth += (*at == '(') - (*at == ')');
+    if (!isspace((unsigned char)*at)) end = at + 1;
+  }
+  return end;
+}
+
+// A comment after the semicolon belongs to every name in the declaration.
+static Replacement bind_in_glsl(const char *line, const EffectParameter *parameter, const char *words) {
+  const char *after_name = find_name(line, parameter->name), *start = after_name;
   if (!after_name) return (Replacement){0};
-  bool is_directive = *shader_text_skip_blanks(line) == '#';
-  for (int depth = 0;
-       *end && !starts_comment(end) && (is_directive ? !ends_line(end) : depth > 0 || !strchr(",;", *end));
-       end++)
-    depth += (*end == '(') - (*end == ')');
-  const char *next = shader_text_skip_blanks(end + (*end == ',' || *end == ';'));
-  if (starts_comment(next)) return bind_in_comment(line, next, list);
-  // A comment after the semicolon would belong to every name in the declaration.
-  bool is_alone = *end == ';' && ends_line(next) && !memchr(line, ',', (size_t)(after_name - line));
-  end += is_alone;
-  return (Replacement){{end, end},
-                       string_format(is_alone || is_directive ? " // midi %s" : " /* midi %s */", list)};
+  while (start > line && !strchr(",;", start[-1])) start--;
+  const char *directive = memmem(line, (size_t)(after_name - line), "#iUniform", strlen("#iUniform"));
+  const char *end = end_of_declarator(after_name, directive ? end_of_line(after_name, parameter) : NULL),
+             *sign = shader_text_skip_blanks(end);
+  bool is_alone = *sign == ';' && memmem(start, (size_t)(after_name - start), "uniform", strlen("uniform"));
+  const char *next = *sign == ',' || is_alone || (*sign == ';' && parameter->syntax == SYNTAX_COMMENT)
+                         ? shader_text_skip_blanks(sign + 1)
+                         : sign;
+  if (starts_comment(next)) return bind_in_comment(line, next, parameter, words);
+  bool ends_line = strchr("\r\n", *next) && (is_alone || directive);
+  if (ends_line && is_alone) end = sign + 1;
+  return (Replacement){{end, end}, string_format(ends_line ? " //%s" : " /*%s */", words)};
+}
+
+// A guessed range follows the default, so it is written down: else each save would change what the knob does.
+static char *comment_words(const EffectParameter *parameter, const char *list) {
+  if (!*list) return string_copy("");
+  if (!parameter->has_guessed_range || parameter->control != CONTROL_SLIDER)
+    return string_format(" midi %s", list);
+  return string_format(" [%.9g, %.9g] midi %s", parameter->minimum[0], parameter->maximum[0], list);
 }
 
 bool literal_bind_in_shader(const char *text, const EffectParameter *parameter, const Knob knobs[4],
@@ -194,8 +224,10 @@ bool literal_bind_in_shader(const char *text, const EffectParameter *parameter, 
   text_add(&list, "");
   knobs_print(&list, knobs);
   const char *line = string_find_line(text, parameter->line);
-  Replacement replacement =
-      (parameter->syntax == SYNTAX_ISF ? bind_in_isf : bind_in_glsl)(line, parameter->name, list.chars);
+  char *words = comment_words(parameter, list.chars);
+  Replacement replacement = parameter->syntax == SYNTAX_ISF ? bind_in_isf(line, parameter->name, list.chars)
+                                                            : bind_in_glsl(line, parameter, words);
+  free(words);
   free(list.chars);
   if (replacement.text) ARRAY_PUSH(*replacements, replacement);
   return replacement.text || error_set(error, "its declaration is not written out in the file");

@@ -53,8 +53,9 @@ const Setting *parameter_setting(const EffectParameter *declared);
 void parameter_note_saved(Parameter *parameter);
 // What --set calls it, such as `speed` or `blur.radius`. The caller frees it.
 char *parameter_setting_name(const EffectParameter *declared);
-// Sets every listed parameter that `NAME=VALUE` names.
-bool parameters_assign(const char *assignment, Error *error);
+// Sets every listed parameter that `NAME=VALUE` names. One that takes whole numbers refuses others, unless it
+// `rounds`.
+bool parameters_assign(const char *assignment, bool rounds, Error *error);
 
 typedef enum { TUNED_NOTHING, TUNED_FRAME, TUNED_TOP_LEVEL } Tuning;
 // What must run again for the values that have been set since the last call.

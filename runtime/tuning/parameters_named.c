@@ -6,6 +6,8 @@
 #include "tuning/knobs.h"
 #include "tuning/parameters.h"
 
+#include <math.h>
+
 // A built-in effect's everyday names must not catch what is meant for the sketch's own.
 char *parameter_setting_name(const EffectParameter *declared) {
   if (declared->syntax != SYNTAX_BUILT_IN) return string_copy(declared->name);
@@ -20,7 +22,7 @@ const Setting *parameter_setting(const EffectParameter *declared) {
   return setting;
 }
 
-bool parameters_assign(const char *assignment, Error *error) {
+bool parameters_assign(const char *assignment, bool rounds, Error *error) {
   if (!strchr(assignment, '=')) return error_set(error, "expected NAME=VALUE, got '%.80s'", assignment);
   Setting setting = setting_parse(assignment);
   Parameters list = parameters_list();
@@ -32,7 +34,10 @@ bool parameters_assign(const char *assignment, Error *error) {
     if (!good || !is_named) continue;
     double value[4] = {0};
     found = true;
-    good = setting_read(&setting, &(*parameter)->declared, value, error);
+    Setting given = setting;
+    for (int i = 0; rounds && (*parameter)->declared.is_whole && i < given.count; i++)
+      given.numbers[i] = round(given.numbers[i]);
+    good = setting_read(&given, &(*parameter)->declared, value, error);
     if (good) parameter_set(*parameter, value);
   }
   if (!found) error_set(error, "there is no parameter '%.200s'", setting.name);

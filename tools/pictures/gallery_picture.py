@@ -13,15 +13,16 @@ from harness import ROOT, render
 # The gallery starts with these.
 SHOWPIECES = ["explosion", "terrain", "flow_field", "dissolve", "cloud", "materials", "plotter",
               "instanced_field", "fireworks", "deferred",
-              "bloom", "portal", "magic_trail", "smoke", "flock", "shadows", "kinetic_type"]
-LEFT_OUT = ["triangle", "transform_order", "draw_modes", "mini_window"]  # so that the rows are whole
+              "bloom", "portal", "magic_trail", "smoke", "flock", "shadows", "kinetic_type", "music", "video_filter"]
+FRAMES = {"music": 13, "video_filter": 5}  # the rest show their first
+LEFT_OUT = ["triangle", "transform_order", "draw_modes", "mini_window", "multitexture", "cube"]  # so that the rows are whole
 COLUMNS, WIDTH, HEIGHT, GAP = 4, 448, 252, 6
 
 
 def main() -> None:
     size = f"{WIDTH * 2}x{HEIGHT * 2}"
     others = sorted(set(NAMES) - {*SHOWPIECES, *LEFT_OUT})
-    tiles = [render_example(name, size, 0) for name in SHOWPIECES + others]
+    tiles = [render_example(name, size, FRAMES.get(name, 0)) for name in SHOWPIECES + others]
     tiles.insert(len(SHOWPIECES), render(ROOT / "shaders/examples/raymarch.glsl", "--size", size))
     rows = -(-len(tiles) // COLUMNS)
     gallery = Image.new("RGB", (COLUMNS * (WIDTH + GAP) - GAP, rows * (HEIGHT + GAP) - GAP))

@@ -21,6 +21,8 @@ enum {
 
 // ffmpeg gives times to a microsecond. It takes a moment to start, so a loop's next turn is started early.
 static const double SLACK = 3e-6, LEAD = 1, FIRST_STEP_BACK = 0.25;
+// A sound that outlasts the picture by less than this has only been padded by its encoder.
+static const double PADDING = 0.1;
 
 typedef struct {
   double start, own_time; // the first counts on through the loops
@@ -32,8 +34,8 @@ typedef struct {
   Decoder decoder, next;
   uint8_t *pixels;
   double turn_start;
-  int turn_frames; // -1 unless this turn began at the clip's start
-  double seek_seconds;
+  int turn_frames;             // -1 unless this turn began at the clip's start
+  double sought, seek_seconds; // the last seek's target, and how long it took
 } Reading;
 
 struct Clip {
@@ -42,7 +44,7 @@ struct Clip {
   MediaInfo info;
   WebpAnimation *webp; // in place of ffmpeg, or NULL
   ClipFacts facts;
-  bool loops;
+  bool loops, is_heard;
   Task *task; // NULL while it rests
   Reading reading;
   Monitor *monitor;
@@ -51,6 +53,7 @@ struct Clip {
     Slot *slots;
     int capacity, first, count;
     double wanted, covered;
+    uint8_t *opening; // a copy of the first frame, once that has been read
     bool is_whole, has_failed;
     Error failure;
   } ring;
@@ -106,6 +109,8 @@ static void add_frame(Clip *clip, double time) {
     clip->ring.first = (clip->ring.first + 1) % clip->ring.capacity;
   else
     clip->ring.count++;
+  if (reading->turn_frames == 1 && !clip->ring.opening)
+    clip->ring.opening = memory_copy(reading->pixels, frame_bytes(clip));
   Slot *slot = slot_at(clip, clip->ring.count - 1);
   uint8_t *spare = slot->pixels;
   clip->ring.covered = fmax(clip->ring.covered, reading->turn_start + time);
@@ -160,6 +165,7 @@ static void seek(Clip *clip, double wanted, Error *error) {
     if (clip->reading.turn_frames == 0 || (has_frame && time <= position)) break;
   }
   clip->reading.seek_seconds = clock_now() - began;
+  clip->reading.sought = wanted;
   if (has_frame)
     add_frame(clip, time);
   else
@@ -170,7 +176,7 @@ static void seek(Clip *clip, double wanted, Error *error) {
 static bool needs_seek(const Clip *clip) {
   double reach = clip->webp ? clip->facts.duration : 2 * (LEAD + clip->reading.seek_seconds);
   return clip->ring.count == 0 || clip->ring.wanted < slot_at(clip, 0)->start ||
-         clip->ring.wanted > clip->ring.covered + reach;
+         clip->ring.wanted > fmax(clip->ring.covered, clip->reading.sought) + reach;
 }
 
 // A few frames stay behind the one in view, for motion blur and for a step back.
@@ -217,13 +223,18 @@ static bool open_video(Clip *clip, int max_side, Error *error) {
   if (!decoder_read_size(first, error)) return ffmpeg_blame_file(&first->ffmpeg, clip->path, error);
   clip->facts = (ClipFacts){first->width, first->height,   info->picture.duration,
                             info->rate,   info->has_alpha, info->sound.is_present};
+  double sound_end = info->sound.start + info->sound.duration - info->picture.start;
+  if (clip->is_heard && !info->is_cut && info->sound.is_duration_sure &&
+      sound_end > clip->facts.duration + PADDING)
+    clip->facts.duration = sound_end;
   if (info->is_cut) media_warn_of_damage(clip->path);
   return image_size_fits(first->width, first->height, clip->path, max_side, error);
 }
 
-Clip *clip_open(const char *path, bool loops, int max_side, Error *error) {
+Clip *clip_open(const char *path, bool loops, bool is_heard, int max_side, Error *error) {
   Clip *clip = memory_new(1, sizeof *clip);
-  *clip = (Clip){.shares = 1, .path = string_copy(path), .loops = loops, .monitor = monitor_new()};
+  *clip = (Clip){
+      .shares = 1, .path = string_copy(path), .loops = loops, .is_heard = is_heard, .monitor = monitor_new()};
   if ((webp_is_at(path) ? open_webp : open_video)(clip, max_side, error)) return clip;
   clip_let_go(clip);
   return NULL;
@@ -242,6 +253,7 @@ void clip_rest(Clip *clip) {
   clip->reading = (Reading){0};
   for (int i = 0; i < clip->ring.capacity; i++) free(clip->ring.slots[i].pixels);
   free(clip->ring.slots);
+  free(clip->ring.opening);
   memset(&clip->ring, 0, sizeof clip->ring);
 }
 
@@ -298,4 +310,12 @@ bool clip_show(Clip *clip, double time, bool waits, FrameTaker take, void *conte
   if (has_failed) *error = clip->ring.failure;
   monitor_leave(clip->monitor);
   return !has_failed;
+}
+
+bool clip_show_opening(Clip *clip, FrameTaker take, void *context, Error *error) {
+  monitor_enter(clip->monitor);
+  const uint8_t *opening = clip->ring.opening;
+  monitor_leave(clip->monitor);
+  if (opening) take(context, opening, 1);
+  return opening || clip_show(clip, 0, true, take, context, error);
 }

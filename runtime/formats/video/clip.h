@@ -18,8 +18,9 @@ typedef struct Clip Clip;
 // never 0.
 typedef void (*FrameTaker)(void *context, const uint8_t *pixels, uint64_t identity);
 
-// The caller has the one share. Errors name the file.
-Clip *clip_open(const char *path, bool loops, int max_side, Error *error);
+// One that `is_heard` holds its last frame until its sound has ended. The caller has the one share. Errors
+// name the file.
+Clip *clip_open(const char *path, bool loops, bool is_heard, int max_side, Error *error);
 // These two accept NULL.
 Clip *clip_share(Clip *clip);
 void clip_let_go(Clip *clip);
@@ -29,5 +30,7 @@ double clip_position(const Clip *clip, double time);
 // Gives the frame for that time. Unless it `waits`, it gives the latest that it has from before then, if any.
 // It fails if the file can no longer be read.
 bool clip_show(Clip *clip, double time, bool waits, FrameTaker take, void *context, Error *error);
+// The same for time 0, without sending the decoder back there.
+bool clip_show_opening(Clip *clip, FrameTaker take, void *context, Error *error);
 // Ends the decoder and frees the frames, until the next clip_show.
 void clip_rest(Clip *clip);

@@ -64,11 +64,14 @@ static void read_picture(MediaInfo *info, json_object *stream) {
   info->height = (int)number_at(stream, "height");
   info->rate = number_at(stream, "avg_frame_rate");
   double usual_rate = number_at(stream, "r_frame_rate");
-  if (usual_rate > 0 && (info->rate <= 0 || fabs(usual_rate / info->rate - 1) < 0.02))
-    info->rate = usual_rate;
+  info->is_interlaced = words_find(FIELD_ORDERS, text_at(stream, "field_order")) >= 0;
+  // At an uneven rate the usual one has room for every frame. It may also be that of fields, or of a fine
+  // clock.
+  bool is_likely = info->rate <= 0 || fabs(usual_rate / info->rate - 1) < 0.02 ||
+                   (usual_rate <= 60 && !info->is_interlaced);
+  if (usual_rate > 0 && is_likely) info->rate = usual_rate;
   if (info->rate <= 0) info->rate = 25;
   info->rounding = says(stream, "time_base", "1/1000") ? 0.0005 : 0;
-  info->is_interlaced = words_find(FIELD_ORDERS, text_at(stream, "field_order")) >= 0;
   // Each of their frames is drawn over the last, yet ffmpeg would start at any of them.
   info->can_seek = !says(stream, "codec_name", "gif") && !says(stream, "codec_name", "apng");
   // ffmpeg's own decoders drop WebM's alpha.
@@ -91,7 +94,7 @@ static void read_answer(MediaInfo *info, json_object *answer, const char *warnin
   for (size_t i = 0; i < count; i++) {
     json_object *stream = json_object_array_get_idx(streams, i);
     Track track = read_track(stream, number_at(format, "duration"));
-    track.is_duration_sure |= count == 1;
+    track.is_duration_sure |= count == 1 && track.duration > 0;
     if (says(stream, "codec_type", "audio") && !info->sound.is_present) {
       info->sound = track;
       info->channels = (int)number_at(stream, "channels");
@@ -202,8 +205,8 @@ bool media_is_sound_path(const char *path) {
 }
 
 bool media_is_video_path(const char *path) {
-  static const char *const EXTENSIONS[] = {"mp4", "mov",  "webm", "mkv", "avi",  "m4v", "ogv",
-                                           "mpg", "mpeg", "ts",   "mts", "m2ts", "wmv", "flv",
-                                           "3gp", "mxf",  "y4m",  "nut", "apng", NULL};
+  static const char *const EXTENSIONS[] = {"mp4",  "mov", "webm", "mkv",  "avi", "m4v", "ogv",  "mpg",
+                                           "mpeg", "ts",  "mts",  "m2ts", "wmv", "flv", "3gp",  "mxf",
+                                           "y4m",  "nut", "h264", "hevc", "vob", "dv",  "apng", NULL};
   return path_has_any_extension(path, EXTENSIONS);
 }

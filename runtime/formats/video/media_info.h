@@ -19,7 +19,7 @@ typedef struct {
 
   // The rest is of the picture.
   int width, height; // as stored
-  double rate;       // frames a second, on average
+  double rate;       // frames a second
   double rounding;   // how far a frame's time may be from the one that was meant
   bool has_alpha, is_interlaced, can_seek;
   const char *decoder; // NULL for ffmpeg's choice
