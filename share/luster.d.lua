@@ -919,7 +919,7 @@ function param.slider(name, default, min, max, step) end
 ---@param default number
 ---@param min number
 ---@param max number
----@param step number
+---@param step? number
 ---@param options luster.SliderOptions
 ---@return number value
 function param.slider(name, default, min, max, step, options) end

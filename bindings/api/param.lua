@@ -7,7 +7,7 @@ the value is used: in a frame, at the top level or in a module. Calls with the s
 the sketch.]],
   { library = "param", doc = "Values to tune while the sketch runs." },
   { "param.slider(name: string, default, min, max, step?) -> value",
-    "param.slider(name: string, default, min, max, step, options: SliderOptions) -> value",
+    "param.slider(name: string, default, min, max, step?, options: SliderOptions) -> value",
     "param.slider(name: string, default, min, max, options: SliderOptions) -> value", doc = [[
 Returns a number. The range is how far the slider goes; a typed value may lie outside it. With a `step` the slider moves
 in steps from `min`, and gives integers if `min` and `step` are both whole.]] },

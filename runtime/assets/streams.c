@@ -112,7 +112,7 @@ static void show_sound(Texture *texture, const Stream *stream) {
   bool parts_channels = layout_parts_channels(stream->recipe.layout);
   const Analysis *analysis = sound_analyse(stream->sound, voice_of(stream), parts_channels);
   Sound *tune = !analysis && stream->recipe.plays_itself ? load_sound(SOUND_MADE, "", &(Error){0}) : NULL;
-  if (!analysis) analysis = tune ? sound_analyse(tune, sound_looping(tune), false) : &SILENCE;
+  if (!analysis) analysis = tune ? sound_analyse(tune, sound_looping(tune), parts_channels) : &SILENCE;
   if (texture->streamed == analysis->identity) return;
   uint8_t texels[2 * SOUND_MAX_WIDTH * 4];
   layout_fill(stream->recipe.layout, analysis, (int[]){texture->spec.width, texture->spec.height}, texels);

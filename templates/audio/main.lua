@@ -10,7 +10,7 @@ function update(dt)
 end
 
 function draw()
-  gfx.clear(vec3(0.05, 0.06, 0.13) * (1 + flash))
+  gfx.clear("#0c0f20")
 
   -- Click a slider and turn a MIDI knob to bind the two.
   local bands = song:spectrum(param.slider("bands", 48, 8, 128, 1))
@@ -18,7 +18,7 @@ function draw()
   for i, loudness in ipairs(bands) do
     local width = spacing * 0.6
     local height = width + loudness * app.height * param.slider("height", 0.7, 0, 1.5)
-    gfx.color(LOW:mix(HIGH, i / #bands))
+    gfx.color(LOW:mix(HIGH, i / #bands):mix(vec3(1), 0.5 * flash))
     gfx.rect((i + 1.2) * spacing, (app.height - height) / 2, width, height, width / 2)
   end
 end

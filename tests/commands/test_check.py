@@ -397,8 +397,8 @@ def test_a_healthy_sketch_gets_no_warning(tmp_path, name):
     assert check(tmp_path, HEALTHY[name]) == {"errors": [], "warnings": []}
 
 
-# These read what their own vertex shaders write, and are checked through their sketches.
-PAIRED = ("land.frag", "multitexture.frag", "particles.frag", "tint.frag")
+# These read what their own vertex shaders or sketches give them, and are checked through their sketches.
+PAIRED = ("halo.frag", "land.frag", "multitexture.frag", "particles.frag", "tint.frag")
 SHADERS = [path for pattern in ("*.frag", "*.fs", "*.glsl") for path in (ROOT / "shaders/examples").rglob(pattern)
            if "void main" in path.read_text() and path.name not in PAIRED]
 EXAMPLES = [*ROOT.glob("scripts/*.lua"), *ROOT.glob("templates/*/main.lua"),

@@ -185,7 +185,7 @@ def test_a_slow_encoder_gets_each_large_frame_whole(tmp_path):
 
 def test_a_missing_ffmpeg_is_named(tmp_path):
     write(".", {"a.mp4": OLD})
-    assert "video needs ffmpeg" in export("a.mp4", env=environment(PATH=str(tmp_path)), status=1).stderr
+    assert "video need ffmpeg" in export("a.mp4", env=environment(PATH=str(tmp_path)), status=1).stderr
     assert_untouched("a.mp4", "main.lua")
 
 

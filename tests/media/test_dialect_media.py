@@ -59,6 +59,15 @@ def test_missing_media_moves_and_warns_once(channel):
     assert open("1.png", "rb").read() != open("2.png", "rb").read()
 
 
+@pytest.mark.parametrize("kind", ["audio", "audioFFT"])
+def test_isf_with_no_sound_shows_the_stand_in(kind):
+    header = json.dumps({"INPUTS": [{"NAME": "sound", "TYPE": kind}]})
+    write(".", {"a.fs": f"/*{header}*/ void main() {{ gl_FragColor = IMG_THIS_NORM_PIXEL(sound); }}"})
+    log = run("render", "a.fs", "--size", "64x2", "--fps", 3, "--frames", "1:3", "-o", "%d.png").stderr
+    assert log.count("warning") == 1
+    assert open("1.png", "rb").read() != open("2.png", "rb").read()
+
+
 def test_a_shader_runs_without_ffmpeg():
     write(".", {"a.glsl": '#iChannel0 "file://song.wav"\n' + CHANNEL % 0, "song.wav": wav(sine(440, 1))})
     log = run("render", "a.glsl", "--size", "8x8", "-o", "a.png", env=environment(PATH="/nowhere")).stderr

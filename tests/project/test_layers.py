@@ -92,6 +92,8 @@ OWNERS = {
     "assimp/*": "runtime/import/*",
     "SDL.h": "runtime/devices/audio.c",
     "RtMidi.h": "runtime/devices/midi.cpp",
+    "map": "*.cpp",
+    "memory": "*.cpp",
     "lo/*": "runtime/formats/osc/*",
     "kiss_*.h": "runtime/sound/fft.c",
     "imgui*.h": "runtime/inspector/ui/*",

@@ -25,7 +25,8 @@ TOY_JSON = """{ "Shader": { "info": {}, "renderpass": [{ "type": "image", "input
 # What the samples call the reader's own files.
 READERS_FILES = {
     "sketch.lua": "function draw() gfx.circle(9, 9, 9) end",
-    "toy.glsl": FILTER, "filter.glsl": FILTER, "ripple.glsl": FILTER, "toy.json": TOY_JSON, "saved.json": TOY_JSON,
+    "toy.glsl": FILTER, "filter.glsl": FILTER, "ripple.glsl": FILTER, "visual.glsl": FILTER,
+    "toy.json": TOY_JSON, "saved.json": TOY_JSON,
     "filter.fs": ISF_FILTER, "glitch.fs": ISF_FILTER, "toon.frag": FRAGMENT, "toon.vert": VERTEX, "lit.vert": VERTEX,
     "lit.frag": "uniform sampler2D u_tex0; void main() { gl_FragColor = texture2D(u_tex0, vec2(0.5)); }",
     "teapot.obj": MODEL, "head.obj": MODEL, "paint.lua": "function draw() gfx.circle(9, 9, 9) end",
@@ -52,6 +53,9 @@ def desk(tmp_path):
         (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "assets").symlink_to(ROOT / "scripts/assets")
     shutil.copy(ROOT / "shaders/examples/honeycomb.glsl", tmp_path)
+    # ffmpeg goes by what a file holds.
+    for name, source in (("song.ogg", "night_drive.ogg"), ("song.mp3", "night_drive.ogg"), ("clip.mp4", "lamp.webm")):
+        (tmp_path / name).symlink_to(ROOT / "scripts/assets" / source)
     return tmp_path
 
 

@@ -39,13 +39,14 @@ class Machine:
         self.home = home
         self.project = home / "my project"
         for folder in (home / "bin", home / "absent", self.project / "bindings/sketch",
-                       self.project / "runtime/import"):
+                       self.project / "runtime/import", self.project / "runtime/devices"):
             folder.mkdir(parents=True)
         for folder in ("mk", "tools"):
             shutil.copytree(ROOT / folder, self.project / folder)
         shutil.copy(ROOT / "Makefile", self.project)
         for file in (home / "log", home / "DejaVuSans.ttf", home / "DejaVuSansMono.ttf",
-                     self.project / "bindings/sketch/main.c", self.project / "runtime/import/main.c"):
+                     self.project / "bindings/sketch/main.c", self.project / "runtime/import/main.c",
+                     self.project / "runtime/devices/main.c"):
             file.touch()
         for tool in REAL_TOOLS:
             (home / "bin" / tool).symlink_to(shutil.which(tool))

@@ -106,11 +106,10 @@ def test_a_transition_sweeps_from_start_to_end(show):
     assert is_all(show(text, "red.png", "blue.png", "--set", "progress=0.8"), (51, 0, 204))
 
 
-def test_audio_is_silent(show):
-    inputs = [{"NAME": "wave", "TYPE": "audio"}, {"NAME": "bands", "TYPE": "audioFFT", "MAX": 4}]
-    text = isf("gl_FragColor = vec4(IMG_THIS_PIXEL(wave).r, IMG_THIS_PIXEL(bands).r, IMG_SIZE(bands).x / 5.0, 1);",
-               INPUTS=inputs)
-    assert is_all(show(text), (128, 0, 204))
+def test_audio_is_as_wide_as_its_max(show):
+    text = isf("gl_FragColor = vec4(0, 0, IMG_SIZE(bands).x / 5.0, 1);",
+               INPUTS=[{"NAME": "bands", "TYPE": "audioFFT", "MAX": 4}])
+    assert is_all(show(text), (0, 0, 204))
 
 
 @pytest.mark.parametrize("imported", [{"art": {"PATH": "quarters.png"}}, [{"NAME": "art", "PATH": "quarters.png"}]])

@@ -104,7 +104,7 @@ def test_open_channels_turn_out_to_be_cubes_or_volumes(shown, color, expected):
     ({"toy.glsl": image(1, '\r\n#iChannel0::WrapMode "Repaet"')}, "toy.glsl:2", "Repeat"),
     ({"toy.glsl": image(1, "#iChannel0 self")}, "toy.glsl:1", "quotes"),
     ({"toy.glsl": image(1, "#iUniform vec3 v = vec3(1, 2)")}, "toy.glsl:1", "#iUniform vec3"),
-    ({"toy.glsl": "vec2 mainSound(int n, float t) { return vec2(0); }"}, "toy.glsl", "not played"),
+    ({"toy.glsl": "\nvec2 mainSound(int n, float t) { return wrong; }"}, "toy.glsl:2", "wrong"),
     ({"a.json": from_api(tab("image", image(1)), tab("common", "\n\nfloat f() { return wrong; }"))}, "a.json:3",
      "in Common"),
     ({"a.json": from_site(tab("image", image(1)), tab("common", "\n\n"), tab("buffer", image("wrong"), id=258))},
@@ -190,7 +190,7 @@ def test_buffers_run_in_order_with_common_and_keep_alpha(shown, save):
                 tab("common", "#define TIMES 3."), tab("sound", "vec2 mainSound(int n, float t) { return vec2(0); }"))
     picture = shown({"A Toy.JSON": "\ufeff" + text.replace("\n", "\r\n")}, "--frame", 2)
     assert near(corner(picture), (78, 26, 0, 255), 0)
-    assert picture.info["log"].count("Sound pass is not played") == 1
+    assert picture.info["log"] == ""
 
 
 def test_the_cube_pass_gets_each_texels_direction(shown):

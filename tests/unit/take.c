@@ -141,7 +141,7 @@ static void a_refusal_names_the_line_and_the_cause(void **unused) {
       {"function draw() end\n", "not a take", 1},
       {"\xff\xfel", "UTF-16", 1},
       {"luster take 2\nanything\n", "version 2, which needs a newer Luster", 1},
-      {"luster take 1\nuses midi\nend 0 unchecked\n", "'midi' input, which needs a newer Luster", 2},
+      {"luster take 1\nuses lidar\nend 0 unchecked\n", "'lidar' input, which needs a newer Luster", 2},
       {"luster take 1\nsketch a.lua\nstart\nend 0 unchecked\n", "'seed' is missing", 3},
       {HEAD "frame\nframe mouse=1", "cut short", 6},
       {HEAD "frame mouse=1\nend 1 unchecked\n", "'mouse' needs 2 numbers", 5},

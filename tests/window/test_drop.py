@@ -101,7 +101,7 @@ def test_an_image_is_refused_by_a_shader_that_takes_none(windowed, tmp_path):
 
 
 @pytest.mark.parametrize("names, message", [
-    (["notes.txt"], "notes.txt: error: it is not a sketch, a shader, a model or an image"),
+    (["notes.txt"], "notes.txt: error: it is not a sketch, a shader, a model, an image, a video or a sound"),
     (["gone.lua"], "gone.lua: error: cannot open it"),
     (["empty"], "empty: error: the folder holds no main.lua"),
     (["a.png"], "a.png: error: it can only be dropped on a shader"),

@@ -147,7 +147,7 @@ def test_a_window_at_a_fixed_step_has_the_real_date(desktop, windowed, monkeypat
     assert window.eval("os.date('%z')") == "+1300"
 
 
-@pytest.mark.parametrize("ffmpeg, message", [(None, "video needs ffmpeg"), ("echo no room >&2; exit 1", "no room")])
+@pytest.mark.parametrize("ffmpeg, message", [(None, "video need ffmpeg"), ("echo no room >&2; exit 1", "no room")])
 def test_the_session_outlives_a_missing_or_failing_ffmpeg(desktop, windowed, tmp_path, monkeypatch, ffmpeg, message):
     if ffmpeg:
         write(tmp_path, {"bin/ffmpeg": f"#!/bin/sh\n{ffmpeg}\n"})

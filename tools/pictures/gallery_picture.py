@@ -28,7 +28,7 @@ def main() -> None:
     gallery = Image.new("RGB", (COLUMNS * (WIDTH + GAP) - GAP, rows * (HEIGHT + GAP) - GAP))
     for index, tile in enumerate(tiles):
         gallery.paste(tile.reduce(2), (index % COLUMNS * (WIDTH + GAP), index // COLUMNS * (HEIGHT + GAP)))
-    gallery.save(ROOT / "docs/images/gallery.jpg", quality=82, subsampling=0, optimize=True)
+    gallery.save(ROOT / "docs/images/gallery.jpg", quality=78, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":
