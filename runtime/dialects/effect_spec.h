@@ -125,7 +125,8 @@ typedef struct {
   int target;       // EFFECT_OUTPUT for the last pass, and for no other
   bool draws_scene; // draws the user's model, if there is one, with a camera and depth, in place of the quad
   bool holds_data;  // the scene is drawn unblended, over zeros
-  bool may_leave_gaps; // it has the user's vertex shader, or once compiled is known to discard
+  bool has_plain_vertex; // a dialect wrote it, and it places vertices as the built-in one does
+  bool may_leave_gaps;   // it has the user's vertex shader, or once compiled is known to discard
   ARRAY(EffectInput) inputs;
 } EffectPass;
 

@@ -142,6 +142,7 @@ static bool add_vertex_stage(EffectPass *pass, const Shader *shader, int index, 
     log_warning(shader->vertex_path, 0, "this never calls isf_vertShaderInit(), so it may draw nothing");
   pass->vertex = glsl_new(shader->request->options);
   pass->may_leave_gaps = shader->vertex_path != NULL;
+  pass->has_plain_vertex = !shader->vertex_path;
   return add_stage(pass->vertex, shader, (StageCode){text, shader->vertex_path, 1, true}, index, error);
 }
 

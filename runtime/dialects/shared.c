@@ -25,6 +25,7 @@ bool dialect_add_shared_vertex(EffectPass *pass, const GlslOptions *options, Err
   }
   text_add(&text, embedded_find("shaders/builtin/viewer.vert")->bytes);
   pass->vertex = glsl_new(options);
+  pass->has_plain_vertex = true;
   bool done = glsl_add_text(pass->vertex, text.chars, NULL, 1, NULL, error);
   free(text.chars);
   return done;

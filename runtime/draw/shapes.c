@@ -46,7 +46,8 @@ static const float *unit_circle(int steps) {
 }
 
 static void add_vertices(BatchRoom *room, const float *points, size_t count, Box bounds) {
-  float across = 1 / bounds.width, down = 1 / bounds.height, top = bounds.y;
+  float across = bounds.width != 0 ? 1 / bounds.width : 0, down = bounds.height != 0 ? 1 / bounds.height : 0;
+  float top = bounds.y;
   if (!state_y_is_up()) {
     top += bounds.height;
     down = -down;
@@ -162,6 +163,7 @@ static void fill_ellipse(float x, float y, float radius_x, float radius_y, const
 void draw_ellipse(float x, float y, float radius_x, float radius_y) {
   radius_x = fabsf(radius_x);
   radius_y = fabsf(radius_y);
+  if (!state.setup.outline && batch_disc(x, y, radius_x, radius_y)) return;
   float longer = radius_x > radius_y ? radius_x : radius_y,
         shorter = radius_x > radius_y ? radius_y : radius_x;
   int steps = quarter_steps(x, y, longer, shorter > 0 ? longer / shorter : 1);

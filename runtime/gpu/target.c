@@ -67,6 +67,12 @@ static GLuint drawing_framebuffer(Texture *canvas) {
                                             : texture_framebuffer(canvas);
 }
 
+// A saved canvas may have nothing but its samples.
+static GLuint picture_framebuffer(Texture *canvas) {
+  return canvas->storage.unexpanded && canvas->storage.texture ? texture_framebuffer(canvas)
+                                                               : drawing_framebuffer(canvas);
+}
+
 static GLuint attach_renderbuffer(const TextureSpec *spec, GLenum attachment, GLenum format) {
   GLuint buffer;
   glGenRenderbuffers(1, &buffer);
@@ -77,16 +83,56 @@ static GLuint attach_renderbuffer(const TextureSpec *spec, GLenum attachment, GL
   return buffer;
 }
 
-static void clear_bound(const Texture *canvas, const Clear *clear) {
+static void blit_buffers(GLuint from, Rect source, GLuint to, Rect destination, GLbitfield buffers) {
+  pipeline_prepare_transfer(NULL, false, 0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+  bind_draw(to);
+  glBlitFramebuffer(source.x, source.y, source.x + source.width, source.y + source.height, destination.x,
+                    destination.y, destination.x + destination.width, destination.y + destination.height,
+                    buffers, GL_NEAREST);
+}
+
+static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
+  blit_buffers(from, source, to, destination, GL_COLOR_BUFFER_BIT);
+}
+
+static void clear_color(const Texture *canvas, GLuint framebuffer, const Clear *clear) {
+  bind_draw(framebuffer);
   pipeline_prepare_transfer(clear->scissor, canvas->spec.srgb, clear->kept_channels);
-  if (clear->color) glClearBufferfv(GL_COLOR, 0, clear->color);
-  if (!canvas->storage.depth_buffer) return;
+  glClearBufferfv(GL_COLOR, 0, clear->color);
+}
+
+static void clear_tests(Texture *canvas, const Clear *clear) {
+  TextureStorage *storage = &canvas->storage;
+  if (!storage->depth_buffer || storage->has_blank_tests) return;
+  storage->has_blank_tests =
+      !clear->scissor && !clear->keeps_depth && !clear->keeps_stencil && !clear->stencil;
+  bind_draw(drawing_framebuffer(canvas));
+  pipeline_prepare_transfer(clear->scissor, canvas->spec.srgb, clear->kept_channels);
   if (!clear->keeps_depth && !clear->keeps_stencil)
     glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, clear->stencil);
   else if (!clear->keeps_depth)
     glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
   else if (!clear->keeps_stencil)
     glClearBufferiv(GL_STENCIL, 0, &clear->stencil);
+}
+
+static void note_drawing(Texture *canvas) {
+  canvas->storage.unresolved = canvas->spec.samples > 1 && !canvas->storage.unexpanded;
+  canvas->storage.is_filled = false;
+  canvas->storage.stale_mipmaps = true;
+  canvas->storage.stale_premultiplied = texture_rect(canvas);
+  canvas->version = ++targets.draws;
+}
+
+static void fill(Texture *canvas, const Clear *clear) {
+  TextureStorage *storage = &canvas->storage;
+  bool collapses = canvas->spec.samples > 1 && !clear->scissor && !clear->kept_channels;
+  storage->unexpanded |= collapses;
+  clear_color(canvas, picture_framebuffer(canvas), clear);
+  note_drawing(canvas);
+  storage->is_filled = collapses;
+  memcpy(storage->fill, clear->color, sizeof storage->fill);
 }
 
 void target_add_samples(Texture *canvas) {
@@ -108,8 +154,7 @@ bool target_create(Texture *texture, Error *error) {
                      spec->samples);
   for (int layer = (int)texture_layers(spec); layer-- > 0;) {
     target_select_layer(texture, layer);
-    target_bind_for_drawing(texture, false);
-    clear_bound(texture, &(Clear){.color = (float[4]){0}});
+    fill(texture, &(Clear){.color = (float[4]){0}});
   }
   return true;
 }
@@ -129,26 +174,49 @@ void target_destroy(Texture *texture) {
   glDeleteRenderbuffers(2, (GLuint[]){storage->sample_buffer, storage->depth_buffer});
 }
 
-static void add_depth(Texture *canvas) {
+static void add_tests(Texture *canvas) {
   const TextureSpec *spec = &canvas->spec;
   TextureStorage *storage = &canvas->storage;
+  bind_draw(drawing_framebuffer(canvas));
   storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
   size_t samples = (size_t)spec->width * (size_t)spec->height * (size_t)spec->samples;
   if (texture_is_charged(canvas)) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
-  clear_bound(canvas, &(Clear){0});
+  clear_tests(canvas, &(Clear){0});
 }
 
-static void note_drawing(Texture *canvas) {
-  canvas->storage.unresolved = canvas->spec.samples > 1;
-  canvas->storage.stale_mipmaps = true;
-  canvas->storage.stale_premultiplied = texture_rect(canvas);
+// Comes before any change to the depth or the stencil but a plain clear.
+static void ready_tests(Texture *canvas) {
+  object_preserve(canvas);
   canvas->version = ++targets.draws;
+  if (!canvas->storage.depth_buffer) add_tests(canvas);
+  canvas->storage.has_blank_tests = false;
+}
+
+void target_expand(Texture *canvas) {
+  TextureStorage *storage = &canvas->storage;
+  if (!storage->unexpanded) return;
+  object_preserve(canvas);
+  if (storage->is_filled)
+    clear_color(canvas, storage->sample_framebuffer, &(Clear){.color = storage->fill});
+  else
+    blit(texture_framebuffer(canvas), texture_rect(canvas), storage->sample_framebuffer,
+         texture_rect(canvas));
+  storage->unexpanded = storage->is_filled = false;
+}
+
+void target_collapse(Texture *canvas) {
+  object_preserve(canvas);
+  target_resolve(canvas);
+  canvas->storage.unexpanded = canvas->spec.samples > 1;
 }
 
 void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
   object_preserve(canvas);
-  bind_draw(drawing_framebuffer(canvas));
-  if (needs_depth && !canvas->storage.depth_buffer) add_depth(canvas);
+  if (needs_depth) {
+    target_expand(canvas);
+    ready_tests(canvas);
+  }
+  bind_draw(picture_framebuffer(canvas));
   note_drawing(canvas);
 }
 
@@ -175,10 +243,11 @@ static void choose_outputs(int count, unsigned written) {
 }
 
 void target_bind_several(Texture *const *canvases, int count, unsigned written, bool needs_depth) {
-  if (needs_depth && !canvases[0]->storage.depth_buffer) target_bind_for_drawing(canvases[0], true);
+  if (needs_depth) ready_tests(canvases[0]);
   GLuint wanted[TARGET_MAX_OUTPUTS + 1] = {[TARGET_MAX_OUTPUTS] = canvases[0]->storage.depth_buffer};
   for (int i = 0; i < count; i++) {
     object_preserve(canvases[i]);
+    target_expand(canvases[i]);
     wanted[i] = canvases[i]->storage.texture;
     note_drawing(canvases[i]);
   }
@@ -190,19 +259,6 @@ void target_bind_several(Texture *const *canvases, int count, unsigned written, 
   }
   bind_draw(targets.several.framebuffer);
   if (is_new || written != targets.several.written) choose_outputs(count, written);
-}
-
-static void blit_buffers(GLuint from, Rect source, GLuint to, Rect destination, GLbitfield buffers) {
-  pipeline_prepare_transfer(NULL, false, 0);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-  bind_draw(to);
-  glBlitFramebuffer(source.x, source.y, source.x + source.width, source.y + source.height, destination.x,
-                    destination.y, destination.x + destination.width, destination.y + destination.height,
-                    buffers, GL_NEAREST);
-}
-
-static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
-  blit_buffers(from, source, to, destination, GL_COLOR_BUFFER_BIT);
 }
 
 static void blit_tests(Texture *from, Texture *to, Rect area, bool with_depth) {
@@ -248,7 +304,7 @@ static void copy_depth(Texture *canvas, Texture *depth) {
   if (resized && !fresh) return;
   if (fresh) texture_swap(depth, fresh);
   object_drop(fresh);
-  if (!canvas->storage.depth_buffer) target_bind_for_drawing(canvas, true);
+  if (!canvas->storage.depth_buffer) ready_tests(canvas);
   blit_tests(canvas, depth, texture_rect(canvas), true);
   depth->version = canvas->version;
 }
@@ -286,7 +342,10 @@ void target_texture_changed(Texture *texture, Rect rect) {
   texture->version = ++targets.draws;
   texture->storage.stale_mipmaps = true;
   texture->storage.stale_premultiplied = enclose(texture->storage.stale_premultiplied, rect);
-  if (texture->spec.samples > 1)
+  if (texture->spec.samples == 1) return;
+  texture->storage.is_filled = false;
+  texture->storage.unexpanded |= rect.width == texture->spec.width && rect.height == texture->spec.height;
+  if (!texture->storage.unexpanded)
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
 }
 
@@ -296,8 +355,10 @@ void target_clear(Texture *canvas, const Clear *clear) {
   object_will_change(canvas, how, sizeof how);
   if (clear->color) object_record(canvas, clear->color, 4 * sizeof *clear->color);
   if (clear->scissor) object_record(canvas, clear->scissor, sizeof *clear->scissor);
-  target_bind_for_drawing(canvas, clear->stencil != 0);
-  clear_bound(canvas, clear);
+  if (clear->color) fill(canvas, clear);
+  if (clear->stencil != 0) ready_tests(canvas);
+  clear_tests(canvas, clear);
+  canvas->version = ++targets.draws;
 }
 
 // Shrinks one axis of a copy to what both ends hold.
@@ -341,24 +402,25 @@ void target_swap_colors(Texture *a, Texture *b) {
 
 void target_match_depth(Texture *copy, Texture *canvas) {
   if (!canvas->storage.depth_buffer) return;
-  target_bind_for_drawing(copy, true);
+  ready_tests(copy);
   blit_tests(canvas, copy, texture_rect(canvas), true);
 }
 
 void target_copy_exactly(Texture *from, Texture *to) {
   Rect whole = texture_rect(from);
   int selected = from->storage.layer;
+  to->storage.unexpanded = from->storage.unexpanded;
   for (int layer = (int)texture_layers(&from->spec); layer-- > 0;) {
     target_select_layer(from, layer);
     target_select_layer(to, layer);
-    GLuint source = drawing_framebuffer(from);
-    blit(source, whole, drawing_framebuffer(to), whole);
+    GLuint source = picture_framebuffer(from);
+    blit(source, whole, picture_framebuffer(to), whole);
   }
   target_select_layer(from, selected);
   note_drawing(to);
   if (from->spec.forgets_depth) return;
   target_match_depth(to, from);
-  if (!from->storage.depth_buffer && to->storage.depth_buffer) clear_bound(to, &(Clear){0});
+  if (!from->storage.depth_buffer) clear_tests(to, &(Clear){0});
 }
 
 Texture *target_duplicate(Texture *texture) {
@@ -378,9 +440,9 @@ Texture *target_duplicate(Texture *texture) {
   return texture->read_copy;
 }
 
-// Draws reach a multisampled canvas's samples, not its texture.
+// Draws reach an expanded canvas's samples, not its texture.
 Texture *target_snapshot(Texture *canvas) {
-  return canvas->spec.samples > 1 ? canvas : target_duplicate(canvas);
+  return canvas->spec.samples > 1 && !canvas->storage.unexpanded ? canvas : target_duplicate(canvas);
 }
 
 void target_bind_window(void) { bind_draw(0); }

@@ -13,6 +13,11 @@ void target_destroy(Texture *texture);
 
 // Chooses the layer, or the face of a cube map, that is drawn into and read. A flat texture has only layer 0.
 void target_select_layer(Texture *texture, int layer);
+// While each pixel's samples are alike, as after a clear, a multisampled canvas is drawn into as if it had
+// one. This comes before a draw that may tell a pixel's samples apart.
+void target_expand(Texture *canvas);
+// This comes before one that gives all of each pixel's samples the same new colour.
+void target_collapse(Texture *canvas);
 // `needs_depth` is for the stencil too, which shares the depth's buffer.
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
 // Different canvases with one size and number of samples. The depth is the first one's.

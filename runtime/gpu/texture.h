@@ -72,7 +72,12 @@ typedef struct {
   unsigned texture, framebuffer; // the framebuffer is made on first use
   unsigned sample_buffer, sample_framebuffer, depth_buffer;
   int layer; // the one that the framebuffer shows
-  bool unresolved, stale_mipmaps;
+  // A multisampled canvas's picture may be in its samples alone, or in its texture alone.
+  bool unresolved, unexpanded;
+  bool is_filled; // it is unexpanded, and all of one colour
+  float fill[4];
+  bool has_blank_tests; // its depth and stencil are as a plain clear leaves them
+  bool stale_mipmaps;
   Rect stale_premultiplied; // holds all that was written since the copy was made
   Alpha alpha;
   struct Texture *premultiplied; // a copy in that form, or NULL

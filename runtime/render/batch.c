@@ -41,6 +41,7 @@ static struct {
   bool in_pieces, has_piece;
   ARRAY(float) floats; // vertices, squares or repeats
   ARRAY(uint32_t) indices;
+  size_t discs; // among the triangles
   Pass pass;
   float point_size;
   Repeat only;         // of a shape that is alone
@@ -51,6 +52,11 @@ static struct {
     unsigned version;
     float across, down, side;
   } square; // the last that was measured
+  struct {
+    unsigned version;
+    bool suits;
+    Float4 to_pixels[3]; // from directions in the world
+  } disc_setup;
 } batch;
 
 void batch_enable(bool on) { batch.is_disabled = !on; }
@@ -97,6 +103,11 @@ static Interleaved upload_floats(const VertexField *fields, int stride) {
 
 static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeof(float) / item_bytes); }
 
+static Form form_of(Kind kind) {
+  if (!batch.discs) return LAYOUTS[kind].form;
+  return batch.pass.canvas->spec.samples > 1 ? FORM_SMOOTH_DISCS : FORM_DISCS;
+}
+
 static void submit_shapes(Kind kind) {
   int stride = LAYOUTS[kind].stride;
   Interleaved vertices = upload_floats(LAYOUTS[kind].fields, stride);
@@ -112,7 +123,8 @@ static void submit_shapes(Kind kind) {
                        .line_width = 1,
                        .point_size =
                            kind == SQUARES ? MAX_SQUARE_SIDE / batch.pass.canvas->density : batch.point_size,
-                       .form = LAYOUTS[kind].form,
+                       .is_smooth = batch.discs && batch.indices.count == 6 * batch.discs,
+                       .form = form_of(kind),
                        .range = range,
                        .batched = {batch.floats.items, stride, LAYOUTS[kind].color_offset,
                                    range.indices ? batch.indices.items : NULL},
@@ -149,7 +161,7 @@ static void submit_repeats(void) {
 }
 
 static void empty(void) {
-  batch.floats.count = batch.indices.count = 0;
+  batch.floats.count = batch.indices.count = batch.discs = 0;
   pass_drop(&batch.pass);
   object_drop(batch.texture);
 }
@@ -338,6 +350,52 @@ bool batch_square(Texture *texture, float left, float top, float across, float d
   *square = (Square){{m[0] * (left + across / 2) + m[12], m[5] * (top + down / 2) + m[13], m[14]},
                      side,
                      {state.color[0], state.color[1], state.color[2], state.color[3]}};
+  return true;
+}
+
+// A faded edge must blend, and would leave a hard one in the depth, the stencil or a mask.
+COLD static void consider_discs(void) {
+  const Pass *pass = &state.setup.pass;
+  const float *m = state.setup.view_projection.m;
+  batch.disc_setup.version = state.setup_version;
+  batch.disc_setup.suits = !pass->shader && !state.setup.texture && !pass->injection && is_affine(m) &&
+                           pass->blend_mode <= BLEND_SCREEN && !pipeline_tests_fragments(&pass->pipeline) &&
+                           !pass_draws_mask(pass);
+  Float4 half = {(float)pass->pipeline.viewport.width / 2, (float)pass->pipeline.viewport.height / 2};
+  for (size_t i = 0; i < 3; i++) batch.disc_setup.to_pixels[i] = float4_load(m + 4 * i) * half;
+}
+
+static inline Float4 in_pixels(const float *direction, float length) {
+  const Float4 *columns = batch.disc_setup.to_pixels;
+  return (columns[0] * direction[0] + columns[1] * direction[1] + columns[2] * direction[2]) * length;
+}
+
+bool batch_disc(float x, float y, float radius_x, float radius_y) {
+  // The shader's estimate of the distance to the edge is good within these, which are in pixels.
+  const float least_radius = 1, most_radius = 4096, most_stretch = 4;
+  if (batch.disc_setup.version != state.setup_version) consider_discs();
+  if (!batch.disc_setup.suits || !is_affine(state.model.m)) return false;
+  Float4 a = in_pixels(state.model.m, radius_x), b = in_pixels(state.model.m + 4, radius_y);
+  float area = fabsf(a[0] * b[1] - a[1] * b[0]);
+  float length_a = sqrtf(a[0] * a[0] + a[1] * a[1]), length_b = sqrtf(b[0] * b[0] + b[1] * b[1]);
+  float longer = length_a > length_b ? length_a : length_b;
+  if (!(area >= least_radius * longer && longer <= most_radius && most_stretch * area > longer * longer))
+    return false;
+  // A margin of a pixel holds every sample of the pixels that the faded edge reaches.
+  float margin = state.setup.pass.canvas->spec.samples > 1 ? 1 / area : 0;
+  float wider = 1 + margin * length_b, taller = 1 + margin * length_a;
+  BatchRoom room = make_room(TRIANGLES, NULL, 4, 6);
+  batch.discs++;
+  Float4 centre = room.columns[0] * x + room.columns[1] * y + room.columns[3];
+  Float4 across = room.columns[0] * (radius_x * wider), down = room.columns[1] * (radius_y * taller);
+  centre[3] = 0; // the fourth lane carries u
+  across[3] = DISC_UV_RADIUS * wider;
+  float v = DISC_UV_RADIUS * taller;
+  batch_placed_vertex(&room, centre - across - down, -v);
+  batch_placed_vertex(&room, centre + across - down, -v);
+  batch_placed_vertex(&room, centre + across + down, v);
+  batch_placed_vertex(&room, centre - across + down, v);
+  batch_fan(&room, 4, state_y_is_up());
   return true;
 }
 

@@ -34,6 +34,8 @@ BatchRoom batch_point(void);
 // Takes a rectangle that shows all of `texture` if it lands on the screen as a small upright square, which
 // costs far less as a point. `down` runs from its top edge to its bottom one.
 bool batch_square(Texture *texture, float left, float top, float across, float down);
+// Takes a filled ellipse if the built-in shader can cut it from a quad, which costs far less than triangles.
+bool batch_disc(float x, float y, float radius_x, float radius_y);
 // Draws with the current pass, now or later. The geometry must be an object.
 void batch_submit(const Submission *submission);
 

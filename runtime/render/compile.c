@@ -166,6 +166,15 @@ static bool compile_compute(Compiled *compiled, GlslSource *source, Error *error
   return true;
 }
 
+static bool mentions_samples(GlslSource *fragment) {
+  static const char *const NAMES[] = {"gl_SampleID",     "gl_SamplePosition", "gl_SampleMask",
+                                      "gl_SampleMaskIn", "gl_NumSamples",     "interpolateAtSample",
+                                      "sample"};
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    if (glsl_mentions(fragment, NAMES[i])) return true;
+  return false;
+}
+
 static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *const sources[GLSL_STAGES]) {
   GlslStage last = glsl_stage_before(sources, GLSL_FRAGMENT);
   describe_inputs(compiled, sources);
@@ -175,8 +184,10 @@ static void describe(Compiled *compiled, const EffectPass *pass, GlslSource *con
   compiled->reads_surface = glsl_reads_surface(sources[last], sources[GLSL_FRAGMENT]);
   compiled->sees_each_draw = compiled->own_vertex || compiled->reads_surface ||
                              (pass->fragment && fragment_sees_each_draw(sources[GLSL_FRAGMENT]));
-  compiled->may_leave_gaps = compiled->own_vertex || compiled->injections.each[0] ||
+  compiled->may_leave_gaps = (compiled->own_vertex && !(pass->has_plain_vertex && last == GLSL_VERTEX)) ||
+                             compiled->injections.each[0] ||
                              (pass->fragment && glsl_mentions(pass->fragment, "discard"));
+  compiled->sees_samples = pass->fragment && mentions_samples(pass->fragment);
   compiled->sets_point_size = glsl_mentions(sources[last], "gl_PointSize");
   compiled->clip_distances = glsl_clip_distances(sources[last]);
   compiled->writes_depth = pass->fragment && (glsl_mentions(pass->fragment, "gl_FragDepth") ||
@@ -233,7 +244,7 @@ bool compile_pass(Compiled *compiled, const EffectPass *pass, const StandardStag
     sources[GLSL_FRAGMENT] =
         standard_stage(standard_fragment(&injections),
                        sources[last] ? defines_to_follow(sources[last], last) : standard->defines);
-  if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage(standard->vertex, "");
+  if (!pass->vertex) sources[GLSL_VERTEX] = standard_stage(standard->vertex, standard->defines);
   bool parses = false;
   bool done = link_any_version(compiled, sources, pass->fragment ? GLSL_FRAGMENT : (int)last, &parses, error);
   // The built-in fragment stage was made to suit the one before.

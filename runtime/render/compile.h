@@ -38,6 +38,7 @@ typedef struct {
   unsigned clip_distances;            // a bit for each that the last stage before the fragment one writes
   bool writes_depth;                  // the fragment shader mentions gl_FragDepth
   bool is_compute;
+  bool sees_samples;     // it may treat a pixel's samples differently
   bool may_leave_gaps;   // a shape that covers a pixel may not write it
   bool applies_color;    // the vertex shader multiplies by the drawing colour itself
   bool own_vertex;       // some stage before the fragment one is not built in

@@ -9,8 +9,6 @@
 void draw_alpha_choose_texture(const Submission *submission, const Shader *shader, DrawInputs *draw);
 // What the draw puts in its canvas.
 Alpha draw_alpha_written(const Submission *submission, const Shader *shader);
-// Whether it is sure to replace every pixel of its canvas.
-bool draw_replaces_all(const Submission *submission, const Shader *shader);
 // Whether it is sure to start by blending something opaque over every pixel.
 bool draw_makes_opaque(const Submission *submission, const Shader *shader);
 // Whether the colours are known to be opaque, leaving the texture and a sketch's shader aside. A batch's own

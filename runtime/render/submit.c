@@ -7,6 +7,7 @@
 #include "gpu/target.h"
 #include "os/budget.h"
 #include "render/compute.h"
+#include "render/coverage.h"
 #include "render/derived.h"
 #include "render/draw_alpha.h"
 #include "render/observer.h"
@@ -38,7 +39,9 @@ static Shader *standard_shader(const Submission *submission) {
       [FORM_PLAIN] = {"shaders/builtin/standard.vert", ""},
       [FORM_SQUARES] = {"shaders/builtin/squares.vert", "#define SQUARES\n"},
       [FORM_INSTANCES] = {"shaders/builtin/repeats.vert", ""},
-      [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"}};
+      [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"},
+      [FORM_DISCS] = {"shaders/builtin/standard.vert", "#define DISCS\n"},
+      [FORM_SMOOTH_DISCS] = {"shaders/builtin/standard.vert", "#define DISCS\n#define SMOOTH\n"}};
   unsigned variant = variant_for(submission);
   Shader **shader = &submitter.standard_shaders[submission->form][variant];
   if (*shader) return *shader;
@@ -177,6 +180,16 @@ static void bind(const Submission *submission, Shader *shader, const DrawInputs 
                pass->blend_mode == BLEND_ADD || (texture && texture->has_additive_color));
 }
 
+static void ready_samples(const Submission *submission, const Shader *shader) {
+  const Pass *pass = submission->pass;
+  for (int i = pass->canvas->spec.samples > 1 ? pass_output_count(pass) : 0; i-- > 0;) {
+    if (pass->canvases[1] || !draw_treats_samples_alike(submission, shader))
+      target_expand(pass->canvases[i]);
+    else if (draw_replaces_all_color(submission, shader))
+      target_collapse(pass->canvases[i]);
+  }
+}
+
 // Fills in the inputs and the pipeline, and binds everything.
 static void prepare(const Submission *submission, Shader *shader, DrawInputs *draw, Pipeline *pipeline) {
   const Pass *pass = submission->pass;
@@ -185,6 +198,7 @@ static void prepare(const Submission *submission, Shader *shader, DrawInputs *dr
   draw_alpha_choose_texture(submission, shader, draw);
   if (pass->shader && !draw->texture) draw->texture = white_texture();
   *pipeline = resolve_pipeline(submission, shader, draw);
+  ready_samples(submission, shader);
   bind(submission, shader, draw, pipeline);
 }
 

@@ -5,8 +5,19 @@
 #include "render/builtins.h"
 #include "render/state.h"
 
-// What the built-in vertex shader is given.
-typedef enum { FORM_PLAIN, FORM_SQUARES, FORM_INSTANCES, FORM_PARTS, FORM_COUNT } Form;
+// What the built-in shader is given. The two forms with discs may hold plain triangles too.
+typedef enum {
+  FORM_PLAIN,
+  FORM_SQUARES,
+  FORM_INSTANCES,
+  FORM_PARTS,
+  FORM_DISCS,
+  FORM_SMOOTH_DISCS,
+  FORM_COUNT
+} Form;
+
+// A disc is the part of a quad whose uv is within this of zero, as that of any other shape is everywhere.
+enum { DISC_UV_RADIUS = 1 << 20 };
 
 // Where a batch keeps its colours: one for each vertex, or in FORM_INSTANCES for each instance.
 typedef struct {
@@ -29,6 +40,7 @@ struct Submission {
   bool has_normals, wire;
   bool has_instanced;  // some attribute goes by instance
   bool fills_viewport; // as an effect's quad does
+  bool is_smooth;      // its shader fades every edge, so it needs no samples
   bool holds_state;    // it writes a particle system's numbers, and no picture
   Form form;
   DrawRange range;

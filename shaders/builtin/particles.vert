@@ -10,6 +10,9 @@ uniform float pixels_per_unit;
 uniform float nearest; // those nearer than this may be too large for points, and are drawn as quads
 
 varying vec4 v_color;
+#ifdef DOTS
+varying vec2 luster_dot;
+#endif
 
 void main() {
   vec2 at = a_position.w * luster_last_stops;
@@ -17,7 +20,15 @@ void main() {
   gl_Position = u_mvp * vec4(a_position.xyz, 1.0);
   float size = mix(luster_size_stops[stop.y], luster_size_stops[next.y], fract(at.y)) * pixels_per_unit / gl_Position.w;
   v_color = u_color * mix(luster_color_stops[stop.x], luster_color_stops[next.x], fract(at.x));
+#ifdef DOTS
+  // The dot's texture fades over 3 of its 64 texels. A fade of a pixel adds light, which the radius gives back.
+  float fade = max(size * 3.0 / 64.0, 1.0), radius = size * 30.5 / 64.0, square = radius * radius;
+  v_color.a *= min(3.0 * square, 1.0);
+  gl_PointSize = 2.0 * sqrt(max(square - 1.0 / 12.0, 0.25)) + fade;
+  luster_dot = vec2(0.5, 1.0) * gl_PointSize / fade;
+#else
   v_color.a *= min(size * size, 1.0); // a point covers a whole pixel at least
   gl_PointSize = max(size, 1.0);
+#endif
   if (gl_Position.w < nearest) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
 }

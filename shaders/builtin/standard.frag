@@ -8,7 +8,7 @@ varying vec4 v_color;
 #endif
 #ifdef SQUARES
 #define UV vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)
-#elif defined(TEXTURED)
+#elif defined(TEXTURED) || defined(DISCS)
 varying vec2 v_uv;
 #define UV v_uv
 #endif
@@ -62,8 +62,30 @@ vec4 texel() { return texture2D(u_texture, clamp(v_uv, luster_bounds.xy, luster_
 vec4 texel() { return texture2D(u_texture, UV); }
 #endif
 
+#ifdef DISCS
+// The share of the pixel that lies inside the disc.
+float coverage() {
+  vec2 at = v_uv / 1048576.0; // DISC_UV_RADIUS
+#ifdef SMOOTH
+  float reach = length(at), slope = length(vec2(dot(at, dFdx(at)), dot(at, dFdy(at))));
+  return reach < 0.1 ? 1.0 : min((1.0 - reach) * reach / slope + 0.5, 1.0);
+#else
+  return step(dot(at, at), 1.0);
+#endif
+}
+#elif defined(DOTS)
+varying vec2 luster_dot; // how opaque the middle would be, and how fast that falls towards the point's edge
+
+float coverage() { return min(luster_dot.x - luster_dot.y * length(gl_PointCoord - 0.5), 1.0); }
+#endif
+
 void main() {
   vec4 color = TINT;
+#if defined(DISCS) || defined(DOTS)
+  float covered = coverage();
+  if (covered <= 0.0) discard;
+  color.a *= covered;
+#endif
 #ifdef TEXTURED
   if (luster_texture_premultiplied) color.rgb *= color.a;
   vec4 sampled = texel();

@@ -18,7 +18,7 @@ void main() {
   // The stored colour is the light that reaches the eye. Divided by alpha, a fading light would burn out.
   vec4 color = IMG_THIS_PIXEL(inputImage);
   vec3 light = clamp(color.rgb * exposure, 1e-30, 60000.0);
-  light = 0.5 * pow(2.0 * pow(light, vec3(1.0 / gamma)), vec3(contrast));
+  light = exp2(contrast - 1.0) * pow(light, vec3(contrast / gamma)); // the contrast pivots on a half
   // As on film, a channel that overflows spills into the others, so that a pure colour also burns to white.
   light += 0.06 * max(peakOf(light) - 1.0, 0.0);
   vec3 over = max(light - KNEE, 0.0) / (1.0 - KNEE);

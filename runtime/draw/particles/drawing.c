@@ -16,7 +16,7 @@ enum { MOST_QUADS = 1 << 16 };
 
 static struct {
   Buffer *stream;
-  Shader *sprite_shader;
+  Shader *sprite_shaders[2]; // for a texture, and for dots
   Texture *dot;
   ARRAY(float) order;
 } drawing;
@@ -173,35 +173,47 @@ static bool draw_generated(Cloud cloud, Error *error) {
   return began;
 }
 
-static void submit_sprites(const Cloud *cloud, const Float4 *places, float nearest, float largest) {
+// The shader works a dot out for each pixel, which needs blending but neither a texture nor samples.
+static bool draws_dots(const Cloud *cloud) {
+  return cloud->texture == drawing.dot && state.setup.pass.blend_mode <= BLEND_SCREEN;
+}
+
+static void submit_sprites(const Cloud *cloud, Shader *shader, const Float4 *places, float nearest,
+                           float largest) {
   static const VertexField FIELDS[] = {{"a_position", 4, 0}, {0}};
-  UniformSet *values = &drawing.sprite_shader->values;
+  UniformSet *values = &shader->values;
   emitter_put_ramps(&cloud->particles->emitter, values);
   uniforms_put_floats(values, "pixels_per_unit", &cloud->billboard.pixels_per_unit, 1);
   uniforms_put_floats(values, "nearest", &nearest, 1);
-  shader_values_changed(drawing.sprite_shader);
+  shader_values_changed(shader);
   Pass pass = state.setup.pass;
-  pass.shader = drawing.sprite_shader;
+  pass.shader = shader;
   pass.pipeline.depth_write &= pass.blend_mode == BLEND_NONE;
   if (!drawing.stream) drawing.stream = buffer_new_stream();
   Interleaved vertices = {drawing.stream, FIELDS, sizeof *places,
                           (int)buffer_stream(drawing.stream, places, cloud->count * sizeof *places)};
   Submission submission = submission_for(cloud, &pass, PRIMITIVE_POINTS, cloud->count, &vertices);
   submission.point_size = largest / pass.canvas->density;
+  submission.is_smooth = draws_dots(cloud);
   submit(&submission);
 }
 
 // The quickest way, for plain particles on the processor: points, and quads for those too near to be points.
 static bool draw_sprites(Cloud cloud, size_t first, Error *error) {
-  static const StandardStages STAGES = {"shaders/builtin/particles.vert",
-                                        "#define TEXTURED\n#define SQUARES\n#define NO_CUT_OUT\n"};
-  if (!drawing.sprite_shader && !(drawing.sprite_shader = shader_new_standard(&STAGES, error))) return false;
+  static const StandardStages STAGES[] = {
+      {"shaders/builtin/particles.vert", "#define TEXTURED\n#define SQUARES\n#define NO_CUT_OUT\n"},
+      {"shaders/builtin/particles.vert", "#define DOTS\n"}};
+  bool is_dots = draws_dots(&cloud);
+  Shader **shader = &drawing.sprite_shaders[is_dots];
+  if (!*shader && !(*shader = shader_new_standard(&STAGES[is_dots], error))) return false;
   const Float4 *places = cloud.particles->cpu.places.items;
   const float *m = cloud.billboard.mvp.m;
   bool is_flat = m[3] == 0 && m[7] == 0 && m[11] == 0;
   float largest = largest_pixels(&cloud), limit = gpu_limits()->max_point_size,
         nearest = fmaxf(largest / limit, 1e-30F);
-  submit_sprites(&cloud, places + first, nearest, is_flat ? fminf(largest / m[15], limit) : limit);
+  float fade = is_dots ? 1 : 0; // by which a small dot's point is larger
+  submit_sprites(&cloud, *shader, places + first, nearest,
+                 is_flat ? fminf(largest / m[15] + fade, limit) : limit);
   drawing.order.count = 0;
   for (size_t i = first; (!is_flat || m[15] < nearest) && i < first + cloud.count; i++) {
     float depth = row_times(&cloud.billboard.mvp, 3, places[i]);
@@ -234,7 +246,7 @@ bool draw_particles(Particles *particles, int first, int count, Error *error) {
 }
 
 static void release(void) {
-  object_drop(drawing.sprite_shader);
+  for (size_t i = 0; i < COUNT_OF(drawing.sprite_shaders); i++) object_drop(drawing.sprite_shaders[i]);
   object_drop(drawing.dot);
   object_drop(drawing.stream);
   ARRAY_FREE(drawing.order);
