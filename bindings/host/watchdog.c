@@ -1,6 +1,8 @@
 #include "host/watchdog.h"
 
+#include "debug/cost.h"
 #include "host/backtracking.h"
+#include "host/sampler.h"
 #include "host/tracer.h"
 #include "lua/args.h"
 #include "lua/internals.h"
@@ -20,6 +22,7 @@ static const double RECHECK_SECONDS = 0.02;
 // Signal handlers use it, so it stays off the root.
 static struct {
   double limit;
+  bool has_timer;
   lua_State *volatile running;
   atomic_int verdict;
   atomic_bool stopped_pattern;
@@ -70,8 +73,10 @@ static void hook_running(void) {
 }
 
 static void on_timer(void) {
-  if (watchdog.running && watchdog.verdict == HEALTHY && budget_is_spent(watchdog.limit))
+  if (watchdog.running && watchdog.verdict == HEALTHY && watchdog.limit > 0 &&
+      budget_is_spent(watchdog.limit))
     watchdog.verdict = TIMED_OUT;
+  if (watchdog.verdict == HEALTHY) sampler_tick(watchdog.running);
   hook_running();
   if (!watchdog_is_stopping() || !backtracking_stop(watchdog.running)) return;
   watchdog.stopped_pattern = true;
@@ -96,13 +101,16 @@ void watchdog_arm(lua_State *thread) {
   watchdog.stopped_pattern = false;
   budget_start();
   watchdog_follow(thread);
-  if (watchdog.limit > 0) signals_start_timer(on_timer, watchdog.limit, RECHECK_SECONDS);
+  watchdog.has_timer = cost_is_in_script() || watchdog.limit > 0;
+  if (cost_is_in_script())
+    signals_start_timer(on_timer, sampler_first_delay(), SAMPLER_PERIOD);
+  else if (watchdog.has_timer)
+    signals_start_timer(on_timer, watchdog.limit, RECHECK_SECONDS);
 }
 
 void watchdog_disarm(void) {
-  watchdog.running = NULL;
-  backtracking_mend();
-  if (watchdog.limit > 0) signals_stop_timer();
+  watchdog_follow(NULL);
+  if (watchdog.has_timer) signals_stop_timer();
 }
 
 void watchdog_unwind(lua_State *L) {
@@ -139,6 +147,7 @@ lua_State *watchdog_running(void) { return watchdog.running; }
 lua_State *watchdog_follow(lua_State *thread) {
   lua_State *last = watchdog.running;
   watchdog.running = thread;
+  sampler_leave(last);
   backtracking_mend();
   if (thread) tracer_attach(thread);
   hook_running();

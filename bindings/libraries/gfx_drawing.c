@@ -57,6 +57,11 @@ static int l_point(lua_State *L) {
 #define LIST_ADVICE "many points go in a list, as in {x1, y1, x2, y2, x3, y3}"
 
 static int l_line(lua_State *L) {
+  float plain[4];
+  if (args_plain_floats(L, 1, 4, 4, plain)) {
+    draw_stroke((float[]){plain[0], plain[1], 0, plain[2], plain[3], 0}, 2, false);
+    return 0;
+  }
   if (lua_istable(L, 1)) {
     args_at_most(L, 1);
     FloatList points = arg_points(L, 1, MAX_LINE_POINTS);
@@ -146,8 +151,10 @@ static int l_image(lua_State *L) {
   int count = args_at_most(L, 9);
   Texture *texture = arg_flat_texture(L, 1);
   if (count > 3 && args_given(L) > 3) return draw_stretched(L, texture);
-  float x = arg_float(L, 2), y = arg_float(L, 3), unit = 1 / texture->density;
-  draw_image(texture, x, y, (float)texture->spec.width * unit, (float)texture->spec.height * unit);
+  float x = arg_float(L, 2), y = arg_float(L, 3);
+  float width = (float)texture->spec.width, height = (float)texture->spec.height;
+  if (texture->density != 1) width /= texture->density, height /= texture->density; // dividing is slow
+  draw_image(texture, x, y, width, height);
   return 0;
 }
 

@@ -15,7 +15,7 @@ enum { MAX_OPERANDS = 5 };
 static int l_noise(lua_State *L) {
   args_at_most(L, 4);
   double x = arg_number(L, 1), y = arg_number_or(L, 2, 0), z = arg_number_or(L, 3, 0);
-  lua_pushnumber(L, noise_at(x, y, z, arg_number_or(L, 4, 0)));
+  stack_push_number(L, noise_at(x, y, z, arg_number_or(L, 4, 0)));
   return 1;
 }
 

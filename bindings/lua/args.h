@@ -95,6 +95,6 @@ int value_to_numbers(lua_State *L, int index, double *numbers, int most);
 
 // Every userdata of ours starts with a tag, which is far cheaper to check than a metatable.
 static inline void *value_to_tagged(lua_State *L, int index, const void *tag) {
-  const void **header = lua_touserdata(L, index);
+  const void **header = stack_plain_userdata(L, index);
   return header && *header == tag ? header : NULL;
 }

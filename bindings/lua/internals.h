@@ -14,7 +14,11 @@ _Static_assert(LUA_VERSION_NUM == 504, "lua/internals.h describes Lua 5.4");
 // members of the structures in lstate.h and lobject.h.
 
 enum { SLOT_TYPE = 15 }; // the bits of a tag that lua_type returns
-enum { SLOT_INTEGER = LUA_TNUMBER, SLOT_FLOAT = LUA_TNUMBER | 1 << 4 };
+enum {
+  SLOT_INTEGER = LUA_TNUMBER,
+  SLOT_FLOAT = LUA_TNUMBER | 1 << 4,
+  SLOT_USERDATA = LUA_TUSERDATA | 1 << 6
+};
 
 typedef struct {
   union {
@@ -40,14 +44,64 @@ static inline int stack_count(lua_State *L) {
   return (int)(thread->top - thread->call->function) - 1;
 }
 
+static inline const Slot *stack_slot(lua_State *L, int index) {
+  const ThreadStart *thread = (const void *)L;
+  return (index < 0 ? thread->top : thread->call->function) + index;
+}
+
 // False for anything but a number at a positive index, a string of digits included.
 static inline bool stack_number(lua_State *L, int index, double *number) {
   const ThreadStart *thread = (const void *)L;
-  if (index < 1 || index > stack_count(L)) return false;
   const Slot *slot = thread->call->function + index;
-  if (slot->tag != SLOT_FLOAT && slot->tag != SLOT_INTEGER) return false;
-  *number = slot->tag == SLOT_FLOAT ? slot->real : (double)slot->integer;
+  if (index < 1 || slot >= thread->top) return false;
+  if (slot->tag == SLOT_FLOAT)
+    *number = slot->real;
+  else if (slot->tag == SLOT_INTEGER)
+    *number = (double)slot->integer;
+  else
+    return false;
   return true;
+}
+
+// For a C function's results, for which Lua has made room.
+static inline void stack_push(lua_State *L, lua_Integer bits, unsigned char tag) {
+  ThreadStart *thread = (void *)L;
+  Slot *slot = (Slot *)thread->top++;
+  slot->integer = bits;
+  slot->tag = tag;
+}
+
+static inline void stack_push_number(lua_State *L, double number) {
+  stack_push(L, (Slot){.real = number}.integer, SLOT_FLOAT);
+}
+
+// A full userdata that has no user values.
+typedef struct {
+  void *next;
+  unsigned char tag, marked;
+  unsigned short user_values;
+  size_t size;
+  void *metatable;
+  union {
+    LUAI_MAXALIGN;
+  } bytes[];
+} Userdata;
+
+// As lua_touserdata, but only for a full userdata that has no user values. The index is not a pseudo-index.
+static inline void *stack_plain_userdata(lua_State *L, int index) {
+  const Slot *slot = stack_slot(L, index);
+  if (slot >= ((const ThreadStart *)(const void *)L)->top || slot->tag != SLOT_USERDATA) return NULL;
+  Userdata *userdata = slot->pointer;
+  return userdata->user_values ? NULL : userdata->bytes;
+}
+
+// Pushes a userdata with the metatable of `other`. Neither has user values. The metatable must have no
+// finalizer and be held by the registry, since the collector is not told.
+static inline void *internals_new_userdata_like(lua_State *L, const void *other, size_t size) {
+  char *bytes = lua_newuserdatauv(L, size, 0);
+  const Userdata *model = (const void *)((const char *)other - offsetof(Userdata, bytes));
+  ((Userdata *)(void *)(bytes - offsetof(Userdata, bytes)))->metatable = model->metatable;
+  return bytes;
 }
 
 // Memory.
@@ -58,11 +112,6 @@ lua_State *internals_new_state(lua_Alloc allocate);
 // The block in which Lua keeps the table, closure, full userdata or thread of a slot.
 static inline void *slot_block(const Slot *slot) {
   return (char *)slot->pointer - ((slot->tag & SLOT_TYPE) == LUA_TTHREAD ? LUA_EXTRASPACE : 0);
-}
-
-static inline const Slot *stack_slot(lua_State *L, int index) {
-  const ThreadStart *thread = (const void *)L;
-  return (index < 0 ? thread->top : thread->call->function) + index;
 }
 
 // The standard libraries.

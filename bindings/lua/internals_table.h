@@ -72,13 +72,5 @@ static inline bool table_may_have_grown(const TableStart *table) {
 // Whether a table that holds this string as a key cannot be watched.
 bool internals_prevents_watching(const char *key);
 
-// For a C function's results, for which Lua has made room.
-static inline void stack_push(lua_State *L, lua_Integer bits, unsigned char tag) {
-  ThreadStart *thread = (void *)L;
-  Slot *slot = (Slot *)thread->top++;
-  slot->integer = bits;
-  slot->tag = tag;
-}
-
 // Whether the running C function's caller takes one result, and only tests it for truth or for nil.
 bool internals_result_is_only_tested(lua_State *L);

@@ -241,8 +241,29 @@ static int l_pairs(lua_State *L) {
   return 3;
 }
 
+// As Lua's own, with a short way to the items that lie in a table's array.
+static int next_in_list(lua_State *L) {
+  const Slot *list = stack_slot(L, 1), *last = list + 1;
+  if (stack_count(L) == 2 && list->tag == SLOT_TABLE && last->tag == SLOT_INTEGER) {
+    const TableStart *table = list->pointer;
+    lua_Unsigned index = (lua_Unsigned)last->integer;
+    if (index < table->array_limit && !tag_is_nil(table->array[index].tag)) return push_item(L, table, index);
+  }
+  lua_Integer key = (lua_Integer)((lua_Unsigned)luaL_checkinteger(L, 2) + 1);
+  lua_pushinteger(L, key);
+  return lua_geti(L, 1, key) == LUA_TNIL ? 1 : 2;
+}
+
+static int l_ipairs(lua_State *L) {
+  luaL_checkany(L, 1);
+  lua_pushcfunction(L, next_in_list);
+  lua_pushvalue(L, 1);
+  lua_pushinteger(L, 0);
+  return 3;
+}
+
 void order_open(lua_State *L) {
-  library_add(L, "_G", (luaL_Reg[]){{"next", order_next}, {"pairs", l_pairs}, {0}});
+  library_add(L, "_G", (luaL_Reg[]){{"next", order_next}, {"pairs", l_pairs}, {"ipairs", l_ipairs}, {0}});
 }
 
 static void *object_at(lua_State *L, int index) {

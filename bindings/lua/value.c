@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_METHODS = 32 };
+enum { ROOMY = 128 }; // in a table of this size, few names collide
 
 static int refuse_change(lua_State *L) {
   const char *name = value_type_name(L, 1);
@@ -16,8 +17,10 @@ static int refuse_change(lua_State *L) {
 
 void value_define(lua_State *L, const void *key, const char *name, const luaL_Reg *metamethods,
                   const luaL_Reg *methods) {
-  luaL_newmetatable(L, name);
-  lua_newtable(L);
+  lua_createtable(L, 0, ROOMY);
+  lua_pushstring(L, name);
+  lua_setfield(L, -2, "__name");
+  lua_createtable(L, 0, ROOMY);
   luaL_setfuncs(L, methods, 0);
   luaL_setfuncs(L, metamethods, 1);
   lua_pushcfunction(L, refuse_change);
@@ -34,13 +37,6 @@ void value_reject_operands(lua_State *L, char symbol) {
 int value_key_position(lua_State *L, int count) {
   lua_Integer key = lua_tointeger(L, 2);
   return key >= 1 && key <= count ? (int)key - 1 : -1;
-}
-
-bool value_push_method(lua_State *L) {
-  lua_pushvalue(L, 2);
-  if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return true;
-  lua_pop(L, 1);
-  return false;
 }
 
 static int compare_names(const void *a, const void *b) {

@@ -1,6 +1,8 @@
 // What the vectors and `mat4` share: arithmetic by component, indexing, printing and immutability.
 #pragma once
 
+#include "lua/internals.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 #include <math.h>
@@ -36,7 +38,13 @@ _Noreturn void value_reject_operands(lua_State *L, char symbol);
 // The component that a number names, counting from 0; -1 where it names none.
 int value_key_position(lua_State *L, int count);
 // Pushes the method that the key names, if there is one.
-bool value_push_method(lua_State *L);
+static inline bool value_push_method(lua_State *L) {
+  stack_push(L, stack_slot(L, 2)->integer, stack_slot(L, 2)->tag);
+  if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return true;
+  lua_pop(L, 1);
+  return false;
+}
+
 _Noreturn void value_reject_key(lua_State *L, const char *fields);
 
 // Pushes "name(1, 2, 3)", with each number to so many significant digits.

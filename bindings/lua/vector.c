@@ -1,6 +1,7 @@
 #include "lua/vector.h"
 
 #include "lua/args.h"
+#include "lua/internals_table.h"
 #include "lua/mat4.h"
 #include "lua/value.h"
 
@@ -19,6 +20,15 @@ void vector_push(lua_State *L, int size, const double *values) {
   for (int i = 0; i < 4; i++) vector->values[i] = i < size ? values[i] : 0;
 }
 
+// The quick way to push a result of an operand's size. Returns 1, for the result.
+static inline int push_like(lua_State *L, const Vector *operand, const double values[4]) {
+  Vector *result = internals_new_userdata_like(L, operand, sizeof *result);
+  *result = (Vector){KINDS, operand->size, false, {values[0], values[1]}};
+  if (operand->size > 2) result->values[2] = values[2];
+  if (operand->size > 3) result->values[3] = values[3];
+  return 1;
+}
+
 void vector_push_color(lua_State *L, int size, const double *values) {
   vector_push(L, size, values);
   ((Vector *)lua_touserdata(L, -1))->is_color = true;
@@ -26,8 +36,8 @@ void vector_push_color(lua_State *L, int size, const double *values) {
 
 const Vector *vector_test(lua_State *L, int index) { return value_to_tagged(L, index, KINDS); }
 
-static const Vector *check_vector(lua_State *L, int index) {
-  const Vector *vector = vector_test(L, index);
+static inline const Vector *check_vector(lua_State *L, int index) {
+  const Vector *vector = value_to_tagged(L, index, KINDS);
   if (!vector) raise_type(L, index, "vector");
   return vector;
 }
@@ -39,14 +49,14 @@ static const Vector *check_size(lua_State *L, int index, int size) {
 }
 
 // Reads a vector of this size, or a number for every component.
-static bool read_operand(lua_State *L, int index, int size, double values[4]) {
-  const Vector *vector = vector_test(L, index);
-  if (vector) {
-    memcpy(values, vector->values, sizeof vector->values);
-    return vector->size == size;
+static inline bool read_operand(lua_State *L, int index, int size, double values[4]) {
+  if (stack_number(L, index, values)) {
+    values[1] = values[2] = values[3] = values[0];
+    return true;
   }
-  values[0] = values[1] = values[2] = values[3] = lua_tonumber(L, index);
-  return lua_type(L, index) == LUA_TNUMBER;
+  const Vector *vector = value_to_tagged(L, index, KINDS);
+  if (vector) memcpy(values, vector->values, sizeof vector->values);
+  return vector && vector->size == size;
 }
 
 // As in GLSL, a last vector may be cut short, but every argument must be used.
@@ -64,12 +74,13 @@ static void gather_components(lua_State *L, int size, double values[4]) {
   if (filled < size) raise_message(L, "%s needs %d components, got %d", KINDS[size].name, size, filled);
 }
 
-static int construct(lua_State *L, int size) {
+static inline int construct(lua_State *L, int size) {
   double values[4] = {0};
-  int count = lua_gettop(L);
-  if (count == 1 && lua_type(L, 1) == LUA_TNUMBER)
+  int count = stack_count(L), numbers = 0;
+  while (numbers < size && stack_number(L, numbers + 1, &values[numbers])) numbers++;
+  if (count == 1 && numbers == 1)
     read_operand(L, 1, size, values);
-  else if (count > 0)
+  else if (count > 0 && (count != size || numbers != size))
     gather_components(L, size, values);
   vector_push(L, size, values);
   return 1;
@@ -79,14 +90,21 @@ static int new_vec2(lua_State *L) { return construct(L, 2); }
 static int new_vec3(lua_State *L) { return construct(L, 3); }
 static int new_vec4(lua_State *L) { return construct(L, 4); }
 
-static inline int operate(lua_State *L, char symbol) {
-  const Vector *vector = vector_test(L, 1);
-  if (!vector) vector = check_vector(L, 2);
-  double a[4], b[4];
-  if (!read_operand(L, 1, vector->size, a) || !read_operand(L, 2, vector->size, b))
+// The result is made first, so that the numbers go straight into it.
+__attribute__((always_inline)) static inline int operate(lua_State *L, char symbol) {
+  const Vector *left = value_to_tagged(L, 1, KINDS), *right = value_to_tagged(L, 2, KINDS);
+  const Vector *vector = left ? left : check_vector(L, 2);
+  int size = vector->size;
+  double number = 0;
+  if (left && right ? right->size != size : !stack_number(L, left ? 2 : 1, &number))
     value_reject_operands(L, symbol);
-  for (int i = 0; i < 4; i++) a[i] = value_combine(symbol, a[i], b[i]);
-  vector_push(L, vector->size, a);
+  Vector *result = internals_new_userdata_like(L, vector, sizeof *result);
+  *result = (Vector){KINDS, size, false, {0}};
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; i++)
+    if (i < 2 || i < size)
+      result->values[i] =
+          value_combine(symbol, left ? left->values[i] : number, right ? right->values[i] : number);
   return 1;
 }
 
@@ -107,7 +125,8 @@ static int vector_divide(lua_State *L) { return operate(L, '/'); }
 static int vector_modulo(lua_State *L) { return operate(L, '%'); }
 
 static int vector_multiply(lua_State *L) {
-  const Matrix *matrix = mat4_test(L, 2);
+  double factor;
+  const Matrix *matrix = stack_number(L, 2, &factor) ? NULL : mat4_test(L, 2);
   const Vector *row = matrix ? vector_test(L, 1) : NULL;
   return row && row->size == 4 ? multiply_row(L, row, matrix) : operate(L, '*');
 }
@@ -115,8 +134,7 @@ static int vector_multiply(lua_State *L) {
 static int vector_negate(lua_State *L) {
   const Vector *vector = check_vector(L, 1);
   const double *v = vector->values;
-  vector_push(L, vector->size, (double[]){-v[0], -v[1], -v[2], -v[3]});
-  return 1;
+  return push_like(L, vector, (double[]){-v[0], -v[1], -v[2], -v[3]});
 }
 
 static int vector_equals(lua_State *L) {
@@ -150,7 +168,7 @@ static bool push_swizzle(lua_State *L, const Vector *vector, const char *name, s
     picked[i] = vector->values[position];
   }
   if (length == 1)
-    lua_pushnumber(L, picked[0]);
+    stack_push_number(L, picked[0]);
   else
     vector_push(L, (int)length, picked);
   return true;
@@ -158,25 +176,28 @@ static bool push_swizzle(lua_State *L, const Vector *vector, const char *name, s
 
 static int vector_index(lua_State *L) {
   const Vector *vector = check_vector(L, 1);
-  if (lua_type(L, 2) == LUA_TNUMBER) {
-    int position = value_key_position(L, vector->size);
-    if (position < 0) return 0;
-    lua_pushnumber(L, vector->values[position]);
+  size_t length = 0;
+  const Slot *key = stack_slot(L, 2);
+  const char *name = stack_count(L) >= 2 && key->tag == SLOT_SHORT_STRING ? slot_string(key, &length) : NULL;
+  if (length == 1 && name[0] >= 'x' && name[0] <= 'z' && name[0] - 'x' < vector->size) {
+    stack_push_number(L, vector->values[name[0] - 'x']);
     return 1;
   }
-  size_t length;
-  const char *name = lua_tolstring(L, 2, &length);
   if (name &&
-      (push_swizzle(L, vector, name, length, "xyzw") || value_push_method(L) ||
+      (value_push_method(L) || push_swizzle(L, vector, name, length, "xyzw") ||
        push_swizzle(L, vector, name, length, "rgba") || push_swizzle(L, vector, name, length, "stpq")))
     return 1;
-  value_reject_key(L, KINDS[vector->size].fields);
+  if (lua_type(L, 2) != LUA_TNUMBER) value_reject_key(L, KINDS[vector->size].fields);
+  int position = value_key_position(L, vector->size);
+  if (position < 0) return 0;
+  stack_push_number(L, vector->values[position]);
+  return 1;
 }
 
 static int vector_dot(lua_State *L) {
   const Vector *a = check_vector(L, 1), *b = check_size(L, 2, a->size);
   args_at_most(L, 2);
-  lua_pushnumber(L, dot(a->values, b->values));
+  stack_push_number(L, dot(a->values, b->values));
   return 1;
 }
 
@@ -191,7 +212,7 @@ static int vector_cross(lua_State *L) {
 static int vector_length(lua_State *L) {
   const Vector *vector = check_vector(L, 1);
   args_at_most(L, 1);
-  lua_pushnumber(L, sqrt(dot(vector->values, vector->values)));
+  stack_push_number(L, sqrt(dot(vector->values, vector->values)));
   return 1;
 }
 
@@ -200,7 +221,7 @@ static int vector_distance(lua_State *L) {
   args_at_most(L, 2);
   double between[4];
   for (int i = 0; i < 4; i++) between[i] = b->values[i] - a->values[i];
-  lua_pushnumber(L, sqrt(dot(between, between)));
+  stack_push_number(L, sqrt(dot(between, between)));
   return 1;
 }
 
@@ -209,8 +230,7 @@ static int vector_normalize(lua_State *L) {
   args_at_most(L, 1);
   double unit[4], length = sqrt(dot(vector->values, vector->values));
   for (int i = 0; i < 4; i++) unit[i] = length == 0 ? 0 : vector->values[i] / length;
-  vector_push(L, vector->size, unit);
-  return 1;
+  return push_like(L, vector, unit);
 }
 
 static int vector_mix(lua_State *L) {
@@ -220,8 +240,7 @@ static int vector_mix(lua_State *L) {
     raise_argument(L, 3, "number or %s expected, got %s", KINDS[a->size].name, value_type_name(L, 3));
   args_at_most(L, 3);
   for (int i = 0; i < 4; i++) mixed[i] = a->values[i] * (1 - amount[i]) + b->values[i] * amount[i];
-  vector_push(L, a->size, mixed);
-  return 1;
+  return push_like(L, a, mixed);
 }
 
 static int vector_limit(lua_State *L) {
@@ -231,14 +250,13 @@ static int vector_limit(lua_State *L) {
          limited[4];
   for (int i = 0; i < 4; i++)
     limited[i] = length > most ? vector->values[i] / length * most : vector->values[i];
-  vector_push(L, vector->size, limited);
-  return 1;
+  return push_like(L, vector, limited);
 }
 
 static int vector_angle(lua_State *L) {
   const double *v = check_size(L, 1, 2)->values;
   args_at_most(L, 1);
-  lua_pushnumber(L, atan2(v[1], v[0]));
+  stack_push_number(L, atan2(v[1], v[0]));
   return 1;
 }
 
@@ -253,7 +271,7 @@ static int vector_rotate(lua_State *L) {
 static int vector_unpack(lua_State *L) {
   const Vector *vector = check_vector(L, 1);
   args_at_most(L, 1);
-  for (int i = 0; i < vector->size; i++) lua_pushnumber(L, vector->values[i]);
+  for (int i = 0; i < vector->size; i++) stack_push_number(L, vector->values[i]);
   return vector->size;
 }
 

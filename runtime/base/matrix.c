@@ -151,8 +151,10 @@ static void sine_and_cosine(double angle, float *sine, float *cosine) {
     *cosine = (float)cos(angle);
     return;
   }
-  int quarters = (int)(angle * M_2_PI + copysign(0.5, angle));
-  double x = angle - quarters * M_PI_2, x2 = x * x, x4 = x2 * x2;
+  const double rounder = 0x1.8p52; // a sum with this has no fraction
+  double turns = angle * M_2_PI + rounder - rounder;
+  int quarters = (int)turns;
+  double x = angle - turns * M_PI_2, x2 = x * x, x4 = x2 * x2;
   float s = (float)(x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880))));
   float c =
       (float)(1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800))));

@@ -15,7 +15,7 @@ static int64_t times(int64_t a, int64_t b) { return a * b / ONE; }
 static int64_t ease(int64_t t) { return times(times(times(t, t), t), times(t, 6 * t - 15 * ONE) + 10 * ONE); }
 
 // Both steps in floating point are exact, so neither rounding nor fusing them can matter.
-static Place locate(double coordinate, int64_t shift) {
+static inline Place locate(double coordinate, int64_t shift) {
   if (!(coordinate > -0x1p62 && coordinate < 0x1p62)) coordinate = 0;
   int64_t whole = (int64_t)coordinate;
   int64_t rest = (int64_t)((coordinate - (double)whole) * (double)ONE) + shift + ONE;
@@ -27,27 +27,37 @@ static uint64_t scramble(uint64_t bits) {
   return bits;
 }
 
-// A corner slopes towards the middle of one of a cube's twelve edges.
-static int64_t slope(uint64_t hash, const int64_t offset[3]) {
-  uint64_t edge = (hash >> 32) * 12 >> 32;
-  int64_t first = offset[edge / 4], second = offset[(edge / 4 + 1) % 3];
-  return (edge & 1 ? -first : first) + (edge & 2 ? -second : second);
+// A corner slopes towards the middle of one of a cube's twelve edges. A table has no branch to mispredict.
+static int64_t slope(uint64_t hash, int64_t x, int64_t y, int64_t z) {
+  static const int64_t EDGES[12][3] = {{1, 1, 0}, {-1, 1, 0}, {1, -1, 0}, {-1, -1, 0},
+                                       {0, 1, 1}, {0, -1, 1}, {0, 1, -1}, {0, -1, -1},
+                                       {1, 0, 1}, {1, 0, -1}, {-1, 0, 1}, {-1, 0, -1}};
+  const int64_t *edge = EDGES[(hash >> 32) * 12 >> 32];
+  return edge[0] * x + edge[1] * y + edge[2] * z;
 }
 
 // One layer of the fourth axis, which lies `beside` away. Layer 0 is the noise of three dimensions.
 static int64_t blend_layer(const Place places[3], uint64_t layer, int64_t beside) {
-  int64_t values[8];
-  for (int corner = 0; corner < 8; corner++) {
-    uint64_t hash = 1 + (layer << 32);
-    int64_t offset[3];
-    for (int axis = 0; axis < 3; axis++) {
-      int beyond = corner >> axis & 1;
-      hash = scramble(hash + places[axis].cell + (uint64_t)beyond);
-      offset[axis] = places[axis].within - beyond * ONE;
+  // Corners that agree on the first axes share the start of their hash.
+  uint64_t hashes[8] = {1 + (layer << 32)};
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; axis++) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 1 << axis; i++) {
+      hashes[i + (1 << axis)] = scramble(hashes[i] + places[axis].cell + 1);
+      hashes[i] = scramble(hashes[i] + places[axis].cell);
     }
-    values[corner] = slope(hash, offset) + (hash >> 32 & 1 ? -beside : beside);
   }
+  int64_t values[8];
+#pragma GCC unroll 8
+  for (int corner = 0; corner < 8; corner++) {
+    int64_t x = places[0].within - (corner & 1) * ONE, y = places[1].within - (corner >> 1 & 1) * ONE,
+            z = places[2].within - (corner >> 2) * ONE;
+    values[corner] = slope(hashes[corner], x, y, z) + beside * (1 - 2 * (int64_t)(hashes[corner] >> 32 & 1));
+  }
+#pragma GCC unroll 3
   for (int axis = 2; axis >= 0; axis--)
+#pragma GCC unroll 4
     for (int i = 0; i < 1 << axis; i++)
       values[i] += times(values[i + (1 << axis)] - values[i], places[axis].weight);
   return values[0];

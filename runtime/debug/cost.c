@@ -1,6 +1,7 @@
 #include "debug/cost.h"
 
 #include "base/root.h"
+#include "debug/line_cost.h"
 #include "draw/effect.h"
 #include "gpu/timer.h"
 #include "os/clock.h"
@@ -71,6 +72,7 @@ void cost_end_frame(bool good) {
   record->cost.whole = clock_now() - cost.began_at;
   record->cost.draw_calls = submit_counts()->draw_calls;
   record->cost.vertices = submit_counts()->vertices;
+  line_cost_end_frame();
   cost.ended++;
   cost.last_ran_on = cost.runs_on;
 }
@@ -83,6 +85,8 @@ void cost_leave_script(void) {
   if (cost.current && cost.script_depth-- == 1)
     cost.current->cost.script += clock_now() - cost.script_entered_at;
 }
+
+bool cost_is_in_script(void) { return cost.current && cost.script_depth > 0; }
 
 static void begin_effect(const Shader *shader, Texture *filtered) {
   (void)shader, (void)filtered;
@@ -165,6 +169,7 @@ void cost_measure(bool on) {
     ARRAY_FREE(record->passes);
   }
   ARRAY_FREE(cost.passes);
+  line_cost_forget();
   memset(&cost, 0, sizeof cost);
   cost.is_on = on;
   observer_subscribe(&OBSERVER, on);

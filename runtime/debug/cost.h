@@ -30,6 +30,8 @@ void cost_end_frame(bool good);
 // A frame starts outside the script. These two nest, in either order.
 void cost_enter_script(void);
 void cost_leave_script(void);
+// Whether a frame is being measured, and its time now counts for the script. A signal handler may ask.
+bool cost_is_in_script(void);
 
 // Takes in the frames that the GPU has finished, without waiting for any. Returns whether that was all of
 // them.

@@ -7,6 +7,7 @@
 #include "render/batch.h"
 #include "render/shader.h"
 
+#include <float.h>
 #include <math.h>
 
 // Unless the sketch sets a limit, a corner whose mitre would be longer than this many half widths is
@@ -17,8 +18,10 @@ static const float ROUNDNESS = 0.08F, SHORTEST_PATTERN = 0.25F;
 
 // Widths are worked out in pixels, and carried back to model space so that strokes batch like any shape.
 static struct {
-  Matrix mvp;
-  float right[3], up[3]; // one pixel in model space, at w = 1
+  unsigned setup_version; // with the model matrix, what the pen was measured for
+  Matrix model, mvp;
+  bool has_inverse;
+  Float4 right, up; // one pixel in model space, at w = 1
   float half_width, half_viewport[2];
   float miter_limit;
   bool is_dashed, hides_overlap;
@@ -27,34 +30,69 @@ static struct {
   Segments segments, dashes;
 } pen;
 
-static bool ready_pen(float miter_limit) {
+// Finds the inverse's first two columns, which in 2D take far less than all four.
+static bool invert_across(const Matrix *matrix, Float4 *right, Float4 *up) {
+  const float *m = matrix->m;
+  if (m[2] == 0 && m[3] == 0 && m[6] == 0 && m[7] == 0 && m[10] != 0 && m[11] == 0 && m[15] == 1) {
+    double straight = (double)m[0] * m[5], crossed = (double)m[1] * m[4], scale = 1 / (straight - crossed);
+    *right = (Float4){(float)(m[5] * scale), (float)(-m[1] * scale)};
+    *up = (Float4){(float)(-m[4] * scale), (float)(m[0] * scale)};
+    return fabs(straight - crossed) > FLT_EPSILON * (fabs(straight) + fabs(crossed));
+  }
+  Matrix inverse;
+  if (!matrix_invert(&inverse, matrix)) return false;
+  *right = float4_load(inverse.m);
+  *up = float4_load(inverse.m + 4);
+  return true;
+}
+
+static void measure_pen(void) {
   const Pass *pass = &state.setup.pass;
-  Matrix model = state.model, inverse;
+  pen.setup_version = state.setup_version;
+  pen.model = state.model;
+  Matrix model = state.model;
   if (model.m[8] == 0 && model.m[9] == 0 && model.m[10] == 0)
     model.m[10] = 1; // flattened, as by scale(x, y, 0)
   matrix_multiply(&pen.mvp, &state.setup.view_projection, &model);
-  if (!matrix_invert(&inverse, &pen.mvp)) return false;
+  pen.has_inverse = invert_across(&pen.mvp, &pen.right, &pen.up);
   pen.half_viewport[0] = (float)pass->pipeline.viewport.width / 2;
   pen.half_viewport[1] = (float)pass->pipeline.viewport.height / 2;
   pen.half_width = state.setup.line_width * pass->canvas->density / 2;
-  for (int i = 0; i < 3; i++) {
-    pen.right[i] = inverse.m[i] / pen.half_viewport[0];
-    pen.up[i] = inverse.m[4 + i] / pen.half_viewport[1];
-  }
+  pen.right /= pen.half_viewport[0];
+  pen.up /= pen.half_viewport[1];
   const LineStyle *style = &state.setup.line;
-  pen.miter_limit = style->miter_limit > 0 ? style->miter_limit : miter_limit;
   float pattern = 0;
   for (int i = 0; i < style->dash_count; i++) pattern += style->dashes[i];
   pen.is_dashed = pattern * pass->canvas->density >= SHORTEST_PATTERN;
+}
+
+static inline bool ready_pen(float miter_limit) {
+  if (pen.setup_version != state.setup_version ||
+      memcmp((void *)&pen.model, (void *)&state.model, sizeof pen.model) != 0)
+    measure_pen();
+  pen.miter_limit = state.setup.line.miter_limit > 0 ? state.setup.line.miter_limit : miter_limit;
   pen.travelled = 0;
-  return true;
+  return pen.has_inverse;
+}
+
+static inline Float4 to_clip(const float *point) {
+  const float *m = pen.mvp.m;
+  return float4_load(m) * point[0] + float4_load(m + 4) * point[1] + float4_load(m + 8) * point[2] +
+         float4_load(m + 12);
+}
+
+// Returns the length in pixels from one place in clip space to another, or 0 if it is of no use.
+static inline float measure_segment(Float4 from, Float4 to, Offset *direction) {
+  Float4 along = to / to[3] - from / from[3];
+  float x = along[0] * pen.half_viewport[0], y = along[1] * pen.half_viewport[1];
+  float length = sqrtf(x * x + y * y);
+  *direction = (Offset){x / length, y / length};
+  return length > 1e-3F && !isinf(length) ? length : 0;
 }
 
 static Knot knot_at(const float *point) {
   Knot knot = {{point[0], point[1], point[2]}, 0, {0}};
-  const float *m = pen.mvp.m;
-  for (int i = 0; i < 4; i++)
-    knot.clip[i] = m[i] * point[0] + m[4 + i] * point[1] + m[8 + i] * point[2] + m[12 + i];
+  float4_store(knot.clip, to_clip(point));
   return knot;
 }
 
@@ -75,13 +113,9 @@ static void add_segment(const float *from, const float *to, bool ends_smoothly) 
   Segment segment = {
       .ends = {knot_at(from), knot_at(to)}, .joins_next = true, .ends_smoothly = ends_smoothly};
   if (!clip_to_near_plane(&segment)) return;
-  const float *a = segment.ends[0].clip, *b = segment.ends[1].clip;
-  float x = (b[0] / b[3] - a[0] / a[3]) * pen.half_viewport[0];
-  float y = (b[1] / b[3] - a[1] / a[3]) * pen.half_viewport[1];
-  segment.length = hypotf(x, y);
-  if (!(segment.length > 1e-3F) || isinf(segment.length)) return;
-  segment.direction = (Offset){x / segment.length, y / segment.length};
-  ARRAY_PUSH(pen.segments, segment);
+  segment.length = measure_segment(float4_load(segment.ends[0].clip), float4_load(segment.ends[1].clip),
+                                   &segment.direction);
+  if (segment.length > 0) ARRAY_PUSH(pen.segments, segment);
 }
 
 static Offset left_of(const Segment *segment) {
@@ -287,8 +321,27 @@ static void end_shape(void) {
   batch_end_pieces();
 }
 
+// The commonest line is one quad, with no joins, caps, dashes or overlaps to look for.
+static bool draw_plain_segment(const float *from, const float *to) {
+  Float4 a = to_clip(from), b = to_clip(to);
+  if (pen.is_dashed || state.setup.line.cap != CAP_BUTT || !(a[2] + a[3] >= 0 && b[2] + b[3] >= 0))
+    return false;
+  Offset direction;
+  if (measure_segment(a, b, &direction) == 0) return true;
+  Float4 left = pen.half_width * -direction.y * pen.right + pen.half_width * direction.x * pen.up;
+  Float4 start = {from[0], from[1], from[2]}, end = {to[0], to[1], to[2]};
+  Float4 corners[] = {start + a[3] * left, start - a[3] * left, end - b[3] * left, end + b[3] * left};
+  BatchRoom room = batch_triangles(state.setup.texture, 4, 2);
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; i++)
+    batch_vertex(&room, corners[i][0], corners[i][1], corners[i][2], i >= 2, i % 3 == 0);
+  batch_fan(&room, 4, false);
+  return true;
+}
+
 void draw_stroke(const float *points, size_t count, bool closed) {
   if (count < 2 || !ready_pen(LINE_MITER_LIMIT)) return;
+  if (count == 2 && !closed && draw_plain_segment(points, points + 3)) return;
   const Segments *segments = find_segments(points, NULL, count, closed);
   begin_shape(segments->count > 1, closed);
   draw_segments(segments);

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/root.h"
 #include "debug/float_mirror.h"
+#include "debug/line_cost.h"
 #include "formats/video/video.h"
 #include "gpu/device.h"
 #include "os/clock.h"
@@ -138,6 +139,7 @@ bool app_reload_assets(void) { return reload_assets() != NULL; }
 
 void app_note_save(void) {
   app.saves++;
+  line_cost_forget();
   run_note_save();
 }
 

@@ -30,6 +30,11 @@ typedef struct {
   bool on_wayland, wants_vsync, resized_in_full_screen;
   int refresh_rate, swaps_owed;
   double cursor_scale; // found once a poll, since it takes round trips to the X server
+  // Asking for these takes round trips too, so they are kept until an event or a request may change them.
+  struct {
+    bool are_known, is_minimized;
+    int width, height; // pixels
+  } facts;
   Box windowed;
   Captured captured;
 } Window;
@@ -129,6 +134,19 @@ static void on_damage(GLFWwindow *source) {
 static void on_resize(GLFWwindow *source, int width, int height) {
   (void)source, (void)width, (void)height;
   window.swaps_owed = 2;
+  window.facts.are_known = false;
+}
+
+static void on_minimize(GLFWwindow *source, int is_minimized) {
+  (void)source, (void)is_minimized;
+  window.facts.are_known = false;
+}
+
+static void find_facts(void) {
+  if (window.facts.are_known) return;
+  glfwGetFramebufferSize(window.handle, &window.facts.width, &window.facts.height);
+  window.facts.is_minimized = glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED);
+  window.facts.are_known = true;
 }
 
 static const char *last_failure(void) {
@@ -222,6 +240,7 @@ GlLoader window_open(int width, int height, bool vsync, Error *error) {
   glfwSetScrollCallback(window.handle, on_scroll);
   glfwSetWindowRefreshCallback(window.handle, on_damage);
   glfwSetFramebufferSizeCallback(window.handle, on_resize);
+  glfwSetWindowIconifyCallback(window.handle, on_minimize);
   glfwMakeContextCurrent(window.handle);
   set_swap_interval();
   return glfwGetProcAddress;
@@ -246,6 +265,7 @@ char *window_describe_system(void) {
 void window_show(void) {
   if (window.on_wayland) wayland_discard_buffer();
   glfwShowWindow(window.handle);
+  window.facts.are_known = false;
 }
 
 const Event *window_poll(bool with_gamepads, size_t *count) {
@@ -285,6 +305,7 @@ void window_set_size(int width, int height) {
   window.windowed.width = (int)lround(width * scale);
   window.windowed.height = (int)lround(height * scale);
   window.resized_in_full_screen = window_is_fullscreen();
+  window.facts.are_known = false;
   // On Wayland GLFW resizes even a maximised window, which the protocol forbids.
   bool is_fixed = window.on_wayland && glfwGetWindowAttrib(window.handle, GLFW_MAXIMIZED);
   if (!window_is_fullscreen() && !is_fixed)
@@ -323,6 +344,7 @@ static void leave_fullscreen(void) {
 
 void window_toggle_fullscreen(void) {
   (window_is_fullscreen() ? leave_fullscreen : enter_fullscreen)();
+  window.facts.are_known = false;
   set_swap_interval();
 }
 
@@ -330,7 +352,11 @@ const char *window_clipboard(void) { return glfwGetClipboardString(window.handle
 
 void window_set_clipboard(const char *text) { glfwSetClipboardString(window.handle, text); }
 
-void window_pixel_size(int *width, int *height) { glfwGetFramebufferSize(window.handle, width, height); }
+void window_pixel_size(int *width, int *height) {
+  find_facts();
+  *width = window.facts.width;
+  *height = window.facts.height;
+}
 
 void window_picture_size(int *width, int *height) {
   window_pixel_size(width, height);
@@ -343,7 +369,10 @@ int window_refresh_rate(void) { return window.refresh_rate; }
 
 bool window_is_fullscreen(void) { return glfwGetWindowMonitor(window.handle) != NULL; }
 
-bool window_is_minimized(void) { return glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED); }
+bool window_is_minimized(void) {
+  find_facts();
+  return window.facts.is_minimized;
+}
 
 bool window_wants_close(void) { return glfwWindowShouldClose(window.handle); }
 

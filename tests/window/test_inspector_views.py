@@ -213,6 +213,36 @@ def test_cost_shows_the_script_and_the_memory(windowed):
     assert figure("GPU memory") == pytest.approx(int(window.eval("gpu_bytes")) / 2 ** 20, abs=0.01)
 
 
+@pytest.mark.parametrize("timeout", [0, 5])
+def test_cost_names_the_slowest_lines_and_follows_a_save(windowed, timeout):
+    work = """return coroutine.wrap(function() while true do
+        for _ = 1, 3e6 do end
+        coroutine.yield()
+      end end)"""
+    window = windowed({"main.lua": """local work = require("work")
+        function draw()
+          os.execute("sleep 0.2")
+          work()
+        end""", "work.lua": work}, *SIZE, "--timeout", timeout)
+    inspector = Inspector(window).open("Cost")
+    inspector.hover("Draw calls")
+    window.desktop.xdotool("click", "--repeat", 8, 5)  # the wheel
+    inspector.find(re.compile("work.lua:2  for _.*"))
+    texts = inspector.texts()
+    first = texts.index("Script time by line") + 1
+    assert texts[first].startswith("main.lua:3  os.execute") and float(texts[first + 1].split()[0]) > 100
+    window.save("main.lua", "\n\n" + (window.folder / "main.lua").read_text())
+    inspector.find(re.compile("main.lua:5  os.execute.*"))
+    assert not any(text.startswith("main.lua:3") for text in inspector.texts())
+
+
+def test_an_endless_loop_is_stopped_while_cost_samples_it(windowed):
+    window = windowed("function draw()\n  while stuck do end\nend", *SIZE, "--timeout", 0.5)
+    Inspector(window).open("Cost").find("Script")
+    window.eval("stuck = true")
+    assert "is this loop endless" in str(wait_for(window.errors))
+
+
 def test_the_prompt_changes_a_local_and_redraws_a_paused_frame(windowed):
     window = windowed("""
         local look = { red = 0.2, ["%s%n"] = "##%d" }
