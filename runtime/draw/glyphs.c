@@ -1,6 +1,7 @@
 #include "draw/glyphs.h"
 
 #include "draw/atlas.h"
+#include "render/batch.h"
 #include "render/observer.h"
 #include "render/shader.h"
 #include "render/state.h"
@@ -57,11 +58,11 @@ GlyphPlane glyph_plane(float x, float y, float size) {
   return plane;
 }
 
-// `shown` may reach into the tile's margin.
-static void draw_tile(const Letter *letter, const Tile *tile, EmBox shown) {
+// `shown` may reach into the tile's margin. False if the atlas has no room.
+static bool draw_tile(const Letter *letter, const Tile *tile, EmBox shown) {
   Region region;
   Texture *atlas = atlas_find(letter->face, tile, &region);
-  if (!atlas) return;
+  if (!atlas) return false;
   const float first[] = {region.left, region.top}, last[] = {region.right, region.bottom};
   float from[2], to[2], from_uv[2], to_uv[2];
   for (int i = 0; i < 2; i++) {
@@ -73,6 +74,7 @@ static void draw_tile(const Letter *letter, const Tile *tile, EmBox shown) {
   }
   draw_quad(atlas, (Region){from[0], from[1], to[0], to[1]},
             (Region){from_uv[0], from_uv[1], to_uv[0], to_uv[1]});
+  return true;
 }
 
 // False for a glyph that is too large for one tile.
@@ -89,7 +91,7 @@ static bool draw_on_pixels(Letter letter) {
     tile.part.least[axis] = (first - shift) / pixels;
     tile.part.most[axis] = (first + texels - shift) / pixels;
   }
-  draw_tile(&letter, &tile, tile.part);
+  if (draw_tile(&letter, &tile, tile.part)) batch_mark_aligned_quad();
   return true;
 }
 

@@ -29,5 +29,7 @@ void blend_take_premultiplied(BlendMode mode, Blend *blend);
 bool blend_needs_premultiplying(BlendMode mode);
 // Whether the colour of a clear source makes no difference.
 bool blend_weighs_by_alpha(BlendMode mode, const Blend *blend);
+// Whether it is a named mode in which a straight source fades away with its alpha.
+static inline bool blend_hides_clear(BlendMode mode) { return mode <= BLEND_SCREEN; }
 // Whether nothing of the target is left.
 bool blend_replaces(BlendMode mode);

@@ -117,11 +117,20 @@ static void clear_tests(Texture *canvas, const Clear *clear) {
     glClearBufferiv(GL_STENCIL, 0, &clear->stencil);
 }
 
+static Rect enclose(Rect a, Rect b) {
+  if (a.width == 0 || b.width == 0) return a.width ? a : b;
+  int left = a.x < b.x ? a.x : b.x, right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
+  int bottom = a.y < b.y ? a.y : b.y, top = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
+  return (Rect){left, bottom, right - left, top - bottom};
+}
+
 static void note_drawing(Texture *canvas) {
-  canvas->storage.unresolved = canvas->spec.samples > 1 && !canvas->storage.unexpanded;
-  canvas->storage.is_filled = false;
-  canvas->storage.stale_mipmaps = true;
-  canvas->storage.stale_premultiplied = texture_rect(canvas);
+  TextureStorage *storage = &canvas->storage;
+  storage->unresolved = canvas->spec.samples > 1 && !storage->unexpanded;
+  storage->drawn = enclose(storage->drawn, storage->is_confined ? storage->confines : texture_rect(canvas));
+  storage->is_confined = false;
+  storage->stale_mipmaps = true;
+  storage->stale_premultiplied = texture_rect(canvas);
   canvas->version = ++targets.draws;
 }
 
@@ -131,7 +140,8 @@ static void fill(Texture *canvas, const Clear *clear) {
   storage->unexpanded |= collapses;
   clear_color(canvas, picture_framebuffer(canvas), clear);
   note_drawing(canvas);
-  storage->is_filled = collapses;
+  if (!collapses) return;
+  storage->drawn = (Rect){0};
   memcpy(storage->fill, clear->color, sizeof storage->fill);
 }
 
@@ -196,18 +206,24 @@ void target_expand(Texture *canvas) {
   TextureStorage *storage = &canvas->storage;
   if (!storage->unexpanded) return;
   object_preserve(canvas);
-  if (storage->is_filled)
+  Rect drawn = storage->drawn;
+  // A clear costs far less than a copy.
+  if (drawn.width < canvas->spec.width || drawn.height < canvas->spec.height)
     clear_color(canvas, storage->sample_framebuffer, &(Clear){.color = storage->fill});
-  else
-    blit(texture_framebuffer(canvas), texture_rect(canvas), storage->sample_framebuffer,
-         texture_rect(canvas));
-  storage->unexpanded = storage->is_filled = false;
+  if (drawn.width) blit(texture_framebuffer(canvas), drawn, storage->sample_framebuffer, drawn);
+  storage->unexpanded = false;
+}
+
+void target_confine(Texture *canvas, Rect area) {
+  canvas->storage.confines = area;
+  canvas->storage.is_confined = true;
 }
 
 void target_collapse(Texture *canvas) {
   object_preserve(canvas);
   target_resolve(canvas);
   canvas->storage.unexpanded = canvas->spec.samples > 1;
+  canvas->storage.drawn = texture_rect(canvas);
 }
 
 void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
@@ -331,19 +347,12 @@ void target_bind_for_reading(Texture *texture) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, texture_framebuffer(texture));
 }
 
-static Rect enclose(Rect a, Rect b) {
-  if (a.width == 0) return b;
-  int left = a.x < b.x ? a.x : b.x, right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-  int bottom = a.y < b.y ? a.y : b.y, top = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-  return (Rect){left, bottom, right - left, top - bottom};
-}
-
 void target_texture_changed(Texture *texture, Rect rect) {
   texture->version = ++targets.draws;
   texture->storage.stale_mipmaps = true;
   texture->storage.stale_premultiplied = enclose(texture->storage.stale_premultiplied, rect);
   if (texture->spec.samples == 1) return;
-  texture->storage.is_filled = false;
+  texture->storage.drawn = enclose(texture->storage.drawn, rect);
   texture->storage.unexpanded |= rect.width == texture->spec.width && rect.height == texture->spec.height;
   if (!texture->storage.unexpanded)
     blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);

@@ -18,6 +18,8 @@ void target_select_layer(Texture *texture, int layer);
 void target_expand(Texture *canvas);
 // This comes before one that gives all of each pixel's samples the same new colour.
 void target_collapse(Texture *canvas);
+// Promises that the next draw stays within a part of the canvas, which may save work. It may be empty.
+void target_confine(Texture *canvas, Rect area);
 // `needs_depth` is for the stencil too, which shares the depth's buffer.
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
 // Different canvases with one size and number of samples. The depth is the first one's.

@@ -74,8 +74,10 @@ typedef struct {
   int layer; // the one that the framebuffer shows
   // A multisampled canvas's picture may be in its samples alone, or in its texture alone.
   bool unresolved, unexpanded;
-  bool is_filled; // it is unexpanded, and all of one colour
-  float fill[4];
+  float fill[4]; // the colour of an unexpanded one, outside `drawn`
+  Rect drawn;
+  Rect confines; // of the next draw, if `is_confined`
+  bool is_confined;
   bool has_blank_tests; // its depth and stencil are as a plain clear leaves them
   bool stale_mipmaps;
   Rect stale_premultiplied; // holds all that was written since the copy was made

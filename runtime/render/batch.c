@@ -3,6 +3,7 @@
 #include "base/root.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
+#include "render/coverage.h"
 #include "render/observer.h"
 #include "render/shader.h"
 
@@ -41,7 +42,8 @@ static struct {
   bool in_pieces, has_piece;
   ARRAY(float) floats; // vertices, squares or repeats
   ARRAY(uint32_t) indices;
-  size_t discs; // among the triangles
+  bool has_discs;
+  size_t smooth_indices;
   Pass pass;
   float point_size;
   Repeat only;         // of a shape that is alone
@@ -104,7 +106,7 @@ static Interleaved upload_floats(const VertexField *fields, int stride) {
 static int count_of(size_t item_bytes) { return (int)(batch.floats.count * sizeof(float) / item_bytes); }
 
 static Form form_of(Kind kind) {
-  if (!batch.discs) return LAYOUTS[kind].form;
+  if (!batch.has_discs) return LAYOUTS[kind].form;
   return batch.pass.canvas->spec.samples > 1 ? FORM_SMOOTH_DISCS : FORM_DISCS;
 }
 
@@ -123,7 +125,7 @@ static void submit_shapes(Kind kind) {
                        .line_width = 1,
                        .point_size =
                            kind == SQUARES ? MAX_SQUARE_SIDE / batch.pass.canvas->density : batch.point_size,
-                       .is_smooth = batch.discs && batch.indices.count == 6 * batch.discs,
+                       .is_smooth = batch.smooth_indices && batch.smooth_indices == batch.indices.count,
                        .form = form_of(kind),
                        .range = range,
                        .batched = {batch.floats.items, stride, LAYOUTS[kind].color_offset,
@@ -161,7 +163,8 @@ static void submit_repeats(void) {
 }
 
 static void empty(void) {
-  batch.floats.count = batch.indices.count = batch.discs = 0;
+  batch.floats.count = batch.indices.count = batch.smooth_indices = 0;
+  batch.has_discs = false;
   pass_drop(&batch.pass);
   object_drop(batch.texture);
 }
@@ -353,14 +356,18 @@ bool batch_square(Texture *texture, float left, float top, float across, float d
   return true;
 }
 
+void batch_mark_aligned_quad(void) {
+  if (!batch.pass.shader) batch.smooth_indices += QUAD_INDICES;
+}
+
 // A faded edge must blend, and would leave a hard one in the depth, the stencil or a mask.
 COLD static void consider_discs(void) {
   const Pass *pass = &state.setup.pass;
   const float *m = state.setup.view_projection.m;
   batch.disc_setup.version = state.setup_version;
   batch.disc_setup.suits = !pass->shader && !state.setup.texture && !pass->injection && is_affine(m) &&
-                           pass->blend_mode <= BLEND_SCREEN && !pipeline_tests_fragments(&pass->pipeline) &&
-                           !pass_draws_mask(pass);
+                           blend_hides_clear(pass->blend_mode) &&
+                           !pipeline_tests_fragments(&pass->pipeline) && !pass_draws_mask(pass);
   Float4 half = {(float)pass->pipeline.viewport.width / 2, (float)pass->pipeline.viewport.height / 2};
   for (size_t i = 0; i < 3; i++) batch.disc_setup.to_pixels[i] = float4_load(m + 4 * i) * half;
 }
@@ -384,8 +391,9 @@ bool batch_disc(float x, float y, float radius_x, float radius_y) {
   // A margin of a pixel holds every sample of the pixels that the faded edge reaches.
   float margin = state.setup.pass.canvas->spec.samples > 1 ? 1 / area : 0;
   float wider = 1 + margin * length_b, taller = 1 + margin * length_a;
-  BatchRoom room = make_room(TRIANGLES, NULL, 4, 6);
-  batch.discs++;
+  BatchRoom room = make_room(TRIANGLES, NULL, 4, QUAD_INDICES);
+  batch.has_discs = true;
+  batch.smooth_indices += QUAD_INDICES;
   Float4 centre = room.columns[0] * x + room.columns[1] * y + room.columns[3];
   Float4 across = room.columns[0] * (radius_x * wider), down = room.columns[1] * (radius_y * taller);
   centre[3] = 0; // the fourth lane carries u

@@ -36,6 +36,8 @@ BatchRoom batch_point(void);
 bool batch_square(Texture *texture, float left, float top, float across, float down);
 // Takes a filled ellipse if the built-in shader can cut it from a quad, which costs far less than triangles.
 bool batch_disc(float x, float y, float radius_x, float radius_y);
+// Follows a quad whose edges lie between pixels, so that it needs no samples.
+void batch_mark_aligned_quad(void);
 // Draws with the current pass, now or later. The geometry must be an object.
 void batch_submit(const Submission *submission);
 

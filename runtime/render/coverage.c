@@ -1,6 +1,20 @@
 #include "render/coverage.h"
+#include "base/float4.h"
 
 #include <math.h>
+
+static Matrix mvp_of(const Submission *submission) {
+  Matrix mvp;
+  matrix_multiply(&mvp, &submission->pass->projection, &submission->pass->view);
+  matrix_multiply(&mvp, &mvp, submission->model);
+  return mvp;
+}
+
+static Float4 in_clip_space(const Matrix *mvp, const BatchColors *batch, size_t vertex) {
+  const float *at = batch->floats + vertex * (size_t)batch->stride / sizeof(float), *m = mvp->m;
+  return float4_load(m) * at[0] + float4_load(m + 4) * at[1] + float4_load(m + 8) * at[2] +
+         float4_load(m + 12);
+}
 
 // Whether the first shape is a rectangle whose corners lie at or beyond the four corners of the viewport.
 static bool starts_with_covering_quad(const Submission *submission) {
@@ -11,14 +25,10 @@ static bool starts_with_covering_quad(const Submission *submission) {
     return false;
   enum { U = 3 }; // after the position
   if (fabsf(batch->floats[U]) >= DISC_UV_RADIUS) return false;
-  Matrix mvp;
-  matrix_multiply(&mvp, &submission->pass->projection, &submission->pass->view);
-  matrix_multiply(&mvp, &mvp, submission->model);
+  Matrix mvp = mvp_of(submission);
   unsigned corners = 0;
   for (size_t i = 0; i < 4; i++) {
-    const float *at = batch->floats + i * (size_t)batch->stride / sizeof(float), *m = mvp.m;
-    float clip[4];
-    for (int k = 0; k < 4; k++) clip[k] = m[k] * at[0] + m[4 + k] * at[1] + m[8 + k] * at[2] + m[12 + k];
+    Float4 clip = in_clip_space(&mvp, batch, i);
     if (fminf(fabsf(clip[0]), fabsf(clip[1])) > clip[3] * (1 - 1e-6F) && fabsf(clip[2]) < clip[3])
       corners |= 1U << ((clip[0] > 0) + 2 * (clip[1] > 0));
   }
@@ -47,4 +57,28 @@ bool draw_treats_samples_alike(const Submission *submission, const Shader *shade
   if (pipeline_tests_fragments(&submission->pass->pipeline) || shader->compiled.sees_samples) return false;
   return submission->is_smooth ||
          (submission->range.count <= QUAD_INDICES && draw_reaches_every_pixel(submission, shader));
+}
+
+// Past a few hundred shapes the search would cost more than it is likely to save.
+Rect draw_bounds(const Submission *submission) {
+  enum { MOST_INDICES = 256 * QUAD_INDICES };
+  const BatchColors *batch = &submission->batched;
+  Rect whole = texture_rect(submission->pass->canvas), viewport = submission->pass->pipeline.viewport;
+  if (!submission->is_smooth || !batch->indices || submission->range.count > MOST_INDICES) return whole;
+  Matrix mvp = mvp_of(submission);
+  float least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
+  for (int i = 0; i < submission->range.count; i++) {
+    Float4 clip = in_clip_space(&mvp, batch, batch->indices[i]);
+    if (clip[3] != 1 || !isfinite(clip[0] + clip[1])) return whole;
+    float pixel[] = {(float)viewport.x + (clip[0] + 1) * (float)viewport.width / 2,
+                     (float)viewport.y + (clip[1] + 1) * (float)viewport.height / 2};
+    for (int axis = 0; axis < 2; axis++) {
+      least[axis] = fminf(least[axis], pixel[axis]);
+      most[axis] = fmaxf(most[axis], pixel[axis]);
+    }
+  }
+  float left = fmaxf(least[0] - 1, 0), right = fminf(most[0] + 2, (float)whole.width);
+  float bottom = fmaxf(least[1] - 1, 0), top = fminf(most[1] + 2, (float)whole.height);
+  if (!(left + 1 <= right && bottom + 1 <= top)) return (Rect){0};
+  return (Rect){(int)left, (int)bottom, (int)right - (int)left, (int)top - (int)bottom};
 }

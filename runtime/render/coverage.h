@@ -13,3 +13,5 @@ bool draw_replaces_all(const Submission *submission, const Shader *shader);
 bool draw_replaces_all_color(const Submission *submission, const Shader *shader);
 // Whether it would draw the same picture with one sample to a pixel.
 bool draw_treats_samples_alike(const Submission *submission, const Shader *shader);
+// A part of the canvas that holds all that a draw of that kind changes.
+Rect draw_bounds(const Submission *submission);

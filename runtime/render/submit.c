@@ -187,6 +187,8 @@ static void ready_samples(const Submission *submission, const Shader *shader) {
       target_expand(pass->canvases[i]);
     else if (draw_replaces_all_color(submission, shader))
       target_collapse(pass->canvases[i]);
+    else if (pass->canvases[i]->storage.unexpanded)
+      target_confine(pass->canvases[i], draw_bounds(submission));
   }
 }
 

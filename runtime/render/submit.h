@@ -40,7 +40,7 @@ struct Submission {
   bool has_normals, wire;
   bool has_instanced;  // some attribute goes by instance
   bool fills_viewport; // as an effect's quad does
-  bool is_smooth;      // its shader fades every edge, so it needs no samples
+  bool is_smooth;      // each edge fades or lies between pixels, so it needs no samples
   bool holds_state;    // it writes a particle system's numbers, and no picture
   Form form;
   DrawRange range;

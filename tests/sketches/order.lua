@@ -135,3 +135,19 @@ local walk = coroutine.wrap(function()
 end)
 walk()
 assert(walk() == "ab")
+
+-- ipairs stops at a hole, goes on into the hash part and through __index, and sees changes.
+local function listed(list, change)
+  local items = {}
+  for i, item in ipairs(list) do
+    items[i] = item
+    if change then change(list, i) end
+  end
+  return table.concat(items, " ")
+end
+assert(listed { 1, 2, nil, 4 } == "1 2" and listed { 1, 2, [3] = 3, [5] = 5 } == "1 2 3")
+assert(listed(setmetatable({ 1, nil, 3 }, { __index = { [2] = "b", [4] = "d" } })) == "1 b 3 d")
+assert(listed({ 1 }, function(list, i) list[i + 1] = i < 5 and 2 * list[i] or nil end) == "1 2 4 8 16")
+assert(listed(vec3(1.5, 2.5, 3.5)) == "1.5 2.5 3.5")
+assert(select(2, ipairs { true }({ true, false }, 1)) == false and ipairs {}({ 1 }, -1) == nil)
+assert(select(2, pcall(ipairs)):find("table expected, got no value"))

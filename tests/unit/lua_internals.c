@@ -41,6 +41,9 @@ static int compare(lua_State *L) {
   for (int index = 1; index <= lua_gettop(L) + 2; index++) {
     double number = 0;
     assert_int_equal(stack_number(L, index, &number), lua_type(L, index) == LUA_TNUMBER);
+    bool is_plain = lua_type(L, index) == LUA_TUSERDATA && lua_getiuservalue(L, index, 1) == LUA_TNONE;
+    if (lua_type(L, index) == LUA_TUSERDATA) lua_pop(L, 1);
+    assert_ptr_equal(stack_plain_userdata(L, index), is_plain ? lua_touserdata(L, index) : NULL);
     if (lua_type(L, index) != LUA_TNUMBER) continue;
     assert_true(number == lua_tonumber(L, index));
     numbers_seen++;
@@ -57,6 +60,21 @@ static void every_kind_of_argument_reads_alike(void **state) {
                              "coroutine.wrap(function(...) compare(...) end)(7, 'x', 0.25)\n"
                              "pcall(compare, string.byte(('a'):rep(200), 1, -1))"));
   assert_int_equal(numbers_seen, 4 + 2 + 200);
+}
+
+static void a_userdata_takes_the_metatable_of_another(void **state) {
+  lua_State *L = *state;
+  void *first = lua_newuserdatauv(L, 8, 0);
+  luaL_newmetatable(L, "kind");
+  lua_setmetatable(L, 1);
+  void *second = internals_new_userdata_like(L, first, 24);
+  stack_push_number(L, 0.25);
+  lua_gc(L, LUA_GCCOLLECT);
+  assert_ptr_equal(luaL_testudata(L, 2, "kind"), second);
+  assert_ptr_equal(stack_plain_userdata(L, -2), second);
+  assert_true(lua_rawlen(L, 2) == 24 && lua_tonumber(L, 3) == 0.25);
+  lua_newuserdatauv(L, 8, 1);
+  assert_null(stack_plain_userdata(L, -1));
 }
 
 static void the_environment_can_be_ignored(void **state) {
@@ -385,6 +403,7 @@ int main(void) {
       TEST(strings_hash_alike_in_every_state),
       TEST(a_new_key_ends_the_watch_on_a_table),
       TEST(a_result_that_is_only_tested_is_recognised),
+      TEST(a_userdata_takes_the_metatable_of_another),
       TEST(the_environment_can_be_ignored),
       TEST(restoring_the_random_state_repeats_the_numbers),
       TEST(a_wrapped_coroutine_is_found),

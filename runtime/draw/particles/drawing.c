@@ -175,7 +175,7 @@ static bool draw_generated(Cloud cloud, Error *error) {
 
 // The shader works a dot out for each pixel, which needs blending but neither a texture nor samples.
 static bool draws_dots(const Cloud *cloud) {
-  return cloud->texture == drawing.dot && state.setup.pass.blend_mode <= BLEND_SCREEN;
+  return cloud->texture == drawing.dot && blend_hides_clear(state.setup.pass.blend_mode);
 }
 
 static void submit_sprites(const Cloud *cloud, Shader *shader, const Float4 *places, float nearest,
