@@ -1,5 +1,5 @@
--- A scene with empty drawing calls: what its script alone costs. Usage: luster floor.lua --set scene=NAME
+-- A scene with empty drawing calls: what its script alone costs. Usage: SCENE=NAME luster floor.lua
 for name, value in pairs(gfx) do
   if type(value) == "function" and not name:find("^new_") then gfx[name] = function() end end
 end
-require(param.choice("scene", { "sprites", "shapes", "meshes", "particles", "flow", "boids", "flock" }))
+require(os.getenv("SCENE"))

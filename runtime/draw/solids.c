@@ -148,12 +148,38 @@ static Mesh *find_or_build(Design design, Error *error) {
   return found.mesh;
 }
 
-// A flat projection starts with no depth test, and an opaque solid's far side would paint over its near one.
-static bool needs_far_side_hidden(Solid solid) {
+// Whether the depth test is sure to hide the far side behind the near one. The solid lies within `reach` of
+// its middle, and the near plane must not cut it open.
+static bool covers_own_far_side(const Matrix *model, float reach) {
   const Pass *pass = &state.setup.pass;
-  return solid != SOLID_PLANE && !pass_has_perspective(pass) && pass->pipeline.depth_test == DEPTH_OFF &&
-         pass->pipeline.cull == CULL_OFF && pass->blend_mode == BLEND_ALPHA && state.color[3] >= 1 &&
-         !state.setup.outline;
+  const Pipeline *pipeline = &pass->pipeline;
+  if ((pipeline->depth_test != DEPTH_LESS && pipeline->depth_test != DEPTH_LEQUAL) ||
+      !pipeline->depth_write || pipeline->stencil.test != DEPTH_OFF || pipeline->depth_offset[0] != 0 ||
+      pass->shader || pass->gradient || pass->clip || state.setup.texture || state.setup.scenery ||
+      pass->projection.m[2] != 0 || pass->projection.m[6] != 0)
+    return false;
+  const float *m = state.setup.view_projection.m;
+  float distance[4];
+  for (size_t i = 0; i < 4; i++) {
+    const float *column = model->m + 4 * i;
+    distance[i] = (m[2] + m[3]) * column[0] + (m[6] + m[7]) * column[1] + (m[10] + m[11]) * column[2] +
+                  (m[14] + m[15]) * column[3];
+  }
+  return distance[3] > reach * (fabsf(distance[0]) + fabsf(distance[1]) + fabsf(distance[2]));
+}
+
+// Leaving out an opaque solid's far side saves drawing it. A flat projection starts with no depth test, and
+// there the far side would paint over the near one.
+static Cull hidden_side(const Design *design, const Matrix *model) {
+  const Pass *pass = &state.setup.pass;
+  if (design->solid == SOLID_PLANE || pass->blend_mode != BLEND_ALPHA || !(state.color[3] >= 1) ||
+      state.setup.outline)
+    return CULL_OFF;
+  bool is_hidden =
+      pass->pipeline.depth_test == DEPTH_OFF
+          ? !pass_has_perspective(pass)
+          : design->sizes[1] > 0 && covers_own_far_side(model, design->sizes[0] + design->sizes[1]);
+  return is_hidden ? state_far_side(model) : CULL_OFF;
 }
 
 // Keeps a circle within about a fifth of a pixel of the true one.
@@ -175,7 +201,7 @@ static Design design_for(Solid solid, float a, float b, int detail) {
   float pixels = state_pixels_per_unit(0, 0), tube = solid == SOLID_TORUS ? fabsf(b) * pixels : 0;
   design.slices = sides_for(fabsf(a) * pixels + tube, may_move ? MIN_SLICES : SPECK_SLICES, MAX_SLICES);
   if (solid == SOLID_SPHERE) design.rings = design.slices / 2;
-  if (solid == SOLID_TORUS) design.rings = sides_for(tube, MIN_RINGS, MAX_RINGS);
+  if (solid == SOLID_TORUS) design.rings = sides_for(tube, may_move ? MIN_RINGS : SPECK_SLICES, MAX_RINGS);
   return design;
 }
 
@@ -197,10 +223,8 @@ bool draw_solid(Solid solid, float a, float b, int detail, Error *error) {
   mesh->is_convex = solid != SOLID_TORUS;
   MeshDraw draw = mesh_default_draw(mesh);
   draw.model = &model;
-  bool hides = needs_far_side_hidden(solid);
-  if (hides) state_edit()->pass.pipeline.cull = state_far_side(&model);
+  draw.hidden_side = hidden_side(&design, &model);
   scene_draw(mesh, &draw);
-  if (hides) state_edit()->pass.pipeline.cull = CULL_OFF;
   return true;
 }
 

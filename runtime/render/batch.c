@@ -411,8 +411,9 @@ static bool repeats_last(const Submission *next) {
   const Submission *last = &batch.repeated;
   return last->geometry == next->geometry && last->range.first == next->range.first &&
          last->range.count == next->range.count && last->wire == next->wire &&
-         last->shading == next->shading && sampling_is_same(last->sampling, next->sampling) &&
-         last->line_width == next->line_width && last->point_size == next->point_size;
+         last->hidden_side == next->hidden_side && last->shading == next->shading &&
+         sampling_is_same(last->sampling, next->sampling) && last->line_width == next->line_width &&
+         last->point_size == next->point_size;
 }
 
 void batch_submit(const Submission *submission) {

@@ -202,6 +202,7 @@ void draw_mesh(Mesh *mesh, const MeshDraw *draw) {
       .has_normals = mesh->has_normals && primitive_corners(mesh->primitive) == 3,
       .has_instanced = mesh->has_instanced,
       .fills_viewport = draw->fills_viewport,
+      .hidden_side = draw->hidden_side,
       .wire = setup->outline,
       .range = {mesh->primitive, mesh->indices, draw->first, draw->count, draw->instances, 0, mesh->patch},
       .find_stream = find_stream,

@@ -62,6 +62,7 @@ typedef struct {
   int first, count; // inside mesh_length
   int instances;
   bool fills_viewport;
+  Cull hidden_side;
   Sampling sampling;
   const Injection *shading; // as for a Submission
 } MeshDraw;

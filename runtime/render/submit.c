@@ -102,6 +102,7 @@ static Pipeline resolve_pipeline(const Submission *submission, const Shader *sha
   Pipeline pipeline = pass->pipeline;
   if (draw->texture_premultiplied) blend_take_premultiplied(pass->blend_mode, &pipeline.blend);
   if (pass->canvas->spec.refuses_depth) pipeline.depth_test = DEPTH_OFF;
+  if (pipeline.cull == CULL_OFF) pipeline.cull = submission->hidden_side;
   pipeline.wire = submission->wire;
   pipeline.clip_distances = shader->compiled.clip_distances;
   pipeline.line_width = submission->line_width * pass->canvas->density;

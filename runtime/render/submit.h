@@ -42,6 +42,7 @@ struct Submission {
   bool fills_viewport; // as an effect's quad does
   bool is_smooth;      // each edge fades or lies between pixels, so it needs no samples
   bool holds_state;    // it writes a particle system's numbers, and no picture
+  Cull hidden_side;    // where the pass culls nothing, the faces of a solid that are to be left out
   Form form;
   DrawRange range;
   // Finds the vertices of an attribute in `geometry`, or returns false.

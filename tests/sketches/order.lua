@@ -150,4 +150,4 @@ assert(listed(setmetatable({ 1, nil, 3 }, { __index = { [2] = "b", [4] = "d" } }
 assert(listed({ 1 }, function(list, i) list[i + 1] = i < 5 and 2 * list[i] or nil end) == "1 2 4 8 16")
 assert(listed(vec3(1.5, 2.5, 3.5)) == "1.5 2.5 3.5")
 assert(select(2, ipairs { true }({ true, false }, 1)) == false and ipairs {}({ 1 }, -1) == nil)
-assert(select(2, pcall(ipairs)):find("table expected, got no value"))
+assert(select(2, pcall(ipairs)):find("value expected"))

@@ -1,11 +1,11 @@
-"""Circles and dots with edges of their own, and canvases that use their samples only when a draw needs them."""
+"""The drawing that is saved: circles and dots cut from quads, samples left unused, and the far sides of solids."""
 
 import math
 
 import numpy as np
 import pytest
 
-from harness import render, write
+from harness import render, supports, write
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 
@@ -103,6 +103,8 @@ def test_depth_outlasts_an_effect_and_is_cleared_each_time():
 
 
 def test_a_shader_that_asks_for_samples_gets_them():
+    if not supports("tessellation"):
+        pytest.skip("it needs OpenGL 4.0")
     code = "#version 400\\nout vec4 color; void main() { color = vec4(gl_SampleID == 0); }"
     assert reds("gfx.effect(each)", top=f"each = gfx.new_shader {{ fragment = '{code}' }}") == pytest.approx(0.25, abs=0.005)
 
@@ -121,3 +123,21 @@ def test_a_seek_paints_the_same_picture_again(live, frame):
     session.step(200)
     session.command(f"seek {frame}")
     assert session.picture().tobytes() == first
+
+
+SOLIDS = {
+    "outside": "gfx.rotate(0.7, 1, 2, 0) gfx.cube(2) gfx.torus(1.4, 0.3)",
+    "mirrored": "gfx.scale(-1, 1, 1) gfx.rotate(0.7, 1, 2, 0) gfx.cone(1, 2) gfx.sphere(-0.8)",
+    "inside": "gfx.cube(20)",
+    "cut open": "gfx.translate(0, 0, 4) gfx.rotate(0.5, 0, 1, 0) gfx.cylinder(1, 1)",
+    "inside out": "gfx.rotate(1, 1, 0, 0) gfx.torus(1.4, -0.4)",
+    "with no depth writes": "gfx.depth('less', { write = false }) gfx.rotate(0.7, 1, 2, 0) gfx.cube(2)",
+}
+
+
+@pytest.mark.parametrize("solids", SOLIDS.values(), ids=SOLIDS)
+def test_leaving_out_a_solids_far_side_changes_nothing(solids):
+    camera = "gfx.perspective(1, 1, 0.5, 50) gfx.look_at(0, 0, 5, 0, 0, 0)"
+    # A stencil test that always passes keeps every face.
+    whole = reds(f"{camera} gfx.stencil {{ test = 'always' }} {solids}")
+    assert whole.max() > 0.25 and (np.abs(reds(f"{camera} {solids}") - whole) > 0.1).sum() <= 2
