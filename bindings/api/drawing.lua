@@ -16,7 +16,9 @@ Draws a line as wide as `gfx.line_width`, or a polyline through up to 4,194,304 
 opacity through its joins, and builds up only where it crosses itself. A list that ends where it began is closed.
 `gfx.line_cap`, `gfx.line_join` and `gfx.line_dash` style it.]] },
   { "gfx.rect(x, y, w, h, radius = 0)", doc = "Draws a rectangle with a corner at x, y. `radius` rounds its corners." },
-  { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = "Each draws a shape centred on x, y." },
+  { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = [[
+Each draws a shape centred on x, y. On a target with samples, a plain filled one in 2D fades at its edge by how much of
+each pixel it covers, as on a web canvas. So drawing it again in the same place hardens that edge.]] },
   { "gfx.arc(x, y, radius, from, to)", doc = [[
 Draws the sector of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it draws the curve
 alone.]] },
