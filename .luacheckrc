@@ -11,6 +11,7 @@ local sketch = { std = "+luster", globals = { "update", "draw" } }
 files["scripts"] = sketch
 files["templates"] = sketch
 files["bench"] = sketch
-files["bench/love"] = { std = "+love" }
+files["bench/love"] = { std = "luajit+love" }
+files["bench/luster/floor.lua"] = { globals = { "gfx" } }
 -- Tests also read a sketch's globals from outside, so one may look unused (131).
 files["tests"] = { std = "+luster", allow_defined_top = true, globals = sketch.globals, ignore = { "131" } }

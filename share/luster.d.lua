@@ -490,7 +490,7 @@ local Sound = {}
 ---@field srgb? boolean # Stores sRGB, which shaders read and write as linear. The format must be `rgba8`. Default: `false`.
 ---@field flip? boolean # Puts its top row at `v = 0`. Default: `false`.
 ---@field loop? boolean # `false` keeps its last frame once it has ended. Default: `true`.
----@field sound? boolean # Plays its sound, which `app.load_sound` of the same path can then analyse and control. Default: `false`.
+---@field sound? boolean # Plays its sound, which `app.load_sound` of the same path can analyse and control. Default: `false`.
 
 ---A shader, a path, or the name of a [built-in effect](effects.md), which has no dot or slash.
 ---@alias luster.Effect luster.Shader|luster.EffectName|string

@@ -42,5 +42,5 @@ Returns a texture that shows the newest picture of the first camera, or of the f
   { options = "VideoOptions", includes = "SamplingOptions", doc = "How a video is played.",
     { "flip: boolean = false", "Puts its top row at `v = 0`" },
     { "loop: boolean = true", "`false` keeps its last frame once it has ended" },
-    { "sound: boolean = false", "Plays its sound, which `app.load_sound` of the same path can then analyse and control" } },
+    { "sound: boolean = false", "Plays its sound, which `app.load_sound` of the same path can analyse and control" } },
 }

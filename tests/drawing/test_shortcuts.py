@@ -106,7 +106,8 @@ def test_a_shader_that_asks_for_samples_gets_them():
     if not supports("tessellation"):
         pytest.skip("it needs OpenGL 4.0")
     code = "#version 400\\nout vec4 color; void main() { color = vec4(gl_SampleID == 0); }"
-    assert reds("gfx.effect(each)", top=f"each = gfx.new_shader {{ fragment = '{code}' }}") == pytest.approx(0.25, abs=0.005)
+    top = f"each = gfx.new_shader {{ fragment = '{code}' }}"
+    assert reds("gfx.effect(each)", top=top) == pytest.approx(0.25, abs=0.005)
 
 
 @pytest.mark.parametrize("frame", [20, 45, 70])

@@ -43,7 +43,8 @@ def test_a_shadertoy_channel_hears(main, arguments, is_heard):
                          [("video", []), ("webcam", ["--camera", "clip.mkv"]), ("webcam", ["clip.mkv"])])
 def test_a_shadertoy_channel_watches(kind, arguments):
     counting_clip("clip.mkv", "-c:v ffv1", frames=10)
-    code = "void mainImage(out vec4 c, vec2 p) { c = vec4(texture(iChannel0, vec2(0)).r, iChannelTime[0], iChannelResolution[0].x / 255., 1); }"
+    code = """void mainImage(out vec4 c, vec2 p) {
+        c = vec4(texture(iChannel0, vec2(0)).r, iChannelTime[0], iChannelResolution[0].x / 255., 1); }"""
     write(".", {"a.json": from_api(tab("image", code, link(kind, src="/media/a/clip.mkv")))})
     assert near(render("a.json", *arguments, "--size", "8x8", "--frame", 30).getpixel((1, 1)),
                 (5 * GREY_STEP, 255 / 6, 32), 1)

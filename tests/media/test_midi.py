@@ -158,7 +158,7 @@ def test_a_click_and_a_turn_bind_them(windowed, desktop, jack, tmp_path, monkeyp
 
 @pytest.mark.parametrize("lines, cause", [
     ("at 0 1", "'at' needs a 'midi'"), ("midi cc1\nat 0 128", "no midi value"),
-                                          ("midi cc1\nat 1 1\nat 1 2", "from 2 to"),
+    ("midi cc1\nat 1 1\nat 1 2", "from 2 to"),
     ("osc /a\nat 0 f1,x", "no osc value"), ("microphone\nat 0 0,1,1,00,00", "no microphone value")])
 def test_a_takes_damaged_reading_names_its_line(tmp_path, lines, cause):
     write(tmp_path, {"main.lua": READ, "a.take": f"luster take 1\nsketch main.lua\nseed 0\n{lines}\n"

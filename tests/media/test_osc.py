@@ -55,7 +55,8 @@ def listening(live):
 
 def udp_addresses(session):
     links = {os.readlink(path) for path in Path(f"/proc/{session.process.pid}/fd").iterdir()}
-    rows = [row.split() for name in ("udp", "udp6") for path in Path("/proc/net").glob(name) for row in path.read_text().splitlines()]
+    rows = [row.split() for name in ("udp", "udp6") for path in Path("/proc/net").glob(name)
+            for row in path.read_text().splitlines()]
     return [row[1] for row in rows if f"socket:[{row[9]}]" in links]
 
 

@@ -19,7 +19,8 @@ pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 COUNT = f"""clip = gfx.load_video("%s", {{ %s }})
 function draw() shown = math.floor(clip:get_pixel(1, 1) * 255 / {GREY_STEP} + 0.5) print(shown) end"""
-COPY = '/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/ void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }'
+COPY = """/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }"""
 QUARTERS = [[(200, 40, 40), (40, 160, 60)], [(50, 80, 220), (230, 230, 230)]]
 EXACT = "flags=accurate_rnd+full_chroma_int"
 # It drops frames, and keeps the times of the rest.
@@ -163,7 +164,8 @@ def test_a_videos_sound_obeys_the_sketch(change, gain):
 
 
 def test_an_audio_input_hears_the_clip_in_step_with_its_picture():
-    write(".", {"in.wav": wav(sine(300, 0.25)), "a.fs": COPY.replace("}]", '}, {"NAME": "s", "TYPE": "audio"}]').replace("; }", " + IMG_THIS_PIXEL(s); }")})
+    hearing = COPY.replace("}]", '}, {"NAME": "s", "TYPE": "audio"}]').replace("; }", " + IMG_THIS_PIXEL(s); }")
+    write(".", {"in.wav": wav(sine(300, 0.25)), "a.fs": hearing})
     counting_clip("in.mkv", "-c:v ffv1 -c:a pcm_f32le", frames=5, rate="10", sound="in.wav")
     run("render", "a.fs", "in.mkv", "--seconds", 1, "-o", "out.mov")
     assert sound_of("out.mov")[:, 0] == pytest.approx(np.tile(np.pad(sine(300, 0.25), (0, RATE // 4)), 2), abs=1e-5)

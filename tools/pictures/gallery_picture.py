@@ -15,7 +15,8 @@ SHOWPIECES = ["explosion", "terrain", "flow_field", "dissolve", "cloud", "materi
               "instanced_field", "fireworks", "deferred",
               "bloom", "portal", "magic_trail", "smoke", "flock", "shadows", "kinetic_type", "music", "video_filter"]
 FRAMES = {"music": 13, "video_filter": 5}  # the rest show their first
-LEFT_OUT = ["triangle", "transform_order", "draw_modes", "mini_window", "multitexture", "cube"]  # so that the rows are whole
+# So that the rows are whole.
+LEFT_OUT = ["triangle", "transform_order", "draw_modes", "mini_window", "multitexture", "cube"]
 COLUMNS, WIDTH, HEIGHT, GAP = 4, 448, 252, 6
 
 
