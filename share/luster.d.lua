@@ -1031,15 +1031,15 @@ function gfx.line(points) end
 ---@param radius? number # Default: `0`.
 function gfx.rect(x, y, w, h, radius) end
 
----Each draws a shape centred on x, y. On a target with samples, a plain filled one in 2D fades at its edge by how much of
----each pixel it covers, as on a web canvas. So drawing it again in the same place hardens that edge.
+---Each draws a shape centred on x, y. With samples, [a small plain one](speed.md#when-the-gpu-is-slow) fades at its edge
+---by how much of each pixel it covers. So another shape with the same outline leaves a faint rim of it.
 ---@param x number
 ---@param y number
 ---@param radius number
 function gfx.circle(x, y, radius) end
 
----Each draws a shape centred on x, y. On a target with samples, a plain filled one in 2D fades at its edge by how much of
----each pixel it covers, as on a web canvas. So drawing it again in the same place hardens that edge.
+---Each draws a shape centred on x, y. With samples, [a small plain one](speed.md#when-the-gpu-is-slow) fades at its edge
+---by how much of each pixel it covers. So another shape with the same outline leaves a faint rim of it.
 ---@param x number
 ---@param y number
 ---@param radius_x number

@@ -17,8 +17,8 @@ opacity through its joins, and builds up only where it crosses itself. A list th
 `gfx.line_cap`, `gfx.line_join` and `gfx.line_dash` style it.]] },
   { "gfx.rect(x, y, w, h, radius = 0)", doc = "Draws a rectangle with a corner at x, y. `radius` rounds its corners." },
   { "gfx.circle(x, y, radius)", "gfx.ellipse(x, y, radius_x, radius_y)", doc = [[
-Each draws a shape centred on x, y. On a target with samples, a plain filled one in 2D fades at its edge by how much of
-each pixel it covers, as on a web canvas. So drawing it again in the same place hardens that edge.]] },
+Each draws a shape centred on x, y. With samples, [a small plain one](speed.md#when-the-gpu-is-slow) fades at its edge
+by how much of each pixel it covers. So another shape with the same outline leaves a faint rim of it.]] },
   { "gfx.arc(x, y, radius, from, to)", doc = [[
 Draws the sector of a circle between two angles, which run from +x towards +y. Under `gfx.outline` it draws the curve
 alone.]] },

@@ -28,9 +28,10 @@ static bool user_frame(lua_State *thread, int *level, lua_Debug *frame) {
   return false;
 }
 
-void report_locate(lua_State *thread, Error *place) {
+void report_locate(lua_State *thread, Error *place) { report_locate_from(thread, 0, place); }
+
+void report_locate_from(lua_State *thread, int level, Error *place) {
   lua_Debug frame;
-  int level = 0;
   if (user_frame(thread, &level, &frame))
     error_at(place, frame.source + 1, frame.currentline, "%s", place->message);
 }

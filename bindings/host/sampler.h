@@ -3,7 +3,6 @@
 #pragma once
 
 #include <lua.h>
-#include <stdbool.h>
 
 static const double SAMPLER_PERIOD = 0.001;
 

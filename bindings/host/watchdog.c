@@ -146,10 +146,10 @@ lua_State *watchdog_running(void) { return watchdog.running; }
 
 lua_State *watchdog_follow(lua_State *thread) {
   lua_State *last = watchdog.running;
+  if (thread) tracer_attach(thread); // before a tick can give it the sampler's hook
   watchdog.running = thread;
   sampler_leave(last);
   backtracking_mend();
-  if (thread) tracer_attach(thread);
   hook_running();
   return last;
 }

@@ -67,6 +67,7 @@ static bool span_is_open(const Record *record) { return record->timer.stamps % 2
 void cost_end_frame(bool good) {
   Record *record = cost.current;
   cost.current = NULL;
+  if (record && !good) line_cost_forget();
   if (!record || !good) return;
   if (span_is_open(record)) timer_stamp(&record->timer);
   record->cost.whole = clock_now() - cost.began_at;

@@ -37,13 +37,21 @@ static bool may_cover(const Submission *submission, const Program *program) {
          !submission->texture && draw_has_opaque_tint(submission, program);
 }
 
-static void apply(Pipeline pipeline, bool covers) {
+static void tell_discs(const IssuedDraw *draw, bool is_unblended) {
+  const ProgramInput *flag = compiled_uniform(&draw->shader->compiled, "luster_is_unblended");
+  if (flag) program_set(flag, (double[]){is_unblended}, 1);
+}
+
+static void apply(const IssuedDraw *draw, bool covers) {
+  Pipeline pipeline = *draw->pipeline;
   if (covers) pipeline.blend = blend_factors(BLEND_NONE);
   pipeline_apply(&pipeline);
+  tell_discs(draw, covers);
 }
 
 // The opaque shapes and the others take turns, in their order.
-static void draw_in_runs(const Submission *submission, const Pipeline *pipeline) {
+static void draw_in_runs(const IssuedDraw *draw) {
+  const Submission *submission = draw->submission;
   const BatchColors *colors = &submission->batched;
   DrawRange run = submission->range;
   int corners = primitive_corners(run.primitive), end = run.first + run.count;
@@ -53,9 +61,10 @@ static void draw_in_runs(const Submission *submission, const Pipeline *pipeline)
     while (run.first + run.count < end &&
            batch_colors_are_opaque(colors, run.first + run.count, corners) == covers)
       run.count += corners;
-    apply(*pipeline, covers);
+    apply(draw, covers);
     command_draw(&run);
   }
+  tell_discs(draw, false);
 }
 
 // Blending would keep a NaN or an infinity under any cover, so what is known to be opaque is drawn without
@@ -65,11 +74,10 @@ static void draw_again(Texture *mirror, const IssuedDraw *draw) {
   bool covers = may_cover(submission, draw->shader->compiled.program);
   target_bind_for_drawing(mirror, pipeline_tests_fragments(draw->pipeline));
   if (covers && submission_is_shapes(submission)) {
-    draw_in_runs(submission, draw->pipeline);
+    draw_in_runs(draw);
     return;
   }
-  apply(*draw->pipeline,
-        covers && batch_colors_are_opaque(&submission->batched, 0, submission->range.instances));
+  apply(draw, covers && batch_colors_are_opaque(&submission->batched, 0, submission->range.instances));
   command_draw(&submission->range);
 }
 

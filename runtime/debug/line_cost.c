@@ -11,13 +11,19 @@ static const double KEPT_EACH_FRAME = 0.99, FEWEST_SAMPLES = 0.05;
 
 static ARRAY(LineCost) costs;
 
-void line_cost_add(const char *file, int line, int samples) {
+LineCost *line_cost_add(const char *file, int line, int samples) {
   ARRAY_EACH (cost, costs) {
     if (cost->line != line || strcmp(cost->file, file) != 0) continue;
     cost->samples += samples;
-    return;
+    return cost;
   }
-  ARRAY_PUSH(costs, (LineCost){string_copy(file), line, samples});
+  ARRAY_PUSH(costs, (LineCost){string_copy(file), NULL, line, samples});
+  return &ARRAY_LAST(costs);
+}
+
+static void free_cost(LineCost *cost) {
+  free(cost->file);
+  free(cost->text);
 }
 
 static int costliest_first(const void *first, const void *second) {
@@ -28,11 +34,11 @@ static int costliest_first(const void *first, const void *second) {
 void line_cost_end_frame(void) {
   ARRAY_EACH (cost, costs) cost->samples *= KEPT_EACH_FRAME;
   if (costs.count) qsort(costs.items, costs.count, sizeof *costs.items, costliest_first);
-  while (costs.count && ARRAY_LAST(costs).samples < FEWEST_SAMPLES) free(costs.items[--costs.count].file);
+  while (costs.count && ARRAY_LAST(costs).samples < FEWEST_SAMPLES) free_cost(&costs.items[--costs.count]);
 }
 
 void line_cost_forget(void) {
-  ARRAY_EACH (cost, costs) free(cost->file);
+  ARRAY_EACH (cost, costs) free_cost(cost);
   ARRAY_FREE(costs);
 }
 ROOT_STATE(costs, LIFETIME_RUN, line_cost_forget)

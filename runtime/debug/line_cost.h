@@ -4,14 +4,15 @@
 #include <stddef.h>
 
 typedef struct {
-  char *file;
+  char *file, *text; // the text is for whoever adds the line to give, and may be NULL
   int line;
   double samples;
 } LineCost;
 
-void line_cost_add(const char *file, int line, int samples);
+// The result lasts until the next call.
+LineCost *line_cost_add(const char *file, int line, int samples);
 void line_cost_end_frame(void);
-// A save moves the lines, so it calls this too.
+// For a save, which moves the lines, and for a frame that fails.
 void line_cost_forget(void);
 // The costliest come first, and `total` is the samples of them all. Returns how many there are.
 size_t line_costs(const LineCost **lines, double *total);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/triangulate.h"
+#include "draw/discs.h"
 #include "draw/stroke.h"
 
 #include <math.h>
@@ -163,7 +164,7 @@ static void fill_ellipse(float x, float y, float radius_x, float radius_y, const
 void draw_ellipse(float x, float y, float radius_x, float radius_y) {
   radius_x = fabsf(radius_x);
   radius_y = fabsf(radius_y);
-  if (!state.setup.outline && batch_disc(x, y, radius_x, radius_y)) return;
+  if (!state.setup.outline && draw_disc(x, y, radius_x, radius_y)) return;
   float longer = radius_x > radius_y ? radius_x : radius_y,
         shorter = radius_x > radius_y ? radius_y : radius_x;
   int steps = quarter_steps(x, y, longer, shorter > 0 ? longer / shorter : 1);

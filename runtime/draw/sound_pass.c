@@ -10,22 +10,22 @@ enum { ROWS = 32, BLOCK = ROWS * EFFECT_SAMPLES_IN_ROW };
 
 static const double SECONDS_AHEAD = 0.4;
 
-static Texture *canvas;
+static struct { Texture *canvas; } sound_pass;
 
-static void release(void) { object_drop(canvas); }
-ROOT_STATE(canvas, LIFETIME_CONTEXT, release)
+static void release(void) { object_drop(sound_pass.canvas); }
+ROOT_STATE(sound_pass, LIFETIME_CONTEXT, release)
 
 // No frame's time or input reaches it, so a block is the same whenever it is drawn.
 static bool draw_block(Shader *shader, int64_t first, Error *error) {
   TextureSpec spec = {EFFECT_SAMPLES_IN_ROW, ROWS, .format = FORMAT_RG32F, .is_canvas = true,
                       .is_uncharged = true};
-  if (!canvas) canvas = texture_new(&spec, NULL, format_layout(spec.format), error);
-  if (!canvas || !state_push(error)) return false;
+  if (!sound_pass.canvas) sound_pass.canvas = texture_new(&spec, NULL, format_layout(spec.format), error);
+  if (!sound_pass.canvas || !state_push(error)) return false;
   UniformSet given = {0};
   uniforms_put_numbers(&given, EFFECT_FIRST_SAMPLE, 0, &(double){(double)first}, 1);
   Frame now = *frame_now();
   frame_enter(&(Frame){PHASE_STEP, .size = {1, 1}, .drawing = now.drawing, .serial = now.serial});
-  state_set_canvas(canvas);
+  state_set_canvas(sound_pass.canvas);
   state_edit()->pass.pipeline = (Pipeline){0};
   observers_look_away(true);
   bool drawn = effect_run(shader, &(EffectUse){.uniforms = &given}, error);
@@ -38,7 +38,7 @@ static bool draw_block(Shader *shader, int64_t first, Error *error) {
 
 static bool keep_block(Samples *samples, int64_t first, Error *error) {
   Stereo block[BLOCK];
-  texture_read(canvas, texture_rect(canvas), block, format_layout(FORMAT_RG32F));
+  texture_read(sound_pass.canvas, texture_rect(sound_pass.canvas), block, format_layout(FORMAT_RG32F));
   for (float *value = *block; value < (float *)(block + BLOCK); value++)
     *value = isnan(*value) ? 0 : fminf(fmaxf(*value, -1), 1);
   return samples_write(samples, first, BLOCK, block, error);

@@ -76,9 +76,7 @@ static inline bool ready_pen(float miter_limit) {
 }
 
 static inline Float4 to_clip(const float *point) {
-  const float *m = pen.mvp.m;
-  return float4_load(m) * point[0] + float4_load(m + 4) * point[1] + float4_load(m + 8) * point[2] +
-         float4_load(m + 12);
+  return float4_transform(pen.mvp.m, (Float4){point[0], point[1], point[2], 1});
 }
 
 // Returns the length in pixels from one place in clip space to another, or 0 if it is of no use.

@@ -99,6 +99,7 @@ static void apply_geometry(const Pipeline *next) {
     enable(GL_PROGRAM_POINT_SIZE, next->point_size == 0);
     glPointSize(fmaxf(next->point_size, 1));
   }
+  if (DIFFERS(ignores_samples)) enable(GL_MULTISAMPLE, !next->ignores_samples);
   if (DIFFERS(wire)) glPolygonMode(GL_FRONT_AND_BACK, next->wire ? GL_LINE : GL_FILL);
 }
 
@@ -128,6 +129,7 @@ void pipeline_prepare_transfer(const Rect *scissor, bool srgb, unsigned kept_cha
   next.stencil = (Stencil){0};
   next.kept_channels = kept_channels;
   next.srgb = srgb;
+  next.ignores_samples = false;
   next.has_scissor = scissor != NULL;
   if (scissor) next.scissor = *scissor;
   pipeline_apply(&next);

@@ -89,6 +89,7 @@ typedef struct {
   float depth_offset[2];   // the factor and the units of a polygon offset
   DepthTest depth_test;
   Cull cull;
+  int ignores_samples; // a pixel's centre decides for all its samples
   Rect viewport, scissor;
   float line_width, point_size; // pixels; a point size of 0 leaves it to the vertex shader
   bool depth_write, has_scissor, wire, srgb;

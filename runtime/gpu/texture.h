@@ -103,6 +103,7 @@ typedef struct Texture {
   struct Texture *depth_of;  // the canvas whose depth this shows
   Object *stream;            // what fills it anew in each frame, or NULL
   uint64_t streamed;         // identifies what that last gave it
+  unsigned cleared_at;       // the drawing state's count of resets, when all of it was last cleared
   unsigned idle_frames;      // which that counts, and any read sets to 0
   bool has_shown_depth;      // some texture may have it as `depth_of`
   unsigned long version;     // changes with each draw or write; its depth's is the one last copied

@@ -1,4 +1,3 @@
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/root.h"
 #include "base/text.h"
@@ -10,11 +9,9 @@
 #include "inspector/pace.h"
 #include "inspector/ui/ui_views.h"
 #include "playback/playback.h"
-#include "session/fault.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { WHOLE, SCRIPT, GPU, SERIES, AVERAGED_FRAMES = 30, SHOWN_LINES = 6 };
 
@@ -26,29 +23,25 @@ static struct {
   Catalog catalog; // only its names are used
   Map by_number;
   Pace pace;
-  struct {
-    uint64_t place;
-    char text[EXCERPT_WIDTH];
-  } lines[SHOWN_LINES]; // so that no file is read in each frame
-} names;
+} canvases;
 
 static void forget_names(void) {
-  catalog_free(&names.catalog);
-  map_free(&names.by_number);
+  catalog_free(&canvases.catalog);
+  map_free(&canvases.by_number);
 }
-ROOT_STATE(names, LIFETIME_FILES, forget_names)
+ROOT_STATE(canvases, LIFETIME_FILES, forget_names)
 
 static const char *pass_name(const PassCost *pass) {
   if (!pass->canvas) return pass->name;
-  if (map_get(&names.by_number, pass->canvas) < 0 && pace_begin(&names.pace)) {
+  if (map_get(&canvases.by_number, pass->canvas) < 0 && pace_begin(&canvases.pace)) {
     forget_names();
-    names.catalog = catalog_make();
-    for (int i = (int)names.catalog.count; i-- > 0;) // a canvas comes before its depth
-      *map_slot(&names.by_number, names.catalog.items[i].texture->object.number) = i;
-    pace_end(&names.pace, NAMING_PERIOD);
+    canvases.catalog = catalog_make();
+    for (int i = (int)canvases.catalog.count; i-- > 0;) // a canvas comes before its depth
+      *map_slot(&canvases.by_number, canvases.catalog.items[i].texture->object.number) = i;
+    pace_end(&canvases.pace, NAMING_PERIOD);
   }
-  int index = map_get(&names.by_number, pass->canvas);
-  return index < 0 ? pass->name : names.catalog.items[index].name;
+  int index = map_get(&canvases.by_number, pass->canvas);
+  return index < 0 ? pass->name : canvases.catalog.items[index].name;
 }
 
 static void show_milliseconds(double milliseconds) {
@@ -121,18 +114,6 @@ static void show_passes(void) {
   ui_end_table();
 }
 
-static const char *line_text(const LineCost *line, size_t row) {
-  uint64_t place = hash_string((uint64_t)app.saves << 32 | (uint64_t)line->line, line->file);
-  if (names.lines[row].place == place) return names.lines[row].text;
-  Fault fault = {0};
-  error_at(&fault.error, line->file, line->line, "%s", "");
-  fault_read_excerpt(&fault);
-  const char *text = fault.excerpt.lines[line->line - fault.excerpt.first_line];
-  snprintf(names.lines[row].text, EXCERPT_WIDTH, "%s", text + strspn(text, " \t"));
-  names.lines[row].place = place;
-  return names.lines[row].text;
-}
-
 static void show_lines(const FrameCost *frames, size_t frame_count) {
   const LineCost *lines;
   double samples, seconds = 0;
@@ -144,7 +125,7 @@ static void show_lines(const FrameCost *frames, size_t frame_count) {
   if (count == 0 || !ui_begin_table("lines", 2, (float[]){0, 5})) return;
   for (size_t row = 0; row < count && row < SHOWN_LINES; row++) {
     const LineCost *line = &lines[row];
-    char *label = string_format("%s:%d  %s", path_name(line->file), line->line, line_text(line, row));
+    char *label = string_format("%s:%d  %s", path_name(line->file), line->line, line->text ? line->text : "");
     ui_cell();
     ui_share((float)(line->samples / samples), COLORS[SCRIPT]);
     ui_clipped(UI_PLAIN, label);
@@ -192,7 +173,7 @@ static void draw(void) {
 static void set_visible(bool visible) {
   cost_measure(visible);
   forget_names();
-  names.pace = (Pace){0};
+  canvases.pace = (Pace){0};
 }
 
 const Panel COST_PANEL = {"Cost", draw, .set_visible = set_visible};

@@ -3,7 +3,6 @@
 #include "base/root.h"
 #include "gpu/device.h"
 #include "render/attributes.h"
-#include "render/coverage.h"
 #include "render/observer.h"
 #include "render/shader.h"
 
@@ -54,11 +53,6 @@ static struct {
     unsigned version;
     float across, down, side;
   } square; // the last that was measured
-  struct {
-    unsigned version;
-    bool suits;
-    Float4 to_pixels[3]; // from directions in the world
-  } disc_setup;
 } batch;
 
 void batch_enable(bool on) { batch.is_disabled = !on; }
@@ -125,7 +119,7 @@ static void submit_shapes(Kind kind) {
                        .line_width = 1,
                        .point_size =
                            kind == SQUARES ? MAX_SQUARE_SIDE / batch.pass.canvas->density : batch.point_size,
-                       .is_smooth = batch.smooth_indices && batch.smooth_indices == batch.indices.count,
+                       .smooth_count = (int)batch.smooth_indices,
                        .form = form_of(kind),
                        .range = range,
                        .batched = {batch.floats.items, stride, LAYOUTS[kind].color_offset,
@@ -178,17 +172,6 @@ void batch_flush(void) {
   else
     submit_shapes(kind);
   empty();
-}
-
-// Many floats are tested for zero at once by their bits, with the sign shifted out.
-static inline uint32_t bits_of(float number) {
-  uint32_t bits;
-  memcpy(&bits, &number, sizeof bits);
-  return bits;
-}
-
-static inline bool is_affine(const float *m) {
-  return (bits_of(m[3]) | bits_of(m[7]) | bits_of(m[11])) << 1 == 0 && bits_of(m[15]) == bits_of(1);
 }
 
 // A setup that was changed may have been changed back, or only in what a batch does not share.
@@ -254,13 +237,14 @@ static inline void *add_floats(size_t bytes) {
 }
 
 COLD static void start_shapes(Kind kind, Texture *texture) {
-  start(kind, texture, !is_affine(state.model.m) || must_be_alone(texture));
+  start(kind, texture, !matrix_is_affine(state.model.m) || must_be_alone(texture));
   grow(0, 0);
 }
 
 __attribute__((always_inline)) static inline BatchRoom make_room(Kind kind, Texture *texture, size_t vertices,
                                                                  size_t indices) {
-  if (!can_join(kind, texture) || (!is_affine(state.model.m) && !batch.alone)) start_shapes(kind, texture);
+  if (!can_join(kind, texture) || (!matrix_is_affine(state.model.m) && !batch.alone))
+    start_shapes(kind, texture);
   batch.has_piece = batch.in_pieces;
   const float *m = batch.alone ? MATRIX_IDENTITY.m : state.model.m;
   bool is_tinted_later = batch.alone && (!batch.pass.shader || batch.pass.shader->compiled.applies_color);
@@ -297,7 +281,8 @@ BatchRoom batch_point(void) { return make_room(POINTS, state.setup.texture, 1, 0
 
 // Whether x and y map to x and y alone, with no perspective.
 static inline bool keeps_axes(const float *m) {
-  return is_affine(m) && (bits_of(m[1]) | bits_of(m[2]) | bits_of(m[4]) | bits_of(m[6])) << 1 == 0;
+  return matrix_is_affine(m) &&
+         (float_bits(m[1]) | float_bits(m[2]) | float_bits(m[4]) | float_bits(m[6])) << 1 == 0;
 }
 
 // A point always faces the front, and has no polygon offset.
@@ -360,51 +345,11 @@ void batch_mark_aligned_quad(void) {
   if (!batch.pass.shader) batch.smooth_indices += QUAD_INDICES;
 }
 
-// A faded edge must blend, and would leave a hard one in the depth, the stencil or a mask.
-COLD static void consider_discs(void) {
-  const Pass *pass = &state.setup.pass;
-  const float *m = state.setup.view_projection.m;
-  batch.disc_setup.version = state.setup_version;
-  batch.disc_setup.suits = !pass->shader && !state.setup.texture && !pass->injection && is_affine(m) &&
-                           blend_hides_clear(pass->blend_mode) &&
-                           !pipeline_tests_fragments(&pass->pipeline) && !pass_draws_mask(pass);
-  Float4 half = {(float)pass->pipeline.viewport.width / 2, (float)pass->pipeline.viewport.height / 2};
-  for (size_t i = 0; i < 3; i++) batch.disc_setup.to_pixels[i] = float4_load(m + 4 * i) * half;
-}
-
-static inline Float4 in_pixels(const float *direction, float length) {
-  const Float4 *columns = batch.disc_setup.to_pixels;
-  return (columns[0] * direction[0] + columns[1] * direction[1] + columns[2] * direction[2]) * length;
-}
-
-bool batch_disc(float x, float y, float radius_x, float radius_y) {
-  // The shader's estimate of the distance to the edge is good within these, which are in pixels.
-  const float least_radius = 1, most_radius = 4096, most_stretch = 4;
-  if (batch.disc_setup.version != state.setup_version) consider_discs();
-  if (!batch.disc_setup.suits || !is_affine(state.model.m)) return false;
-  Float4 a = in_pixels(state.model.m, radius_x), b = in_pixels(state.model.m + 4, radius_y);
-  float area = fabsf(a[0] * b[1] - a[1] * b[0]);
-  float length_a = sqrtf(a[0] * a[0] + a[1] * a[1]), length_b = sqrtf(b[0] * b[0] + b[1] * b[1]);
-  float longer = length_a > length_b ? length_a : length_b;
-  if (!(area >= least_radius * longer && longer <= most_radius && most_stretch * area > longer * longer))
-    return false;
-  // A margin of a pixel holds every sample of the pixels that the faded edge reaches.
-  float margin = state.setup.pass.canvas->spec.samples > 1 ? 1 / area : 0;
-  float wider = 1 + margin * length_b, taller = 1 + margin * length_a;
+BatchRoom batch_disc(void) {
   BatchRoom room = make_room(TRIANGLES, NULL, 4, QUAD_INDICES);
   batch.has_discs = true;
   batch.smooth_indices += QUAD_INDICES;
-  Float4 centre = room.columns[0] * x + room.columns[1] * y + room.columns[3];
-  Float4 across = room.columns[0] * (radius_x * wider), down = room.columns[1] * (radius_y * taller);
-  centre[3] = 0; // the fourth lane carries u
-  across[3] = DISC_UV_RADIUS * wider;
-  float v = DISC_UV_RADIUS * taller;
-  batch_placed_vertex(&room, centre - across - down, -v);
-  batch_placed_vertex(&room, centre + across - down, -v);
-  batch_placed_vertex(&room, centre + across + down, v);
-  batch_placed_vertex(&room, centre - across + down, v);
-  batch_fan(&room, 4, state_y_is_up());
-  return true;
+  return room;
 }
 
 static bool repeats_last(const Submission *next) {

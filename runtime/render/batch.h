@@ -34,8 +34,8 @@ BatchRoom batch_point(void);
 // Takes a rectangle that shows all of `texture` if it lands on the screen as a small upright square, which
 // costs far less as a point. `down` runs from its top edge to its bottom one.
 bool batch_square(Texture *texture, float left, float top, float across, float down);
-// Takes a filled ellipse if the built-in shader can cut it from a quad, which costs far less than triangles.
-bool batch_disc(float x, float y, float radius_x, float radius_y);
+// Room for a quad from which the built-in shader cuts a disc, as DISC_UV_RADIUS says.
+BatchRoom batch_disc(void);
 // Follows a quad whose edges lie between pixels, so that it needs no samples.
 void batch_mark_aligned_quad(void);
 // Draws with the current pass, now or later. The geometry must be an object.

@@ -1,5 +1,6 @@
 #include "render/coverage.h"
 #include "base/float4.h"
+#include "render/batch.h"
 
 #include <math.h>
 
@@ -11,9 +12,8 @@ static Matrix mvp_of(const Submission *submission) {
 }
 
 static Float4 in_clip_space(const Matrix *mvp, const BatchColors *batch, size_t vertex) {
-  const float *at = batch->floats + vertex * (size_t)batch->stride / sizeof(float), *m = mvp->m;
-  return float4_load(m) * at[0] + float4_load(m + 4) * at[1] + float4_load(m + 8) * at[2] +
-         float4_load(m + 12);
+  const float *at = batch->floats + vertex * (size_t)batch->stride / sizeof(float);
+  return float4_transform(mvp->m, (Float4){at[0], at[1], at[2], 1});
 }
 
 // Whether the first shape is a rectangle whose corners lie at or beyond the four corners of the viewport.
@@ -23,8 +23,7 @@ static bool starts_with_covering_quad(const Submission *submission) {
   if (!batch->indices || submission->range.count < QUAD_INDICES ||
       memcmp(batch->indices, QUAD, sizeof QUAD) != 0)
     return false;
-  enum { U = 3 }; // after the position
-  if (fabsf(batch->floats[U]) >= DISC_UV_RADIUS) return false;
+  if (fabsf(((const BatchVertex *)batch->floats)->uv[0]) >= DISC_UV_RADIUS) return false;
   Matrix mvp = mvp_of(submission);
   unsigned corners = 0;
   for (size_t i = 0; i < 4; i++) {
@@ -55,8 +54,8 @@ bool draw_replaces_all_color(const Submission *submission, const Shader *shader)
 
 bool draw_treats_samples_alike(const Submission *submission, const Shader *shader) {
   if (pipeline_tests_fragments(&submission->pass->pipeline) || shader->compiled.sees_samples) return false;
-  return submission->is_smooth ||
-         (submission->range.count <= QUAD_INDICES && draw_reaches_every_pixel(submission, shader));
+  int rough = submission->range.count - submission->smooth_count;
+  return rough == 0 || (rough <= QUAD_INDICES && draw_reaches_every_pixel(submission, shader));
 }
 
 // Past a few hundred shapes the search would cost more than it is likely to save.
@@ -64,7 +63,8 @@ Rect draw_bounds(const Submission *submission) {
   enum { MOST_INDICES = 256 * QUAD_INDICES };
   const BatchColors *batch = &submission->batched;
   Rect whole = texture_rect(submission->pass->canvas), viewport = submission->pass->pipeline.viewport;
-  if (!submission->is_smooth || !batch->indices || submission->range.count > MOST_INDICES) return whole;
+  if (!submission_is_smooth(submission) || !batch->indices || submission->range.count > MOST_INDICES)
+    return whole;
   Matrix mvp = mvp_of(submission);
   float least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
   for (int i = 0; i < submission->range.count; i++) {

@@ -4,8 +4,6 @@
 #include "render/shader.h"
 #include "render/submit.h"
 
-enum { QUAD_INDICES = 6 };
-
 // In a batch, it is the first shape that does.
 bool draw_reaches_every_pixel(const Submission *submission, const Shader *shader);
 // The second allows the alpha to stay.

@@ -103,6 +103,7 @@ static void fill(Texture *canvas, Clear clear, bool stays_straight) {
   target_clear(canvas, &clear);
   canvas->has_additive_color &= !is_whole;
   if (is_whole) OBJECT_ASSIGN(canvas->uncropped, NULL);
+  if (is_whole) canvas->cleared_at = state.resets;
   NOTIFY(filled, (canvas, &clear));
 }
 

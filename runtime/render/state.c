@@ -135,6 +135,7 @@ int state_depth(void) { return state.depth; }
 
 void state_reset(Texture *screen) {
   Error unused;
+  state.resets++;
   while (state.depth > 0) state_pop(&unused);
   replace_setup(&(Setup){
       .pass = {.light = DEFAULT_LIGHT, .pipeline.depth_write = true}, .line_width = 1, .point_size = 1});
@@ -265,11 +266,7 @@ Cull state_far_side(const Matrix *model) {
   return determinant < 0 ? CULL_BACK : CULL_FRONT;
 }
 
-static Float4 to_clip(Float4 world) {
-  const float *m = state.setup.view_projection.m;
-  return float4_load(m) * world[0] + float4_load(m + 4) * world[1] + float4_load(m + 8) * world[2] +
-         float4_load(m + 12) * world[3];
-}
+static Float4 to_clip(Float4 world) { return float4_transform(state.setup.view_projection.m, world); }
 
 float state_pixels_per_unit(float x, float y) {
   const Rect *viewport = &state.setup.pass.pipeline.viewport;

@@ -133,6 +133,7 @@ typedef struct {
   float color[4];
   Setup setup;            // change it through state_edit
   unsigned setup_version; // changes whenever the setup may have
+  unsigned resets;        // so it differs for each frame and top level
   // The rest is the stack, and is private.
   int depth;
   StateLevel levels[STATE_MAX_DEPTH];

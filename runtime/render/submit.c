@@ -33,6 +33,10 @@ static unsigned variant_for(const Submission *submission) {
          (submission_cuts_out(submission) ? 0 : NO_CUT_OUT) | (is_lit ? LIT : 0);
 }
 
+#define QUOTED(number) #number
+#define DISCS_OF(radius) "#define DISCS " QUOTED(radius) ".0\n"
+#define DISCS DISCS_OF(DISC_UV_RADIUS)
+
 static Shader *standard_shader(const Submission *submission) {
   static const char *const MACROS[] = {"TEXTURED", "MIPMAPPED_PARTS", "NO_CUT_OUT", "LIT"};
   static const StandardStages FORMS[] = {
@@ -40,8 +44,8 @@ static Shader *standard_shader(const Submission *submission) {
       [FORM_SQUARES] = {"shaders/builtin/squares.vert", "#define SQUARES\n"},
       [FORM_INSTANCES] = {"shaders/builtin/repeats.vert", ""},
       [FORM_PARTS] = {"shaders/builtin/standard.vert", "#define PARTS\n"},
-      [FORM_DISCS] = {"shaders/builtin/standard.vert", "#define DISCS\n"},
-      [FORM_SMOOTH_DISCS] = {"shaders/builtin/standard.vert", "#define DISCS\n#define SMOOTH\n"}};
+      [FORM_DISCS] = {"shaders/builtin/standard.vert", DISCS},
+      [FORM_SMOOTH_DISCS] = {"shaders/builtin/standard.vert", DISCS "#define SMOOTH\n"}};
   unsigned variant = variant_for(submission);
   Shader **shader = &submitter.standard_shaders[submission->form][variant];
   if (*shader) return *shader;
@@ -104,6 +108,7 @@ static Pipeline resolve_pipeline(const Submission *submission, const Shader *sha
   if (pass->canvas->spec.refuses_depth) pipeline.depth_test = DEPTH_OFF;
   if (pipeline.cull == CULL_OFF) pipeline.cull = submission->hidden_side;
   pipeline.wire = submission->wire;
+  pipeline.ignores_samples = submission_is_smooth(submission);
   pipeline.clip_distances = shader->compiled.clip_distances;
   pipeline.line_width = submission->line_width * pass->canvas->density;
   pipeline.point_size = submission->point_size * pass->canvas->density;

@@ -17,7 +17,9 @@ typedef enum {
 } Form;
 
 // A disc is the part of a quad whose uv is within this of zero, as that of any other shape is everywhere.
-enum { DISC_UV_RADIUS = 1 << 20 };
+#define DISC_UV_RADIUS 1048576
+
+enum { QUAD_INDICES = 6 };
 
 // Where a batch keeps its colours: one for each vertex, or in FORM_INSTANCES for each instance.
 typedef struct {
@@ -40,9 +42,9 @@ struct Submission {
   bool has_normals, wire;
   bool has_instanced;  // some attribute goes by instance
   bool fills_viewport; // as an effect's quad does
-  bool is_smooth;      // each edge fades or lies between pixels, so it needs no samples
   bool holds_state;    // it writes a particle system's numbers, and no picture
   Cull hidden_side;    // where the pass culls nothing, the faces of a solid that are to be left out
+  int smooth_count;    // of the range: those whose edges fade or lie between pixels, and so need no samples
   Form form;
   DrawRange range;
   // Finds the vertices of an attribute in `geometry`, or returns false.
@@ -54,6 +56,10 @@ struct Submission {
 static inline bool submission_adds_code(const Submission *submission) {
   const Pass *pass = submission->pass;
   return submission->shading || pass->gradient || pass->clip || pass->injection || pass_draws_mask(pass);
+}
+
+static inline bool submission_is_smooth(const Submission *submission) {
+  return submission->smooth_count == submission->range.count;
 }
 
 static inline bool submission_is_shapes(const Submission *submission) {

@@ -122,6 +122,7 @@ static void cast(Caster *caster) {
   MeshDraw draw = caster->draw;
   draw.model = &caster->model;
   draw.color = caster->color;
+  draw.hidden_side = CULL_OFF; // that was hidden from the camera
   if (state.setup.pass.shader != shader) {
     Pass *pass = &state_edit()->pass;
     OBJECT_ASSIGN(pass->shader, shader);

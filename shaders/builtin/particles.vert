@@ -21,10 +21,11 @@ void main() {
   float size = mix(luster_size_stops[stop.y], luster_size_stops[next.y], fract(at.y)) * pixels_per_unit / gl_Position.w;
   v_color = u_color * mix(luster_color_stops[stop.x], luster_color_stops[next.x], fract(at.x));
 #ifdef DOTS
-  // The dot's texture fades over 3 of its 64 texels. A fade of a pixel adds light, which the radius gives back.
-  float fade = max(size * 3.0 / 64.0, 1.0), radius = size * 30.5 / 64.0, square = radius * radius;
-  v_color.a *= min(3.0 * square, 1.0);
-  gl_PointSize = 2.0 * sqrt(max(square - 1.0 / 12.0, 0.25)) + fade;
+  // This follows the dot's texture, which fades over 3 of its 64 texels, and which filtering softens further. A
+  // fade adds light, which the radius gives back.
+  float fade = max(size * 3.0 / 64.0, 1.5), radius = size * 30.5 / 64.0, square = radius * radius;
+  v_color.a *= min(3.0 * square / (fade * fade), 1.0);
+  gl_PointSize = 2.0 * sqrt(max(square - fade * fade / 12.0, fade * fade / 4.0)) + fade;
   luster_dot = vec2(0.5, 1.0) * gl_PointSize / fade;
 #else
   v_color.a *= min(size * size, 1.0); // a point covers a whole pixel at least

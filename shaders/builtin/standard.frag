@@ -63,12 +63,15 @@ vec4 texel() { return texture2D(u_texture, UV); }
 #endif
 
 #ifdef DISCS
+uniform bool luster_is_unblended; // so an edge cannot fade
+
 // The share of the pixel that lies inside the disc.
 float coverage() {
-  vec2 at = v_uv / 1048576.0; // DISC_UV_RADIUS
+  vec2 at = v_uv / DISCS; // the macro is their radius
 #ifdef SMOOTH
   float reach = length(at), slope = length(vec2(dot(at, dFdx(at)), dot(at, dFdy(at))));
-  return reach < 0.1 ? 1.0 : min((1.0 - reach) * reach / slope + 0.5, 1.0);
+  float share = reach < 0.1 ? 1.0 : min((1.0 - reach) * reach / slope + 0.5, 1.0);
+  return luster_is_unblended ? step(0.5, share) : share;
 #else
   return step(dot(at, at), 1.0);
 #endif

@@ -32,11 +32,10 @@ def in_ellipse(centre_x, centre_y, wide, tall, angle=0):
 
 @pytest.mark.parametrize("first", ["", "gfx.rect(-9, -9, 1, 1)"], ids=["alone", "among triangles"])
 @pytest.mark.parametrize("body, shape", [
-    ("gfx.circle(30.3, 31.8, 20.4)", (30.3, 31.8, 20.4, 20.4)),
+    ("gfx.circle(30.3, 31.8, 15.4)", (30.3, 31.8, 15.4, 15.4)),
     ("gfx.circle(30.5, 31.5, 2.2)", (30.5, 31.5, 2.2, 2.2)),
-    ("gfx.translate(31, 33) gfx.rotate(0.6) gfx.ellipse(0, 0, 26, 9)", (31, 33, 26, 9, 0.6)),
-    ("gfx.translate(31, 33) gfx.scale(-2000, 1000) gfx.circle(0, 0, 0.01)", (31, 33, 20, 10)),
-    ("gfx.circle(32, 3020.4, 3000)", (32, 3020.4, 3000, 3000)),
+    ("gfx.translate(31, 33) gfx.rotate(0.6) gfx.ellipse(0, 0, 15, 6)", (31, 33, 15, 6, 0.6)),
+    ("gfx.translate(31, 33) gfx.scale(-1400, 700) gfx.circle(0, 0, 0.01)", (31, 33, 14, 7)),
 ])
 def test_a_round_edge_is_truer_than_four_samples_can_be(first, body, shape):
     assert np.abs(reds(f"{first} {body}") - true_coverage(in_ellipse(*shape))).max() < 0.09
@@ -44,7 +43,21 @@ def test_a_round_edge_is_truer_than_four_samples_can_be(first, body, shape):
 
 def test_with_one_sample_a_circle_has_the_pixels_whose_centres_it_holds():
     x, y = np.meshgrid(*2 * [np.arange(SIDE) + 0.5])
-    assert (reds("gfx.circle(30.3, 31.8, 20.4)", "--samples", 1) == in_ellipse(30.3, 31.8, 20.4, 20.4)(x, y)).all()
+    assert (reds("gfx.circle(30.3, 31.8, 15.4)", "--samples", 1) == in_ellipse(30.3, 31.8, 15.4, 15.4)(x, y)).all()
+
+
+@pytest.mark.parametrize("top, body", [
+    ("app.window { clear = false }", "gfx.circle(30, 32, 12)"),
+    ("", "for i = 0, 200 do gfx.circle(30 + i / 4000, 32, 12) end"),
+    ("", "gfx.color(1, 1, 1, 30) gfx.circle(30, 32, 12)"),
+], ids=["over frames", "in a stroke", "with too much alpha"])
+def test_circles_that_pile_up_keep_a_smooth_edge(top, body):
+    picture = reds(body, "--frame", 60, top=top)
+    assert ((picture > 0.1) & (picture < 0.9)).sum() > 40
+
+
+def test_a_pie_leaves_no_rim_under_its_slice():
+    assert reds("gfx.circle(32, 32, 28) gfx.color(0) gfx.arc(32, 32, 28, 0, math.pi)")[33:].sum() < 4
 
 
 @pytest.mark.parametrize("wide, tall", [(0.6, 0.6), (28, 0.7), (28, 3)])
@@ -60,10 +73,10 @@ def test_a_polygon_with_no_width_of_its_own_shows_beside_a_circle():
 
 
 def test_a_circle_over_the_whole_of_a_clear_canvas_leaves_its_corners_clear():
-    body = """gfx.canvas(sheet) gfx.clear() gfx.color(0, 0, 0) gfx.circle(32, 32, 33)
+    body = """gfx.canvas(sheet) gfx.clear() gfx.color(0, 0, 0) gfx.circle(15, 15, 15.5)
         gfx.canvas() gfx.clear(1) gfx.color() gfx.image(sheet, 0, 0)"""
-    picture = reds(body, top="sheet = gfx.new_canvas(64, 64, { samples = 4 })")
-    assert (picture[0, 0], picture[32, 32]) == (1, 0)
+    picture = reds(body, top="sheet = gfx.new_canvas(30, 30, { samples = 4 })")
+    assert (picture[0, 0], picture[15, 15]) == (1, 0)
 
 
 @pytest.mark.parametrize("size", [0.5, 1, 2.5, 6, 30])
@@ -74,12 +87,20 @@ def test_a_dot_gives_the_same_light_wherever_it_lies(size):
     assert lights == pytest.approx([math.pi * (0.477 * size) ** 2] * 3, rel=0.4 if size <= 1 else 0.08)
 
 
+@pytest.mark.parametrize("size", [1, 2.5, 6])
+def test_a_dot_is_the_same_after_a_triangle(size):
+    top = f"dot = gfx.new_particles {{ rate = 0, speed = 0, size = {size}, colors = 1 }} dot:emit(1)"
+    body = "gfx.translate(32.2, 32.7) gfx.draw(dot)"
+    assert np.abs(reds(f"gfx.rect(-9, -9, 1, 1) {body}", top=top) - reds(body, top=top)).max() < 0.005
+
+
 # Their shared edge would show the background if each were blended by its coverage.
 HALVES = "gfx.polygon { 8, 8, 56, 12, 8, 56 } gfx.polygon { 56, 12, 56, 56, 8, 56 }"
 BEFORE = {
     "a clear": "gfx.clear(0.2)",
     "part of a clear": "gfx.clear(0.1) gfx.scissor(0, 0, 30, 30) gfx.clear(0.4) gfx.scissor()",
     "circles": "gfx.clear(0.2) gfx.color(0.6) gfx.circle(6, 30, 9) gfx.stats() gfx.circle(61.3, 1, 5) gfx.color()",
+    "a wash": "gfx.color(0.5, 0.3) gfx.rect(0, 0, 64, 64) gfx.circle(5, 50, 9) gfx.color()",
     "text": "gfx.clear(0.2) gfx.text('Ay', 40, 48)",
     "an effect": "gfx.clear(0.5) gfx.line(0, 3, 64, 5) gfx.effect('vignette')",
     "two effects": "gfx.clear(0.5) gfx.effect('vignette') gfx.effect('blur')",
@@ -132,6 +153,9 @@ SOLIDS = {
     "inside": "gfx.cube(20)",
     "cut open": "gfx.translate(0, 0, 4) gfx.rotate(0.5, 0, 1, 0) gfx.cylinder(1, 1)",
     "inside out": "gfx.rotate(1, 1, 0, 0) gfx.torus(1.4, -0.4)",
+    "casting shadows": """gfx.ortho(-4, 4, 4, -4, 0.1, 50) gfx.depth("less") gfx.shadows(function()
+        gfx.push() gfx.rotate(0.7, 1, 2, 0) gfx.cube(2) gfx.torus(2, 0.4) gfx.pop()
+        gfx.translate(0, 0, -2) gfx.rotate(math.pi / 2, 1, 0, 0) gfx.plane(8) end)""",
     "with no depth writes": "gfx.depth('less', { write = false }) gfx.rotate(0.7, 1, 2, 0) gfx.cube(2)",
 }
 

@@ -33,6 +33,13 @@ def pause(window):
     window.command("step")
 
 
+def test_the_edge_of_a_circle_reads_as_one_sample(windowed):
+    window = windowed("function draw() gfx.clear(0.2) gfx.color(0.8) gfx.circle(30.5, 200.5, 9.7) end", *SIZE)
+    inspector = Inspector(window).open("Pixels")
+    read_pixel(inspector, 40, 200, "40, 200", "R 0.2", "A 1")
+    read_pixel(inspector, 39, 200, "39, 200", "R 0.8", "A 1")
+
+
 def test_a_paused_shader_gives_exact_values_and_marks(windowed):
     window = windowed({"bands.frag": BANDS}, *SIZE)
     pause(window)
@@ -234,6 +241,26 @@ def test_cost_names_the_slowest_lines_and_follows_a_save(windowed, timeout):
     window.save("main.lua", "\n\n" + (window.folder / "main.lua").read_text())
     inspector.find(re.compile("main.lua:5  os.execute.*"))
     assert not any(text.startswith("main.lua:3") for text in inspector.texts())
+
+
+def test_cost_charges_arithmetic_to_its_own_function_and_ignores_a_failed_save(windowed):
+    main = """local function cheap(x) return x end
+        function draw() for i = 1, 50000 do
+          local x = i ^ 1.3 + i ^ 0.7 + i ^ 1.1 + i ^ 2.3 + i ^ 0.1 + i ^ 0.3 cheap(x)
+        end end"""
+    window = windowed(main, *SIZE)
+    window.save("main.lua", "\n\nerror('boom')\n" + main)
+    wait_for(window.errors)
+    inspector = Inspector(window).open("Cost")
+    window.wait_for_frames(20)
+    inspector.hover("graph", 0.1)
+
+    def scroll_to_lines():
+        window.desktop.xdotool("click", 5)
+        window.wait_for_frames()
+        return [text for text in inspector.texts() if text.startswith("main.lua:")]
+
+    assert wait_for(scroll_to_lines)[0].startswith("main.lua:3  local x")
 
 
 def test_an_endless_loop_is_stopped_while_cost_samples_it(windowed):

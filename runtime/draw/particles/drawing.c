@@ -194,7 +194,7 @@ static void submit_sprites(const Cloud *cloud, Shader *shader, const Float4 *pla
                           (int)buffer_stream(drawing.stream, places, cloud->count * sizeof *places)};
   Submission submission = submission_for(cloud, &pass, PRIMITIVE_POINTS, cloud->count, &vertices);
   submission.point_size = largest / pass.canvas->density;
-  submission.is_smooth = draws_dots(cloud);
+  if (draws_dots(cloud)) submission.smooth_count = submission.range.count;
   submit(&submission);
 }
 
@@ -211,7 +211,7 @@ static bool draw_sprites(Cloud cloud, size_t first, Error *error) {
   bool is_flat = m[3] == 0 && m[7] == 0 && m[11] == 0;
   float largest = largest_pixels(&cloud), limit = gpu_limits()->max_point_size,
         nearest = fmaxf(largest / limit, 1e-30F);
-  float fade = is_dots ? 1 : 0; // by which a small dot's point is larger
+  float fade = is_dots ? 3 : 0; // the most by which a small dot's point is larger
   submit_sprites(&cloud, *shader, places + first, nearest,
                  is_flat ? fminf(largest / m[15] + fade, limit) : limit);
   drawing.order.count = 0;

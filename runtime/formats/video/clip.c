@@ -158,7 +158,8 @@ static void read_on(Clip *clip, Error *error) {
 static void seek(Clip *clip, double wanted, Error *error) {
   double began = clock_now(), position = clip_position(clip, wanted), time = 0;
   bool has_frame = false;
-  for (double back = FIRST_STEP_BACK; !task_is_cancelled(); back *= 8) {
+  for (int tries = 0; !task_is_cancelled(); tries++) {
+    double back = FIRST_STEP_BACK * pow(8, tries);
     double from = position > LEAD + back ? position - back : 0;
     begin_turn(clip, wanted - position, from, error);
     has_frame = decode(clip, &time, error);
