@@ -23,7 +23,7 @@ void main() {
 #ifdef DOTS
   // This follows the dot's texture, which fades over 3 of its 64 texels, and which filtering softens further. A
   // fade adds light, which the radius gives back.
-  float fade = max(size * 3.0 / 64.0, 1.5), radius = size * 30.5 / 64.0, square = radius * radius;
+  float fade = max(size * 3.0 / 64.0, clamp(0.4 * size, 1.0, 1.5)), radius = size * 30.5 / 64.0, square = radius * radius;
   v_color.a *= min(3.0 * square / (fade * fade), 1.0);
   gl_PointSize = 2.0 * sqrt(max(square - fade * fade / 12.0, fade * fade / 4.0)) + fade;
   luster_dot = vec2(0.5, 1.0) * gl_PointSize / fade;

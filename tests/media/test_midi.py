@@ -20,8 +20,17 @@ INLINE = """s = gfx.new_shader{ fragment = [[void main() { gl_FragColor = vec4(1
   uniform float size; // = %s ]] } function draw() gfx.effect(s) end"""
 
 
-def steps_to(session, expected):
-    wait_for(lambda: session.step() or session.eval("got") == expected, lambda: session.eval("got"))
+def play_until(send, messages, is_heard):
+    """JACK drops what is sent while it changes its connections."""
+    def play():
+        for message in messages:
+            send(*message)
+        return is_heard()
+    wait_for(play)
+
+
+def steps_to(session, expected, send=None, *messages):
+    play_until(send, messages, lambda: session.step() or session.eval("got") == expected)
 
 
 def slider(session, name="size"):
@@ -32,19 +41,12 @@ def test_devices_come_and_go_and_the_take_keeps_them(live, jack, tmp_path):
     session = live(READ, env=jack.env)
     wait_for(lambda: session.step() or "no device is connected" in session.log)
     with jack.keyboard() as send:
-        jack.wait_for_listener()
-        send(CONTROL + 2, 7, 100)
-        send(CONTROL, 7, 20)
-        send(NOTE_ON + 1, 60, 64)
-        steps_to(session, "20 100 64 64")
+        steps_to(session, "20 100 64 64", send, (CONTROL + 2, 7, 100), (CONTROL, 7, 20), (NOTE_ON + 1, 60, 64))
         held = session.command("status")["frame"]
     steps_to(session, "20 100 0 0")
     with jack.keyboard("other") as send:
-        jack.wait_for_listener("other")
-        send(NOTE_ON, 60, 127)
-        steps_to(session, "20 100 127 0")
-        send(NOTE_OFF, 60, 64)
-        steps_to(session, "20 100 0 0")
+        steps_to(session, "20 100 127 0", send, (NOTE_ON, 60, 127))
+        steps_to(session, "20 100 0 0", send, (NOTE_OFF, 60, 64))
     assert session.log.count("warning") == 1
     played = [line for line in session.log.splitlines() if "warning" not in line]
     session.command("save-take a.take")
@@ -60,10 +62,9 @@ def test_a_tap_between_frames_counts_for_one(live, jack):
     session = live(READ + " param.slider('size', 0, 0, 1, { midi = 1 })", env=jack.env)
     session.step()
     with jack.keyboard() as send:
-        jack.wait_for_listener()
-        for message in ((NOTE_ON, 60, 90), (NOTE_ON, 60, 0), (CONTROL, 1, 127)):
-            send(*message)
-        wait_for(lambda: slider(session)["value"] == 1)
+        play_until(send, [(NOTE_ON, 60, 90), (NOTE_ON, 60, 0), (CONTROL, 1, 127)],
+                   lambda: slider(session)["value"] == 1)
+        play_until(send, [(CONTROL, 1, 0)], lambda: slider(session)["value"] == 0)  # so no tap is still on its way
         assert [session.step() or session.eval("got") for _ in range(2)] == ["0 0 90 0", "0 0 0 0"]
 
 
@@ -95,16 +96,14 @@ def test_a_binding_is_saved_to_source(live, jack, tmp_path, name, before, after)
     session.step()
     with jack.keyboard() as send:
         session.command("bind size")
-        jack.wait_for_listener()
-        send(CONTROL + 1, 74, 127)
-        wait_for(lambda: slider(session)["value"] == 4)
+        play_until(send, [(CONTROL + 1, 74, 127)], lambda: slider(session)["value"] == 4)
         assert session.command("save-parameters")["saved"] == ["size"]
         assert (tmp_path / name).read_bytes().decode() == after
         session.close()
         again = live({name: after}, env=jack.env)
         again.step()
         assert slider(again)["midi"] == "74 channel 2"
-        wait_for(lambda: send(CONTROL + 1, 74, 0) or slider(again)["value"] == 0)
+        play_until(send, [(CONTROL + 1, 74, 0)], lambda: slider(again)["value"] == 0)
 
 
 @pytest.mark.parametrize("arguments", ["0, 4, options", "table.unpack{ 0, 4, 1 }", "0, 4, { midi = #options }",
@@ -114,9 +113,7 @@ def test_a_call_with_no_place_for_a_knob_is_left_alone(live, jack, tmp_path, arg
     session = live(source, env=jack.env)
     with jack.keyboard() as send:
         session.command("bind size")
-        jack.wait_for_listener()
-        send(CONTROL, 74, 127)
-        wait_for(lambda: slider(session).get("midi") == "74 channel 1")
+        play_until(send, [(CONTROL, 74, 127)], lambda: slider(session).get("midi") == "74 channel 1")
     assert "no place" in session.command("save-parameters")["refused"][0]["message"]
     assert (tmp_path / "main.lua").read_text() == source
 
@@ -127,9 +124,7 @@ def test_a_knob_leaves_the_slider_that_it_moved(live, jack, tmp_path):
     session.step()
     with jack.keyboard() as send:
         session.command("bind at.y")
-        jack.wait_for_listener()
-        send(CONTROL, 5, 33)
-        wait_for(lambda: slider(session, "at")["value"] == [0, 33])
+        play_until(send, [(CONTROL, 5, 33)], lambda: slider(session, "at")["value"] == [0, 33])
     session.command("save-parameters")
     assert (tmp_path / "a.frag").read_text().startswith("uniform float size; // = 0 [0, 1]\nuniform vec2 at; // = 0, "
                                                         "33 [0, 127] midi none, 5 channel 1\n")
@@ -143,8 +138,7 @@ def test_a_click_and_a_turn_bind_them(windowed, desktop, jack, tmp_path, monkeyp
     with jack.keyboard() as send:
         inspector.click("size", index=1)
         inspector.find("Turn a knob to bind it")
-        jack.wait_for_listener()
-        send(CONTROL, 21, 127)
+        play_until(send, [(CONTROL, 21, 127)], lambda: slider(window)["value"] == 1)
         window.wait_to_show({(10, 400): (255, 0, 0)})
         inspector.find("Knob 21, channel 1")
         inspector.click("Save to source")

@@ -78,11 +78,6 @@ class Jack:
             assert process.stdout.readline()
             yield lambda *message: print(*message, file=process.stdin, flush=True)
 
-    def wait_for_listener(self, name="keys"):
-        def is_connected():
-            return len(subprocess.check_output(["jack_lsp", "-c", f"{name}:"], env=self.env).splitlines()) > 1
-        wait_for(is_connected)
-
 
 @pytest.fixture(scope="module")
 def jack():
