@@ -88,7 +88,9 @@ def test_a_dot_gives_the_same_light_wherever_it_lies(size):
 
 
 @pytest.mark.parametrize("size", [1, 2.5, 6])
-def test_a_dot_is_the_same_after_a_triangle(size):
+def test_a_dot_is_the_same_after_a_triangle(size, pytestconfig):
+    if pytestconfig.getoption("driver") == "zink":
+        pytest.skip("zink on lavapipe shifts a point on a multisampled target, even with multisampling off")
     top = f"dot = gfx.new_particles {{ rate = 0, speed = 0, size = {size}, colors = 1 }} dot:emit(1)"
     body = "gfx.translate(32.2, 32.7) gfx.draw(dot)"
     assert np.abs(reds(f"gfx.rect(-9, -9, 1, 1) {body}", top=top) - reds(body, top=top)).max() < 0.005

@@ -55,7 +55,7 @@ def desk(tmp_path):
     shutil.copy(ROOT / "shaders/examples/honeycomb.glsl", tmp_path)
     # ffmpeg goes by what a file holds.
     for name, source in (("song.ogg", "night_drive.ogg"), ("song.mp3", "night_drive.ogg"), ("clip.mp4", "lamp.webm")):
-        (tmp_path / name).symlink_to(ROOT / "scripts/assets" / source)
+        shutil.copy(ROOT / "scripts/assets" / source, tmp_path / name)
     return tmp_path
 
 
