@@ -57,7 +57,6 @@ static int64_t blend_layer(const Place places[3], uint64_t layer, int64_t beside
   }
 #pragma GCC unroll 3
   for (int axis = 2; axis >= 0; axis--)
-#pragma GCC unroll 4
     for (int i = 0; i < 1 << axis; i++)
       values[i] += times(values[i + (1 << axis)] - values[i], places[axis].weight);
   return values[0];

@@ -162,7 +162,7 @@ def test_a_song_sets_an_exports_length_and_is_in_it(name, options):
 
 
 @pytest.mark.parametrize("name, options", [
-    ("-a b%d:é.flac", "-ar 96000"), ("a.opus", "-ac 2 -c:a libopus"), ("a.m4a", "-ar 22050"),
+    ("-a b%d:é.flac", "-ar 96000"), ("a.opus", "-ac 2 -c:a opus -strict experimental"), ("a.m4a", "-ar 22050"),
     ("a.mka", "-f lavfi -i color=s=16x16:d=1 -c:a flac -c:v ffv1 -f matroska")])
 def test_any_file_gives_the_same_sound(name, options, tmp_path):
     write(".", {"song.wav": wav(sine(440, 1))})

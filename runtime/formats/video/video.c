@@ -77,12 +77,13 @@ static const Encoder MOV_ENCODERS[] = {{.name = "prores_ks", .settings = "-profi
                                        {0}};
 static const Encoder GIF_ENCODERS[] = {{.name = "gif", .settings = "-loop 0"}, {0}};
 
+// WebM's sound is left to ffmpeg, which takes libopus, or without that an experimental encoder of its own.
 // WebM counts in milliseconds. GIF counts in hundredths of a second, and browsers show a delay of 1 as 10.
 static const VideoFormat FORMATS[] = {
     {"mp4", 10000, false, true, yuv_filters, "-movflags +faststart", SRGB_TAGS,
-     "aac -aac_coder fast -b:a 256k", MP4_ENCODERS},
-    {"webm", 1000, true, false, yuv_filters, "", SRGB_TAGS, "libopus -b:a 192k", WEBM_ENCODERS},
-    {"mov", 10000, true, false, full_yuv_filters, "-movflags +write_colr", SRGB_TAGS, "pcm_s24le",
+     "-c:a aac -aac_coder fast -b:a 256k", MP4_ENCODERS},
+    {"webm", 1000, true, false, yuv_filters, "", SRGB_TAGS, "-strict experimental -b:a 192k", WEBM_ENCODERS},
+    {"mov", 10000, true, false, full_yuv_filters, "-movflags +write_colr", SRGB_TAGS, "-c:a pcm_s24le",
      MOV_ENCODERS},
     {"gif", 50, true, false, palette_filters, "", "", NULL, GIF_ENCODERS},
 };
@@ -228,7 +229,7 @@ bool video_start_dubbing(Process *ffmpeg, const VideoSpec *silent, int sample_ra
   CommandLine line = {0};
   ffmpeg_add(&line, ENCODE " -f %s", format->extension);
   ffmpeg_add_input(&line, silent->path);
-  ffmpeg_add(&line, "-f f32le -ar %d -ac 2 -i pipe:0 -map 0:v -map 1:a -c:v copy -c:a %s", sample_rate,
+  ffmpeg_add(&line, "-f f32le -ar %d -ac 2 -i pipe:0 -map 0:v -map 1:a -c:v copy %s", sample_rate,
              format->sound);
   add_destination(&line, format, path);
   return ffmpeg_start(ffmpeg, &line, silent->is_live, error);
