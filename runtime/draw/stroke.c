@@ -33,7 +33,7 @@ static struct {
 // Finds the inverse's first two columns, which in 2D take far less than all four.
 static bool invert_across(const Matrix *matrix, Float4 *right, Float4 *up) {
   const float *m = matrix->m;
-  if (m[2] == 0 && m[3] == 0 && m[6] == 0 && m[7] == 0 && m[10] != 0 && m[11] == 0 && m[15] == 1) {
+  if (matrix_is_affine(m) && m[2] == 0 && m[6] == 0 && m[10] != 0) {
     double straight = (double)m[0] * m[5], crossed = (double)m[1] * m[4], scale = 1 / (straight - crossed);
     *right = (Float4){(float)(m[5] * scale), (float)(-m[1] * scale)};
     *up = (Float4){(float)(-m[4] * scale), (float)(m[0] * scale)};

@@ -50,14 +50,17 @@ static void show_milliseconds(double milliseconds) {
   ui_right(UI_PLAIN, text);
 }
 
+static double recent_mean(const float *milliseconds, size_t count) {
+  size_t averaged = count < AVERAGED_FRAMES ? count : AVERAGED_FRAMES;
+  double mean = 0;
+  for (size_t i = count - averaged; i < count; i++) mean += milliseconds[i] / (double)averaged;
+  return mean;
+}
+
 static void show_summary(int kind, const float *milliseconds, size_t count) {
   static const char *const NAMES[SERIES] = {"Frame", "Script", "GPU"};
-  size_t averaged = count < AVERAGED_FRAMES ? count : AVERAGED_FRAMES;
-  double mean = 0, worst = 0;
-  for (size_t i = 0; i < count; i++) {
-    worst = fmax(worst, milliseconds[i]);
-    if (i >= count - averaged) mean += milliseconds[i] / (double)averaged;
-  }
+  double mean = recent_mean(milliseconds, count), worst = 0;
+  for (size_t i = 0; i < count; i++) worst = fmax(worst, milliseconds[i]);
   char text[32];
   ui_cell();
   ui_legend(COLORS[kind], UI_PLAIN, NAMES[kind]);
@@ -72,7 +75,8 @@ static void show_summary(int kind, const float *milliseconds, size_t count) {
   show_milliseconds(mean);
 }
 
-static void show_times(const FrameCost *frames, size_t count) {
+// Returns the script's mean, in milliseconds.
+static double show_times(const FrameCost *frames, size_t count) {
   float milliseconds[SERIES][COST_FRAMES];
   for (size_t i = 0; i < count; i++) {
     milliseconds[WHOLE][i] = (float)(frames[i].whole * 1000);
@@ -86,10 +90,12 @@ static void show_times(const FrameCost *frames, size_t count) {
   for (int kind = 0; kind < SERIES; kind++)
     if (kind != SCRIPT || app.client->script) series[shown++] = (UiSeries){milliseconds[kind], COLORS[kind]};
   ui_graph(series, shown, (int)count, COST_FRAMES, "ms");
-  if (!ui_begin_table("times", 3, (float[]){0, 5.5F, 5})) return;
-  for (int kind = 0; kind < SERIES; kind++)
-    if (kind != SCRIPT || app.client->script) show_summary(kind, milliseconds[kind], count);
-  ui_end_table();
+  if (ui_begin_table("times", 3, (float[]){0, 5.5F, 5})) {
+    for (int kind = 0; kind < SERIES; kind++)
+      if (kind != SCRIPT || app.client->script) show_summary(kind, milliseconds[kind], count);
+    ui_end_table();
+  }
+  return recent_mean(milliseconds[SCRIPT], count);
 }
 
 static void show_passes(void) {
@@ -114,12 +120,10 @@ static void show_passes(void) {
   ui_end_table();
 }
 
-static void show_lines(const FrameCost *frames, size_t frame_count) {
+static void show_lines(double script_milliseconds) {
   const LineCost *lines;
-  double samples, seconds = 0;
-  size_t count = line_costs(&lines, &samples), averaged = (size_t)fmin((double)frame_count, AVERAGED_FRAMES);
-  for (size_t i = frame_count - averaged; i < frame_count; i++)
-    seconds += frames[i].script / (double)averaged;
+  double samples;
+  size_t count = line_costs(&lines, &samples);
   ui_heading("Script time by line");
   if (count == 0) ui_text(UI_DIM, "Too little to sample yet.");
   if (count == 0 || !ui_begin_table("lines", 2, (float[]){0, 5})) return;
@@ -130,7 +134,7 @@ static void show_lines(const FrameCost *frames, size_t frame_count) {
     ui_share((float)(line->samples / samples), COLORS[SCRIPT]);
     ui_clipped(UI_PLAIN, label);
     ui_cell();
-    show_milliseconds(line->samples / samples * seconds * 1000);
+    show_milliseconds(line->samples / samples * script_milliseconds);
     free(label);
   }
   ui_end_table();
@@ -161,13 +165,14 @@ static void draw(void) {
   if (!cost_collect()) inspector_refresh();
   const FrameCost *frames;
   size_t count = cost_frames(&frames);
+  double script_milliseconds = 0;
   if (count)
-    show_times(frames, count);
+    script_milliseconds = show_times(frames, count);
   else
     ui_wrapped(UI_DIM, "Frames are measured while this panel is open. None has run yet.");
   show_totals(count ? &frames[count - 1] : NULL);
   if (count) show_passes();
-  if (count && app.client->script) show_lines(frames, count);
+  if (count && app.client->script) show_lines(script_milliseconds);
 }
 
 static void set_visible(bool visible) {

@@ -186,16 +186,16 @@ static void bind(const Submission *submission, Shader *shader, const DrawInputs 
                pass->blend_mode == BLEND_ADD || (texture && texture->has_additive_color));
 }
 
+// A draw into several canvases expands the others as it binds them.
 static void ready_samples(const Submission *submission, const Shader *shader) {
-  const Pass *pass = submission->pass;
-  for (int i = pass->canvas->spec.samples > 1 ? pass_output_count(pass) : 0; i-- > 0;) {
-    if (pass->canvases[1] || !draw_treats_samples_alike(submission, shader))
-      target_expand(pass->canvases[i]);
-    else if (draw_replaces_all_color(submission, shader))
-      target_collapse(pass->canvases[i]);
-    else if (pass->canvases[i]->storage.unexpanded)
-      target_confine(pass->canvases[i], draw_bounds(submission));
-  }
+  Texture *canvas = submission->pass->canvas;
+  if (canvas->spec.samples == 1) return;
+  if (submission->pass->canvases[1] || !draw_treats_samples_alike(submission, shader))
+    target_expand(canvas);
+  else if (draw_replaces_all_color(submission, shader))
+    target_collapse(canvas);
+  else if (canvas->storage.unexpanded)
+    target_confine(canvas, draw_bounds(submission));
 }
 
 // Fills in the inputs and the pipeline, and binds everything.

@@ -11,8 +11,8 @@
 enum { READING_INTERVAL = SAMPLE_RATE / 60, READINGS = 64 };
 
 static const float SMOOTHING = 0.8F;
-// A sine of amplitude 1 has this magnitude under the window, and spreads its power over so many bins.
-static const float SINE_MAGNITUDE = 0.21F, NOISE_BINS = 1.727F, RANGE_DB = 70;
+// Under the window a sine spreads its power over so many bins.
+static const float NOISE_BINS = 1.727F, RANGE_DB = 70;
 
 typedef struct {
   uint64_t identity;

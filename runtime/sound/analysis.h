@@ -7,6 +7,9 @@
 
 enum { ANALYSIS_WINDOW = 2048, ANALYSIS_BINS = ANALYSIS_WINDOW / 2 };
 
+// That of a sine of amplitude 1, under the window.
+static const float SINE_MAGNITUDE = 0.21F;
+
 typedef struct {
   uint64_t identity; // the same for the same results, and never 0
   int channels, wave_count;

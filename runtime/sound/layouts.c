@@ -36,7 +36,7 @@ static void fill_glslviewer(const Analysis *analysis, int width, uint8_t *texels
   analysis_waveform(analysis, MIX_BOTH, width, wave);
   for (int x = 0; x < width; x++) peak = fmaxf(peak, wave[x]);
   for (int x = 0; x < width; x++) {
-    float magnitude = loudest(analysis->magnitudes[MIX_BOTH], x, width, 2 * width) * 512 / 0.21F;
+    float magnitude = loudest(analysis->magnitudes[MIX_BOTH], x, width, 2 * width) * 512 / SINE_MAGNITUDE;
     put(&texels, to_byte(50 * sqrtf(magnitude)), sample_byte(wave[x]), sample_byte(peak));
   }
 }
