@@ -43,15 +43,13 @@ ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-step = $(if $(V),,@printf '  %-6s %s\n' $1 $2;)
-
 all: $(BUILD)/luster $(BUILD)/luster-import $(BUILD)/luster-devices $(BUILD)/luster-examples
 
 # `luster examples` follows this link from the program's own folder.
 $(BUILD)/luster-examples: | $(BUILD)/luster
 	@ln -sfnr scripts $@
 
-include mk/build.mk $(filter-out mk/build.mk,$(wildcard mk/*.mk))
+include mk/build.mk $(filter-out mk/build.mk mk/compile.mk,$(wildcard mk/*.mk))
 
 DEMO := scripts/particles.lua
 

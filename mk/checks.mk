@@ -1,8 +1,9 @@
 # The linters and type checks behind `make lint` and `make typecheck`. Each can be run alone.
 
-C_FILES := $(wildcard runtime/*/*.[ch] runtime/*/*/*.[ch] bindings/*/*.[ch] tests/*/*.[ch] \
-  tools/*/*.[ch] bench/*.c) $(CXX_SOURCES) $(IMPORTER_CXX_SOURCES) $(DEVICES_CXX_SOURCES)
-TIDY_CHECKS := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
+OTHER_C_FILES := $(wildcard tests/*/*.[ch] tools/*/*.[ch] bench/*.c)
+C_FILES := $(ALL_SOURCES) $(shell find runtime bindings -name '*.h') $(OTHER_C_FILES)
+# Each other port's files need its own headers, so its makefile checks them.
+TIDY_CHECKS := $(addprefix tidy/,$(BUILT_SOURCES) $(filter %.c,$(OTHER_C_FILES)))
 
 .PHONY: linters lint-format lint-c lint-lua lint-python typecheck-c typecheck-lua $(TIDY_CHECKS)
 linters: lint-format lint-lua lint-python lint-c

@@ -1,5 +1,5 @@
 // What the rest of runtime/os needs from the system and libuv lacks. A port supplies these, and whatever else
-// the linux_*.c files define.
+// the files in linux/ define.
 #pragma once
 
 #include <stdbool.h>

@@ -58,7 +58,9 @@ MOST_MODULES_IN_A_FOLDER = 22
 MOST_MODULES_IN_A_CYCLE = 9
 
 # The files that a port to another system replaces. The rest of runtime/os reaches the system through libuv.
-PORT = "runtime/os/linux_*.c"
+PORT = "runtime/os/*/*.c"
+# A folder with one of these names is for that port alone, and belongs to the layer above it.
+PORTS = ("linux", "windows", "web")
 
 # The files that may include each third-party header.
 OWNERS = {
@@ -84,7 +86,7 @@ OWNERS = {
     "fribidi.h": "runtime/formats/font/text_runs.c",
     "hb.h": "runtime/formats/font/text_runs.c",
     "unilbrk.h": "runtime/formats/font/line_breaks.c",
-    "fontconfig/*": "runtime/formats/font/system_fonts.c",
+    "fontconfig/*": "runtime/os/linux/fonts.c",
     "GL/glu.h": "runtime/base/tessellate.c",
     "tiny_gltf.h": "runtime/import/gltf_*",
     "draco/*": "runtime/import/gltf_accessors.cpp",
@@ -132,6 +134,8 @@ Module = namedtuple("Module", "exports imports variables", defaults=((), (), ())
 
 def layer_of(path):
     folder = posixpath.dirname(path)
+    if posixpath.basename(folder) in PORTS:
+        folder = posixpath.dirname(folder)
     return PARTS.get(folder, folder)
 
 
@@ -252,7 +256,7 @@ def sources():
 @pytest.fixture(scope="module")
 def modules(sources):
     found = {path: read_module(Path(LUSTER).parent / Path(path).with_suffix(".o"))
-             for path in sources if not path.endswith(".h")}
+             for path in sources if not path.endswith(".h") and Path(path).parent.name not in PORTS[1:]}
     if b".gnu.lto_" in (Path(LUSTER).parent / "runtime/base/root.o").read_bytes():
         pytest.skip("link-time optimisation leaves no machine code in the object files")
     assert "error_set" in found["runtime/base/error.c"].exports and found["runtime/base/root.c"].variables
@@ -361,7 +365,7 @@ def test_a_long_cycle_is_found(size, found):
 
 def test_a_system_call_through_a_standard_header_is_found(compiled, c_library):
     module = compiled('#include <stdio.h>\nint uv_run(void);\nvoid f(char *s) { puts(s), popen(s, s), uv_run(); }')
-    assert system_calls({"runtime/draw/a.c": module, "runtime/os/a.c": module, "runtime/os/linux_a.c": module},
+    assert system_calls({"runtime/draw/a.c": module, "runtime/os/a.c": module, "runtime/os/linux/a.c": module},
                         c_library) == [
         "runtime/draw/a.c calls popen", "runtime/draw/a.c calls uv_run", "runtime/os/a.c calls popen"]
 

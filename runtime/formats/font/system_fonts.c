@@ -1,61 +1,52 @@
 #include "formats/font/system_fonts.h"
 
+#include "base/array.h"
+#include "base/hash.h"
 #include "base/map.h"
 #include "base/root.h"
+#include "base/text.h"
 #include "os/budget.h"
 
-#include <fontconfig/fontconfig.h>
-
 typedef struct {
-  Typeface *face;
-  bool was_opened;
+  char *path;
+  int index;
+  Typeface *face; // NULL if it cannot be read
+  bool is_used;
 } Opened;
 
 static struct {
-  bool has_started;
-  FcConfig *config;
-  FcFontSet *sorted; // the most like a sans serif first; may be NULL
-  Opened *opened;    // one for each
-  Map chosen;        // for each question asked, one more than the font's position, or 0
+  ARRAY(Opened) opened;
+  Map by_file; // positions in `opened`
+  Map chosen;  // for each question asked, one more than the font's position, or 0
 } fonts;
 
-static void start(void) {
-  fonts.has_started = true;
-  fonts.config = FcInitLoadConfigAndFonts();
-  if (!fonts.config) return;
-  FcPattern *pattern = FcNameParse((const FcChar8 *)"sans-serif");
-  FcConfigSubstitute(fonts.config, pattern, FcMatchPattern);
-  FcDefaultSubstitute(pattern);
-  FcResult result;
-  fonts.sorted = FcFontSort(fonts.config, pattern, FcFalse, NULL, &result);
-  if (fonts.sorted) fonts.opened = memory_new((size_t)fonts.sorted->nfont + 1, sizeof *fonts.opened);
-  FcPatternDestroy(pattern);
-}
+typedef struct {
+  uint32_t character;
+  bool in_color;
+  int chosen;
+} Question;
 
-static bool draws(int position, uint32_t character, bool in_color) {
-  const FcPattern *pattern = fonts.sorted->fonts[position];
-  FcCharSet *characters;
-  FcBool is_color = FcFalse;
-  FcChar8 *path;
-  int index = 0;
-  FcPatternGetBool(pattern, FC_COLOR, 0, &is_color);
-  FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
-  if (is_color != in_color || FcPatternGetCharSet(pattern, FC_CHARSET, 0, &characters) != FcResultMatch ||
-      !FcCharSetHasChar(characters, character) ||
-      FcPatternGetString(pattern, FC_FILE, 0, &path) != FcResultMatch)
-    return false;
-  Opened *opened = &fonts.opened[position];
-  if (!opened->was_opened) *opened = (Opened){typeface_open((const char *)path, index), true};
-  return opened->face &&
-         (!in_color || typeface_ink(opened->face, typeface_glyph(opened->face, character)).is_in_color);
+static bool draws(void *context, FontFile font) {
+  Question *question = context;
+  int *position = map_slot(&fonts.by_file, hash_string((uint64_t)font.index, font.path) | 1);
+  if (*position < 0) {
+    *position = (int)fonts.opened.count;
+    ARRAY_PUSH(fonts.opened,
+               (Opened){string_copy(font.path), font.index, typeface_open(font.path, font.index), false});
+  }
+  Opened *opened = &fonts.opened.items[*position];
+  unsigned glyph = opened->face ? typeface_glyph(opened->face, question->character) : 0;
+  if (!glyph || (question->in_color && !typeface_ink(opened->face, glyph).is_in_color)) return false;
+  question->chosen = *position + 1;
+  return opened->is_used = true;
 }
 
 static int choose(uint32_t character, bool in_color) {
-  if (!fonts.has_started) start();
-  for (int tries_color = in_color; fonts.sorted && tries_color <= 1; tries_color++)
-    for (int i = 0; i < fonts.sorted->nfont; i++)
-      if (draws(i, character, tries_color)) return i + 1;
-  return 0;
+  Question question = {character, in_color, 0};
+  if (!in_color) fonts_offer(character, false, draws, &question);
+  question.in_color = true;
+  if (!question.chosen) fonts_offer(character, true, draws, &question);
+  return question.chosen;
 }
 
 Typeface *system_font_for(uint32_t character, bool in_color) {
@@ -66,14 +57,21 @@ Typeface *system_font_for(uint32_t character, bool in_color) {
     *map_slot(&fonts.chosen, key) = chosen = choose(character, in_color);
     budget_resume(PAUSE_LOAD, true);
   }
-  return chosen ? fonts.opened[chosen - 1].face : NULL;
+  return chosen ? fonts.opened.items[chosen - 1].face : NULL;
+}
+
+void system_fonts_used(void (*visit)(FontFile font)) {
+  ARRAY_EACH (opened, fonts.opened)
+    if (opened->is_used) visit((FontFile){opened->path, opened->index});
 }
 
 static void release(void) {
-  for (int i = 0; fonts.sorted && i < fonts.sorted->nfont; i++) typeface_free(fonts.opened[i].face);
-  free(fonts.opened);
-  if (fonts.sorted) FcFontSetDestroy(fonts.sorted);
-  if (fonts.config) FcConfigDestroy(fonts.config);
+  ARRAY_EACH (opened, fonts.opened) {
+    typeface_free(opened->face);
+    free(opened->path);
+  }
+  ARRAY_FREE(fonts.opened);
+  map_free(&fonts.by_file);
   map_free(&fonts.chosen);
 }
 ROOT_STATE(fonts, LIFETIME_CONTEXT, release)

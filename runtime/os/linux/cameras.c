@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "os/cameras.h"
+#include "base/text.h"
 #include "os/descriptor.h"
 #include "os/filesystem.h"
 
