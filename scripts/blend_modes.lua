@@ -11,7 +11,8 @@ local cards = {
   { label = "multiply", ground = LIGHT, alpha = 1, blend = "multiply" },
   { label = "subtract", ground = LIGHT, alpha = 0.5, blend = "subtract" },
   { label = "equation = min", ground = LIGHT, alpha = 1, blend = { equation = "min" } },
-  { label = "logic = xor", ground = LIGHT, alpha = 1, blend = { logic = "xor" } },
+  gfx.supports("logic") and { label = "logic = xor", ground = LIGHT, alpha = 1, blend = { logic = "xor" } }
+    or { label = "equation = max", ground = DARK, alpha = 1, blend = { equation = "max" } },
 }
 
 local function draw_card(card)

@@ -56,6 +56,7 @@ Reads back a pixel of the current render target, which waits for the GPU. Outsid
     { "vertices: integer", "Vertices drawn so far in this frame" },
     { "gpu_bytes: integer", "GPU memory held by textures, canvases and meshes, the screen included" },
     { "objects: integer", "Live objects in the runtime, Luster's own included" } },
-  { words = "Feature", is = "compute geometry tessellation",
-    doc = "Kinds of shader. They need OpenGL 4.3, 3.3 and 4.0." },
+  { words = "Feature", is = "compute geometry tessellation logic clip_distance",
+    doc = "Three kinds of shader, which need OpenGL 4.3, 3.3 and 4.0; the `logic` of `gfx.blend`; and "
+      .. "`gl_ClipDistance`. A web page has none of them." },
 }

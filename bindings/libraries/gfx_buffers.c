@@ -7,9 +7,9 @@
 
 static const char *const TYPE_NAMES[] = {"float", "vec2", "vec3", "vec4", "int", "uint", NULL};
 // An array of vec3 has gaps in a shader's storage.
-static const BufferShape SHAPES[] = {{SCALAR_FLOAT, 1, 0, 1}, {SCALAR_FLOAT, 2, 0, 2},
-                                     {SCALAR_FLOAT, 3, 0, 4}, {SCALAR_FLOAT, 4, 0, 4},
-                                     {SCALAR_INT, 1, 0, 1},   {SCALAR_UINT, 1, 0, 1}};
+static const BufferShape SHAPES[] = {{SCALAR_FLOAT, 1, 0, 1, 0}, {SCALAR_FLOAT, 2, 0, 2, 0},
+                                     {SCALAR_FLOAT, 3, 0, 4, 0}, {SCALAR_FLOAT, 4, 0, 4, 0},
+                                     {SCALAR_INT, 1, 0, 1, 0},   {SCALAR_UINT, 1, 0, 1, 0}};
 
 static const void *read_list(lua_State *L, int index, BufferShape shape, size_t *count) {
   double *numbers;

@@ -203,11 +203,8 @@ static int l_stats(lua_State *L) {
 }
 
 static int l_supports(lua_State *L) {
-  static const char *const FEATURES[] = {"compute", "geometry", "tessellation", NULL};
-  static const GlslStage STAGES[] = {GLSL_COMPUTE, GLSL_GEOMETRY, GLSL_TESS_EVALUATION};
   args_at_most(L, 1);
-  lua_pushboolean(L,
-                  gpu_limits()->version >= glsl_stage_version(STAGES[arg_word(L, 1, FEATURES, "feature")]));
+  lua_pushboolean(L, gpu_supports(arg_word(L, 1, FEATURE_NAMES, "feature")));
   return 1;
 }
 

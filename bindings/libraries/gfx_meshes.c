@@ -82,7 +82,8 @@ static Buffer *read_attribute(lua_State *L, const char *name, Error *error) {
   if (list.width == 1 && list.count > 0 && strcmp(name, "a_position") == 0)
     log_warning(NULL, 0,
                 "a_position is a flat list, so each number is a vertex; write points as { {x, y}, ... }");
-  return buffer_new((BufferShape){SCALAR_FLOAT, list.width, (int)list.count, list.width}, list.values, error);
+  return buffer_new((BufferShape){SCALAR_FLOAT, list.width, (int)list.count, list.width, false}, list.values,
+                    error);
 }
 
 static bool add_attributes(lua_State *L, const Attributes *attributes, Mesh *mesh, Error *error) {

@@ -1,3 +1,4 @@
+#include "gpu/device.h"
 #include "libraries/gfx_textures.h"
 #include "libraries/libraries.h"
 #include "lua/box.h"
@@ -39,6 +40,8 @@ static Blend arg_blend(lua_State *L) {
   unsigned given = arg_options(L, 1, BLEND_OPTIONS, &blend);
   if ((given & GAVE_LOGIC) && given != GAVE_LOGIC)
     raise_argument(L, 1, "a logic operation replaces blending, so 'logic' must stand alone");
+  Error error;
+  if ((given & GAVE_LOGIC) && !gpu_require(FEATURE_LOGIC, &error)) raise_argument(L, 1, "%s", error.message);
   if (given & GAVE_LOGIC) blend.logic++;
   if (!(given & GAVE_SRC_ALPHA)) blend.src_alpha = blend.src;
   if (!(given & GAVE_DST_ALPHA)) blend.dst_alpha = blend.dst;

@@ -8,6 +8,7 @@
 #include "commands/trial.h"
 #include "controllers/osc.h"
 #include "export/export.h"
+#include "export/page/page.h"
 #include "os/program.h"
 #include "os/signals.h"
 #include "playback/playback.h"
@@ -22,19 +23,22 @@ static int run(Options *options) {
   signals_install();
   setvbuf(stdout, NULL, options->control ? _IONBF : _IOLBF, 0);
   if (options->control) control_open();
-  bool renders = options->command == COMMAND_RENDER;
+  bool packs = options->command == COMMAND_RENDER && page_is_path(options->output);
+  bool renders = options->command == COMMAND_RENDER && !packs;
   if (renders) export_take_output(options);
   if (files_exist(options->files.items, &error) && take_open(options, &error) &&
-      (!renders || export_follow_take(options, &error)) && playback_open(options, &SKETCH_CLIENT, &error)) {
+      (!renders || export_follow_take(options, &error)) && (!packs || page_begin(options, &error)) &&
+      playback_open(options, &SKETCH_CLIENT, &error)) {
     if (renders) export_follow_companions(options);
     if (options->osc.port && !osc_listen(options->osc.host, options->osc.port, &error))
       log_warning("luster", 0, "%s", error.message);
-    (renders ? export_run : loop_run)();
+    (packs ? page_export : renders ? export_run : loop_run)();
     app_close();
   } else {
     log_error(&error);
     app.exit_status = STATUS_FAULT;
   }
+  page_end();
   control_close();
   return app.exit_status;
 }

@@ -16,9 +16,9 @@ $(shell sh tools/fetch_source.sh $(SOURCE_FOLDER) imgui $(LIBRARIES) >&2)
 $(if $(filter 0,$(.SHELLSTATUS)),,$(error the source packages could not be fetched))
 
 # A library's own build would generate some headers. Those that are the same everywhere come from its -dev package.
-BORROWED := cglm xxhash.h unilbrk.h unistr.h unitypes.h unistring fribidi/fribidi-config.h json-c/json.h \
-  json-c/json_config.h OpenEXR/OpenEXRConfig.h OpenEXR/IlmThreadConfig.h Imath/ImathConfig.h Imath/half.h \
-  Imath/ImathExport.h stb/stb_image.h stb/stb_image_write.h libexif
+BORROWED += cglm xxhash.h unilbrk.h unistr.h unitypes.h unistring fribidi/fribidi-config.h json-c \
+  OpenEXR/OpenEXRConfig.h OpenEXR/IlmThreadConfig.h Imath/ImathConfig.h Imath/half.h \
+  Imath/ImathExport.h Imath/ImathNamespace.h Imath/ImathPlatform.h stb/stb_image.h stb/stb_image_write.h libexif
 # These are included whether or not they say anything.
 EMPTY_HEADERS := config.h lua5.4-deb-multiarch.h
 
@@ -65,7 +65,6 @@ libexif.files = $(call files_of,libexif,libexif/*.c libexif/*/*.c)
 libexif.flags := -I$(SOURCE_FOLDER)/libexif -DGETTEXT_PACKAGE='""' -DLOCALEDIR='""'
 
 json-c.files = $(call files_of,json-c,*.c,libjson.c json_pointer.c)
-json-c.public := .
 json-c.flags := $(patsubst %,-DHAVE_%,DECL_INFINITY DECL_ISINF DECL_ISNAN DECL_NAN FCNTL_H INTTYPES_H LIMITS_H OPEN \
   REALLOC SNPRINTF STDARG_H STRDUP STRINGS_H STRNCASECMP SYS_STAT_H SYS_TYPES_H UNISTD_H VASPRINTF) -DSTDC_HEADERS \
   -DSIZEOF_INT=4 -DSIZEOF_LONG=__SIZEOF_LONG__ -DSIZEOF_LONG_LONG=8 -DSIZEOF_SIZE_T=__SIZEOF_SIZE_T__ \
@@ -84,15 +83,16 @@ openexr.flags := -DIMATH_HALF_NO_LOOKUP_TABLE
 kissfft.files := kiss_fft.c kiss_fftr.c
 kissfft.public := .
 
-INCLUDE_FLAGS += $(foreach name,$(LIBRARIES),$($(name).public:%=-isystem $(SOURCE_FOLDER)/$(name)/%)) \
-  -DUTF8PROC_STATIC -DFRIBIDI_LIB_STATIC
+INCLUDE_FLAGS += -isystem $(BUILD)/generated/include/json-c \
+  $(foreach name,$(LIBRARIES),$($(name).public:%=-isystem $(SOURCE_FOLDER)/$(name)/%)) \
+  -DUTF8PROC_STATIC -DXXH_INLINE_ALL -DFRIBIDI_LIB_STATIC
 
 include mk/compile.mk
 
 $(GLAD): | $(GENERATED)/include/pnglibconf.h
 $(GENERATED)/include/pnglibconf.h:
 	@mkdir -p $(@D)
-	@cd $(@D) && ln -sf $(BORROWED:%=/usr/include/%) . && touch $(EMPTY_HEADERS)
+	@cd $(@D) && ln -sfn $(BORROWED:%=/usr/include/%) . && touch $(EMPTY_HEADERS)
 	@cp $(SOURCE_FOLDER)/libpng1.6/scripts/pnglibconf.h.prebuilt $@
 
 archives_of = $(1:%=$(BUILD)/libraries/%.a)

@@ -3,20 +3,29 @@
 #include "controllers/readings.h"
 #include "os/originals.h"
 
-static MediaOptions chosen;
+static struct {
+  MediaOptions chosen;
+  void (*listener)(const char *path, bool is_picture);
+} media;
 
-void media_configure(MediaOptions options) { chosen = options; }
+void media_configure(MediaOptions options) { media.chosen = options; }
 
-const MediaOptions *media_options(void) { return &chosen; }
+const MediaOptions *media_options(void) { return &media.chosen; }
 
 bool media_may_have_microphone(void) {
-  return chosen.opens_devices || chosen.microphone ||
+  return media.chosen.opens_devices || media.chosen.microphone ||
          reading_log_track(readings_log(), READING_MICROPHONE, "");
 }
 
-bool media_may_have_camera(void) { return chosen.opens_devices || chosen.camera; }
+bool media_may_have_camera(void) { return media.chosen.opens_devices || media.chosen.camera; }
 
 void media_watch(Watch *watch, const char *path) {
   watch_data(watch, path);
   originals_add(path);
+}
+
+void media_listen(void (*listener)(const char *path, bool is_picture)) { media.listener = listener; }
+
+void media_note_use(const char *path, bool is_picture) {
+  if (media.listener) media.listener(path, is_picture);
 }

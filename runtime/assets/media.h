@@ -16,3 +16,6 @@ bool media_may_have_microphone(void);
 bool media_may_have_camera(void);
 // Watches a file that ffmpeg reads, and keeps outputs from replacing it.
 void media_watch(Watch *watch, const char *path);
+// Tells `listener`, which may be NULL, of each file whose picture or sound is opened from now on.
+void media_listen(void (*listener)(const char *path, bool is_picture));
+void media_note_use(const char *path, bool is_picture);

@@ -12,6 +12,7 @@ static void *read_sound(const AssetRequest *request, Watch *watch, Error *error)
   if (path) media_watch(watch, path);
   Samples *samples = path ? samples_load(path, error) : origin == SOUND_MADE ? stand_in_tune(error) : NULL;
   if (!samples && (path || origin == SOUND_MADE)) return NULL;
+  if (path) media_note_use(path, false);
   Sound *sound = sound_new(origin, request->paths[0], samples, error);
   if (sound) sound->opens_device = media_options()->opens_devices;
   return sound;

@@ -138,6 +138,7 @@ static bool open_video(Stream *stream, const char *path, Watch *watch, Error *er
   media_watch(watch, path);
   stream->clip = clip_open(path, !stream->recipe.plays_once, stream->recipe.is_heard,
                            gpu_limits()->max_texture_size, error);
+  if (stream->clip) media_note_use(path, true);
   if (!stream->clip || !stream->recipe.is_heard || !clip_facts(stream->clip)->has_sound)
     return stream->clip != NULL;
   stream->sound = object_retain(load_sound(SOUND_OF_FILE, path, error));

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "debug/reissue.h"
+#include "gpu/device.h"
 
 // The positions of a larger draw are not captured.
 enum { MAX_CORNERS = 6 << 18 };
@@ -51,7 +52,8 @@ Tally check_tally(const Draw *draw, bool greatest) {
 Fragments check_capture(const Draw *draw, char *vertex) {
   size_t count = range_corner_count(&draw->submission->range);
   bool is_plain = !draw->compiled->has_later_stages && draw->submission->range.primitive <= PRIMITIVE_POINTS;
-  if (count > MAX_CORNERS || draw->shader->has_storage || !is_plain) return (Fragments){0};
+  if (count > MAX_CORNERS || draw->shader->has_storage || !is_plain || !gpu_supports(FEATURE_QUERIES))
+    return (Fragments){0};
   const Program *program = draw->compiled->program;
   size_t known = check.tables[CAPTURERS].records.count;
   Program **capturer = check_record(CAPTURERS, draw->compiled->hash + !vertex, sizeof(Program *));

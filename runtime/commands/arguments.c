@@ -5,6 +5,7 @@
 #include "commands/examples.h"
 #include "dialects/dialect.h"
 #include "export/export.h"
+#include "export/page/page.h"
 #include "formats/take/take_data.h"
 #include "formats/video/video.h"
 #include "os/filesystem.h"
@@ -74,7 +75,7 @@ static bool read_pair(const char *text, char separator, int most, int *first, in
 static bool read_mebibytes(const Parser *parser, int least, size_t *bytes) {
   int mebibytes = 0;
   bool valid = read_whole(parser, least, 1 << 24, &mebibytes);
-  *bytes = (size_t)mebibytes << 20;
+  *bytes = (size_t)mebibytes > SIZE_MAX >> 20 ? SIZE_MAX : (size_t)mebibytes << 20;
   return valid;
 }
 
@@ -128,6 +129,11 @@ READER(read_samples) {
 READER(read_include) {
   ARRAY_PUSH(options->include_folders, parser->value);
   return true;
+}
+
+READER(read_pack) {
+  ARRAY_PUSH(options->packed, parser->value);
+  return *parser->value || expected(parser, "the name of a file or a folder");
 }
 
 READER(read_macro) {
@@ -194,6 +200,8 @@ READER(read_history) { return read_mebibytes(parser, 0, &options->history); }
 READER(read_take) { return *(options->take = parser->value) || expected(parser, "the name of a file"); }
 READER(read_transparent) { return options->transparent = true; }
 READER(read_no_batching) { return options->no_batching = true; }
+READER(read_editor) { return options->editor = true; }
+READER(read_webgl) { return options->webgl = true; }
 READER(read_no_vsync) { return options->no_vsync = true; }
 READER(read_fullscreen) { return options->fullscreen = true; }
 READER(read_headless) { return options->headless = true; }
@@ -255,6 +263,7 @@ static const Flag FLAGS[] = {
     {"--max-memory", 0, ANY, "MIB", "cap on Lua's memory (default 2048)", read_max_memory},
     {"--max-gpu-memory", 0, ANY, "MIB", "cap on textures and meshes (default 2048)", read_max_gpu_memory},
     {"--no-batching", 0, ANY, NULL, "draws every call alone, to compare pictures or speed", read_no_batching},
+    {"--webgl", 0, ANY, NULL, "draws as a web page would, within the limits of WebGL 2", read_webgl},
     {"--device", 0, ANY, "NAME", "what draws with no window: software, or a number or name from --devices",
      read_device},
     {"--help", 'h', ALWAYS, NULL, "prints this", read_help},
@@ -269,7 +278,7 @@ static const Flag FLAGS[] = {
     {"--control", 0, LIVE, NULL, "takes commands on standard input", read_control},
     {"--osc", 0, LIVE, "[HOST:]PORT", "listens for OSC messages, on 127.0.0.1 unless told", read_osc},
     {"--output", 'o', RENDER, "OUT",
-     ".png, .exr, .hdr, .mp4, .mov, .webm, .gif, name_%04d.png, or - for raw RGBA", read_output},
+     ".png, .exr, .hdr, .mp4, .mov, .webm, .gif, .html, name_%04d.png, or - for raw RGBA", read_output},
     {"--frame", 0, RENDER, "N", "the frame to save (default 0)", read_frame},
     {"--frames", 0, RENDER, "A:B", "frames A to B-1", read_frames},
     {"--seconds", 0, RENDER, "S",
@@ -280,6 +289,8 @@ static const Flag FLAGS[] = {
     {"--motion-blur", 0, RENDER, "N", "averages N moments of each frame (up to 256)", read_motion_blur},
     {"--shutter", 0, RENDER, "SHARE", "how much of a frame those moments span (default 0.5)", read_shutter},
     {"--sheet", 0, RENDER, "CxR", "a sprite sheet of C by R frames, each of --size", read_sheet},
+    {"--editor", 0, RENDER, NULL, "gives a web page an editor beside the picture", read_editor},
+    {"--pack", 0, RENDER, "PATH", "puts one more file or folder in a web page", read_pack},
     {"--json", 0, CHECK, NULL, "prints the errors and warnings as JSON", read_json},
     {"--template", 0, NEW, "NAME", "2d (the default), 3d, shader, particles, effect, post or audio",
      read_template},
@@ -380,6 +391,10 @@ static bool settle_run(Parser *parser, Options *options) {
   if (options->timeout < 0) options->timeout = renders ? 0 : options->command == COMMAND_CHECK ? 10 : 2;
   if (seconds > 0) options->end_frame = (int)fmax(round(seconds * options->fps), 1);
   if (options->sheet[0] && !options->given.frames) options->end_frame = options->sheet[0] * options->sheet[1];
+  if (renders && options->output && page_is_path(options->output))
+    return page_settle_options(options, parser->error);
+  if (options->editor || options->packed.count)
+    return error_set(parser->error, "--editor and --pack are for a web page, as in -o page.html");
   return !renders || export_check_options(options, parser->error);
 }
 
@@ -436,6 +451,7 @@ void options_free(Options *options) {
   ARRAY_FREE(options->files);
   ARRAY_FREE(options->inputs.images);
   ARRAY_FREE(options->settings);
+  ARRAY_FREE(options->packed);
   ARRAY_FREE(options->include_folders);
   ARRAY_FREE(options->macros);
 }
@@ -454,7 +470,7 @@ void options_print_help(void) {
   puts("Luster, a Lua graphics playground.\n\n"
        "Usage:\n"
        "  luster FILES [options]                opens a window, and reloads on every save\n"
-       "  luster render FILES -o OUT [options]  renders with no display\n"
+       "  luster render FILES -o OUT [options]  renders a picture, a video or a web page\n"
        "  luster check FILES [--json]           runs a few frames, and reports errors and warnings\n"
        "  luster new DIR [--template NAME]      starts a sketch, with editor completion set up\n"
        "  luster examples [NAME] [options]      lists the examples, or runs, renders or copies one\n\n"

@@ -190,13 +190,17 @@ static void add_error(json_object *answer, const Error *error) {
   free(text.chars);
 }
 
-static void run_line(char *line, size_t length) {
+json_object *control_answer(char *line, size_t length) {
   json_object *answer = json_object_new_object();
   json_object_object_add(answer, "ok", json_object_new_boolean(true));
   Error error;
   if (!dispatch(line, length, answer, &error)) add_error(answer, &error);
   control.overlong = false;
-  if (!answer_send(control.answers, answer)) app_quit(0);
+  return answer;
+}
+
+static void run_line(char *line, size_t length) {
+  if (!answer_send(control.answers, control_answer(line, length))) app_quit(0);
 }
 
 static void run_whole_lines(size_t fresh) {

@@ -117,7 +117,8 @@ static void obey_escape(void) {
     seek_cancel();
     loop.is_unpainted = true;
   }
-  if (run_reads_escape() && !loop.stopped) input_leave_presses(&playback.input, input_button("escape"));
+  if ((run_reads_escape() && !loop.stopped) || !window_can_close())
+    input_leave_presses(&playback.input, input_button("escape"));
   while (take_key("escape")) {
     if (parameters_any_unsaved() && !overlay_is_showing(QUESTION))
       overlay_notify("%s", QUESTION);
@@ -389,11 +390,16 @@ static double take_turn(void) {
   return fmin(loop.next_frame_at - clock_now(), longest_rest());
 }
 
+double loop_turn(void) {
+  double patience = take_turn();
+  tend_media();
+  return patience;
+}
+
 void loop_run(void) {
   playback.paused = app.options->headless && app.options->control;
   while (!app_should_quit()) {
-    double patience = take_turn();
-    tend_media();
+    double patience = loop_turn();
     if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
   }
   live_recording_stop();

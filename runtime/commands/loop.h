@@ -5,6 +5,8 @@
 
 // Runs the open app until something asks it to quit.
 void loop_run(void);
+// One turn of that. Returns the time to leave until the next.
+double loop_turn(void);
 // Pauses, and runs one frame with its check for saved files.
 void loop_step_once(void);
 // Starts the saved files from nothing, before frame 0.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "debug/probe_values.h"
 #include "debug/reissue.h"
+#include "gpu/device.h"
 #include "os/budget.h"
 #include "render/screen.h"
 #include "render/wide.h"
@@ -122,12 +123,31 @@ static bool read_output(ProbedDraw *probed, bool is_drawn, float output[4]) {
   return true;
 }
 
+static bool find_discard(ProbedDraw *probed, Touch *touch) {
+  touch->outcome = TOUCH_DISCARDED;
+  probed->ignores_discard = true;
+  return probe_reaches_pixel(probed);
+}
+
+// This sees only the pixel's centre.
+static bool find_outcome_by_reading(ProbedDraw *probed, Touch *touch) {
+  if (!fit_canvas(&probe.canvas, probed->draw, false)) return true;
+  probed->canvas = probe.canvas;
+  if (!read_output(probed, true, touch->output))
+    return probed->shader->replayer.discards && !probed->shader->source.refusal &&
+           find_discard(probed, touch);
+  touch->outcome =
+      probed->copies_tests || !pipeline_tests_fragments(probed->draw->pipeline) ? TOUCH_DRAWN : TOUCH_HIDDEN;
+  return true;
+}
+
 // False if the draw does not reach the pixel.
 static bool find_outcome(ProbedDraw *probed, Touch *touch) {
   const IssuedDraw *draw = probed->draw;
   Rect pixel = probed->pipeline.scissor;
   touch->outcome = TOUCH_UNKNOWN;
   if (probed->shader->writes_storage) return true;
+  if (!gpu_supports(FEATURE_QUERIES)) return find_outcome_by_reading(probed, touch);
   bool is_drawn = passes_tests(draw, pixel, true);
   bool is_hidden = !is_drawn && pipeline_tests_fragments(draw->pipeline) && passes_tests(draw, pixel, false);
   bool may_be_discarded = probed->shader->replayer.discards && !probed->shader->source.refusal;
@@ -139,9 +159,7 @@ static bool find_outcome(ProbedDraw *probed, Touch *touch) {
     touch->outcome = !has_centre ? TOUCH_EDGE : is_drawn ? TOUCH_DRAWN : TOUCH_HIDDEN;
     return has_centre || is_drawn;
   }
-  touch->outcome = TOUCH_DISCARDED;
-  probed->ignores_discard = true;
-  return probe_reaches_pixel(probed);
+  return find_discard(probed, touch);
 }
 
 static void read_wanted_lines(const ProbedDraw *probed, Touch *touch) {

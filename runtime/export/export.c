@@ -94,7 +94,8 @@ bool export_check_options(const Options *options, Error *error) {
     return video_check(&spec, error);
   }
   if (!image_check_save_path(output, error))
-    return error_set(error, "%s, or for a video in .mp4, .mov, .webm or .gif", error->message);
+    return error_set(error, "%s, for a video in .mp4, .mov, .webm or .gif, or for a page in .html",
+                     error->message);
   if (options->end_frame - options->first_frame > 1 && !find_number_field(output).start)
     return error_set(error, "several frames need a numbered name, such as -o frame_%%04d.png, or a video");
   return true;

@@ -23,11 +23,15 @@ static void compile(Blit *blit, const char *source) {
   free(fragment);
 }
 
-bool blit_begin(Blit *blit, const char *fragment, Texture *texture) {
+bool blit_use(Blit *blit, const char *fragment) {
   if (!blit->was_compiled) compile(blit, fragment);
-  if (!blit->program) return false;
+  if (blit->program) program_use(blit->program);
+  return blit->program != NULL;
+}
+
+bool blit_begin(Blit *blit, const char *fragment, Texture *texture) {
+  if (!blit_use(blit, fragment)) return false;
   texture_bind(texture, 0, SHAPE_FLAT, (Sampling){.overrides = true, .filter = FILTER_NEAREST});
-  program_use(blit->program);
   return true;
 }
 

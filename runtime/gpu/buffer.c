@@ -14,6 +14,17 @@ static void destroy(void *object) {
   glDeleteBuffers(1, &buffer->name);
   gpu_memory_charge(&buffer->charged, 0);
   object_drop(buffer->converted);
+  free(buffer->contents);
+}
+
+// In WebGL, the first place that a buffer is bound to settles what it may hold.
+static GLuint new_name(BufferShape shape) {
+  GLuint name;
+  glGenBuffers(1, &name);
+  if (!shape.holds_indices) return name;
+  commands_bind_indices(name);
+  commands_bind_indices(0);
+  return name;
 }
 
 // This binding point is no part of the drawing state.
@@ -47,13 +58,14 @@ static void *save(void *object, void *spare) {
   SavedBuffer *saved =
       spare ? spare : memory_copy(&(SavedBuffer){0, buffer->size, buffer->shape}, sizeof *saved);
   if (object_is_dying(buffer)) {
+    commands_forget_buffer(buffer);
     GLuint unused = saved->name;
     saved->name = buffer->name;
     buffer->name = unused;
     return saved;
   }
   if (!spare) {
-    glGenBuffers(1, &saved->name);
+    saved->name = new_name(saved->shape);
     glBindBuffer(GL_COPY_WRITE_BUFFER, saved->name);
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)saved->size, NULL, GL_STATIC_COPY);
   }
@@ -65,7 +77,7 @@ static void restore(void *object, void *contents) {
   Buffer *buffer = object;
   const SavedBuffer *saved = contents;
   if (!buffer->name) {
-    glGenBuffers(1, &buffer->name);
+    buffer->name = new_name(saved->shape);
     allocate(buffer, NULL, saved->size, GL_STATIC_DRAW);
     buffer->shape = saved->shape;
   }
@@ -108,31 +120,45 @@ const ObjectType BUFFER_TYPE = {
     "buffer", destroy, NULL,
     &(const Saver){save, restore, discard, weigh, .mend = mend, .copies_on_gpu = true}};
 
-Buffer *buffer_new_stream(void) {
+Buffer *buffer_new_stream(bool holds_indices) {
   Buffer *buffer = object_new(&BUFFER_TYPE, sizeof *buffer);
   buffer->object.is_scratch = true;
-  glGenBuffers(1, &buffer->name);
+  buffer->shape.holds_indices = holds_indices;
+  buffer->name = new_name(buffer->shape);
   return buffer;
+}
+
+static void forget_contents(Buffer *buffer) {
+  free(buffer->contents);
+  buffer->contents = NULL;
+}
+
+// The first mapping is of the whole, so that a driver which cannot orphan waits for every earlier draw.
+static void write_mapped(const Buffer *buffer, size_t offset, const void *bytes, size_t size) {
+  GLbitfield access =
+      offset ? GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT : GL_MAP_INVALIDATE_BUFFER_BIT;
+  void *room = glMapBufferRange(bind(buffer), (GLintptr)offset, (GLsizeiptr)(offset ? size : buffer->size),
+                                GL_MAP_WRITE_BIT | access);
+  if (!room) return; // out of memory, which gpu_check reports
+  memcpy(room, bytes, size);
+  glUnmapBuffer(GL_COPY_WRITE_BUFFER);
 }
 
 // A full buffer is orphaned by the mapping and not made anew, which lets a driver use its storage again.
 size_t buffer_stream(Buffer *buffer, const void *bytes, size_t size) {
   enum { STREAM_GRAIN = 512 << 10 };
-  GLbitfield access = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
   if (buffer->streamed + size > buffer->size) {
     size_t wanted = (size / STREAM_GRAIN + 1) * STREAM_GRAIN;
     if (wanted > buffer->size || wanted < buffer->size / 8) allocate(buffer, NULL, wanted, GL_STREAM_DRAW);
-    access = GL_MAP_INVALIDATE_BUFFER_BIT;
     buffer->streamed = 0;
   }
   size_t offset = buffer->streamed;
   if (size == 0) return offset;
-  // The first mapping is of the whole, so that a driver which cannot orphan waits for every earlier draw.
-  void *room = glMapBufferRange(bind(buffer), (GLintptr)offset, (GLsizeiptr)(offset ? size : buffer->size),
-                                GL_MAP_WRITE_BIT | access);
-  if (!room) return offset; // out of memory, which gpu_check reports
-  memcpy(room, bytes, size);
-  glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+  if (gpu_limits()->is_webgl)
+    glBufferSubData(bind(buffer), (GLintptr)offset, (GLsizeiptr)size, bytes);
+  else
+    write_mapped(buffer, offset, bytes, size);
+  forget_contents(buffer);
   buffer->streamed += (size + BUFFER_GRAIN - 1) / BUFFER_GRAIN * BUFFER_GRAIN;
   return offset;
 }
@@ -158,7 +184,7 @@ static void *padded(BufferShape shape, int count, const void *items) {
 Buffer *buffer_new(BufferShape shape, const void *items, Error *error) {
   size_t size = bytes_of(shape.count, shape.stride);
   if (!gpu_memory_admit(size, error)) return NULL;
-  Buffer *buffer = buffer_new_stream();
+  Buffer *buffer = buffer_new_stream(shape.holds_indices);
   buffer->object.is_scratch = false;
   buffer->shape = shape;
   void *copy = padded(shape, shape.count, items);
@@ -176,6 +202,14 @@ void buffer_changed(Buffer *buffer) {
   static unsigned long changes;
   buffer->version = ++changes;
   OBJECT_ASSIGN(buffer->converted, NULL);
+  forget_contents(buffer);
+}
+
+const void *buffer_contents(const Buffer *buffer) {
+  if (buffer->contents) return buffer->contents;
+  void *contents = memory_resize(NULL, buffer->size, 1);
+  glGetBufferSubData(bind(buffer), 0, (GLsizeiptr)buffer->size, contents);
+  return ((Buffer *)buffer)->contents = contents;
 }
 
 void buffer_write(Buffer *buffer, int first, int count, const void *items) {

@@ -10,7 +10,8 @@ typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT } Scalar;
 typedef struct {
   Scalar scalar;
   int components, count;
-  int stride; // in numbers; more than `components` where items are padded
+  int stride;        // in numbers; more than `components` where items are padded
+  int holds_indices; // of a draw, and so in WebGL can hold nothing else
 } BufferShape;
 
 // Drivers round a storage block's size up to this many bytes, and so a buffer's is too.
@@ -23,6 +24,7 @@ typedef struct Buffer {
   unsigned long version; // differs after every change
   BufferShape shape;
   struct Buffer *converted; // the same numbers as another scalar
+  void *contents;           // see buffer_contents
 } Buffer;
 
 extern const ObjectType BUFFER_TYPE;
@@ -32,6 +34,8 @@ Buffer *buffer_new(BufferShape shape, const void *items, Error *error);
 // Both count in items, which must lie inside the buffer, and have no padding in memory.
 void buffer_write(Buffer *buffer, int first, int count, const void *items);
 void buffer_read(const Buffer *buffer, int first, int count, void *items);
+// All its bytes, which it keeps until it changes.
+const void *buffer_contents(const Buffer *buffer);
 // Follows a write by a shader.
 void buffer_changed(Buffer *buffer);
 // The buffer itself, or a copy that it owns; NULL if there is no memory for one.
@@ -39,7 +43,7 @@ Buffer *buffer_as(Buffer *buffer, Scalar scalar);
 void buffer_bind_storage(Buffer *buffer, int binding);
 
 // A shapeless buffer for buffer_stream.
-Buffer *buffer_new_stream(void);
+Buffer *buffer_new_stream(bool holds_indices);
 // Adds bytes for the next draw without waiting for earlier ones, and returns their offset.
 size_t buffer_stream(Buffer *buffer, const void *bytes, size_t size);
 

@@ -1,6 +1,8 @@
 #include "gpu/command.h"
 
 #include "base/root.h"
+#include "gpu/device.h"
+#include "gpu/pipeline.h"
 
 #include <glad/gl.h>
 
@@ -38,18 +40,31 @@ static struct {
   VertexStream streams[MAX_LOCATIONS];
   ValueKind kinds[MAX_LOCATIONS];
   uint32_t enabled, fed;
-  const Buffer *indices;
+  GLuint indices;
+  float constants[MAX_LOCATIONS][4]; // of the locations that no stream feeds
 } bound;
 
 void commands_open(void) {
   glGenVertexArrays(1, &bound.vertex_array);
-  glBindVertexArray(bound.vertex_array);
+  commands_resume();
 }
+
+void commands_resume(void) { glBindVertexArray(bound.vertex_array); }
 
 void commands_forget_buffer(const Buffer *buffer) {
   for (int i = 0; i < MAX_LOCATIONS; i++)
     if (bound.streams[i].buffer == buffer) bound.streams[i].buffer = NULL;
-  if (bound.indices == buffer) bound.indices = NULL;
+  if (bound.indices == buffer->name) bound.indices = 0;
+}
+
+void commands_bind_indices(unsigned buffer) {
+  if (bound.indices != buffer) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+  bound.indices = buffer;
+}
+
+FedLocation command_fed_location(int location) {
+  return (FedLocation){bound.enabled >> location & 1 ? bound.streams[location] : (VertexStream){0},
+                       bound.constants[location]};
 }
 
 // OpenGL takes an offset into a buffer as a pointer.
@@ -77,9 +92,14 @@ static void feed_location(GLuint location, ValueKind kind, VertexStream stream) 
     glVertexAttribPointer(location, stream.components, GL_FLOAT, GL_FALSE, stream.stride, offset);
 }
 
+static void feed_floats(int location, const float value[4]) {
+  glVertexAttrib4fv((GLuint)location, value);
+  if (location < MAX_LOCATIONS) memcpy(bound.constants[location], value, sizeof *bound.constants);
+}
+
 static void feed_identity(const ProgramInput *matrix, int first) {
   for (int column = first; column < matrix->type->columns; column++)
-    glVertexAttrib4f((GLuint)(matrix->location + column), column == 0, column == 1, column == 2, column == 3);
+    feed_floats(matrix->location + column, (float[]){column == 0, column == 1, column == 2, column == 3});
 }
 
 void command_feed(const ProgramInput *attribute, VertexStream stream) {
@@ -105,7 +125,7 @@ void command_feed_constant(const ProgramInput *attribute, const float value[4]) 
   else if (attribute->type->columns > 1)
     feed_identity(attribute, 0);
   else
-    glVertexAttrib4fv(location, value);
+    feed_floats(attribute->location, value);
 }
 
 void command_end_feeding(void) {
@@ -120,12 +140,13 @@ void command_end_feeding(void) {
 void command_draw(const DrawRange *range) {
   GLenum mode = PRIMITIVES[range->primitive].mode;
   if (range->primitive == PRIMITIVE_PATCHES) glPatchParameteri(GL_PATCH_VERTICES, range->patch);
+  if (range->primitive == PRIMITIVE_POINTS && gpu_limits()->is_webgl)
+    program_size_points(pipeline_point_size());
   if (!range->indices) {
     glDrawArraysInstanced(mode, range->first, range->count, range->instances);
     return;
   }
-  if (bound.indices != range->indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, range->indices->name);
-  bound.indices = range->indices;
+  commands_bind_indices(range->indices->name);
   glDrawElementsInstanced(mode, range->count, GL_UNSIGNED_INT,
                           as_pointer((size_t)range->indices_offset + (size_t)range->first * sizeof(GLuint)),
                           range->instances);

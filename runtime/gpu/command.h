@@ -39,7 +39,18 @@ typedef struct {
 } DrawRange;
 
 void commands_open(void);
+// Follows the use of another vertex array.
+void commands_resume(void);
 void commands_forget_buffer(const Buffer *buffer);
+void commands_bind_indices(unsigned buffer);
+
+typedef struct {
+  VertexStream stream;   // all zeros for none
+  const float *constant; // what four floats get where there is none
+} FedLocation;
+
+// What an attribute's location was last fed.
+FedLocation command_fed_location(int location);
 
 // Every attribute of the program in use needs one of these before each draw.
 void command_feed(const ProgramInput *attribute, VertexStream stream);

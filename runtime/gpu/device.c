@@ -4,6 +4,7 @@
 
 #include <glad/gl.h>
 #include <stdint.h>
+#include <string.h>
 
 // This stays off the root, since objects give their memory back after the root has been reset.
 static struct {
@@ -21,14 +22,24 @@ static int integer(GLenum name) {
 
 static int lesser(int a, int b) { return a < b ? a : b; }
 
-static void read_limits(const GpuDriver *driver) {
+static bool has_extension(const char *name) {
+  for (int i = integer(GL_NUM_EXTENSIONS); i-- > 0;)
+    if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i), name) == 0) return true;
+  return false;
+}
+
+static void read_limits(const GpuDriver *driver, bool is_webgl, bool is_browser) {
+  enum { ALIASED_POINT_SIZE_RANGE = 0x846D };
   GLfloat line_widths[2] = {1, 1}, point_sizes[2] = {1, 1};
-  glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes);
-  glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
+  glGetFloatv(is_browser ? ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
+  if (!is_webgl) glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, line_widths);
   gpu.limits = (GpuLimits){
       .renderer = driver->renderer,
-      .version = driver->version,
-      .glsl_version = driver->version,
+      .version = is_webgl ? 330 : driver->version,
+      .glsl_version = is_webgl ? 330 : driver->version,
+      .is_webgl = is_webgl,
+      .is_browser = is_browser,
+      .has_rgba16 = !is_browser || has_extension("GL_EXT_texture_norm16"),
       .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
       .max_volume_size = integer(GL_MAX_3D_TEXTURE_SIZE),
       .max_layers = integer(GL_MAX_ARRAY_TEXTURE_LAYERS),
@@ -37,7 +48,7 @@ static void read_limits(const GpuDriver *driver) {
       .max_line_width = line_widths[1],
       .max_point_size = point_sizes[1] < 255 ? point_sizes[1] : 255, // so that drivers agree
   };
-  for (GLuint i = 0; GLAD_GL_VERSION_4_3 && i < 3; i++)
+  for (GLuint i = 0; gpu_supports(FEATURE_COMPUTE) && i < 3; i++)
     glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &gpu.limits.max_work_groups[i]);
 }
 
@@ -48,22 +59,53 @@ bool gpu_identify(GpuFunction (*loader)(const char *name), GpuDriver *driver, Er
   return version || error_set(error, "the driver offers no OpenGL functions");
 }
 
-bool gpu_open(GpuFunction (*loader)(const char *name), Error *error) {
+bool gpu_open(GpuFunction (*loader)(const char *name), bool as_webgl, Error *error) {
   GpuDriver driver;
   if (!gpu_identify(loader, &driver, error)) return false;
   if (!GLAD_GL_VERSION_3_3)
     return error_set(error, "found OpenGL %s on %s; Luster needs 3.3, so update the driver",
                      glGetString(GL_VERSION), driver.renderer);
-  read_limits(&driver);
+  bool is_browser = strstr((const char *)glGetString(GL_VERSION), "WebGL") != NULL;
+  if (as_webgl && !is_browser && !has_extension("GL_ARB_ES3_compatibility"))
+    return error_set(error, "%s cannot compile the shaders of WebGL 2, which needs OpenGL 4.3",
+                     driver.renderer);
+  read_limits(&driver, as_webgl || is_browser, is_browser);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   glDisable(GL_DITHER);
-  glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+  // In a browser these three are always on.
+  if (!is_browser) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+  if (!is_browser && as_webgl) glEnable(GL_PROGRAM_POINT_SIZE);
+  if (!is_browser && as_webgl) glEnable(GL_FRAMEBUFFER_SRGB);
   commands_open();
   return true;
 }
 
 const GpuLimits *gpu_limits(void) { return &gpu.limits; }
+
+const char *const FEATURE_NAMES[] = {"compute", "geometry", "tessellation", "logic", "clip_distance", NULL};
+
+static const struct {
+  const char *noun;
+  int version;
+} FEATURES[] = {{"compute shaders", 430},          {"geometry shaders", 330}, {"tessellation shaders", 400},
+                {"logic operations", 330},         {"clip distances", 330},   {"queries", 330},
+                {"draws that ignore samples", 330}};
+
+bool gpu_supports(Feature feature) {
+  return !gpu.limits.is_webgl && gpu.limits.version >= FEATURES[feature].version;
+}
+
+bool gpu_require(Feature feature, Error *error) {
+  if (gpu_supports(feature)) return true;
+  int needed = FEATURES[feature].version, offered = gpu.limits.version;
+  if (gpu.limits.is_webgl)
+    error_set(error, "WebGL 2 has no %s", FEATURES[feature].noun);
+  else
+    error_set(error, "%s need OpenGL %d.%d, and %s offers %d.%d", FEATURES[feature].noun, needed / 100,
+              needed / 10 % 10, gpu.limits.renderer, offered / 100, offered / 10 % 10);
+  return error_set(error, "%s; gfx.supports(\"%s\") tells which", error->message, FEATURE_NAMES[feature]);
+}
 
 void gpu_finish(void) { glFinish(); }
 

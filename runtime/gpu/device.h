@@ -12,7 +12,23 @@ typedef struct {
   int max_samples, texture_units;
   float max_line_width, max_point_size;
   int max_work_groups[3]; // zeros where there is no compute
+  // It keeps to WebGL 2, be that the driver or a desktop one that stands in for it. Only runtime/gpu looks.
+  bool is_webgl, is_browser, has_rgba16;
 } GpuLimits;
+
+// What some driver lacks.
+typedef enum {
+  FEATURE_COMPUTE,
+  FEATURE_GEOMETRY,
+  FEATURE_TESSELLATION,
+  FEATURE_LOGIC,
+  FEATURE_CLIP_DISTANCE,
+  FEATURE_QUERIES,          // the results of timers, of queries and of command_capture, within a frame
+  FEATURE_IGNORING_SAMPLES, // see Pipeline
+} Feature;
+
+// Those that a sketch can meet, indexed by Feature and ended by NULL.
+extern const char *const FEATURE_NAMES[];
 
 typedef struct {
   const char *renderer; // lasts as long as the context
@@ -23,8 +39,11 @@ typedef void (*GpuFunction)(void);
 
 // Both need a current context. The first only asks what it is. root_reset undoes the second.
 bool gpu_identify(GpuFunction (*loader)(const char *name), GpuDriver *driver, Error *error);
-bool gpu_open(GpuFunction (*loader)(const char *name), Error *error);
+bool gpu_open(GpuFunction (*loader)(const char *name), bool as_webgl, Error *error);
 const GpuLimits *gpu_limits(void);
+bool gpu_supports(Feature feature);
+// Fails with an error that names the feature.
+bool gpu_require(Feature feature, Error *error);
 // Waits for all drawing so far.
 void gpu_finish(void);
 // Reports an error that the driver has raised since the last check.

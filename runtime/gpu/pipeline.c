@@ -56,8 +56,6 @@ static void apply_blend(const Blend *blend) {
   bool replaces = blend->src == FACTOR_ONE && blend->src_alpha == FACTOR_ONE && blend->dst == FACTOR_ZERO &&
                   blend->dst_alpha == FACTOR_ZERO && blend->equation == EQUATION_ADD &&
                   blend->equation_alpha == EQUATION_ADD;
-  enable(GL_COLOR_LOGIC_OP, blend->logic);
-  if (blend->logic) glLogicOp(GL_CLEAR + (GLenum)blend->logic - 1);
   enable(GL_BLEND, !replaces && !blend->logic);
   glBlendFuncSeparate(FACTORS[blend->src], FACTORS[blend->dst], FACTORS[blend->src_alpha],
                       FACTORS[blend->dst_alpha]);
@@ -79,21 +77,31 @@ static void apply_stencil(const Stencil *stencil) {
   apply_stencil_face(GL_BACK, &stencil->back);
 }
 
+static bool offsets_depth(const Pipeline *next) {
+  return next->depth_offset[0] != 0 || next->depth_offset[1] != 0;
+}
+
 static void apply_geometry(const Pipeline *next) {
   if (DIFFERS(depth_offset)) {
-    bool offsets = next->depth_offset[0] != 0 || next->depth_offset[1] != 0;
-    enable(GL_POLYGON_OFFSET_FILL, offsets);
-    enable(GL_POLYGON_OFFSET_LINE, offsets);
+    enable(GL_POLYGON_OFFSET_FILL, offsets_depth(next));
     glPolygonOffset(next->depth_offset[0], next->depth_offset[1]);
   }
-  for (unsigned i = DIFFERS(clip_distances) ? CLIP_DISTANCES : 0; i-- > 0;)
-    enable(GL_CLIP_DISTANCE0 + i, next->clip_distances >> i & 1);
   if (DIFFERS(cull)) {
     enable(GL_CULL_FACE, next->cull != CULL_OFF);
     glCullFace(next->cull == CULL_FRONT ? GL_FRONT : GL_BACK);
   }
   if (DIFFERS(viewport))
     glViewport(next->viewport.x, next->viewport.y, next->viewport.width, next->viewport.height);
+}
+
+// WebGL has none of these switches.
+static void apply_desktop_state(const Pipeline *next) {
+  if (DIFFERS(blend.logic)) enable(GL_COLOR_LOGIC_OP, next->blend.logic);
+  if (DIFFERS(blend.logic) && next->blend.logic) glLogicOp(GL_CLEAR + (GLenum)next->blend.logic - 1);
+  if (DIFFERS(depth_offset)) enable(GL_POLYGON_OFFSET_LINE, offsets_depth(next));
+  for (unsigned i = DIFFERS(clip_distances) ? CLIP_DISTANCES : 0; i-- > 0;)
+    enable(GL_CLIP_DISTANCE0 + i, next->clip_distances >> i & 1);
+  if (DIFFERS(srgb)) enable(GL_FRAMEBUFFER_SRGB, next->srgb);
   if (DIFFERS(line_width)) glLineWidth(fminf(fmaxf(next->line_width, 1), gpu_limits()->max_line_width));
   if (DIFFERS(point_size)) {
     enable(GL_PROGRAM_POINT_SIZE, next->point_size == 0);
@@ -117,11 +125,13 @@ void pipeline_apply(const Pipeline *next) {
   if (DIFFERS(has_scissor)) enable(GL_SCISSOR_TEST, next->has_scissor);
   if (DIFFERS(scissor))
     glScissor(next->scissor.x, next->scissor.y, next->scissor.width, next->scissor.height);
-  if (DIFFERS(srgb)) enable(GL_FRAMEBUFFER_SRGB, next->srgb);
   apply_geometry(next);
+  if (!gpu_limits()->is_webgl) apply_desktop_state(next);
   applied.pipeline = *next;
   applied.is_known = true;
 }
+
+float pipeline_point_size(void) { return applied.pipeline.point_size; }
 
 void pipeline_prepare_transfer(const Rect *scissor, bool srgb, unsigned kept_channels) {
   Pipeline next = applied.pipeline;

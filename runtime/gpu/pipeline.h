@@ -97,6 +97,8 @@ typedef struct {
 
 // Sends the driver what differs from the last call.
 void pipeline_apply(const Pipeline *pipeline);
+// As it was last applied.
+float pipeline_point_size(void);
 // Sets only the state that clears, copies and reads obey. `scissor` may be NULL.
 void pipeline_prepare_transfer(const Rect *scissor, bool srgb, unsigned kept_channels);
 // Whether a draw needs the target's depth and stencil buffer.

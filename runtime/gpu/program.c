@@ -3,6 +3,8 @@
 #include "base/map.h"
 #include "base/root.h"
 #include "base/text.h"
+#include "glsl/es/es.h"
+#include "gpu/device.h"
 #include "gpu/target.h"
 
 #include <glad/gl.h>
@@ -112,7 +114,7 @@ static int assign_units(ProgramInput *uniform, int first) {
 static void reflect_storage(Program *program) {
   GLint count = 0, bytes;
   char name[1100];
-  if (GLAD_GL_VERSION_4_3)
+  if (gpu_limits()->version >= 430)
     glGetProgramInterfaceiv(program->name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
   for (GLuint i = 0; i < (GLuint)count; i++) {
     glGetProgramResourceName(program->name, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL, name);
@@ -125,7 +127,7 @@ static void reflect_storage(Program *program) {
 }
 
 static unsigned reflect_outputs(GLuint program) {
-  if (!GLAD_GL_VERSION_4_3) return ~0U;
+  if (gpu_limits()->version < 430) return ~0U;
   unsigned outputs = 0;
   GLint count = 0, span[2];
   glGetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
@@ -148,7 +150,7 @@ static void reflect_uniforms(Program *program, UniformBlock *const *blocks) {
     glGetActiveUniform(program->name, i, sizeof name, NULL, &length, &type, name);
     GLint location = glGetUniformLocation(program->name, name);
     BlockMember member = location < 0 ? uniform_block_member(program->name, i, blocks) : (BlockMember){0};
-    if (location < 0 && !member.block) continue;
+    if ((location < 0 && !member.block) || strcmp(name, GLSL_POINT_SIZE_UNIFORM) == 0) continue;
     ARRAY_PUSH(program->uniforms, describe(name, type, length, location));
     ProgramInput *uniform = &ARRAY_LAST(program->uniforms);
     if (takes_texture_unit(type)) next_unit = assign_units(uniform, next_unit);
@@ -235,7 +237,7 @@ static bool build(GLuint program, char *const texts[PROGRAM_STAGES], ProgramFail
   return false;
 }
 
-static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+static Program *link_program(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   Program *program = memory_new(1, sizeof *program);
   program->name = name;
   if (!build(program->name, texts, failure)) {
@@ -249,6 +251,97 @@ static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFa
   if (program->has_geometry) glGetProgramiv(name, GL_GEOMETRY_INPUT_TYPE, (GLint *)&program->geometry_input);
   return program;
 }
+
+static Word to_word(double value, ValueKind kind) {
+  if (kind == VALUE_FLOAT) return (Word){.real = (GLfloat)value};
+  if (kind == VALUE_BOOL) return (Word){.integer = value != 0};
+  if (kind == VALUE_UINT) return (Word){.natural = (GLuint)fmin(fmax(value, 0), UINT32_MAX)};
+  return (Word){.integer = (GLint)fmin(fmax(value, INT32_MIN), INT32_MAX)};
+}
+
+static void send(const ProgramInput *uniform, const Word *words, int length) {
+  const ValueType *type = uniform->type;
+  int at = uniform->location, size = type->rows - 1;
+  if (uniform->value->member.block) {
+    uniform_block_write(&uniform->value->member, type->rows, type->columns, words, length);
+  } else if (type->columns > 1) {
+    PFNGLUNIFORMMATRIX2FVPROC setters[3][3] = {
+        {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
+        {glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv},
+        {glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv},
+    };
+    setters[type->columns - 2][type->rows - 2](at, length, GL_FALSE, &words->real);
+  } else if (type->kind == VALUE_FLOAT) {
+    (PFNGLUNIFORM1FVPROC[]){glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}[size](at, length,
+                                                                                          &words->real);
+  } else if (type->kind == VALUE_UINT) {
+    (PFNGLUNIFORM1UIVPROC[]){glUniform1uiv, glUniform2uiv, glUniform3uiv,
+                             glUniform4uiv}[size](at, length, &words->natural);
+  } else {
+    (PFNGLUNIFORM1IVPROC[]){glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}[size](at, length,
+                                                                                          &words->integer);
+  }
+}
+
+// It stands for an initialiser in the text, and so does not count as set.
+static void initialise(const Program *program, const GlslInitialValue *initial) {
+  ARRAY_EACH (uniform, program->uniforms) {
+    if (!uniform->value || strcmp(uniform->name, initial->name) != 0) continue;
+    int size = value_type_size(uniform->type), length = (int)fmin(initial->count / size, uniform->length);
+    for (int i = 0; i < length * size; i++)
+      uniform->value->words[i] = to_word(initial->numbers[i], uniform->type->kind);
+    if (length) send(uniform, uniform->value->words, length);
+  }
+}
+
+static Program *link_as_webgl(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+  GlslEsStage stages[] = {glsl_to_es(texts[GLSL_VERTEX], GLSL_VERTEX),
+                          glsl_to_es(texts[GLSL_FRAGMENT], GLSL_FRAGMENT)};
+  int refused = stages[GLSL_VERTEX].refusal ? GLSL_VERTEX : GLSL_FRAGMENT;
+  Program *program = NULL;
+  if (stages[refused].refusal) {
+    *failure = (ProgramFailure){refused, string_copy(stages[refused].refusal)};
+    glDeleteProgram(name);
+  } else {
+    program = link_program(name, (char *[PROGRAM_STAGES]){stages[0].text, stages[1].text}, failure);
+  }
+  if (program) program->outputs = stages[GLSL_FRAGMENT].outputs;
+  for (GlslEsStage *stage = stages; stage < stages + COUNT_OF(stages); stage++) {
+    for (size_t i = 0; program && i < stage->initial_values.count; i++)
+      initialise(program, stage->initial_values.items + i);
+    glsl_es_free(stage);
+  }
+  return program;
+}
+
+// A desktop driver that stands in for WebGL can tell a mistake from a limit.
+static void explain_refusal(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+  ProgramFailure mistake = {0};
+  GLuint plain = glCreateProgram();
+  char *log = failure->log;
+  if (build(plain, texts, &mistake))
+    failure->log =
+        string_format("%.*s; WebGL 2 allows only what GLSL ES 3.00 does, so write this another way",
+                      (int)strcspn(log, "\n"), log);
+  else
+    *failure = mistake;
+  glDeleteProgram(plain);
+  free(log);
+}
+
+static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+  if (!gpu_limits()->is_webgl) return link_program(name, texts, failure);
+  Program *program = link_as_webgl(name, texts, failure);
+  if (!program && !gpu_limits()->is_browser && !strstr(failure->log, "WebGL 2"))
+    explain_refusal(texts, failure);
+  return program;
+}
+
+void program_size_points(float size) {
+  glUniform1f(glGetUniformLocation(programs.in_use, GLSL_POINT_SIZE_UNIFORM), size);
+}
+
+unsigned program_in_use(void) { return programs.in_use; }
 
 Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   return finish(glCreateProgram(), texts, failure);
@@ -326,37 +419,6 @@ void program_free(Program *program) {
 void program_use(const Program *program) {
   if (program->name != programs.in_use) glUseProgram(program->name);
   programs.in_use = program->name;
-}
-
-static Word to_word(double value, ValueKind kind) {
-  if (kind == VALUE_FLOAT) return (Word){.real = (GLfloat)value};
-  if (kind == VALUE_BOOL) return (Word){.integer = value != 0};
-  if (kind == VALUE_UINT) return (Word){.natural = (GLuint)fmin(fmax(value, 0), UINT32_MAX)};
-  return (Word){.integer = (GLint)fmin(fmax(value, INT32_MIN), INT32_MAX)};
-}
-
-static void send(const ProgramInput *uniform, const Word *words, int length) {
-  const ValueType *type = uniform->type;
-  int at = uniform->location, size = type->rows - 1;
-  if (uniform->value->member.block) {
-    uniform_block_write(&uniform->value->member, type->rows, type->columns, words, length);
-  } else if (type->columns > 1) {
-    PFNGLUNIFORMMATRIX2FVPROC setters[3][3] = {
-        {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
-        {glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv},
-        {glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv},
-    };
-    setters[type->columns - 2][type->rows - 2](at, length, GL_FALSE, &words->real);
-  } else if (type->kind == VALUE_FLOAT) {
-    (PFNGLUNIFORM1FVPROC[]){glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}[size](at, length,
-                                                                                          &words->real);
-  } else if (type->kind == VALUE_UINT) {
-    (PFNGLUNIFORM1UIVPROC[]){glUniform1uiv, glUniform2uiv, glUniform3uiv,
-                             glUniform4uiv}[size](at, length, &words->natural);
-  } else {
-    (PFNGLUNIFORM1IVPROC[]){glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}[size](at, length,
-                                                                                          &words->integer);
-  }
 }
 
 void program_set(const ProgramInput *uniform, const double *values, int length) {

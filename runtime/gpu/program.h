@@ -69,6 +69,10 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
 void program_use_variant(Program *variant, const Program *original);
 void program_free(Program *program);
 void program_use(const Program *program);
+// OpenGL's name for it.
+unsigned program_in_use(void);
+// WebGL has no glPointSize, so the program in use is told.
+void program_size_points(float size);
 // Whether the first element of a uniform is all zeros now.
 bool program_holds_zeros(const Program *program, const ProgramInput *uniform);
 // Sets the first `length` elements of a uniform of the program in use.

@@ -1,8 +1,11 @@
 #include "gpu/target.h"
 
+#include "base/memory.h"
 #include "base/root.h"
 #include "gpu/device.h"
 #include "gpu/pipeline.h"
+#include "gpu/webgl/redraw.h"
+#include "gpu/webgl/transfer.h"
 
 #include <glad/gl.h>
 #include <string.h>
@@ -45,7 +48,7 @@ static GLuint texture_framebuffer(Texture *texture) {
   }
   glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D, storage->texture,
                          0);
-  glDrawBuffer(GL_NONE);
+  glDrawBuffers(1, (GLenum[]){GL_NONE});
   glBindFramebuffer(GL_READ_FRAMEBUFFER, storage->framebuffer);
   glReadBuffer(GL_NONE);
   return storage->framebuffer;
@@ -94,6 +97,16 @@ static void blit_buffers(GLuint from, Rect source, GLuint to, Rect destination, 
 
 static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
   blit_buffers(from, source, to, destination, GL_COLOR_BUFFER_BIT);
+}
+
+// WebGL cannot blit into samples.
+static void copy_to_samples(Texture *canvas, Rect area) {
+  if (gpu_limits()->is_webgl) {
+    bind_draw(canvas->storage.sample_framebuffer);
+    redraw(REDRAW_COLOR, canvas, area);
+  } else {
+    blit(texture_framebuffer(canvas), area, canvas->storage.sample_framebuffer, area);
+  }
 }
 
 static void clear_color(const Texture *canvas, GLuint framebuffer, const Clear *clear) {
@@ -151,7 +164,7 @@ void target_add_samples(Texture *canvas) {
   glGenFramebuffers(1, &storage->sample_framebuffer);
   bind_draw(storage->sample_framebuffer);
   storage->sample_buffer =
-      attach_renderbuffer(spec, GL_COLOR_ATTACHMENT0, format_gl(spec->format, spec->srgb));
+      attach_renderbuffer(spec, GL_COLOR_ATTACHMENT0, format_gl(stored_format(spec), spec->srgb));
 }
 
 bool target_create(Texture *texture, Error *error) {
@@ -210,7 +223,7 @@ void target_expand(Texture *canvas) {
   // A clear costs far less than a copy.
   if (drawn.width < canvas->spec.width || drawn.height < canvas->spec.height)
     clear_color(canvas, storage->sample_framebuffer, &(Clear){.color = storage->fill});
-  if (drawn.width) blit(texture_framebuffer(canvas), drawn, storage->sample_framebuffer, drawn);
+  if (drawn.width) copy_to_samples(canvas, drawn);
   storage->unexpanded = false;
 }
 
@@ -354,8 +367,7 @@ void target_texture_changed(Texture *texture, Rect rect) {
   if (texture->spec.samples == 1) return;
   texture->storage.drawn = enclose(texture->storage.drawn, rect);
   texture->storage.unexpanded |= rect.width == texture->spec.width && rect.height == texture->spec.height;
-  if (!texture->storage.unexpanded)
-    blit(texture_framebuffer(texture), rect, texture->storage.sample_framebuffer, rect);
+  if (!texture->storage.unexpanded) copy_to_samples(texture, rect);
 }
 
 void target_clear(Texture *canvas, const Clear *clear) {
@@ -378,6 +390,15 @@ static void clip_span(int *from, int *to, int *length, int from_size, int to_siz
   if (*length > to_size - *to) *length = to_size - *to;
 }
 
+// A blit in WebGL always converts to or from sRGB.
+static void copy_as_stored(Texture *from, Rect area, Texture *to, Rect destination) {
+  PixelLayout layout = {4, CHANNEL_FLOAT};
+  float *pixels = memory_new((size_t)area.width * (size_t)area.height, layout_pixel_bytes(layout));
+  texture_read(from, area, pixels, layout);
+  texture_write_layer(to, to->storage.layer, destination, pixels, layout);
+  free(pixels);
+}
+
 void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
   objects_finish_deferred();
   object_will_change(to, (Rect[]){area, {x, y, 0, 0}}, 2 * sizeof area);
@@ -391,7 +412,10 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
                              from->spec.srgb == to->spec.srgb && area.x == x && area.y == y;
   if (!resolves_on_the_way) target_resolve(from);
   GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : texture_framebuffer(from);
-  blit(source, area, texture_framebuffer(to), destination);
+  if (gpu_limits()->is_webgl && from->spec.srgb != to->spec.srgb)
+    copy_as_stored(from, area, to, destination);
+  else
+    blit(source, area, texture_framebuffer(to), destination);
   target_texture_changed(to, destination);
 }
 
@@ -409,20 +433,33 @@ void target_swap_colors(Texture *a, Texture *b) {
   attach_anew(a);
 }
 
+// In WebGL the depth reaches samples by way of a texture, and the stencil cannot.
 void target_match_depth(Texture *copy, Texture *canvas) {
   if (!canvas->storage.depth_buffer) return;
   ready_tests(copy);
-  blit_tests(canvas, copy, texture_rect(canvas), true);
+  if (copy->spec.samples == 1 || !gpu_limits()->is_webgl) {
+    blit_tests(canvas, copy, texture_rect(canvas), true);
+    return;
+  }
+  clear_tests(copy, &(Clear){0});
+  Texture *depth = NULL;
+  if (canvas->storage.has_blank_tests || !target_copy_depth(canvas, &depth)) return;
+  ready_tests(copy);
+  bind_draw(drawing_framebuffer(copy));
+  redraw(REDRAW_DEPTH, depth, texture_rect(depth));
+  object_drop(depth);
 }
 
 void target_copy_exactly(Texture *from, Texture *to) {
   Rect whole = texture_rect(from);
   int selected = from->storage.layer;
-  to->storage.unexpanded = from->storage.unexpanded;
+  bool loses_samples = from->spec.samples > 1 && gpu_limits()->is_webgl;
+  if (loses_samples) target_resolve(from);
+  to->storage.unexpanded = from->storage.unexpanded || loses_samples;
   for (int layer = (int)texture_layers(&from->spec); layer-- > 0;) {
     target_select_layer(from, layer);
     target_select_layer(to, layer);
-    GLuint source = picture_framebuffer(from);
+    GLuint source = loses_samples ? texture_framebuffer(from) : picture_framebuffer(from);
     blit(source, whole, picture_framebuffer(to), whole);
   }
   target_select_layer(from, selected);
@@ -455,5 +492,11 @@ Texture *target_snapshot(Texture *canvas) {
 }
 
 void target_bind_window(void) { bind_draw(0); }
+
+// Once Chromium has shown the canvas, it may read from that in place of a framebuffer that was left bound.
+void target_unbind(void) {
+  bind_draw(0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}
 
 ROOT_STATE(targets, LIFETIME_CONTEXT, forget_several)

@@ -63,3 +63,5 @@ void target_match_depth(Texture *copy, Texture *canvas);
 bool target_copy_depth(Texture *canvas, Texture **depth);
 
 void target_bind_window(void);
+// Comes before control goes back to a browser.
+void target_unbind(void);

@@ -7,6 +7,8 @@
 #include "gpu/device.h"
 #include "gpu/target.h"
 #include "gpu/texture_saver.h"
+#include "gpu/webgl/redraw.h"
+#include "gpu/webgl/transfer.h"
 
 #include <glad/gl.h>
 #include <stdarg.h>
@@ -108,11 +110,16 @@ static bool check_spec(const TextureSpec *spec, Error *error) {
   return spec->is_uncharged || gpu_memory_admit(storage_bytes(spec), error);
 }
 
-static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
+static size_t texel_count(const TextureSpec *spec) {
+  return (size_t)spec->width * (size_t)spec->height * texture_layers(spec);
+}
+
+static void allocate(Texture *texture, const void *pixels, PixelLayout layout) {
   const TextureSpec *spec = &texture->spec;
   glGenTextures(1, &texture->storage.texture);
   texture_apply_sampling(texture);
-  GLint format = (GLint)(spec->is_depth ? GL_DEPTH24_STENCIL8 : format_gl(spec->format, spec->srgb));
+  GLint format = (GLint)(spec->is_depth ? GL_DEPTH24_STENCIL8 : format_gl(stored_format(spec), spec->srgb));
+  char *converted = ready_upload(spec, &pixels, &layout, texel_count(spec));
   GLenum channels = spec->is_depth ? GL_DEPTH_STENCIL : layout_gl_channels(layout),
          type = spec->is_depth ? GL_UNSIGNED_INT_24_8 : layout_gl_type(layout);
   size_t face_bytes = (size_t)spec->width * (size_t)spec->height * layout_pixel_bytes(layout);
@@ -121,10 +128,12 @@ static void allocate(Texture *texture, const char *pixels, PixelLayout layout) {
                  type, pixels);
   for (GLenum face = 0; !texture_is_3d(spec) && face < texture_layers(spec); face++)
     glTexImage2D(spec->shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, format,
-                 spec->width, spec->height, 0, channels, type, pixels ? pixels + face * face_bytes : NULL);
-  if (spec->is_mask)
+                 spec->width, spec->height, 0, channels, type,
+                 pixels ? (const char *)pixels + face * face_bytes : NULL);
+  free(converted);
+  if (spec->is_mask && !spec->is_canvas && !gpu_limits()->is_webgl)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_RED});
-  if (spec->is_depth)
+  if (spec->is_depth && !gpu_limits()->is_webgl)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
   if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
   texture->storage.stale_mipmaps = !spec->mipmaps;
@@ -138,7 +147,7 @@ bool texture_specs_share_storage(const TextureSpec *a, const TextureSpec *b) {
 
 void texture_make_storage(Texture *texture, bool is_never_sampled) {
   if (texture->spec.samples > 1) target_add_samples(texture);
-  if (texture->spec.samples == 1 || !is_never_sampled)
+  if (texture->spec.samples == 1 || !is_never_sampled || gpu_limits()->is_webgl)
     allocate(texture, NULL, format_layout(texture->spec.format));
 }
 
@@ -152,10 +161,6 @@ static bool fill(Texture *texture, const void *pixels, PixelLayout layout, Error
   if (!gpu_check(error) || !target_create(texture, error)) return false;
   if (pixels) texture_write(texture, texture_rect(texture), pixels, layout);
   return true;
-}
-
-static size_t texel_count(const TextureSpec *spec) {
-  return (size_t)spec->width * (size_t)spec->height * texture_layers(spec);
 }
 
 void texture_record_spec(Texture *texture, const TextureSpec *spec) {
@@ -228,6 +233,7 @@ void texture_write_layer(Texture *texture, int layer, Rect rect, const void *pix
   object_will_change(texture, (Rect[]){rect, {.x = layer}}, 2 * sizeof rect);
   object_record(texture, pixels, rect_bytes(rect, layout));
   target_resolve(texture);
+  void *converted = ready_upload(&texture->spec, &pixels, &layout, (size_t)rect.width * (size_t)rect.height);
   GLenum kind = bind_for_editing(texture), channels = layout_gl_channels(layout),
          type = layout_gl_type(layout);
   if (texture->spec.shape == SHAPE_CUBE) kind = GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer;
@@ -235,6 +241,7 @@ void texture_write_layer(Texture *texture, int layer, Rect rect, const void *pix
     glTexSubImage3D(kind, 0, rect.x, rect.y, layer, rect.width, rect.height, 1, channels, type, pixels);
   else
     glTexSubImage2D(kind, 0, rect.x, rect.y, rect.width, rect.height, channels, type, pixels);
+  free(converted);
   target_texture_changed(texture, rect);
 }
 
@@ -269,13 +276,35 @@ void texture_copy_to_level(Texture *canvas, Texture *cube, int face, int level) 
   cube->storage.stale_mipmaps = false;
 }
 
+// WebGL can neither read depth nor show it as grey, so a copy does. NULL if there is no memory for one.
+static Texture *as_color(Texture *texture) {
+  if (!texture->spec.is_depth || !gpu_limits()->is_webgl) return texture;
+  target_resolve(texture);
+  TextureSpec spec = texture->spec;
+  spec.is_depth = false;
+  spec.format = FORMAT_RGBA32F;
+  bool is_new = !texture->read_copy;
+  if (is_new) texture->read_copy = texture_new(&spec, NULL, format_layout(spec.format), &(Error){0});
+  Texture *grey = texture->read_copy;
+  if (!grey) return NULL;
+  if (is_new || grey->version != texture->version) {
+    target_bind_for_drawing(grey, false);
+    redraw(REDRAW_GREY, texture, texture_rect(texture));
+    grey->version = texture->version;
+  }
+  grey->spec = spec;
+  texture_apply_sampling(grey);
+  return grey;
+}
+
 void texture_read(Texture *texture, Rect rect, void *pixels, PixelLayout layout) {
   object_note_read(texture);
   texture->idle_frames = 0;
+  objects_finish_deferred();
+  texture = as_color(texture);
+  if (!texture) return;
   target_bind_for_reading(texture);
-  glReadPixels(rect.x, rect.y, rect.width, rect.height,
-               texture->spec.is_depth ? GL_DEPTH_COMPONENT : layout_gl_channels(layout),
-               layout_gl_type(layout), pixels);
+  read_bound_pixels(&texture->spec, rect, pixels, layout);
 }
 
 Texture *texture_encoded(Texture *texture) {
@@ -315,6 +344,7 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
   if (texture && texture->spec.is_depth) sampling.mipmaps = false;
   if (texture) target_resolve(texture);
   if (texture) texture->idle_frames = 0;
+  if (texture && !sampling.compares) texture = as_color(texture);
   GLenum kind = bind(texture, unit, shape);
   bind_sampler(unit, sampling);
   if (!texture || !(texture->spec.mipmaps || sampling.mipmaps) || !texture->storage.stale_mipmaps) return;

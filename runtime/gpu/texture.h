@@ -47,7 +47,7 @@ typedef struct {
   Wrap wrap;
   int samples; // above 1 for a multisampled canvas
   bool mipmaps, srgb;
-  bool is_mask; // its one channel is the alpha of white
+  bool is_mask; // its one channel is the alpha of white, though a canvas shows that as red
   bool is_canvas;
   bool is_shown_opaque; // whatever its alpha says
   bool is_depth;        // its one channel is depth, and reads as grey

@@ -1,9 +1,11 @@
 #include "gpu/timer.h"
+#include "gpu/device.h"
 
 #include <glad/gl.h>
 
 // Without the flush, a driver that works tile by tile would mix the work on either side of the stamp.
 void timer_stamp(Timer *timer) {
+  if (!gpu_supports(FEATURE_QUERIES)) return;
   if (timer->stamps == timer->queries.count) {
     ARRAY_PUSH(timer->queries, 0);
     glGenQueries(1, &ARRAY_LAST(timer->queries));

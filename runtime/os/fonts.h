@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Where a page keeps those that its sketch has used.
+#define FONTS_OF_PAGE "/fonts"
+
 typedef struct {
   const char *path;
   int index; // within a collection

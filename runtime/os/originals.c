@@ -13,10 +13,13 @@ static struct {
   Map by_path, by_inode; // positions in `real_paths`
   Map waived;            // versions of files
   bool outlast_restarts;
+  void (*listener)(const char *path);
   RootEntry run_entry, files_entry;
 } originals;
 
 void originals_keep_through_restarts(bool keep) { originals.outlast_restarts = keep; }
+
+void originals_listen(void (*listener)(const char *path)) { originals.listener = listener; }
 
 static void forget_reads(void) {
   if (originals.outlast_restarts) return;
@@ -63,6 +66,7 @@ void originals_add(const char *path) {
   FileStatus status;
   char *real_path = identify(path, &status);
   if (!real_path) return;
+  if (originals.listener) originals.listener(path);
   uv_mutex_lock(&originals.lock);
   int *position = map_slot(&originals.by_path, path_key(real_path));
   if (*position < 0) {

@@ -6,6 +6,8 @@
 
 // Notes a file that is being read. Anything but an ordinary file is passed over.
 void originals_add(const char *path);
+// Tells `listener`, which may be NULL, of each such file from now on. Only the main thread may be reading.
+void originals_listen(void (*listener)(const char *path));
 // Lets outputs replace the file as it is now, because this run wrote it or the user has asked for that.
 // This lasts through restarts, until other files are opened.
 void originals_waive(const char *path);

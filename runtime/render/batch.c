@@ -87,7 +87,7 @@ static const struct {
 
 // Returns the offset.
 static int upload(Buffer **buffer, const void *bytes, size_t size) {
-  if (!*buffer) *buffer = buffer_new_stream();
+  if (!*buffer) *buffer = buffer_new_stream(buffer == &batch.index_buffer);
   object_record(batch.pass.canvas, bytes, size);
   return (int)buffer_stream(*buffer, bytes, size);
 }

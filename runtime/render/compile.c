@@ -205,13 +205,10 @@ static const char *defines_to_follow(GlslSource *source, GlslStage stage) {
 }
 
 static bool check_support(GlslStage stage, Error *error) {
-  int needed = glsl_stage_version(stage), offered = gpu_limits()->version;
-  const char *feature = stage == GLSL_COMPUTE ? "compute" : "tessellation";
-  return offered >= needed ||
-         error_set(error,
-                   "%s shaders need OpenGL %d.%d, and %s offers %d.%d; gfx.supports(\"%s\") tells which",
-                   feature, needed / 100, needed / 10 % 10, gpu_limits()->renderer, offered / 100,
-                   offered / 10 % 10, feature);
+  return stage <= GLSL_FRAGMENT || gpu_require(stage == GLSL_COMPUTE    ? FEATURE_COMPUTE
+                                               : stage == GLSL_GEOMETRY ? FEATURE_GEOMETRY
+                                                                        : FEATURE_TESSELLATION,
+                                               error);
 }
 
 static bool check_layers(const Compiled *compiled, Error *error) {

@@ -85,15 +85,15 @@ void mesh_add_buffer(Mesh *mesh, const char *name, Buffer *buffer, bool per_inst
 }
 
 bool mesh_add_attribute(Mesh *mesh, const char *name, int components, const float *values, Error *error) {
-  Buffer *buffer =
-      buffer_new((BufferShape){SCALAR_FLOAT, components, mesh->vertex_count, components}, values, error);
+  Buffer *buffer = buffer_new((BufferShape){SCALAR_FLOAT, components, mesh->vertex_count, components, false},
+                              values, error);
   if (buffer) mesh_add_buffer(mesh, name, buffer, false);
   object_drop(buffer);
   return buffer != NULL;
 }
 
 bool mesh_set_indices(Mesh *mesh, const uint32_t *indices, int count, Error *error) {
-  Buffer *buffer = buffer_new((BufferShape){SCALAR_UINT, 1, count, 1}, indices, error);
+  Buffer *buffer = buffer_new((BufferShape){SCALAR_UINT, 1, count, 1, true}, indices, error);
   if (!buffer) return false;
   object_drop(mesh->indices);
   mesh->indices = buffer;

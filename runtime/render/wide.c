@@ -3,13 +3,31 @@
 #include "base/log.h"
 #include "glsl/rewrite/wide.h"
 #include "gpu/device.h"
+#include "gpu/webgl/pull.h"
+
+#include <math.h>
+
+static bool pulls(GlslWidening widening) {
+  return widening != WIDEN_VIEWPORT && !gpu_supports(FEATURE_GEOMETRY);
+}
+
+static int locate(const void *program, const char *driver_name) {
+  char *name = glsl_user_name(driver_name);
+  int location = -1;
+  ARRAY_EACH (attribute, ((const Program *)program)->attributes)
+    if (strcmp(attribute->name, name) == 0) location = attribute->location;
+  free(name);
+  return location;
+}
 
 // Its program is NULL for a shader that only compiles as OpenGL ES, which has no geometry stage.
 static const WideProgram *wide_program(const Compiled *compiled, GlslWidening widening) {
   WideProgram *wide = &compiled->wide[widening];
   if (wide->was_compiled) return wide;
-  GlslWideStages stages =
-      glsl_wide_stages(compiled->listings[GLSL_VERTEX], compiled->listings[GLSL_FRAGMENT], widening);
+  const GlslListing *vertex = compiled->listings[GLSL_VERTEX], *fragment = compiled->listings[GLSL_FRAGMENT];
+  GlslWideStages stages = pulls(widening)
+                              ? glsl_pulling_stages(vertex, fragment, widening, locate, compiled->program)
+                              : glsl_wide_stages(vertex, fragment, widening);
   char *texts[PROGRAM_STAGES] = {stages.vertex, stages.fragment, [GLSL_GEOMETRY] = stages.geometry};
   *wide = (WideProgram){program_new_variant(compiled->program, texts, false), NULL, true};
   for (size_t i = 0; wide->program && i < wide->program->uniforms.count; i++)
@@ -30,7 +48,10 @@ static bool draw_widened(const DrawRange *range, const Compiled *compiled, GlslW
   pipeline_apply(pipeline);
   program_use_variant(wide->program, compiled->program);
   if (wide->setting) program_set(wide->setting, setting, 1);
-  command_draw(range);
+  if (pulls(widening))
+    pull_draw(range, compiled->program, wide->program);
+  else
+    command_draw(range);
   program_use(compiled->program);
   return true;
 }
@@ -40,7 +61,7 @@ static bool draw_as_quads(const DrawRange *range, const Compiled *compiled, Glsl
   pipeline.wire = false;
   if (widening != WIDEN_WIRE) pipeline.cull = CULL_OFF;
   double setting[] = {pipeline.viewport.width, pipeline.viewport.height,
-                      widening == WIDEN_POINTS ? pipeline.point_size : pipeline.line_width};
+                      widening == WIDEN_POINTS ? pipeline.point_size : fmaxf(pipeline.line_width, 1)};
   return draw_widened(range, compiled, widening, &pipeline, setting);
 }
 
@@ -54,8 +75,9 @@ static bool draw_wide(const DrawRange *range, const Compiled *compiled, const Pi
   if (compiled->has_later_stages || compiled->clip_distances || range->primitive > PRIMITIVE_POINTS)
     return false;
   int corners = primitive_corners(range->primitive);
-  if (corners > 1)
-    return (corners == 2 || pipeline->wire) && pipeline->line_width > 1 &&
+  if (corners > 1) // where there is no geometry stage, there is no polygon mode either
+    return (corners == 2 || pipeline->wire) &&
+           (pipeline->line_width > 1 || (corners == 3 && pulls(WIDEN_WIRE))) &&
            draw_as_quads(range, compiled, corners == 2 ? WIDEN_LINES : WIDEN_WIRE, *pipeline);
   if (pipeline->point_size > gpu_limits()->max_point_size)
     return draw_as_quads(range, compiled, WIDEN_POINTS, *pipeline);

@@ -83,9 +83,20 @@ static void show_title(void) {
   free(title);
 }
 
-static void resize_window(const ScreenSpec *spec) {
+static bool chooses_size(const DisplaySettings *settings) {
+  return app.options->width || settings->width || settings->height;
+}
+
+static bool changes_size(const DisplaySettings *settings) {
+  ScreenSpec before = wanted_screen(&display.current), after = wanted_screen(settings);
+  return after.width != before.width || after.height != before.height ||
+         chooses_size(settings) != chooses_size(&display.current);
+}
+
+static void resize_window(const DisplaySettings *settings) {
   if (!app_has_window()) return;
-  window_set_size(spec->width, spec->height);
+  ScreenSpec spec = wanted_screen(settings);
+  window_set_size(spec.width, spec.height, chooses_size(settings));
   display.awaits_size = true;
   display.size_refused_at = 0;
 }
@@ -96,17 +107,17 @@ bool display_open(Error *error) {
                         ? window_open(DEFAULT_WIDTH, DEFAULT_HEIGHT, !app.options->no_vsync, error)
                         : devices_open(app.options->device, error);
   if (!loader) return false;
-  if (!gpu_open(loader, error)) {
+  if (!gpu_open(loader, app.options->webgl, error)) {
     (app_has_window() ? window_close : headless_close)();
     return false;
   }
-  ScreenSpec wanted = wanted_screen(&display.current), spec = in_pixels(wanted);
+  ScreenSpec spec = in_pixels(wanted_screen(&display.current));
   if (!screen_configure(&spec, error)) {
     display_close();
     return false;
   }
   if (app_has_window()) window_picture_size(&display.window_pixels[0], &display.window_pixels[1]);
-  resize_window(&wanted);
+  resize_window(&display.current);
   show_title();
   return true;
 }
@@ -127,14 +138,14 @@ void display_show(void) {
 const DisplaySettings *display_settings(void) { return &display.current; }
 
 bool display_apply(const DisplaySettings *settings, Error *error) {
-  ScreenSpec before = wanted_screen(&display.current), after = wanted_screen(settings);
-  bool resizes = after.width != before.width || after.height != before.height;
+  ScreenSpec after = wanted_screen(settings);
+  bool resizes = changes_size(settings);
   bool keeps_screen = !resizes || (app_has_window() && window_is_fullscreen());
   ScreenSpec spec = keeps_screen ? *screen_spec() : in_pixels(after);
   spec.samples = after.samples;
   spec.accumulates = after.accumulates;
   if (!screen_configure(&spec, error)) return false;
-  if (resizes) resize_window(&after);
+  if (resizes) resize_window(settings);
   bool retitles = strcmp(settings->title, display.current.title) != 0;
   display.current = *settings;
   if (retitles) show_title();
@@ -230,12 +241,12 @@ static void *save_display(void) {
 // The screen has its own size of that moment back, and catches up with the window when it next follows that.
 static void restore_display(const void *copy) {
   const SavedDisplay *saved = copy;
-  ScreenSpec before = wanted_screen(&display.current), after = wanted_screen(&saved->current);
+  bool resizes = changes_size(&saved->current);
   bool retitles = strcmp(saved->current.title, display.current.title) != 0;
   display.current = saved->current;
   display.asked = saved->asked;
   display.top_level = saved->top_level;
-  if (after.width != before.width || after.height != before.height) resize_window(&after);
+  if (resizes) resize_window(&display.current);
   if (retitles) show_title();
   if (!display.awaits_size) display.window_pixels[0] = 0;
 }

@@ -25,6 +25,7 @@ typedef struct {
   StringList files, include_folders, macros;
   Files inputs;
   ARRAY(const char *) settings;                                    // NAME=VALUE
+  ARRAY(const char *) packed;                                      // what else a page is to hold
   const char *output, *dialect, *template_name, *copy_to, *device; // NULL unless given
   const char *microphone, *camera; // the files that stand in; NULL unless given
   struct {
@@ -51,6 +52,6 @@ typedef struct {
   struct {
     bool seed, fps, frames;
   } given; // on the command line, so that a take may not change them
-  bool transparent, no_batching, no_vsync, fullscreen, headless, control, json;
-  bool is_trial; // of dropped files, which must change nothing outside the process
+  bool transparent, no_batching, no_vsync, fullscreen, headless, control, json, webgl, editor;
+  bool is_trial; // of dropped files or of a page, which must change nothing outside the process
 } Options;

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "formats/video/ffmpeg.h"
 #include "formats/video/media_info.h"
+#include "os/converted.h"
 #include "os/descriptor.h"
+#include "os/filesystem.h"
 #include "os/monitor.h"
 #include "os/signals.h"
 #include "os/task.h"
@@ -34,16 +36,21 @@ struct Samples {
   Error failure;
 };
 
-Samples *samples_new(int64_t length, Error *error) {
+static Samples *samples_in_file(int file, int channels, int64_t length) {
   static uint64_t made;
+  Samples *samples = memory_new(1, sizeof *samples);
+  *samples =
+      (Samples){1, file, channels, ++made, .ready = length, .is_complete = true, .monitor = monitor_new()};
+  return samples;
+}
+
+Samples *samples_new(int64_t length, Error *error) {
   int file = descriptor_open_temporary();
   if (file < 0) {
     error_set(error, "cannot make a temporary file for sound: %s", strerror(errno));
     return NULL;
   }
-  Samples *samples = memory_new(1, sizeof *samples);
-  *samples = (Samples){1, file, 2, ++made, .ready = length, .is_complete = true, .monitor = monitor_new()};
-  return samples;
+  return samples_in_file(file, 2, length);
 }
 
 bool samples_write(Samples *samples, int64_t first, size_t count, const Stereo *in, Error *error) {
@@ -118,7 +125,19 @@ static bool start_decoder(Samples *samples, const MediaInfo *info, Error *error)
          error_at(error, samples->path, 0, "%s", error->message);
 }
 
+static Samples *load_converted(const char *path) {
+  for (int channels = 1; channels <= 2; channels++) {
+    int file = converted_open(path, channels == 1 ? CONVERTED_MONO : CONVERTED_STEREO);
+    FileStatus status;
+    if (file >= 0 && descriptor_status(file, &status))
+      return samples_in_file(file, channels, status.size / (int64_t)sizeof(Stereo));
+  }
+  return NULL;
+}
+
 Samples *samples_load(const char *path, Error *error) {
+  Samples *converted = load_converted(path);
+  if (converted) return converted;
   MediaInfo info;
   if (!media_info_read(&info, path, error) ||
       !(info.sound.is_present || error_at(error, path, 0, "it holds no sound")))

@@ -300,7 +300,8 @@ void window_set_title(const char *title) {
   free(valid);
 }
 
-void window_set_size(int width, int height) {
+void window_set_size(int width, int height, bool is_chosen) {
+  (void)is_chosen;
   double scale = coordinates_per_unit();
   window.windowed.width = (int)lround(width * scale);
   window.windowed.height = (int)lround(height * scale);
@@ -373,6 +374,8 @@ bool window_is_minimized(void) {
   find_facts();
   return window.facts.is_minimized;
 }
+
+bool window_can_close(void) { return true; }
 
 bool window_wants_close(void) { return glfwWindowShouldClose(window.handle); }
 

@@ -25,7 +25,8 @@ void window_swap(void);
 
 void window_set_title(const char *title);
 // The window takes its time over this, and may refuse. In full screen, it is the size to come back to.
-void window_set_size(int width, int height);
+// A page heeds only a size that the user or the sketch has chosen.
+void window_set_size(int width, int height, bool is_chosen);
 void window_toggle_fullscreen(void);
 // NULL where it holds no text. The result lasts until the next call of either.
 const char *window_clipboard(void);
@@ -40,6 +41,8 @@ float window_density(void);
 int window_refresh_rate(void);
 bool window_is_fullscreen(void);
 bool window_is_minimized(void);
+// Whether Esc may close it.
+bool window_can_close(void);
 bool window_wants_close(void);
 // Whether the window needs painting again, having been uncovered or resized.
 bool window_is_damaged(void);

@@ -11,6 +11,7 @@ uniform float nearest; // those nearer than this may be too large for points, an
 
 varying vec4 v_color;
 #ifdef DOTS
+uniform float margin; // where samples cannot be ignored, a point must cover the whole of each pixel that it lights
 varying vec2 luster_dot;
 #endif
 
@@ -25,8 +26,9 @@ void main() {
   // fade adds light, which the radius gives back.
   float fade = max(size * 3.0 / 64.0, clamp(0.4 * size, 1.0, 1.5)), radius = size * 30.5 / 64.0, square = radius * radius;
   v_color.a *= min(3.0 * square / (fade * fade), 1.0);
-  gl_PointSize = 2.0 * sqrt(max(square - fade * fade / 12.0, fade * fade / 4.0)) + fade;
-  luster_dot = vec2(0.5, 1.0) * gl_PointSize / fade;
+  float across = 2.0 * sqrt(max(square - fade * fade / 12.0, fade * fade / 4.0)) + fade;
+  gl_PointSize = across + margin;
+  luster_dot = vec2(0.5 * across, gl_PointSize) / fade;
 #else
   v_color.a *= min(size * size, 1.0); // a point covers a whole pixel at least
   gl_PointSize = max(size, 1.0);

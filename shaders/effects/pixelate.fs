@@ -15,7 +15,7 @@
 
 float side() { return floor(max(size, 1.0) * u_density + 0.5); }
 
-vec4 average(vec2 block) {
+vec4 mean_of(vec2 block) {
   int taps = int(min(ceil(side() / 2.0), 16.0));
   vec4 sum = vec4(0.0);
   for (int y = 0; y < taps; y++)
@@ -26,5 +26,5 @@ vec4 average(vec2 block) {
 
 void main() {
   vec2 pixel = isf_FragNormCoord * RENDERSIZE;
-  gl_FragColor = PASSINDEX == 0 ? average(floor(pixel)) : texelFetch(blocks, ivec2(pixel / side()), 0);
+  gl_FragColor = PASSINDEX == 0 ? mean_of(floor(pixel)) : texelFetch(blocks, ivec2(pixel / side()), 0);
 }

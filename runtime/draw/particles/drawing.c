@@ -185,11 +185,13 @@ static void submit_sprites(const Cloud *cloud, Shader *shader, const Float4 *pla
   emitter_put_ramps(&cloud->particles->emitter, values);
   uniforms_put_floats(values, "pixels_per_unit", &cloud->billboard.pixels_per_unit, 1);
   uniforms_put_floats(values, "nearest", &nearest, 1);
+  if (draws_dots(cloud))
+    uniforms_put_floats(values, "margin", (float[]){!gpu_supports(FEATURE_IGNORING_SAMPLES)}, 1);
   shader_values_changed(shader);
   Pass pass = state.setup.pass;
   pass.shader = shader;
   pass.pipeline.depth_write &= pass.blend_mode == BLEND_NONE;
-  if (!drawing.stream) drawing.stream = buffer_new_stream();
+  if (!drawing.stream) drawing.stream = buffer_new_stream(false);
   Interleaved vertices = {drawing.stream, FIELDS, sizeof *places,
                           (int)buffer_stream(drawing.stream, places, cloud->count * sizeof *places)};
   Submission submission = submission_for(cloud, &pass, PRIMITIVE_POINTS, cloud->count, &vertices);
@@ -211,7 +213,7 @@ static bool draw_sprites(Cloud cloud, size_t first, Error *error) {
   bool is_flat = m[3] == 0 && m[7] == 0 && m[11] == 0;
   float largest = largest_pixels(&cloud), limit = gpu_limits()->max_point_size,
         nearest = fmaxf(largest / limit, 1e-30F);
-  float fade = is_dots ? 3 : 0; // the most by which a small dot's point is larger
+  float fade = is_dots ? 4 : 0; // the most by which a small dot's point is larger
   submit_sprites(&cloud, *shader, places + first, nearest,
                  is_flat ? fminf(largest / m[15] + fade, limit) : limit);
   drawing.order.count = 0;

@@ -189,7 +189,7 @@ void store_flush(GpuStore *store) {
   if (!stores.scatterer)
     stores.scatterer =
         shader_new_standard(&(StandardStages){"shaders/builtin/particle_births.vert", ""}, &ignored);
-  if (!stores.stream) stores.stream = buffer_new_stream();
+  if (!stores.stream) stores.stream = buffer_new_stream(false);
   if (stores.scatterer) stores.scatterer->object.is_scratch = true;
   int offset = (int)buffer_stream(stores.stream, stores.waiting.items, stores.waiting.count * sizeof(Birth));
   for (StoreField field = FIELD_PLACES; stores.scatterer && field < FIELD_COUNT; field++)

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "formats/model/import_wire.h"
 #include "formats/model/obj_path.h"
+#include "os/converted.h"
+#include "os/descriptor.h"
 #include "os/process.h"
 #include "os/program.h"
 
@@ -12,7 +14,7 @@
 // The limits start here, and grow with each byte that the importer is given.
 enum { BASE_SECONDS = 20, BYTES_PER_SECOND = 1 << 20, BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 32 };
 
-static const size_t MOST_MEMORY = (size_t)8 << 30;
+static const double MOST_MEMORY = 8.0 * (1 << 30);
 
 typedef struct {
   const char *path;
@@ -20,6 +22,8 @@ typedef struct {
   Watch *watch;
   Error *error;
   Process child;
+  int converted;    // a file with what the importer said at an export, or -1
+  Text *transcript; // gets all that it says, unless this is NULL
   ModelData *model;
   size_t bytes_sent, bytes_received;
   int files_asked_for;
@@ -30,13 +34,17 @@ static bool expect(Import *import, bool condition, const char *what) {
 }
 
 static bool receive(Import *import, void *bytes, size_t size) {
-  return process_read(&import->child, bytes, size, import->error);
+  if (import->converted >= 0)
+    return expect(import, descriptor_read(import->converted, bytes, size) == (ptrdiff_t)size, "too little");
+  if (!process_read(&import->child, bytes, size, import->error)) return false;
+  if (import->transcript) text_append(import->transcript, bytes, size);
+  return true;
 }
 
 static bool send_file(Import *import, const Blob *file) {
   import->bytes_sent += file->size;
-  size_t memory = BASE_MEMORY + MEMORY_PER_BYTE * import->bytes_sent;
-  import->child.max_memory = memory < MOST_MEMORY ? memory : MOST_MEMORY;
+  import->child.max_memory =
+      (size_t)fmin(BASE_MEMORY + MEMORY_PER_BYTE * (double)import->bytes_sent, MOST_MEMORY);
   import->child.max_seconds = BASE_SECONDS + floor((double)import->bytes_sent / BYTES_PER_SECOND);
   uint64_t size = file->bytes ? file->size : IMPORT_NO_FILE;
   return process_write(&import->child, &size, sizeof size, import->error) &&
@@ -44,6 +52,7 @@ static bool send_file(Import *import, const Blob *file) {
 }
 
 static bool send_side_file(Import *import, const char *name) {
+  if (import->converted >= 0) return true;
   if (++import->files_asked_for > IMPORT_MAX_SIDE_FILES)
     return error_set(import->error, "it names too many other files: the limit is %d", IMPORT_MAX_SIDE_FILES);
   char *path = obj_path_find(import->folder, name);
@@ -204,20 +213,37 @@ static bool converse(Import *import) {
   return false;
 }
 
-bool import_load(ModelData *model, const char *path, Watch *watch, Error *error) {
+static bool ask_importer(Import *import) {
   Blob file;
-  if (!watch_read(watch, path, MODEL_MAX_FILE_BYTES, &file, error)) return false;
-  Import import = {.path = path, .folder = path_folder(path), .watch = watch, .error = error, .model = model};
+  if (!watch_read(import->watch, import->path, MODEL_MAX_FILE_BYTES, &file, import->error)) return false;
   char *program = program_sibling("luster-import");
-  bool ok = process_start(&import.child, (const char *[]){program, path_name(path), NULL}, error) &&
-            send_file(&import, &file);
+  bool ok = process_start(&import->child, (const char *[]){program, path_name(import->path), NULL},
+                          import->error) &&
+            send_file(import, &file);
   free(file.bytes);
-  ok = ok && converse(&import) && process_finish(&import.child, error);
-  process_kill(&import.child);
+  ok = ok && converse(import) && process_finish(&import->child, import->error);
+  process_kill(&import->child);
   free(program);
+  return ok;
+}
+
+bool import_load(ModelData *model, const char *path, Watch *watch, Text *transcript, Error *error) {
+  Import import = {.path = path,
+                   .folder = path_folder(path),
+                   .watch = watch,
+                   .error = error,
+                   .converted = converted_open(path, CONVERTED_MODEL),
+                   .transcript = transcript,
+                   .model = model};
+  bool ok = import.converted >= 0 ? converse(&import) : ask_importer(&import);
+  if (import.converted >= 0) descriptor_close(import.converted);
   free(import.folder);
   if (ok) return true;
   model_data_free(model);
   if (!error->file[0]) error_at(error, path, 0, "cannot import it: %s", error->message);
   return false;
+}
+
+bool import_is_needed(const char *path) {
+  return path_has_any_extension(path, (const char *[]){"3ds", "fbx", "glb", "gltf", "ply", "stl", NULL});
 }

@@ -7,9 +7,7 @@
 bool model_data_load(ModelData *model, const char *path, Watch *watch, Error *error) {
   *model = (ModelData){0};
   if (path_has_extension(path, "obj")) return obj_load(model, path, watch, error);
-  static const char *const IMPORTED[] = {"3ds", "fbx", "glb", "gltf", "ply", "stl"};
-  for (size_t i = 0; i < COUNT_OF(IMPORTED); i++)
-    if (path_has_extension(path, IMPORTED[i])) return import_load(model, path, watch, error);
+  if (import_is_needed(path)) return import_load(model, path, watch, NULL, error);
   const char *extension = path_extension(path);
   if (!extension[0])
     return error_at(error, path, 0, "a model's name must end in .obj, .gltf, .glb, .fbx, .ply, .stl or .3ds");

@@ -166,6 +166,7 @@ static bool start_ffmpeg(Video *video, bool is_probe, Error *error) {
                spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps);
   ffmpeg_add(&line, "-i %s -vf %s -c:v %s %s", is_probe ? PROGRAM_ZEROS : "pipe:0", format->filters(spec),
              video->encoder->name, spec->is_live ? video->encoder->live_settings : video->encoder->settings);
+  if (spec->is_for_page) ffmpeg_add(&line, "-crf 23 -g 30");
   if (spec->is_live) ffmpeg_add(&line, "%s passthrough", video->predates_fps_mode ? "-vsync" : "-fps_mode");
   ffmpeg_add(&line, "%s", is_probe ? "-frames:v 1 -f null -" : format->tags);
   if (!is_probe) add_destination(&line, format, spec->path);

@@ -13,7 +13,8 @@ typedef struct {
   double fps;
   int frames; // the most that will be written
   bool transparent;
-  bool is_live; // an MP4 that is encoded in haste, may skip frames, and outlasts Ctrl-C
+  bool is_for_page; // small, and quick to seek in
+  bool is_live;     // an MP4 that is encoded in haste, may skip frames, and outlasts Ctrl-C
 } VideoSpec;
 
 typedef struct Video Video;

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/map.h"
-#include "glsl/rewrite/private.h"
+#include "glsl/rewrite/values.h"
 
 #define OURS GLSL_RESERVED_PREFIX
 // A geometry shader's input and output cannot share a name.
@@ -289,6 +289,62 @@ GlslWideStages glsl_wide_stages(const GlslListing *vertex, const GlslListing *fr
   ARRAY_FREE(varyings.outputs);
   ARRAY_FREE(inputs);
   glsl_free(before);
+  glsl_free(after);
+  return stages;
+}
+
+static void add_load(Text *loads, const Declaration *attribute, int location) {
+  const char *type = attribute->type->word->text;
+  Shape shape = glsl_shape_named(type);
+  text_addf(loads, "  %s = %s(", attribute->name->word->text, type);
+  for (int column = 0; column < shape.columns; column++)
+    text_addf(loads, "%s" OURS "%s(%d).%.*s", column ? ", " : "",
+              shape.scalar == SCALAR_FLOAT ? "floats" : "words", location + column, shape.rows, "xyzw");
+  text_add(loads, ");\n");
+}
+
+// The attributes become plain variables.
+static char *write_pulling_vertex(const GlslListing *listing, int corners, GlslLocator locate,
+                                  const void *context) {
+  size_t preamble_tokens = 0;
+  GlslSource *source = glsl_listing_read(listing, false, &preamble_tokens);
+  Declarations declarations = glsl_scan(source);
+  bool *is_dropped = memory_new(source->tokens.count, sizeof *is_dropped);
+  Text text = {0}, loads = {0};
+  text_add(&loads, "");
+  ARRAY_EACH (input, declarations) {
+    if (input->kind != DECLARES_VARIABLE || input->storage != STORAGE_IN) continue;
+    for (const Token *token = input->first; token < input->type; token++)
+      is_dropped[token - source->tokens.items] = true;
+    int location = locate(context, input->name->word->text);
+    if (location >= 0) add_load(&loads, input, location);
+  }
+  text_append(&text, listing->text, preamble_length(listing));
+  text_addf(&text, "#define " OURS "corners %d\n%s", corners,
+            embedded_find("shaders/builtin/wide.vert")->bytes);
+  for (size_t i = preamble_tokens; i < source->tokens.count; i++) {
+    const Token *token = source->tokens.items + i;
+    const char *name = token_is(token, "main")          ? OURS "pulled_main"
+                       : token_is(token, "gl_VertexID") ? OURS "vertex"
+                                                        : token->word->text;
+    text_addf(&text, "%s%s", token->starts_line ? "\n" : token->spaced ? " " : "", is_dropped[i] ? "" : name);
+  }
+  text_addf(&text, "\nvoid " OURS "run() {\n%s  " OURS "pulled_main();\n}\n", loads.chars);
+  free(loads.chars);
+  free(is_dropped);
+  ARRAY_FREE(declarations);
+  glsl_free(source);
+  return text.chars;
+}
+
+GlslWideStages glsl_pulling_stages(const GlslListing *vertex, const GlslListing *fragment,
+                                   GlslWidening widening, GlslLocator locate, const void *context) {
+  size_t preamble_tokens = 0;
+  GlslSource *after = glsl_listing_read(fragment, false, &preamble_tokens);
+  Declarations inputs = glsl_scan(after);
+  GlslWideStages stages = {write_pulling_vertex(vertex, 1 + (int)(widening - WIDEN_POINTS), locate, context),
+                           NULL, write_fragment(fragment, after, preamble_tokens, &inputs)};
+  ARRAY_FREE(inputs);
   glsl_free(after);
   return stages;
 }

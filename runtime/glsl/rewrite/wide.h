@@ -23,3 +23,10 @@ typedef struct {
 
 GlslWideStages glsl_wide_stages(const GlslListing *vertex, const GlslListing *fragment,
                                 GlslWidening widening);
+
+// The location of the attribute that the driver knows by this name, or -1.
+typedef int (*GlslLocator)(const void *context, const char *name);
+
+// Makes the same quads with no geometry stage, for pull_draw.
+GlslWideStages glsl_pulling_stages(const GlslListing *vertex, const GlslListing *fragment,
+                                   GlslWidening widening, GlslLocator locate, const void *context);

@@ -36,6 +36,12 @@ const struct {
     {ImGuiKey_Z, "z"},
 };
 
+#ifdef IMGUI_IMPL_OPENGL_ES3
+const char GLSL_VERSION[] = "#version 300 es";
+#else
+const char GLSL_VERSION[] = "#version 330 core";
+#endif
+
 struct Note {
   int text; // where it starts in `note_texts`
   ImRect box;
@@ -94,7 +100,7 @@ const char *read_clipboard(void * /*unused*/) {
 bool ui_open(Error *error) {
   IMGUI_CHECKVERSION();
   ImGui::CreateContext();
-  if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
+  if (!ImGui_ImplOpenGL3_Init(GLSL_VERSION)) {
     ImGui::DestroyContext();
     return error_set(error, "the inspector cannot open: Dear ImGui could not load libGL");
   }

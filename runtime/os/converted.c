@@ -1,0 +1,6 @@
+#include "os/converted.h"
+
+int converted_open(const char *path, const char *kind) {
+  (void)path, (void)kind;
+  return -1;
+}

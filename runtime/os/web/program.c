@@ -1,0 +1,16 @@
+#include "os/program.h"
+
+#include "base/text.h"
+
+#include <kiss_fftr.h>
+#include <string.h>
+
+char *program_sibling(const char *name) { return string_copy(name); }
+
+// The player holds the one library that it can use.
+bool program_load_library(const char *library, const char *const *names, void **functions, Error *error) {
+  if (strcmp(library, KISSFFT_FILE) != 0) return error_set(error, "a web page has no %s", library);
+  for (; *names; names++)
+    *functions++ = strcmp(*names, "kiss_fftr") == 0 ? (void *)kiss_fftr : (void *)kiss_fftr_alloc;
+  return true;
+}
