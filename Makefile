@@ -1,7 +1,9 @@
 # make            builds build/luster, and the two helper programs that it needs beside it
 # make run        opens the particle demo, or renders it to a PNG where there is no display
 # make install    installs under PREFIX (/usr/local), inside DESTDIR if that is set; make uninstall undoes it
-# make deb        builds a Debian package in build/
+# make deb        builds a Debian package in build/, with the web player
+# make web        builds the player that `luster render -o page.html` needs, and a gallery of the examples
+# make test-web   runs exported pages in Chromium; make lint-web checks the page's code and the web port
 # make test       runs every test; PYTEST_ARGS='-k blend' picks some
 # make test-quick runs the tests that are marked quick, in about a minute
 # make test-drivers   runs the drawing tests on zink, on OpenGL 3.3 and under Wayland
@@ -29,6 +31,7 @@ LUALS ?= lua-language-server
 export PYTHON := /usr/bin/python3
 
 TASKS := run install uninstall deb test test-quick test-drivers test-versions bench sanitize lint typecheck fuzz api format clean
+TASKS += web web-player test-web lint-web
 .PHONY: all $(TASKS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -67,7 +70,7 @@ endif
 install:
 	$(if $(DESTDIR),,@sh tools/setup.sh build run)
 	@$(MAKE) all
-	@sh packaging/install.sh install $(BUILD)
+	@sh packaging/install.sh install $(BUILD) $(WEB_PLAYER)
 
 uninstall:
 	@sh packaging/install.sh uninstall
@@ -75,7 +78,8 @@ uninstall:
 deb:
 	@sh tools/setup.sh build deb
 	@$(MAKE) all
-	@sh packaging/deb.sh $(BUILD)
+	$(if $(filter file,$(origin WEB_PLAYER)),@$(MAKE) web-player)
+	@sh packaging/deb.sh $(BUILD) $(WEB_PLAYER)
 
 test:
 	@sh tools/setup.sh build run test

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Packs a finished build as BUILD/luster_VERSION_ARCHITECTURE.deb. Run it from the top of the checkout.
-# Usage: deb.sh BUILD
+# Usage: deb.sh BUILD PLAYER
 set -eu
 umask 022
 
@@ -14,7 +14,7 @@ stage=$work/debian/luster
 mkdir -p "$stage/DEBIAN"
 touch "$work/debian/control"
 
-DESTDIR=$stage PREFIX=/usr sh packaging/install.sh install "$build" >/dev/null
+DESTDIR=$stage PREFIX=/usr sh packaging/install.sh install "$build" "$2" >/dev/null
 (
   cd "$stage/usr"
   rm lib/luster/installed-files # dpkg keeps its own list
@@ -50,7 +50,7 @@ Priority: optional
 Description: Lua graphics playground with live reloading
  Luster puts OpenGL behind a Lua API. Save a script, shader, texture or model,
  and the running picture changes on the next frame. It also renders pictures
- with no display, and video through ffmpeg.
+ with no display, video through ffmpeg, and web pages.
 END
 (cd "$stage" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 

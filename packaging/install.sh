@@ -1,6 +1,6 @@
 #!/bin/sh
 # Copies a finished build to $DESTDIR$PREFIX, or takes it away again. Run it from the top of the checkout.
-# Usage: install.sh install BUILD | install.sh uninstall
+# Usage: install.sh install BUILD PLAYER | install.sh uninstall
 set -eu
 umask 022
 
@@ -58,6 +58,9 @@ install_files() {
   # The program finds its helpers and its examples beside itself.
   copy "$build/luster" lib/luster/luster 755
   for helper in luster-import luster-devices; do copy "$build/$helper" lib/luster/$helper 755; done
+  for page in player.html editor.html; do
+    [ ! -f "$player/$page" ] || copy "$player/$page" lib/luster/luster-web/$page
+  done
   for tree in scripts shaders/examples shaders/effects shaders/include; do copy_tree $tree share/luster; done
   link share/luster/scripts lib/luster/luster-examples
   link lib/luster/luster bin/luster
@@ -82,7 +85,7 @@ remove_files() {
 
 case $1 in
   install)
-    build=$2
+    build=$2 player=$3
     [ ! -f "$manifest" ] || remove_files
     install_files
     printf 'Installed %s\n' "$root/bin/luster"

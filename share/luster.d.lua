@@ -166,11 +166,15 @@ param = {}
 ---@field gpu_bytes integer # GPU memory held by textures, canvases and meshes, the screen included.
 ---@field objects integer # Live objects in the runtime, Luster's own included.
 
----Kinds of shader. They need OpenGL 4.3, 3.3 and 4.0.
+---Three kinds of shader, which need OpenGL 4.3, 3.3 and 4.0; the `logic` of `gfx.blend`; `gl_ClipDistance`; and blending by the constant's colour and by its alpha at once. A web page has none of them. Where a browser lacks `rgba16`, such a canvas holds half floats.
 ---@alias luster.Feature
 ---| "compute"
 ---| "geometry"
 ---| "tessellation"
+---| "logic"
+---| "clip_distance"
+---| "mixed_constants"
+---| "rgba16"
 
 ---Contours of lines and curves in the xy plane. Its first five methods return the path.
 ---@class luster.Path

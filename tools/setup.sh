@@ -21,7 +21,7 @@ uses_apt() { has apt-get && has dpkg-query; }
 probe_passes() {
   name=${1#*:}
   case $1 in
-    cmd:*) has "$name" ;;
+    cmd:* | any:*) has "$name" ;;
     pc:*) pkg-config --exists "$name" 2>/dev/null ;;
     py:*) "${PYTHON:-/usr/bin/python3}" -c "import $name" 2>/dev/null ;;
     find:*) sh "$tools/find.sh" "$name" >/dev/null ;;
@@ -30,7 +30,7 @@ probe_passes() {
 
 # A plain build goes by the probes, so that it accepts a library from anywhere.
 is_present() {
-  if $install && uses_apt; then
+  if $install && uses_apt && [ "${2%%:*}" != any ]; then
     dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
   else
     probe_passes "$2"

@@ -1,4 +1,3 @@
-#include "gpu/device.h"
 #include "libraries/gfx_textures.h"
 #include "libraries/libraries.h"
 #include "lua/box.h"
@@ -41,8 +40,8 @@ static Blend arg_blend(lua_State *L) {
   if ((given & GAVE_LOGIC) && given != GAVE_LOGIC)
     raise_argument(L, 1, "a logic operation replaces blending, so 'logic' must stand alone");
   Error error;
-  if ((given & GAVE_LOGIC) && !gpu_require(FEATURE_LOGIC, &error)) raise_argument(L, 1, "%s", error.message);
   if (given & GAVE_LOGIC) blend.logic++;
+  if (!blend_is_supported(&blend, &error)) raise_argument(L, 1, "%s", error.message);
   if (!(given & GAVE_SRC_ALPHA)) blend.src_alpha = blend.src;
   if (!(given & GAVE_DST_ALPHA)) blend.dst_alpha = blend.dst;
   if (!(given & GAVE_EQUATION_ALPHA)) blend.equation_alpha = blend.equation;

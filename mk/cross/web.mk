@@ -34,8 +34,9 @@ $(GENERATED)/browser.js: runtime/os/web/browser.h | $(GLAD)
 	@sed -En 's/^\w+ (browser_\w+)\(.*/LibraryManager.library.\1 = function() { return Module["host"].\1.apply(null, arguments); };/p' \
 	  $< >$@
 
+# Nothing may lie in the first 32 MiB, where bindings/lua/internals_calls.c takes an address for an offset.
 LINK_SETTINGS := MODULARIZE EXPORT_ES6 USE_ES6_IMPORT_META=0 ENVIRONMENT=web INVOKE_RUN=0 WASM_BIGINT \
-  MIN_WEBGL_VERSION=2 MAX_WEBGL_VERSION=2 ALLOW_MEMORY_GROWTH TOTAL_STACK=8MB INITIAL_MEMORY=64MB \
+  MIN_WEBGL_VERSION=2 MAX_WEBGL_VERSION=2 ALLOW_MEMORY_GROWTH TOTAL_STACK=8MB GLOBAL_BASE=33554432 INITIAL_MEMORY=96MB \
   EXPORTED_RUNTIME_METHODS=FS,callMain,ccall,UTF8ToString,stringToUTF8
 $(BUILD)/runtime.js: $(OBJECTS) $(call archives_of,$(LIBRARIES)) $(GENERATED)/browser.js
 	$(call step,link,$(@:.js=.wasm)) $(CC) $(CFLAGS) $(LINK_SETTINGS:%=-s%) $(LDFLAGS) --js-library $(filter %.js,$^) \
@@ -66,3 +67,14 @@ $(BUILD)/luster-web/%.html: $(BUILD)/bundles/%.js $(BUILD)/notices.txt web/page.
 .PHONY: pages
 .PRECIOUS: $(BUILD)/bundles/%.js
 pages: $(BUILD)/luster-web/player.html $(BUILD)/luster-web/editor.html
+
+PORT_CHECKS := $(addprefix tidy/,$(PORT_SOURCES))
+.PHONY: lint lint-page $(PORT_CHECKS)
+lint: lint-page $(PORT_CHECKS)
+
+lint-page: web/node_modules/.package-lock.json
+	$(call step,lint,web) cd web && node_modules/.bin/biome ci --error-on-warnings && node_modules/.bin/tsc
+
+$(PORT_CHECKS): tidy/%: | $(GLAD)
+	$(call step,tidy,$*) $(CC) $(SOURCE_FLAGS) -Wall -Wextra -Werror -fsyntax-only $* && \
+	  clang-tidy --quiet $* -- $$($(CC) --cflags) $(SOURCE_FLAGS) -fno-caret-diagnostics

@@ -40,6 +40,7 @@ static void read_limits(const GpuDriver *driver, bool is_webgl, bool is_browser)
       .is_webgl = is_webgl,
       .is_browser = is_browser,
       .has_rgba16 = !is_browser || has_extension("GL_EXT_texture_norm16"),
+      .filters_floats = !is_browser || has_extension("GL_OES_texture_float_linear"),
       .max_texture_size = lesser(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE)),
       .max_volume_size = integer(GL_MAX_3D_TEXTURE_SIZE),
       .max_layers = integer(GL_MAX_ARRAY_TEXTURE_LAYERS),
@@ -83,16 +84,21 @@ bool gpu_open(GpuFunction (*loader)(const char *name), bool as_webgl, Error *err
 
 const GpuLimits *gpu_limits(void) { return &gpu.limits; }
 
-const char *const FEATURE_NAMES[] = {"compute", "geometry", "tessellation", "logic", "clip_distance", NULL};
+const char *const FEATURE_NAMES[] = {"compute",       "geometry",        "tessellation", "logic",
+                                     "clip_distance", "mixed_constants", "rgba16",       NULL};
 
 static const struct {
   const char *noun;
   int version;
-} FEATURES[] = {{"compute shaders", 430},          {"geometry shaders", 330}, {"tessellation shaders", 400},
-                {"logic operations", 330},         {"clip distances", 330},   {"queries", 330},
-                {"draws that ignore samples", 330}};
+} FEATURES[] = {
+    {"compute shaders", 430},          {"geometry shaders", 330},
+    {"tessellation shaders", 400},     {"logic operations", 330},
+    {"clip distances", 330},           {"blending by a constant's colour and its alpha at once", 330},
+    {"16-bit canvases", 330},          {"queries", 330},
+    {"draws that ignore samples", 330}};
 
 bool gpu_supports(Feature feature) {
+  if (feature == FEATURE_RGBA16) return gpu.limits.has_rgba16;
   return !gpu.limits.is_webgl && gpu.limits.version >= FEATURES[feature].version;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
   float max_line_width, max_point_size;
   int max_work_groups[3]; // zeros where there is no compute
   // It keeps to WebGL 2, be that the driver or a desktop one that stands in for it. Only runtime/gpu looks.
-  bool is_webgl, is_browser, has_rgba16;
+  bool is_webgl, is_browser, has_rgba16, filters_floats;
 } GpuLimits;
 
 // What some driver lacks.
@@ -23,6 +23,8 @@ typedef enum {
   FEATURE_TESSELLATION,
   FEATURE_LOGIC,
   FEATURE_CLIP_DISTANCE,
+  FEATURE_MIXED_CONSTANTS,  // blend factors of the constant's colour and of its alpha, together
+  FEATURE_RGBA16,           // canvases of that format, for which half floats otherwise stand in
   FEATURE_QUERIES,          // the results of timers, of queries and of command_capture, within a frame
   FEATURE_IGNORING_SAMPLES, // see Pipeline
 } Feature;

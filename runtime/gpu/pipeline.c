@@ -52,6 +52,16 @@ static bool same_bytes(const void *a, const void *b, size_t size) { return memcm
 
 static void enable(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability); }
 
+static bool takes(const Blend *blend, BlendFactor factor) {
+  return blend->src == factor || blend->src == factor + 1 || blend->dst == factor || blend->dst == factor + 1;
+}
+
+bool blend_is_supported(const Blend *blend, Error *error) {
+  if (blend->logic) return gpu_require(FEATURE_LOGIC, error);
+  return !takes(blend, FACTOR_CONSTANT_COLOR) || !takes(blend, FACTOR_CONSTANT_ALPHA) ||
+         gpu_require(FEATURE_MIXED_CONSTANTS, error);
+}
+
 static void apply_blend(const Blend *blend) {
   bool replaces = blend->src == FACTOR_ONE && blend->src_alpha == FACTOR_ONE && blend->dst == FACTOR_ZERO &&
                   blend->dst_alpha == FACTOR_ZERO && blend->equation == EQUATION_ADD &&

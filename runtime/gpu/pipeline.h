@@ -95,6 +95,7 @@ typedef struct {
   bool depth_write, has_scissor, wire, srgb;
 } Pipeline;
 
+bool blend_is_supported(const Blend *blend, Error *error);
 // Sends the driver what differs from the last call.
 void pipeline_apply(const Pipeline *pipeline);
 // As it was last applied.

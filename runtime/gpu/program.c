@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "glsl/es/es.h"
 #include "gpu/device.h"
+#include "gpu/program_private.h"
 #include "gpu/target.h"
 
 #include <glad/gl.h>
-#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -54,27 +54,8 @@ static const ValueType TYPES[] = {
 static const ValueType UNSUPPORTED = {
     "type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
 
-typedef union {
-  GLfloat real;
-  GLint integer;
-  GLuint natural;
-} Word;
-
-// A copy on this side spares a variant from asking the driver, which would wait for it.
-struct UniformValue {
-  uint64_t version; // unique among all programs; in a variant, that of the value that it was last sent
-  size_t original;  // in a variant, 1 + the index of the original's uniform, or 0
-  int length;       // of the elements that are known here
-  int set_length;   // of those that program_set has reached
-  BlockMember member;
-  Word words[];
-};
-
-static struct {
-  GLuint in_use;
-  uint64_t last_version;
-} programs;
-ROOT_STATE(programs, LIFETIME_CONTEXT, NULL)
+static GLuint in_use;
+ROOT_STATE(in_use, LIFETIME_CONTEXT, NULL)
 
 static const ValueType *find_type(GLenum gl_type) {
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
@@ -155,11 +136,7 @@ static void reflect_uniforms(Program *program, UniformBlock *const *blocks) {
     ProgramInput *uniform = &ARRAY_LAST(program->uniforms);
     if (takes_texture_unit(type)) next_unit = assign_units(uniform, next_unit);
     if (uniform->type->kind == VALUE_IMAGE) next_image = assign_units(uniform, next_image);
-    size_t words = (size_t)length * (size_t)value_type_size(uniform->type);
-    if (uniform->type->kind >= VALUE_SAMPLER) continue;
-    uniform->value = memory_new(1, sizeof *uniform->value + words * sizeof(Word));
-    uniform->value->version = ++programs.last_version;
-    uniform->value->member = member;
+    if (uniform->type->kind < VALUE_SAMPLER) uniform->value = value_new(uniform, member);
   }
 }
 
@@ -225,7 +202,7 @@ static bool attach_stage(GLuint program, int stage, const char *text, ProgramFai
   return compiled;
 }
 
-static bool build(GLuint program, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+bool program_build(GLuint program, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   for (int stage = 0; stage < PROGRAM_STAGES; stage++)
     if (texts[stage] && !attach_stage(program, stage, texts[stage], failure)) return false;
   GLint linked = GL_FALSE;
@@ -237,10 +214,10 @@ static bool build(GLuint program, char *const texts[PROGRAM_STAGES], ProgramFail
   return false;
 }
 
-static Program *link_program(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
+Program *program_link(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   Program *program = memory_new(1, sizeof *program);
   program->name = name;
-  if (!build(program->name, texts, failure)) {
+  if (!program_build(program->name, texts, failure)) {
     program_free(program);
     return NULL;
   }
@@ -252,96 +229,15 @@ static Program *link_program(GLuint name, char *const texts[PROGRAM_STAGES], Pro
   return program;
 }
 
-static Word to_word(double value, ValueKind kind) {
-  if (kind == VALUE_FLOAT) return (Word){.real = (GLfloat)value};
-  if (kind == VALUE_BOOL) return (Word){.integer = value != 0};
-  if (kind == VALUE_UINT) return (Word){.natural = (GLuint)fmin(fmax(value, 0), UINT32_MAX)};
-  return (Word){.integer = (GLint)fmin(fmax(value, INT32_MIN), INT32_MAX)};
-}
-
-static void send(const ProgramInput *uniform, const Word *words, int length) {
-  const ValueType *type = uniform->type;
-  int at = uniform->location, size = type->rows - 1;
-  if (uniform->value->member.block) {
-    uniform_block_write(&uniform->value->member, type->rows, type->columns, words, length);
-  } else if (type->columns > 1) {
-    PFNGLUNIFORMMATRIX2FVPROC setters[3][3] = {
-        {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
-        {glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv},
-        {glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv},
-    };
-    setters[type->columns - 2][type->rows - 2](at, length, GL_FALSE, &words->real);
-  } else if (type->kind == VALUE_FLOAT) {
-    (PFNGLUNIFORM1FVPROC[]){glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}[size](at, length,
-                                                                                          &words->real);
-  } else if (type->kind == VALUE_UINT) {
-    (PFNGLUNIFORM1UIVPROC[]){glUniform1uiv, glUniform2uiv, glUniform3uiv,
-                             glUniform4uiv}[size](at, length, &words->natural);
-  } else {
-    (PFNGLUNIFORM1IVPROC[]){glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}[size](at, length,
-                                                                                          &words->integer);
-  }
-}
-
-// It stands for an initialiser in the text, and so does not count as set.
-static void initialise(const Program *program, const GlslInitialValue *initial) {
-  ARRAY_EACH (uniform, program->uniforms) {
-    if (!uniform->value || strcmp(uniform->name, initial->name) != 0) continue;
-    int size = value_type_size(uniform->type), length = (int)fmin(initial->count / size, uniform->length);
-    for (int i = 0; i < length * size; i++)
-      uniform->value->words[i] = to_word(initial->numbers[i], uniform->type->kind);
-    if (length) send(uniform, uniform->value->words, length);
-  }
-}
-
-static Program *link_as_webgl(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
-  GlslEsStage stages[] = {glsl_to_es(texts[GLSL_VERTEX], GLSL_VERTEX),
-                          glsl_to_es(texts[GLSL_FRAGMENT], GLSL_FRAGMENT)};
-  int refused = stages[GLSL_VERTEX].refusal ? GLSL_VERTEX : GLSL_FRAGMENT;
-  Program *program = NULL;
-  if (stages[refused].refusal) {
-    *failure = (ProgramFailure){refused, string_copy(stages[refused].refusal)};
-    glDeleteProgram(name);
-  } else {
-    program = link_program(name, (char *[PROGRAM_STAGES]){stages[0].text, stages[1].text}, failure);
-  }
-  if (program) program->outputs = stages[GLSL_FRAGMENT].outputs;
-  for (GlslEsStage *stage = stages; stage < stages + COUNT_OF(stages); stage++) {
-    for (size_t i = 0; program && i < stage->initial_values.count; i++)
-      initialise(program, stage->initial_values.items + i);
-    glsl_es_free(stage);
-  }
-  return program;
-}
-
-// A desktop driver that stands in for WebGL can tell a mistake from a limit.
-static void explain_refusal(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
-  ProgramFailure mistake = {0};
-  GLuint plain = glCreateProgram();
-  char *log = failure->log;
-  if (build(plain, texts, &mistake))
-    failure->log =
-        string_format("%.*s; WebGL 2 allows only what GLSL ES 3.00 does, so write this another way",
-                      (int)strcspn(log, "\n"), log);
-  else
-    *failure = mistake;
-  glDeleteProgram(plain);
-  free(log);
-}
-
 static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
-  if (!gpu_limits()->is_webgl) return link_program(name, texts, failure);
-  Program *program = link_as_webgl(name, texts, failure);
-  if (!program && !gpu_limits()->is_browser && !strstr(failure->log, "WebGL 2"))
-    explain_refusal(texts, failure);
-  return program;
+  return (gpu_limits()->is_webgl ? webgl_link : program_link)(name, texts, failure);
 }
 
 void program_size_points(float size) {
-  glUniform1f(glGetUniformLocation(programs.in_use, GLSL_POINT_SIZE_UNIFORM), size);
+  glUniform1f(glGetUniformLocation(in_use, GLSL_POINT_SIZE_UNIFORM), size);
 }
 
-unsigned program_in_use(void) { return programs.in_use; }
+unsigned program_in_use(void) { return in_use; }
 
 Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   return finish(glCreateProgram(), texts, failure);
@@ -403,7 +299,7 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
 
 void program_free(Program *program) {
   if (!program) return;
-  if (programs.in_use == program->name) program_use(&(Program){0});
+  if (in_use == program->name) program_use(&(Program){0});
   glDeleteProgram(program->name);
   ARRAY_EACH (input, program->uniforms) {
     free(input->name);
@@ -417,70 +313,13 @@ void program_free(Program *program) {
 }
 
 void program_use(const Program *program) {
-  if (program->name != programs.in_use) glUseProgram(program->name);
-  programs.in_use = program->name;
-}
-
-void program_set(const ProgramInput *uniform, const double *values, int length) {
-  UniformValue *value = uniform->value;
-  if (length > uniform->length) length = uniform->length;
-  if (!value || length <= 0) return;
-  size_t count = (size_t)length * (size_t)value_type_size(uniform->type);
-  for (size_t i = 0; i < count; i++) value->words[i] = to_word(values[i], uniform->type->kind);
-  value->version = ++programs.last_version;
-  if (length > value->length) value->length = length;
-  if (length > value->set_length) value->set_length = length;
-  send(uniform, value->words, length);
-}
-
-void program_forget_values(const Program *program) {
-  ARRAY_EACH (uniform, program->uniforms) {
-    UniformValue *value = uniform->value;
-    if (!value || !value->set_length) continue;
-    memset(value->words, 0,
-           (size_t)value->set_length * (size_t)value_type_size(uniform->type) * sizeof(Word));
-    value->version = ++programs.last_version;
-    program_use(program);
-    send(uniform, value->words, value->set_length);
-    value->set_length = 0;
-  }
-}
-
-bool program_holds_zeros(const Program *program, const ProgramInput *uniform) {
-  GLfloat values[16] = {0};
-  if (uniform->location >= 0) glGetUniformfv(program->name, uniform->location, values);
-  for (size_t i = 0; i < COUNT_OF(values); i++)
-    if (values[i] != 0) return false;
-  return true;
-}
-
-// Elements that were never set hold what the shader's text gave them, which only the driver knows.
-static void fetch_unset(GLuint program, const ProgramInput *uniform, const char *driver_name) {
-  for (UniformValue *value = uniform->value; value->length < uniform->length; value->length++) {
-    char *element = string_format("%s[%d]", driver_name, value->length);
-    GLint location = value->length ? glGetUniformLocation(program, element) : uniform->location;
-    free(element);
-    Word *words = value->words + (size_t)value->length * (size_t)value_type_size(uniform->type);
-    if (location < 0) continue;
-    if (uniform->type->kind == VALUE_FLOAT)
-      glGetUniformfv(program, location, &words->real);
-    else if (uniform->type->kind == VALUE_UINT)
-      glGetUniformuiv(program, location, &words->natural);
-    else
-      glGetUniformiv(program, location, &words->integer);
-  }
+  if (program->name != in_use) glUseProgram(program->name);
+  in_use = program->name;
 }
 
 void program_use_variant(Program *variant, const Program *original) {
   program_use(variant);
   if (!variant->is_paired) pair_with_original(variant, original);
   variant->is_paired = true;
-  ARRAY_EACH (uniform, variant->uniforms) {
-    if (!uniform->value || !uniform->value->original) continue;
-    const ProgramInput *source = original->uniforms.items + uniform->value->original - 1;
-    if (source->value->version == uniform->value->version) continue;
-    uniform->value->version = source->value->version;
-    fetch_unset(original->name, source, uniform->name);
-    send(uniform, source->value->words, source->length < uniform->length ? source->length : uniform->length);
-  }
+  values_follow(variant, original);
 }

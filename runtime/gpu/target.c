@@ -408,7 +408,8 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
   if (area.width <= 0 || area.height <= 0) return;
   Rect destination = {x, y, area.width, area.height};
   target_resolve(to);
-  bool resolves_on_the_way = from->storage.unresolved && from->spec.format == to->spec.format &&
+  bool resolves_on_the_way = from->storage.unresolved &&
+                             stored_format(&from->spec) == stored_format(&to->spec) &&
                              from->spec.srgb == to->spec.srgb && area.x == x && area.y == y;
   if (!resolves_on_the_way) target_resolve(from);
   GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : texture_framebuffer(from);

@@ -135,7 +135,7 @@ static void allocate(Texture *texture, const void *pixels, PixelLayout layout) {
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_RED});
   if (spec->is_depth && !gpu_limits()->is_webgl)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
-  if (spec->mipmaps) glGenerateMipmap(bind_for_editing(texture));
+  if (spec->mipmaps && can_be_filtered(spec)) glGenerateMipmap(bind_for_editing(texture));
   texture->storage.stale_mipmaps = !spec->mipmaps;
   if (texture_is_charged(texture)) gpu_memory_charge(&texture->storage.bytes, storage_bytes(spec));
 }
@@ -345,9 +345,15 @@ void texture_bind(Texture *texture, int unit, TextureShape shape, Sampling sampl
   if (texture) target_resolve(texture);
   if (texture) texture->idle_frames = 0;
   if (texture && !sampling.compares) texture = as_color(texture);
+  bool is_unfiltered = texture && !can_be_filtered(&texture->spec);
+  if (is_unfiltered)
+    sampling = (Sampling){true, false, FILTER_NEAREST,
+                          .wrap = sampling.overrides ? sampling.wrap : texture->spec.wrap};
   GLenum kind = bind(texture, unit, shape);
   bind_sampler(unit, sampling);
-  if (!texture || !(texture->spec.mipmaps || sampling.mipmaps) || !texture->storage.stale_mipmaps) return;
+  if (!texture || is_unfiltered || !(texture->spec.mipmaps || sampling.mipmaps) ||
+      !texture->storage.stale_mipmaps)
+    return;
   glGenerateMipmap(kind);
   texture->storage.stale_mipmaps = false;
 }

@@ -96,8 +96,8 @@ static bool changes_size(const DisplaySettings *settings) {
 static void resize_window(const DisplaySettings *settings) {
   if (!app_has_window()) return;
   ScreenSpec spec = wanted_screen(settings);
-  window_set_size(spec.width, spec.height, chooses_size(settings));
-  display.awaits_size = true;
+  display.awaits_size = !window_set_size(spec.width, spec.height, chooses_size(settings));
+  if (!display.awaits_size) display.window_pixels[0] = 0;
   display.size_refused_at = 0;
 }
 
@@ -118,6 +118,7 @@ bool display_open(Error *error) {
   }
   if (app_has_window()) window_picture_size(&display.window_pixels[0], &display.window_pixels[1]);
   resize_window(&display.current);
+  if (app_has_window() && !display.awaits_size) display_follow_window(0);
   show_title();
   return true;
 }

@@ -3,7 +3,7 @@
 
 #include "session/files.h"
 
-#define LUSTER_VERSION "0.1.0"
+#define LUSTER_VERSION "0.2.0"
 
 enum { STATUS_FAULT = 1, STATUS_USAGE = 2 };
 

@@ -300,7 +300,7 @@ void window_set_title(const char *title) {
   free(valid);
 }
 
-void window_set_size(int width, int height, bool is_chosen) {
+bool window_set_size(int width, int height, bool is_chosen) {
   (void)is_chosen;
   double scale = coordinates_per_unit();
   window.windowed.width = (int)lround(width * scale);
@@ -311,6 +311,7 @@ void window_set_size(int width, int height, bool is_chosen) {
   bool is_fixed = window.on_wayland && glfwGetWindowAttrib(window.handle, GLFW_MAXIMIZED);
   if (!window_is_fullscreen() && !is_fixed)
     glfwSetWindowSize(window.handle, window.windowed.width, window.windowed.height);
+  return false;
 }
 
 static GLFWmonitor *monitor_at(int x, int y) {

@@ -25,8 +25,9 @@ void window_swap(void);
 
 void window_set_title(const char *title);
 // The window takes its time over this, and may refuse. In full screen, it is the size to come back to.
-// A page heeds only a size that the user or the sketch has chosen.
-void window_set_size(int width, int height, bool is_chosen);
+// A page heeds only a size that the user or the sketch has chosen. Returns whether the matter is settled
+// already.
+bool window_set_size(int width, int height, bool is_chosen);
 void window_toggle_fullscreen(void);
 // NULL where it holds no text. The result lasts until the next call of either.
 const char *window_clipboard(void);

@@ -1,6 +1,9 @@
 // The functions of desktop GLSL that GLSL ES 3.00 lacks. A definition's later lines are indented. One with
 // the generic types is written out for each size, and may use only the earlier ones of its own name.
 genF luster_fma(genF a, genF b, genF c) { return a * b + c; }
+genU luster_select(genU a, genU b, genB which) { return a + (b - a) * genU(which); }
+genI luster_select(genI a, genI b, genB which) { return a + (b - a) * genI(which); }
+genB luster_select(genB a, genB b, genB which) { return genB(luster_select(genI(a), genI(b), which)); }
 genF luster_dFdxFine(genF x) { return dFdx(x); }
 genF luster_dFdyFine(genF x) { return dFdy(x); }
 genF luster_fwidthFine(genF x) { return fwidth(x); }

@@ -3,6 +3,7 @@
 #include "glsl/rewrite/rewrite.h"
 
 #include "base/text.h"
+#include "glsl/es/es.h"
 #include "glsl/rewrite/probe.h"
 #include "glsl/rewrite/trace.h"
 
@@ -34,6 +35,9 @@ static void rewrite(GlslSource *const stages[GLSL_STAGES], const char *log) {
     if (i == 0) watch(stages[GLSL_FRAGMENT], texts[GLSL_FRAGMENT]);
     for (int stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
       if (!string_starts_with(texts[stage], "#version ") || strcmp(texts[stage], again[stage]) != 0) abort();
+      GlslEsStage translated = glsl_to_es(texts[stage], (GlslStage)stage);
+      if (!translated.text == !translated.refusal) abort();
+      glsl_es_free(&translated);
       free(texts[stage]);
       free(again[stage]);
     }

@@ -77,6 +77,7 @@ def check_the_package(package, folder):
     dpkg = ["dpkg", f"--root={root}", f"--log={folder}/dpkg.log", "--force-depends,not-root,bad-path"]
     call(*dpkg, "--install", package)
     check_a_first_session(root / "usr", folder / "with the package")
+    assert (root / "usr/lib/luster/luster-web/editor.html").read_text() == "an editor"
     assert "Bitstream" in (root / "usr/share/doc/luster/copyright").read_text()
 
     depends = {entry.split()[0] for entry in field("Depends").split(", ")}
@@ -114,7 +115,8 @@ def test_installed_from_a_clone_and_from_its_package_with_the_checkout_gone(tmp_
     make("uninstall", f"DESTDIR={stage}")
     assert files_in(stage) == set()
     if packs:
-        make("deb")
+        write(tmp_path, {"player/player.html": "a player", "player/editor.html": "an editor"})
+        make("deb", f"WEB_PLAYER={tmp_path}/player")
         (package,) = (shutil.move(path, tmp_path) for path in clone.glob("build/luster_*.deb"))
     assert call("git", "status", "--porcelain", cwd=clone).stdout == ""
     shutil.rmtree(clone)

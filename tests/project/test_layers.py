@@ -17,11 +17,12 @@ ROOT = Path(__file__).resolve().parents[2]
 FLOOR_PLAN = """
     runtime/base
     runtime/os
+    runtime/glsl
+    runtime/glsl/es
     runtime/window runtime/gpu runtime/formats/image runtime/formats/font
     runtime/formats/video runtime/formats/model runtime/formats/lua runtime/formats/svg
     runtime/formats/take
     runtime/formats/osc
-    runtime/glsl
     runtime/glsl/rewrite
     runtime/dialects
     runtime/tuning
@@ -37,6 +38,7 @@ FLOOR_PLAN = """
     runtime/session
     runtime/playback
     runtime/export
+    runtime/export/page
     runtime/inspector/ui
     runtime/inspector
     runtime/commands
@@ -51,8 +53,8 @@ FLOOR_PLAN = """
     runtime/import
     runtime/devices"""
 RANKS = {folder: rank for rank, line in enumerate(FLOOR_PLAN.splitlines()) for folder in line.split()}
-# A dialect with many files has a folder, but stands among the other dialects.
-PARTS = {"runtime/dialects/shadertoy": "runtime/dialects"}
+# These have a folder, but stand among the files outside it.
+PARTS = {"runtime/dialects/shadertoy": "runtime/dialects", "runtime/gpu/webgl": "runtime/gpu"}
 
 MOST_MODULES_IN_A_FOLDER = 22
 MOST_MODULES_IN_A_CYCLE = 9
@@ -79,6 +81,8 @@ OWNERS = {
     "stb_*.h": "runtime/formats/image/*",
     "libexif/*": "runtime/formats/image/*",
     "webp/*": "runtime/formats/image/*",
+    "zlib.h": "runtime/export/page/pack.c",
+    "emscripten/*": "*/web/*.c",
     "png.h": "runtime/formats/image/image_save.c",
     "openexr.h": "runtime/formats/image/image_exr.c",
     "freetype/*": "runtime/formats/font/*",
@@ -97,7 +101,7 @@ OWNERS = {
     "map": "*.cpp",
     "memory": "*.cpp",
     "lo/*": "runtime/formats/osc/*",
-    "kiss_*.h": "runtime/sound/fft.c",
+    "kiss_*.h": "runtime/*/[fp]*.c",
     "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",
 }

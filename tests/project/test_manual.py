@@ -84,7 +84,8 @@ def scripts(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(scripts(page)) and page != TUTORIAL], ids=name_of)
 def test_a_page_s_commands_run_in_order(page, desk):
     for arguments in commands(scripts(page)):
-        assert run_briefly(arguments, desk).stderr == "", arguments
+        if not any(word.endswith(".html") for word in arguments):  # tests/web has the player for those
+            assert run_briefly(arguments, desk).stderr == "", arguments
 
 
 def test_the_control_example_gets_the_answers_shown(desk):

@@ -109,12 +109,13 @@ local function calls_on(canvases, texture)
     function() gfx.polygon { 0, 0, size(), 1, 2, 2, 1, size() } end,
     function() gfx.text("ab", at(), at(), 9) end,
   }
+  local unusual = gfx.supports("logic") and { logic = "xor" } or { equation = "max" }
   local others = {
     function() gfx.draw(mesh) end,
     function() gfx.color(random(), random(), random(), 0.3 + 0.6 * random()) end,
     function() gfx.translate(random(-2, 2), random(-2, 2), random(-2, 2)) end,
     function() gfx.set_matrix("view", mat4.translation(random(-2, 2), 0, 0)) end,
-    function() gfx.blend(pick { "alpha", "alpha", "add", "multiply", "screen", "none", { logic = "xor" } }) end,
+    function() gfx.blend(pick { "alpha", "alpha", "add", "multiply", "screen", "none", unusual }) end,
     function() gfx.depth(pick { "off", "off", "lequal" }, { write = random(2) == 1 }) end,
     function() gfx.scissor(random(0, 3), random(0, 3), 12, 12) end,
     function() gfx.viewport(random(0, 2), 0, SIDE, SIDE) end,

@@ -42,8 +42,9 @@ end
 
 case("every factor on either side", function()
   for factor in pairs(FACTORS) do
-    check(factor, "constant_color", "add")
-    check("constant_color", factor, "add")
+    local other = factor:find("constant_alpha") and not gfx.supports("mixed_constants") and "one" or "constant_color"
+    check(factor, other, "add")
+    check(other, factor, "add")
   end
 end)
 
@@ -79,6 +80,7 @@ local LOGIC = {
 }
 
 case("logic operations", function()
+  if not gfx.supports("logic") then return end
   local function byte(value) return math.floor(value * 255 + 0.5) end
   for name, operate in pairs(LOGIC) do
     over_destination { logic = name }

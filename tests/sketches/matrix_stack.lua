@@ -82,7 +82,7 @@ local changes = {
   function() gfx.look_at(0, 0, -1, 0, 0, 0) end,
   function() gfx.frustum(-1, 1, -1, 1, 1, 2) end,
   function() gfx.color(0.1) end,
-  function() gfx.blend { logic = "clear" } end,
+  function() gfx.blend { src = "zero", dst = "zero" } end,
   function() gfx.depth("never") end,
   function() gfx.cull("front") end,
   function() gfx.viewport(0, 0, 1, 1) end,

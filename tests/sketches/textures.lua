@@ -30,9 +30,10 @@ for format, layout in pairs(FORMATS) do
     for _, pixels in ipairs { list, packed } do
       for _, new in ipairs { gfx.new_texture, gfx.new_canvas } do
         local texture = new(3, 2, { format = format, pixels = pixels })
+        local is_rough = format == "rgba16" and new == gfx.new_canvas and not gfx.supports("rgba16")
         for at = 0, 5 do
           local expected = table.move(list, at * channels + 1, (at + 1) * channels, 1, { 0, 0, 0, 1 })
-          texel(texture, at % 3, at // 3, expected, 1e-5)
+          texel(texture, at % 3, at // 3, expected, is_rough and 1e-3 or 1e-5)
         end
       end
     end

@@ -101,4 +101,4 @@ fails("is a sampler2D, but was given a volume", sample, volume, "sampler2D", "te
 fails("is a sampler3D, but was given an array", sample, gfx.new_volume(1, 1, 1, { array = true }), "sampler3D",
   "texture(layers, vec3(0))")
 fails("6 square layers", gfx.new_volume, 2, 2, 5, { cube = true })
-fails("past this driver's limit", gfx.new_volume, 1, 1, 16384)
+fails("past this driver's limit", gfx.new_volume, 1, 1, 8192)

@@ -46,8 +46,9 @@ export class Luster {
         lastComplaint = line;
         report(line);
       },
-      quit(status) {
-        if (status !== 0) throw new Error(lastComplaint);
+      quit(status, cause) {
+        if (status !== 0)
+          throw cause instanceof Error && cause.name !== "ExitStatus" ? cause : new Error(lastComplaint);
       },
     });
     const luster = new Luster(runtime, pack);
@@ -105,8 +106,8 @@ export class Luster {
     for (const entry of this.pack.entries) {
       const converted = `/converted${wholePath(entry.path)}.${entry.kind}`;
       if (entry.kind === "video") {
-        const video = new Video(entry, () => this.videos.has(wholePath(entry.path)) && this.call("player_redraw"));
-        await video.load();
+        const video = new Video(entry);
+        await video.load(() => this.call("player_redraw"));
         this.videos.set(wholePath(entry.path), video);
       } else if (entry.kind) {
         this.write(converted, entry.kind === "model" ? entry.bytes : await decodeSound(entry));

@@ -17,13 +17,6 @@ function newVideo(): HTMLVideoElement {
   return Object.assign(document.createElement("video"), { muted: true, playsInline: true, preload: "auto" });
 }
 
-function settled(video: HTMLVideoElement, type: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    video.addEventListener(type, () => resolve(), { once: true });
-    video.onerror = () => reject(new Error(`this browser cannot play the sketch's video: ${video.error?.message}`));
-  });
-}
-
 class Grabber {
   private context: CanvasRenderingContext2D | null;
 
@@ -52,61 +45,40 @@ export class Video implements Pictures {
   private video = newVideo();
   private grabber: Grabber;
   private opening: Uint8ClampedArray = new Uint8ClampedArray();
-  private shown = 0;
+  /** The number of the frame that the browser has decoded last. A seek may end before its frame is there. */
+  private shown = -1;
+  private onShown = () => {};
   private last = { position: 0, at: -Infinity, loops: true };
   private rest?: number;
   /** Set while the page steps through frames, and seeks ahead of each. */
   private isStepped = false;
 
-  constructor(
-    private entry: Entry,
-    onLateFrame: () => void,
-  ) {
+  constructor(private entry: Entry) {
     this.facts = entry.facts ?? [1, 1, 1, 1, 0, 0];
     this.grabber = new Grabber(this.facts[0], this.facts[1]);
-    this.video.onseeked = () => this.isStepped || onLateFrame();
   }
 
-  async load(): Promise<void> {
-    this.video.src = URL.createObjectURL(new Blob([this.entry.bytes]));
-    await settled(this.video, "loadedmetadata");
-    await this.seek(0);
-    this.opening = this.grabber.grab(this.video);
-  }
-
-  private frameAt(position: number): number {
-    const [, , duration, rate] = this.facts;
-    return Math.min(Math.floor(position * rate + 1e-3), Math.max(Math.round(duration * rate) - 1, 0));
-  }
-
-  private seek(position: number): Promise<void> {
-    this.video.currentTime = (this.frameAt(position) + 0.5) / this.facts[3];
-    return settled(this.video, "seeked");
+  /** `onLateFrame` hears of each frame that comes while the video stands still. */
+  async load(onLateFrame: () => void): Promise<void> {
+    const { video } = this;
+    const watch = (_: number, frame: VideoFrameCallbackMetadata) => {
+      this.shown = Math.round(frame.mediaTime * this.facts[3]);
+      this.onShown();
+      if (this.opening.length && video.paused && !this.isStepped) onLateFrame();
+      video.requestVideoFrameCallback(watch);
+    };
+    video.requestVideoFrameCallback(watch);
+    // The clock may have moved on during the seek.
+    video.onseeked = () => video.paused && !this.isStepped && this.opening.length && onLateFrame();
+    video.src = URL.createObjectURL(new Blob([this.entry.bytes]));
+    await this.reach(0);
+    this.opening = this.grabber.grab(video);
   }
 
   /** Has the frame for that time of the sketch's ready. */
   async prepare(time: number): Promise<void> {
     this.isStepped = true;
-    const position = this.last.loops ? time % this.facts[2] : time;
-    if (this.frameAt(position) !== this.frameAt(this.video.currentTime)) await this.seek(position);
-  }
-
-  private follow(position: number, loops: boolean): void {
-    const { video, last } = this;
-    const duration = this.facts[2];
-    const wrap = (gap: number) => (loops ? gap - duration * Math.round(gap / duration) : gap);
-    const moved = wrap(position - last.position);
-    const elapsed = (performance.now() - last.at) / 1000;
-    const isRunning = moved > 0 && moved < MOST_DRIFT && elapsed < IDLE_TIME / 1000;
-    const behind = wrap(position - video.currentTime);
-    video.loop = loops;
-    if (!isRunning) video.pause();
-    else if (video.paused) video.play().catch(() => {});
-    if (isRunning) video.playbackRate = Math.min(Math.max(1 + Math.round(behind * 10) / 4, 0.25), 2);
-    const isAstray = isRunning
-      ? Math.abs(behind) > MOST_DRIFT
-      : this.frameAt(position) !== this.frameAt(video.currentTime);
-    if (isAstray && !video.seeking) this.seek(position).catch(console.warn);
+    await this.reach(this.frameAt(this.last.loops ? time % this.facts[2] : time));
   }
 
   steer(position: number, loops: boolean): number {
@@ -115,8 +87,7 @@ export class Video implements Pictures {
     this.last = { position, at: performance.now(), loops };
     clearTimeout(this.rest);
     if (!this.video.paused) this.rest = setTimeout(() => this.follow(position, loops), IDLE_TIME);
-    if (!this.video.seeking) this.shown = this.frameAt(this.video.currentTime) / this.facts[3];
-    return this.shown;
+    return this.shown / this.facts[3];
   }
 
   read(time: number): Uint8ClampedArray {
@@ -125,6 +96,40 @@ export class Video implements Pictures {
 
   close(): void {
     this.video.pause();
+  }
+
+  private frameAt(position: number): number {
+    const [, , duration, rate] = this.facts;
+    return Math.min(Math.floor(position * rate + 1e-3), Math.max(Math.round(duration * rate) - 1, 0));
+  }
+
+  private seek(frame: number): void {
+    this.video.currentTime = (frame + 0.5) / this.facts[3];
+  }
+
+  private reach(frame: number): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.video.onerror = () => reject(new Error(`This browser cannot play a video: ${this.video.error?.message}`));
+      this.onShown = () => this.shown === frame && resolve();
+      if (this.shown === frame) resolve();
+      else this.seek(frame);
+    });
+  }
+
+  private follow(position: number, loops: boolean): void {
+    const { video, last } = this;
+    const duration = this.facts[2];
+    const wrap = (gap: number) => (loops ? gap - duration * Math.round(gap / duration) : gap);
+    const moved = wrap(position - last.position);
+    const isRunning = moved > 0 && moved < MOST_DRIFT && performance.now() - last.at < IDLE_TIME;
+    const behind = wrap(position - video.currentTime);
+    const frame = this.frameAt(position);
+    video.loop = loops;
+    if (!isRunning) video.pause();
+    else if (video.paused) video.play().catch(() => {});
+    if (isRunning) video.playbackRate = Math.min(Math.max(1 + Math.round(behind * 10) / 4, 0.25), 2);
+    const isAstray = isRunning ? Math.abs(behind) > MOST_DRIFT : frame !== this.frameAt(video.currentTime);
+    if (isAstray && !video.seeking) this.seek(frame);
   }
 }
 

@@ -11,7 +11,7 @@ static float chance(Source *source) {
 }
 
 float particle_seed(uint64_t random, size_t serial) {
-  return (float)(hash_bytes(random, &serial, sizeof serial) >> 40) / (1 << 24);
+  return (float)(hash_bytes(random, &(uint64_t){serial}, sizeof(uint64_t)) >> 40) / (1 << 24);
 }
 
 static float between(Source *source, const float range[2]) {

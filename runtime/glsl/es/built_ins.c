@@ -21,7 +21,7 @@ static const struct {
     {"mod", "FFF FFf"},
     {"min max", "FFF FFf III IIi UUU UUu"},
     {"clamp", "FFFF FFff IIII IIii UUUU UUuu"},
-    {"mix", "FFFF FFFf FFFB"},
+    {"mix", "FFFF FFFf FFFB IIIB UUUB BBBB"},
     {"step", "FFF FfF"},
     {"smoothstep", "FFFF FffF"},
     {"faceforward fma", "FFFF"},
@@ -194,6 +194,8 @@ Expression es_call_built_in(Translator *translator, size_t name, Expressions *ar
   if (!forms) return es_check_name(translator, name), (Expression){0};
   Expression result = {.type = resolve(translator, forms, arguments),
                        .has_effects = glsl_listed("modf frexp", word->text)};
+  if (strcmp(word->text, "mix") == 0 && result.type.base && result.type.base != BASE_FLOAT)
+    word = glsl_word(translator->source, "select");
   result.is_constant = !supply(translator, word);
   if (!result.is_constant) translator->changes[name].instead = es_format(translator, OURS "%s", word->text);
   es_fold_call(translator, &result, word->text, arguments);

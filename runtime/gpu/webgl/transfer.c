@@ -13,7 +13,12 @@ static bool spells_out_white(const TextureSpec *spec) {
 
 Format stored_format(const TextureSpec *spec) {
   if (spells_out_white(spec)) return FORMAT_RGBA8;
-  return spec->format == FORMAT_RGBA16 && !gpu_limits()->has_rgba16 ? FORMAT_RGBA16F : spec->format;
+  if (spec->format != FORMAT_RGBA16 || gpu_limits()->has_rgba16) return spec->format;
+  return spec->is_canvas || !gpu_limits()->filters_floats ? FORMAT_RGBA16F : FORMAT_RGBA32F;
+}
+
+bool can_be_filtered(const TextureSpec *spec) {
+  return gpu_limits()->filters_floats || spec->is_depth || format_layout(spec->format).type != CHANNEL_FLOAT;
 }
 
 // Half floats travel as whole ones.

@@ -81,8 +81,9 @@ void window_swap(void) { browser_measure(window.shown); }
 
 void window_set_title(const char *title) { browser_set_title(title); }
 
-void window_set_size(int width, int height, bool is_chosen) {
+bool window_set_size(int width, int height, bool is_chosen) {
   browser_set_size(is_chosen * width, is_chosen * height);
+  return true;
 }
 
 void window_toggle_fullscreen(void) { browser_toggle_fullscreen(); }

@@ -11,13 +11,17 @@ import entries from "luster-completions";
 
 type Entry = (typeof entries)[number];
 
+function plain(markdown: string): string {
+  return markdown
+    .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/(?<!\n)\n(?![-\n])/g, " ")
+    .replaceAll("`", "");
+}
+
 function describe(entry: Entry): Completion {
   const info = () => {
     const box = Object.assign(document.createElement("div"), { className: "api" });
-    box.append(
-      Object.assign(document.createElement("code"), { textContent: entry.forms }),
-      entry.doc.replaceAll("`", ""),
-    );
+    box.append(Object.assign(document.createElement("code"), { textContent: entry.forms }), plain(entry.doc));
     return box;
   };
   const type = { library: "namespace", field: "property", glsl: "variable" }[entry.kind] ?? "function";

@@ -45,6 +45,7 @@ export function setupFor(path: string): Extension {
     syntaxHighlighting(COLORS),
     StreamLanguage.define(isLua ? lua : shader),
     autocompletion({ override: [isLua ? completeLua : completeGlsl] }),
+    EditorView.lineWrapping,
     lineNumbers(),
     lintGutter(),
     history(),

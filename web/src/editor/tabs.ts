@@ -1,4 +1,5 @@
 // One tab for each file of code. An edit is stored at once, and reaches the sketch when the typing pauses.
+import { currentCompletions } from "@codemirror/autocomplete";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorState, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -178,8 +179,14 @@ export class Tabs {
     if (wasStored && !tab.isStored)
       this.report("This browser will not keep your edits. Download them before you leave.");
     tab.label.classList.toggle("edited", text !== tab.base);
+    this.applySoon();
+  }
+
+  /** A word that is still being chosen would only give an error. */
+  private applySoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.apply(), TYPING_PAUSE);
+    const isChoosing = () => currentCompletions(this.view.state).length > 0;
+    this.timer = setTimeout(() => (isChoosing() ? this.applySoon() : this.apply()), TYPING_PAUSE);
   }
 
   private lineOf(tab: Tab, fault: Fault): { from: number; to: number } {

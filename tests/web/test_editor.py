@@ -1,0 +1,138 @@
+"""The page with `--editor`, used through its keyboard and buttons."""
+
+import json
+import zipfile
+
+import pytest
+
+from chromium import CTRL
+from harness import png, render
+
+MAIN = """count = 0
+function update() count = count + 1 end
+function draw()
+  gfx.clear(1, 0, 0)
+end
+"""
+RED, GREEN = (255, 0, 0, 255), (0, 255, 0, 255)
+
+
+@pytest.fixture
+def editor(export, tab):
+    return lambda files=MAIN, *options: tab((1000, 500)).load(export(files, "--editor", *options))
+
+
+def retype(page, line, text):
+    box = page.run(f"document.querySelectorAll('.cm-line')[{line - 1}].getBoundingClientRect().toJSON()")
+    page.click(box["right"] - 5, box["y"] + 5)
+    page.call("Input.dispatchKeyEvent", type="keyDown", key="Home", code="Home", windowsVirtualKeyCode=36, modifiers=8)
+    page.type(text)
+
+
+def wait_for_color(page, color):
+    page.wait_for(lambda: page.picture().getpixel((9, 9)) == color)
+
+
+def texts(page, selector):
+    return page.run(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
+
+
+def test_an_edit_changes_the_picture_keeps_the_state_and_survives_a_refresh(editor, tmp_path):
+    page = editor()
+    wait_for_color(page, RED)
+    page.eval("rawset(_ENV, 'count', 100000)")
+    retype(page, 4, "gfx.clear(0, 1, 0)")
+    wait_for_color(page, GREEN)
+    assert int(page.eval("count")) > 100000
+
+    page.load(tmp_path / "page.html")
+    wait_for_color(page, GREEN)
+    assert texts(page, ".cm-line")[3] == "  gfx.clear(0, 1, 0)"
+    page.click_on("#revert")
+    wait_for_color(page, RED)
+
+
+def test_an_endless_loop_is_stopped_even_after_a_refresh_and_can_be_mended(editor, tmp_path):
+    page = editor(MAIN, "--timeout", 0.3)
+    page.eval("rawset(_ENV, 'count', 100000)")
+    retype(page, 4, "while true do end ")
+    page.wait_for(lambda: "main.lua:4: stopped after running" in str(texts(page, "#faults button")))
+    retype(page, 4, "gfx.clear(0, 1, 0)")
+    wait_for_color(page, GREEN)
+    assert int(page.eval("count")) > 100000
+
+    retype(page, 4, "while true do end ")
+    page.load(tmp_path / "page.html")
+    page.wait_for(lambda: texts(page, "#faults button"))
+    retype(page, 4, "gfx.clear(0, 1, 0)")
+    wait_for_color(page, GREEN)
+
+
+def test_a_shader_has_a_tab_and_its_error_a_line(editor):
+    page = editor({"main.lua": "function draw() gfx.effect('fx/a.frag') end",
+                   "fx/a.frag": "void main() {\r\n  gl_FragColor = vec4(1, 0, 0, 1);\r\n}\r\n"})
+    assert texts(page, "[role=tab]") == ["main.lua", "a.frag"]
+    page.click_on("[role=tab]:last-child")
+    retype(page, 2, "gl_FragColor = nothing_such;")
+    page.wait_for(lambda: texts(page, ".cm-lintRange-error") and "fx/a.frag:2: " in texts(page, "#faults button")[0])
+    assert "".join(texts(page, ".cm-lintRange-error")).strip() == "gl_FragColor = nothing_such;"
+    assert texts(page, ".faulty") == ["a.frag"]
+    retype(page, 2, "float x = 2; gl_FragColor = vec4(0, x / 2, 0, 1);")
+    wait_for_color(page, GREEN)
+    page.wait_for(lambda: not texts(page, "#faults button, .cm-lintRange-error"))
+
+
+def test_completion_comes_from_the_api(editor):
+    page = editor()
+    retype(page, 4, "gfx.circ")
+    page.wait_for(lambda: texts(page, ".cm-completionLabel") == ["circle"])
+    page.wait_for(lambda: texts(page, ".api code") == ["gfx.circle(x, y, radius)"])
+
+
+def test_the_buttons_pause_and_go_back(editor):
+    page = editor()
+    page.wait_for(lambda: int(page.eval("count")) > 3)
+    page.click_on("#pause")
+    page.wait_for(lambda: texts(page, "#pause") == ["Play"])
+    count = int(page.eval("count"))
+    page.click_on("#back")
+    page.wait_for(lambda: int(page.eval("count")) == count - 1)
+    page.click_on("#inspect")
+    page.wait_for(lambda: page.command("inspector")["open"])
+
+
+def test_saving_a_parameter_to_source_reaches_the_tab(editor):
+    page = editor("size = param.slider('size', 1, 0, 9)")
+    page.command("set size=4")
+    page.command("save-parameters")
+    page.wait_for(lambda: texts(page, ".cm-line") == ["size = param.slider('size', 4, 0, 9)"])
+
+
+def test_the_download_runs_on_the_desktop(editor, chromium, tmp_path):
+    page = editor({"main.lua": MAIN + "dot = gfx.load_texture('pictures/é.png')", "pictures/é.png": png("lime")})
+    chromium.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "downloads"))
+    retype(page, 4, "gfx.image(dot, 0, 0)")
+    page.click_on("#download")
+    page.wait_for((tmp_path / "downloads/sketch.zip").exists)
+    zipfile.ZipFile(tmp_path / "downloads/sketch.zip").extractall(tmp_path / "unpacked")
+    assert render(tmp_path / "unpacked/sketch", "--size", "16x16").getpixel((9, 9)) == GREEN
+
+
+def test_an_edit_of_a_file_that_has_been_exported_anew_is_kept_beside_it(editor, export):
+    page = editor()
+    retype(page, 4, "mine = 1")
+    page.press("s", CTRL)
+    page.load(export(MAIN.replace("1, 0, 0", "0, 1, 0"), "--editor"))
+    wait_for_color(page, GREEN)
+    assert texts(page, "[role=tab]") == ["main.lua", "earlier-main.lua"]
+    page.click_on("[role=tab]:last-child")
+    assert "  mine = 1" in texts(page, ".cm-line")
+
+
+def test_text_and_names_stay_text(editor):
+    markup = "<img src=x onerror=\"title='ran'\">"
+    code = f"-- </script><!-- {markup}\nprint([[{markup}]]) require([[{markup}]])"
+    page = editor({"main.lua": code, f"{markup}.lua": f"app.window {{ title = [[{markup}]] }}"})
+    page.wait_for(lambda: texts(page, "#console") == [markup])
+    assert texts(page, "[role=tab]") == ["main.lua", f"{markup}.lua"] and "\n".join(texts(page, ".cm-line")) == code
+    assert page.run("document.title") == markup and page.run("document.querySelectorAll('img').length") == 0

@@ -1,0 +1,153 @@
+"""What goes into a page, and what stays out."""
+
+import base64
+import gzip
+import json
+import re
+import zlib
+
+import pytest
+
+from goldens import alike
+from harness import ROOT, near, open_picture, png, run, write
+from manual import blocks, commands
+from media import animation, sine, wav
+from model_files import Gltf, ply
+
+SHOW = "function draw() gfx.image(gfx.load_texture(%s), 0, 0, app.width, app.height) end"
+
+
+def unpack(path):
+    """Returns the manifest, and all of the pack as bytes."""
+    pack = zlib.decompress(base64.b64decode(re.search(r'id="sketch"[^>]*>([^<]*)<', path.read_text())[1]))
+    return json.loads(pack.partition(b"\n")[0]), pack
+
+
+def names_in(path):
+    return {entry["path"] for entry in unpack(path)[0]["entries"]}
+
+
+def test_a_small_page_is_small_and_makes_no_request(export, tab):
+    path = export("function draw() gfx.text('hello', 9, 9) end")
+    assert len(gzip.compress(path.read_bytes(), 6)) <= 2_500_000
+    page = tab().load(path)
+    requested = {event["request"]["url"] for event in page.events("Network.requestWillBeSent")}
+    assert {url for url in requested if not url.startswith(("data:", "blob:"))} == {path.as_uri()}
+
+
+def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_path):
+    needed = {
+        "main.lua": """
+            -- "commented.png" is not wanted.
+            local NAMES, tools = { "cat" }, require "lib.tools"
+            io.open("log.txt", "w"):write("ran"):close()
+            function update()
+              if not input.pressed("space") then return end
+              require("later")
+              gfx.load_shader("late.frag")
+              gfx.load_model("models/box.obj")
+              gfx.load_texture("pets/" .. NAMES[1] .. ".png")
+              gfx.load_texture(("frames/f%02d.png"):format(app.frame % 2))
+              for line in io.lines("level.csv") do print(line) end
+              gfx.save("shot.png")
+            end""",
+        "lib/tools.lua": "return {}", "later.lua": "return gfx.load_texture('sky.png')", "sky.png": png("red"),
+        "late.frag": '#include "common.glsl"\nvoid main() { gl_FragColor = vec4(K); }', "common.glsl": "#define K 1",
+        "models/box.obj": "mtllib box.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+        "models/box.mtl": "newmtl a\nmap_Kd wood.png\n", "models/wood.png": png("red"), "level.csv": "1,2",
+        "pets/cat.png": png("red"), "frames/f00.png": png("red"), "frames/f01.png": png("red")}
+    private = ["commented.png", "pets/dog.png", "frames/final.png", "shot.png", "log.txt", ".env", "other.lua"]
+    path = export({**needed, **dict.fromkeys(private, "private")})
+    assert names_in(path) == set(needed)
+    assert (tmp_path / "source/log.txt").read_text() == "private"
+
+
+def test_pack_adds_what_cannot_be_foreseen(export):
+    files = {"main.lua": "", "data/a.txt": "a", "data/deep/b.txt": "b", "data/.hidden": "c", "d.txt": "d"}
+    assert names_in(export(files, "--pack", "data")) == {"main.lua", "data/a.txt", "data/deep/b.txt"}
+
+
+def test_it_tells_nothing_of_the_disk_above_the_sketch(tab, tmp_path):
+    write(tmp_path, {"client/art/main.lua": SHOW % "'../shared/a.png'", "client/shared/a.png": png("lime")})
+    run("render", tmp_path / "client/art", "-o", tmp_path / "page.html")
+    assert names_in(tmp_path / "page.html") == {"art/main.lua", "shared/a.png"}
+    assert b"client" not in unpack(tmp_path / "page.html")[1]
+    assert tab().load(tmp_path / "page.html", "?frame=0").picture().getpixel((9, 9)) == (0, 255, 0, 255)
+
+
+@pytest.mark.parametrize("name", ["'../source/a.png'", "'link/a.png'", "'{folder}/source/a.png'", "'{folder}/b.png'"])
+def test_a_file_is_found_however_the_sketch_names_it(name, export, tab, tmp_path):
+    write(tmp_path, {"b.png": png("lime"), "source/a.png": png("lime"), "elsewhere/a.png": png("lime")})
+    (tmp_path / "source/link").symlink_to(tmp_path / "elsewhere")
+    page = tab().load(export(SHOW % name.format(folder=tmp_path)), "?frame=0")
+    assert page.picture().getpixel((9, 9)) == (0, 255, 0, 255), page.log
+
+
+def test_options_and_companions_reach_the_page(export, tab):
+    files = {"a.frag": "#include <k.glsl>\nuniform sampler2D u_tex0; uniform float blue;\n"
+                       "void main() { gl_FragColor = vec4(K * RED, texture2D(u_tex0, vec2(0.5)).g, blue, 1); }",
+             "lib/k.glsl": "#define K 0.5", "-b.png": png("lime")}
+    path = export(files, "-I", "lib", "-D", "RED=0.4", "--set", "blue=0.6", "--size", "30x20", "./-b.png")
+    picture = tab().load(path, "?frame=0").picture()
+    assert picture.size == (30, 20) and near(picture.getpixel((9, 9)), (51, 255, 153))
+
+
+@pytest.mark.parametrize("files", [
+    {"m.glb": Gltf().paint({"baseColorFactor": [0, 1, 0, 1]}).binary()},
+    {"m.gltf": Gltf().paint({"baseColorFactor": [0, 1, 0, 1]}).text("m.bin"), "m.bin": Gltf().buffer},
+    {"m.ply": ply(color=(0, 255, 0))},
+], ids=lambda files: next(iter(files)))
+def test_a_model_is_converted(files, export, tab):
+    sketch = f"""function draw() gfx.light(false) gfx.translate(0, 40) gfx.scale(20, -20, 1)
+        gfx.draw(gfx.load_model('{next(iter(files))}')) end"""
+    page = tab().load(export({"main.lua": sketch, **files}), "?frame=0")
+    assert near(page.picture().getpixel((20, 20)), (0, 255, 0)), page.log
+
+
+def test_only_an_editor_s_page_holds_the_originals_of_what_is_converted(export):
+    files = {"main.lua": "app.load_sound('a.wav')", "a.wav": wav(sine(440, 0.1))}
+    assert files["a.wav"] not in unpack(export(files))[1]
+    assert files["a.wav"] in unpack(export(files, "--editor"))[1]
+
+
+def test_an_animation_may_be_both_a_picture_and_a_video(export, tab):
+    sketch = "still, film = gfx.load_texture('a.gif'), gfx.load_video('a.gif')"
+    page = tab().load(export({"main.lua": sketch, "a.gif": animation("gif", [100] * 4)}), "?frame=0")
+    assert page.command("status")["errors"] == []
+
+
+def test_an_installed_font_comes_along_for_the_characters_that_need_it(export, tab):
+    plain, chinese = (f"function draw() gfx.text('{text}', 0, 0, 40) end" for text in ("a", "漢"))
+    assert names_in(export(plain)) == {"main.lua"}
+    path = export(chinese, "--size", "48x48")
+    run("render", "source/main.lua", "--size", "48x48", "-o", "desktop.png", cwd=path.parent)
+    assert alike(tab().load(path, "?frame=0").picture(), open_picture(path.parent / "desktop.png"))
+
+
+@pytest.mark.parametrize("files, message", [
+    ({"main.lua": "\nerror('oh')"}, "main.lua:2: error: oh"),
+    ({"main.lua": "function draw() if app.time > 9 then gfx.load_shader('a.frag') end end",
+      "a.frag": "#version 400\nout vec4 c;\nvoid main() { c = vec4(double(1)); }"}, "a.frag:3: error: WebGL 2 has no"),
+    ({"main.lua": "function draw() if app.time > 9 then gfx.load_model('a.glb') end end", "a.glb": "no"}, "a.glb: error"),
+])
+def test_a_failed_export_leaves_the_old_page(files, message, tmp_path):
+    write(tmp_path, {**files, "page.html": "old"})
+    assert message in run("render", "main.lua", "-o", "page.html", cwd=tmp_path, status=1).stderr
+    assert (tmp_path / "page.html").read_text() == "old" and not list(tmp_path.glob(".luster*"))
+
+
+def test_a_command_is_warned_of_and_not_run(tmp_path):
+    write(tmp_path, {"main.lua": "\nos.execute('touch ran')"})
+    assert "main.lua:2: warning: a web page cannot run a command" in run(
+        "render", "main.lua", "-o", "page.html", cwd=tmp_path).stderr
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/web.md"])
+def test_the_manual_s_pages_run(page, tab, tmp_path):
+    lines = commands("".join(code for language, code in blocks(ROOT / page) if language == "sh"))
+    exports = [words for words in lines if "hello.html" in words]
+    assert exports and run("new", "hello", cwd=tmp_path)
+    for words in exports:
+        assert run(*words, cwd=tmp_path).stderr == "packed hello/main.lua\n"
+        assert len(tab().load(tmp_path / "hello.html", "?frame=3").picture().getcolors(1 << 20)) > 9
