@@ -44,6 +44,8 @@ CONVERTED = {
     "names": "float length = 2, resource = 3, a__b = 4; lowp float small = 1e4; precise float sure = 1; "
              "bool ok() { float x = 3; return length + resource + a__b == 9 && small + sure == 10001 "
              "&& x.xxx == vec3(3); }",
+    "unused": "uniform sampler1D spectrum; layout(r32ui) uniform coherent uimage2D[2] scratch; uniform double exact; "
+              "bool ok() { return true; }",
     "texture": "uniform sampler2D any_image; bool ok() { vec4 corner = texelFetch(any_image, ivec2(0), 0); "
                "vec2 between = 1.0 / textureSize(any_image, 0); return textureLod(any_image, between / 2, 0) == corner "
                "&& texture(any_image, ivec2(0), 0).a / 2 > 0 && textureGather(any_image, between, 1).w == corner.g; }",
@@ -53,6 +55,7 @@ CONVERTED = {
 REFUSED = {
     "uniform sampler2D t[2]; uniform int i; bool ok() { return texture(t[i], vec2(0)).r == 0; }": "constant index",
     "bool ok() { double d = 1.0; return d > 0.5; }": "use floats",
+    "uniform sampler1D t; bool ok() { return texture(t, 0.5).r == 0; }": "use a sampler2D",
     "float g[2][2]; bool ok() { return g[0][0] == 0; }": "use one array",
     "bool ok() { return gl_PrimitiveID >= 0; }": "an attribute",
     "struct S { int n; }; int k; S next() { return S(k++); } bool ok() { return (k > 0 ? next() : S(1)).n == 1; }":

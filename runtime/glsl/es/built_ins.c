@@ -67,7 +67,9 @@ static const struct {
 } LACKING[] = {
     {"double dvec2 dvec3 dvec4 dmat2 dmat3 dmat4", "use floats"},
     {"sampler1D sampler1DArray sampler2DRect samplerBuffer sampler2DMS samplerCubeArray", "use a sampler2D"},
-    {"image2D image3D image2DArray imageCube imageLoad imageStore imageSize buffer atomic_uint",
+    {"image1D image2D image3D image2DArray imageCube imageLoad imageStore imageSize imageAtomicAdd "
+     "imageAtomicMin "
+     "imageAtomicMax imageAtomicExchange buffer atomic_uint",
      "draw into a float canvas, and sample that"},
     {"gl_ClipDistance", "pass the distance on as a varying, and discard where it is below 0; "
                         "gfx.supports(\"clip_distance\") tells which"},
@@ -90,11 +92,17 @@ Type es_built_in_variable(const char *name) {
   return strcmp(name, "gl_PointCoord") == 0 ? es_vector(BASE_FLOAT, 2) : (Type){0};
 }
 
-void es_check_name(Translator *translator, size_t position) {
-  const char *name = word_at(translator, position)->text;
+const char *es_fix_for(const char *name) {
+  bool has_prefix = (*name == 'i' || *name == 'u') &&
+                    (string_starts_with(name + 1, "image") || string_starts_with(name + 1, "sampler"));
   for (size_t i = 0; i < COUNT_OF(LACKING); i++)
-    if (glsl_listed(LACKING[i].names, name))
-      es_refuse(translator, position, es_format(translator, "'%s'", name), LACKING[i].fix);
+    if (glsl_listed(LACKING[i].names, name + has_prefix)) return LACKING[i].fix;
+  return NULL;
+}
+
+void es_check_name(Translator *translator, size_t position, const Word *name) {
+  const char *fix = es_fix_for(name->text);
+  if (fix) es_refuse(translator, position, es_format(translator, "'%s'", name->text), fix);
 }
 
 // `given` is the argument in that place.
@@ -191,7 +199,7 @@ bool es_is_built_in_function(const char *name) { return forms_of(name) != NULL; 
 Expression es_call_built_in(Translator *translator, size_t name, Expressions *arguments) {
   const Word *word = word_at(translator, name);
   const char *forms = forms_of(word->text);
-  if (!forms) return es_check_name(translator, name), (Expression){0};
+  if (!forms) return es_check_name(translator, name, word), (Expression){0};
   Expression result = {.type = resolve(translator, forms, arguments),
                        .has_effects = glsl_listed("modf frexp", word->text)};
   if (strcmp(word->text, "mix") == 0 && result.type.base && result.type.base != BASE_FLOAT)

@@ -138,7 +138,7 @@ static Specifier read_specifier(Translator *translator) {
     if (*specifier.type.name) bind(translator, (Binding){name, {.type = specifier.type}, .is_type = true});
   } else if (*peek(translator, 1) != '{' && !sees(translator, ";")) {
     specifier.type = es_type_named(translator, word);
-    if (!specifier.type.base) es_check_name(translator, translator->at);
+    if (!specifier.type.base && !specifier.is_uniform) es_check_name(translator, translator->at, word);
     advance(translator);
   }
   es_read_brackets(translator, &specifier.type);
@@ -302,8 +302,14 @@ static void read_variables(Translator *translator, Specifier *specifier) {
 void es_read_declaration(Translator *translator) {
   Specifier specifier = read_specifier(translator);
   bool says_nothing = !specifier.type.base && sees(translator, ";");
-  if (says_nothing || string_starts_with(peek(translator, 0), "gl_Frag")) {
-    while (!at_end(translator) && !take(translator, ";")) advance(translator);
+  const Word *type = word_at(translator, specifier.type_first);
+  bool is_lacking = specifier.is_uniform && !specifier.type.base && es_fix_for(type->text);
+  if (says_nothing || is_lacking || string_starts_with(peek(translator, 0), "gl_Frag")) {
+    while (!at_end(translator) && !take(translator, ";")) {
+      const Word *name = word_at(translator, advance(translator));
+      if (is_lacking && name->role == ROLE_NAME && !es_find(translator, name))
+        bind(translator, (Binding){name, .lacking_type = type});
+    }
     es_drop(translator, specifier.first, translator->at - 1);
   } else if (*peek(translator, 1) == '{') {
     read_block(translator, &specifier);

@@ -92,8 +92,9 @@ static Expression read_name(Translator *translator) {
   if (!binding || binding->value.is_shared || sees(translator, "(")) es_note_use(translator, word);
   if (take(translator, "(")) return read_call(translator, name, type);
   if (binding && binding->spelling) translator->changes[name].instead = binding->spelling;
+  if (binding && binding->lacking_type) es_check_name(translator, name, binding->lacking_type);
   if (binding) return binding->value;
-  es_check_name(translator, name);
+  es_check_name(translator, name, word);
   return (Expression){.type = es_built_in_variable(word->text),
                       .is_constant = string_starts_with(word->text, "gl_Max"),
                       .is_shared = true};

@@ -66,8 +66,9 @@ typedef struct {
   const Word *name;
   Expression value;
   bool is_type;
-  const char *spelling; // NULL for the name itself
-  int hidden;           // the binding that the name had before, or -1
+  const char *spelling;     // NULL for the name itself
+  const Word *lacking_type; // of a uniform that has been dropped, and so may not be used
+  int hidden;               // the binding that the name had before, or -1
 } Binding;
 
 // A statement that declares one input.
@@ -175,8 +176,10 @@ Type es_built_in_variable(const char *name);
 bool es_is_built_in_function(const char *name);
 // Converts the arguments, and supplies the function if only desktop GLSL has it.
 Expression es_call_built_in(Translator *translator, size_t name, Expressions *arguments);
-// Refuses a name that nothing has declared, if it is one of those that only desktop GLSL has.
-void es_check_name(Translator *translator, size_t position);
+// What to write in place of a name that only desktop GLSL has; NULL for any other.
+const char *es_fix_for(const char *name);
+// Refuses such a name at that position.
+void es_check_name(Translator *translator, size_t position, const Word *name);
 
 // expressions.c
 
