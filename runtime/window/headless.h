@@ -1,4 +1,4 @@
-// An OpenGL context through EGL, with no display and no default framebuffer.
+// An OpenGL context that shows nothing. On Linux it comes through EGL, and needs no display.
 #pragma once
 
 #include "base/error.h"

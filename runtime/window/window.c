@@ -14,6 +14,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#if defined _WIN32
+#define USUAL_SYSTEM "Windows"
+#elif defined __APPLE__
+#define USUAL_SYSTEM "macOS"
+#else
+#define USUAL_SYSTEM "X11"
+#endif
+
 typedef struct {
   int x, y, width, height;
 } Box;
@@ -258,7 +266,7 @@ void window_close(void) {
 char *window_describe_system(void) {
   int major, minor, revision;
   glfwGetVersion(&major, &minor, &revision);
-  return string_format("%s through GLFW %d.%d.%d", window.on_wayland ? "Wayland" : "X11", major, minor,
+  return string_format("%s through GLFW %d.%d.%d", window.on_wayland ? "Wayland" : USUAL_SYSTEM, major, minor,
                        revision);
 }
 
