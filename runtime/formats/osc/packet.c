@@ -2,30 +2,20 @@
 
 #include "base/literal.h"
 #include "base/utf8.h"
+#include "formats/osc/message.h"
 #include "formats/take/reading_values.h"
-#include "os/program.h"
 
 #include <ctype.h>
-#include <lo/lo.h>
 #include <math.h>
 
 enum { BUNDLE_HEAD = 16, MAX_DEPTH = 8 };
 
-static union {
-  struct {
-    __typeof__(lo_message_deserialise) *deserialise;
-    __typeof__(lo_message_get_types) *get_types;
-    __typeof__(lo_message_get_argv) *get_argv;
-    __typeof__(lo_message_free) *free;
-  };
-  void *functions[4];
-} lo;
+typedef struct {
+  Text text;
+  int count;
+} Values;
 
-bool osc_packet_prepare(Error *error) {
-  static const char *const NAMES[] = {"lo_message_deserialise", "lo_message_get_types", "lo_message_get_argv",
-                                      "lo_message_free", NULL};
-  return program_load_library(LIBLO_FILE, NAMES, lo.functions, error);
-}
+bool osc_packet_prepare(Error *error) { return osc_message_prepare(error); }
 
 // Text reaches the terminal in messages, so it may hold no control characters.
 static bool read_text(const char *text, OscValue *value) {
@@ -38,7 +28,6 @@ static bool read_text(const char *text, OscValue *value) {
   return true;
 }
 
-// liblo leaves its arguments aligned to four bytes only.
 static bool read_value(char type, const void *argument, OscValue *value) {
   union {
     int32_t i;
@@ -46,16 +35,16 @@ static bool read_value(char type, const void *argument, OscValue *value) {
     float f;
     double d;
   } number = {0};
-  if (type == LO_STRING || type == LO_SYMBOL) return read_text(argument, value);
+  if (type == 's' || type == 'S') return read_text(argument, value);
   if (strchr("icfhd", type)) memcpy(&number, argument, strchr("hd", type) ? 8 : 4);
   value->type = strchr("ich", type) ? OSC_WHOLE : strchr("fd", type) ? OSC_NUMBER : OSC_BOOLEAN;
   switch (type) {
-  case LO_INT32:
-  case LO_CHAR: value->number = number.i; break;
-  case LO_INT64: value->number = fmax(fmin((double)number.h, 0x1p53), -0x1p53); break;
-  case LO_FLOAT: value->number = isfinite(number.f) ? literal_shortest(number.f) : NAN; break;
-  case LO_DOUBLE: value->number = number.d; break;
-  default: value->number = type == LO_TRUE || type == LO_INFINITUM;
+  case 'i':
+  case 'c': value->number = number.i; break;
+  case 'h': value->number = fmax(fmin((double)number.h, 0x1p53), -0x1p53); break;
+  case 'f': value->number = isfinite(number.f) ? literal_shortest(number.f) : NAN; break;
+  case 'd': value->number = number.d; break;
+  default: value->number = type == 'T' || type == 'I';
   }
   return isfinite(value->number);
 }
@@ -66,20 +55,21 @@ static bool is_address(const char *address) {
   return *address == '/' && !address[length] && length < OSC_MAX_ADDRESS;
 }
 
+static bool add_value(void *context, char type, const void *argument) {
+  Values *values = context;
+  OscValue value;
+  if (++values->count > OSC_MAX_VALUES || !read_value(type, argument, &value)) return false;
+  osc_value_print(&values->text, &value);
+  return true;
+}
+
 static void read_message(char *bytes, size_t size, void (*take)(const char *address, const char *values)) {
-  lo_message message = lo.deserialise(bytes, size, NULL);
-  if (!message) return;
-  const char *types = lo.get_types(message);
-  bool good = is_address(bytes) && strlen(types) <= OSC_MAX_VALUES;
-  Text values = {0};
-  text_add(&values, "");
-  for (size_t i = 0; good && types[i]; i++) {
-    OscValue value;
-    if ((good = read_value(types[i], lo.get_argv(message)[i], &value))) osc_value_print(&values, &value);
-  }
-  if (good && values.length <= READING_MAX_BYTES) take(bytes, values.chars);
-  free(values.chars);
-  lo.free(message);
+  Values values = {0};
+  text_add(&values.text, "");
+  if (osc_message_read(bytes, size, add_value, &values) && is_address(bytes) &&
+      values.text.length <= READING_MAX_BYTES)
+    take(bytes, values.text.chars);
+  free(values.text.chars);
 }
 
 static void read_element(char *bytes, size_t size, int depth,

@@ -1,4 +1,4 @@
-// Open Sound Control's packets, through liblo.
+// Open Sound Control's packets.
 #pragma once
 
 #include "base/error.h"
