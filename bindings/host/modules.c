@@ -22,7 +22,7 @@ static void push_file_loader(lua_State *L, const char *name, int package) {
       lua_settop(L, top + 2);
       return;
     }
-    if (candidates[0] != '/') watch_missing(sources_watch(), path, SOURCE_MAX_BYTES);
+    if (!path_root_length(candidates)) watch_missing(sources_watch(), path, SOURCE_MAX_BYTES);
     lua_pop(L, 2);
     candidates += length + (candidates[length] != '\0');
   }

@@ -85,7 +85,7 @@ static bool find_cause(lua_State *L, const char *text, size_t size, const char *
   if (fault == LEXING_BAD_NUMBER && stop < end && (unsigned char)*stop >= 0x80)
     return describe_character(stop, end, cause);
   if (fault != LEXING_OPEN_STRING) return false;
-  const char *line = memrchr(text, '\n', (size_t)(stop - text));
+  const char *line = string_find_last(text, (size_t)(stop - text), '\n');
   const char *quote = find_like(line ? line : text, stop, LIKE_QUOTE, LIKE_QUOTE);
   return quote && describe_character(quote, end, cause) &&
          !error_set(cause, "unfinished string, and %s", cause->message);

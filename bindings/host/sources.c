@@ -37,8 +37,8 @@ const char *sources_folder(void) { return sources.folder; }
 Watch *sources_watch(void) { return &sources.watch; }
 
 const char *sources_push_path(lua_State *L, const char *name) {
-  while (string_starts_with(name, "./")) name += 2;
-  return lua_pushfstring(L, "%s%s", name[0] == '/' ? "" : sources.folder, name);
+  name = path_skip_here(name);
+  return lua_pushfstring(L, "%s%s", path_root_length(name) ? "" : sources.folder, name);
 }
 
 const char *arg_path(lua_State *L, int index) {

@@ -2,7 +2,7 @@
 
 #include "os/address_space.h"
 
-enum { EXACT_BINS = 32, MOST_TRIES = 16 };
+enum { EXACT_BINS = 32, MOST_TRIES = 16, PAGES_COMMITTED_AHEAD = 256 };
 // Less than this is soon used again, and fresh pages cost more than copying them does.
 enum { PAGES_WORTH_DISCARDING = (32 << 20) / PAGE_BYTES };
 
@@ -45,13 +45,23 @@ static Page *find_free(const Runs *runs, size_t length) {
   return longer ? runs->bins[bin + 1 + __builtin_ctzll(longer)] : NULL;
 }
 
+// Pages are committed many at a time, with their descriptions, which are copied in whole pages.
+static void touch(Arena *arena, size_t top) {
+  if (top > arena->touched) arena->touched = top;
+  if (top <= arena->committed) return;
+  size_t first = arena->committed, wanted = top + PAGES_COMMITTED_AHEAD;
+  arena->committed = wanted < arena->page_count ? wanted : arena->page_count;
+  address_space_commit(arena->pages, pages_for(arena->committed * sizeof(Page)) * PAGE_BYTES);
+  address_space_commit(arena->bytes + first * PAGE_BYTES, (arena->committed - first) * PAGE_BYTES);
+}
+
 // Takes the pages at `start`, which is the top or a run, if they are free.
 static bool claim(Arena *arena, Page *start, size_t length) {
   Runs *runs = &arena->runs;
   if (start == arena->pages + runs->top) {
     if (length > arena->page_count - runs->top) return false;
     runs->top += length;
-    if (runs->top > arena->touched) arena->touched = runs->top;
+    touch(arena, runs->top);
   } else {
     if (!start->is_free || start->length < length) return false;
     remove_free(runs, start);
@@ -116,6 +126,6 @@ bool arena_resize(Arena *arena, Page *run, size_t length) {
 
 void arena_set_runs(Arena *arena, const Runs *runs) {
   arena->runs = *runs;
-  if (runs->top > arena->touched) arena->touched = runs->top;
+  touch(arena, runs->top);
   trim(arena);
 }

@@ -29,7 +29,8 @@ typedef struct {
   Page *pages; // the start of the reserved range
   char *bytes; // of the first page
   size_t reserved, page_count;
-  size_t touched; // no page from here on takes memory
+  size_t touched;   // no page from here on takes memory
+  size_t committed; // no page from here on may be used yet
   Runs runs;
 } Arena;
 

@@ -38,7 +38,7 @@ static bool must_stop(void) { return watchdog_is_stopping() || signals_want_exit
 
 static bool wait_a_moment(double *seconds) {
   if (must_stop()) return false;
-  clock_sleep(*seconds = fmin(fmax(*seconds * 1.5, SHORTEST_WAIT), LONGEST_WAIT));
+  clock_wait(*seconds = fmin(fmax(*seconds * 1.5, SHORTEST_WAIT), LONGEST_WAIT));
   return true;
 }
 

@@ -7,7 +7,7 @@
 enum { MOST_OPEN = 64, MOST_CLOSED_READERS = 8, SHARE_OF_LIMIT = 8 };
 
 typedef struct {
-  uint64_t path, key;
+  uint64_t path, key, inode;
   int descriptor;
   bool is_wanted; // the sketch has not closed it
 } OpenFile;
@@ -22,7 +22,7 @@ ROOT_STATE(open_files, LIFETIME_RUN, release)
 
 static OpenFile entry_for(FileName name, int descriptor) {
   uint64_t path = hash_string(0, name.path), rest[] = {name.inode, name.access};
-  return (OpenFile){path, hash_bytes(path, rest, sizeof rest), descriptor, true};
+  return (OpenFile){path, hash_bytes(path, rest, sizeof rest), name.inode, descriptor, true};
 }
 
 static int find(uint64_t key) {
@@ -67,6 +67,11 @@ int open_files_get(FileName name) {
   return file.descriptor;
 }
 
+void open_files_rest(FileName name) {
+  int position = OPEN_FILES_ARE_PINNED && !(name.access & ACCESS_WRITE) ? find(entry_for(name, -1).key) : -1;
+  if (position >= 0) close_at((size_t)position);
+}
+
 bool open_files_close(FileName name) {
   int position = find(entry_for(name, -1).key);
   if (position < 0) return true;
@@ -80,4 +85,11 @@ void open_files_close_path(const char *path) {
   uint64_t hash = hash_string(0, path);
   for (size_t i = open_files.count; i-- > 0;)
     if (open_files.items[i].path == hash) close_at(i);
+}
+
+void open_files_unpin(const char *path) {
+  FileStatus status;
+  if (!OPEN_FILES_ARE_PINNED || !path_status(path, &status)) return;
+  for (size_t i = open_files.count; i-- > 0;)
+    if (open_files.items[i].inode == (uint64_t)status.inode) close_at(i);
 }

@@ -14,7 +14,11 @@ typedef struct {
 void open_files_add(FileName name, int descriptor);
 // The descriptor is good until the next call here. -1 leaves the cause in errno.
 int open_files_get(FileName name);
+// Closes a reader between its uses, on a system where it would stop an editor from saving the file.
+void open_files_rest(FileName name);
 // The sketch is done with the file. A reader stays in the cache, for a restore after its file has been
 // removed.
 bool open_files_close(FileName name);
 void open_files_close_path(const char *path);
+// Comes before a file is removed or replaced, which Windows does not allow while it is open.
+void open_files_unpin(const char *path);

@@ -80,6 +80,7 @@ static int64_t open_now(const char *path, unsigned access, Target *target) {
   descriptor_status(descriptor, &status);
   target->number = (uint64_t)status.inode;
   open_files_add(name_of(target, path), descriptor);
+  open_files_rest(name_of(target, path));
   if (access & ACCESS_EMPTY) logs_note_emptied(path);
   if (access & ACCESS_WRITE)
     effects_note_change(path);
@@ -134,7 +135,9 @@ int64_t world_read(const Target *target, const char *path, int64_t position, voi
     return 0;
   int descriptor = open_files_get(name_of(target, path));
   int64_t count = descriptor < 0 ? -1 : descriptor_read_at(descriptor, position, bytes, size);
-  return effects_record(key, count < 0 ? (Reply){.number = -errno} : (Reply){count, bytes, (size_t)count});
+  reply = count < 0 ? (Reply){.number = -errno} : (Reply){count, bytes, (size_t)count};
+  open_files_rest(name_of(target, path));
+  return effects_record(key, reply);
 }
 
 static int64_t size_now(int descriptor) {
@@ -147,7 +150,9 @@ int64_t world_size(const Target *target, const char *path) {
   Reply reply;
   if (journal_recall(key, &reply)) return reply.number;
   if (target->access & ACCESS_CREATE && effects_withhold() && !path_exists(path)) return 0;
-  return effects_record(key, (Reply){.number = size_now(open_files_get(name_of(target, path)))});
+  reply = (Reply){.number = size_now(open_files_get(name_of(target, path)))};
+  open_files_rest(name_of(target, path));
+  return effects_record(key, reply);
 }
 
 int64_t world_finish_opening(Target *target, const char *path) {
@@ -209,6 +214,7 @@ int64_t world_remove(const char *path) {
   uint64_t key = call_key(ASK_REMOVE, path, 0, 0);
   int64_t result;
   if (is_withheld(key, &result)) return result;
+  open_files_unpin(path);
   result = effects_result(undo_before_removal(path) && path_remove(path));
   if (result == 0) logs_forget(path);
   return effects_record(key, (Reply){.number = result});
@@ -219,6 +225,7 @@ int64_t world_rename(const char *from, const char *to) {
   uint64_t key = call_key(ASK_RENAME, from, hash_string(0, to), 0);
   int64_t result;
   if (is_withheld(key, &result)) return result;
+  open_files_unpin(to);
   result = effects_result(undo_before_rewrite(from) && undo_before_removal(to) && path_rename(from, to));
   if (result == 0) {
     undo_after_rename(from, to);
@@ -232,5 +239,6 @@ int64_t world_rename(const char *from, const char *to) {
 int64_t world_before_replacing(const char *path) {
   if (effects_withhold()) return 1;
   effects_note_change(path);
+  open_files_unpin(path);
   return effects_result(undo_before_rewrite(path));
 }

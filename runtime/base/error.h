@@ -3,7 +3,11 @@
 
 #include <stdbool.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// MinGW's GCC must be told that the formats are not Microsoft's.
+#ifndef PRINTF_STYLE
+#define PRINTF_STYLE printf
+#endif
+#define PRINTF_LIKE(format_index) __attribute__((format(PRINTF_STYLE, format_index, (format_index) + 1)))
 
 typedef struct {
   char file[1024]; // empty when the fault belongs to whoever made the call

@@ -2,20 +2,49 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
+#ifdef _WIN32
+enum { IS_WINDOWS = true };
+#else
+enum { IS_WINDOWS = false };
+#endif
+
+bool path_is_separator(char character) { return character == '/' || (IS_WINDOWS && character == '\\'); }
+
+static size_t drive_length(const char *path) {
+  return IS_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+}
+
+size_t path_root_length(const char *path) {
+  size_t length = drive_length(path);
+  if (IS_WINDOWS && path_is_separator(path[0]) && path_is_separator(path[1])) {
+    length = 2 + strcspn(path + 2, "/\\"); // a server, and then its share
+    if (path[length]) length += 1 + strcspn(path + length + 1, "/\\");
+  }
+  return length + path_is_separator(path[length]);
+}
+
+const char *path_skip_here(const char *path) {
+  while (path[0] == '.' && path_is_separator(path[1])) path += 2;
+  return path;
+}
+
+// It goes on with the kind of slash that the folder has.
 char *path_join(const char *folder, const char *name) {
-  if (name[0] == '/' || !folder[0]) return string_copy(name);
-  while (string_starts_with(name, "./")) name += 2;
-  return string_format("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+  if (path_root_length(name) || !folder[0]) return string_copy(name);
+  const char *slash = IS_WINDOWS && strchr(folder, '\\') ? "\\" : "/";
+  return string_format("%s%s%s", folder, *path_name(folder) ? slash : "", path_skip_here(name));
 }
 
 char *path_folder(const char *path) { return string_slice(path, (size_t)(path_name(path) - path)); }
 
 const char *path_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
+  const char *start = path + drive_length(path), *name = path + strlen(path);
+  while (name > start && !path_is_separator(name[-1])) name--;
+  return name;
 }
 
 const char *path_extension(const char *path) {

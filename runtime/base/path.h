@@ -2,7 +2,14 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
+// A slash, and on Windows a backslash too.
+bool path_is_separator(char character);
+// Of "/", or on Windows also of "C:\", "C:" or "\\server\share\". It is 0 for a relative path.
+size_t path_root_length(const char *path);
+// Points past any "./" at the start.
+const char *path_skip_here(const char *path);
 // `name` as seen from `folder`. An absolute name stands alone, and "" is the current folder.
 char *path_join(const char *folder, const char *name);
 // The folder with its last slash, or "".

@@ -77,6 +77,23 @@ const char *string_find_line(const char *string, int line) {
   return string;
 }
 
+const char *string_find_last(const char *chars, size_t length, char character) {
+  while (length-- > 0)
+    if (chars[length] == character) return chars + length;
+  return NULL;
+}
+
+// Where two numbers differ, the one with more digits left is the larger.
+int string_compare_numbered(const char *a, const char *b) {
+  static const char DIGITS[] = "0123456789";
+  size_t same = 0;
+  while (a[same] && a[same] == b[same]) same++;
+  size_t left_in_a = strspn(a + same, DIGITS), left_in_b = strspn(b + same, DIGITS);
+  bool are_numbers = (left_in_a && left_in_b) || (same > 0 && isdigit((unsigned char)a[same - 1]));
+  if (are_numbers && left_in_a != left_in_b) return left_in_a < left_in_b ? -1 : 1;
+  return (unsigned char)a[same] - (unsigned char)b[same];
+}
+
 bool character_is_in_word(char character) { return isalnum((unsigned char)character) || character == '_'; }
 
 const char *string_skip_word(const char *string) {

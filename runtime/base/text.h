@@ -26,6 +26,10 @@ const char *string_skip_bom(const char *string);
 int string_count_line_ends(const char *string, size_t length);
 // Where a line starts, counting from 1; the string's end if it has too few.
 const char *string_find_line(const char *string, int line);
+// The last such character among `length` bytes, or NULL.
+const char *string_find_last(const char *chars, size_t length, char character);
+// As strcmp, but numbers go by their values, so that "a9" comes before "a10".
+int string_compare_numbered(const char *a, const char *b);
 // A letter, a digit or an underscore, as in the names of Lua and GLSL.
 bool character_is_in_word(char character);
 const char *string_skip_word(const char *string);

@@ -1,5 +1,6 @@
 #include "commands/arguments.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "commands/examples.h"
@@ -60,11 +61,11 @@ static bool read_whole(const Parser *parser, int least, int most, int *number) {
 
 static bool read_pair(const char *text, char separator, int most, int *first, int *second) {
   char *end;
-  long a = strtol(text, &end, 10);
+  long long a = strtoll(text, &end, 10);
   if (!isdigit((unsigned char)text[0]) || tolower((unsigned char)*end) != separator ||
       !isdigit((unsigned char)end[1]))
     return false;
-  long b = strtol(end + 1, &end, 10);
+  long long b = strtoll(end + 1, &end, 10);
   if (*end || a > most || b > most) return false;
   *first = (int)a;
   *second = (int)b;
@@ -309,8 +310,8 @@ static bool reject_misplaced(const Flag *flag, Error *error) {
 static bool read_flag(Parser *parser, int code, const char *given) {
   const Flag *flag = flag_for(code == ':' || code == '?' ? optopt : code);
   if (!flag) return reject_flag(optopt ? (char[]){'-', (char)optopt, '\0'} : given, parser->error);
-  if (code == ':') return error_set(parser->error, "%s needs a value: %s", given, flag->value);
-  if (code == '?') return error_set(parser->error, "%s takes no value", flag->name);
+  if (code == ':' && flag->value) return error_set(parser->error, "%s needs a value: %s", given, flag->value);
+  if (code == '?' || code == ':') return error_set(parser->error, "%s takes no value", flag->name);
   if (!(flag->commands & 1 << parser->options->command)) return reject_misplaced(flag, parser->error);
   if (flag->commands != EXAMPLES) parser->run_flag = flag;
   if (flag->commands == LIVE) parser->live_flag = flag;
@@ -392,7 +393,7 @@ static bool settle(Parser *parser, Options *options) {
 
 // A first word that is no option and no file, and does not look like a path, may be meant as a command.
 static bool is_bare_word(const char *word) {
-  return isalpha((unsigned char)*word) && !strpbrk(word, "./") && !path_exists(word);
+  return isalpha((unsigned char)*word) && !strchr(word, '.') && path_name(word) == word && !path_exists(word);
 }
 
 static bool read_bare_word(Options *options, const char *word, bool has_operand, Error *error) {

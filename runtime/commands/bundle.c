@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "os/filesystem.h"
 #include "os/program.h"
+#include "os/shell.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -51,8 +52,9 @@ static bool make_folder(const char *path, Made *made, Error *error) {
 
 static bool make_parents(const char *path, Made *made, Error *error) {
   bool ok = true;
-  for (const char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
-    char *parent = string_slice(path, (size_t)(slash - path));
+  for (size_t length = path_root_length(path); ok && path[length]; length++) {
+    if (!path_is_separator(path[length])) continue;
+    char *parent = string_slice(path, length);
     ok = make_folder(parent, made, error);
     free(parent);
   }
@@ -87,12 +89,12 @@ static bool write_files(const Bundle *bundle, const char *folder, Text *report, 
 // The path as one word that can be pasted into a shell, and that is not taken for an option.
 static char *shell_word(const char *path) {
   bool plain = true;
-  for (const char *c = path; *c; c++) plain &= isalnum((unsigned char)*c) || strchr("_-+./", *c);
-  const char *quote = plain ? "" : "'";
+  for (const char *c = path; *c; c++) plain &= isalnum((unsigned char)*c) || strchr(SHELL_PLAIN_MARKS, *c);
+  const char *quote = plain ? "" : SHELL_QUOTE;
   Text word = {0};
   text_addf(&word, "%s%s", quote, path[0] == '-' ? "./" : "");
   for (const char *c = path; *c; c++) {
-    if (*c == '\'') text_add(&word, "'\\'");
+    if (*c == '\'' && *quote == '\'') text_add(&word, "'\\'");
     text_append(&word, c, 1);
   }
   text_add(&word, quote);

@@ -43,7 +43,7 @@ void control_close(void) {
 
 COMMAND(run_step) {
   char *end = NULL;
-  long count = *argument ? strtol(argument, &end, 10) : 1;
+  long long count = *argument ? strtoll(argument, &end, 10) : 1;
   if ((end && *end) || count < 0 || count > INT32_MAX)
     return error_set(error, "step needs a count of frames, not '%.40s'", argument);
   while (count-- > 0 && !app_should_quit()) loop_step_once();

@@ -33,7 +33,7 @@ static bool take_last_number(char *text, const char *separators, int *number) {
 static bool is_same_file(const char *given, const char *file) {
   size_t length = strlen(file), own = strlen(given);
   if (own <= length && strcmp(file + length - own, given) == 0 &&
-      (own == length || file[length - own - 1] == '/'))
+      (own == length || path_is_separator(file[length - own - 1])))
     return true;
   char *first = path_resolve(given), *second = path_resolve(file);
   bool is_same = first && second && strcmp(first, second) == 0;

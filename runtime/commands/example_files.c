@@ -11,7 +11,8 @@
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
-// The build and the installation each leave a link to scripts/ beside the program.
+// The build and the installation each leave a link to scripts/ beside the program. Windows takes
+// ".." back by name alone, so there this is the program's own folder, which holds scripts/ itself.
 static char *find_root(Error *error) {
   char *link = program_sibling("luster-examples"), *above = path_join(link, "..");
   char *root = path_resolve(above);

@@ -394,7 +394,7 @@ void loop_run(void) {
   while (!app_should_quit()) {
     double patience = take_turn();
     tend_media();
-    if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
+    if (!app_should_quit()) (app.options->control ? control_serve : clock_wait)(patience);
   }
   live_recording_stop();
   inspector_close();

@@ -29,7 +29,7 @@ typedef struct {
 #define ADD_WORD(trial, ...) ARRAY_PUSH((trial)->words, string_format(__VA_ARGS__))
 
 static void write_command_line(Trial *trial, const Options *options) {
-  ADD_WORD(trial, "%s", PROGRAM_ITSELF);
+  ARRAY_PUSH(trial->words, program_path());
   ADD_WORD(trial, TRIAL_FLAG);
   ADD_WORD(trial, "--seed=%lld", options->seed);
   ADD_WORD(trial, "--timeout=%.17g", options->timeout);

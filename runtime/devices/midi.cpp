@@ -53,14 +53,14 @@ private:
 };
 
 struct System {
-  std::unique_ptr<Port> own; // which other programs can connect to
+  std::unique_ptr<Port> own; // which other programs can connect to, except on Windows
   std::map<std::string, std::unique_ptr<Port>> ports;
 };
 
 void follow_ports(System &system, RtMidi::Api api) {
   if (!system.own) {
     system.own = std::make_unique<Port>(api);
-    (*system.own)->openVirtualPort("in");
+    if (api != RtMidi::WINDOWS_MM) (*system.own)->openVirtualPort("in");
     if (!system.own->works()) throw RtMidiError("its server is not running");
   }
   std::map<std::string, std::unique_ptr<Port>> present;

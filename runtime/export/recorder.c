@@ -99,7 +99,7 @@ bool recorder_finish(Recorder *recorder, Error *error) {
 }
 
 bool recorder_rescue(Recorder *recorder) {
-  while (recorder_is_busy(recorder)) clock_sleep(POLL_SECONDS);
+  while (recorder_is_busy(recorder)) clock_wait(POLL_SECONDS);
   Job *job = &recorder->job;
   if (!job->frame || job->failed) return false;
   if (!job->is_finished) write_end(job);

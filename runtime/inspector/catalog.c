@@ -1,6 +1,7 @@
 #include "inspector/catalog.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "gpu/target.h"
 #include "render/screen.h"
 #include "session/app.h"
@@ -25,7 +26,7 @@ static int compare(const void *left, const void *right) {
   const Exhibit *a = left, *b = right;
   int order = !a->origin[0] - !b->origin[0];
   if (!order) order = b->texture->spec.is_canvas - a->texture->spec.is_canvas;
-  if (!order) order = strverscmp(a->name, b->name);
+  if (!order) order = string_compare_numbered(a->name, b->name);
   return order ? order : a->texture->object.number < b->texture->object.number ? -1 : 1;
 }
 

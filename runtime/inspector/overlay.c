@@ -1,6 +1,7 @@
 #include "inspector/overlay.h"
 
 #include "base/root.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "draw/shapes.h"
 #include "draw/text.h"
@@ -69,7 +70,7 @@ static size_t fitting(const char *text, int columns) {
 static void paragraph(Card *card, const char *text, int max_rows, const float color[4]) {
   for (int row = 0; *text && row < max_rows; row++) {
     size_t length = fitting(text, card->columns);
-    const char *space = text[length] && text[length] != '\n' ? memrchr(text, ' ', length + 1) : NULL;
+    const char *space = text[length] && text[length] != '\n' ? string_find_last(text, length + 1, ' ') : NULL;
     if (space && space > text) length = (size_t)(space - text);
     put(card, 0, text, length, color);
     card->y += card->row;

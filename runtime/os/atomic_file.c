@@ -141,7 +141,7 @@ static bool copy_rights(const char *from, const char *to) {
 }
 
 static bool take_place(AtomicFile *file, Error *error) {
-  file->is_committed = port_succeeded(uv_fs_rename(NULL, &(uv_fs_t){0}, file->path, file->destination, NULL));
+  file->is_committed = path_rename(file->path, file->destination);
   return file->is_committed || cannot_write(file, error);
 }
 

@@ -3,6 +3,7 @@
 #include "os/port.h"
 #include "os/task.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +34,7 @@ double clock_now(void) {
 }
 
 static void beat(void) {
-  for (;; clock_sleep(BEAT)) clock_now();
+  for (;; clock_wait(BEAT)) clock_now();
 }
 
 void clock_leave_out_stops(void) {
@@ -45,6 +46,14 @@ double clock_date(void) {
   uv_timeval64_t now = {0};
   uv_gettimeofday(&now);
   return (double)now.tv_sec + now.tv_usec * 1e-6;
+}
+
+// The local date is turned back into seconds as if it were UTC's, by POSIX's formula.
+int clock_seconds_east(double seconds) {
+  struct tm date = clock_local_date(seconds);
+  int64_t year = date.tm_year;
+  int64_t days = date.tm_yday + (year - 70) * 365 + (year - 69) / 4 - (year - 1) / 100 + (year + 299) / 400;
+  return (int)((double)(((days * 24 + date.tm_hour) * 60 + date.tm_min) * 60 + date.tm_sec) - floor(seconds));
 }
 
 // POSIX counts the offset westward.

@@ -8,6 +8,13 @@
 
 enum { MOST_BYTES_A_CALL = 1 << 30, CURRENT_POSITION = -1 };
 
+// A pipe of Windows's that never waits takes all of a write or none, so each must be far less than it holds.
+#ifdef _WIN32
+enum { MOST_BYTES_STREAMED = 1 << 17 };
+#else
+enum { MOST_BYTES_STREAMED = MOST_BYTES_A_CALL };
+#endif
+
 static uv_buf_t buffer_of(const void *bytes, size_t size) {
   return uv_buf_init((char *)bytes, size < MOST_BYTES_A_CALL ? (unsigned)size : MOST_BYTES_A_CALL);
 }
@@ -53,7 +60,8 @@ bool descriptor_close(int descriptor) {
 
 ptrdiff_t descriptor_read_at(int descriptor, int64_t offset, void *bytes, size_t size) {
   uv_buf_t buffer = buffer_of(bytes, size);
-  return or_failure(uv_fs_read(NULL, &(uv_fs_t){0}, descriptor, &buffer, 1, offset, NULL));
+  int result = uv_fs_read(NULL, &(uv_fs_t){0}, descriptor, &buffer, 1, offset, NULL);
+  return or_failure(result == UV_EPIPE ? UV_EAGAIN : result); // which stands for an empty pipe on Windows
 }
 
 ptrdiff_t descriptor_read(int descriptor, void *bytes, size_t size) {
@@ -66,7 +74,9 @@ static ptrdiff_t write_at(int descriptor, int64_t offset, const void *bytes, siz
 }
 
 ptrdiff_t descriptor_write(int descriptor, const void *bytes, size_t size) {
-  return write_at(descriptor, CURRENT_POSITION, bytes, size);
+  ptrdiff_t written =
+      write_at(descriptor, CURRENT_POSITION, bytes, size < MOST_BYTES_STREAMED ? size : MOST_BYTES_STREAMED);
+  return written == 0 && size > 0 ? or_failure(UV_EAGAIN) : written;
 }
 
 // After a short write, the next one gives the cause.

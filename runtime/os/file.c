@@ -121,7 +121,7 @@ static bool stays_at(const char *path, const Blob *contents) {
   enum { LOOKS = 5 };
   static const double SECONDS_BETWEEN = 0.005;
   for (int look = 0; look < LOOKS; look++) {
-    if (look > 0) clock_sleep(SECONDS_BETWEEN);
+    if (look > 0) clock_wait(SECONDS_BETWEEN);
     if (!rests_at(path, contents)) return false;
   }
   return true;

@@ -23,10 +23,13 @@ static FileStatus status_of(const uv_stat_t *found) {
                       .group = (unsigned)found->st_gid};
 }
 
+// Windows opens a device such as NUL, and then refuses the question.
 bool path_status(const char *path, FileStatus *status) {
   uv_fs_t request;
-  if (!port_succeeded(uv_fs_stat(NULL, &request, path, NULL))) return false;
-  *status = status_of(&request.statbuf);
+  int result = uv_fs_stat(NULL, &request, path, NULL);
+  bool is_device = result == UV_EINVAL || result == UV_EISDIR;
+  if (!is_device && !port_succeeded(result)) return false;
+  *status = is_device ? (FileStatus){0} : status_of(&request.statbuf);
   return true;
 }
 
@@ -52,7 +55,8 @@ bool path_is_folder(const char *path) {
 bool path_is_taken(const char *path) { return port_succeeded(uv_fs_lstat(NULL, &(uv_fs_t){0}, path, NULL)); }
 
 bool path_is_writable(const char *path) {
-  return port_succeeded(uv_fs_access(NULL, &(uv_fs_t){0}, path, W_OK, NULL));
+  enum { WRITING = 2 }; // W_OK, which uv.h does not give on every system
+  return port_succeeded(uv_fs_access(NULL, &(uv_fs_t){0}, path, WRITING, NULL));
 }
 
 char *path_resolve(const char *path) {
@@ -66,11 +70,18 @@ char *path_resolve(const char *path) {
 bool path_remove(const char *path) {
   uv_fs_t request;
   int result = uv_fs_unlink(NULL, &request, path, NULL);
-  return port_succeeded(result == UV_EISDIR ? uv_fs_rmdir(NULL, &request, path, NULL) : result);
+  bool is_folder = result == UV_EISDIR || (result == UV_EPERM && path_is_folder(path));
+  return port_succeeded(is_folder ? uv_fs_rmdir(NULL, &request, path, NULL) : result);
 }
 
+// Where an open file cannot be replaced, a virus scanner or an indexer often has it for a moment.
 bool path_rename(const char *from, const char *to) {
-  return port_succeeded(uv_fs_rename(NULL, &(uv_fs_t){0}, from, to, NULL));
+  enum { MOST_TRIES = OPEN_FILES_ARE_PINNED ? 25 : 1, MILLISECONDS_BETWEEN = 10 };
+  for (int tries = 1;; tries++) {
+    int result = uv_fs_rename(NULL, &(uv_fs_t){0}, from, to, NULL);
+    if (tries == MOST_TRIES || (result != UV_EPERM && result != UV_EBUSY)) return port_succeeded(result);
+    uv_sleep(MILLISECONDS_BETWEEN);
+  }
 }
 
 bool path_restore_status(const char *path, const FileStatus *status) {
@@ -96,6 +107,8 @@ bool folder_make(const char *path) {
   return port_succeeded(uv_fs_mkdir(NULL, &(uv_fs_t){0}, path, 0777, NULL));
 }
 
+static int compare_names(const void *a, const void *b) { return strcmp(*(char **)a, *(char **)b); }
+
 bool folder_list(const char *path, FolderListing *listing) {
   *listing = (FolderListing){0};
   uv_fs_t request;
@@ -103,6 +116,7 @@ bool folder_list(const char *path, FolderListing *listing) {
   for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
     ARRAY_PUSH(*listing, string_copy(entry.name));
   uv_fs_req_cleanup(&request);
+  if (listing->count) qsort((void *)listing->items, listing->count, sizeof(char *), compare_names);
   return true;
 }
 

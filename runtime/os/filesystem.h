@@ -9,6 +9,13 @@
 // No path this long can be opened.
 enum { PATH_TOO_LONG = 4096 };
 
+// Whether a file that is open, even to be read, cannot be replaced by another program.
+#ifdef _WIN32
+enum { OPEN_FILES_ARE_PINNED = true };
+#else
+enum { OPEN_FILES_ARE_PINNED = false };
+#endif
+
 typedef struct {
   bool is_file, is_folder, is_pipe; // a device is none of them
   int64_t device, inode, size;

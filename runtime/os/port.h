@@ -12,13 +12,16 @@ bool port_succeeded(long long result);
 bool port_exchange_files(const char *first, const char *second);
 // Opens an empty file that has no name, or returns -1.
 int port_open_nameless_file(void);
-// Lets a pipe hold more, as docs/performance.md measures. One that stays narrow is merely slower.
-void port_widen_pipe(int descriptor);
+// Opens a pipe's reading end and its writing end, of which only ours never blocks. It holds a megabyte if it
+// may, as docs/performance.md measures.
+bool port_open_pipe(int ends[2], bool we_read);
 
 // Calls `start`, so that the thread which it starts receives no signals.
 bool port_without_signals(bool (*start)(void *argument), void *argument);
-// Keeps a child that has left, or a write to it, from going unnoticed or ending this process.
-void port_prepare_for_child(void);
+// These two bracket the start of a child. They keep its end, or a write to it afterwards, from going
+// unnoticed or ending this process, and its streams from reaching a child that another thread starts.
+void port_begin_spawn(void);
+void port_end_spawn(void);
 // Whether this process was started to outlive its terminal, as by nohup.
 bool port_ignores_hang_up(void);
 // Whether a rescue has begun, during which nothing may allocate or free.

@@ -51,7 +51,10 @@ static bool spawn(Child *child, const char *const *argv, int input, int output) 
   if (!child->has_loop) return false;
   child->has_handle = true; // even a failed spawn leaves one to close
   child->handle.data = child;
-  return port_succeeded(uv_spawn(&child->loop, &child->handle, &options));
+  port_begin_spawn();
+  int result = uv_spawn(&child->loop, &child->handle, &options);
+  port_end_spawn();
+  return port_succeeded(result);
 }
 
 static void close_once(int *descriptor) {
@@ -74,19 +77,15 @@ static void release(Process *process) {
   free(child);
 }
 
-// Only our end never blocks.
 static bool open_pipe(int *reader, int *writer, bool we_read) {
-  uv_file ends[2];
-  if (!port_succeeded(uv_pipe(ends, we_read ? UV_NONBLOCK_PIPE : 0, we_read ? 0 : UV_NONBLOCK_PIPE)))
-    return false;
-  port_widen_pipe(ends[0]);
+  int ends[2];
+  if (!port_open_pipe(ends, we_read)) return false;
   *reader = ends[0];
   *writer = ends[1];
   return true;
 }
 
 static bool start(Process *process, const char *const *argv, bool is_sheltered, Error *error) {
-  port_prepare_for_child();
   Child *child = memory_new(1, sizeof *child);
   *child = (Child){.is_sheltered = is_sheltered, .input = -1, .output = -1, .started_at = clock_now()};
   *process = (Process){.child = child};
@@ -154,7 +153,7 @@ static void keep_complaints(Process *process) {
   if (!descriptor_status(file, &status)) return;
   ptrdiff_t size =
       descriptor_read_at(file, status.size > MOST ? status.size - MOST : 0, process->complaints, MOST);
-  while (size > 0 && process->complaints[size - 1] == '\n') size--;
+  while (size > 0 && (process->complaints[size - 1] == '\n' || process->complaints[size - 1] == '\r')) size--;
   process->complaints[size > 0 ? size : 0] = '\0';
 }
 
@@ -171,11 +170,13 @@ static bool await_exit(Process *process, bool early, Error *error) {
   for (uv_run(&child->loop, UV_RUN_NOWAIT); !child->has_ended; uv_run(&child->loop, UV_RUN_NOWAIT)) {
     if (!may_go_on(process, error)) return false;
     char unwanted[4096];
-    if (descriptor_read(child->output, unwanted, sizeof unwanted) <= 0) clock_sleep(EXIT_CHECK_SECONDS);
+    if (descriptor_read(child->output, unwanted, sizeof unwanted) <= 0) clock_wait(EXIT_CHECK_SECONDS);
   }
   bool failed = child->signal || child->status || early;
   if (child->signal)
     error_set(error, "%s was ended by a signal (%s)", process->name, port_signal_name(child->signal));
+  else if ((unsigned)child->status >> 28 == 0xC) // how Windows tells of an exception
+    error_set(error, "%s crashed (code 0x%X)", process->name, (unsigned)child->status);
   else if (child->status)
     error_set(error, "%s failed with status %d", process->name, child->status);
   else if (early)

@@ -3,13 +3,15 @@
 
 #include "base/error.h"
 
-// A path that starts this very program, even if its file has been replaced.
+// A path that starts this very program, even if its file has been replaced; "" where the system has none.
 extern const char PROGRAM_ITSELF[];
-// A path from which a child reads zeros without end.
+// A path from which a child reads zeros without end; "" where the system has none.
 extern const char PROGRAM_ZEROS[];
 
 // The name that it was started by, as the user typed it.
 const char *program_name(void);
+// A path that starts this program, for the caller to free.
+char *program_path(void);
 // The path of a file in the executable's folder, for the caller to free.
 char *program_sibling(const char *name);
 // A function from any library that is loaded, or NULL.

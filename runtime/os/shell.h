@@ -3,6 +3,15 @@
 
 #include <stdbool.h>
 
+// A word with anything but letters, digits and these marks needs quotes round it.
+#ifdef _WIN32
+#define SHELL_PLAIN_MARKS "_-+./\\:"
+#define SHELL_QUOTE "\""
+#else
+#define SHELL_PLAIN_MARKS "_-+./"
+#define SHELL_QUOTE "'"
+#endif
+
 typedef enum { SHELL_ALONE, SHELL_TO_READ, SHELL_TO_WRITE } ShellPipe;
 
 typedef struct {

@@ -6,6 +6,8 @@
 #include "os/originals.h"
 #include "os/writers.h"
 
+#include <errno.h>
+
 typedef struct {
   int64_t inode, size, modified, changed;
 } Stamp;
@@ -37,11 +39,18 @@ static void record_stamp(WatchedFile *file, const FileStatus *status, double rea
   file->stamp_trusted = llabs((int64_t)(read_at * 1e9) - file->stamp.changed) > tick;
 }
 
+// On Windows a writer may keep readers out. The search for one would itself keep a writer out for a moment,
+// so it is made only for new contents.
 static FileState read_stamped(WatchedFile *file, Blob *blob, uint64_t *hash, Error *error) {
   double read_at = clock_date();
   FileStatus status;
+  errno = 0;
   FileState state = file_inspect(file->path, file->limit, blob, &status, error);
-  *hash = state == FILE_FAILED ? 0 : hash_bytes(0, blob->bytes, blob->size) | 1;
+  uint64_t found = state == FILE_FAILED ? 0 : hash_bytes(0, blob->bytes, blob->size) | 1;
+  if (state == FILE_FAILED && errno == EBUSY) state = FILE_BUSY;
+  if (state == FILE_UNVERIFIED && WRITERS_ARE_ALL_FOUND && found != file->hash)
+    state = writers_found_in_processes(file->path) ? FILE_BUSY : FILE_WHOLE;
+  *hash = state == FILE_BUSY ? 0 : found;
   file->stamp_trusted = false;
   if (state >= FILE_UNVERIFIED) record_stamp(file, &status, read_at);
   return state;
@@ -74,7 +83,7 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Blob *blob, Error 
   FileState state = read_stamped(file, blob, &file->hash, error);
   for (int waited = 0; state == FILE_BUSY && waited < 250; waited++) {
     free(blob->bytes);
-    clock_sleep(0.001);
+    clock_wait(0.001);
     state = read_stamped(file, blob, &file->hash, error);
   }
   if (state != FILE_BUSY) return state != FILE_FAILED;

@@ -54,7 +54,7 @@ static void take_zone_of(const TakeFrame *entry) {
                 entry->date[2] - here.tm_mday;
   double ahead = fmax(fmin(days, 1), -1) * 86400 + floor(entry->date[3]) -
                  (here.tm_hour * 3600 + here.tm_min * 60 + here.tm_sec);
-  if (ahead != 0) clock_fix_zone((int)(here.tm_gmtoff + (long)ahead));
+  if (ahead != 0) clock_fix_zone(clock_seconds_east(entry->unix_time) + (int)ahead);
 }
 
 void take_begin(const Frame *top_level) {

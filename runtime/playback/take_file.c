@@ -26,7 +26,7 @@ static char *name_for(const char *path) {
   const char *name = path_name(path);
   char *real = string_starts_with(name, "main.") ? path_resolve(path) : NULL;
   if (!real) return string_copy(name);
-  *strrchr(real, '/') = '\0';
+  real[path_name(real) - real - 1] = '\0';
   char *both = string_format("%s/%s", path_name(real), name);
   free(real);
   return both;

@@ -58,7 +58,7 @@ MOST_MODULES_IN_A_FOLDER = 22
 MOST_MODULES_IN_A_CYCLE = 9
 
 # The files that a port to another system replaces. The rest of runtime/os reaches the system through libuv.
-PORT = "runtime/os/*/*.c"
+PORT = "runtime/os/*/*.[ch]"
 # A folder with one of these names is for that port alone, and belongs to the layer above it.
 PORTS = ("linux", "windows", "web")
 
@@ -71,7 +71,7 @@ OWNERS = {
     "glad/*": "runtime/gpu/*.c",
     "GLFW/*": "runtime/window/*",
     "EGL/*": "runtime/window/*",
-    "wayland-client.h": "runtime/window/wayland.c",
+    "wayland-client.h": "runtime/window/linux/wayland.c",
     "cglm/*": "runtime/base/matrix.c",
     "xxhash.h": "runtime/base/hash.c",
     "utf8proc.h": "runtime/base/utf8.c",
@@ -97,6 +97,7 @@ OWNERS = {
     "map": "*.cpp",
     "memory": "*.cpp",
     "lo/*": "runtime/formats/osc/*",
+    "osc/*": "runtime/formats/osc/*",
     "kiss_*.h": "runtime/sound/fft.c",
     "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",
@@ -106,7 +107,7 @@ OWNERS = {
 PURE_HEADERS = {name + ".h" for name in """
     assert ctype errno fenv float inttypes limits locale math setjmp stdalign stdarg stdatomic stdbool stddef stdint
     stdio stdlib stdnoreturn string time uchar wchar wctype
-    getopt regex search strings""".split()}
+    getopt search strings""".split()}
 
 # What any file may take from the C library. Opening files, the clock and the environment are left to runtime/os.
 PURE_FUNCTIONS = set("""
@@ -119,8 +120,8 @@ PURE_FUNCTIONS = set("""
     snprintf sprintf sscanf vfprintf vsnprintf
     ldexp ldexpf frexp frexpf modf modff copysign copysignf scalbn
 
-    bcmp memmem memrchr stpcpy strcasecmp strcasestr strchrnul strncasecmp strnlen strsep strtok_r strverscmp
-    getopt_long optarg opterr optind optopt regcomp regexec regfree tdestroy tfind tsearch
+    bcmp memmem stpcpy strcasecmp strcasestr strncasecmp strnlen strsep strtok_r
+    getopt_long optarg opterr optind optopt tdelete tfind tsearch
 
     __assert_fail __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __cxa_atexit __errno_location
     __stack_chk_fail __stack_chk_guard __tls_get_addr""".split())
@@ -256,7 +257,8 @@ def sources():
 @pytest.fixture(scope="module")
 def modules(sources):
     found = {path: read_module(Path(LUSTER).parent / Path(path).with_suffix(".o"))
-             for path in sources if not path.endswith(".h") and Path(path).parent.name not in PORTS[1:]}
+             for path in sources if not path.endswith(".h") and Path(path).parent.name not in PORTS[1:]
+             and f"{posixpath.dirname(path)}/linux/{posixpath.basename(path)}" not in sources}
     if b".gnu.lto_" in (Path(LUSTER).parent / "runtime/base/root.o").read_bytes():
         pytest.skip("link-time optimisation leaves no machine code in the object files")
     assert "error_set" in found["runtime/base/error.c"].exports and found["runtime/base/root.c"].variables

@@ -12,7 +12,7 @@ static void a_wait_is_left_out_within_bounds(void **unused) {
   (void)unused;
   budget_start();
   budget_pause(PAUSE_DRAW, 300);
-  for (double end = clock_now() + 1.1; clock_now() < end;) clock_sleep(0.05);
+  for (double end = clock_now() + 1.1; clock_now() < end;) clock_wait(0.05);
   assert_false(budget_is_spent(1));
   budget_resume(PAUSE_DRAW, true);
   assert_false(budget_is_spent(1));

@@ -19,12 +19,12 @@ static void a_stop_is_left_out_but_a_sleep_is_not(void **unused) {
     double start = clock_now();
     raise(SIGSTOP);
     double resumed = clock_now();
-    clock_sleep(0.5);
+    clock_wait(0.5);
     _exit(resumed - start > 0.5 ? 1 : clock_now() - resumed < 0.1 ? 2 : 0);
   }
   int status;
   assert_int_equal(waitpid(child, &status, WUNTRACED), child);
-  clock_sleep(0.7);
+  clock_wait(0.7);
   kill(child, SIGCONT);
   assert_int_equal(waitpid(child, &status, 0), child);
   assert_int_equal(status, 0);

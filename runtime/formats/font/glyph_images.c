@@ -35,7 +35,7 @@ static Ink find_ink(Typeface *face, unsigned glyph) {
 }
 
 Ink typeface_ink(Typeface *face, unsigned glyph) {
-  if (glyph >= face->outlines->num_glyphs) return (Ink){0};
+  if (glyph >= (unsigned)face->outlines->num_glyphs) return (Ink){0};
   if (!face->inks[glyph].is_known) face->inks[glyph] = (KnownInk){find_ink(face, glyph), true};
   return face->inks[glyph].ink;
 }

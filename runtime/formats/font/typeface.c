@@ -75,7 +75,8 @@ static bool is_cut_short(Blob file) {
 static const char *try_glyphs(Typeface *face) {
   if (face->outlines->num_charmaps == 0) return "this font is damaged: it maps no characters to its glyphs";
   for (unsigned glyph = 0;
-       FT_IS_SCALABLE(face->outlines) && glyph < face->outlines->num_glyphs && glyph < GLYPHS_TRIED; glyph++)
+       FT_IS_SCALABLE(face->outlines) && (FT_Long)glyph < face->outlines->num_glyphs && glyph < GLYPHS_TRIED;
+       glyph++)
     if (!typeface_load_outline(face, glyph)) return "this font is damaged: a glyph's outline cannot be read";
   return NULL;
 }

@@ -293,9 +293,18 @@ static void free_material(void *item) {
   free(material);
 }
 
+// A tree's root, like any node, starts with its key.
+static void free_tree(void **root, int (*compare)(const void *, const void *), void (*free_key)(void *)) {
+  while (*root) {
+    void *key = *(void **)*root;
+    tdelete(key, root, compare);
+    free_key(key);
+  }
+}
+
 void mtl_free(MtlLibrary *library) {
-  tdestroy(library->by_name, free_material);
-  tdestroy(library->requests, free);
+  free_tree(&library->by_name, compare_materials, free_material);
+  free_tree(&library->requests, compare_strings, free);
   ARRAY_EACH (file, library->files) free(*file);
   ARRAY_FREE(library->files);
   *library = (MtlLibrary){0};

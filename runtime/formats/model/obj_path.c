@@ -33,7 +33,9 @@ static char *join_in_any_case(const char *folder, const char *name) {
 
 // Spells each step as it is on disk, as far as the steps exist.
 static char *resolve(const char *folder, const char *name) {
-  char *path = string_copy(name[0] == '/' ? "/" : folder), *steps = string_copy(name), *rest = steps;
+  size_t root = path_root_length(name);
+  char *path = root ? string_slice(name, root) : string_copy(folder), *steps = string_copy(name + root);
+  char *rest = steps;
   for (const char *step; (step = strsep(&rest, "/"));) {
     if (!step[0] || strcmp(step, ".") == 0) continue;
     char *longer = join_in_any_case(path, step);

@@ -38,10 +38,15 @@ void obj_text_rewind(ObjText *text, const char *next_line, int lines_read) {
   text->lines_read = lines_read;
 }
 
+static const char *end_of_line(const ObjText *text, const char *line) {
+  const char *end = strchr(line, text->newline);
+  return end ? end : line + strlen(line);
+}
+
 // A line that ends in a digit is not continued.
 void obj_text_skip_faces(ObjText *text) {
   while (text->next_line[0] == 'f' && text->next_line[1] == ' ') {
-    const char *end = strchrnul(text->next_line, text->newline);
+    const char *end = end_of_line(text, text->next_line);
     if (!*end || !obj_is_digit(end[end[-1] == '\r' ? -2 : -1])) return;
     text->next_line = end + 1;
     text->lines_read++;
@@ -51,7 +56,7 @@ void obj_text_skip_faces(ObjText *text) {
 static inline void read_physical_line(ObjText *text) {
   text->at = text->next_line;
   if (*text->at == '\xEF') text->at = string_skip_bom(text->at); // joined files have one in the middle
-  text->end = strchrnul(text->at, text->newline);
+  text->end = end_of_line(text, text->at);
   text->next_line = *text->end ? text->end + 1 : text->end;
   text->lines_read++;
   while (text->end > text->at && obj_is_blank(text->end[-1])) text->end--;

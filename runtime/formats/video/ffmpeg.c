@@ -44,5 +44,5 @@ bool ffmpeg_blame_file(const Process *process, const char *path, Error *error) {
   free(own_name);
   while (*cause == '[' && strstr(cause, "] ")) cause = strstr(cause, "] ") + 2;
   return error_at(error, path, 0, "it is cut short, damaged or of a kind that ffmpeg cannot read (%.*s)",
-                  (int)strcspn(cause, "\n"), cause);
+                  (int)strcspn(cause, "\r\n"), cause);
 }

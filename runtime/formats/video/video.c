@@ -164,8 +164,9 @@ static bool start_ffmpeg(Video *video, bool is_probe, Error *error) {
   else
     ffmpeg_add(&line, ENCODE " -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g",
                spec->transparent ? "rgba" : "rgb0", spec->width, spec->height, spec->fps);
-  ffmpeg_add(&line, "-i %s -vf %s -c:v %s %s", is_probe ? PROGRAM_ZEROS : "pipe:0", format->filters(spec),
-             video->encoder->name, spec->is_live ? video->encoder->live_settings : video->encoder->settings);
+  ffmpeg_add(&line, "-i %s -vf %s -c:v %s %s", is_probe && *PROGRAM_ZEROS ? PROGRAM_ZEROS : "pipe:0",
+             format->filters(spec), video->encoder->name,
+             spec->is_live ? video->encoder->live_settings : video->encoder->settings);
   if (spec->is_live) ffmpeg_add(&line, "%s passthrough", video->predates_fps_mode ? "-vsync" : "-fps_mode");
   ffmpeg_add(&line, "%s", is_probe ? "-frames:v 1 -f null -" : format->tags);
   if (!is_probe) add_destination(&line, format, spec->path);
@@ -178,9 +179,17 @@ static bool start_encoder(Video *video, Error *error) {
   return start_ffmpeg(video, false, error) && (!video->encoder[1].name || start_ffmpeg(video, true, error));
 }
 
+static bool finish_probe(Video *video, Error *error) {
+  size_t size = *PROGRAM_ZEROS ? 0 : frame_bytes(&video->spec);
+  void *blank = memory_new(size, 1);
+  bool passed = process_write(&video->probe, blank, size, error) && process_finish(&video->probe, error);
+  free(blank);
+  return passed;
+}
+
 // This waits for the probes, and so is left to the thread that writes the frames.
 static bool begin(Video *video, Error *error) {
-  while (video->probe.child && !process_finish(&video->probe, error)) {
+  while (video->probe.child && !finish_probe(video, error)) {
     if (task_is_cancelled()) return false;
     if (!video->predates_fps_mode && strstr(error->message, "fps_mode"))
       video->predates_fps_mode = true;

@@ -12,11 +12,13 @@
 extern "C" {
 #endif
 
+#include "base/error.h"
+
 typedef enum { UI_PLAIN, UI_DIM, UI_ACCENT, UI_GOOD, UI_WARNING, UI_ERROR } UiTone;
 
 // Text
 void ui_text(UiTone tone, const char *text);
-void ui_textf(UiTone tone, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void ui_textf(UiTone tone, const char *format, ...) PRINTF_LIKE(2);
 void ui_wrapped(UiTone tone, const char *text);
 // One line, cut short with an ellipsis where it does not fit; the whole of it is then its tooltip.
 void ui_clipped(UiTone tone, const char *text);

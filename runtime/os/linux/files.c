@@ -64,7 +64,13 @@ bool port_exchange_files(const char *first, const char *second) {
 
 int port_open_nameless_file(void) { return memfd_create("luster", MFD_CLOEXEC); }
 
-void port_widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
+// One that stays narrow is merely slower.
+bool port_open_pipe(int ends[2], bool we_read) {
+  if (pipe2(ends, O_CLOEXEC) != 0) return false;
+  fcntl(ends[!we_read], F_SETFL, O_NONBLOCK);
+  fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);
+  return true;
+}
 
 size_t descriptor_limit(void) {
   struct rlimit limit = {0};

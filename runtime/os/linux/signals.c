@@ -72,7 +72,7 @@ void signals_install(void) {
   sigaction(SIGALRM, &(struct sigaction){.sa_handler = leave_now, .sa_flags = SA_NODEFER}, NULL);
   atexit(save_what_can_be_saved); // Xlib calls exit when it loses its server
   signal(SIGCHLD, SIG_DFL);       // ignored, it would hide how a script's commands ended
-  port_prepare_for_child();
+  port_begin_spawn();
   signal(SIGXFSZ, SIG_IGN); // a file past the size limit is then an error like a full disk
   clock_leave_out_stops();
 }
@@ -129,13 +129,15 @@ bool port_without_signals(bool (*start)(void *argument), void *argument) {
 }
 
 // libuv learns of a child's end from SIGCHLD, which Luster may have been started with blocked.
-void port_prepare_for_child(void) {
+void port_begin_spawn(void) {
   signal(SIGPIPE, SIG_IGN);
   sigset_t child;
   sigemptyset(&child);
   sigaddset(&child, SIGCHLD);
   pthread_sigmask(SIG_UNBLOCK, &child, NULL);
 }
+
+void port_end_spawn(void) {}
 
 bool port_ignores_hang_up(void) {
   struct sigaction current;

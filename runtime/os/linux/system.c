@@ -70,7 +70,7 @@ size_t port_resident_bytes(int process_id) {
 }
 
 // libuv sleeps only for whole milliseconds, and on through a signal.
-void clock_sleep(double seconds) {
+void clock_wait(double seconds) {
   if (seconds <= 0) return;
   time_t whole = (time_t)seconds;
   nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
