@@ -6,6 +6,10 @@
 # make test-quick runs the tests that are marked quick, in about a minute
 # make test-drivers   runs the drawing tests on zink, on OpenGL 3.3 and under Wayland
 # make test-versions  runs the tests of video, models and scripts with other versions of ffmpeg, Assimp and Lua
+# make windows    cross-builds build/windows/luster.exe, and a zip that needs no installer
+# make test-windows   runs that zip under Wine
+# make lint-windows   runs clang-tidy on the Windows port, and compiles it with warnings as errors
+# make check-macos    compiles the portable code for macOS with Zig, which ZIG may name
 # make sanitize   runs every test under AddressSanitizer and UBSan
 # make bench      runs the benchmarks, one at a time
 # make lint       runs clang-format, clang-tidy, Luacheck and Flake8
@@ -29,6 +33,7 @@ LUALS ?= lua-language-server
 export PYTHON := /usr/bin/python3
 
 TASKS := run install uninstall deb test test-quick test-drivers test-versions bench sanitize lint typecheck fuzz api format clean
+TASKS += windows test-windows lint-windows check-macos
 .PHONY: all $(TASKS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
