@@ -400,7 +400,7 @@ void loop_run(void) {
   playback.paused = app.options->headless && app.options->control;
   while (!app_should_quit()) {
     double patience = loop_turn();
-    if (!app_should_quit()) (app.options->control ? control_serve : clock_sleep)(patience);
+    if (!app_should_quit()) (app.options->control ? control_serve : clock_wait)(patience);
   }
   live_recording_stop();
   inspector_close();

@@ -38,7 +38,7 @@ struct tm clock_local_date(double seconds) {
   return parts;
 }
 
-void clock_sleep(double seconds) { usleep((useconds_t)(fmax(seconds, 0) * 1e6)); }
+void clock_wait(double seconds) { usleep((useconds_t)(fmax(seconds, 0) * 1e6)); }
 
 size_t descriptor_limit(void) { return (size_t)sysconf(_SC_OPEN_MAX); }
 

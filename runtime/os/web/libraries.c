@@ -1,11 +1,7 @@
 #include "os/program.h"
 
-#include "base/text.h"
-
 #include <kiss_fftr.h>
 #include <string.h>
-
-char *program_sibling(const char *name) { return string_copy(name); }
 
 // libuv looks for a newer mkstemp with this, and Emscripten's own ends the program.
 void *dlsym(void *library, const char *name) { return (void)library, (void)name, NULL; }
