@@ -113,6 +113,8 @@ bool gpu_require(Feature feature, Error *error) {
   return error_set(error, "%s; gfx.supports(\"%s\") tells which", error->message, FEATURE_NAMES[feature]);
 }
 
+bool gpu_blames_webgl(const char *message) { return strstr(message, "WebGL 2") != NULL; }
+
 void gpu_finish(void) { glFinish(); }
 
 bool gpu_check(Error *error) {

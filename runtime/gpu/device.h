@@ -46,6 +46,8 @@ const GpuLimits *gpu_limits(void);
 bool gpu_supports(Feature feature);
 // Fails with an error that names the feature.
 bool gpu_require(Feature feature, Error *error);
+// Whether an error's message is a refusal of WebGL's, as opposed to a mistake. Each of those names it.
+bool gpu_blames_webgl(const char *message);
 // Waits for all drawing so far.
 void gpu_finish(void);
 // Reports an error that the driver has raised since the last check.

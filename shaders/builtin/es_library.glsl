@@ -10,7 +10,8 @@ genF luster_fwidthFine(genF x) { return fwidth(x); }
 genF luster_dFdxCoarse(genF x) { return dFdx(x); }
 genF luster_dFdyCoarse(genF x) { return dFdy(x); }
 genF luster_fwidthCoarse(genF x) { return fwidth(x); }
-genF luster_ldexp(genF x, genI exponent) { return x * exp2(genF(exponent)); }
+genF luster_ldexp(genF x, genI exponent) {
+  return x * exp2(genF(exponent / 2)) * exp2(genF(exponent - exponent / 2)); }
 genF luster_frexp(genF x, out genI exponent) {
   genU bits = floatBitsToUint(x);
   exponent = (genI(bits >> 23 & 255u) - 126) * genI(abs(sign(x)));

@@ -102,7 +102,7 @@ OWNERS = {
     "memory": "*.cpp",
     "lo/*": "runtime/formats/osc/*",
     "osc/*": "runtime/formats/osc/*",
-    "kiss_*.h": "runtime/*/[fp]*.c",
+    "kiss_*.h": "runtime/sound/fft.c runtime/os/web/libraries.c",
     "imgui*.h": "runtime/inspector/ui/*",
     "backends/imgui_*.h": "runtime/inspector/ui/ui_frame.cpp",
 }
@@ -174,7 +174,8 @@ def reach(start, neighbours):
 
 def header_fault(path, header):
     owner = next((owner for pattern, owner in OWNERS.items() if fnmatchcase(header, pattern)), PORT)
-    return None if header in PURE_HEADERS or fnmatchcase(path, owner) else f"{path}: {header} belongs to {owner}"
+    is_owner = any(fnmatchcase(path, pattern) for pattern in owner.split())
+    return None if header in PURE_HEADERS or is_owner else f"{path}: {header} belongs to {owner}"
 
 
 def include_faults(sources):

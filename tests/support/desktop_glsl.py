@@ -33,6 +33,9 @@ CONVERTED = {
                     "uniform mat2 m = mat2(3); uniform bool on = true; uniform L lamp = L(vec2(1, 2), 3); "
                     "bool ok() { return abs(a - 6.2831853) < 1e-5 && distance(b, vec3(0, -0.6, 0.8)) < 1e-5 "
                     "&& c == vec3(2) && n[1] == 5 && m == mat2(3, 0, 0, 3) && on && lamp.at.y + lamp.w == 5; }",
+    "functions": "const vec2 C = vec2(2, 3); uniform float a = pow(C.x, 3) + min(C.y, 1), b = mix(2, 4, 0.5); "
+                 "uniform uint most = 0u - 1u; bool ok() { for (const int n = 3, m = 2; n < m;) return false; "
+                 "return abs(a - 9) < 1e-5 && b == 3 && most == 0xFFFFFFFFu; }",
     "bits": "bool ok() { int z = int(gl_FragCoord.x < 0); uint x = 0xF0u + uint(z); int e; float f = frexp(12.0 + z, e); "
             "return bitCount(x) == 4 && findMSB(x) == 7 && findLSB(x) == 4 && findMSB(z) == -1 && findMSB(z - 5) == 2 "
             "&& bitfieldExtract(x, 3, 3) == 6u && bitfieldExtract(int(x), 3, 3) == -2 "
@@ -55,6 +58,11 @@ CONVERTED = {
 REFUSED = {
     "uniform sampler2D t[2]; uniform int i; bool ok() { return texture(t[i], vec2(0)).r == 0; }": "constant index",
     "bool ok() { double d = 1.0; return d > 0.5; }": "use floats",
+    "uniform float k = fma(0.5, 1, 0.25); bool ok() { return k == 0.75; }": "as plain numbers",
+    "struct A { int n; }; struct B { A a; }; struct C { B b; }; struct D { C c; }; struct E { D d; }; "
+    "bool ok() { return true; }": "flatten",
+    "layout(location = 1) out vec4 more[2]; bool ok() { for (int i = 0; i < 2; i++) more[i] = vec4(0); return true; }":
+        "write each",
     "uniform sampler1D t; bool ok() { return texture(t, 0.5).r == 0; }": "use a sampler2D",
     "float g[2][2]; bool ok() { return g[0][0] == 0; }": "use one array",
     "bool ok() { return gl_PrimitiveID >= 0; }": "an attribute",
@@ -84,4 +92,4 @@ GREEN = (0, 255, 0, 255)
 
 
 def shader(text):
-    return f"#version 450\nout vec4 color;\n{text}\nvoid main() {{ color = vec4(!ok(), ok(), 0, 1); }}\n"
+    return f"#version 450\nlayout(location = 0) out vec4 color;\n{text}\nvoid main() {{ color = vec4(!ok(), ok(), 0, 1); }}\n"

@@ -129,6 +129,16 @@ def test_an_edit_of_a_file_that_has_been_exported_anew_is_kept_beside_it(editor,
     assert "  mine = 1" in texts(page, ".cm-line")
 
 
+def test_two_tabs_of_the_browser_share_their_edits(editor, tab, tmp_path):
+    first = editor()
+    second = tab((1000, 500)).load(tmp_path / "page.html")
+    retype(first, 4, "one = 1 ")
+    second.wait_for(lambda: texts(second, ".cm-line")[3] == "  one = 1 ")
+    retype(second, 1, "two = 2 count = 0 ")
+    first.wait_for(lambda: texts(first, ".cm-line")[0] == "two = 2 count = 0 ")
+    assert texts(first, ".cm-line")[3] == "  one = 1 "
+
+
 def test_text_and_names_stay_text(editor):
     markup = "<img src=x onerror=\"title='ran'\">"
     code = f"-- </script><!-- {markup}\nprint([[{markup}]]) require([[{markup}]])"

@@ -40,6 +40,8 @@ def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_p
         "main.lua": """
             -- "commented.png" is not wanted.
             local NAMES, tools = { "cat" }, require "lib.tools"
+            local FOLDER = "art/"
+            local DIARY = "diary.txt"
             io.open("log.txt", "w"):write("ran"):close()
             function update()
               if not input.pressed("space") then return end
@@ -49,14 +51,22 @@ def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_p
               gfx.load_texture("pets/" .. NAMES[1] .. ".png")
               gfx.load_texture(("frames/f%02d.png"):format(app.frame % 2))
               for line in io.lines("level.csv") do print(line) end
+              io.open("maps/" .. level .. "/" .. ("t_%d_%d"):format(x, y) .. ".txt")
+              gfx.load_texture(FOLDER .. "sun.png")
               gfx.save("shot.png")
+              gfx.save(string.format("shots/%04d.png", app.frame))
+              gfx.save(app.frame .. ".png")
+              io.open(DIARY, "a")
+              print(("%d"):format(3), ".git/config", "/etc/passwd")
             end""",
         "lib/tools.lua": "return {}", "later.lua": "return gfx.load_texture('sky.png')", "sky.png": png("red"),
         "late.frag": '#include "common.glsl"\nvoid main() { gl_FragColor = vec4(K); }', "common.glsl": "#define K 1",
         "models/box.obj": "mtllib box.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
         "models/box.mtl": "newmtl a\nmap_Kd wood.png\n", "models/wood.png": png("red"), "level.csv": "1,2",
+        "maps/2/t_3_-4.txt": "", "art/sun.png": png("red"),
         "pets/cat.png": png("red"), "frames/f00.png": png("red"), "frames/f01.png": png("red")}
-    private = ["commented.png", "pets/dog.png", "frames/final.png", "shot.png", "log.txt", ".env", "other.lua"]
+    private = ["commented.png", "pets/dog.png", "frames/final.png", "shot.png", "log.txt", ".env", "other.lua",
+               "shots/0001.png", "20240101.png", "diary.txt", "2024", ".git/config", "maps/2/notes.txt", "art/7"]
     path = export({**needed, **dict.fromkeys(private, "private")})
     assert names_in(path) == set(needed)
     assert (tmp_path / "source/log.txt").read_text() == "private"
@@ -65,6 +75,32 @@ def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_p
 def test_pack_adds_what_cannot_be_foreseen(export):
     files = {"main.lua": "", "data/a.txt": "a", "data/deep/b.txt": "b", "data/.hidden": "c", "d.txt": "d"}
     assert names_in(export(files, "--pack", "data")) == {"main.lua", "data/a.txt", "data/deep/b.txt"}
+
+
+def test_packing_a_folder_leaves_out_the_page_itself(tmp_path):
+    write(tmp_path, {"main.lua": "", "page.html": "old"})
+    run("render", "main.lua", "--pack", ".", "-o", "page.html", cwd=tmp_path)
+    assert names_in(tmp_path / "page.html") == {"main.lua"}
+
+
+@pytest.mark.parametrize("folder, include, names", [
+    ("work", "art/k.glsl", {"art/a.frag", "art/k.glsl"}),
+    ("{top}/far/lib", "k.glsl", {"a.frag", "outside-1/k.glsl"}),
+])
+def test_an_include_folder_may_lie_above_or_far_away(folder, include, names, tab, tmp_path):
+    write(tmp_path, {"work/art/a.frag": f"#include <{include}>\nvoid main() {{ gl_FragColor = K; }}",
+                     **dict.fromkeys(["work/art/k.glsl" if "/" in include else "far/lib/k.glsl"],
+                                     "#define K vec4(0, 1, 0, 1)")})
+    run("render", "work/art/a.frag", "-I", folder.format(top=tmp_path), "-o", "page.html", cwd=tmp_path)
+    assert names_in(tmp_path / "page.html") == names
+    assert tab().load(tmp_path / "page.html", "?frame=0").picture().getpixel((9, 9)) == (0, 255, 0, 255)
+
+
+def test_a_shader_that_the_sketch_may_pass_over_is_only_warned_of(tmp_path):
+    write(tmp_path, {"main.lua": "if gfx.supports('compute') then gfx.load_shader { compute = 'a.comp' } end",
+                     "a.comp": "layout(local_size_x = 1) in; void main() {}"})
+    assert "a.comp: warning: the page cannot use it: WebGL 2 has no compute" in run(
+        "render", "main.lua", "-o", "page.html", cwd=tmp_path).stderr
 
 
 def test_it_tells_nothing_of_the_disk_above_the_sketch(tab, tmp_path):

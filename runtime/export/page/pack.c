@@ -8,13 +8,6 @@
 #include <json.h>
 #include <zlib.h>
 
-static bool is_absolute(const char *path) {
-  char *joined = path_join("folder", path);
-  bool stands_alone = strcmp(joined, path) == 0;
-  free(joined);
-  return stands_alone;
-}
-
 // A page has no links, so it takes `..` by the letter.
 static char *whole_path(const char *path) {
   char *here = path_resolve("."), *joined = path_join(here ? here : "/", path);
@@ -33,76 +26,109 @@ static char *whole_path(const char *path) {
   return whole.chars;
 }
 
+static char *whole_folder(const char *folder) {
+  char *file = path_join(folder, "file"), *whole = whole_path(file), *result = path_folder(whole);
+  free(whole);
+  free(file);
+  return result;
+}
+
 void pack_add_home(Pack *pack, const char *path) {
-  ARRAY_PUSH(pack->homes, path_is_folder(path) ? path_join(path, "") : path_folder(path));
+  PackHome home = {path_is_folder(path) ? path_join(path, "") : path_folder(path), false, NULL};
+  if (pack->homes.count && path_root_length(path)) {
+    char *first = whole_folder(pack->homes.items[0].folder), *own = whole_folder(home.folder);
+    home.is_far =
+        !string_starts_with(own, first) && (!string_starts_with(first, own) || !path_is_folder(path));
+    free(own);
+    free(first);
+  }
+  ARRAY_PUSH(pack->homes, home);
+}
+
+// The one through which the path is spelled, or NULL.
+static PackHome *home_of(const Pack *pack, const char *path) {
+  PackHome *best = NULL;
+  ARRAY_EACH (home, pack->homes)
+    if (*home->folder && string_starts_with(path, home->folder) &&
+        (!best || strlen(home->folder) > strlen(best->folder)))
+      best = home;
+  return best;
+}
+
+static PackHome *group_of(const Pack *pack, const char *path) {
+  PackHome *home = home_of(pack, path);
+  return home && home->is_far ? home : pack->homes.items;
 }
 
 static bool lies_abroad(const Pack *pack, const char *path) {
-  ARRAY_EACH (home, pack->homes)
-    if (**home && string_starts_with(path, *home)) return false;
-  return is_absolute(path);
+  return path_root_length(path) && !home_of(pack, path);
 }
 
-static uint64_t key_of(const char *whole, bool is_pinned) { return hash_string(is_pinned, whole) | 1; }
+static uint64_t key_of(const Pack *pack, const char *path, bool is_pinned) {
+  char *whole = whole_path(path);
+  uint64_t key =
+      hash_string(is_pinned ? 0 : 1 + (uint64_t)(group_of(pack, path) - pack->homes.items), whole) | 1;
+  free(whole);
+  return key;
+}
 
 PackedFile *pack_add(Pack *pack, const char *path, bool is_pinned) {
-  PackedFile file = {.whole = whole_path(path),
-                     .is_pinned = is_absolute(path) && (is_pinned || lies_abroad(pack, path))};
-  int *position = map_slot(&pack->by_path, key_of(file.whole, file.is_pinned));
+  is_pinned |= lies_abroad(pack, path);
+  int *position = map_slot(&pack->by_path, key_of(pack, path, is_pinned));
   if (*position < 0) {
     *position = (int)pack->files.count;
-    file.path = string_copy(path);
-    ARRAY_PUSH(pack->files, memory_copy(&file, sizeof file));
-  } else {
-    free(file.whole);
+    ARRAY_PUSH(pack->files,
+               memory_copy(&(PackedFile){string_copy(path), .is_pinned = is_pinned}, sizeof(PackedFile)));
   }
   return pack->files.items[*position];
 }
 
 bool pack_has(const Pack *pack, const char *path) {
-  char *whole = whole_path(path);
-  bool has = map_get(&pack->by_path, key_of(whole, lies_abroad(pack, path))) >= 0;
-  free(whole);
-  return has;
+  return map_get(&pack->by_path, key_of(pack, path, lies_abroad(pack, path))) >= 0;
 }
 
-// A path may climb out of a folder and come back, so the root takes in each step of it.
-static void take_in(Pack *pack, const char *path) {
-  char *whole = whole_path(path);
-  if (!pack->root) pack->root = path_folder(whole);
-  while (!string_starts_with(whole, pack->root)) {
-    pack->root[strlen(pack->root) - 1] = '\0';
-    pack->root[path_name(pack->root) - pack->root] = '\0';
+static void take_in(PackHome *group, const char *folder) {
+  char *whole = whole_folder(folder);
+  if (!group->root) group->root = string_copy(whole);
+  while (!string_starts_with(whole, group->root)) {
+    group->root[strlen(group->root) - 1] = '\0';
+    group->root[path_name(group->root) - group->root] = '\0';
   }
   free(whole);
 }
 
-static void take_in_climbs(Pack *pack, const char *path) {
-  size_t given = 0;
-  ARRAY_EACH (home, pack->homes)
-    if (string_starts_with(path, *home) && strlen(*home) > given) given = strlen(*home);
-  for (const char *up = path + given; (up = strstr(up, "..")); up += 2) {
-    char *step = string_format("%.*s/file", (int)(up + 2 - path), path);
-    take_in(pack, step);
+// A path may climb out of a folder and come back, so the root takes in each step of it.
+static void take_in_file(Pack *pack, const char *path) {
+  const PackHome *home = home_of(pack, path);
+  for (const char *at = path + (home ? strlen(home->folder) : 0); at <= path_name(path); at++) {
+    if (at < path_name(path) && (at - path < 2 || !string_starts_with(at - 2, "../"))) continue;
+    char *step = string_slice(path, (size_t)(at - path));
+    take_in(group_of(pack, path), step);
     free(step);
   }
 }
 
 void pack_settle(Pack *pack) {
-  ARRAY_EACH (file, pack->files) {
-    if ((*file)->is_pinned) continue;
-    take_in(pack, (*file)->path);
-    take_in_climbs(pack, (*file)->path);
+  ARRAY_EACH (home, pack->homes) {
+    bool is_used = home->is_far;
+    ARRAY_EACH (file, pack->files)
+      is_used |= *home->folder && string_starts_with((*file)->path, home->folder);
+    if (is_used) take_in(home->is_far ? home : pack->homes.items, home->folder);
   }
+  ARRAY_EACH (file, pack->files)
+    if (!(*file)->is_pinned) take_in_file(pack, (*file)->path);
   pack->entries = json_object_new_array();
 }
 
 char *pack_place(const Pack *pack, const char *path, bool is_pinned) {
-  char *whole = whole_path(path);
-  if (is_pinned) return whole;
-  const char *inner = string_starts_with(whole, pack->root) ? whole + strlen(pack->root) : ".";
-  char *place = string_format("%s%s", *inner == '-' ? "./" : "", inner);
+  if (is_pinned) return whole_path(path);
+  char *spelled = path_is_folder(path) ? path_join(path, "") : string_copy(path), *whole = whole_path(path);
+  const PackHome *group = group_of(pack, spelled);
+  const char *inner = string_starts_with(whole, group->root) ? whole + strlen(group->root) : ".";
+  char *place = group->is_far ? string_format("outside-%d/%s", (int)(group - pack->homes.items), inner)
+                              : string_format("%s%s", *inner == '-' ? "./" : "", inner);
   free(whole);
+  free(spelled);
   return place;
 }
 
@@ -152,15 +178,13 @@ void pack_print(Pack *pack, json_object *manifest, Text *text) {
 void pack_free(Pack *pack) {
   ARRAY_EACH (file, pack->files) {
     free((*file)->path);
-    free((*file)->whole);
     free(*file);
   }
-  ARRAY_EACH (home, pack->homes) free(*home);
+  ARRAY_EACH (home, pack->homes) free(home->folder), free(home->root);
   ARRAY_FREE(pack->files);
   ARRAY_FREE(pack->homes);
   map_free(&pack->by_path);
   json_object_put(pack->entries);
   free(pack->contents.chars);
-  free(pack->root);
   *pack = (Pack){0};
 }

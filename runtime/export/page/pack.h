@@ -9,23 +9,29 @@ enum { PACK_MAX_BYTES = 256 << 20 };
 
 typedef struct {
   char *path;         // as the run opens it
-  char *whole;        // absolute, with no `.` or `..`
   bool is_pinned;     // the sketch names it by its whole path, so it cannot move
   bool shows, sounds; // it is opened as a video, or as a sound
   bool is_replaced;   // a page reads only what it is converted to
 } PackedFile;
 
+// The folder of one of the command line's files. What is reached from it moves with it.
+typedef struct {
+  char *folder; // as the command line spells it
+  bool is_far;  // from the first, so that its files get a folder of their own in the page
+  char *root;   // for the first or a far one, the folder that holds all of its files, once pack_settle has
+                // found it
+} PackHome;
+
 // All zeros is an empty one. Its holder calls pack_free.
 typedef struct {
   ARRAY(PackedFile *) files;
   Map by_path;
-  ARRAY(char *) homes; // the folders of the command line's files, as it spells them
-  char *root;          // the folder that holds all that is not pinned, once pack_settle has found it
+  ARRAY(PackHome) homes;
   struct json_object *entries;
   Text contents; // those of the entries, one after another
 } Pack;
 
-// What lies in or is reached from that file's folder moves with it.
+// Takes a file or a folder. The first is the main file.
 void pack_add_home(Pack *pack, const char *path);
 // Adds it unless it is there. `is_pinned` is for a path that is known to be written out whole.
 PackedFile *pack_add(Pack *pack, const char *path, bool is_pinned);

@@ -88,9 +88,9 @@ static bool rehearse(void) {
 
 static bool find_files(const Options *options, Error *error) {
   ARRAY_EACH (path, options->packed)
-    if (!named_files_add(&page.pack, *path, error)) return false;
+    if (!named_files_add(&page.pack, *path, options->output, error)) return false;
   if (options->take) note_file(options->take);
-  return !options->inputs.sketch || named_files_find(&page.pack, page.pack.homes.items[0], error);
+  return !options->inputs.sketch || named_files_find(&page.pack, page.pack.homes.items[0].folder, error);
 }
 
 static bool convert(PackedFile *file, const char *place, Error *error) {

@@ -16,13 +16,17 @@ static double *make_room(Translator *translator, Expression *result, int count) 
 static double number_of(const Expression *value, int index) { return value->numbers[index % value->count]; }
 
 static double as_base(double number, Base base) {
-  return base == BASE_BOOL ? number != 0 : base == BASE_INT || base == BASE_UINT ? trunc(number) : number;
+  const double range = 4294967296.0;
+  if (base != BASE_INT && base != BASE_UINT) return base == BASE_BOOL ? number != 0 : number;
+  double wrapped = trunc(number) - range * floor(trunc(number) / range);
+  return base == BASE_INT && wrapped >= range / 2 ? wrapped - range : wrapped;
 }
 
 void es_fold_literal(Translator *translator, Expression *result, const char *text) {
-  *make_room(translator, result, 1) = result->type.base == BASE_BOOL    ? *text == 't'
-                                      : result->type.base == BASE_FLOAT ? strtod(text, NULL)
-                                                                        : (double)strtoull(text, NULL, 0);
+  *make_room(translator, result, 1) = result->type.base == BASE_BOOL ? *text == 't'
+                                      : result->type.base == BASE_FLOAT
+                                          ? strtod(text, NULL)
+                                          : as_base((double)strtoull(text, NULL, 0), result->type.base);
 }
 
 void es_fold_unary(Translator *translator, Expression *result, char symbol) {
@@ -75,27 +79,53 @@ void es_fold_constructor(Translator *translator, Expression *result, const Expre
     numbers[filled] = type.columns == 1 || filled / type.rows == filled % type.rows ? numbers[0] : 0;
 }
 
+void es_fold_part(Translator *translator, Expression *result, const Expression *whole, const char *letters) {
+  static const char ALL[] = "xyzwrgbastpq";
+  result->numbers = NULL;
+  if (!whole->numbers || !es_is_number(whole->type) || letters[strspn(letters, ALL)]) return;
+  double *numbers = make_room(translator, result, (int)strlen(letters));
+  for (int i = 0; i < result->count; i++)
+    numbers[i] = number_of(whole, (int)(strchr(ALL, letters[i]) - ALL) % 4);
+}
+
 static double radians(double degrees) { return degrees * M_PI / 180; }
+static double fract(double x) { return x - floor(x); }
+static double modulo(double x, double y) { return x - y * floor(x / y); }
+
+// NaN for a function that it does not know.
+static double apply(const char *name, size_t count, const double x[3]) {
+  static const struct {
+    const char *name;
+    double (*of_one)(double), (*of_two)(double, double);
+  } FUNCTIONS[] = {
+      {"radians", radians, NULL}, {"sqrt", sqrt, NULL},   {"sin", sin, NULL},   {"cos", cos, NULL},
+      {"tan", tan, NULL},         {"asin", asin, NULL},   {"acos", acos, NULL}, {"atan", atan, atan2},
+      {"exp", exp, NULL},         {"log", log, NULL},     {"exp2", exp2, NULL}, {"log2", log2, NULL},
+      {"abs", fabs, NULL},        {"floor", floor, NULL}, {"ceil", ceil, NULL}, {"fract", fract, NULL},
+      {"pow", NULL, pow},         {"min", NULL, fmin},    {"max", NULL, fmax},  {"mod", NULL, modulo}};
+  if (strcmp(name, "mix") == 0) return x[0] + (x[1] - x[0]) * x[2];
+  if (strcmp(name, "clamp") == 0) return fmin(fmax(x[0], x[1]), x[2]);
+  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
+    if (strcmp(name, FUNCTIONS[i].name) == 0)
+      return count == 1 && FUNCTIONS[i].of_one ? FUNCTIONS[i].of_one(x[0])
+             : FUNCTIONS[i].of_two             ? FUNCTIONS[i].of_two(x[0], x[1])
+                                               : NAN;
+  return NAN;
+}
 
 void es_fold_call(Translator *translator, Expression *result, const char *name,
                   const Expressions *arguments) {
-  static const struct {
-    const char *name;
-    double (*apply)(double);
-  } FUNCTIONS[] = {{"radians", radians}, {"sqrt", sqrt}, {"sin", sin},    {"cos", cos},
-                   {"tan", tan},         {"acos", acos}, {"atan", atan},  {"exp", exp},
-                   {"log", log},         {"abs", fabs},  {"floor", floor}};
-  if (arguments->count != 1 || !count_known(arguments)) return;
-  const Expression *x = arguments->items;
-  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++) {
-    if (strcmp(name, FUNCTIONS[i].name) != 0) continue;
-    double *numbers = make_room(translator, result, x->count);
-    for (int k = 0; k < x->count; k++) numbers[k] = FUNCTIONS[i].apply(x->numbers[k]);
+  if (arguments->count > 3 || !count_known(arguments) || !es_is_number(result->type)) return;
+  double length = 0, *numbers = make_room(translator, result, result->type.rows * result->type.columns);
+  for (int k = 0; k < arguments->items->count; k++) length = hypot(length, arguments->items->numbers[k]);
+  for (int k = 0; k < result->count; k++) {
+    double x[3] = {0};
+    for (size_t i = 0; i < arguments->count; i++) x[i] = number_of(arguments->items + i, k);
+    numbers[k] = strcmp(name, "normalize") == 0 ? x[0] / length
+                 : strcmp(name, "length") == 0  ? length
+                                                : apply(name, arguments->count, x);
+    if (isnan(numbers[k])) result->numbers = NULL;
   }
-  if (strcmp(name, "normalize") != 0) return;
-  double length = 0, *numbers = make_room(translator, result, x->count);
-  for (int k = 0; k < x->count; k++) length = hypot(length, x->numbers[k]);
-  for (int k = 0; k < x->count; k++) numbers[k] = x->numbers[k] / length;
 }
 
 // Takes its numbers off the front of `rest`.
@@ -122,7 +152,7 @@ void es_keep_initial_value(Translator *translator, const char *name, const Expre
   Expression rest = *value;
   if (value->numbers)
     keep(translator, name, value->type, &rest);
-  else if (value->is_constant)
+  else
     es_refuse(translator, value->first, "initialisers for uniforms, and this one is too involved to convert",
               "write its value as plain numbers");
 }

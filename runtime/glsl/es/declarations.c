@@ -90,6 +90,18 @@ static void read_qualifiers(Translator *translator, Specifier *specifier) {
 
 static Specifier read_specifier(Translator *translator);
 
+static void add_member(Translator *translator, Structure *structure, Member member, size_t position) {
+  enum { DEEPEST = 4 };
+  Structure inner =
+      member.type.base == BASE_STRUCT ? translator->structures.items[member.type.structure] : (Structure){0};
+  if (inner.depth >= structure->depth) structure->depth = inner.depth + 1;
+  if (structure->depth > DEEPEST)
+    es_refuse(translator, position, "structs nested five deep", "flatten one of them");
+  structure->has_array |= inner.has_array || member.type.length;
+  structure->has_odd_name |= inner.has_odd_name || strstr(member.name->text, "__");
+  ARRAY_PUSH(structure->members, member);
+}
+
 // The members of a block of inputs or outputs become variables with its `storage`.
 static void read_members(Translator *translator, Structure *structure, const char *storage) {
   while (!at_end(translator) && !take(translator, "}")) {
@@ -100,7 +112,7 @@ static void read_members(Translator *translator, Structure *structure, const cha
       size_t name = advance(translator);
       Member member = {word_at(translator, name), specifier.type};
       es_read_brackets(translator, &member.type);
-      ARRAY_PUSH(structure->members, member);
+      add_member(translator, structure, member, name);
       if (storage)
         translator->changes[name].instead =
             es_format(translator, OURS "%s_x%s", structure->name, member.name->text);
@@ -247,8 +259,12 @@ static Variable read_variable(Translator *translator, const Specifier *specifier
   size_t name = advance(translator);
   Expression variable = {specifier->type, .is_shared = translator->function < 0};
   es_read_brackets(translator, &variable.type);
-  if (specifier->is_uniform && strstr(word_at(translator, name)->text, "__"))
-    es_refuse(translator, name, "names with two underscores in a row", "rename the uniform");
+  variable.is_color = variable.is_shared && specifier->is_out && translator->stage == GLSL_FRAGMENT;
+  bool has_odd_name = strstr(word_at(translator, name)->text, "__") ||
+                      (variable.type.base == BASE_STRUCT &&
+                       translator->structures.items[variable.type.structure].has_odd_name);
+  if (specifier->is_uniform && has_odd_name)
+    es_refuse(translator, name, "names with two underscores in a row", "rename the uniform or its member");
   const char *spelling = NULL; // GLSL ES lets no global hide a built-in function
   if (translator->function < 0 && es_is_built_in_function(word_at(translator, name)->text))
     spelling = translator->changes[name].instead =
@@ -270,7 +286,8 @@ static Variable read_variable(Translator *translator, const Specifier *specifier
 static void read_variables(Translator *translator, Specifier *specifier) {
   bool is_global = translator->function < 0, has_const = specifier->const_token != NO_TOKEN;
   if (has_const) es_drop(translator, (size_t)specifier->const_token, (size_t)specifier->const_token);
-  bool splits = (is_global || has_const) && (!specifier->defines_struct || *specifier->type.name);
+  bool splits = (is_global || has_const) && !translator->is_in_brackets &&
+                (!specifier->defines_struct || *specifier->type.name);
   const char *type = !splits ? ""
                      : specifier->defines_struct
                          ? specifier->type.name
@@ -280,7 +297,7 @@ static void read_variables(Translator *translator, Specifier *specifier) {
     Variable variable = read_variable(translator, specifier);
     const char *qualifiers =
         es_format(translator, "%s%s", is_global ? place(translator, specifier, variable.type) : "",
-                  has_const && variable.is_constant ? "const " : "");
+                  has_const && variable.is_constant && !translator->is_in_brackets ? "const " : "");
     if (!sees(translator, ",") && !sees(translator, ";")) return;
     bool ends = sees(translator, ";");
     size_t mark = advance(translator);

@@ -107,7 +107,7 @@ static void respell(Translator *translator, size_t position) {
                   word->text) ||
       string_starts_with(word->text, "webgl_"))
     change->instead = es_format(translator, OURS "user_%s", word->text);
-  if (!strstr(word->text, "__")) return;
+  if (!strstr(word->text, "__") && !string_starts_with(word->text, "_webgl_")) return;
   Text name = {0};
   text_add(&name, OURS "x");
   for (const char *at = word->text; *at; at++) text_addf(&name, "%c%s", *at, *at == '_' ? "x" : "");

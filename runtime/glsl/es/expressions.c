@@ -130,6 +130,9 @@ static Expression read_index(Translator *translator, Expression whole) {
   if (whole.type.base == BASE_SAMPLER && !index.is_constant)
     es_refuse(translator, index.first, "way to choose a sampler by a variable",
               "use a constant index in each branch of an 'if', or one sampler2DArray");
+  if (whole.is_color && whole.type.length && !index.is_constant)
+    es_refuse(translator, index.first, "way to choose an output by a variable",
+              "write each with a constant index");
   whole.type = es_part_of(translator, whole.type, 0);
   whole.numbers = NULL;
   absorb(&whole, &index);
@@ -176,9 +179,10 @@ static Expression read_member(Translator *translator, Expression whole) {
       es_surround(translator, whole.first, name, es_format(translator, "%s(", es_name_of(translator, part)),
                   ")");
   }
-  whole.type = part;
-  whole.numbers = NULL;
-  return whole;
+  Expression member = whole;
+  member.type = part;
+  es_fold_part(translator, &member, &whole, word_at(translator, name)->text);
+  return member;
 }
 
 static Expression read_postfix(Translator *translator) {
@@ -297,12 +301,17 @@ Expression es_read_assignment(Translator *translator) {
   return ending_here(translator, value, first);
 }
 
+static bool shuns_commas(const Translator *translator, Type type) {
+  return type.base == BASE_VOID || type.length ||
+         (type.base == BASE_STRUCT && translator->structures.items[type.structure].has_array);
+}
+
 Expression es_read_sequence(Translator *translator) {
   size_t first = translator->at;
   Expression value = es_read_assignment(translator);
   while (take(translator, ",")) {
     Expression next = es_read_assignment(translator);
-    if (value.type.base == BASE_VOID || next.type.base == BASE_VOID || value.type.length || next.type.length)
+    if (shuns_commas(translator, value.type) || shuns_commas(translator, next.type))
       es_refuse(translator, next.first, "comma operator for arrays or void calls",
                 "make them separate statements");
     value = (Expression){next.type, .has_effects = value.has_effects || next.has_effects};

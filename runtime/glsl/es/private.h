@@ -34,6 +34,7 @@ typedef struct {
   Type type;
   size_t first, last; // tokens
   bool is_constant, has_effects;
+  bool is_color;         // it is an output of a fragment stage
   bool is_shared;        // it is part of a global variable or an output parameter
   const double *numbers; // NULL unless they are known
   int count;
@@ -50,6 +51,9 @@ typedef struct {
   ARRAY(Member) members;
   const char *name;
   size_t end;        // the semicolon after a global struct; otherwise 0
+  int depth;         // of the structs within it, itself included
+  bool has_array;    // at any depth
+  bool has_odd_name; // the same for a member with two underscores in a row
   bool has_picker;   // a function that stands in for `?:`
   bool is_flattened; // it is a block of inputs or outputs, whose members become variables
 } Structure;
@@ -89,6 +93,7 @@ typedef struct {
   Change *changes;           // one a token
   size_t at;
   int nesting;
+  bool is_in_brackets; // of a `for`, where a declaration cannot be split
   ARRAY(Binding) bindings;
   ARRAY(Structure) structures;
   ARRAY(Function) functions;
@@ -165,6 +170,7 @@ void es_fold_unary(Translator *translator, Expression *result, char symbol);
 void es_fold_binary(Translator *translator, Expression *result, const Expression *left, const char *symbol,
                     const Expression *right);
 void es_fold_constructor(Translator *translator, Expression *result, const Expressions *parts);
+void es_fold_part(Translator *translator, Expression *result, const Expression *whole, const char *letters);
 void es_fold_call(Translator *translator, Expression *result, const char *name, const Expressions *arguments);
 // Notes a uniform's initialiser in the result.
 void es_keep_initial_value(Translator *translator, const char *name, const Expression *value);

@@ -29,7 +29,9 @@ static void read_clause(Translator *translator) {
 
 static void read_controlled(Translator *translator, int clauses) {
   take(translator, "(");
+  translator->is_in_brackets = true;
   while (clauses-- > 0) read_clause(translator);
+  translator->is_in_brackets = false;
   take(translator, ")");
   es_read_statement(translator);
 }

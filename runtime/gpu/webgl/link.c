@@ -65,7 +65,7 @@ static void explain_refusal(char *const texts[PROGRAM_STAGES], ProgramFailure *f
 
 Program *webgl_link(unsigned name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   Program *program = link_translation(name, texts, failure);
-  if (!program && !gpu_limits()->is_browser && !strstr(failure->log, "WebGL 2"))
+  if (!program && !gpu_limits()->is_browser && !gpu_blames_webgl(failure->log))
     explain_refusal(texts, failure);
   return program;
 }

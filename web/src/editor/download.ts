@@ -18,8 +18,12 @@ function quote(word: string): string {
 }
 
 export function download(luster: Luster, pack: Pack): void {
-  const note = `Run this in this folder:\n\n  luster ${pack.arguments.map(quote).join(" ")}\n`;
-  const zip = zipSync({ sketch: { [NOTE]: strToU8(note), ...gather(luster.files, ROOT) } });
+  const whole = pack.entries.filter(({ kind, path }) => !kind && path.startsWith("/") && !path.startsWith("/fonts/"));
+  const outside = Object.fromEntries(whole.map(({ path }) => [`whole-paths${path}`, luster.files.readFile(path)]));
+  const note =
+    `Run this in this folder:\n\n  luster ${pack.arguments.map(quote).join(" ")}\n` +
+    (whole.length ? "\nThe sketch names some files by whole paths. They are in whole-paths, so change it to look there.\n" : "");
+  const zip = zipSync({ sketch: { [NOTE]: strToU8(note), ...outside, ...gather(luster.files, ROOT) } });
   const href = URL.createObjectURL(new Blob([zip.slice()], { type: "application/zip" }));
   Object.assign(document.createElement("a"), { href, download: "sketch.zip" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -28,3 +28,10 @@ export function storeEdit(path: string, edit: Edit): boolean {
     return edit.text === edit.base;
   }
 }
+
+/** `take` hears of what the same page stores from another of the browser's tabs. Undefined is no edit. */
+export function watchEdits(take: (path: string, edit?: Edit) => void): void {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key?.startsWith(PREFIX)) take(key.slice(PREFIX.length), newValue === null ? undefined : JSON.parse(newValue));
+  });
+}

@@ -7,7 +7,7 @@ import { button, element } from "../dom";
 import type { Fault, Luster } from "../luster";
 import { type Pack, ROOT, wholePath } from "../pack";
 import { setupFor } from "./setup";
-import { loadEdits, storeEdit } from "./storage";
+import { loadEdits, storeEdit, watchEdits } from "./storage";
 
 const CODE = /\.(lua|glsl|frag|fs|fsh|fragment|glslf|vert|vs|vsh|vertex|glslv|h|inc|hlsl)$/i;
 /** In milliseconds. */
@@ -33,6 +33,8 @@ export class Tabs {
   private current?: Tab;
   private view = new EditorView({ parent: element("#text") });
   private timer?: number;
+  /** Set while it takes an edit that is stored already. */
+  private isFollowing = false;
   private shownFaults = "[]";
   /** The main file's, with its last slash. */
   private folder: string;
@@ -53,6 +55,14 @@ export class Tabs {
     for (const file of files) if (isCode(file.path)) this.open(file.path, decode(file.bytes));
     this.restoreEdits();
     this.select(this.all.values().next().value);
+    // Two of the browser's tabs show one text, so that neither writes over the other's work.
+    watchEdits((path, edit) => {
+      const tab = this.all.get(path) ?? (edit?.base === "" ? this.open(path, "") : undefined);
+      if (!tab || (edit && edit.base !== tab.base)) return;
+      this.isFollowing = true;
+      this.replace(tab, edit?.text ?? tab.base);
+      this.isFollowing = false;
+    });
     addEventListener("keydown", (event) => {
       if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
       event.preventDefault();
@@ -175,7 +185,7 @@ export class Tabs {
     if (!isEdited) return;
     const text = state.doc.toString();
     const wasStored = tab.isStored;
-    tab.isStored = storeEdit(tab.path, { base: tab.base, text });
+    tab.isStored = this.isFollowing || storeEdit(tab.path, { base: tab.base, text });
     if (wasStored && !tab.isStored)
       this.report("This browser will not keep your edits. Download them before you leave.");
     tab.label.classList.toggle("edited", text !== tab.base);

@@ -1,0 +1,195 @@
+#include "export/page/lua_names.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "formats/lua/lexer.h"
+
+enum { MARGIN = 4, MAX_NAME_BYTES = 4096 };
+
+// Empty tokens lie at both ends, so a look to either side needs no check.
+typedef struct {
+  ARRAY(Lexeme) tokens;
+  size_t *partners; // of each bracket
+  bool *is_spent;   // a string that is part of a longer name, or of an output's
+  Map constants;    // from a variable to the string that it is first given
+} Code;
+
+static bool is(const Code *code, size_t at, const char *text) {
+  return lexer_is(code->tokens.items[at], text);
+}
+static bool is_kind(const Code *code, size_t at, LexemeKind kind) {
+  return code->tokens.items[at].kind == kind;
+}
+static bool is_one_of(const Code *code, size_t at, const char *signs) {
+  return is_kind(code, at, LEXEME_SIGN) && !is(code, at, "..") &&
+         strchr(signs, *code->tokens.items[at].span.start);
+}
+
+static uint64_t key_of(const char *text, size_t length) { return hash_bytes(0, text, length) | 1; }
+
+static uint64_t key_at(const Code *code, size_t at) {
+  Span span = code->tokens.items[at].span;
+  return key_of(span.start, (size_t)(span.end - span.start));
+}
+
+static Code read_code(const char *text) {
+  Code code = {0};
+  ARRAY(size_t) open = {0};
+  for (int i = 0; i < MARGIN; i++) ARRAY_PUSH(code.tokens, lexer_first(""));
+  for (Lexeme token = lexer_first(lexer_skip_preamble(text)); token.kind != LEXEME_END;
+       token = lexer_next(token))
+    ARRAY_PUSH(code.tokens, token);
+  for (int i = 0; i < MARGIN; i++) ARRAY_PUSH(code.tokens, lexer_first(""));
+  code.partners = memory_new(code.tokens.count, sizeof *code.partners);
+  code.is_spent = memory_new(code.tokens.count, sizeof *code.is_spent);
+  for (size_t at = MARGIN; at < code.tokens.count - MARGIN; at++) {
+    code.partners[at] = at;
+    if (is_one_of(&code, at, "([{")) ARRAY_PUSH(open, at);
+    if (is_one_of(&code, at, ")]}") && open.count) code.partners[open.items[--open.count]] = at;
+    bool is_constant =
+        is_kind(&code, at, LEXEME_STRING) && is(&code, at - 1, "=") && !is(&code, at + 1, "..");
+    if (is_constant && map_get(&code.constants, key_at(&code, at - 2)) < 0)
+      *map_slot(&code.constants, key_at(&code, at - 2)) = (int)at;
+  }
+  ARRAY_FREE(open);
+  return code;
+}
+
+// The string that a token is or stands for, or 0.
+static size_t string_at(const Code *code, size_t at) {
+  if (is_kind(code, at, LEXEME_STRING)) return at;
+  int constant = is_kind(code, at, LEXEME_NAME) ? map_get(&code->constants, key_at(code, at)) : -1;
+  return constant < 0 ? 0 : (size_t)constant;
+}
+
+static bool calls_an_output(const Code *code, size_t name) {
+  if (is(code, name, "save") || is(code, name, "output") || is(code, name, "remove")) return true;
+  size_t mode = is(code, name, "open") && is(code, name + 1, "(") ? code->partners[name + 1] - 1 : 0;
+  return mode && is(code, mode - 1, ",") && is_kind(code, mode, LEXEME_STRING) &&
+         strchr("wa", *lexer_inside_quotes(code->tokens.items[mode]).start);
+}
+
+static void spend_outputs(Code *code) {
+  for (size_t name = MARGIN, end = 0; name < code->tokens.count - MARGIN; name++) {
+    if (calls_an_output(code, name) && code->partners[name + 1] > end) end = code->partners[name + 1];
+    if (name <= end) code->is_spent[string_at(code, name)] = true;
+  }
+}
+
+static bool is_format(const Code *code, size_t string) {
+  return (is(code, string + 1, ")") && is(code, string + 3, "format")) ||
+         (is(code, string - 1, "(") && is(code, string - 2, "format"));
+}
+
+static void add_gap(Text *name) {
+  if (!name->length || name->chars[name->length - 1] != NAME_GAP) text_append(name, &(char){NAME_GAP}, 1);
+}
+
+static void add_string(Text *name, const Code *code, size_t string) {
+  char *text = lexer_read_string(code->tokens.items[string]);
+  bool has_fields = is_format(code, string);
+  for (const char *at = text; *at && name->length < MAX_NAME_BYTES; at += *at != '\0') {
+    if (has_fields && *at == '%' && *++at != '%') {
+      at += strspn(at, "0123456789.-+ #");
+      add_gap(name);
+    } else {
+      text_append(name, at, 1);
+    }
+  }
+  free(text);
+}
+
+// The position after one of the things that `..` joins.
+static size_t skip_operand(const Code *code, size_t at) {
+  for (bool wants_value = true; !is_kind(code, at, LEXEME_END); at++) {
+    bool is_sign = is_one_of(code, at, ".:+-*/%^#");
+    if (is_one_of(code, at, "(["))
+      at = code->partners[at];
+    else if (!is_sign && (!wants_value || is_kind(code, at, LEXEME_SIGN)))
+      break;
+    wants_value = is_sign;
+  }
+  return at;
+}
+
+// Adds the operand that starts there, and returns the position after it.
+static size_t add_operand(Text *name, Code *code, size_t at) {
+  size_t end = skip_operand(code, at), string = end == at + 1 ? string_at(code, at) : 0;
+  for (size_t inner = at; !string && inner < end && inner < at + 5; inner++)
+    if (is_kind(code, inner, LEXEME_STRING) && is_format(code, inner)) string = inner;
+  if (string)
+    add_string(name, code, string);
+  else
+    add_gap(name);
+  if (string >= at && string < end) code->is_spent[string] = true;
+  return end;
+}
+
+// Where the operand that holds a string starts.
+static size_t start_of_operand(const Code *code, size_t string) {
+  if (!is_format(code, string)) return string;
+  return is(code, string + 1, ")") && is(code, string + 3, "format") ? string - 1 : string - 4;
+}
+
+static void note_name(LuaNames *names, Code *code, size_t string) {
+  size_t at = start_of_operand(code, string), call = at - 1 - is(code, at - 1, "(");
+  Text name = {0};
+  text_add(&name, "");
+  if (is(code, at - 1, "..") && string_at(code, at - 2))
+    add_string(&name, code, string_at(code, at - 2));
+  else if (is(code, at - 1, ".."))
+    add_gap(&name);
+  do at = add_operand(&name, code, at) + 1;
+  while (is(code, at - 1, ".."));
+  if (is(code, call, "require") || is(code, call - 1, "require"))
+    ARRAY_PUSH(names->modules, string_copy(name.chars));
+  bool is_loaded = string_starts_with(code->tokens.items[call].span.start, "load") ||
+                   is(code, call, "open") || is(code, call, "lines") || is(code, call, "dofile") ||
+                   is(code, call, "effect");
+  if (++*map_slot(&names->seen, hash_string(is_loaded, name.chars) | 1) == 0)
+    ARRAY_PUSH(names->names, (LuaName){name.chars, is_loaded});
+  else
+    free(name.chars);
+}
+
+static void note_word(LuaNames *names, const Code *code, size_t at, const char *path, const char *text) {
+  names->asks_for_features |= is(code, at, "supports");
+  names->loads_videos |= is(code, at, "load_video");
+  names->wants_sound |= is(code, at, "sound") || is(code, at, "load_sound");
+  bool runs = (is(code, at, "execute") && is(code, at - 2, "os")) ||
+              (is(code, at, "popen") && is(code, at - 2, "io"));
+  if (!runs && !(is(code, at, "osc") && is(code, at - 2, "input"))) return;
+  int line = 1 + string_count_line_ends(text, (size_t)(code->tokens.items[at].span.start - text));
+  log_warning(path, line, "a web page cannot %s", runs ? "run a command" : "receive OSC");
+}
+
+void lua_names_read(LuaNames *names, const char *path, const char *text) {
+  Code code = read_code(text);
+  spend_outputs(&code);
+  for (size_t at = MARGIN; at < code.tokens.count - MARGIN; at++) {
+    if (is_kind(&code, at, LEXEME_NAME)) note_word(names, &code, at, path, text);
+    if (!is_kind(&code, at, LEXEME_STRING) || code.is_spent[at]) continue;
+    char *string = lexer_read_string(code.tokens.items[at]);
+    *map_slot(&names->strings, key_of(string, strlen(string))) = 0;
+    free(string);
+    note_name(names, &code, at);
+  }
+  ARRAY_FREE(code.tokens);
+  free(code.partners);
+  free(code.is_spent);
+  map_free(&code.constants);
+}
+
+bool lua_names_has_string(const LuaNames *names, const char *text, size_t length) {
+  return map_get(&names->strings, key_of(text, length)) >= 0;
+}
+
+void lua_names_free(LuaNames *names) {
+  ARRAY_EACH (name, names->names) free(name->text);
+  ARRAY_EACH (module, names->modules) free(*module);
+  ARRAY_FREE(names->names);
+  ARRAY_FREE(names->modules);
+  map_free(&names->strings);
+  map_free(&names->seen);
+}

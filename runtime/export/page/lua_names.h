@@ -1,0 +1,29 @@
+// The names of files that a sketch's Lua may come to use, as far as its text shows.
+#pragma once
+
+#include "base/array.h"
+#include "base/map.h"
+
+#include <stdbool.h>
+
+// Stands in a name for a part that is only known as the sketch runs.
+#define NAME_GAP '\x01'
+
+typedef struct {
+  char *text;
+  bool is_loaded; // it is given straight to a call that reads a file
+} LuaName;
+
+// All zeros is an empty one. Its holder calls lua_names_free.
+typedef struct {
+  ARRAY(LuaName) names; // without those of outputs
+  ARRAY(char *) modules;
+  Map strings, seen; // by hash
+  bool asks_for_features, loads_videos, wants_sound;
+} LuaNames;
+
+// Adds those of one file, and warns of the calls that a page cannot make.
+void lua_names_read(LuaNames *names, const char *path, const char *text);
+// Whether some file has had just that string.
+bool lua_names_has_string(const LuaNames *names, const char *text, size_t length);
+void lua_names_free(LuaNames *names);
