@@ -27,4 +27,4 @@ $(MACOS_CHECKS): export ZIG_GLOBAL_CACHE_DIR := $(abspath $(MACOS)/cache)
 $(MACOS_CHECKS): export ZIG_LOCAL_CACHE_DIR := $(abspath $(MACOS)/cache)
 $(MACOS_CHECKS): macos/%: $(MACOS)/include | $(GLAD)
 	$(call step,macos,$*) $(ZIG) $(if $(filter %.cpp,$*),c++ $(CXX_SOURCE_FLAGS) -fexceptions -frtti,cc $(SOURCE_FLAGS)) \
-	  $(MACOS_FLAGS) -c -o /dev/null $*
+	  $(MACOS_FLAGS) -c -o $(MACOS)/$(subst /,-,$*).o $*
