@@ -38,14 +38,21 @@ def write_starter(path, command, variables):
     path.chmod(0o755)
 
 
+def wine_command():
+    """Debian's Wine fails about one start in thousands, when its heap lands at random on an address that it needs."""
+    fixed = ["setarch", "--addr-no-randomize"]
+    return [*fixed, "wine"] if subprocess.run([*fixed, "true"], capture_output=True).returncode == 0 else ["wine"]
+
+
 def start_wine(cleanup, folder):
     """Leaves two commands in the folder: `wine`, and `luster`, which runs luster.exe with it."""
     screen = cleanup.enter_context(open_desktop(folder))
     variables = {"WINEPREFIX": folder / "prefix", "WINEDEBUG": "-all", "DISPLAY": screen.display, "LC_ALL": "C.UTF-8",
                  "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=", "XDG_CACHE_HOME": folder}
     env = harness.environment(**{name: str(value) for name, value in variables.items()})
-    write_starter(folder / "wine", "wine", variables)
-    write_starter(folder / "luster", shlex.join(["wine", on_drive(unpacked() / "luster.exe")]), variables)
+    wine = wine_command()
+    write_starter(folder / "wine", shlex.join(wine), variables)
+    write_starter(folder / "luster", shlex.join([*wine, on_drive(unpacked() / "luster.exe")]), variables)
     os.environ.update(LUSTER_WINE_DISPLAY=screen.display, WINEPATH=on_drive(BUILD / "ffmpeg"))
 
     def quietly(*command):
@@ -56,7 +63,7 @@ def start_wine(cleanup, folder):
     (folder / "prefix").mkdir()
     quietly("wineserver", "--persistent")
     cleanup.callback(quietly, "wineserver", "--kill")
-    quietly("wine", "wineboot", "--init")
+    quietly(*wine, "wineboot", "--init")
     # The desktop's process ends soon after the last window, and each start of it takes a second.
     keeper = subprocess.Popen([folder / "luster", "keeper.lua", "--headless", "--size", "8x8", "--control"], cwd=folder,
                               stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)

@@ -6,6 +6,7 @@ import pty
 import re
 import select
 import subprocess
+import tty
 
 import pytest
 
@@ -191,6 +192,7 @@ def test_control_through_a_pipe_of_windowss_own():
 def test_control_at_a_console_in_any_script():
     write(".", {"main.lua": "print('up')"})
     terminal, its_end = pty.openpty()
+    tty.setraw(its_end)  # Wine does so only once it is reading
     seen = b""
 
     def read_until(text):
