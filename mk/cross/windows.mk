@@ -59,7 +59,8 @@ WARNING_CHECKS := $(addprefix warnings/,$(BUILT_SOURCES) $(TEST_PROGRAMS))
 lint: $(TIDY_CHECKS) $(WARNING_CHECKS)
 	$(call step,format,C) clang-format --dry-run --Werror $(TEST_PROGRAMS)
 
-flags_for = $(if $(filter %.cpp,$1),$(CXX_SOURCE_FLAGS) -fexceptions -frtti,$(SOURCE_FLAGS)) $(SYSTEM_FLAGS) -Wall -Wextra
+flags_for = $(if $(filter %.cpp,$1),$(CXX_SOURCE_FLAGS) -fexceptions -frtti,$(SOURCE_FLAGS)) \
+  $(SYSTEM_FLAGS) -Wall -Wextra
 CXX_HEADERS = $(shell $(CC) -print-file-name=include/c++)
 
 $(TIDY_CHECKS): tidy/%: | $(GLAD)

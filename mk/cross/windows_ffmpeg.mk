@@ -16,7 +16,7 @@ $(FOLDER)/ffmpeg.exe: mk/cross/windows_ffmpeg.mk
 	@mkdir -p $(FOLDER)
 	@cd $(FOLDER) && $(SOURCE)/configure --target-os=mingw32 --arch=x86_64 --cross-prefix=x86_64-w64-mingw32- \
 	  --cc=x86_64-w64-mingw32-gcc-posix --optflags=-Og --extra-cflags='-w -DWIN32_LEAN_AND_MEAN' --extra-ldflags=-static \
-	  --disable-everything --enable-w32threads $(PARTS:%=--enable-%) --disable-asm --disable-autodetect --disable-avdevice \
-	  --disable-debug --disable-doc --disable-network > configure.log
+	  --disable-everything --enable-w32threads $(PARTS:%=--enable-%) --disable-asm --disable-autodetect \
+	  --disable-avdevice --disable-debug --disable-doc --disable-network > configure.log
 	@$(MAKE) --silent -C $(FOLDER) ffmpeg.exe ffprobe.exe > $(FOLDER)/make.log
 	@touch $@
