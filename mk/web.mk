@@ -8,7 +8,7 @@ WEB_PLAYER := $(WEB)/luster-web
 # `luster render` follows the link from the program's own folder.
 web-player:
 	@sh tools/setup.sh build web
-	@$(MAKE_WEB)
+	+@$(MAKE_WEB)
 	@ln -sfn web/luster-web $(BUILD)/luster-web
 
 web: web-player
@@ -28,4 +28,4 @@ test-web: web
 
 lint-web:
 	@sh tools/setup.sh build web lint
-	@$(MAKE_WEB) --keep-going --output-sync lint
+	+@$(MAKE_WEB) --keep-going --output-sync lint

@@ -7,7 +7,9 @@ windows:
 	@sh tools/setup.sh build windows
 	+@$(MAKE_WINDOWS)
 
-test-windows: windows
+# The zip takes in the web player if it is built.
+test-windows: web-player
+	@$(MAKE) windows
 	@sh tools/setup.sh run test wine
 	@$(MAKE) -f mk/cross/windows_ffmpeg.mk BUILD=$(WINDOWS)
 	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(WORKERS) --port windows $(PYTEST_ARGS)

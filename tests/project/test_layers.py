@@ -77,7 +77,7 @@ OWNERS = {
     "cglm/*": "runtime/base/matrix.c",
     "xxhash.h": "runtime/base/hash.c",
     "utf8proc.h": "runtime/base/utf8.c",
-    "json*.h": "runtime/*",
+    "json*.h": "runtime/* bindings/sketch/web/main.c",
     "stb_*.h": "runtime/formats/image/*",
     "libexif/*": "runtime/formats/image/*",
     "webp/*": "runtime/formats/image/*",

@@ -32,7 +32,8 @@ def test_what_cannot_be_converted_is_refused_with_its_line_and_a_fix(text):
 
 def test_a_plain_mistake_is_not_blamed_on_webgl():
     write(".", {"a.frag": shader("bool ok() { return missing; }")})
-    desktop, webgl = (run("render", "a.frag", "-o", "a.png", *options, status=1).stderr for options in ([], ["--webgl"]))
+    desktop, webgl = (run("render", "a.frag", "-o", "a.png", *options, status=1).stderr
+                      for options in ([], ["--webgl"]))
     assert webgl.splitlines()[0] == desktop.splitlines()[0] and "WebGL" not in webgl
 
 

@@ -43,7 +43,8 @@ class Chromium:
 
     def call(self, method, session=None, **parameters):
         self.calls += 1
-        request = {"id": self.calls, "method": method, "params": parameters, **({"sessionId": session} if session else {})}
+        request = {"id": self.calls, "method": method, "params": parameters}
+        request |= {"sessionId": session} if session else {}
         os.write(self.requests, json.dumps(request).encode() + b"\0")
         while (message := self.receive()).get("id") != self.calls:
             self.events.append(message)
@@ -108,7 +109,8 @@ class Page:
                    for event in self.events("Runtime.consoleAPICalled")]
         thrown = [json.dumps(event) for event in self.events("Runtime.exceptionThrown")]
         # WebGL's advice on speed is no fault.
-        browsers = [text for event in self.events("Log.entryAdded") if "erformance" not in (text := event["entry"]["text"])]
+        entries = [event["entry"]["text"] for event in self.events("Log.entryAdded")]
+        browsers = [text for text in entries if "erformance" not in text]
         return "".join(line + "\n" for line in printed + thrown + browsers)
 
     def command(self, line):

@@ -36,7 +36,8 @@ CONVERTED = {
     "functions": "const vec2 C = vec2(2, 3); uniform float a = pow(C.x, 3) + min(C.y, 1), b = mix(2, 4, 0.5); "
                  "uniform uint most = 0u - 1u; bool ok() { for (const int n = 3, m = 2; n < m;) return false; "
                  "return abs(a - 9) < 1e-5 && b == 3 && most == 0xFFFFFFFFu; }",
-    "bits": "bool ok() { int z = int(gl_FragCoord.x < 0); uint x = 0xF0u + uint(z); int e; float f = frexp(12.0 + z, e); "
+    "bits": "bool ok() { int z = int(gl_FragCoord.x < 0); uint x = 0xF0u + uint(z); int e; "
+            "float f = frexp(12.0 + z, e); "
             "return bitCount(x) == 4 && findMSB(x) == 7 && findLSB(x) == 4 && findMSB(z) == -1 && findMSB(z - 5) == 2 "
             "&& bitfieldExtract(x, 3, 3) == 6u && bitfieldExtract(int(x), 3, 3) == -2 "
             "&& bitfieldInsert(x, 5u, 0, 3) == 0xF5u && bitfieldReverse(x) == 0x0F000000u && f == 0.75 && e == 4 "
@@ -58,7 +59,7 @@ CONVERTED = {
 REFUSED = {
     "uniform sampler2D t[2]; uniform int i; bool ok() { return texture(t[i], vec2(0)).r == 0; }": "constant index",
     "bool ok() { double d = 1.0; return d > 0.5; }": "use floats",
-    "uniform float k = fma(0.5, 1, 0.25); bool ok() { return k == 0.75; }": "as plain numbers",
+    "uniform float k = smoothstep(0, 1, 0.5); bool ok() { return k == 0.5; }": "as plain numbers",
     "struct A { int n; }; struct B { A a; }; struct C { B b; }; struct D { C c; }; struct E { D d; }; "
     "bool ok() { return true; }": "flatten",
     "layout(location = 1) out vec4 more[2]; bool ok() { for (int i = 0; i < 2; i++) more[i] = vec4(0); return true; }":
@@ -92,4 +93,5 @@ GREEN = (0, 255, 0, 255)
 
 
 def shader(text):
-    return f"#version 450\nlayout(location = 0) out vec4 color;\n{text}\nvoid main() {{ color = vec4(!ok(), ok(), 0, 1); }}\n"
+    return (f"#version 450\nlayout(location = 0) out vec4 color;\n{text}\n"
+            "void main() { color = vec4(!ok(), ok(), 0, 1); }\n")

@@ -1,5 +1,7 @@
 """The fixtures of `pytest --port=web`."""
 
+import zipfile
+
 import pytest
 
 from chromium import Chromium, Page
@@ -37,3 +39,16 @@ def export(tmp_path):
         return tmp_path / "page.html"
 
     return export_page
+
+
+@pytest.fixture
+def download(chromium, tmp_path):
+    """Clicks a page's Download, and returns the folder that was in the zip."""
+    def download_from(page):
+        chromium.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "downloads"))
+        page.click_on("#download")
+        page.wait_for((tmp_path / "downloads/sketch.zip").exists)
+        zipfile.ZipFile(tmp_path / "downloads/sketch.zip").extractall(tmp_path / "unpacked")
+        return tmp_path / "unpacked/sketch"
+
+    return download_from

@@ -1,12 +1,12 @@
 """The page with `--editor`, used through its keyboard and buttons."""
 
 import json
-import zipfile
+import shlex
 
 import pytest
 
 from chromium import CTRL
-from harness import png, render
+from harness import open_picture, png, render, run
 
 MAIN = """count = 0
 function update() count = count + 1 end
@@ -71,12 +71,12 @@ def test_an_endless_loop_is_stopped_even_after_a_refresh_and_can_be_mended(edito
 def test_a_shader_has_a_tab_and_its_error_a_line(editor):
     page = editor({"main.lua": "function draw() gfx.effect('fx/a.frag') end",
                    "fx/a.frag": "void main() {\r\n  gl_FragColor = vec4(1, 0, 0, 1);\r\n}\r\n"})
-    assert texts(page, "[role=tab]") == ["main.lua", "a.frag"]
+    assert texts(page, "[role=tab]") == ["main.lua", "fx/a.frag"]
     page.click_on("[role=tab]:last-child")
     retype(page, 2, "gl_FragColor = nothing_such;")
     page.wait_for(lambda: texts(page, ".cm-lintRange-error") and "fx/a.frag:2: " in texts(page, "#faults button")[0])
     assert "".join(texts(page, ".cm-lintRange-error")).strip() == "gl_FragColor = nothing_such;"
-    assert texts(page, ".faulty") == ["a.frag"]
+    assert texts(page, ".faulty") == ["fx/a.frag"]
     retype(page, 2, "float x = 2; gl_FragColor = vec4(0, x / 2, 0, 1);")
     wait_for_color(page, GREEN)
     page.wait_for(lambda: not texts(page, "#faults button, .cm-lintRange-error"))
@@ -108,14 +108,20 @@ def test_saving_a_parameter_to_source_reaches_the_tab(editor):
     page.wait_for(lambda: texts(page, ".cm-line") == ["size = param.slider('size', 4, 0, 9)"])
 
 
-def test_the_download_runs_on_the_desktop(editor, chromium, tmp_path):
+def test_the_download_runs_on_the_desktop(editor, download):
     page = editor({"main.lua": MAIN + "dot = gfx.load_texture('pictures/é.png')", "pictures/é.png": png("lime")})
-    chromium.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "downloads"))
     retype(page, 4, "gfx.image(dot, 0, 0)")
-    page.click_on("#download")
-    page.wait_for((tmp_path / "downloads/sketch.zip").exists)
-    zipfile.ZipFile(tmp_path / "downloads/sketch.zip").extractall(tmp_path / "unpacked")
-    assert render(tmp_path / "unpacked/sketch", "--size", "16x16").getpixel((9, 9)) == GREEN
+    assert render(download(page), "--size", "16x16").getpixel((9, 9)) == GREEN
+
+
+def test_the_download_tells_how_to_run_it_as_tuned(editor, download):
+    page = editor("function draw() gfx.clear(param.color('ink', '#f00')) param.slider('idle', 1, 0, 2) end")
+    page.command("set ink=#00ff00")
+    folder = download(page)
+    words = shlex.split((folder / "how-to-run.txt").read_text().splitlines()[2])[1:]
+    assert "idle" not in str(words)
+    run("render", *words, "--size", "16x16", "-o", "out.png", cwd=folder)
+    assert open_picture(folder / "out.png").getpixel((9, 9)) == GREEN
 
 
 def test_an_edit_of_a_file_that_has_been_exported_anew_is_kept_beside_it(editor, export):

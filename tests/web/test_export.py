@@ -1,10 +1,6 @@
 """What goes into a page, and what stays out."""
 
-import base64
 import gzip
-import json
-import re
-import zlib
 
 import pytest
 
@@ -13,18 +9,9 @@ from harness import ROOT, near, open_picture, png, run, write
 from manual import blocks, commands
 from media import animation, sine, wav
 from model_files import Gltf, ply
+from pages import names_in, unpack
 
 SHOW = "function draw() gfx.image(gfx.load_texture(%s), 0, 0, app.width, app.height) end"
-
-
-def unpack(path):
-    """Returns the manifest, and all of the pack as bytes."""
-    pack = zlib.decompress(base64.b64decode(re.search(r'id="sketch"[^>]*>([^<]*)<', path.read_text())[1]))
-    return json.loads(pack.partition(b"\n")[0]), pack
-
-
-def names_in(path):
-    return {entry["path"] for entry in unpack(path)[0]["entries"]}
 
 
 def test_a_small_page_is_small_and_makes_no_request(export, tab):
@@ -153,18 +140,20 @@ def test_an_animation_may_be_both_a_picture_and_a_video(export, tab):
 
 
 def test_an_installed_font_comes_along_for_the_characters_that_need_it(export, tab):
-    plain, chinese = (f"function draw() gfx.text('{text}', 0, 0, 40) end" for text in ("a", "漢"))
+    later = "function draw() if app.frame == 11 then gfx.text('%s', 0, 0, 40) end end"
+    plain, chinese = later % "a" + " print('漢') -- 字", later % "漢"
     assert names_in(export(plain)) == {"main.lua"}
     path = export(chinese, "--size", "48x48")
-    run("render", "source/main.lua", "--size", "48x48", "-o", "desktop.png", cwd=path.parent)
-    assert alike(tab().load(path, "?frame=0").picture(), open_picture(path.parent / "desktop.png"))
+    run("render", "source/main.lua", "--size", "48x48", "--frame", 11, "-o", "desktop.png", cwd=path.parent)
+    assert alike(tab().load(path, "?frame=11").picture(), open_picture(path.parent / "desktop.png"))
 
 
 @pytest.mark.parametrize("files, message", [
     ({"main.lua": "\nerror('oh')"}, "main.lua:2: error: oh"),
     ({"main.lua": "function draw() if app.time > 9 then gfx.load_shader('a.frag') end end",
       "a.frag": "#version 400\nout vec4 c;\nvoid main() { c = vec4(double(1)); }"}, "a.frag:3: error: WebGL 2 has no"),
-    ({"main.lua": "function draw() if app.time > 9 then gfx.load_model('a.glb') end end", "a.glb": "no"}, "a.glb: error"),
+    ({"main.lua": "function draw() if app.time > 9 then gfx.load_model('a.glb') end end", "a.glb": "no"},
+     "a.glb: error"),
 ])
 def test_a_failed_export_leaves_the_old_page(files, message, tmp_path):
     write(tmp_path, {**files, "page.html": "old"})
@@ -187,3 +176,18 @@ def test_the_manual_s_pages_run(page, tab, tmp_path):
     for words in exports:
         assert run(*words, cwd=tmp_path).stderr == "packed hello/main.lua\n"
         assert len(tab().load(tmp_path / "hello.html", "?frame=3").picture().getcolors(1 << 20)) > 9
+
+
+def test_a_path_may_have_backslashes_as_on_windows(export, tab):
+    path = export({"main.lua": SHOW % r"[[art\a.png]]", r"art\a.png": png((51, 102, 153))})
+    assert names_in(path) == {"main.lua", "art/a.png"}
+    assert near(tab().load(path, "?frame=0").picture().getpixel((4, 4)), (51, 102, 153))
+
+
+def test_labels_and_outputs_bring_no_files_and_numbered_modules_do(export):
+    sketch = """function draw()
+      gfx.text("passwords", 0, 0) gfx.text("notes.txt", 0, 0) print("2024.txt")
+      if app.time > 9 then io.open(os.time() .. ".txt", "w"):close() require("levels.l" .. app.frame % 3) end
+    end"""
+    files = dict.fromkeys(["passwords.txt", "notes.txt", "2024.txt", "levels/l1.lua", "more/a", "more/a~"], "\n")
+    assert names_in(export({"main.lua": sketch, **files}, "--pack", "more")) == {"main.lua", "levels/l1.lua", "more/a"}

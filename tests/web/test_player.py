@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import near, write
+from harness import files_in, near, write
 from media import GREY_STEP, RATE, counting_clip, pitch, sine, wav
 
 WATCHING = """
@@ -64,7 +64,7 @@ def test_floats_are_read_where_they_cannot_be_filtered(export, tab):
     page = tab()
     page.call("Page.addScriptToEvaluateOnNewDocument", source="""
         const gl = WebGL2RenderingContext.prototype, list = gl.getSupportedExtensions;
-        gl.getSupportedExtensions = function () { return list.call(this).filter(name => !/float_linear/.test(name)); };""")
+        gl.getSupportedExtensions = function() { return list.call(this).filter(it => !/float_linear/.test(it)); };""")
     assert page.load(path, "?frame=0").picture().getpixel((9, 9)) == (0, 255, 0, 255)
 
 
@@ -180,3 +180,22 @@ def test_a_rewind_brings_back_lua_and_canvases(export, tab):
     page.command("seek 25")
     row = np.asarray(page.picture())[4, :, 0]
     assert page.eval("count") == "25" and list(np.flatnonzero(row > 128)) == list(range(1, 26))
+
+
+def test_a_saved_take_can_be_downloaded_and_played_on_another_page(export, tab, download):
+    sketch = "function draw() gfx.clear(0, input.down('g') and 1 or 0, 0) end"
+    page = tab().load(export(sketch))
+    for command in ("pause", "restart", "step 2", "press g", "step 2"):
+        page.command(command)
+    assert page.run("document.querySelector('#download').hidden")
+    page.command("save-take mine.take")
+    page.wait_for("!document.querySelector('#download').hidden")
+    folder = download(page)
+    assert files_in(folder) == {"mine.take"}
+    replay = tab().load(export(sketch, "--take", folder / "mine.take"), "?frame=3")
+    assert replay.picture().getpixel((9, 9)) == (0, 255, 0, 255)
+
+
+def test_parameters_do_not_open_over_a_phones_picture(export, tab):
+    page = tab((360, 640)).load(export("function draw() gfx.clear(param.slider('red', 1, 0, 1), 0, 0) end"))
+    assert not page.command("inspector")["open"]

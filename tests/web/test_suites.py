@@ -50,7 +50,8 @@ def test_reload_case(case, tab, export):
         return {"main.lua": (case / f"{side}.lua").read_text(), **modules}
 
     page = tab().load(export(files_of("before"), "--fps", 1, "--size", "64x48"), "?frame=9")
-    page.run(";".join(f"luster.write({json.dumps(name)}, {json.dumps(text)})" for name, text in files_of("after").items())
+    saves = files_of("after").items()
+    page.run(";".join(f"luster.write({json.dumps(name)}, {json.dumps(text)})" for name, text in saves)
              + ";luster.command('step 10')")
     assert page.eval("report()") == (case / "expect.txt").read_text().strip(), page.log
 

@@ -13,6 +13,7 @@ import pytest
 import harness
 from goldens import NAMES
 from harness import PATIENCE, ROOT, Session, environment, files_in, near, open_picture, png, run, write
+from pages import names_in
 from windows_port import home, on_drive, unpacked
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
@@ -213,3 +214,11 @@ def test_control_at_a_console_in_any_script():
             process.kill()
             os.close(terminal)
             os.close(its_end)
+
+
+def test_a_page_names_its_files_with_slashes_and_has_no_drives(tmp_path):
+    write(tmp_path / FOLDER, PARTS)
+    run("render", on_drive(tmp_path / FOLDER / "main.lua"), "-o", "page.html")
+    assert names_in(tmp_path / "page.html") == set(PARTS)
+    write(".", {"far.lua": f"gfx.load_texture([[{on_drive(tmp_path / FOLDER / 'art/絵.png')}]])"})
+    assert "絵.png: a page has no drives" in run("render", "far.lua", "-o", "far.html", status=1).stderr

@@ -1,7 +1,7 @@
 // The page that is the playground: the code beside the picture.
 import "./editor.css";
 import { element } from "./dom";
-import { download } from "./editor/download";
+import { downloadSketch } from "./download";
 import { Tabs } from "./editor/tabs";
 import { Luster, reportFailure } from "./luster";
 import { type Pack, readPack } from "./pack";
@@ -44,7 +44,7 @@ function wireButtons(luster: Luster, tabs: Tabs, pack: Pack): void {
   element("#add").onclick = () => tabs.add(prompt("The new file's name, such as glow.frag or tools.lua") ?? "");
   element("#download").onclick = () => {
     tabs.apply();
-    download(luster, pack);
+    downloadSketch(luster, pack);
   };
 }
 

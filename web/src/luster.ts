@@ -4,12 +4,14 @@ import { makeHost } from "./host";
 import { Input, type Send } from "./input";
 import { type Pack, ROOT, unpack, wholePath } from "./pack";
 import { decodeSound } from "./sound";
-import { canvas, fit, showMessage } from "./stage";
+import { canvas, fit, showMessage, stage } from "./stage";
 import { Video } from "./videos";
 
 const DEFAULT_FPS = 60;
 /** How long steps may keep the browser waiting, in milliseconds. */
 const LONGEST_STRETCH = 100;
+/** Below this width the parameters do not open by themselves, since they would hide the picture. */
+const NARROW = 480;
 
 export interface Fault {
   file: string;
@@ -22,6 +24,7 @@ export interface Answer {
   ok: boolean;
   errors?: Fault[];
   paused?: boolean;
+  parameters?: { name: string; value: unknown; default: unknown }[];
 }
 
 export class Luster {
@@ -82,10 +85,12 @@ export class Luster {
     canvas.addEventListener("webglcontextlost", () =>
       this.stop("The browser has taken the GPU away. Load the page again."),
     );
-    this.runtime.callMain([...this.pack.arguments, ...(wanted === null ? [] : [`--fps=${fps}`])]);
+    const fixesStep = wanted !== null && !this.pack.arguments.some((word) => word.startsWith("--take="));
+    this.runtime.callMain([...this.pack.arguments, ...(fixesStep ? [`--fps=${fps}`] : [])]);
     showMessage("");
     if (wanted !== null) await this.stepTo(Number(wanted), fps);
     this.turn();
+    if (stage.clientWidth < NARROW) this.command("inspector off");
     Object.assign(window, { luster: this });
     document.documentElement.dataset.state = wanted === null ? "running" : "stopped";
   }
@@ -101,6 +106,9 @@ export class Luster {
   }
 
   private async unpackFiles(): Promise<void> {
+    // A sketch that was written on Windows may have backslashes in its paths.
+    const lookUp = this.files.lookupPath;
+    this.files.lookupPath = (path, options) => lookUp(path.replaceAll("\\", "/"), options);
     this.files.mkdirTree(ROOT);
     this.files.chdir(ROOT);
     for (const entry of this.pack.entries) {

@@ -4,12 +4,13 @@ declare module "*.css";
 
 declare module "luster-runtime" {
   export interface FileSystem {
+    lookupPath(path: string, options?: object): object;
     mkdirTree(path: string): void;
     chdir(path: string): void;
     writeFile(path: string, contents: Uint8Array | string): void;
     readFile(path: string): Uint8Array<ArrayBuffer>;
     readdir(path: string): string[];
-    stat(path: string): { mode: number };
+    stat(path: string): { mode: number; mtime: Date };
     isDir(mode: number): boolean;
   }
 

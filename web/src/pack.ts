@@ -22,7 +22,7 @@ export interface Pack {
 
 export function wholePath(path: string): string {
   const parts: string[] = [];
-  for (const part of (path.startsWith("/") ? path : ROOT + path).split("/")) {
+  for (const part of (path.startsWith("/") ? path : ROOT + path).split(/[/\\]/)) {
     if (part === "..") parts.pop();
     else if (part && part !== ".") parts.push(part);
   }

@@ -132,6 +132,14 @@ static size_t start_of_operand(const Code *code, size_t string) {
   return is(code, string + 1, ")") && is(code, string + 3, "format") ? string - 1 : string - 4;
 }
 
+static NameUse use_by(const Code *code, size_t call) {
+  static const char *const READERS[] = {"open", "lines", "dofile", "effect", "require"};
+  for (size_t i = 0; i < COUNT_OF(READERS); i++)
+    if (is(code, call, READERS[i])) return NAME_LOADED;
+  if (string_starts_with(code->tokens.items[call].span.start, "load")) return NAME_LOADED;
+  return is(code, call, "text") ? NAME_SHOWN : NAME_KEPT;
+}
+
 static void note_name(LuaNames *names, Code *code, size_t string) {
   size_t at = start_of_operand(code, string), call = at - 1 - is(code, at - 1, "(");
   Text name = {0};
@@ -144,17 +152,16 @@ static void note_name(LuaNames *names, Code *code, size_t string) {
   while (is(code, at - 1, ".."));
   if (is(code, call, "require") || is(code, call - 1, "require"))
     ARRAY_PUSH(names->modules, string_copy(name.chars));
-  bool is_loaded = string_starts_with(code->tokens.items[call].span.start, "load") ||
-                   is(code, call, "open") || is(code, call, "lines") || is(code, call, "dofile") ||
-                   is(code, call, "effect");
-  if (++*map_slot(&names->seen, hash_string(is_loaded, name.chars) | 1) == 0)
-    ARRAY_PUSH(names->names, (LuaName){name.chars, is_loaded});
+  NameUse use = use_by(code, call);
+  if (!is(code, call, "print") && ++*map_slot(&names->seen, hash_string(use, name.chars) | 1) == 0)
+    ARRAY_PUSH(names->names, (LuaName){name.chars, use});
   else
     free(name.chars);
 }
 
 static void note_word(LuaNames *names, const Code *code, size_t at, const char *path, const char *text) {
   names->asks_for_features |= is(code, at, "supports");
+  names->loads_fonts |= is(code, at, "load_font");
   names->loads_videos |= is(code, at, "load_video");
   names->wants_sound |= is(code, at, "sound") || is(code, at, "load_sound");
   bool runs = (is(code, at, "execute") && is(code, at - 2, "os")) ||

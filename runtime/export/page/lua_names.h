@@ -9,9 +9,12 @@
 // Stands in a name for a part that is only known as the sketch runs.
 #define NAME_GAP '\x01'
 
+// What the call that is given it does with it.
+typedef enum { NAME_KEPT, NAME_LOADED, NAME_SHOWN } NameUse;
+
 typedef struct {
   char *text;
-  bool is_loaded; // it is given straight to a call that reads a file
+  NameUse use;
 } LuaName;
 
 // All zeros is an empty one. Its holder calls lua_names_free.
@@ -19,7 +22,7 @@ typedef struct {
   ARRAY(LuaName) names; // without those of outputs
   ARRAY(char *) modules;
   Map strings, seen; // by hash
-  bool asks_for_features, loads_videos, wants_sound;
+  bool asks_for_features, loads_fonts, loads_videos, wants_sound;
 } LuaNames;
 
 // Adds those of one file, and warns of the calls that a page cannot make.

@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/utf8.h"
+#include "draw/text.h"
 #include "export/page/lua_names.h"
 #include "formats/image/animation.h"
 #include "formats/video/media_info.h"
@@ -69,7 +71,7 @@ static bool add_file(const Search *search, const char *path, bool is_pinned, Err
 // A gap takes another of the sketch's strings, or with `takes_numbers` a whole number.
 static bool fits(const Search *search, const char *pattern, const char *name, bool takes_numbers) {
   for (; *pattern && *pattern == *name; pattern++) name++;
-  if (*pattern != NAME_GAP) return !*name && (!*pattern || *pattern == '/');
+  if (*pattern != NAME_GAP) return !*name && (!*pattern || path_is_separator(*pattern));
   size_t digits = takes_numbers ? (*name == '-') + strspn(name + (*name == '-'), "0123456789") : 0;
   for (size_t length = 1; name[length - 1]; length++)
     if ((length <= digits || lua_names_has_string(&search->lua, name, length)) &&
@@ -92,14 +94,14 @@ static FolderListing listing_of(Search *search, const char *folder) {
 static bool add_matches(Search *search, const char *pattern, bool is_pinned, Error *error) {
   const char *gap = strchr(pattern, NAME_GAP), *part = gap;
   if (!gap) return !path_is_file(pattern) || add_file(search, pattern, is_pinned, error);
-  while (part > pattern && part[-1] != '/') part--;
+  while (part > pattern && !path_is_separator(part[-1])) part--;
   char *folder = string_slice(pattern, (size_t)(part - pattern));
   bool good = true, takes_numbers = *path_extension(pattern) && !strchr(path_extension(pattern), NAME_GAP);
   FolderListing listing = listing_of(search, folder);
   ARRAY_EACH (name, listing) {
     if (!good || **name == '.' || strchr(*name, NAME_GAP) || !fits(search, part, *name, takes_numbers))
       continue;
-    char *filled = string_format("%s%s%s", folder, *name, part + strcspn(part, "/"));
+    char *filled = string_format("%s%s%s", folder, *name, part + strcspn(part, "/\\"));
     good = add_matches(search, filled, is_pinned, error);
     free(filled);
   }
@@ -147,15 +149,27 @@ static bool read_lua(Search *search, const char *path, Error *error) {
   return true;
 }
 
+// Measuring a string that may be drawn later brings in the installed fonts that it needs.
+static void find_fonts(const Pack *pack, const char *folder, const LuaName *name) {
+  char *path = path_join(folder, name->text);
+  TextBlock text = {font_typeface(NULL), name->text, strlen(name->text), .size = 16};
+  if (name->use != NAME_LOADED && !pack_has(pack, path) && !utf8_find_invalid(text.chars, text.length))
+    text_measure(&text, &(float){0}, &(float){0});
+  free(path);
+}
+
 bool named_files_find(Pack *pack, const char *folder, Error *error) {
   Search search = {pack, .folder = folder};
   bool good = true;
   for (size_t read = 0, tried = 0; good && read < pack->files.count;) {
     while (good && read < pack->files.count) good = read_lua(&search, pack->files.items[read++]->path, error);
-    for (; good && tried < search.lua.names.count; tried++)
-      good = add_name(&search, search.lua.names.items[tried].text, search.lua.names.items[tried].is_loaded,
-                      error);
+    for (; good && tried < search.lua.names.count; tried++) {
+      LuaName name = search.lua.names.items[tried];
+      good = name.use == NAME_SHOWN || add_name(&search, name.text, name.use == NAME_LOADED, error);
+    }
   }
+  if (!search.lua.loads_fonts)
+    ARRAY_EACH (name, search.lua.names) find_fonts(pack, folder, name);
   lua_names_free(&search.lua);
   ARRAY_EACH (listing, search.listings) folder_listing_free(listing);
   ARRAY_FREE(search.listings);
@@ -175,7 +189,8 @@ static bool add_tree(Pack *pack, const char *path, const FileStatus *output, int
   bool good = folder_list(path, &listing) || error_at(error, path, 0, "cannot pack it: %s", strerror(errno));
   ARRAY_EACH (name, listing) {
     char *inner = path_join(path, *name);
-    good = good && (**name == '.' || add_tree(pack, inner, output, depth + 1, error));
+    good = good &&
+           (**name == '.' || (*name)[strlen(*name) - 1] == '~' || add_tree(pack, inner, output, depth + 1, error));
     free(inner);
   }
   folder_listing_free(&listing);

@@ -97,11 +97,13 @@ static void take_in(PackHome *group, const char *folder) {
   free(whole);
 }
 
+static bool is_climb(const char *at) { return string_starts_with(at, "..") && path_is_separator(at[2]); }
+
 // A path may climb out of a folder and come back, so the root takes in each step of it.
 static void take_in_file(Pack *pack, const char *path) {
   const PackHome *home = home_of(pack, path);
   for (const char *at = path + (home ? strlen(home->folder) : 0); at <= path_name(path); at++) {
-    if (at < path_name(path) && (at - path < 2 || !string_starts_with(at - 2, "../"))) continue;
+    if (at < path_name(path) && (at - path < 2 || !is_climb(at - 2))) continue;
     char *step = string_slice(path, (size_t)(at - path));
     take_in(group_of(pack, path), step);
     free(step);

@@ -94,6 +94,8 @@ static bool find_files(const Options *options, Error *error) {
 }
 
 static bool convert(PackedFile *file, const char *place, Error *error) {
+  if (file->is_pinned && path_root_length(file->path) > 1)
+    return error_set(error, "a page has no drives, so name it from the sketch's folder");
   const char *scratch = app.options->output;
   bool is_model = import_is_needed(file->path);
   originals_listen(note_model_part);

@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <math.h>
 #include <unistd.h>
+#include <uv.h>
 
 bool port_succeeded(long long result) {
   if (result < 0) errno = (int)-result;
@@ -53,6 +54,9 @@ Writers writers_hold_off(int descriptor, const char *path) {
 bool writers_found_in_processes(const char *path) { return (void)path, false; }
 
 const char PROGRAM_ITSELF[] = "luster", PROGRAM_ZEROS[] = "";
+
+// libuv leaves this to each system's own file.
+int uv_exepath(char *buffer, size_t *size) { return (void)buffer, (void)size, UV_ENOSYS; }
 
 // WebAssembly's memory never shrinks, so the one range is kept. Browsers give it pages as they are touched.
 static struct {

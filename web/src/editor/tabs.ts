@@ -86,7 +86,9 @@ export class Tabs {
   add(name: string): void {
     if (!name) return;
     const path = wholePath(this.folder + name);
-    if (!path.startsWith(ROOT) || !CODE.test(path)) this.report(`'${name}' is no name for a Lua or GLSL file`);
+    if (!CODE.test(path)) this.report(`'${name}' needs the extension of a Lua or GLSL file, such as .lua or .frag`);
+    else if (!path.startsWith(ROOT) || [...this.all.keys()].some((file) => path.startsWith(`${file}/`)))
+      this.report(`'${name}' is in no folder of the sketch's`);
     else this.select(this.all.get(path) ?? this.open(path, ""));
   }
 
@@ -131,7 +133,10 @@ export class Tabs {
   private open(path: string, base: string): Tab {
     const listener = EditorView.updateListener.of((update) => this.update(tab, update.state));
     const state = EditorState.create({ doc: base, extensions: [setupFor(path), listener] });
-    const label = button(path.slice(path.lastIndexOf("/") + 1), () => this.select(tab));
+    const label = button(
+      path.slice(path.startsWith(this.folder) ? this.folder.length : path.lastIndexOf("/") + 1),
+      () => this.select(tab),
+    );
     Object.assign(label, { role: "tab", title: path.replace(ROOT, "") });
     const tab: Tab = { path, base, applied: base, isStored: true, state, label };
     this.all.set(path, tab);
