@@ -34,7 +34,8 @@ local cards = {}
 for name, summary in finish(start("")):gmatch("\n  ([%w_]+) +([^\n]+)") do
   if not read("scripts/" .. name .. ".lua"):find("if not gfx.supports", 1, true) then
     local output = ("%s -o %s/%s"):format(name, quote(folder), name)
-    local page, picture = start(output .. ".html --editor --frame 0"), start(output .. ".png --size 560x315 --fps 10 --frame 5")
+    local page = start(output .. ".html --editor --frame 0")
+    local picture = start(output .. ".png --size 560x315 --fps 10 --frame 5")
     finish(page)
     finish(picture)
     cards[#cards + 1] = ('<a href="%s.html"><img src="%s.png" alt="" loading="lazy"><b>%s</b>%s</a>')

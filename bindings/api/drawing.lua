@@ -58,6 +58,7 @@ Reads back a pixel of the current render target, which waits for the GPU. Outsid
     { "objects: integer", "Live objects in the runtime, Luster's own included" } },
   { words = "Feature", is = "compute geometry tessellation logic clip_distance mixed_constants rgba16",
     doc = "Three kinds of shader, which need OpenGL 4.3, 3.3 and 4.0; the `logic` of `gfx.blend`; "
-      .. "`gl_ClipDistance`; and blending by the constant's colour and by its alpha at once. A web page has none of them. "
+      .. "`gl_ClipDistance`; and blending by the constant's colour and by its alpha at once. "
+      .. "A web page has none of them. "
       .. "Where a browser lacks `rgba16`, such a canvas holds half floats." },
 }

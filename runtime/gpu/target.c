@@ -137,11 +137,10 @@ static Rect enclose(Rect a, Rect b) {
   return (Rect){left, bottom, right - left, top - bottom};
 }
 
-static void note_drawing(Texture *canvas) {
+static void note_drawing(Texture *canvas, Rect area) {
   TextureStorage *storage = &canvas->storage;
   storage->unresolved = canvas->spec.samples > 1 && !storage->unexpanded;
-  storage->drawn = enclose(storage->drawn, storage->is_confined ? storage->confines : texture_rect(canvas));
-  storage->is_confined = false;
+  storage->drawn = enclose(storage->drawn, area);
   storage->stale_mipmaps = true;
   storage->stale_premultiplied = texture_rect(canvas);
   canvas->version = ++targets.draws;
@@ -152,7 +151,7 @@ static void fill(Texture *canvas, const Clear *clear) {
   bool collapses = canvas->spec.samples > 1 && !clear->scissor && !clear->kept_channels;
   storage->unexpanded |= collapses;
   clear_color(canvas, picture_framebuffer(canvas), clear);
-  note_drawing(canvas);
+  note_drawing(canvas, texture_rect(canvas));
   if (!collapses) return;
   storage->drawn = (Rect){0};
   memcpy(storage->fill, clear->color, sizeof storage->fill);
@@ -227,11 +226,6 @@ void target_expand(Texture *canvas) {
   storage->unexpanded = false;
 }
 
-void target_confine(Texture *canvas, Rect area) {
-  canvas->storage.confines = area;
-  canvas->storage.is_confined = true;
-}
-
 void target_collapse(Texture *canvas) {
   object_preserve(canvas);
   target_resolve(canvas);
@@ -239,14 +233,18 @@ void target_collapse(Texture *canvas) {
   canvas->storage.drawn = texture_rect(canvas);
 }
 
-void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
+void target_bind_for_drawing_in(Texture *canvas, Rect area, bool needs_depth) {
   object_preserve(canvas);
   if (needs_depth) {
     target_expand(canvas);
     ready_tests(canvas);
   }
   bind_draw(picture_framebuffer(canvas));
-  note_drawing(canvas);
+  note_drawing(canvas, area);
+}
+
+void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
+  target_bind_for_drawing_in(canvas, texture_rect(canvas), needs_depth);
 }
 
 static void attach_several(Texture *const *canvases, int count) {
@@ -278,7 +276,7 @@ void target_bind_several(Texture *const *canvases, int count, unsigned written, 
     object_preserve(canvases[i]);
     target_expand(canvases[i]);
     wanted[i] = canvases[i]->storage.texture;
-    note_drawing(canvases[i]);
+    note_drawing(canvases[i], texture_rect(canvases[i]));
   }
   bool is_new = memcmp(wanted, targets.several.attached, sizeof wanted) != 0;
   if (is_new) {
@@ -464,7 +462,7 @@ void target_copy_exactly(Texture *from, Texture *to) {
     blit(source, whole, picture_framebuffer(to), whole);
   }
   target_select_layer(from, selected);
-  note_drawing(to);
+  note_drawing(to, texture_rect(to));
   if (from->spec.forgets_depth) return;
   target_match_depth(to, from);
   if (!from->storage.depth_buffer) clear_tests(to, &(Clear){0});

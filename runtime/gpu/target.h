@@ -18,10 +18,10 @@ void target_select_layer(Texture *texture, int layer);
 void target_expand(Texture *canvas);
 // This comes before one that gives all of each pixel's samples the same new colour.
 void target_collapse(Texture *canvas);
-// Promises that the next draw stays within a part of the canvas, which may save work. It may be empty.
-void target_confine(Texture *canvas, Rect area);
 // `needs_depth` is for the stencil too, which shares the depth's buffer.
 void target_bind_for_drawing(Texture *canvas, bool needs_depth);
+// The same for a draw that stays within a part of the canvas, which may save work. The part may be empty.
+void target_bind_for_drawing_in(Texture *canvas, Rect area, bool needs_depth);
 // Different canvases with one size and number of samples. The depth is the first one's.
 // `written` has a bit for each that the shader writes; OpenGL would leave the others undefined.
 void target_bind_several(Texture *const *canvases, int count, unsigned written, bool needs_depth);

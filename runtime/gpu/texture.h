@@ -76,8 +76,6 @@ typedef struct {
   bool unresolved, unexpanded;
   float fill[4]; // the colour of an unexpanded one, outside `drawn`
   Rect drawn;
-  Rect confines; // of the next draw, if `is_confined`
-  bool is_confined;
   bool has_blank_tests; // its depth and stencil are as a plain clear leaves them
   bool stale_mipmaps;
   Rect stale_premultiplied; // holds all that was written since the copy was made

@@ -155,10 +155,11 @@ static bool can_draw_with(const Shader *shader, const Pass *pass, Primitive prim
 }
 
 // The built-in fragment shader has one output, and would leave the rest undefined.
-static void bind_outputs(const Pass *pass, const Shader *shader, bool needs_depth, bool adds_light) {
+static void bind_outputs(const Pass *pass, const Shader *shader, Rect reach, bool needs_depth,
+                         bool adds_light) {
   target_select_layer(pass->canvas, pass->layer);
   if (!pass->canvases[1] || !shader->compiled.own_fragment) {
-    target_bind_for_drawing(pass->canvas, needs_depth);
+    target_bind_for_drawing_in(pass->canvas, reach, needs_depth);
     pass->canvas->has_additive_color |= adds_light;
     return;
   }
@@ -177,25 +178,26 @@ static size_t calls_behind(const Submission *submission) {
 }
 
 static void bind(const Submission *submission, Shader *shader, const DrawInputs *draw,
-                 const Pipeline *pipeline) {
+                 const Pipeline *pipeline, Rect reach) {
   const Pass *pass = submission->pass;
   shader_use(shader, draw); // may resolve and copy textures, so it goes before the target is bound
   feed_attributes(submission, &shader->compiled, shader->compiled.program);
   const Texture *texture = submission->texture;
-  bind_outputs(pass, shader, pipeline_tests_fragments(pipeline),
+  bind_outputs(pass, shader, reach, pipeline_tests_fragments(pipeline),
                pass->blend_mode == BLEND_ADD || (texture && texture->has_additive_color));
 }
 
-// A draw into several canvases expands the others as it binds them.
-static void ready_samples(const Submission *submission, const Shader *shader) {
+// Returns the part that the draw can reach. A draw into several canvases expands the others as it binds them.
+static Rect ready_samples(const Submission *submission, const Shader *shader) {
   Texture *canvas = submission->pass->canvas;
-  if (canvas->spec.samples == 1) return;
+  if (canvas->spec.samples == 1) return texture_rect(canvas);
   if (submission->pass->canvases[1] || !draw_treats_samples_alike(submission, shader))
     target_expand(canvas);
   else if (draw_replaces_all_color(submission, shader))
     target_collapse(canvas);
   else if (canvas->storage.unexpanded)
-    target_confine(canvas, draw_bounds(submission));
+    return draw_bounds(submission);
+  return texture_rect(canvas);
 }
 
 // Fills in the inputs and the pipeline, and binds everything.
@@ -206,8 +208,7 @@ static void prepare(const Submission *submission, Shader *shader, DrawInputs *dr
   draw_alpha_choose_texture(submission, shader, draw);
   if (pass->shader && !draw->texture) draw->texture = white_texture();
   *pipeline = resolve_pipeline(submission, shader, draw);
-  ready_samples(submission, shader);
-  bind(submission, shader, draw, pipeline);
+  bind(submission, shader, draw, pipeline, ready_samples(submission, shader));
 }
 
 // The copy goes first, since the draw may sample the canvas. Returns the draw's `copy_before`.
@@ -248,7 +249,7 @@ static void submit_with(const Submission *submission, Shader *shader) {
   for (const Observer *const *each = observers(); *each; each++) {
     if (!(*each)->drawing || !is_shown) continue;
     (*each)->drawing(&(IssuedDraw){submission, shader, &draw, &pipeline});
-    bind(&issued, shader, &draw, &pipeline);
+    bind(&issued, shader, &draw, &pipeline, texture_rect(issued.pass->canvas));
   }
   wide_draw(&issued.range, &shader->compiled, &pipeline);
   NOTIFY(work_ended, ());
