@@ -18,6 +18,8 @@ download() { private_apt source --only-source --download-only "$1" >/dev/null; }
 missing=$(for package; do [ -d "$package" ] || echo "$package"; done)
 [ -n "$missing" ] || exit 0
 
+command -v apt-get >/dev/null || { echo "The ports are built from Debian's source packages, so they need Debian." >&2; exit 1; }
+
 # These are the mirrors that the system takes its own packages from.
 . /etc/os-release
 apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Identifier: Packages' "Origin: ${NAME%% *}" |

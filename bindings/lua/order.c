@@ -271,12 +271,8 @@ static void *object_at(lua_State *L, int index) {
   return slot->tag & SLOT_COLLECTED && (slot->tag & SLOT_TYPE) != LUA_TSTRING ? slot_block(slot) : NULL;
 }
 
-uint64_t order_serial(lua_State *L, int index) {
-  return object_at(L, index) ? heap_serial(object_at(L, index)) : 0;
-}
-
 void order_inherit(lua_State *L, int successor, int predecessor) {
   if (!object_at(L, successor) || !object_at(L, predecessor)) return;
-  heap_set_serial(object_at(L, successor), order_serial(L, predecessor));
+  heap_set_serial(object_at(L, successor), heap_serial(object_at(L, predecessor)));
   inheritances++;
 }

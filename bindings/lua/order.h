@@ -10,7 +10,5 @@ void order_open(lua_State *L);
 // The function `next`.
 int order_next(lua_State *L);
 
-// For a table, a closure, a userdata or a thread, a number that is greater for a younger one; otherwise 0.
-uint64_t order_serial(lua_State *L, int index);
 // Gives an object that replaces another the other's place among keys. Any other values are left alone.
 void order_inherit(lua_State *L, int successor, int predecessor);

@@ -4,25 +4,29 @@
 #include "base/root.h"
 #include "os/filesystem.h"
 
+#include <errno.h>
+
 enum { MOST_OPEN = 64, MOST_CLOSED_READERS = 8, SHARE_OF_LIMIT = 8 };
 
 typedef struct {
   uint64_t path, key, inode;
-  int descriptor;
+  int descriptor; // -1 while it rests
   bool is_wanted; // the sketch has not closed it
+  bool is_copy;   // of a file that has lost its name
 } OpenFile;
 
 static ARRAY(OpenFile) open_files; // the one last used comes last
 
 static void release(void) {
-  ARRAY_EACH (file, open_files) descriptor_close(file->descriptor);
+  ARRAY_EACH (file, open_files)
+    if (file->descriptor >= 0) descriptor_close(file->descriptor);
   ARRAY_FREE(open_files);
 }
 ROOT_STATE(open_files, LIFETIME_RUN, release)
 
 static OpenFile entry_for(FileName name, int descriptor) {
   uint64_t path = hash_string(0, name.path), rest[] = {name.inode, name.access};
-  return (OpenFile){path, hash_bytes(path, rest, sizeof rest), name.inode, descriptor, true};
+  return (OpenFile){path, hash_bytes(path, rest, sizeof rest), name.inode, descriptor, true, false};
 }
 
 static int find(uint64_t key) {
@@ -34,7 +38,7 @@ static int find(uint64_t key) {
 static bool close_at(size_t position) {
   int descriptor = open_files.items[position].descriptor;
   ARRAY_REMOVE(open_files, position);
-  return descriptor_close(descriptor);
+  return descriptor < 0 || descriptor_close(descriptor);
 }
 
 static void keep_closed_readers(size_t most) {
@@ -56,7 +60,7 @@ void open_files_add(FileName name, int descriptor) {
 
 int open_files_get(FileName name) {
   int position = find(entry_for(name, -1).key);
-  if (position < 0) {
+  if (position < 0 || open_files.items[position].descriptor < 0) {
     int descriptor = descriptor_open_for(name.path, name.access & ~(unsigned)ACCESS_EMPTY);
     if (descriptor >= 0) open_files_add(name, descriptor);
     return descriptor;
@@ -69,7 +73,10 @@ int open_files_get(FileName name) {
 
 void open_files_rest(FileName name) {
   int position = OPEN_FILES_ARE_PINNED && !(name.access & ACCESS_WRITE) ? find(entry_for(name, -1).key) : -1;
-  if (position >= 0) close_at((size_t)position);
+  OpenFile *file = position < 0 ? NULL : open_files.items + position;
+  if (!file || file->is_copy || file->descriptor < 0) return;
+  descriptor_close(file->descriptor);
+  file->descriptor = -1;
 }
 
 bool open_files_close(FileName name) {
@@ -87,9 +94,35 @@ void open_files_close_path(const char *path) {
     if (open_files.items[i].path == hash) close_at(i);
 }
 
-void open_files_unpin(const char *path) {
+static int nameless_copy(const char *path) {
+  int from = descriptor_open_for(path, ACCESS_READ), copy = from < 0 ? -1 : descriptor_open_temporary();
+  char bytes[1 << 16];
+  ptrdiff_t count = -1;
+  for (int64_t at = 0; copy >= 0 && (count = descriptor_read_at(from, at, bytes, sizeof bytes)) > 0;
+       at += count)
+    if (!descriptor_write_all_at(copy, at, bytes, (size_t)count)) break;
+  if (from >= 0) descriptor_close(from);
+  if (copy >= 0 && count != 0) descriptor_close(copy);
+  return count == 0 ? copy : -1;
+}
+
+void open_files_unpin(const char *path, bool is_renamed) {
   FileStatus status;
   if (!OPEN_FILES_ARE_PINNED || !path_status(path, &status)) return;
-  for (size_t i = open_files.count; i-- > 0;)
-    if (open_files.items[i].inode == (uint64_t)status.inode) close_at(i);
+  for (size_t i = open_files.count; i-- > 0;) {
+    OpenFile *file = open_files.items + i;
+    bool rests = file->descriptor < 0;
+    bool is_its = file->inode == (uint64_t)status.inode || (rests && file->path == hash_string(0, path));
+    if (!is_its || file->is_copy || (is_renamed && !rests)) continue;
+    if (!rests) descriptor_close(file->descriptor);
+    file->descriptor = file->is_wanted ? nameless_copy(path) : -1;
+    file->is_copy = file->descriptor >= 0;
+  }
+}
+
+void open_files_pin(const char *path) {
+  if (!OPEN_FILES_ARE_PINNED) return;
+  int cause = errno;
+  open_files_close_path(path);
+  errno = cause;
 }

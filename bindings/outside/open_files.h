@@ -20,5 +20,8 @@ void open_files_rest(FileName name);
 // removed.
 bool open_files_close(FileName name);
 void open_files_close_path(const char *path);
-// Comes before a file is removed or replaced, which Windows does not allow while it is open.
-void open_files_unpin(const char *path);
+// Comes before a file is removed, replaced or renamed. Windows allows only the last while it is open, and a
+// reader at rest would find another file under its name. So those handles go on with a copy of it.
+void open_files_unpin(const char *path, bool is_renamed);
+// Gives them the file again, if it has stayed after all.
+void open_files_pin(const char *path);

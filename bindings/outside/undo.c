@@ -141,7 +141,7 @@ static bool put_back_contents(const Step *step) {
 
 // A link that led nowhere stays, and what was made through it goes.
 static bool remove_what_was_made(const char *path) {
-  open_files_unpin(path);
+  open_files_unpin(path, false);
   char *real_path = path_resolve(path);
   bool good = !real_path || path_remove(real_path);
   free(real_path);

@@ -214,9 +214,9 @@ int64_t world_remove(const char *path) {
   uint64_t key = call_key(ASK_REMOVE, path, 0, 0);
   int64_t result;
   if (is_withheld(key, &result)) return result;
-  open_files_unpin(path);
+  open_files_unpin(path, false);
   result = effects_result(undo_before_removal(path) && path_remove(path));
-  if (result == 0) logs_forget(path);
+  (result == 0 ? logs_forget : open_files_pin)(path);
   return effects_record(key, (Reply){.number = result});
 }
 
@@ -225,13 +225,17 @@ int64_t world_rename(const char *from, const char *to) {
   uint64_t key = call_key(ASK_RENAME, from, hash_string(0, to), 0);
   int64_t result;
   if (is_withheld(key, &result)) return result;
-  open_files_unpin(to);
+  open_files_unpin(from, true);
+  open_files_unpin(to, false);
   result = effects_result(undo_before_rewrite(from) && undo_before_removal(to) && path_rename(from, to));
   if (result == 0) {
     undo_after_rename(from, to);
     logs_forget(from);
     logs_forget(to);
     effects_note_change(to);
+  } else {
+    open_files_pin(from);
+    open_files_pin(to);
   }
   return effects_record(key, (Reply){.number = result});
 }
@@ -239,6 +243,6 @@ int64_t world_rename(const char *from, const char *to) {
 int64_t world_before_replacing(const char *path) {
   if (effects_withhold()) return 1;
   effects_note_change(path);
-  open_files_unpin(path);
+  open_files_unpin(path, false);
   return effects_result(undo_before_rewrite(path));
 }

@@ -54,8 +54,6 @@ bool reload_start(lua_State *L, Fault *fault) {
 
 bool reload_has_state(void) { return base_graph() != NULL; }
 
-const Graph *reload_graph(void) { return base_graph(); }
-
 bool reload_on_trial(void) { return reload.trial.before && reload.trials_run == reload.trials; }
 
 static void end_trial(void) {

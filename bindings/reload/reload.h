@@ -2,7 +2,6 @@
 // first frame has run, and one that fails is undone by restoring a checkpoint.
 #pragma once
 
-#include "graph/graph.h"
 #include "session/fault.h"
 
 #include <lua.h>
@@ -18,8 +17,6 @@ typedef struct {
 bool reload_start(lua_State *L, Fault *fault);
 // Whether a top level has run to its end, so that there is state to keep.
 bool reload_has_state(void);
-// What that top level built, whose objects are the running ones; NULL where there is no state.
-const Graph *reload_graph(void);
 // A save that fails here has left no trace. Otherwise it is merged, and on trial.
 bool reload_try(lua_State *L, const Save *save, Fault *fault);
 // False too once a checkpoint from outside the trial has been restored.

@@ -28,7 +28,8 @@ size_t path_root_length(const char *path) {
 }
 
 const char *path_skip_here(const char *path) {
-  while (path[0] == '.' && path_is_separator(path[1])) path += 2;
+  while (path[0] == '.' && path_is_separator(path[1]))
+    for (path++; path_is_separator(*path);) path++;
   return path;
 }
 

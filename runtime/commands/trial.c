@@ -42,6 +42,8 @@ static void write_command_line(Trial *trial, const Options *options) {
   if (options->microphone) ADD_WORD(trial, "--microphone=%s", options->microphone);
   if (options->camera && path_is_file(options->camera)) ADD_WORD(trial, "--camera=%s", options->camera);
   if (options->transparent) ADD_WORD(trial, "--transparent");
+  if (options->webgl) ADD_WORD(trial, "--webgl");
+  if (options->no_batching) ADD_WORD(trial, "--no-batching");
   ARRAY_EACH (setting, options->settings) ADD_WORD(trial, "--set=%s", *setting);
   for (const char *const *each = options->include_folders.items; each && *each; each++)
     ADD_WORD(trial, "--include=%s", *each);

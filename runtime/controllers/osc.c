@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/root.h"
 #include "controllers/readings.h"
+#include "formats/osc/message.h"
 #include "formats/osc/packet.h"
 #include "os/clock.h"
 #include "os/udp.h"
@@ -40,7 +41,7 @@ static void release(void) {
 ROOT_STATE(osc, LIFETIME_CONTEXT, release)
 
 bool osc_listen(const char *host, int port, Error *error) {
-  if (!osc_packet_prepare(error) || !(osc.socket = udp_listen(host, port, error)))
+  if (!osc_message_prepare(error) || !(osc.socket = udp_listen(host, port, error)))
     return error_set(error, "cannot listen for OSC on %s, port %d: %s", host, port, error->message);
   osc.packet = memory_new(UDP_MAX_PACKET, 1);
   return true;

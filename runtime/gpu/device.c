@@ -74,10 +74,9 @@ bool gpu_open(GpuFunction (*loader)(const char *name), bool as_webgl, Error *err
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   glDisable(GL_DITHER);
-  // In a browser these three are always on.
+  // In a browser these two are always on.
   if (!is_browser) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   if (!is_browser && as_webgl) glEnable(GL_PROGRAM_POINT_SIZE);
-  if (!is_browser && as_webgl) glEnable(GL_FRAMEBUFFER_SRGB);
   commands_open();
   return true;
 }

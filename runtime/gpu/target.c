@@ -21,8 +21,12 @@ static struct {
   } several;
 } targets;
 
+// WebGL always encodes for an sRGB texture. A browser's canvas is never one, but a window may be.
 static void bind_draw(GLuint framebuffer) {
-  if (framebuffer != targets.drawing_into) glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  if (framebuffer == targets.drawing_into) return;
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  if (gpu_limits()->is_webgl && !gpu_limits()->is_browser)
+    (framebuffer ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
   targets.drawing_into = framebuffer;
 }
 

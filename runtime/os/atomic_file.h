@@ -31,7 +31,7 @@ void atomic_file_find_free_name(char name[ATOMIC_FILE_NUMBERED_BYTES], const cha
 bool atomic_file_open_numbered(AtomicFile *file, const char *extension, Error *error);
 // For a numbered output it neither allocates nor frees, so that it can serve a sudden exit.
 bool atomic_file_commit(AtomicFile *file, Error *error);
-// Swaps the file with its destination in one step, so that `path` names what was replaced, and a second call
+// Swaps the file with its destination, so that `path` names what was replaced, and a second call
 // puts that back. Where the file system cannot swap, it replaces the file and sets `is_committed`.
 bool atomic_file_exchange(AtomicFile *file, Error *error);
 // Leaves nothing behind of one that was not committed.

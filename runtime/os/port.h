@@ -8,7 +8,7 @@
 // Whether a result of libuv's is no error. If it is one, errno says which.
 bool port_succeeded(long long result);
 
-// Swaps two files in one step. On failure errno is ENOTSUP if the file system cannot swap.
+// Swaps two files, in one step if it can. On failure errno is ENOTSUP if the file system cannot swap.
 bool port_exchange_files(const char *first, const char *second);
 // Opens an empty file that has no name, or returns -1.
 int port_open_nameless_file(void);

@@ -36,7 +36,13 @@ static Stamp stamp_of(const FileStatus *status) {
 static void record_stamp(WatchedFile *file, const FileStatus *status, double read_at) {
   file->stamp = stamp_of(status);
   int64_t tick = status->changed % SECOND ? SECOND / 50 : 2 * SECOND;
-  file->stamp_trusted = llabs((int64_t)(read_at * 1e9) - file->stamp.changed) > tick;
+  int64_t now = (int64_t)(read_at * 1e9);
+  file->stamp_trusted = llabs(now - status->changed) > tick && llabs(now - status->modified) > tick;
+}
+
+static bool has_moved_on(const char *path, const FileStatus *status) {
+  FileStatus now;
+  return !path_status(path, &now) || now.size != status->size || now.modified != status->modified;
 }
 
 // On Windows a writer may keep readers out. The search for one would itself keep a writer out for a moment,
@@ -49,7 +55,8 @@ static FileState read_stamped(WatchedFile *file, Blob *blob, uint64_t *hash, Err
   uint64_t found = state == FILE_FAILED ? 0 : hash_bytes(0, blob->bytes, blob->size) | 1;
   if (state == FILE_FAILED && errno == EBUSY) state = FILE_BUSY;
   if (state == FILE_UNVERIFIED && WRITERS_ARE_ALL_FOUND && found != file->hash)
-    state = writers_found_in_processes(file->path) ? FILE_BUSY : FILE_WHOLE;
+    state =
+        writers_found_in_processes(file->path) || has_moved_on(file->path, &status) ? FILE_BUSY : FILE_WHOLE;
   *hash = state == FILE_BUSY ? 0 : found;
   file->stamp_trusted = false;
   if (state >= FILE_UNVERIFIED) record_stamp(file, &status, read_at);

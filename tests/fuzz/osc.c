@@ -1,4 +1,5 @@
 // Fuzzes the reader of OSC packets. Whatever it passes on must be a value that a take can hold.
+#include "formats/osc/message.h"
 #include "formats/osc/packet.h"
 #include "formats/take/reading_values.h"
 
@@ -8,7 +9,7 @@ static void take(const char *address, const char *values) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static bool is_prepared;
-  if (!is_prepared && !(is_prepared = osc_packet_prepare(&(Error){0}))) abort();
+  if (!is_prepared && !(is_prepared = osc_message_prepare(&(Error){0}))) abort();
   char *packet = memory_new(size + !size, 1);
   if (size) memcpy(packet, bytes, size);
   osc_packet_read(packet, size, take);

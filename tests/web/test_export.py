@@ -191,3 +191,10 @@ def test_labels_and_outputs_bring_no_files_and_numbered_modules_do(export):
     end"""
     files = dict.fromkeys(["passwords.txt", "notes.txt", "2024.txt", "levels/l1.lua", "more/a", "more/a~"], "\n")
     assert names_in(export({"main.lua": sketch, **files}, "--pack", "more")) == {"main.lua", "levels/l1.lua", "more/a"}
+
+
+def test_a_folder_is_one_folder_though_a_link_spells_it_in_two_ways(tmp_path):
+    write(tmp_path / "private/real", {"main.lua": "\n", "levels/a.txt": "a"})
+    (tmp_path / "link").symlink_to("private/real")
+    run("render", tmp_path / "link/main.lua", "--pack", "levels", "-o", tmp_path / "page.html", cwd=tmp_path / "link")
+    assert names_in(tmp_path / "page.html") == {"main.lua", "levels/a.txt"}

@@ -210,3 +210,11 @@ def test_a_folder_that_holds_one_shader_opens_it(windowed, tmp_path):
     window = windowed({"main.lua": SKETCH, "toy/a.frag": GOLD_SHADER}, *SIZE)
     drop(window, tmp_path / "toy")
     window.wait_to_show({(8, 8): GOLD})
+
+
+def test_a_dropped_sketch_is_tried_with_the_limits_of_webgl(windowed, tmp_path):
+    window = windowed({"main.lua": SKETCH, "b.lua": "assert(gfx.supports('geometry'), 'too much')"}, *SIZE, "--webgl")
+    window.eval("kept = 'changed'")
+    drop(window, tmp_path / "b.lua")
+    window.wait_to_show({(12, 16): (21, 24, 34), CORNER: BLUE})
+    assert "too much" in window.log and window.eval("kept") == "changed"

@@ -221,4 +221,14 @@ def test_a_page_names_its_files_with_slashes_and_has_no_drives(tmp_path):
     run("render", on_drive(tmp_path / FOLDER / "main.lua"), "-o", "page.html")
     assert names_in(tmp_path / "page.html") == set(PARTS)
     write(".", {"far.lua": f"gfx.load_texture([[{on_drive(tmp_path / FOLDER / 'art/絵.png')}]])"})
-    assert "絵.png: a page has no drives" in run("render", "far.lua", "-o", "far.html", status=1).stderr
+    assert "絵.png: error: a page has no drives" in run("render", "far.lua", "-o", "far.html", status=1).stderr
+
+
+@pytest.mark.parametrize("away", ["os.remove('a')", "os.rename('a', 'a.old')", "os.rename('b', 'a')"])
+def test_a_handle_keeps_its_own_file_when_the_sketch_gives_the_name_to_another(away, tmp_path):
+    write(tmp_path, {"a": "old", "b": "other"})
+    printed(f"""local reader, writer = io.open("a"), io.open("a", "r+")
+        assert({away})
+        io.open("a", "w"):write(reader:read("a"):upper()):close()
+        writer:write("stray"):close()""")
+    assert (tmp_path / "a").read_text() == "OLD"

@@ -95,6 +95,7 @@ static bool wire_path(Graph *graph, ToyChannel *channel, const char *path, bool 
 // Nothing is downloaded: an address stands for the file of that name beside the shader.
 static char *path_of_source(const char *source, const char *file, bool *is_remote) {
   if (string_starts_with(source, "file://")) source += strlen("file://");
+  if (*source == '/' && path_root_length(source + 1) > 1) source++; // a drive follows
   if (string_starts_with(source, "buf://")) source += strlen("buf://");
   *is_remote = strstr(source, "://") != NULL;
   char *name = string_slice(source, strcspn(source, *is_remote ? "?#" : "")), *folder = path_folder(file);

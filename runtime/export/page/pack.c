@@ -9,8 +9,8 @@
 #include <zlib.h>
 
 // A page has no links, so it takes `..` by the letter.
-static char *whole_path(const char *path) {
-  char *here = path_resolve("."), *joined = path_join(here ? here : "/", path);
+static char *whole_path(const Pack *pack, const char *path) {
+  char *joined = path_join(pack->here ? pack->here : "/", path);
   Text whole = {0};
   text_add(&whole, "");
   for (const char *part = joined; *part; part += *part != '\0') {
@@ -22,21 +22,38 @@ static char *whole_path(const char *path) {
     part += length;
   }
   free(joined);
-  free(here);
   return whole.chars;
 }
 
-static char *whole_folder(const char *folder) {
-  char *file = path_join(folder, "file"), *whole = whole_path(file), *result = path_folder(whole);
+static char *whole_folder(const Pack *pack, const char *folder) {
+  char *file = path_join(folder, "file"), *whole = whole_path(pack, file), *result = path_folder(whole);
   free(whole);
   free(file);
   return result;
 }
 
+// A whole path may reach the current folder through a link, and relative paths must then agree with it.
+static void spell_here(Pack *pack, const char *path) {
+  char *real_here = path_resolve(".");
+  for (size_t end = path_root_length(path); real_here && end > 0 && end <= strlen(path); end++) {
+    if (path[end] && !path_is_separator(path[end])) continue;
+    char *start = string_slice(path, end), *real = path_resolve(start);
+    bool is_here = real && strcmp(real, real_here) == 0;
+    free(is_here ? pack->here : start);
+    if (is_here) pack->here = start;
+    free(real);
+  }
+  if (!pack->here)
+    pack->here = real_here;
+  else
+    free(real_here);
+}
+
 void pack_add_home(Pack *pack, const char *path) {
+  spell_here(pack, path);
   PackHome home = {path_is_folder(path) ? path_join(path, "") : path_folder(path), false, NULL};
   if (pack->homes.count && path_root_length(path)) {
-    char *first = whole_folder(pack->homes.items[0].folder), *own = whole_folder(home.folder);
+    char *first = whole_folder(pack, pack->homes.items[0].folder), *own = whole_folder(pack, home.folder);
     home.is_far =
         !string_starts_with(own, first) && (!string_starts_with(first, own) || !path_is_folder(path));
     free(own);
@@ -65,7 +82,7 @@ static bool lies_abroad(const Pack *pack, const char *path) {
 }
 
 static uint64_t key_of(const Pack *pack, const char *path, bool is_pinned) {
-  char *whole = whole_path(path);
+  char *whole = whole_path(pack, path);
   uint64_t key =
       hash_string(is_pinned ? 0 : 1 + (uint64_t)(group_of(pack, path) - pack->homes.items), whole) | 1;
   free(whole);
@@ -87,8 +104,8 @@ bool pack_has(const Pack *pack, const char *path) {
   return map_get(&pack->by_path, key_of(pack, path, lies_abroad(pack, path))) >= 0;
 }
 
-static void take_in(PackHome *group, const char *folder) {
-  char *whole = whole_folder(folder);
+static void take_in(const Pack *pack, PackHome *group, const char *folder) {
+  char *whole = whole_folder(pack, folder);
   if (!group->root) group->root = string_copy(whole);
   while (!string_starts_with(whole, group->root)) {
     group->root[strlen(group->root) - 1] = '\0';
@@ -105,7 +122,7 @@ static void take_in_file(Pack *pack, const char *path) {
   for (const char *at = path + (home ? strlen(home->folder) : 0); at <= path_name(path); at++) {
     if (at < path_name(path) && (at - path < 2 || !is_climb(at - 2))) continue;
     char *step = string_slice(path, (size_t)(at - path));
-    take_in(group_of(pack, path), step);
+    take_in(pack, group_of(pack, path), step);
     free(step);
   }
 }
@@ -115,7 +132,7 @@ void pack_settle(Pack *pack) {
     bool is_used = home->is_far;
     ARRAY_EACH (file, pack->files)
       is_used |= *home->folder && string_starts_with((*file)->path, home->folder);
-    if (is_used) take_in(home->is_far ? home : pack->homes.items, home->folder);
+    if (is_used) take_in(pack, home->is_far ? home : pack->homes.items, home->folder);
   }
   ARRAY_EACH (file, pack->files)
     if (!(*file)->is_pinned) take_in_file(pack, (*file)->path);
@@ -123,8 +140,9 @@ void pack_settle(Pack *pack) {
 }
 
 char *pack_place(const Pack *pack, const char *path, bool is_pinned) {
-  if (is_pinned) return whole_path(path);
-  char *spelled = path_is_folder(path) ? path_join(path, "") : string_copy(path), *whole = whole_path(path);
+  if (is_pinned) return whole_path(pack, path);
+  char *spelled = path_is_folder(path) ? path_join(path, "") : string_copy(path),
+       *whole = whole_path(pack, path);
   const PackHome *group = group_of(pack, spelled);
   const char *inner = string_starts_with(whole, group->root) ? whole + strlen(group->root) : ".";
   char *place = group->is_far ? string_format("outside-%d/%s", (int)(group - pack->homes.items), inner)
@@ -185,6 +203,7 @@ void pack_free(Pack *pack) {
   ARRAY_EACH (home, pack->homes) free(home->folder), free(home->root);
   ARRAY_FREE(pack->files);
   ARRAY_FREE(pack->homes);
+  free(pack->here);
   map_free(&pack->by_path);
   json_object_put(pack->entries);
   free(pack->contents.chars);

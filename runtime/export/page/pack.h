@@ -27,6 +27,7 @@ typedef struct {
   ARRAY(PackedFile *) files;
   Map by_path;
   ARRAY(PackHome) homes;
+  char *here; // the current folder
   struct json_object *entries;
   Text contents; // those of the entries, one after another
 } Pack;

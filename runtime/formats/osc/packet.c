@@ -15,8 +15,6 @@ typedef struct {
   int count;
 } Values;
 
-bool osc_packet_prepare(Error *error) { return osc_message_prepare(error); }
-
 // Text reaches the terminal in messages, so it may hold no control characters.
 static bool read_text(const char *text, OscValue *value) {
   size_t length = strlen(text);

@@ -19,7 +19,7 @@ void track_free(ParameterTrack *track) {
   free(track->file);
 }
 
-void tracks_free(ParameterTracks *tracks) {
+static void tracks_free(ParameterTracks *tracks) {
   ARRAY_EACH (track, *tracks) track_free(track);
   ARRAY_FREE(*tracks);
 }

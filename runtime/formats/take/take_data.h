@@ -57,7 +57,6 @@ typedef struct Take {
 
 ParameterTrack track_copy(const ParameterTrack *track);
 void track_free(ParameterTrack *track);
-void tracks_free(ParameterTracks *tracks);
 void take_free(Take *take);
 
 // The hash that the format is defined with, 64-bit FNV-1a. The first call passes TAKE_HASH_START.

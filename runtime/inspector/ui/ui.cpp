@@ -49,16 +49,6 @@ bool draw_clipped(ImVec2 at, float right, UiTone tone, const char *text) {
 
 float right_edge() { return ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x; }
 
-void show_tip(const char *text, float width) {
-  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1); // or it would fade with a disabled widget
-  ImGui::BeginTooltip();
-  ImGui::PushTextWrapPos(width);
-  ui_text(UI_PLAIN, text);
-  ImGui::PopTextWrapPos();
-  ImGui::EndTooltip();
-  ImGui::PopStyleVar();
-}
-
 int recall(ImGuiInputTextCallbackData *field) {
   UiPrompt *prompt = static_cast<UiPrompt *>(field->UserData);
   int wanted = ImClamp(prompt->recalled + (field->EventKey == ImGuiKey_UpArrow ? 1 : -1), 0, prompt->count);
@@ -173,15 +163,13 @@ void ui_tooltip(const char *text) {
   resting.x = mouse.x;
   resting.y = mouse.y;
   if (ImGui::GetTime() - resting.since < TOOLTIP_DELAY) return;
-  show_tip(text, ImMin(ui_pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - ui_pixels(2)));
-}
-
-void ui_caption(const char *text) {
-  if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
-  ImRect box = GImGui->LastItemData.Rect;
-  ImGui::SetNextWindowPos(ImVec2(box.Min.x, box.Max.y + ui_pixels(0.3F)));
-  ImGui::SetNextWindowSize(ImVec2(box.GetWidth(), 0));
-  show_tip(text, box.GetWidth() - ImGui::GetStyle().WindowPadding.x);
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1); // or it would fade with a disabled widget
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(ImMin(ui_pixels(TOOLTIP_WIDTH), ImGui::GetIO().DisplaySize.x - ui_pixels(2)));
+  ui_text(UI_PLAIN, text);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+  ImGui::PopStyleVar();
 }
 
 bool ui_button(const char *label) { return labelled_button(label, UI_PLAIN, false); }

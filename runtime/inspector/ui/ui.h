@@ -31,8 +31,6 @@ void ui_push_code_font(void);
 void ui_pop_font(void);
 // For the widget before it.
 void ui_tooltip(const char *text);
-// The same, but shown at once, under the widget, and also while that is dragged.
-void ui_caption(const char *text);
 
 // Controls. Each returns true when it is clicked or changed.
 bool ui_button(const char *label);

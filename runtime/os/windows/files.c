@@ -5,6 +5,8 @@
 #include "os/windows/win32.h"
 #include "os/writers.h"
 
+#include <errno.h>
+
 // Windows would turn a writer away instead of making it wait, so reading holds none off.
 Writers writers_hold_off(int descriptor, const char *path) {
   (void)descriptor, (void)path;
@@ -20,14 +22,27 @@ bool writers_found_in_processes(const char *path) {
   return false;
 }
 
+// A virus scanner or an indexer often has a new file for a moment.
+static bool is_worth_another_try(int *tries) {
+  enum { MOST_TRIES = 25, MILLISECONDS_BETWEEN = 10 };
+  DWORD cause = GetLastError();
+  win32_fail();
+  if (cause != ERROR_SHARING_VIOLATION && cause != ERROR_UNABLE_TO_REMOVE_REPLACED) return false;
+  errno = EBUSY;
+  Sleep(MILLISECONDS_BETWEEN);
+  return ++*tries < MOST_TRIES;
+}
+
 // It takes two steps, but keeps what was replaced, and gives the new file the old one's rights.
 bool port_exchange_files(const char *first, const char *second) {
   char *replaced = string_format("%s.old", first);
-  bool swapped =
-      ReplaceFileA(second, first, replaced, REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL) || win32_fail();
+  bool swapped, moved;
+  int tries = 0;
+  do swapped = ReplaceFileA(second, first, replaced, REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL);
+  while (!swapped && is_worth_another_try(&tries));
   // A failure may leave the old file under its new name. Neither move replaces anything.
-  bool moved = MoveFileA(replaced, swapped ? first : second);
-  if (swapped && !moved) win32_fail();
+  do moved = MoveFileA(replaced, swapped ? first : second);
+  while (swapped && !moved && is_worth_another_try(&tries));
   free(replaced);
   return swapped && moved;
 }

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "os/descriptor.h"
+#include "os/filesystem.h"
 #include "os/port.h"
 #include "os/windows/win32.h"
 
@@ -29,10 +30,22 @@ static HANDLE inheritable_copy(int descriptor) {
   return copy;
 }
 
+// cmd cannot start in a folder on the network, and would run the command in another. pushd lends it a drive.
+static char *step_into(const char *folder) {
+  char *whole = path_resolve(*folder ? folder : ".");
+  bool is_remote = whole && string_starts_with(whole, "\\\\");
+  char *step = is_remote ? string_format("(pushd \"%s\" || exit 1) & ", whole) : string_copy("");
+  free(whole);
+  return step;
+}
+
 // With /s, cmd takes off the outer quotes and leaves the rest alone. /d skips the user's AutoRun.
 static bool spawn(Shell *shell, const char *command, const char *folder, const int streams[3]) {
   const char *interpreter = getenv("ComSpec");
-  char *line = string_format("\"%s\" /d /s /c \"%s\"", interpreter ? interpreter : "cmd.exe", command);
+  char *step = step_into(folder);
+  char *line =
+      string_format("\"%s\" /d /s /c \"%s%s\"", interpreter ? interpreter : "cmd.exe", step, command);
+  free(step);
   port_begin_spawn();
   STARTUPINFOA startup = {.cb = sizeof startup,
                           .dwFlags = STARTF_USESTDHANDLES,

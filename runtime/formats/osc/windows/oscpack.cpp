@@ -14,6 +14,10 @@ static bool give(const osc::ReceivedMessageArgument &argument, OscArgumentTaker 
   case osc::INT64_TYPE_TAG: return give_number(argument.AsInt64());
   case osc::FLOAT_TYPE_TAG: return give_number(argument.AsFloat());
   case osc::DOUBLE_TYPE_TAG: return give_number(argument.AsDouble());
+  // liblo knows none of these, and so drops the message.
+  case osc::RGBA_COLOR_TYPE_TAG:
+  case osc::ARRAY_BEGIN_TYPE_TAG:
+  case osc::ARRAY_END_TYPE_TAG: return false;
   default: return take(context, type, argument.AsStringUnchecked());
   }
 }
