@@ -1,6 +1,6 @@
 #!/bin/sh
 # Copies a finished build to $DESTDIR$PREFIX, or takes it away again. Run it from the top of the checkout.
-# Usage: install.sh install BUILD PLAYER | install.sh uninstall
+# Usage: install.sh install BUILD [PLAYER] | install.sh uninstall
 set -eu
 umask 022
 
@@ -85,7 +85,7 @@ remove_files() {
 
 case $1 in
   install)
-    build=$2 player=$3
+    build=$2 player=${3:-$2/luster-web}
     [ ! -f "$manifest" ] || remove_files
     install_files
     printf 'Installed %s\n' "$root/bin/luster"

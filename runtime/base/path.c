@@ -27,6 +27,15 @@ size_t path_root_length(const char *path) {
   return length + path_is_separator(path[length]);
 }
 
+const char *path_fault(const char *path) {
+  if (!IS_WINDOWS) return NULL;
+  if (strchr(path, '"'))
+    return "the name has a quote in it. Windows leaves one where a quoted path ends in a backslash, so take "
+           "that off";
+  return strpbrk(path + path_root_length(path), "<>:|?*") ? "Windows allows none of < > : | ? * in a name"
+                                                          : NULL;
+}
+
 const char *path_skip_here(const char *path) {
   while (path[0] == '.' && path_is_separator(path[1]))
     for (path++; path_is_separator(*path);) path++;

@@ -8,6 +8,8 @@
 bool path_is_separator(char character);
 // Of "/", or on Windows also of "C:\", "C:" or "\\server\share\". It is 0 for a relative path.
 size_t path_root_length(const char *path);
+// Why the system allows no file of that name, or NULL.
+const char *path_fault(const char *path);
 // Points past any "./" at the start.
 const char *path_skip_here(const char *path);
 // `name` as seen from `folder`. An absolute name stands alone, and "" is the current folder.

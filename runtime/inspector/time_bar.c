@@ -94,7 +94,7 @@ static void save_take(void) {
     return;
   }
   log_info("saved %s", name);
-  app_notify("Saved %s", name);
+  app_notify("saved %s", name);
   free(name);
 }
 

@@ -79,6 +79,7 @@ static bool may_replace(const char *name, Error *error) {
 
 static bool open_as(AtomicFile *file, const char *name, const char *extension, Error *error) {
   *file = (AtomicFile){.name = string_copy(name), .destination = string_copy(name)};
+  if (path_fault(name)) return error_at(error, name, 0, "cannot write it: %s", path_fault(name));
   if (!follow_links(file)) return cannot_write(file, error);
   return may_replace(name, error) && create_beside_destination(file, extension, error);
 }

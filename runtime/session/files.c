@@ -36,6 +36,8 @@ bool files_classify(Files *files, const char *const *paths, Error *error) {
 }
 
 bool files_sort(Files *files, const char *const *paths, Error *error) {
+  for (const char *const *path = paths; *path; path++)
+    if (path_fault(*path) && !path_exists(*path)) return error_at(error, *path, 0, "%s", path_fault(*path));
   if (!files_classify(files, paths, error)) return false;
   if (files->sketch && paths[1])
     return error_set(error, "a sketch runs alone, but '%s' follows '%s'", paths[1], paths[0]);

@@ -232,3 +232,12 @@ def test_a_handle_keeps_its_own_file_when_the_sketch_gives_the_name_to_another(a
         io.open("a", "w"):write(reader:read("a"):upper()):close()
         writer:write("stray"):close()""")
     assert (tmp_path / "a").read_text() == "OLD"
+
+
+@pytest.mark.parametrize("sketch, output, status, cause", [
+    ("main.lua", "ab:c.png", 1, "allows none of"),
+    ('my sketch"', "a.png", 2, "ends in a backslash"),
+])
+def test_a_name_that_windows_cannot_have_is_refused(sketch, output, status, cause):
+    write(".", {"main.lua": "\n"})
+    assert cause in run("render", sketch, *SMALL, "-o", output, status=status).stderr
