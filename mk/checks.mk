@@ -13,9 +13,11 @@ lint-format:
 	$(call step,format,C) clang-format --dry-run --Werror $(C_FILES)
 
 # Without carets the compiler does not print its count of the warnings hidden in system headers.
+# The analyser gets a third of its usual steps for each function, which keeps CI within its hour.
 $(TIDY_CHECKS): tidy/%: | $(GLAD)
 	$(call step,tidy,$*) clang-tidy --quiet $* -- \
-	  $(if $(filter %.cpp,$*),$(CXX_SOURCE_FLAGS),$(SOURCE_FLAGS)) -Wall -Wextra -fno-caret-diagnostics
+	  $(if $(filter %.cpp,$*),$(CXX_SOURCE_FLAGS),$(SOURCE_FLAGS)) -Wall -Wextra -fno-caret-diagnostics \
+	  -Xclang -analyzer-config -Xclang max-nodes=75000
 
 lint-lua:
 	$(call step,lint,Lua) luacheck --quiet --no-color .

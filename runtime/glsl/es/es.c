@@ -63,7 +63,7 @@ static void retire_idle_inputs(Translator *translator) {
   while (translator->reached.count) {
     const Word *name = translator->reached.items[--translator->reached.count];
     if (++*map_slot(&is_reached, (uintptr_t)name) > 0) continue;
-    for (int i = map_get(&translator->overloads, (uintptr_t)name); (size_t)i < translator->functions.count;
+    for (int i = map_get(&translator->overloads, (uintptr_t)name); i >= 0 && translator->functions.items;
          i = translator->functions.items[i].earlier)
       ARRAY_EACH (used, translator->functions.items[i].uses) ARRAY_PUSH(translator->reached, *used);
   }
