@@ -189,8 +189,8 @@ static bool add_tree(Pack *pack, const char *path, const FileStatus *output, int
   bool good = folder_list(path, &listing) || error_at(error, path, 0, "cannot pack it: %s", strerror(errno));
   ARRAY_EACH (name, listing) {
     char *inner = path_join(path, *name);
-    good = good &&
-           (**name == '.' || (*name)[strlen(*name) - 1] == '~' || add_tree(pack, inner, output, depth + 1, error));
+    good = good && (**name == '.' || (*name)[strlen(*name) - 1] == '~' ||
+                    add_tree(pack, inner, output, depth + 1, error));
     free(inner);
   }
   folder_listing_free(&listing);
