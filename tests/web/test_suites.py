@@ -7,9 +7,9 @@ import pytest
 
 from desktop_glsl import BLOCKS, CONVERTED, GREEN, shader
 from goldens import FPS, FRAME, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, SCRIPTS, alike, difference, golden
-from harness import ASSERTING_SKETCHES, LUSTER, ROOT, open_picture, render, run
+from harness import ASSERTING_SKETCHES, LUSTER, open_picture, render, run
+from reload_cases import CASES, files_of
 
-RELOAD_CASES = sorted(path for path in (ROOT / "tests/reload/cases").iterdir() if path.is_dir())
 SHADERS = re.findall(r"^  (\w+)", run("examples").stdout.partition("Shaders:")[2], re.MULTILINE)
 
 
@@ -43,15 +43,11 @@ def test_sketch_passes(sketch, tab, tmp_path):
     show(tab, tmp_path, "render", sketch, "--size", "64x48", "--timeout", 60, frame=2)
 
 
-@pytest.mark.parametrize("case", RELOAD_CASES, ids=lambda path: path.name)
+@pytest.mark.parametrize("case", CASES, ids=lambda path: path.name)
 def test_reload_case(case, tab, export):
-    def files_of(side):
-        modules = {path.name: path.read_text() for path in (case / side).glob("*.lua")}
-        return {"main.lua": (case / f"{side}.lua").read_text(), **modules}
-
-    page = tab().load(export(files_of("before"), "--fps", 1, "--size", "64x48"), "?frame=9")
-    saves = files_of("after").items()
-    page.run(";".join(f"luster.write({json.dumps(name)}, {json.dumps(text)})" for name, text in saves)
+    page = tab().load(export(files_of(case, "before"), "--fps", 1, "--size", "64x48"), "?frame=9")
+    saves = files_of(case, "after").items()
+    page.run(";".join(f"luster.write({json.dumps(name)}, {json.dumps(text.decode())})" for name, text in saves)
              + ";luster.command('step 10')")
     assert page.eval("report()") == (case / "expect.txt").read_text().strip(), page.log
 
