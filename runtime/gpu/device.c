@@ -90,15 +90,14 @@ static const struct {
   const char *noun;
   int version;
 } FEATURES[] = {
-    {"compute shaders", 430},          {"geometry shaders", 330},
-    {"tessellation shaders", 400},     {"logic operations", 330},
-    {"clip distances", 330},           {"blending by a constant's colour and its alpha at once", 330},
-    {"16-bit canvases", 330},          {"queries", 330},
-    {"draws that ignore samples", 330}};
+    {"compute shaders", 430},      {"geometry shaders", 330},
+    {"tessellation shaders", 400}, {"logic operations", 330},
+    {"clip distances", 330},       {"blending by a constant's colour and its alpha at once", 330}};
 
 bool gpu_supports(Feature feature) {
   if (feature == FEATURE_RGBA16) return gpu.limits.has_rgba16;
-  return !gpu.limits.is_webgl && gpu.limits.version >= FEATURES[feature].version;
+  return !gpu.limits.is_webgl &&
+         (feature > FEATURE_RGBA16 || gpu.limits.version >= FEATURES[feature].version);
 }
 
 bool gpu_require(Feature feature, Error *error) {

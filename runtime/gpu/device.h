@@ -23,7 +23,8 @@ typedef enum {
   FEATURE_TESSELLATION,
   FEATURE_LOGIC,
   FEATURE_CLIP_DISTANCE,
-  FEATURE_MIXED_CONSTANTS,  // blend factors of the constant's colour and of its alpha, together
+  FEATURE_MIXED_CONSTANTS, // blend factors of the constant's colour and of its alpha, together
+  // Luster can do without the rest.
   FEATURE_RGBA16,           // canvases of that format, for which half floats otherwise stand in
   FEATURE_QUERIES,          // the results of timers, of queries and of command_capture, within a frame
   FEATURE_IGNORING_SAMPLES, // see Pipeline
@@ -44,7 +45,7 @@ bool gpu_identify(GpuFunction (*loader)(const char *name), GpuDriver *driver, Er
 bool gpu_open(GpuFunction (*loader)(const char *name), bool as_webgl, Error *error);
 const GpuLimits *gpu_limits(void);
 bool gpu_supports(Feature feature);
-// Fails with an error that names the feature.
+// Fails with an error that names the feature, which must be one that has no stand-in.
 bool gpu_require(Feature feature, Error *error);
 // Whether an error's message is a refusal of WebGL's, as opposed to a mistake. Each of those names it.
 bool gpu_blames_webgl(const char *message);

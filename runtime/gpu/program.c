@@ -54,7 +54,7 @@ static const ValueType TYPES[] = {
 static const ValueType UNSUPPORTED = {
     "type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
 
-static GLuint in_use;
+static const Program *in_use;
 ROOT_STATE(in_use, LIFETIME_CONTEXT, NULL)
 
 static const ValueType *find_type(GLenum gl_type) {
@@ -166,6 +166,7 @@ static void reflect(Program *program) {
   GLint count = 0, length;
   GLenum type;
   char name[1100];
+  program->point_size_location = glGetUniformLocation(program->name, GLSL_POINT_SIZE_UNIFORM);
   program_use(program);
   reflect_uniforms_and_blocks(program);
   reflect_storage(program);
@@ -233,11 +234,9 @@ static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFa
   return (gpu_limits()->is_webgl ? webgl_link : program_link)(name, texts, failure);
 }
 
-void program_size_points(float size) {
-  glUniform1f(glGetUniformLocation(in_use, GLSL_POINT_SIZE_UNIFORM), size);
-}
+void program_size_points(float size) { glUniform1f(in_use->point_size_location, size); }
 
-unsigned program_in_use(void) { return in_use; }
+const Program *program_in_use(void) { return in_use; }
 
 Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   return finish(glCreateProgram(), texts, failure);
@@ -299,7 +298,7 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
 
 void program_free(Program *program) {
   if (!program) return;
-  if (in_use == program->name) program_use(&(Program){0});
+  if (in_use == program) program_use(NULL);
   glDeleteProgram(program->name);
   ARRAY_EACH (input, program->uniforms) {
     free(input->name);
@@ -313,8 +312,8 @@ void program_free(Program *program) {
 }
 
 void program_use(const Program *program) {
-  if (program->name != in_use) glUseProgram(program->name);
-  in_use = program->name;
+  if (program != in_use) glUseProgram(program ? program->name : 0);
+  in_use = program;
 }
 
 void program_use_variant(Program *variant, const Program *original) {

@@ -52,6 +52,7 @@ typedef struct {
   bool tessellates, has_geometry;
   bool is_paired;          // program_use_variant has given it the original's units and bindings
   unsigned geometry_input; // OpenGL's name for the primitive
+  int point_size_location; // of the uniform that program_size_points sets, or -1
 } Program;
 
 typedef struct {
@@ -68,9 +69,9 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
 // was built from the original's texts can stand for it.
 void program_use_variant(Program *variant, const Program *original);
 void program_free(Program *program);
+// For these two, NULL is none.
 void program_use(const Program *program);
-// OpenGL's name for it.
-unsigned program_in_use(void);
+const Program *program_in_use(void);
 // WebGL has no glPointSize, so the program in use is told.
 void program_size_points(float size);
 // Whether the first element of a uniform is all zeros now.

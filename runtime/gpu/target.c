@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/root.h"
 #include "gpu/device.h"
+#include "gpu/framebuffer.h"
 #include "gpu/pipeline.h"
 #include "gpu/webgl/redraw.h"
 #include "gpu/webgl/transfer.h"
@@ -10,111 +11,27 @@
 #include <glad/gl.h>
 #include <string.h>
 
-static struct {
-  GLuint drawing_into;
-  unsigned long draws;
-  // One framebuffer serves every draw into several canvases.
-  struct {
-    GLuint framebuffer;
-    GLuint attached[TARGET_MAX_OUTPUTS + 1]; // colours, then depth
-    unsigned written;
-  } several;
-} targets;
-
-// WebGL always encodes for an sRGB texture. A browser's canvas is never one, but a window may be.
-static void bind_draw(GLuint framebuffer) {
-  if (framebuffer == targets.drawing_into) return;
-  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  if (gpu_limits()->is_webgl && !gpu_limits()->is_browser)
-    (framebuffer ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
-  targets.drawing_into = framebuffer;
-}
-
-static void attach_layer(const Texture *texture) {
-  int face = texture->storage.layer;
-  if (texture_is_3d(&texture->spec)) {
-    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture->storage.texture, 0, face);
-    return;
-  }
-  GLenum kind =
-      texture->spec.shape == SHAPE_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : GL_TEXTURE_2D;
-  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, texture->storage.texture, 0);
-}
-
-static GLuint texture_framebuffer(Texture *texture) {
-  TextureStorage *storage = &texture->storage;
-  if (storage->framebuffer) return storage->framebuffer;
-  glGenFramebuffers(1, &storage->framebuffer);
-  bind_draw(storage->framebuffer);
-  if (!texture->spec.is_depth) {
-    attach_layer(texture);
-    return storage->framebuffer;
-  }
-  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D, storage->texture,
-                         0);
-  glDrawBuffers(1, (GLenum[]){GL_NONE});
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, storage->framebuffer);
-  glReadBuffer(GL_NONE);
-  return storage->framebuffer;
-}
-
-static void attach_anew(Texture *texture) {
-  bind_draw(texture_framebuffer(texture));
-  attach_layer(texture);
-}
+static unsigned long draws;
+ROOT_STATE(draws, LIFETIME_CONTEXT, NULL)
 
 void target_select_layer(Texture *texture, int layer) {
   if (layer == texture->storage.layer) return;
   texture->storage.layer = layer;
-  attach_anew(texture);
-}
-
-static GLuint drawing_framebuffer(Texture *canvas) {
-  return canvas->storage.sample_framebuffer ? canvas->storage.sample_framebuffer
-                                            : texture_framebuffer(canvas);
-}
-
-// A saved canvas may have nothing but its samples.
-static GLuint picture_framebuffer(Texture *canvas) {
-  return canvas->storage.unexpanded && canvas->storage.texture ? texture_framebuffer(canvas)
-                                                               : drawing_framebuffer(canvas);
-}
-
-static GLuint attach_renderbuffer(const TextureSpec *spec, GLenum attachment, GLenum format) {
-  GLuint buffer;
-  glGenRenderbuffers(1, &buffer);
-  glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-  glRenderbufferStorageMultisample(GL_RENDERBUFFER, spec->samples > 1 ? spec->samples : 0, format,
-                                   spec->width, spec->height);
-  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-  return buffer;
-}
-
-static void blit_buffers(GLuint from, Rect source, GLuint to, Rect destination, GLbitfield buffers) {
-  pipeline_prepare_transfer(NULL, false, 0);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-  bind_draw(to);
-  glBlitFramebuffer(source.x, source.y, source.x + source.width, source.y + source.height, destination.x,
-                    destination.y, destination.x + destination.width, destination.y + destination.height,
-                    buffers, GL_NEAREST);
-}
-
-static void blit(GLuint from, Rect source, GLuint to, Rect destination) {
-  blit_buffers(from, source, to, destination, GL_COLOR_BUFFER_BIT);
+  framebuffer_attach_anew(texture);
 }
 
 // WebGL cannot blit into samples.
 static void copy_to_samples(Texture *canvas, Rect area) {
   if (gpu_limits()->is_webgl) {
-    bind_draw(canvas->storage.sample_framebuffer);
+    framebuffer_bind(canvas->storage.sample_framebuffer);
     redraw(REDRAW_COLOR, canvas, area);
   } else {
-    blit(texture_framebuffer(canvas), area, canvas->storage.sample_framebuffer, area);
+    framebuffer_blit(framebuffer_of_texture(canvas), area, canvas->storage.sample_framebuffer, area);
   }
 }
 
 static void clear_color(const Texture *canvas, GLuint framebuffer, const Clear *clear) {
-  bind_draw(framebuffer);
+  framebuffer_bind(framebuffer);
   pipeline_prepare_transfer(clear->scissor, canvas->spec.srgb, clear->kept_channels);
   glClearBufferfv(GL_COLOR, 0, clear->color);
 }
@@ -124,7 +41,7 @@ static void clear_tests(Texture *canvas, const Clear *clear) {
   if (!storage->depth_buffer || storage->has_blank_tests) return;
   storage->has_blank_tests =
       !clear->scissor && !clear->keeps_depth && !clear->keeps_stencil && !clear->stencil;
-  bind_draw(drawing_framebuffer(canvas));
+  framebuffer_bind(framebuffer_for_drawing(canvas));
   pipeline_prepare_transfer(clear->scissor, canvas->spec.srgb, clear->kept_channels);
   if (!clear->keeps_depth && !clear->keeps_stencil)
     glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, clear->stencil);
@@ -147,14 +64,14 @@ static void note_drawing(Texture *canvas, Rect area) {
   storage->drawn = enclose(storage->drawn, area);
   storage->stale_mipmaps = true;
   storage->stale_premultiplied = texture_rect(canvas);
-  canvas->version = ++targets.draws;
+  canvas->version = ++draws;
 }
 
 static void fill(Texture *canvas, const Clear *clear) {
   TextureStorage *storage = &canvas->storage;
   bool collapses = canvas->spec.samples > 1 && !clear->scissor && !clear->kept_channels;
   storage->unexpanded |= collapses;
-  clear_color(canvas, picture_framebuffer(canvas), clear);
+  clear_color(canvas, framebuffer_with_picture(canvas), clear);
   note_drawing(canvas, texture_rect(canvas));
   if (!collapses) return;
   storage->drawn = (Rect){0};
@@ -165,15 +82,15 @@ void target_add_samples(Texture *canvas) {
   const TextureSpec *spec = &canvas->spec;
   TextureStorage *storage = &canvas->storage;
   glGenFramebuffers(1, &storage->sample_framebuffer);
-  bind_draw(storage->sample_framebuffer);
+  framebuffer_bind(storage->sample_framebuffer);
   storage->sample_buffer =
-      attach_renderbuffer(spec, GL_COLOR_ATTACHMENT0, format_gl(stored_format(spec), spec->srgb));
+      framebuffer_add_renderbuffer(spec, GL_COLOR_ATTACHMENT0, format_gl(stored_format(spec), spec->srgb));
 }
 
 bool target_create(Texture *texture, Error *error) {
   const TextureSpec *spec = &texture->spec;
   if (spec->samples > 1) target_add_samples(texture);
-  bind_draw(drawing_framebuffer(texture));
+  framebuffer_bind(framebuffer_for_drawing(texture));
   if (!gpu_check(error)) return false;
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     return error_set(error, "this driver cannot draw into '%s' with %d samples", FORMAT_NAMES[spec->format],
@@ -185,26 +102,14 @@ bool target_create(Texture *texture, Error *error) {
   return true;
 }
 
-static void forget_several(void) {
-  if (targets.drawing_into == targets.several.framebuffer) bind_draw(0);
-  glDeleteFramebuffers(1, &targets.several.framebuffer);
-  memset(&targets.several, 0, sizeof targets.several);
-}
-
-void target_destroy(Texture *texture) {
-  if (targets.several.framebuffer && texture->spec.is_canvas) forget_several();
-  TextureStorage *storage = &texture->storage;
-  if (targets.drawing_into == storage->framebuffer || targets.drawing_into == storage->sample_framebuffer)
-    bind_draw(0);
-  glDeleteFramebuffers(2, (GLuint[]){storage->framebuffer, storage->sample_framebuffer});
-  glDeleteRenderbuffers(2, (GLuint[]){storage->sample_buffer, storage->depth_buffer});
-}
+void target_destroy(Texture *texture) { framebuffer_delete(texture); }
 
 static void add_tests(Texture *canvas) {
   const TextureSpec *spec = &canvas->spec;
   TextureStorage *storage = &canvas->storage;
-  bind_draw(drawing_framebuffer(canvas));
-  storage->depth_buffer = attach_renderbuffer(spec, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
+  framebuffer_bind(framebuffer_for_drawing(canvas));
+  storage->depth_buffer =
+      framebuffer_add_renderbuffer(spec, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
   size_t samples = (size_t)spec->width * (size_t)spec->height * (size_t)spec->samples;
   if (texture_is_charged(canvas)) gpu_memory_charge(&storage->bytes, storage->bytes + 4 * samples);
   clear_tests(canvas, &(Clear){0});
@@ -213,7 +118,7 @@ static void add_tests(Texture *canvas) {
 // Comes before any change to the depth or the stencil but a plain clear.
 static void ready_tests(Texture *canvas) {
   object_preserve(canvas);
-  canvas->version = ++targets.draws;
+  canvas->version = ++draws;
   if (!canvas->storage.depth_buffer) add_tests(canvas);
   canvas->storage.has_blank_tests = false;
 }
@@ -243,7 +148,7 @@ void target_bind_for_drawing_in(Texture *canvas, Rect area, bool needs_depth) {
     target_expand(canvas);
     ready_tests(canvas);
   }
-  bind_draw(picture_framebuffer(canvas));
+  framebuffer_bind(framebuffer_with_picture(canvas));
   note_drawing(canvas, area);
 }
 
@@ -251,51 +156,20 @@ void target_bind_for_drawing(Texture *canvas, bool needs_depth) {
   target_bind_for_drawing_in(canvas, texture_rect(canvas), needs_depth);
 }
 
-static void attach_several(Texture *const *canvases, int count) {
-  glGenFramebuffers(1, &targets.several.framebuffer);
-  bind_draw(targets.several.framebuffer);
-  for (int i = 0; i < count; i++) {
-    const TextureStorage *storage = &canvases[i]->storage;
-    GLenum output = GL_COLOR_ATTACHMENT0 + (GLenum)i;
-    if (storage->sample_buffer)
-      glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, output, GL_RENDERBUFFER, storage->sample_buffer);
-    else
-      glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, output, GL_TEXTURE_2D, storage->texture, 0);
-  }
-  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
-                            canvases[0]->storage.depth_buffer);
-}
-
-static void choose_outputs(int count, unsigned written) {
-  GLenum outputs[TARGET_MAX_OUTPUTS];
-  for (int i = 0; i < count; i++) outputs[i] = written >> i & 1 ? GL_COLOR_ATTACHMENT0 + (GLenum)i : GL_NONE;
-  glDrawBuffers(count, outputs);
-  targets.several.written = written;
-}
-
 void target_bind_several(Texture *const *canvases, int count, unsigned written, bool needs_depth) {
   if (needs_depth) ready_tests(canvases[0]);
-  GLuint wanted[TARGET_MAX_OUTPUTS + 1] = {[TARGET_MAX_OUTPUTS] = canvases[0]->storage.depth_buffer};
   for (int i = 0; i < count; i++) {
     object_preserve(canvases[i]);
     target_expand(canvases[i]);
-    wanted[i] = canvases[i]->storage.texture;
     note_drawing(canvases[i], texture_rect(canvases[i]));
   }
-  bool is_new = memcmp(wanted, targets.several.attached, sizeof wanted) != 0;
-  if (is_new) {
-    forget_several();
-    attach_several(canvases, count);
-    memcpy(targets.several.attached, wanted, sizeof wanted);
-  }
-  bind_draw(targets.several.framebuffer);
-  if (is_new || written != targets.several.written) choose_outputs(count, written);
+  framebuffer_bind_several(canvases, count, written);
 }
 
 static void blit_tests(Texture *from, Texture *to, Rect area, bool with_depth) {
-  GLuint source = drawing_framebuffer(from);
-  blit_buffers(source, area, drawing_framebuffer(to), area,
-               GL_STENCIL_BUFFER_BIT | (with_depth ? GL_DEPTH_BUFFER_BIT : 0));
+  GLuint source = framebuffer_for_drawing(from);
+  framebuffer_blit_buffers(source, area, framebuffer_for_drawing(to), area,
+                           GL_STENCIL_BUFFER_BIT | (with_depth ? GL_DEPTH_BUFFER_BIT : 0));
 }
 
 void target_copy_tests(Texture *from, Texture *to, Rect area, bool with_depth) {
@@ -351,7 +225,7 @@ void target_resolve(Texture *texture) {
   if (texture->depth_of) copy_depth(texture->depth_of, texture);
   if (!texture->storage.unresolved) return;
   Rect whole = texture_rect(texture);
-  blit(texture->storage.sample_framebuffer, whole, texture_framebuffer(texture), whole);
+  framebuffer_blit(texture->storage.sample_framebuffer, whole, framebuffer_of_texture(texture), whole);
   texture->storage.unresolved = false;
 }
 
@@ -359,11 +233,11 @@ void target_bind_for_reading(Texture *texture) {
   objects_finish_deferred();
   target_resolve(texture);
   pipeline_prepare_transfer(NULL, false, 0);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, texture_framebuffer(texture));
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_of_texture(texture));
 }
 
 void target_texture_changed(Texture *texture, Rect rect) {
-  texture->version = ++targets.draws;
+  texture->version = ++draws;
   texture->storage.stale_mipmaps = true;
   texture->storage.stale_premultiplied = enclose(texture->storage.stale_premultiplied, rect);
   if (texture->spec.samples == 1) return;
@@ -381,7 +255,7 @@ void target_clear(Texture *canvas, const Clear *clear) {
   if (clear->color) fill(canvas, clear);
   if (clear->stencil != 0) ready_tests(canvas);
   clear_tests(canvas, clear);
-  canvas->version = ++targets.draws;
+  canvas->version = ++draws;
 }
 
 // Shrinks one axis of a copy to what both ends hold.
@@ -414,11 +288,11 @@ void target_copy(Texture *from, Rect area, Texture *to, int x, int y) {
                              stored_format(&from->spec) == stored_format(&to->spec) &&
                              from->spec.srgb == to->spec.srgb && area.x == x && area.y == y;
   if (!resolves_on_the_way) target_resolve(from);
-  GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : texture_framebuffer(from);
+  GLuint source = resolves_on_the_way ? from->storage.sample_framebuffer : framebuffer_of_texture(from);
   if (gpu_limits()->is_webgl && from->spec.srgb != to->spec.srgb)
     copy_as_stored(from, area, to, destination);
   else
-    blit(source, area, texture_framebuffer(to), destination);
+    framebuffer_blit(source, area, framebuffer_of_texture(to), destination);
   target_texture_changed(to, destination);
 }
 
@@ -432,8 +306,8 @@ void target_swap_colors(Texture *a, Texture *b) {
   Alpha alpha = a->storage.alpha;
   a->storage.alpha = b->storage.alpha;
   b->storage.alpha = alpha;
-  attach_anew(b);
-  attach_anew(a);
+  framebuffer_attach_anew(b);
+  framebuffer_attach_anew(a);
 }
 
 // In WebGL the depth reaches samples by way of a texture, and the stencil cannot.
@@ -448,7 +322,7 @@ void target_match_depth(Texture *copy, Texture *canvas) {
   Texture *depth = NULL;
   if (canvas->storage.has_blank_tests || !target_copy_depth(canvas, &depth)) return;
   ready_tests(copy);
-  bind_draw(drawing_framebuffer(copy));
+  framebuffer_bind(framebuffer_for_drawing(copy));
   redraw(REDRAW_DEPTH, depth, texture_rect(depth));
   object_drop(depth);
 }
@@ -462,8 +336,8 @@ void target_copy_exactly(Texture *from, Texture *to) {
   for (int layer = (int)texture_layers(&from->spec); layer-- > 0;) {
     target_select_layer(from, layer);
     target_select_layer(to, layer);
-    GLuint source = loses_samples ? texture_framebuffer(from) : picture_framebuffer(from);
-    blit(source, whole, picture_framebuffer(to), whole);
+    GLuint source = loses_samples ? framebuffer_of_texture(from) : framebuffer_with_picture(from);
+    framebuffer_blit(source, whole, framebuffer_with_picture(to), whole);
   }
   target_select_layer(from, selected);
   note_drawing(to, texture_rect(to));
@@ -494,12 +368,10 @@ Texture *target_snapshot(Texture *canvas) {
   return canvas->spec.samples > 1 && !canvas->storage.unexpanded ? canvas : target_duplicate(canvas);
 }
 
-void target_bind_window(void) { bind_draw(0); }
+void target_bind_window(void) { framebuffer_bind(0); }
 
 // Once Chromium has shown the canvas, it may read from that in place of a framebuffer that was left bound.
 void target_unbind(void) {
-  bind_draw(0);
+  framebuffer_bind(0);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
-
-ROOT_STATE(targets, LIFETIME_CONTEXT, forget_several)

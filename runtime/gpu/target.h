@@ -1,4 +1,4 @@
-// Framebuffers: drawing into, clearing and copying textures, with their multisampling, depth and stencil.
+// Drawing into, clearing and copying textures, with their multisampling, depth and stencil.
 #pragma once
 
 #include "gpu/texture.h"

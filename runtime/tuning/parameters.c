@@ -31,48 +31,13 @@ static struct {
   size_t copied_bytes; // in checkpoints
 } registry;
 
-static bool is_scripts(const Parameter *parameter) { return parameter->declared.syntax == SYNTAX_LUA; }
-
-bool parameter_values_equal(const double *a, const double *b, int count) {
-  for (int i = 0; i < count; i++)
-    if (a[i] != b[i]) return false;
-  return true;
-}
-
-bool parameter_is_changed(const Parameter *parameter) {
-  return !parameter_values_equal(parameter->value, parameter->declared.defaults, parameter->declared.count);
-}
-
-bool parameter_is_overridden(const Parameter *parameter) {
-  return parameter->overridden_at > parameter->obeyed_at;
-}
-
-int parameter_item(const EffectParameter *declared, double value) {
-  for (size_t i = 0; i < declared->values.count; i++)
-    if (declared->values.items[i] == value) return (int)i;
-  return -1;
-}
-
-static int rank_of(const Parameter *parameter) {
-  return is_scripts(parameter) ? 0 : parameter->declared.syntax == SYNTAX_BUILT_IN ? 2 : 1;
-}
-
-static int compare(const void *first, const void *second) {
-  const Parameter *a = *(Parameter *const *)first, *b = *(Parameter *const *)second;
-  int by_file = strcmp(a->real_path, b->real_path);
-  if (rank_of(a) != rank_of(b)) return rank_of(a) - rank_of(b);
-  if (by_file) return by_file;
-  if (a->declared.line != b->declared.line) return a->declared.line < b->declared.line ? -1 : 1;
-  return a->order < b->order ? -1 : 1;
-}
-
 Parameters parameters_list(void) {
   Parameters list = {0};
   ARRAY_EACH (parameter, registry.script.parameters)
     if ((*parameter)->is_listed) ARRAY_PUSH(list, *parameter);
   ARRAY_EACH (parameter, registry.of_shaders)
     if ((*parameter)->is_listed && (*parameter)->holders) ARRAY_PUSH(list, *parameter);
-  if (list.count) qsort((void *)list.items, list.count, sizeof(Parameter *), compare);
+  parameters_sort(&list);
   return list;
 }
 
@@ -92,16 +57,11 @@ bool parameters_any_changed(void) {
 
 bool parameters_have_knobs(void) { return registry.has_knobs; }
 
-static void take_value(Parameter *parameter, const double value[4], bool is_tuned) {
-  memmove(parameter->value, value, sizeof parameter->value);
-  parameter->is_tuned = is_tuned;
-}
-
 static void tune(Parameter *parameter, const double value[4], bool is_tuned) {
   Tuning needed = parameter->read_by_top_level ? TUNED_TOP_LEVEL : TUNED_FRAME;
   if (needed > registry.tuning && !parameter_values_equal(parameter->value, value, parameter->declared.count))
     registry.tuning = needed;
-  take_value(parameter, value, is_tuned);
+  parameter_take_value(parameter, value, is_tuned);
   if (parameter->on_change) parameter->on_change(parameter);
 }
 
@@ -137,7 +97,8 @@ const Parameters *parameters_of_shaders(void) { return &registry.of_shaders; }
 
 // The reload brings a shader's new default, but a script's call may not run again for some time.
 void parameter_note_saved(Parameter *parameter) {
-  if (is_scripts(parameter)) memcpy(parameter->declared.defaults, parameter->value, sizeof parameter->value);
+  if (parameter_is_scripts(parameter))
+    memcpy(parameter->declared.defaults, parameter->value, sizeof parameter->value);
   automation_note_saved(parameter);
 }
 
@@ -167,7 +128,7 @@ static bool follow_automation(Parameter *parameter) {
   double value[4];
   bool is_tuned;
   if (!automation_start_value(parameter, value, &is_tuned)) return false;
-  take_value(parameter, value, is_tuned);
+  parameter_take_value(parameter, value, is_tuned);
   return true;
 }
 
@@ -180,25 +141,19 @@ static Parameter *create(const EffectParameter *declared, uint64_t file_hash, bo
   Parameter *parameter = memory_new(1, sizeof *parameter);
   parameter->file_hash = file_hash;
   describe(parameter, declared);
-  take_value(parameter, declared->defaults, false);
+  parameter_take_value(parameter, declared->defaults, false);
   const Setting *setting = parameter_setting(declared);
   double value[4] = {0};
   Error error;
   if (was_edited) note_edited(parameter);
   if (was_edited || follow_automation(parameter)) return parameter;
   if (setting && setting_read(setting, declared, value, &error)) {
-    take_value(parameter, value, true);
+    parameter_take_value(parameter, value, true);
     automation_note_set(parameter);
   } else if (setting) {
     setting_warn(setting, error.message);
   }
   return parameter;
-}
-
-static void destroy(Parameter *parameter) {
-  effect_parameter_free(&parameter->declared);
-  free(parameter->real_path);
-  free(parameter);
 }
 
 // Forgetting one that --set names would bring that value back.
@@ -217,15 +172,6 @@ void parameter_see(Parameter *parameter, bool reads) {
   parameter->is_listed = true;
 }
 
-static bool is_namesake(const Parameter *parameter, const char *name, const char *real_path) {
-  return strcmp(parameter->declared.name, name) == 0 && strcmp(parameter->real_path, real_path) == 0;
-}
-
-static bool same_default(const EffectParameter *a, const EffectParameter *b) {
-  return a->count == b->count && a->is_whole == b->is_whole &&
-         parameter_values_equal(a->defaults, b->defaults, a->count);
-}
-
 // A declaration with another default is another parameter, so the last good shader keeps its own.
 Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
   char *real_path = resolve(declared->file);
@@ -233,8 +179,8 @@ Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
   bool was_edited = false;
   for (size_t i = registry.of_shaders.count; i-- > 0;) {
     Parameter *known = registry.of_shaders.items[i];
-    if (!is_namesake(known, declared->name, real_path)) continue;
-    if (same_default(&known->declared, declared)) {
+    if (!parameter_is_namesake(known, declared->name, real_path)) continue;
+    if (parameter_same_default(&known->declared, declared)) {
       // One text can declare a name twice, as a sketch does that holds two shaders as strings.
       bool is_this_text = file_hash && known->file_hash == file_hash;
       if (is_this_text ? known->declared.line == declared->line : !same || same->file_hash != file_hash)
@@ -242,7 +188,7 @@ Parameter *parameter_hold(const EffectParameter *declared, uint64_t file_hash) {
     } else if (known->file_hash != file_hash) {
       was_edited = true;
       if (known->holders) continue;
-      destroy(known);
+      parameter_free(known);
       ARRAY_REMOVE(registry.of_shaders, i);
     }
   }
@@ -266,11 +212,11 @@ void parameter_let_go(Parameter *parameter) {
     const Parameter *other = registry.of_shaders.items[i];
     if (other == parameter) position = i;
     has_successor |= other->file_hash != parameter->file_hash &&
-                     is_namesake(other, parameter->declared.name, parameter->real_path);
+                     parameter_is_namesake(other, parameter->declared.name, parameter->real_path);
   }
   bool is_registered = position != SIZE_MAX; // it is not, if it has outlasted the files that were open
   if (is_registered && !has_successor && is_worth_remembering(parameter)) return;
-  destroy(parameter);
+  parameter_free(parameter);
   if (is_registered) ARRAY_REMOVE(registry.of_shaders, position);
 }
 
@@ -287,17 +233,6 @@ Parameter *parameter_find(const char *name) {
   return position < 0 ? NULL : registry.script.parameters.items[position];
 }
 
-// A menu's value follows its label. False if the new list lacks it.
-static bool translate(const EffectParameter *from, const EffectParameter *to, double *value) {
-  const char *label = from->labels.items[parameter_item(from, *value)];
-  for (size_t i = 0; i < to->labels.count; i++) {
-    if (strcmp(to->labels.items[i], label) != 0) continue;
-    *value = to->values.items[i];
-    return true;
-  }
-  return false;
-}
-
 // Leaves the value as `fresh` would have it.
 static bool keeps_value(Parameter *parameter, const EffectParameter *fresh) {
   const EffectParameter *old = &parameter->declared;
@@ -305,9 +240,9 @@ static bool keeps_value(Parameter *parameter, const EffectParameter *fresh) {
   double start[4];
   memcpy(start, old->defaults, sizeof start);
   bool is_menu = old->control == CONTROL_MENU;
-  if (is_menu && !translate(old, fresh, parameter->value)) return false;
+  if (is_menu && !parameter_translate_item(old, fresh, parameter->value)) return false;
   if (parameter_is_current(parameter)) return true; // the default is computed, and has moved by itself
-  return (!is_menu || translate(old, fresh, start)) &&
+  return (!is_menu || parameter_translate_item(old, fresh, start)) &&
          parameter_values_equal(start, fresh->defaults, old->count);
 }
 
@@ -315,8 +250,8 @@ Parameter *parameter_declare(const EffectParameter *declared, Error *error) {
   Parameter *parameter = parameter_find(declared->name);
   if (parameter) {
     bool keeps = keeps_value(parameter, declared);
-    bool is_news = parameter->is_tuned || !same_default(&parameter->declared, declared);
-    if (!keeps) take_value(parameter, declared->defaults, false);
+    bool is_news = parameter->is_tuned || !parameter_same_default(&parameter->declared, declared);
+    if (!keeps) parameter_take_value(parameter, declared->defaults, false);
     describe(parameter, declared);
     if (!keeps && is_news && !parameter_is_current(parameter)) note_edited(parameter);
   } else if (registry.script.parameters.count == MAX_SCRIPT_PARAMETERS) {
@@ -346,29 +281,18 @@ const ScriptFile *parameters_script(size_t index) {
 }
 
 static void free_script(Script *version) {
-  ARRAY_EACH (parameter, version->parameters) destroy(*parameter);
+  ARRAY_EACH (parameter, version->parameters) parameter_free(*parameter);
   ARRAY_EACH (file, version->files) free(file->path);
   ARRAY_FREE(version->parameters);
   ARRAY_FREE(version->files);
   map_free(&version->by_path);
 }
 
-static Parameters copy_parameters(const Parameters *parameters) {
-  Parameters copies = {0};
-  ARRAY_EACH (parameter, *parameters) {
-    Parameter *copy = memory_copy(*parameter, sizeof *copy);
-    copy->declared = effect_parameter_copy(&copy->declared);
-    copy->real_path = string_copy(copy->real_path);
-    ARRAY_PUSH(copies, copy);
-  }
-  return copies;
-}
-
 void parameters_begin_run(void) {
   free_script(&registry.former);
   registry.former = registry.script;
   registry.script =
-      (Script){.parameters = copy_parameters(&registry.former.parameters), .run = ++registry.runs};
+      (Script){.parameters = parameters_copy(&registry.former.parameters), .run = ++registry.runs};
   registry.is_on_trial = true;
 }
 
@@ -407,7 +331,7 @@ static void keep_run(RunOutcome outcome) {
   for (size_t i = registry.script.parameters.count; i-- > 0;) {
     Parameter *parameter = registry.script.parameters.items[i];
     if (parameter->is_listed || is_worth_remembering(parameter)) continue;
-    destroy(parameter);
+    parameter_free(parameter);
     ARRAY_REMOVE(registry.script.parameters, i);
   }
 }
@@ -438,7 +362,7 @@ static void release(void) {
   free_script(&registry.former);
   map_free(&registry.by_name);
   ARRAY_EACH (parameter, registry.of_shaders)
-    if (!(*parameter)->holders) destroy(*parameter);
+    if (!(*parameter)->holders) parameter_free(*parameter);
   ARRAY_FREE(registry.of_shaders);
 }
 ROOT_STATE(registry, LIFETIME_FILES, release)
@@ -452,7 +376,7 @@ typedef struct {
 } RegistryCopy;
 
 static Script copy_script(const Script *version) {
-  Script copy = {.parameters = copy_parameters(&version->parameters), .run = version->run};
+  Script copy = {.parameters = parameters_copy(&version->parameters), .run = version->run};
   ARRAY_EACH (file, version->files) {
     *map_slot(&copy.by_path, key_of(file->path)) = (int)copy.files.count;
     ARRAY_PUSH(copy.files, (ScriptFile){string_copy(file->path), file->hash});
@@ -469,7 +393,7 @@ static size_t copy_cost(void) {
 static void *copy_registry(void) {
   RegistryCopy copy = {copy_script(&registry.script),
                        copy_script(&registry.former),
-                       copy_parameters(&registry.of_shaders),
+                       parameters_copy(&registry.of_shaders),
                        registry.tuning,
                        registry.last_run_failed,
                        registry.is_on_trial,
@@ -482,15 +406,15 @@ static void *copy_registry(void) {
 static void restore_shader_parameter(Parameter *parameter, const Parameters *saved) {
   const Parameter *was = NULL;
   ARRAY_EACH (each, *saved)
-    if (is_namesake(*each, parameter->declared.name, parameter->real_path) &&
-        same_default(&(*each)->declared, &parameter->declared) &&
+    if (parameter_is_namesake(*each, parameter->declared.name, parameter->real_path) &&
+        parameter_same_default(&(*each)->declared, &parameter->declared) &&
         (!was || (*each)->declared.line == parameter->declared.line))
       was = *each;
   parameter->is_edited = false;
   parameter->is_listed = was && was->is_listed;
   if (!was) return;
   bool moves = !parameter_values_equal(parameter->value, was->value, was->declared.count);
-  take_value(parameter, was->value, was->is_tuned);
+  parameter_take_value(parameter, was->value, was->is_tuned);
   parameter->read_by_top_level = was->read_by_top_level;
   parameter->run = was->run;
   parameter->order = was->order;
@@ -515,7 +439,7 @@ static void free_copy(void *saved) {
   RegistryCopy *copy = saved;
   free_script(&copy->script);
   free_script(&copy->former);
-  ARRAY_EACH (parameter, copy->of_shaders) destroy(*parameter);
+  ARRAY_EACH (parameter, copy->of_shaders) parameter_free(*parameter);
   ARRAY_FREE(copy->of_shaders);
   registry.copied_bytes -= copy->bytes;
   free(copy);

@@ -2,29 +2,9 @@
 // registry owns them; a pointer that is not held is good until the sketch next runs or reloads.
 #pragma once
 
-#include "base/array.h"
-#include "tuning/settings.h"
+#include "tuning/parameter.h"
 
-typedef struct Parameter {
-  EffectParameter declared;
-  char *real_path;    // of its file, however that was reached
-  uint64_t file_hash; // a shader's: watch_hash of the text that declared it, or 0 where that is no file
-  double value[4];
-  bool is_tuned;  // by hand or by --set; otherwise it follows its default
-  bool is_listed; // otherwise it is only remembered, in case it comes back
-  bool read_by_top_level;
-  bool is_edited;      // a save has given it another default, of which the automation has yet to hear
-  int holders;         // the shaders that have it
-  unsigned run, order; // the last run of the top level that it was seen in, and when
-  unsigned obeyed_at, overridden_at; // the last drawings that used its value, and the script's in its place
-  double scripts_value[4];
-  void (*on_change)(const struct Parameter *parameter); // tells its holders of a tuned value; may be NULL
-} Parameter;
-
-typedef ARRAY(Parameter *) Parameters;
-
-// Those to show, by file and line: the script's first, the built-in effects' last. The caller frees the
-// array.
+// Those to show, sorted. The caller frees the array.
 Parameters parameters_list(void);
 // Whether any is the user's own and theirs to move, which is when the panel is worth opening.
 bool parameters_any(void);
@@ -32,13 +12,7 @@ bool parameters_any(void);
 bool parameters_any_changed(void);
 // Whether any file has bound a slider to a knob.
 bool parameters_have_knobs(void);
-bool parameter_is_changed(const Parameter *parameter);
-// Whether the script gives the uniform a value wherever it draws with it.
-bool parameter_is_overridden(const Parameter *parameter);
-// Which of a menu's items has this value, or -1.
-int parameter_item(const EffectParameter *declared, double value);
 
-bool parameter_values_equal(const double *a, const double *b, int count);
 void parameter_set(Parameter *parameter, const double value[4]);
 void parameter_reset(Parameter *parameter);
 // For the automation: gives it a value that is no news.

@@ -44,7 +44,7 @@ struct Clip {
   MediaInfo info;
   WebpAnimation *webp; // in place of ffmpeg, or NULL
   ClipFacts facts;
-  bool loops, is_heard;
+  bool is_heard;
   Task *task; // NULL while it rests
   Reading reading;
   Monitor *monitor;
@@ -119,7 +119,7 @@ static void add_frame(Clip *clip, double time) {
   monitor_leave(clip->monitor);
   reading->pixels = spare;
   bool is_long = clip->facts.duration * clip->facts.rate > clip->ring.capacity;
-  if (clip->loops && is_long && !clip->webp && time > clip->facts.duration - LEAD &&
+  if (clip->facts.loops && is_long && !clip->webp && time > clip->facts.duration - LEAD &&
       !reading->next.ffmpeg.name[0])
     open_decoder(clip, &reading->next, 0, &(Error){0});
 }
@@ -139,11 +139,12 @@ static void end_turn(Clip *clip, Error *error) {
   clip->ring.has_failed = has_failed;
   if (has_failed) clip->ring.failure = *error;
   clip->ring.is_whole = !has_failed && reading->turn_frames == clip->ring.count;
-  clip->ring.covered = clip->loops ? reading->turn_start + clip->facts.duration : INFINITY;
+  clip->ring.covered = clip->facts.loops ? reading->turn_start + clip->facts.duration : INFINITY;
   monitor_wake(clip->monitor);
   monitor_leave(clip->monitor);
   if (clip->ring.is_whole || has_failed) decoder_close(&reading->next);
-  if (clip->loops && !clip->ring.is_whole && !has_failed) begin_turn(clip, clip->ring.covered, 0, error);
+  if (clip->facts.loops && !clip->ring.is_whole && !has_failed)
+    begin_turn(clip, clip->ring.covered, 0, error);
 }
 
 static void read_on(Clip *clip, Error *error) {
@@ -206,8 +207,8 @@ static bool open_webp(Clip *clip, int max_side, Error *error) {
   AnimationFacts facts;
   clip->webp = webp_open(clip->path, max_side, &facts, error);
   if (clip->webp)
-    clip->facts =
-        (ClipFacts){facts.width, facts.height, facts.duration, facts.frames / facts.duration, true, false};
+    clip->facts = (ClipFacts){facts.width, facts.height, facts.duration,   facts.frames / facts.duration,
+                              true,        false,        clip->facts.loops};
   return clip->webp != NULL;
 }
 
@@ -222,8 +223,8 @@ static bool open_video(Clip *clip, int max_side, Error *error) {
   if (!media_info_find_end(info, clip->path, error)) return false;
   error_set(error, "it has no picture that can be decoded");
   if (!decoder_read_size(first, error)) return ffmpeg_blame_file(&first->ffmpeg, clip->path, error);
-  clip->facts = (ClipFacts){first->width, first->height,   info->picture.duration,
-                            info->rate,   info->has_alpha, info->sound.is_present};
+  clip->facts = (ClipFacts){first->width,    first->height,          info->picture.duration, info->rate,
+                            info->has_alpha, info->sound.is_present, clip->facts.loops};
   double sound_end = info->sound.start + info->sound.duration - info->picture.start;
   if (clip->is_heard && !info->is_cut && info->sound.is_duration_sure &&
       sound_end > clip->facts.duration + PADDING)
@@ -234,8 +235,11 @@ static bool open_video(Clip *clip, int max_side, Error *error) {
 
 Clip *clip_open(const char *path, bool loops, bool is_heard, int max_side, Error *error) {
   Clip *clip = memory_new(1, sizeof *clip);
-  *clip = (Clip){
-      .shares = 1, .path = string_copy(path), .loops = loops, .is_heard = is_heard, .monitor = monitor_new()};
+  *clip = (Clip){.shares = 1,
+                 .path = string_copy(path),
+                 .facts.loops = loops,
+                 .is_heard = is_heard,
+                 .monitor = monitor_new()};
   if ((webp_is_at(path) ? open_webp : open_video)(clip, max_side, error)) return clip;
   clip_let_go(clip);
   return NULL;
@@ -274,10 +278,6 @@ void clip_let_go(Clip *clip) {
 
 const ClipFacts *clip_facts(const Clip *clip) { return &clip->facts; }
 
-double clip_position(const Clip *clip, double time) {
-  return clip->loops ? fmod(time, clip->facts.duration) : fmin(time, clip->facts.duration);
-}
-
 // A short, small clip fits whole, and then needs no decoder.
 static void wake_up(Clip *clip, double time) {
   double bytes = (double)frame_bytes(clip);
@@ -295,7 +295,7 @@ static bool holds(const Clip *clip, double time) {
 
 bool clip_show(Clip *clip, double time, bool waits, FrameTaker take, void *context, Error *error) {
   time += clip->info.rounding + SLACK;
-  if (!clip->loops) time = clip_position(clip, time);
+  if (!clip->facts.loops) time = clip_position(clip, time);
   if (!clip->task) wake_up(clip, time);
   monitor_enter(clip->monitor);
   clip->ring.wanted = time;

@@ -4,12 +4,13 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <stdint.h>
 
 typedef struct {
   int width, height;
   double duration, rate;
-  bool has_alpha, has_sound;
+  bool has_alpha, has_sound, loops;
 } ClipFacts;
 
 typedef struct Clip Clip;
@@ -26,7 +27,10 @@ Clip *clip_share(Clip *clip);
 void clip_let_go(Clip *clip);
 const ClipFacts *clip_facts(const Clip *clip);
 // Where in the clip it is at that time.
-double clip_position(const Clip *clip, double time);
+static inline double clip_position(const Clip *clip, double time) {
+  const ClipFacts *facts = clip_facts(clip);
+  return facts->loops ? fmod(time, facts->duration) : fmin(time, facts->duration);
+}
 // Gives the frame for that time. Unless it `waits`, it gives the latest that it has from before then, if any.
 // It fails if the file can no longer be read.
 bool clip_show(Clip *clip, double time, bool waits, FrameTaker take, void *context, Error *error);

@@ -37,7 +37,7 @@ static void prepare(void) {
 }
 
 void redraw(RedrawKind kind, const Texture *texture, Rect area) {
-  Program former = {.name = program_in_use()};
+  const Program *former = program_in_use();
   if (!blit_use(&redrawing.blits[kind], FRAGMENTS[kind])) return;
   if (!redrawing.nearest) prepare();
   GLuint unit = (GLuint)gpu_limits()->texture_units - 1;
@@ -55,5 +55,5 @@ void redraw(RedrawKind kind, const Texture *texture, Rect area) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
   commands_resume();
   glBindSampler(unit, 0);
-  program_use(&former);
+  program_use(former);
 }

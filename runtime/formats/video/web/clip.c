@@ -10,7 +10,6 @@
 struct Clip {
   int shares, video;
   ClipFacts facts;
-  bool loops;
   uint8_t *pixels;
   uint64_t identity; // of those
 };
@@ -22,10 +21,9 @@ Clip *clip_open(const char *path, bool loops, bool is_heard, int max_side, Error
   int video = whole ? browser_open_video(whole, facts) : 0;
   free(whole);
   if (!video) return error_at(error, path, 0, "the page holds no such video: export the sketch again"), NULL;
-  Clip clip = {1,
-               video,
-               {(int)facts[0], (int)facts[1], facts[2], facts[3], facts[4] != 0, facts[5] != 0},
-               .loops = loops};
+  Clip clip = {
+      1, video,
+      .facts = {(int)facts[0], (int)facts[1], facts[2], facts[3], facts[4] != 0, facts[5] != 0, loops}};
   return memory_copy(&clip, sizeof clip);
 }
 
@@ -49,10 +47,6 @@ void clip_let_go(Clip *clip) {
 
 const ClipFacts *clip_facts(const Clip *clip) { return &clip->facts; }
 
-double clip_position(const Clip *clip, double time) {
-  return clip->loops ? fmod(time, clip->facts.duration) : fmin(time, clip->facts.duration);
-}
-
 static bool show(Clip *clip, double shown, FrameTaker take, void *context) {
   uint64_t identity = (uint64_t)llround(shown * 1e6) + 1;
   if (!clip->pixels) clip->pixels = memory_new((size_t)clip->facts.width * (size_t)clip->facts.height, 4);
@@ -63,7 +57,8 @@ static bool show(Clip *clip, double shown, FrameTaker take, void *context) {
 
 bool clip_show(Clip *clip, double time, bool waits, FrameTaker take, void *context, Error *error) {
   (void)waits, (void)error;
-  return show(clip, browser_steer_video(clip->video, clip_position(clip, time), clip->loops), take, context);
+  return show(clip, browser_steer_video(clip->video, clip_position(clip, time), clip->facts.loops), take,
+              context);
 }
 
 bool clip_show_opening(Clip *clip, FrameTaker take, void *context, Error *error) {
