@@ -15,6 +15,7 @@ int glsl_current_branch(const GlslSource *source) {
 Truth glsl_is_defined(const GlslSource *source, const Word *word) {
   if (!word->macro.changes) {
     bool drivers_own = string_starts_with(word->text, "GL_") || string_starts_with(word->text, "__");
+    if (drivers_own && source->is_last_reader) drivers_own = glsl_listed("__LINE__ __FILE__", word->text);
     return drivers_own ? TRUTH_UNKNOWN : TRUTH_NO;
   }
   if (!source->branch_is_open.items[word->macro.branch]) return TRUTH_UNKNOWN;

@@ -3,6 +3,8 @@
 #include "base/map.h"
 #include "glsl/private.h"
 
+#include <stdio.h>
+
 enum { MAX_STEPS = 1 << 21, MAX_NESTING = 128, MAX_PARAMETERS = 256, MAX_PASTED_LENGTH = 1024 };
 
 // A #define or an #undef.
@@ -114,7 +116,16 @@ static bool would_join(const char *left, const char *right) {
                                     : character_is_in_word(last) && character_is_in_word(*right);
 }
 
+// The driver would count the lines of the rewritten text.
+static Word *with_place(const Expander *expander, const Token *token) {
+  if (!glsl_listed("__LINE__ __FILE__", token->word->text)) return token->word;
+  char number[16];
+  snprintf(number, sizeof number, "%d", token_is(token, "__LINE__") ? token->place.line : 0);
+  return glsl_word(expander->result, number);
+}
+
 static void write_code(Expander *expander, Token token) {
+  token.word = with_place(expander, &token);
   const Tokens *written = &expander->result->tokens;
   const Token *before = written->count ? &ARRAY_LAST(*written) : NULL;
   token.starts_line = !before || before->in_directive || before->place.file != token.place.file ||

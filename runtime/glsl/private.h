@@ -83,6 +83,7 @@ typedef struct {
 struct GlslSource {
   const GlslOptions *options;
   const char *ignored_directives; // may be NULL
+  bool is_last_reader;            // no driver will see its directives, so no driver's macros are defined
   Word **words;                   // a hash table
   size_t word_count, word_slots;
   size_t bytes_read, includes_read;

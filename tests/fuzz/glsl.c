@@ -35,7 +35,7 @@ static void rewrite(GlslSource *const stages[GLSL_STAGES], const char *log) {
     if (i == 0) watch(stages[GLSL_FRAGMENT], texts[GLSL_FRAGMENT]);
     for (int stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
       if (!string_starts_with(texts[stage], "#version ") || strcmp(texts[stage], again[stage]) != 0) abort();
-      GlslEsStage translated = glsl_to_es(texts[stage], (GlslStage)stage);
+      GlslEsStage translated = glsl_to_es(texts[stage], (GlslStage)stage, 0x55555555);
       if (!translated.text == !translated.refusal) abort();
       glsl_es_free(&translated);
       free(texts[stage]);

@@ -48,6 +48,16 @@ CONVERTED = {
     "names": "float length = 2, resource = 3, a__b = 4; lowp float small = 1e4; precise float sure = 1; "
              "bool ok() { float x = 3; return length + resource + a__b == 9 && small + sure == 10001 "
              "&& x.xxx == vec3(3); }",
+    "places": "#define HERE __LINE__\nbool ok() { return __LINE__ == 4\n\n&& HERE / 2.0 == 3 && __FILE__ == 0; }",
+    "conditions": "#define MASK 6\n#define BIT(n) (1 << (n))\n#define HAS(n, MASK) ((MASK) & BIT(n))\n#define NIL() 0\n"
+                  "bool ok() { int sum = 0;\n#if HAS(1, MASK) && !NIL()\nsum += 1;\n#else\nsum += 10;\n#endif\n"
+                  "#if HAS(BIT(0) - 1, MASK)\nsum += 100;\n#elif HAS(2, BIT(BIT(1)))\nsum += MASK;\n#endif\n"
+                  "return sum == 7; }",
+    "guards": "#ifndef __ONCE__\n#define __ONCE__\n#define K 3\nfloat k = K;\n#endif\n"
+              "#ifndef __ONCE__\nfloat k = 4;\n#endif\nbool ok() {\n#if defined(__ABSENT) || defined(GL_XYZ_absent)\n"
+              "k = 0;\n#endif\nreturn k / 2 == K / 2.0; }",
+    "depth": "layout(depth_greater) out float gl_FragDepth; bool ok() { gl_FragDepth = 1; return true; }",
+    "slopes": "bool ok() { const float level = dFdx(1.0) + fwidth(2.0); return level == 0; }",
     "unused": "uniform sampler1D spectrum; layout(r32ui) uniform coherent uimage2D[2] scratch; uniform double exact; "
               "bool ok() { return true; }",
     "texture": "uniform sampler2D any_image; bool ok() { vec4 corner = texelFetch(any_image, ivec2(0), 0); "
@@ -65,11 +75,14 @@ REFUSED = {
     "layout(location = 1) out vec4 more[2]; bool ok() { for (int i = 0; i < 2; i++) more[i] = vec4(0); return true; }":
         "write each",
     "uniform sampler1D t; bool ok() { return texture(t, 0.5).r == 0; }": "use a sampler2D",
+    "float g[]; bool ok() { g[2] = 1; return g[2] == 1; }": "write the length",
+    "uniform sampler1DShadow t; bool ok() { return texture(t, vec3(0)) >= 0; }": "use a sampler2DShadow",
     "float g[2][2]; bool ok() { return g[0][0] == 0; }": "use one array",
     "bool ok() { return gl_PrimitiveID >= 0; }": "an attribute",
     "struct S { int n; }; int k; S next() { return S(k++); } bool ok() { return (k > 0 ? next() : S(1)).n == 1; }":
         "use 'if'",
     "uniform vec2 v = mat2(1, 2, 3, 4) * vec2(1); bool ok() { return v.x == 4; }": "plain numbers",
+    "#if __LINE__ > 0\nbool ok() { return true; }\n#endif": "whole numbers",
     "uniform B { float x; } b[2]; uniform int i; bool ok() { return b[i].x == 0; }":
         "write this another way",
 }
@@ -80,15 +93,26 @@ BLOCKS = """
         layout(location = 3) in vec4 a_position;
         out Data { vec2 half_way; flat int three; } data;
         layout(location = 5) out float one;
-        void main() { data.half_way = vec2(1) / 2; data.three = 3; one = 1; gl_Position = u_mvp * a_position; }]],
+        layout(location = 6) out float none;
+        layout(location = 7) out Before { float x; } before;
+        void main() {
+          data.half_way = vec2(1) / 2; data.three = 3; one = 1; none = 0; before.x = 1;
+          gl_Position = u_mvp * a_position;
+        }]],
       fragment = [[#version 450
         in Data { vec2 half_way; flat int three; };
-        layout(location = 5) in float one;
+        layout(location = 5) in float none; // It is the location that counts.
+        layout(location = 6) in float zero;
+        layout(location = 7) in After { float x; };
         layout(std140, binding = 2) uniform Light { float power; };
         out vec4 color;
-        void main() { color = vec4(power, half_way.x * (three - 1) * one, 0, 1); }]] }
+        void main() { color = vec4(power, half_way.x * (three - 1) * none * x, zero, 1); }]] }
     function draw() gfx.shader(shader) gfx.rect(0, 0, app.width, app.height) end
 """
+# With no version, a shader that GLSL ES 3.00 refuses may yet be GLSL ES 1.00, where a loop may choose a sampler.
+SAMPLER_LOOP = """uniform sampler2D t[2]; uniform int chosen; uniform float weights[2];
+    void main() { float sum = 0.0; for (int i = 0; i < 2; i++) sum += texture2D(t[i], vec2(0)).r; %s
+      gl_FragColor = vec4(sum * 0.0, 1, 0, 1); }"""
 GREEN = (0, 255, 0, 255)
 
 

@@ -67,6 +67,10 @@ static const struct {
 } LACKING[] = {
     {"double dvec2 dvec3 dvec4 dmat2 dmat3 dmat4", "use floats"},
     {"sampler1D sampler1DArray sampler2DRect samplerBuffer sampler2DMS samplerCubeArray", "use a sampler2D"},
+    {"sampler1DShadow sampler1DArrayShadow sampler2DRectShadow samplerCubeArrayShadow",
+     "use a sampler2DShadow"},
+    {"gl_HelperInvocation", "leave out the test, since such a fragment's colour is thrown away"},
+    {"gl_Layer gl_ViewportIndex", "draw once for each layer or viewport"},
     {"image1D image2D image3D image2DArray imageCube imageLoad imageStore imageSize imageAtomicAdd "
      "imageAtomicMin "
      "imageAtomicMax imageAtomicExchange buffer atomic_uint",
@@ -204,8 +208,9 @@ Expression es_call_built_in(Translator *translator, size_t name, Expressions *ar
                        .has_effects = glsl_listed("modf frexp", word->text)};
   if (strcmp(word->text, "mix") == 0 && result.type.base && result.type.base != BASE_FLOAT)
     word = glsl_word(translator->source, "select");
-  result.is_constant = !supply(translator, word);
-  if (!result.is_constant) translator->changes[name].instead = es_format(translator, OURS "%s", word->text);
+  bool is_supplied = supply(translator, word);
+  result.is_constant = !is_supplied && !glsl_listed("dFdx dFdy fwidth", word->text);
+  if (is_supplied) translator->changes[name].instead = es_format(translator, OURS "%s", word->text);
   es_fold_call(translator, &result, word->text, arguments);
   return result;
 }

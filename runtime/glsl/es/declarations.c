@@ -158,9 +158,21 @@ static Specifier read_specifier(Translator *translator) {
   return specifier;
 }
 
+// The name of a varying that the other stage has at the same location; NULL for anything else.
+static const char *name_by_location(Translator *translator, const Specifier *specifier) {
+  bool is_varying = translator->stage == GLSL_VERTEX ? specifier->is_out : specifier->is_in;
+  if (!is_varying || translator->function >= 0 || specifier->location == NO_LOCATION) return NULL;
+  translator->result.locations |= 1U << specifier->location;
+  return translator->shared_locations >> specifier->location & 1
+             ? es_format(translator, OURS "location_%d", specifier->location)
+             : NULL;
+}
+
 static void read_block(Translator *translator, const Specifier *specifier) {
   bool flattens = !specifier->is_uniform, is_built_in = sees(translator, "gl_PerVertex");
   size_t name = translator->at;
+  const char *shared_name = name_by_location(translator, specifier);
+  if (shared_name) translator->changes[name].instead = shared_name;
   Type type = read_structure(translator, !flattens ? NULL : specifier->is_in ? "in " : "out ");
   size_t brace = translator->at - 1;
   if (!sees(translator, ";")) {
@@ -265,19 +277,23 @@ static Variable read_variable(Translator *translator, const Specifier *specifier
                        translator->structures.items[variable.type.structure].has_odd_name);
   if (specifier->is_uniform && has_odd_name)
     es_refuse(translator, name, "names with two underscores in a row", "rename the uniform or its member");
-  const char *spelling = NULL; // GLSL ES lets no global hide a built-in function
-  if (translator->function < 0 && es_is_built_in_function(word_at(translator, name)->text))
-    spelling = translator->changes[name].instead =
-        es_format(translator, OURS "user_%s", word_at(translator, name)->text);
+  const char *spelling = name_by_location(translator, specifier);
+  // GLSL ES lets no global hide a built-in function.
+  if (!spelling && translator->function < 0 && es_is_built_in_function(word_at(translator, name)->text))
+    spelling = es_format(translator, OURS "user_%s", word_at(translator, name)->text);
+  if (spelling) translator->changes[name].instead = spelling;
   bool has_initialiser = take(translator, "="), moves = false;
   if (has_initialiser) {
     Expression value = es_read_initialiser(translator, variable.type);
     if (variable.type.length && value.type.length > 0) variable.type.length = value.type.length;
-    variable.is_constant = specifier->const_token != NO_TOKEN && value.is_constant;
+    bool is_loop_index = translator->is_es2 && translator->is_in_brackets;
+    variable.is_constant = (specifier->const_token != NO_TOKEN || is_loop_index) && value.is_constant;
     if (variable.is_constant) variable.numbers = value.numbers, variable.count = value.count;
     moves = translator->function < 0 && value.type.base && (specifier->is_uniform || !value.is_constant);
     if (moves) move_initialiser(translator, specifier, name, &value);
   }
+  if (!has_initialiser && strcmp(word_at(translator, translator->at - 2)->text, "[") == 0)
+    es_refuse(translator, name, "arrays without a length", "write the length in the brackets");
   bind(translator, (Binding){word_at(translator, name), variable, .spelling = spelling});
   return (Variable){variable.type, variable.is_constant || !has_initialiser, moves && !specifier->is_uniform};
 }

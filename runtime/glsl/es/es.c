@@ -80,7 +80,7 @@ const Binding *es_find(const Translator *translator, const Word *name) {
   return index < 0 ? NULL : translator->bindings.items + index;
 }
 
-// Drops the directives that are for a desktop driver, and hides that driver's extensions from conditions.
+// Drops the directives that are for a desktop driver.
 static char *without_directives(const char *text) {
   char *copy = string_copy(text);
   for (char *line = copy, *end; *line; line = end + (*end == '\n')) {
@@ -91,8 +91,6 @@ static char *without_directives(const char *text) {
     if (string_starts_with(name, "line") || string_starts_with(name, "extension") ||
         string_starts_with(name, "pragma"))
       memset(line, ' ', (size_t)(end - line));
-    for (char *at = name; at + 2 < end; at++)
-      if (!character_is_in_word(at[-1]) && string_starts_with(at, "GL_")) *at = 'N';
   }
   return copy;
 }
@@ -183,8 +181,22 @@ static void release(Translator *translator) {
   glsl_free(translator->source);
 }
 
-static GlslEsStage translate(GlslSource *source, GlslStage stage) {
-  Translator translator = {.source = glsl_expand(source, false), .stage = stage, .function = -1};
+// The translation has no directives, so one that the driver would have acted on must not be passed over.
+static char *refusal_of_directives(const GlslSource *source) {
+  ARRAY_EACH (token, source->tokens) {
+    if (token->branch)
+      return string_format("0:%d: error: this condition is too involved to convert for WebGL 2: write it "
+                           "with small whole numbers, and with no ## or __LINE__",
+                           token[-1].place.line);
+    if (token->in_directive && !token->starts_line && token[-1].starts_line && token_is(token, "error"))
+      return string_format("0:%d: error: the shader comes to an #error", token->place.line);
+  }
+  return NULL;
+}
+
+static GlslEsStage translate(GlslSource *source, Translator translator) {
+  translator.source = glsl_expand(source, false);
+  translator.function = -1;
   translator.source->depth = source->depth;
   Token sentinel = {.word = glsl_word(translator.source, "")};
   list_code(&translator, &sentinel);
@@ -195,20 +207,24 @@ static GlslEsStage translate(GlslSource *source, GlslStage stage) {
   return translator.result;
 }
 
-GlslEsStage glsl_to_es(const char *text, GlslStage stage) {
+GlslEsStage glsl_to_es(const char *text, GlslStage stage, unsigned shared_locations) {
   static const GlslOptions NO_OPTIONS = {0};
-  if (string_starts_with(text, "#version 100")) return (GlslEsStage){string_copy(text), .outputs = 1};
+  bool is_es2 = string_starts_with(text, "#version 100");
   GlslSource *source = glsl_new(&NO_OPTIONS);
+  source->is_last_reader = true;
   char *plain = without_directives(text);
   Error error;
   GlslEsStage result = {0};
-  if (glsl_add_text(source, plain, NULL, 1, NULL, &error))
-    result = translate(source, stage);
-  else
+  if (!glsl_add_text(source, plain, NULL, 1, NULL, &error))
     result.refusal = string_format("0:%d: error: %s", error.line, error.message);
+  else if (!(result.refusal = refusal_of_directives(source)))
+    result = translate(source,
+                       (Translator){.stage = stage, .shared_locations = shared_locations, .is_es2 = is_es2});
   free(plain);
   glsl_free(source);
-  return result;
+  if (!is_es2 || result.refusal) return result;
+  glsl_es_free(&result);
+  return (GlslEsStage){string_copy(text), .outputs = 1};
 }
 
 void glsl_es_free(GlslEsStage *stage) {

@@ -16,12 +16,14 @@ typedef struct {
 } GlslInitialValue;
 
 typedef struct {
-  char *text;       // NULL if it is refused
-  char *refusal;    // in the form of a driver's log
-  unsigned outputs; // a bit for each colour that a fragment stage declares
+  char *text;         // NULL if it is refused
+  char *refusal;      // in the form of a driver's log
+  unsigned outputs;   // a bit for each colour that a fragment stage declares
+  unsigned locations; // a bit for each that its varyings state
   ARRAY(GlslInitialValue) initial_values;
 } GlslEsStage;
 
-// Mistakes are stepped over, for the driver to report. The caller calls glsl_es_free.
-GlslEsStage glsl_to_es(const char *text, GlslStage stage);
+// GLSL ES joins varyings only by name, so those at `shared_locations` are named after them. Mistakes are
+// stepped over, for the driver to report. GLSL ES 1.00 is only checked. The caller calls glsl_es_free.
+GlslEsStage glsl_to_es(const char *text, GlslStage stage, unsigned shared_locations);
 void glsl_es_free(GlslEsStage *stage);

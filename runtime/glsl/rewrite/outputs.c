@@ -5,7 +5,7 @@ enum { MAX_OUTPUTS = 128 }; // more than drivers allow
 
 static bool is_output(const Declaration *declaration) {
   return declaration->kind == DECLARES_VARIABLE && declaration->storage == STORAGE_OUT &&
-         !declaration->name->depth;
+         !declaration->name->depth && !token_is(declaration->name, "gl_FragDepth");
 }
 
 static void declare_old_outputs(Rewrite *rewrite) {

@@ -13,8 +13,13 @@ static void initialise(const Program *program, const GlslInitialValue *initial) 
 }
 
 static Program *link_translation(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
-  GlslEsStage stages[] = {glsl_to_es(texts[GLSL_VERTEX], GLSL_VERTEX),
-                          glsl_to_es(texts[GLSL_FRAGMENT], GLSL_FRAGMENT)};
+  GlslEsStage stages[] = {glsl_to_es(texts[GLSL_VERTEX], GLSL_VERTEX, 0),
+                          glsl_to_es(texts[GLSL_FRAGMENT], GLSL_FRAGMENT, 0)};
+  unsigned shared_locations = stages[GLSL_VERTEX].locations & stages[GLSL_FRAGMENT].locations;
+  for (GlslStage stage = GLSL_VERTEX; shared_locations && stage <= GLSL_FRAGMENT; stage++) {
+    glsl_es_free(stages + stage);
+    stages[stage] = glsl_to_es(texts[stage], stage, shared_locations);
+  }
   int refused = stages[GLSL_VERTEX].refusal ? GLSL_VERTEX : GLSL_FRAGMENT;
   Program *program = NULL;
   if (stages[refused].refusal) {
