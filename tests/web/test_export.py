@@ -90,6 +90,41 @@ def test_a_shader_that_the_sketch_may_pass_over_is_only_warned_of(tmp_path):
         "render", "main.lua", "-o", "page.html", cwd=tmp_path).stderr
 
 
+DOUBLE = "#version 400\nout vec4 c;\nvoid main() { c = vec4(double(1)); }"
+
+
+@pytest.mark.parametrize("code, place, name", [
+    (f"gfx.new_shader {{ fragment = [[\n{DOUBLE}]] }}", "main.lua:5", "'double'"),
+    (f"local TEXT = [=[{DOUBLE}]=]\ngfx.new_shader({{ fragment = TEXT, }})", "main.lua:4", "'double'"),
+    (f"gfx.new_shader {{ fragment = {DOUBLE!r} }}", "main.lua:2", "'double'"),
+    ("gfx.new_shader {\ncompute = 'layout(local_size_x = 1) in; void main() {}' }", "main.lua:3", "compute"),
+    ("gfx.load_shader { geometry = 'a.glsl' }", "a.glsl", "geometry"),
+    ("gfx.new_particles { step = [[\nvelocity.x = float(double(1));\n]] }", "main.lua:3", "'double'"),
+    ("gfx.blend {\nlogic = 'xor' }", "main.lua:3", "logic"),
+])
+def test_what_only_a_later_frame_uses_is_refused_too(code, place, name, tmp_path):
+    write(tmp_path, {"main.lua": f"function later()\n{code}\nend", "a.glsl": "void main() { EmitVertex(); }"})
+    first_line = run("render", "main.lua", "-o", "page.html", cwd=tmp_path, status=1).stderr.splitlines()[0]
+    assert first_line.startswith(f"{place}: error: WebGL 2 has no") and name in first_line
+
+
+def test_keys_and_pieces_that_only_look_like_shaders_pass(export):
+    assert names_in(export("""
+        things = { geometry = "cube", compute = "a; b", logic = "and", step = "double it; then stop" }
+        function later(kind)
+          gfx.new_shader { fragment = "void main() { double" .. kind }
+          gfx.new_shader { fragment = "in vec2 from_vertex; void main() { gl_FragColor = from_vertex.xyxy; }" }
+        end""")) == {"main.lua"}
+
+
+def test_a_later_string_brings_its_includes(export, tab):
+    sketch = """function draw() if app.frame == 11 then gfx.effect(gfx.new_shader { fragment = [[
+        #include "k.glsl"
+        void main() { gl_FragColor = K; }]] }) end end"""
+    page = tab().load(export({"main.lua": sketch, "k.glsl": "#define K vec4(0, 2 / 2., 0, 1)"}), "?frame=11")
+    assert page.picture().getpixel((9, 9)) == (0, 255, 0, 255), page.log
+
+
 def test_it_tells_nothing_of_the_disk_above_the_sketch(tab, tmp_path):
     write(tmp_path, {"client/art/main.lua": SHOW % "'../shared/a.png'", "client/shared/a.png": png("lime")})
     run("render", tmp_path / "client/art", "-o", tmp_path / "page.html")

@@ -9,7 +9,9 @@ enum { MARGIN = 4, MAX_NAME_BYTES = 4096 };
 
 // Empty tokens lie at both ends, so a look to either side needs no check.
 typedef struct {
+  const char *path;
   ARRAY(Lexeme) tokens;
+  int *lines;       // of each token
   size_t *partners; // of each bracket
   bool *is_spent;   // a string that is part of a longer name, or of an output's
   Map constants;    // from a variable to the string that it is first given
@@ -33,8 +35,8 @@ static uint64_t key_at(const Code *code, size_t at) {
   return key_of(span.start, (size_t)(span.end - span.start));
 }
 
-static Code read_code(const char *text) {
-  Code code = {0};
+static Code read_code(const char *path, const char *text) {
+  Code code = {.path = path};
   ARRAY(size_t) open = {0};
   for (int i = 0; i < MARGIN; i++) ARRAY_PUSH(code.tokens, lexer_first(""));
   for (Lexeme token = lexer_first(lexer_skip_preamble(text)); token.kind != LEXEME_END;
@@ -43,7 +45,12 @@ static Code read_code(const char *text) {
   for (int i = 0; i < MARGIN; i++) ARRAY_PUSH(code.tokens, lexer_first(""));
   code.partners = memory_new(code.tokens.count, sizeof *code.partners);
   code.is_spent = memory_new(code.tokens.count, sizeof *code.is_spent);
+  code.lines = memory_new(code.tokens.count, sizeof *code.lines);
+  code.lines[MARGIN - 1] = 1;
   for (size_t at = MARGIN; at < code.tokens.count - MARGIN; at++) {
+    const char *start = code.tokens.items[at].span.start;
+    code.lines[at] = code.lines[at - 1] + string_count_line_ends(text, (size_t)(start - text));
+    text = start;
     code.partners[at] = at;
     if (is_one_of(&code, at, "([{")) ARRAY_PUSH(open, at);
     if (is_one_of(&code, at, ")]}") && open.count) code.partners[open.items[--open.count]] = at;
@@ -159,23 +166,58 @@ static void note_name(LuaNames *names, Code *code, size_t string) {
     free(name.chars);
 }
 
-static void note_word(LuaNames *names, const Code *code, size_t at, const char *path, const char *text) {
+// The whole string that the table which opens there gives under a key, or 0.
+static size_t find_field(const Code *code, size_t table, const char *key) {
+  for (size_t at = table + 1; at < code->partners[table]; at = code->partners[at] + 1)
+    if (is(code, at, key) && is_one_of(code, at - 1, "{,;") && is(code, at + 1, "=") &&
+        is_one_of(code, at + 3, ",;}"))
+      return string_at(code, at + 2);
+  return 0;
+}
+
+static void note_table(LuaNames *names, const Code *code, size_t table) {
+  static const char *const KEYS[] = {[GLSL_VERTEX] = "vertex",
+                                     [GLSL_FRAGMENT] = "fragment",
+                                     [GLSL_COMPUTE] = "compute",
+                                     [GLSL_TESS_CONTROL] = "tess_control",
+                                     [GLSL_TESS_EVALUATION] = "tess_evaluation",
+                                     [GLSL_GEOMETRY] = "geometry"};
+  LuaShader shader = {code->path, .is_rule = find_field(code, table, "step")};
+  bool has_any = false;
+  for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
+    size_t string = find_field(code, table, shader.is_rule && stage == GLSL_FRAGMENT ? "step" : KEYS[stage]);
+    if (!string) continue;
+    Span span = code->tokens.items[string].span;
+    shader.stages[stage].text = lexer_read_string(code->tokens.items[string]);
+    shader.stages[stage].line = code->lines[string];
+    shader.stages[stage].last_line =
+        code->lines[string] + string_count_line_ends(span.start, (size_t)(span.end - span.start));
+    has_any = true;
+  }
+  if (has_any) ARRAY_PUSH(names->shaders, shader);
+  size_t logic =
+      is(code, table - 1 - is(code, table - 1, "("), "blend") ? find_field(code, table, "logic") : 0;
+  if (logic && !names->logic.line) error_at(&names->logic, code->path, code->lines[logic], "%s", "");
+}
+
+static void note_word(LuaNames *names, const Code *code, size_t at) {
   names->asks_for_features |= is(code, at, "supports");
+  names->makes_particles |= is(code, at, "new_particles");
   names->loads_fonts |= is(code, at, "load_font");
   names->loads_videos |= is(code, at, "load_video");
   names->wants_sound |= is(code, at, "sound") || is(code, at, "load_sound");
   bool runs = (is(code, at, "execute") && is(code, at - 2, "os")) ||
               (is(code, at, "popen") && is(code, at - 2, "io"));
-  if (!runs && !(is(code, at, "osc") && is(code, at - 2, "input"))) return;
-  int line = 1 + string_count_line_ends(text, (size_t)(code->tokens.items[at].span.start - text));
-  log_warning(path, line, "a web page cannot %s", runs ? "run a command" : "receive OSC");
+  if (runs || (is(code, at, "osc") && is(code, at - 2, "input")))
+    log_warning(code->path, code->lines[at], "a web page cannot %s", runs ? "run a command" : "receive OSC");
 }
 
 void lua_names_read(LuaNames *names, const char *path, const char *text) {
-  Code code = read_code(text);
+  Code code = read_code(path, text);
   spend_outputs(&code);
   for (size_t at = MARGIN; at < code.tokens.count - MARGIN; at++) {
-    if (is_kind(&code, at, LEXEME_NAME)) note_word(names, &code, at, path, text);
+    if (is(&code, at, "{")) note_table(names, &code, at);
+    if (is_kind(&code, at, LEXEME_NAME)) note_word(names, &code, at);
     if (!is_kind(&code, at, LEXEME_STRING) || code.is_spent[at]) continue;
     char *string = lexer_read_string(code.tokens.items[at]);
     *map_slot(&names->strings, key_of(string, strlen(string))) = 0;
@@ -183,6 +225,7 @@ void lua_names_read(LuaNames *names, const char *path, const char *text) {
     note_name(names, &code, at);
   }
   ARRAY_FREE(code.tokens);
+  free(code.lines);
   free(code.partners);
   free(code.is_spent);
   map_free(&code.constants);
@@ -195,6 +238,9 @@ bool lua_names_has_string(const LuaNames *names, const char *text, size_t length
 void lua_names_free(LuaNames *names) {
   ARRAY_EACH (name, names->names) free(name->text);
   ARRAY_EACH (module, names->modules) free(*module);
+  ARRAY_EACH (shader, names->shaders)
+    for (int i = 0; i < GLSL_STAGES; i++) free(shader->stages[i].text);
+  ARRAY_FREE(names->shaders);
   ARRAY_FREE(names->names);
   ARRAY_FREE(names->modules);
   map_free(&names->strings);

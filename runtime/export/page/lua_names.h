@@ -1,8 +1,10 @@
-// The names of files that a sketch's Lua may come to use, as far as its text shows.
+// The files and shaders that a sketch's Lua may come to use, as far as its text shows.
 #pragma once
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/map.h"
+#include "glsl/glsl.h"
 
 #include <stdbool.h>
 
@@ -17,12 +19,25 @@ typedef struct {
   NameUse use;
 } LuaName;
 
+// The whole strings that one table gives under the names of stages, or as a particle rule. Each is GLSL, a
+// file's name, or no shader at all.
+typedef struct {
+  const char *path; // as lua_names_read was given it
+  bool is_rule;
+  struct {
+    char *text; // NULL for none
+    int line, last_line;
+  } stages[GLSL_STAGES];
+} LuaShader;
+
 // All zeros is an empty one. Its holder calls lua_names_free.
 typedef struct {
   ARRAY(LuaName) names; // without those of outputs
   ARRAY(char *) modules;
+  ARRAY(LuaShader) shaders;
+  Error logic;       // only the place of the first logic operation, if there is one
   Map strings, seen; // by hash
-  bool asks_for_features, loads_fonts, loads_videos, wants_sound;
+  bool asks_for_features, loads_fonts, loads_videos, wants_sound, makes_particles;
 } LuaNames;
 
 // Adds those of one file, and warns of the calls that a page cannot make.

@@ -1,16 +1,13 @@
 #include "export/page/named_files.h"
 
-#include "assets/load.h"
 #include "assets/model.h"
 #include "base/hash.h"
-#include "base/log.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "draw/text.h"
-#include "export/page/lua_names.h"
+#include "export/page/portability.h"
 #include "formats/image/animation.h"
 #include "formats/video/media_info.h"
-#include "gpu/device.h"
 #include "session/files.h"
 
 #include <errno.h>
@@ -24,25 +21,6 @@ typedef struct {
   ARRAY(FolderListing) listings;
   Map by_folder; // positions in that
 } Search;
-
-static GlslStage stage_named(const char *path, const Files *kind) {
-  if (path_has_extension(path, "geom")) return GLSL_GEOMETRY;
-  if (path_has_any_extension(path, (const char *[]){"tesc", "tese", NULL})) return GLSL_TESS_EVALUATION;
-  if (path_has_extension(path, "comp")) return GLSL_COMPUTE;
-  return kind->vertex ? GLSL_VERTEX : files_is_shader_name(path) ? GLSL_FRAGMENT : GLSL_STAGES;
-}
-
-// It may be only a part of a shader, so only WebGL's refusal counts. A sketch that asks what is supported may
-// well pass it over.
-static bool check_shader(const Search *search, const char *path, GlslStage stage, Error *error) {
-  const char *paths[GLSL_STAGES] = {0};
-  paths[stage] = path;
-  if (load_shader(paths, 0, error) || !gpu_blames_webgl(error->message)) return true;
-  if (!error->file[0]) error_at(error, path, 0, "%s", error->message);
-  if (search->lua.asks_for_features)
-    log_warning(error->file, error->line, "the page cannot use it: %s", error->message);
-  return search->lua.asks_for_features;
-}
 
 static void note_media(const Search *search, PackedFile *file) {
   MediaInfo info;
@@ -64,8 +42,7 @@ static bool add_file(const Search *search, const char *path, bool is_pinned, Err
   files_classify(&kind, (const char *[]){path, NULL}, error);
   ARRAY_FREE(kind.images);
   if (kind.model) return load_model(path, error) != NULL;
-  GlslStage stage = stage_named(path, &kind);
-  return !is_new || stage == GLSL_STAGES || check_shader(search, path, stage, error);
+  return !is_new || portability_check_file(&search->lua, path, kind.vertex != NULL, error);
 }
 
 // A gap takes another of the sketch's strings, or with `takes_numbers` a whole number.
@@ -168,6 +145,7 @@ bool named_files_find(Pack *pack, const char *folder, Error *error) {
       good = name.use == NAME_SHOWN || add_name(&search, name.text, name.use == NAME_LOADED, error);
     }
   }
+  good = good && portability_check_code(&search.lua, folder, error);
   if (!search.lua.loads_fonts)
     ARRAY_EACH (name, search.lua.names) find_fonts(pack, folder, name);
   lua_names_free(&search.lua);

@@ -70,12 +70,15 @@ Span lexer_inside_quotes(Lexeme string) {
 }
 
 char *lexer_read_string(Lexeme string) {
+  static const char LETTERS[] = "\\\"'nrt\n", MEANINGS[] = "\\\"'\n\r\t\n";
   Span inside = lexer_inside_quotes(string);
   Text text = {0};
   text_add(&text, "");
   for (const char *at = inside.start; at < inside.end; at++) {
-    at += *string.span.start != '[' && *at == '\\' && at + 1 < inside.end && strchr("\\\"'", at[1]);
-    text_append(&text, at, 1);
+    bool escapes = *string.span.start != '[' && *at == '\\' && at + 1 < inside.end;
+    const char *letter = escapes ? strchr(LETTERS, at[1]) : NULL;
+    text_append(&text, letter ? MEANINGS + (letter - LETTERS) : at, 1);
+    at += letter != NULL;
   }
   return text.chars;
 }
