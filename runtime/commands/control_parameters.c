@@ -26,6 +26,9 @@ bool control_list_parameters(const char *argument, json_object *answer, Error *e
   ARRAY_EACH (parameter, list) {
     const EffectParameter *declared = &(*parameter)->declared;
     json_object *entry = answer_place(declared->file, declared->line, "name", declared->name);
+    char *setting = parameter_setting_name(declared);
+    json_object_object_add(entry, "setting", answer_string(setting));
+    free(setting);
     json_object_object_add(entry, "kind", answer_string(CONTROL_NAMES[declared->control]));
     json_object_object_add(entry, "value", new_value(declared, (*parameter)->value));
     json_object_object_add(entry, "default", new_value(declared, declared->defaults));

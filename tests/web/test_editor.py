@@ -108,6 +108,42 @@ def test_saving_a_parameter_to_source_reaches_the_tab(editor):
     page.wait_for(lambda: texts(page, ".cm-line") == ["size = param.slider('size', 4, 0, 9)"])
 
 
+def test_tuning_survives_a_refresh_until_the_default_changes(editor, export, tmp_path):
+    sketch = """function draw()
+      gfx.clear(param.color('ink', '%s'))
+      gfx.effect('blur')
+      if app.frame > 20 then shape = param.choice('shape', { 'a square', 'a ring' }) end
+    end"""
+    page = editor(sketch % "#f00")
+    page.wait_for(lambda: page.eval("rawget(_ENV, 'shape')") != "nil")
+    for setting in ("ink=#00ff00", "shape=a ring", "blur.radius=3"):
+        page.command(f"set {setting}")
+    page.load(tmp_path / "page.html")
+    wait_for_color(page, GREEN)
+    page.wait_for(lambda: "a ring" in page.eval("rawget(_ENV, 'shape')"))
+    assert {each["setting"]: each["value"] for each in page.command("parameters")["parameters"]}["blur.radius"] == 3
+
+    page.load(export(sketch % "#00f", "--editor"))
+    page.wait_for(lambda: "a ring" in page.eval("rawget(_ENV, 'shape')"))
+    assert page.picture().getpixel((9, 9)) == (0, 0, 255, 255)
+
+
+def test_an_added_file_is_kept_until_it_is_removed(editor, download, tmp_path):
+    page = editor()
+    page.run("prompt = () => 'tools.lua'")
+    page.click_on("#add")
+    retype(page, 1, "return 7")
+    page.load(tmp_path / "page.html")
+    assert page.eval("require 'tools'") == "7" and page.run("document.querySelector('#remove').hidden")
+    page.click_on("[role=tab]:last-child")
+    for answer, left in (("false", ["main.lua", "tools.lua"]), ("true", ["main.lua"])):
+        page.run(f"confirm = () => {answer}")
+        page.click_on("#remove")
+        assert texts(page, "[role=tab]") == left
+    assert not (download(page) / "tools.lua").exists()
+    assert texts(page.load(tmp_path / "page.html"), "[role=tab]") == ["main.lua"]
+
+
 def test_the_download_runs_on_the_desktop(editor, download):
     page = editor({"main.lua": MAIN + "dot = gfx.load_texture('pictures/é.png')", "pictures/é.png": png("lime")})
     retype(page, 4, "gfx.image(dot, 0, 0)")
@@ -115,11 +151,13 @@ def test_the_download_runs_on_the_desktop(editor, download):
 
 
 def test_the_download_tells_how_to_run_it_as_tuned(editor, download):
-    page = editor("function draw() gfx.clear(param.color('ink', '#f00')) param.slider('idle', 1, 0, 2) end")
+    page = editor("function draw() gfx.clear(param.color('ink', '#f00')) param.slider('idle', 1, 0, 2) "
+                  "gfx.effect('blur') end")
     page.command("set ink=#00ff00")
+    page.command("set blur.radius=3")
     folder = download(page)
     words = shlex.split((folder / "how-to-run.txt").read_text().splitlines()[2])[1:]
-    assert "idle" not in str(words)
+    assert "idle" not in str(words) and "--set=blur.radius=3" in words
     run("render", *words, "--size", "16x16", "-o", "out.png", cwd=folder)
     assert open_picture(folder / "out.png").getpixel((9, 9)) == GREEN
 

@@ -32,7 +32,7 @@ function quote(word: string): string {
 /** All of the sketch, with the command that runs it on the desktop as it is now tuned. */
 export function downloadSketch(luster: Luster, pack: Pack): void {
   const tuned = (luster.command("parameters").parameters ?? []).filter((each) => `${each.value}` !== `${each.default}`);
-  const words = new Set([...pack.arguments, ...tuned.map(({ name, value }) => `--set=${name}=${value}`)]);
+  const words = new Set([...pack.arguments, ...tuned.map(({ setting, value }) => `--set=${setting}=${value}`)]);
   const whole = pack.entries.filter(({ kind, path }) => !kind && path.startsWith("/") && !path.startsWith("/fonts/"));
   const outside = Object.fromEntries(whole.map(({ path }) => [`whole-paths${path}`, luster.files.readFile(path)]));
   const note =

@@ -3,6 +3,7 @@ import "./editor.css";
 import { element } from "./dom";
 import { downloadSketch } from "./download";
 import { Tabs } from "./editor/tabs";
+import { keepTuning } from "./editor/tuning";
 import { Luster, reportFailure } from "./luster";
 import { type Pack, readPack } from "./pack";
 
@@ -41,6 +42,7 @@ function wireButtons(luster: Luster, tabs: Tabs, pack: Pack): void {
     luster.input.tap(...(event.shiftKey ? ["shift"] : []), event.key.toLowerCase());
   };
   element("#revert").onclick = () => tabs.revert();
+  element("#remove").onclick = () => tabs.remove();
   element("#add").onclick = () => tabs.add(prompt("The new file's name, such as glow.frag or tools.lua") ?? "");
   element("#download").onclick = () => {
     tabs.apply();
@@ -64,6 +66,7 @@ async function main(): Promise<void> {
   wireButtons(luster, tabs, pack);
   wireDivider();
   await luster.start();
+  if (!luster.isGiven("--take=")) keepTuning(luster);
   setInterval(() => showStatus(luster, tabs), STATUS_PERIOD);
 }
 

@@ -24,7 +24,7 @@ export interface Answer {
   ok: boolean;
   errors?: Fault[];
   paused?: boolean;
-  parameters?: { name: string; value: unknown; default: unknown }[];
+  parameters?: { setting: string; file: string; value: unknown; default: unknown }[];
 }
 
 export class Luster {
@@ -64,6 +64,11 @@ export class Luster {
     return this.runtime.FS;
   }
 
+  /** Whether the export gave an option that starts so. */
+  isGiven(start: string): boolean {
+    return this.pack.arguments.some((word) => word.startsWith(start));
+  }
+
   /** The running sketch takes it as a save. */
   write(path: string, contents: Uint8Array | string): void {
     const whole = wholePath(path);
@@ -85,7 +90,7 @@ export class Luster {
     canvas.addEventListener("webglcontextlost", () =>
       this.stop("The browser has taken the GPU away. Load the page again."),
     );
-    const fixesStep = wanted !== null && !this.pack.arguments.some((word) => word.startsWith("--take="));
+    const fixesStep = wanted !== null && !this.isGiven("--take=");
     this.runtime.callMain([...this.pack.arguments, ...(fixesStep ? [`--fps=${fps}`] : [])]);
     showMessage("");
     if (wanted !== null) await this.stepTo(Number(wanted), fps);

@@ -9,6 +9,7 @@ declare module "luster-runtime" {
     chdir(path: string): void;
     writeFile(path: string, contents: Uint8Array | string): void;
     readFile(path: string): Uint8Array<ArrayBuffer>;
+    unlink(path: string): void;
     readdir(path: string): string[];
     stat(path: string): { mode: number; mtime: Date };
     isDir(mode: number): boolean;

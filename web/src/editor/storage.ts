@@ -5,33 +5,43 @@ export interface Edit {
   text: string;
 }
 
-// Pages that are opened from disk may all share one storage.
-const PREFIX = `luster:${location.pathname}:`;
+export class Edits {
+  private prefix: string;
 
-/** By path. */
-export function loadEdits(): Map<string, Edit> {
-  try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    return new Map(keys.map((key) => [key.slice(PREFIX.length), JSON.parse(localStorage[key])]));
-  } catch {
-    return new Map();
+  /** Pages that are opened from disk may all share one storage, so the keys hold the page's path. */
+  constructor(subject: "file" | "parameter") {
+    this.prefix = `luster-${subject}:${location.pathname}:`;
   }
-}
 
-/** Returns false if the browser will not keep it. */
-export function storeEdit(path: string, edit: Edit): boolean {
-  try {
-    if (edit.text === edit.base) localStorage.removeItem(PREFIX + path);
-    else localStorage.setItem(PREFIX + path, JSON.stringify(edit));
-    return true;
-  } catch {
-    return edit.text === edit.base;
+  load(): Map<string, Edit> {
+    try {
+      const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+      return new Map(keys.map((key) => [key.slice(this.prefix.length), JSON.parse(localStorage[key])]));
+    } catch {
+      return new Map();
+    }
   }
-}
 
-/** `take` hears of what the same page stores from another of the browser's tabs. Undefined is no edit. */
-export function watchEdits(take: (path: string, edit?: Edit) => void): void {
-  addEventListener("storage", ({ key, newValue }) => {
-    if (key?.startsWith(PREFIX)) take(key.slice(PREFIX.length), newValue === null ? undefined : JSON.parse(newValue));
-  });
+  /** Returns false if the browser will not keep it. */
+  store(name: string, edit: Edit): boolean {
+    try {
+      if (edit.text === edit.base) localStorage.removeItem(this.prefix + name);
+      else localStorage.setItem(this.prefix + name, JSON.stringify(edit));
+      return true;
+    } catch {
+      return edit.text === edit.base;
+    }
+  }
+
+  forget(name: string): void {
+    this.store(name, { base: "", text: "" });
+  }
+
+  /** `take` hears of what the same page stores from another of the browser's tabs. Undefined is no edit. */
+  watch(take: (name: string, edit?: Edit) => void): void {
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key?.startsWith(this.prefix))
+        take(key.slice(this.prefix.length), newValue === null ? undefined : JSON.parse(newValue));
+    });
+  }
 }

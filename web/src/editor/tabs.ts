@@ -7,7 +7,7 @@ import { button, element } from "../dom";
 import type { Fault, Luster } from "../luster";
 import { type Pack, ROOT, wholePath } from "../pack";
 import { setupFor } from "./setup";
-import { loadEdits, storeEdit, watchEdits } from "./storage";
+import { Edits } from "./storage";
 
 const CODE = /\.(lua|glsl|frag|fs|fsh|fragment|glslf|vert|vs|vsh|vertex|glslv|h|inc|hlsl)$/i;
 /** In milliseconds. */
@@ -20,6 +20,8 @@ interface Tab {
   /** As the sketch has it. */
   applied: string;
   isStored: boolean;
+  /** The page has no such file. */
+  isAdded: boolean;
   state: EditorState;
   label: HTMLButtonElement;
 }
@@ -30,6 +32,7 @@ function decode(bytes: Uint8Array): string {
 
 export class Tabs {
   private all = new Map<string, Tab>();
+  private edits = new Edits("file");
   private current?: Tab;
   private view = new EditorView({ parent: element("#text") });
   private timer?: number;
@@ -56,8 +59,8 @@ export class Tabs {
     this.restoreEdits();
     this.select(this.all.values().next().value);
     // Two of the browser's tabs show one text, so that neither writes over the other's work.
-    watchEdits((path, edit) => {
-      const tab = this.all.get(path) ?? (edit?.base === "" ? this.open(path, "") : undefined);
+    this.edits.watch((path, edit) => {
+      const tab = this.all.get(path) ?? (edit?.base === "" ? this.open(path) : undefined);
       if (!tab || (edit && edit.base !== tab.base)) return;
       this.isFollowing = true;
       this.replace(tab, edit?.text ?? tab.base);
@@ -89,11 +92,22 @@ export class Tabs {
     if (!CODE.test(path)) this.report(`'${name}' needs the extension of a Lua or GLSL file, such as .lua or .frag`);
     else if (!path.startsWith(ROOT) || [...this.all.keys()].some((file) => path.startsWith(`${file}/`)))
       this.report(`'${name}' is in no folder of the sketch's`);
-    else this.select(this.all.get(path) ?? this.open(path, ""));
+    else this.select(this.all.get(path) ?? this.open(path));
   }
 
   revert(): void {
     if (this.current) this.replace(this.current, this.current.base);
+  }
+
+  /** Undo cannot bring it back, so the reader is asked. */
+  remove(): void {
+    const tab = this.current;
+    if (!tab?.isAdded || (tab.state.doc.length && !confirm(`Remove ${tab.label.textContent} for good?`))) return;
+    this.all.delete(tab.path);
+    this.edits.forget(tab.path);
+    tab.label.remove();
+    if (this.read(tab.path) !== undefined) this.luster.files.unlink(tab.path);
+    this.select(this.all.values().next().value);
   }
 
   /** The inspector writes tuned parameters into the source. */
@@ -130,7 +144,8 @@ export class Tabs {
     }
   }
 
-  private open(path: string, base: string): Tab {
+  private open(path: string, original?: string): Tab {
+    const base = original ?? "";
     const listener = EditorView.updateListener.of((update) => this.update(tab, update.state));
     const state = EditorState.create({ doc: base, extensions: [setupFor(path), listener] });
     const label = button(
@@ -138,7 +153,7 @@ export class Tabs {
       () => this.select(tab),
     );
     Object.assign(label, { role: "tab", title: path.replace(ROOT, "") });
-    const tab: Tab = { path, base, applied: base, isStored: true, state, label };
+    const tab: Tab = { path, base, applied: base, isStored: true, isAdded: original === undefined, state, label };
     this.all.set(path, tab);
     element("#tabs").append(label);
     return tab;
@@ -146,7 +161,7 @@ export class Tabs {
 
   /** An edit of a file that the page's maker has since changed gets a tab of its own, so both are there. */
   private restoreEdits(): void {
-    const edits = loadEdits();
+    const edits = this.edits.load();
     for (const [path, edit] of edits) {
       let place = path;
       if (edit.base !== (this.all.get(path)?.base ?? "")) {
@@ -155,9 +170,9 @@ export class Tabs {
           `${path.replace(ROOT, "")} has changed since you edited it. Your version is ${place.replace(ROOT, "")}.`,
         );
       }
-      const tab = this.all.get(place) ?? this.open(place, "");
+      const tab = this.all.get(place) ?? this.open(place);
       this.replace(tab, edit.text);
-      if (place !== path && tab.isStored) storeEdit(path, { base: "", text: "" });
+      if (place !== path && tab.isStored) this.edits.forget(path);
     }
     this.apply();
   }
@@ -165,7 +180,9 @@ export class Tabs {
   private select(tab?: Tab): void {
     this.current = tab;
     for (const each of this.all.values()) each.label.ariaSelected = String(each === tab);
-    if (tab) this.view.setState(tab.state);
+    element("#revert").hidden = !tab || tab.isAdded;
+    element("#remove").hidden = !tab?.isAdded;
+    this.view.setState(tab?.state ?? EditorState.create());
   }
 
   private change(tab: Tab, change: TransactionSpec): void {
@@ -190,7 +207,7 @@ export class Tabs {
     if (!isEdited) return;
     const text = state.doc.toString();
     const wasStored = tab.isStored;
-    tab.isStored = this.isFollowing || storeEdit(tab.path, { base: tab.base, text });
+    tab.isStored = this.isFollowing || this.edits.store(tab.path, { base: tab.base, text });
     if (wasStored && !tab.isStored)
       this.report("This browser will not keep your edits. Download them before you leave.");
     tab.label.classList.toggle("edited", text !== tab.base);
