@@ -42,7 +42,10 @@ static bool create_beside_destination(AtomicFile *file, const char *extension, E
       break;
     }
     bool taken = errno == EEXIST;
-    cannot_write(file, error);
+    if (errno == ENOENT && *folder && !path_is_folder(folder))
+      error_at(error, file->name, 0, "cannot write it: there is no folder '%s'", folder);
+    else
+      cannot_write(file, error);
     free(path);
     if (!taken) break;
   }

@@ -29,7 +29,9 @@ void fault_read_excerpt(Fault *fault) {
   if (wanted < 1 || path_has_extension(fault->error.file, "json") ||
       !file_read(fault->error.file, MAX_SOURCE_BYTES, &source, &ignored))
     return;
-  const char *line = string_find_line(string_skip_bom(source.bytes), excerpt->first_line);
+  // A file with zero bytes, as in UTF-16, has no lines that are fit to show.
+  const char *text = strlen(source.bytes) + 1 < source.size ? "" : string_skip_bom(source.bytes);
+  const char *line = string_find_line(text, excerpt->first_line);
   for (int number = excerpt->first_line; *line && number - EXCERPT_LINES / 2 <= wanted; number++) {
     keep_line(excerpt, line, strcspn(line, "\r\n"));
     line = string_find_line(line, 2);

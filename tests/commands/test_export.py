@@ -190,7 +190,7 @@ def test_a_missing_ffmpeg_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("extension", ["mp4", "png"])
-@pytest.mark.parametrize("stem, cause", [("gone/a", "No such file"), ("folder", "not an ordinary file"),
+@pytest.mark.parametrize("stem, cause", [("gone/a", "there is no folder 'gone/'"), ("folder", "not an ordinary file"),
                                          ("loop", "Too many levels of symbolic links")])
 def test_an_output_that_cannot_be_made_is_named_before_any_frame(stem, cause, extension):
     os.mkdir(f"folder.{extension}")

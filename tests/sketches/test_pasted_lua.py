@@ -84,6 +84,11 @@ def test_another_encoding_is_named(tmp_path, contents, message):
     assert run("render", "main.lua", "-o", "a.png", cwd=tmp_path, status=1).stderr.startswith(f"main.lua:{message}")
 
 
+def test_no_line_of_utf_16_is_quoted(tmp_path):
+    write(tmp_path, {"main.lua": DRAWN.encode("utf-16")})
+    assert len(run("render", "main.lua", "-o", "a.png", cwd=tmp_path, status=1).stderr.splitlines()) == 1
+
+
 def test_bytes_that_are_never_drawn_change_nothing(tmp_path):
     write(tmp_path, {"clean.lua": DRAWN, "a.lua": b"\xef\xbb\xbf-- caf\xe9\ndata = '\xff\xc3\xe9'\n" + DRAWN.encode()})
     clean, other = (render(name, "--size", "64x32", cwd=tmp_path) for name in ("clean.lua", "a.lua"))

@@ -116,7 +116,7 @@ def test_check_names_the_file_and_the_line(tmp_path):
 
 @pytest.mark.parametrize("words, status, message", [
     ("render none.lua -o a.png", 1, "none.lua: error: cannot open it: No such file or directory"),
-    ("render main.lua -o none\\a.png", 1, "none\\a.png: error: cannot write it: No such file or directory"),
+    ("render main.lua -o none\\a.png", 1, "none\\a.png: error: cannot write it: there is no folder 'none\\'"),
     ("render main.lua -o a.png --size 4294967304x8", 2, "--size"),
     ("main.lua --headless=yes", 2, "--headless takes no value"),
     ("new main.lua\\inner", 1, "a file has its name"),
