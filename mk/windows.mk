@@ -3,13 +3,12 @@
 WINDOWS := $(BUILD)/windows
 MAKE_WINDOWS = $(MAKE) -f mk/cross/windows.mk BUILD=$(WINDOWS)
 
-windows:
+# The zip holds the web player, which cannot be built on Windows.
+windows: web-player
 	@sh tools/setup.sh build windows
 	+@$(MAKE_WINDOWS)
 
-# The zip takes in the web player if it is built.
-test-windows: web-player
-	@$(MAKE) windows
+test-windows: windows
 	@sh tools/setup.sh run test wine
 	@$(MAKE) -f mk/cross/windows_ffmpeg.mk BUILD=$(WINDOWS)
 	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(WORKERS) --port windows $(PYTEST_ARGS)

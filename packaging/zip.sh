@@ -13,8 +13,7 @@ cp "$build"/luster.exe "$build"/luster-import.exe "$build"/luster-devices.exe sh
 # The examples, and the manual with all that it links to.
 find scripts shaders/examples shaders/effects shaders/include docs README.md CHANGELOG.md LICENSE NOTICE \
   tools/packages.txt -type f ! -name '.*' ! -name '*~' -exec cp --parents -t "$root" {} +
-player=$build/../web/luster-web
-[ ! -d "$player" ] || cp -RL "$player" "$root"
+cp -RL "$build/../web/luster-web" "$root"
 
 # Debian's record of a package names its authors and terms, and points to the common licences for long texts.
 cp packaging/windows-libraries.txt "$root/licenses/README.txt"
