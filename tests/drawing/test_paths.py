@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from browser import canvas_pictures
+from chromium import canvas_pictures
 from harness import near, render, run, write
 
 SIDE = 200

@@ -1,13 +1,12 @@
 """Playing and analysing sounds, with no device."""
 
 import base64
-import json
 import re
 
 import numpy as np
 import pytest
 
-from browser import page_after_loading
+from chromium import answer_of
 from harness import environment, open_picture, render, run, write
 from media import RATE, ffmpeg, pitch, ramp, sine, sound_of, wav
 from videos import output_of
@@ -17,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("in_own_folder")
 PLAY = 'song = app.load_sound("song.wav") song:play()\n'
 SHOW = "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0); }"
 # The analyser sees only its last 2,048 samples, so each frame's window is laid after the one before.
-ANALYSER = """<body><script>
+ANALYSER = """
   const samples = new Float32Array(Uint8Array.from(atob("%s"), c => c.charCodeAt(0)).buffer);
   const context = new OfflineAudioContext(1, samples.length + 128, 44100), analyser = context.createAnalyser();
   const source = new AudioBufferSourceNode(context, { buffer: context.createBuffer(1, samples.length, 44100) });
@@ -33,12 +32,7 @@ ANALYSER = """<body><script>
       frames.push(rows.map(row => [...row]));
       context.resume();
     });
-  // A page has not loaded while a picture is on its way.
-  let done = false;
-  const hold = () => done || Object.assign(new Image(), { onerror: hold, src: "missing" + Math.random() });
-  hold();
-  context.startRendering().then(() => { document.body.append("=" + JSON.stringify(frames) + "="); done = true; });
-</script>"""
+  context.startRendering().then(() => frames)"""
 
 
 def printed(code, samples, *options):
@@ -57,8 +51,7 @@ def test_the_texture_matches_chromiums_analyser(tmp_path):
     left, right, count = music(1), 0.1 * sine(3000, 1), 50
     padded = np.concatenate([np.zeros(2048), (left + right) / 2])
     windows = np.concatenate([padded[frame * 735:][:2048] for frame in range(count)]).astype("<f4")
-    page = page_after_loading(tmp_path, ANALYSER % base64.b64encode(windows.tobytes()).decode())
-    expected = np.array(json.loads(re.search(r"=(\[\[\[.*]]])=", page)[1]))
+    expected = np.array(answer_of(tmp_path, ANALYSER % base64.b64encode(windows.tobytes()).decode()))
     write(".", {"a.glsl": SHOW, "song.wav": wav(left, right)})
     run("render", "a.glsl", "song.wav", "--size", "512x2", "--frames", f"0:{count}", "--sheet", f"1x{count}", "-o",
         "a.png")

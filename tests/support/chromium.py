@@ -7,6 +7,7 @@ import os
 import select
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 from harness import DRIVER_REFUSAL, PATIENCE, environment, open_picture
@@ -17,6 +18,10 @@ FLAGS = ["--headless", "--remote-debugging-pipe", "--use-angle=swiftshader", "--
 CTRL, SHIFT = 2, 8
 KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36, "ArrowLeft": 37,
              **{f"F{n}": 111 + n for n in range(1, 13)}}
+
+
+def picture_at(data_url):
+    return open_picture(io.BytesIO(base64.b64decode(data_url.partition(",")[2])))
 
 
 class Chromium:
@@ -126,8 +131,7 @@ class Page:
 
     def picture(self):
         """What the canvas holds."""
-        data = self.run("document.querySelector('canvas').toDataURL()")
-        return open_picture(io.BytesIO(base64.b64decode(data.partition(",")[2])))
+        return picture_at(self.run("document.querySelector('canvas').toDataURL()"))
 
     def screenshot(self):
         return open_picture(io.BytesIO(base64.b64decode(self.call("Page.captureScreenshot")["data"])))
@@ -164,3 +168,22 @@ class Page:
         self.chromium.call("Target.closeTarget", targetId=self.target)
         self.chromium.events = [event for event in self.chromium.events if event.get("sessionId") != self.session]
         assert DRIVER_REFUSAL not in log and "GL_INVALID" not in log and "WebGL:" not in log, log
+
+
+def answer_of(folder, script):
+    """Runs JavaScript in a browser of its own."""
+    with closing(Chromium(folder / "profile")) as chromium:
+        return Page(chromium).run(script)
+
+
+def canvas_pictures(folder, scripts, width, height):
+    """Each script draws through `c`, over black and in white."""
+    functions = ", ".join(f"c => {{ {script} }}" for script in scripts)
+    return [picture_at(url) for url in answer_of(folder, f"""[{functions}].map(script => {{
+        const canvas = Object.assign(document.createElement("canvas"), {{ width: {width}, height: {height} }});
+        const c = canvas.getContext("2d", {{ willReadFrequently: true }}); // This keeps it off the GPU.
+        c.fillRect(0, 0, {width}, {height});
+        c.fillStyle = c.strokeStyle = "white";
+        script(c);
+        return canvas.toDataURL();
+      }})""")]
