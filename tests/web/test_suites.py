@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
 from desktop_glsl import BLOCKS, CONVERTED, GREEN, shader
 from goldens import FPS, FRAME, GOLDEN_REDUCTION, NAMES, RENDER_SIZE, SCRIPTS, alike, difference, golden
-from harness import ASSERTING_SKETCHES, LUSTER, open_picture, render, run
+from harness import ASSERTING_SKETCHES, LUSTER, ROOT, open_picture, render, run, write
 from reload_cases import CASES, files_of
 
 SHADERS = re.findall(r"^  (\w+)", run("examples").stdout.partition("Shaders:")[2], re.MULTILINE)
@@ -66,3 +68,12 @@ def test_the_gallery_links_every_example_that_a_page_can_run(tab):
     assert all((gallery / f"{name}.{kind}").is_file() for name in linked for kind in ("html", "png"))
     page = tab((1200, 700)).load(gallery / "triangle.html")
     assert page.run("document.querySelector('[role=tab]').textContent") == "triangle.lua"
+
+
+def test_the_corpus_tool_tells_its_verdicts_apart(tmp_path):
+    plain = "void main() { gl_FragColor = vec4(%s, 1, 0, 1); }"
+    write(tmp_path, {"alike.frag": plain % 0, "broken.frag": plain % "missing",
+                     "refused.frag": shader("bool ok() { return double(1) > 0; }"),
+                     "date.frag": "uniform vec4 u_date;" + plain % "u_date.x > 2024.5"})
+    done = subprocess.run([sys.executable, ROOT / "tools/page_corpus.py", tmp_path], capture_output=True, text=True)
+    assert done.stdout.endswith("alike 1, differs 1, refused 1, fails 0, does not run 1\n"), done
