@@ -15,8 +15,7 @@ int glsl_current_branch(const GlslSource *source) {
 Truth glsl_is_defined(const GlslSource *source, const Word *word) {
   if (!word->macro.changes) {
     bool drivers_own = string_starts_with(word->text, "GL_") || string_starts_with(word->text, "__");
-    if (drivers_own && source->is_last_reader) drivers_own = glsl_listed("__LINE__ __FILE__", word->text);
-    return drivers_own ? TRUTH_UNKNOWN : TRUTH_NO;
+    return drivers_own && !source->is_last_reader ? TRUTH_UNKNOWN : TRUTH_NO;
   }
   if (!source->branch_is_open.items[word->macro.branch]) return TRUTH_UNKNOWN;
   return word->macro.defined ? TRUTH_YES : TRUTH_NO;
@@ -69,7 +68,7 @@ void glsl_read_definition(GlslSource *source, const Token *line, size_t count) {
                         .body_end = start + count};
 }
 
-static Truth test_condition(const GlslSource *source, const Token *line, size_t count) {
+static Truth test_condition(GlslSource *source, const Token *line, size_t count) {
   if (token_is(line + 1, "else")) return TRUTH_YES;
   if (token_is(line + 1, "if") || token_is(line + 1, "elif"))
     return glsl_evaluate(source, line + 2, count - 2);

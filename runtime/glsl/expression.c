@@ -1,99 +1,28 @@
 // Evaluates the condition of an #if. Whatever is in doubt, mistakes included, is left to the driver.
 #include "glsl/private.h"
 
-enum { MAX_STEPS = 512 };
+enum { MAX_TERMS = 512 };
 
 typedef struct {
-  const GlslSource *source;
-  const char *terms[MAX_STEPS]; // with macros expanded
-  size_t count, next, steps;
+  const char *terms[MAX_TERMS];
+  size_t count, next;
   bool in_doubt;
 } Expression;
 
-static void add_term(Expression *expression, const char *term) {
-  if (expression->count < MAX_STEPS)
-    expression->terms[expression->count++] = term;
-  else
-    expression->in_doubt = true;
-}
-
-// Takes the tokens after `defined`, and returns how many belong to it.
-static size_t expand_defined(Expression *expression, const Token *tokens, size_t count) {
-  bool bracketed = count >= 3 && token_is(tokens, "(") && token_is(tokens + 2, ")");
-  bool named = count && token_is_identifier(tokens + bracketed);
-  Truth truth = named ? glsl_is_defined(expression->source, tokens[bracketed].word) : TRUTH_UNKNOWN;
-  if (truth == TRUTH_UNKNOWN) expression->in_doubt = true;
-  add_term(expression, truth == TRUTH_YES ? "1" : "0");
-  return bracketed ? 3 : 1;
-}
-
-// The use of a macro with parameters whose body is being expanded. Both lists start at their opening bracket.
-typedef struct Call {
-  const Token *parameters, *parameters_end, *arguments, *arguments_end;
-  const struct Call *outer; // in which the arguments were written
-} Call;
-
-// The comma or the closing bracket that ends the item which follows `start`, or `end`.
-static const Token *item_end(const Token *start, const Token *end) {
-  for (int open = 0; ++start < end;) {
-    open += token_is(start, "(") - token_is(start, ")");
-    if (open < 0 || (open == 0 && token_is(start, ","))) break;
-  }
-  return start;
-}
-
-// Counts the items on the way.
-static const Token *list_end(const Token *start, const Token *end, int *items) {
-  do start = item_end(start, end), ++*items;
-  while (start < end && token_is(start, ","));
-  return start;
-}
-
-static void expand(Expression *expression, const Token *token, const Token *end, const Call *call);
-
-// Returns whether the word is one of the parameters.
-static bool expand_parameter(Expression *expression, const Word *word, const Call *call) {
-  const Token *name = call->parameters, *argument = call->arguments;
-  for (; name < call->parameters_end; name = item_end(name, call->parameters_end)) {
-    const Token *next = item_end(argument, call->arguments_end);
-    if (name[1].word == word) return expand(expression, argument + 1, next, call->outer), true;
-    argument = next;
-  }
-  return false;
-}
-
-// Returns the last token of the macro's use.
-static const Token *expand_macro(Expression *expression, const Token *name, const Token *end,
-                                 const Call *outer) {
-  const Macro *macro = &name->word->macro;
-  const Token *tokens = expression->source->tokens.items, *body = tokens + macro->body,
-              *body_end = tokens + macro->body_end;
-  if (!macro->has_parameters) return expand(expression, body, body_end, NULL), name;
-  if (name + 1 == end || !token_is(name + 1, "(")) return expression->in_doubt = true, name;
-  int wanted = 0, given = 0;
-  Call call = {body, list_end(body, body_end, &wanted), name + 1, list_end(name + 1, end, &given), outer};
-  if (wanted != given || call.parameters_end == body_end || call.arguments_end == end)
-    return expression->in_doubt = true, name;
-  expand(expression, call.parameters_end + 1, body_end, &call);
-  return call.arguments_end;
-}
-
-static void expand(Expression *expression, const Token *token, const Token *end, const Call *call) {
-  for (; token < end && !expression->in_doubt; token++) {
-    const Word *word = token->word;
-    Truth defined = glsl_is_defined(expression->source, word);
-    expression->in_doubt = ++expression->steps > MAX_STEPS;
-    if (expression->in_doubt ||
-        (call && token_is_identifier(token) && expand_parameter(expression, word, call)))
-      continue;
-    if (defined == TRUTH_UNKNOWN || (call && token_is(token, "defined")))
-      expression->in_doubt = true;
-    else if (token_is(token, "defined"))
-      token += expand_defined(expression, token + 1, (size_t)(end - token) - 1);
-    else if (defined == TRUTH_YES)
-      token = expand_macro(expression, token, end, call);
-    else
-      add_term(expression, word->role == ROLE_OTHER ? word->text : "0");
+// The macros have been expanded, so a name that is left stands for 0, unless it may be the driver's.
+static void read_terms(Expression *expression, const GlslSource *source, const Tokens *tokens) {
+  const Token *end = tokens->items + tokens->count;
+  for (const Token *token = tokens->items; token < end; token++) {
+    bool tests = token_is(token, "defined");
+    bool bracketed = tests && end - token > 3 && token_is(token + 1, "(") && token_is(token + 3, ")");
+    const Token *name = token + tests + bracketed;
+    bool is_named = name < end && token_is_identifier(name);
+    Truth truth = is_named ? glsl_is_defined(source, name->word) : tests ? TRUTH_UNKNOWN : TRUTH_NO;
+    expression->in_doubt |= truth == TRUTH_UNKNOWN;
+    expression->terms[expression->count++] = !is_named                     ? token->word->text
+                                             : tests && truth == TRUTH_YES ? "1"
+                                                                           : "0";
+    if (is_named) token = name + bracketed;
   }
 }
 
@@ -173,9 +102,11 @@ static int64_t read_binary(Expression *expression, int lowest) {
   return value;
 }
 
-Truth glsl_evaluate(const GlslSource *source, const Token *tokens, size_t count) {
-  Expression expression = {.source = source};
-  expand(&expression, tokens, tokens + count, NULL);
+Truth glsl_evaluate(GlslSource *source, const Token *tokens, size_t count) {
+  Tokens expanded = glsl_expand_condition(source, tokens, count);
+  Expression expression = {0};
+  if (expanded.count && expanded.count <= MAX_TERMS) read_terms(&expression, source, &expanded);
+  ARRAY_FREE(expanded);
   int64_t value = read_binary(&expression, 1);
   if (expression.in_doubt || expression.next != expression.count) return TRUTH_UNKNOWN;
   return value ? TRUTH_YES : TRUTH_NO;

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 enum { MAX_STEPS = 1 << 21, MAX_NESTING = 128, MAX_PARAMETERS = 256, MAX_PASTED_LENGTH = 1024 };
+enum { MAX_CONDITION_STEPS = 2048, MAX_CONDITION_MACROS = 128 };
 
 // A #define or an #undef.
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
   size_t definitions_read, steps;
   int nesting;
   bool leaves_all, failed;
+  Definition *met; // in a condition, where each definition is taken from its name; otherwise NULL
 } Expander;
 
 static const Token *line_end(const GlslSource *source, const Token *token) {
@@ -146,7 +148,20 @@ static void close_expansions(Input *input) {
     input->stack.items[--input->stack.count].closes->busy = false;
 }
 
-static Definition *definition_of(const Expander *expander, const Word *name) {
+static Definition *meet_definition(Expander *expander, const Word *name) {
+  if (glsl_is_defined(expander->source, name) != TRUTH_YES) return NULL;
+  int *index = map_slot(&expander->current, (uintptr_t)name);
+  if (*index >= 0) return expander->met + *index;
+  if (expander->definitions_read == MAX_CONDITION_MACROS) return expander->failed = true, NULL;
+  const Token *tokens = expander->source->tokens.items;
+  *index = (int)expander->definitions_read++;
+  expander->met[*index] =
+      (Definition){.line = tokens + name->macro.body - 3, .end = tokens + name->macro.body_end};
+  return expander->met + *index;
+}
+
+static Definition *definition_of(Expander *expander, const Word *name) {
+  if (expander->met) return meet_definition(expander, name);
   int index = map_get(&expander->current, (uintptr_t)name);
   return index < 0 ? NULL : expander->definitions.items + index;
 }
@@ -286,7 +301,11 @@ static void replace(Expander *expander, Input *input, Definition *definition, co
 
 // Uses up the input. A NULL `out` is the result.
 static void expand(Expander *expander, Input *input, Items *out) {
+  bool is_tested = false;
   for (Item item; take_item(expander, input, &item);) {
+    item.inert |= is_tested;
+    is_tested =
+        expander->met && (token_is(&item.token, "defined") || (is_tested && token_is(&item.token, "(")));
     Definition *definition = item.inert ? NULL : definition_of(expander, item.token.word);
     if (definition && (!has_parameters(definition) || bracket_follows(input)))
       replace(expander, input, definition, &item.token);
@@ -314,4 +333,22 @@ GlslSource *glsl_expand(GlslSource *source, bool leaves_all) {
   if (!expander.failed) return result;
   glsl_free(result);
   return glsl_expand(source, true);
+}
+
+Tokens glsl_expand_condition(GlslSource *source, const Token *tokens, size_t count) {
+  Definition met[MAX_CONDITION_MACROS];
+  Expander expander = {
+      .source = source, .result = source, .steps = MAX_STEPS - MAX_CONDITION_STEPS, .met = met};
+  Input input = {0};
+  Items items = {0};
+  while (count-- > 0) ARRAY_PUSH(input.stack, (Item){.token = tokens[count]});
+  expand(&expander, &input, &items);
+  Tokens expanded = {0};
+  for (size_t i = 0; i < items.count && !expander.failed; i++) {
+    ARRAY_PUSH(expanded, items.items[i].token);
+    ARRAY_LAST(expanded).word = with_place(&expander, &items.items[i].token);
+  }
+  ARRAY_FREE(items);
+  map_free(&expander.current);
+  return expanded;
 }

@@ -134,7 +134,7 @@ bool glsl_read_conditional(GlslSource *source, const Token *line, size_t count, 
 
 // expression.c
 
-Truth glsl_evaluate(const GlslSource *source, const Token *tokens, size_t count);
+Truth glsl_evaluate(GlslSource *source, const Token *tokens, size_t count);
 // From 1 for `||` upwards, and 0 for anything but a binary operator.
 int glsl_precedence(const char *symbol);
 
@@ -143,6 +143,9 @@ int glsl_precedence(const char *symbol);
 // A copy with its macros expanded, unless `leaves_all` leaves them to the driver. It must not outlive the
 // source. The caller calls glsl_free.
 GlslSource *glsl_expand(GlslSource *source, bool leaves_all);
+// Expands the macros that are sure to be defined now, but not the name after `defined`. A mistake gives no
+// tokens. The caller frees the array.
+Tokens glsl_expand_condition(GlslSource *source, const Token *tokens, size_t count);
 
 // declarations.c
 

@@ -52,13 +52,16 @@ static bool link_any_version(Compiled *compiled, GlslSource *const sources[GLSL_
   unsigned guards =
       GLSL_AS_BROWSERS | (strstr(gpu_limits()->renderer, "llvmpipe") ? GLSL_HIDE_ZERO_DIVISORS : 0);
   ProgramFailure failure = {0};
-  bool linked = false;
+  bool linked = false, is_refused = false;
   for (int i = 0; i < count && !linked; i++) {
+    // Browsers hold GLSL ES 1.00 to rules that no desktop driver checks, so it is no way round a refusal.
+    if (is_refused && versions[i].number == 100) continue;
     linked = try_link(compiled, sources, versions[i], guards, &failure) ||
              try_link(compiled, sources, versions[i], 0, &failure);
     if (linked || i > 0) continue;
     glsl_explain(sources[stage_at_fault(sources, &failure, blamed)], failure.log, error);
     *parses = failure.stage < 0;
+    is_refused = gpu_blames_webgl(failure.log);
   }
   free(failure.log);
   *parses |= linked;

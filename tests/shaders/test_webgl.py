@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import harness
-from desktop_glsl import BLOCKS, CONVERTED, GREEN, REFUSED, SAMPLER_LOOP, shader
+from desktop_glsl import BLOCKS, CONVERTED, GREEN, REFUSED, shader
 from harness import ASSERTING_SKETCHES, render, run, write
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
@@ -30,12 +30,9 @@ def test_what_cannot_be_converted_is_refused_with_its_line_and_a_fix(text):
     assert first_line.startswith("a.frag:3: error: ") and "WebGL 2" in first_line and REFUSED[text] in first_line
 
 
-@pytest.mark.parametrize("more", [
-    "while (sum > 9.0) sum--;", "for (int i = 0; i < chosen; i++) sum++;", "sum += weights[chosen];",
-    "sum += texture2D(t[chosen], vec2(0)).r;"])
-def test_the_oldest_glsl_is_no_way_round_a_browser_s_rules(more):
-    write(".", {"plain.frag": SAMPLER_LOOP % "", "a.frag": SAMPLER_LOOP % more})
-    assert render("plain.frag", "--size", "4x4", "--webgl").getpixel((1, 1)) == GREEN
+def test_the_oldest_glsl_is_no_way_round_a_refusal():
+    write(".", {"a.frag": "uniform sampler2D t[2]; uniform int i;\n"
+                          "void main() { gl_FragColor = texture2D(t[i], vec2(0)); }"})
     assert "a.frag:2: error: WebGL 2 has no" in run("render", "a.frag", "--webgl", "-o", "a.png", status=1).stderr
 
 

@@ -53,6 +53,10 @@ CONVERTED = {
                   "bool ok() { int sum = 0;\n#if HAS(1, MASK) && !NIL()\nsum += 1;\n#else\nsum += 10;\n#endif\n"
                   "#if HAS(BIT(0) - 1, MASK)\nsum += 100;\n#elif HAS(2, BIT(BIT(1)))\nsum += MASK;\n#endif\n"
                   "return sum == 7; }",
+    "pastes": "#define ON_A 1\n#define IS(x) ON_##x\n#define MOST(a, b) ((a) + (b))\n#define M MOST\n"
+              "#define G(f) f(A)\n#define HAS_M defined(M)\n"
+              "#if G(IS) && !IS(B) && M(1, 2) == 3 && HAS_M && defined G && __LINE__ == 9\n"
+              "#ifdef GL_core_profile\nbool ok() { return true; }\n#endif\n#endif",
     "guards": "#ifndef __ONCE__\n#define __ONCE__\n#define K 3\nfloat k = K;\n#endif\n"
               "#ifndef __ONCE__\nfloat k = 4;\n#endif\nbool ok() {\n#if defined(__ABSENT) || defined(GL_XYZ_absent)\n"
               "k = 0;\n#endif\nreturn k / 2 == K / 2.0; }",
@@ -77,12 +81,13 @@ REFUSED = {
     "uniform sampler1D t; bool ok() { return texture(t, 0.5).r == 0; }": "use a sampler2D",
     "float g[]; bool ok() { g[2] = 1; return g[2] == 1; }": "write the length",
     "uniform sampler1DShadow t; bool ok() { return texture(t, vec3(0)) >= 0; }": "use a sampler2DShadow",
+    "bool ok() { return gl_MaxCullDistances > 0; }": "another way",
     "float g[2][2]; bool ok() { return g[0][0] == 0; }": "use one array",
     "bool ok() { return gl_PrimitiveID >= 0; }": "an attribute",
     "struct S { int n; }; int k; S next() { return S(k++); } bool ok() { return (k > 0 ? next() : S(1)).n == 1; }":
         "use 'if'",
     "uniform vec2 v = mat2(1, 2, 3, 4) * vec2(1); bool ok() { return v.x == 4; }": "plain numbers",
-    "#if __LINE__ > 0\nbool ok() { return true; }\n#endif": "whole numbers",
+    "#if 0x80000001 & 1\nbool ok() { return true; }\n#endif": "32-bit numbers",
     "uniform B { float x; } b[2]; uniform int i; bool ok() { return b[i].x == 0; }":
         "write this another way",
 }
@@ -109,10 +114,6 @@ BLOCKS = """
         void main() { color = vec4(power, half_way.x * (three - 1) * none * x, zero, 1); }]] }
     function draw() gfx.shader(shader) gfx.rect(0, 0, app.width, app.height) end
 """
-# With no version, a shader that GLSL ES 3.00 refuses may yet be GLSL ES 1.00, where a loop may choose a sampler.
-SAMPLER_LOOP = """uniform sampler2D t[2]; uniform int chosen; uniform float weights[2];
-    void main() { float sum = 0.0; for (int i = 0; i < 2; i++) sum += texture2D(t[i], vec2(0)).r; %s
-      gl_FragColor = vec4(sum * 0.0, 1, 0, 1); }"""
 GREEN = (0, 255, 0, 255)
 
 

@@ -286,8 +286,7 @@ static Variable read_variable(Translator *translator, const Specifier *specifier
   if (has_initialiser) {
     Expression value = es_read_initialiser(translator, variable.type);
     if (variable.type.length && value.type.length > 0) variable.type.length = value.type.length;
-    bool is_loop_index = translator->is_es2 && translator->is_in_brackets;
-    variable.is_constant = (specifier->const_token != NO_TOKEN || is_loop_index) && value.is_constant;
+    variable.is_constant = specifier->const_token != NO_TOKEN && value.is_constant;
     if (variable.is_constant) variable.numbers = value.numbers, variable.count = value.count;
     moves = translator->function < 0 && value.type.base && (specifier->is_uniform || !value.is_constant);
     if (moves) move_initialiser(translator, specifier, name, &value);

@@ -185,8 +185,7 @@ static void release(Translator *translator) {
 static char *refusal_of_directives(const GlslSource *source) {
   ARRAY_EACH (token, source->tokens) {
     if (token->branch)
-      return string_format("0:%d: error: this condition is too involved to convert for WebGL 2: write it "
-                           "with small whole numbers, and with no ## or __LINE__",
+      return string_format("0:%d: error: this condition needs more than signed 32-bit numbers",
                            token[-1].place.line);
     if (token->in_directive && !token->starts_line && token[-1].starts_line && token_is(token, "error"))
       return string_format("0:%d: error: the shader comes to an #error", token->place.line);
@@ -209,22 +208,20 @@ static GlslEsStage translate(GlslSource *source, Translator translator) {
 
 GlslEsStage glsl_to_es(const char *text, GlslStage stage, unsigned shared_locations) {
   static const GlslOptions NO_OPTIONS = {0};
-  bool is_es2 = string_starts_with(text, "#version 100");
+  if (string_starts_with(text, "#version 100")) return (GlslEsStage){string_copy(text), .outputs = 1};
   GlslSource *source = glsl_new(&NO_OPTIONS);
   source->is_last_reader = true;
   char *plain = without_directives(text);
   Error error;
   GlslEsStage result = {0};
+  if (strstr(text, " core\n")) glsl_add_text(source, "#define GL_core_profile 1\n", NULL, 1, NULL, &error);
   if (!glsl_add_text(source, plain, NULL, 1, NULL, &error))
     result.refusal = string_format("0:%d: error: %s", error.line, error.message);
   else if (!(result.refusal = refusal_of_directives(source)))
-    result = translate(source,
-                       (Translator){.stage = stage, .shared_locations = shared_locations, .is_es2 = is_es2});
+    result = translate(source, (Translator){.stage = stage, .shared_locations = shared_locations});
   free(plain);
   glsl_free(source);
-  if (!is_es2 || result.refusal) return result;
-  glsl_es_free(&result);
-  return (GlslEsStage){string_copy(text), .outputs = 1};
+  return result;
 }
 
 void glsl_es_free(GlslEsStage *stage) {

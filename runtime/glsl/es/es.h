@@ -24,6 +24,6 @@ typedef struct {
 } GlslEsStage;
 
 // GLSL ES joins varyings only by name, so those at `shared_locations` are named after them. Mistakes are
-// stepped over, for the driver to report. GLSL ES 1.00 is only checked. The caller calls glsl_es_free.
+// stepped over, for the driver to report. GLSL ES 1.00 is left as it is. The caller calls glsl_es_free.
 GlslEsStage glsl_to_es(const char *text, GlslStage stage, unsigned shared_locations);
 void glsl_es_free(GlslEsStage *stage);

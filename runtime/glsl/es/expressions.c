@@ -133,8 +133,6 @@ static Expression read_index(Translator *translator, Expression whole) {
   if (whole.is_color && whole.type.length && !index.is_constant)
     es_refuse(translator, index.first, "way to choose an output by a variable",
               "write each with a constant index");
-  if (translator->is_es2 && translator->stage == GLSL_FRAGMENT && !index.is_constant)
-    es_refuse(translator, index.first, "such index in GLSL ES 1.00", "use a constant or a loop's own index");
   whole.type = es_part_of(translator, whole.type, 0);
   whole.numbers = NULL;
   absorb(&whole, &index);

@@ -90,7 +90,6 @@ typedef struct {
   GlslSource *source;
   GlslStage stage;
   unsigned shared_locations;
-  bool is_es2;               // the text is GLSL ES 1.00, in which a loop's index counts as constant
   ARRAY(const Token *) code; // without directives; the last is a sentinel
   Change *changes;           // one a token
   size_t at;

@@ -18,22 +18,19 @@ static void read_expressions(Translator *translator) {
 }
 
 // One of the parts in the brackets after `for`, `while` or `if`.
-static Expression read_clause(Translator *translator) {
-  if (es_sees_declaration(translator)) return es_read_declaration(translator), (Expression){0};
-  Expression value = es_read_sequence(translator);
+static void read_clause(Translator *translator) {
+  if (es_sees_declaration(translator)) {
+    es_read_declaration(translator);
+    return;
+  }
+  es_read_sequence(translator);
   take(translator, ";");
-  return value;
 }
 
-// Browsers hold GLSL ES 1.00 to the loops of its Appendix A, and desktop drivers do not.
 static void read_controlled(Translator *translator, int clauses) {
-  size_t keyword = translator->at - 1;
-  bool is_unbounded = strcmp(word_at(translator, keyword)->text, "while") == 0;
   take(translator, "(");
   translator->is_in_brackets = true;
-  for (int i = 0; i < clauses; i++) is_unbounded |= !read_clause(translator).is_constant && i == 1;
-  if (translator->is_es2 && is_unbounded)
-    es_refuse(translator, keyword, "such loop in GLSL ES 1.00", "use 'for' with constant bounds");
+  while (clauses-- > 0) read_clause(translator);
   translator->is_in_brackets = false;
   take(translator, ")");
   es_read_statement(translator);

@@ -56,14 +56,21 @@ static bool builds_on_desktop(char *const texts[PROGRAM_STAGES], const char *ver
 static void explain_refusal(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   ProgramFailure mistake = {0}, as_newer = {0};
   char *log = failure->log;
-  if (builds_on_desktop(texts, NULL, &mistake) || builds_on_desktop(texts, "#version 430 core", &as_newer)) {
-    failure->log =
-        string_format("%.*s; WebGL 2 allows only what GLSL ES 3.00 does, so write this another way",
-                      (int)strcspn(log, "\n"), log);
+  GLint major = 0, minor = 0;
+  glGetIntegerv(GL_MAJOR_VERSION, &major);
+  glGetIntegerv(GL_MINOR_VERSION, &minor);
+  char *newest = string_format("#version %d%d0 core", major, minor);
+  if (builds_on_desktop(texts, NULL, &mistake) || builds_on_desktop(texts, newest, &as_newer)) {
+    const char *list = strstr(log, "; candidates are:\n");
+    size_t length = strcspn(log, "\n");
+    if (list && list < log + length) length = (size_t)(list - log);
+    failure->log = string_format(
+        "%.*s; WebGL 2 allows only what GLSL ES 3.00 does, so write this another way", (int)length, log);
     free(mistake.log);
   } else {
     *failure = mistake;
   }
+  free(newest);
   free(as_newer.log);
   free(log);
 }
