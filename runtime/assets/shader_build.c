@@ -140,8 +140,11 @@ static Parameters hold_parameters(Compiled *compiled, const EffectSpec *spec, un
   ARRAY_EACH (declared, spec->parameters) hold_parameter(&held, compiled, *declared, flags, watch);
   ARRAY_EACH (declared, compiled->annotated) hold_parameter(&held, compiled, *declared, flags, watch);
   ARRAY_EACH (parameter, held) {
-    char *name = parameter_setting_name(&(*parameter)->declared);
+    char *name = parameter_setting_name(&(*parameter)->declared),
+         *full_name = parameter_full_name(&(*parameter)->declared);
     settings_note_name(name);
+    settings_note_name(full_name);
+    free(full_name);
     free(name);
   }
   for (char **name = compiled->declared.items; *name && !(flags & SHADER_IS_BUILT_IN); name++)

@@ -26,7 +26,7 @@ bool control_list_parameters(const char *argument, json_object *answer, Error *e
   ARRAY_EACH (parameter, list) {
     const EffectParameter *declared = &(*parameter)->declared;
     json_object *entry = answer_place(declared->file, declared->line, "name", declared->name);
-    char *setting = parameter_setting_name(declared);
+    char *setting = parameter_full_name(declared);
     json_object_object_add(entry, "setting", answer_string(setting));
     free(setting);
     json_object_object_add(entry, "kind", answer_string(CONTROL_NAMES[declared->control]));

@@ -27,6 +27,8 @@ const Setting *parameter_setting(const EffectParameter *declared);
 void parameter_note_saved(Parameter *parameter);
 // What --set calls it, such as `speed` or `blur.radius`. The caller frees it.
 char *parameter_setting_name(const EffectParameter *declared);
+// The same, but FILE:NAME for a shader's, whose namesakes in other files it does not name.
+char *parameter_full_name(const EffectParameter *declared);
 // Sets every listed parameter that `NAME=VALUE` names. One that takes whole numbers refuses others, unless it
 // `rounds`.
 bool parameters_assign(const char *assignment, bool rounds, Error *error);

@@ -15,9 +15,16 @@ char *parameter_setting_name(const EffectParameter *declared) {
   return string_format("%.*s.%s", (int)strcspn(effect, "."), effect, declared->name);
 }
 
+char *parameter_full_name(const EffectParameter *declared) {
+  bool is_shared = declared->syntax != SYNTAX_BUILT_IN && declared->syntax != SYNTAX_LUA;
+  return is_shared ? string_format("%s:%s", declared->file, declared->name)
+                   : parameter_setting_name(declared);
+}
+
 const Setting *parameter_setting(const EffectParameter *declared) {
-  char *name = parameter_setting_name(declared);
-  const Setting *setting = settings_find(name);
+  char *name = parameter_setting_name(declared), *full_name = parameter_full_name(declared);
+  const Setting *setting = settings_find(settings_find(full_name) ? full_name : name);
+  free(full_name);
   free(name);
   return setting;
 }
@@ -28,8 +35,10 @@ bool parameters_assign(const char *assignment, bool rounds, Error *error) {
   Parameters list = parameters_list();
   bool found = false, good = true;
   ARRAY_EACH (parameter, list) {
-    char *name = parameter_setting_name(&(*parameter)->declared);
-    bool is_named = strcmp(name, setting.name) == 0;
+    char *name = parameter_setting_name(&(*parameter)->declared),
+         *full_name = parameter_full_name(&(*parameter)->declared);
+    bool is_named = strcmp(name, setting.name) == 0 || strcmp(full_name, setting.name) == 0;
+    free(full_name);
     free(name);
     if (!good || !is_named) continue;
     double value[4] = {0};
