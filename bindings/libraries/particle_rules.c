@@ -2,6 +2,7 @@
 
 #include "assets/load.h"
 #include "base/text.h"
+#include "dialects/rule.h"
 #include "host/sources.h"
 #include "libraries/gfx_shaders.h"
 #include "lua/box.h"
@@ -66,16 +67,12 @@ static const char *push_declarations(lua_State *L, int uniforms) {
   return lua_tostring(L, -1);
 }
 
-static bool is_path(const char *text) {
-  return text[strspn(text, " \t")] && !strpbrk(text, ";={\n") && !string_starts_with(text, "//");
-}
-
 void push_rule(lua_State *L, int step, int uniforms) {
   Error error;
   const char *text = value_to_string(L, step, &error);
   if (!text) raise_message(L, "option 'step': %s", error.message);
   const char *declarations = push_declarations(L, uniforms);
-  if (!is_path(text)) {
+  if (!rule_is_path(text)) {
     push_written_shader(L, (StageSpec[GLSL_STAGES]){{0}, {.text = text, .declarations = declarations}},
                         SHADER_IS_RULE);
     return;

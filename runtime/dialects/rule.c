@@ -192,3 +192,7 @@ bool rule_describe(const DialectRequest *request, const char *declarations, Effe
   free(opening);
   return added;
 }
+
+bool rule_is_path(const char *text) {
+  return text[strspn(text, " \t")] && !strpbrk(text, ";={\n") && !string_starts_with(text, "//");
+}

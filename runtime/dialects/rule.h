@@ -11,3 +11,5 @@
 // `declarations` has a line for each uniform that the script gives, as in "vec2 wind" or "float weights[4]",
 // and may be NULL. The rule's own declarations come first. The caller frees `spec`, even after a failure.
 bool rule_describe(const DialectRequest *request, const char *declarations, EffectSpec *spec, Error *error);
+// Whether a sketch's `step` names a file, as opposed to being the rule itself.
+bool rule_is_path(const char *text);

@@ -4,3 +4,5 @@ int converted_open(const char *path, const char *kind) {
   (void)path, (void)kind;
   return -1;
 }
+
+const char *converted_advice(void) { return ""; }

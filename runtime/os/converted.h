@@ -10,3 +10,5 @@
 
 // Returns a descriptor, or -1 where there is none, as there never is outside a page.
 int converted_open(const char *path, const char *kind);
+// What to add to the report of a missing file. It is empty outside a page.
+const char *converted_advice(void);

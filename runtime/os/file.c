@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
+#include "os/converted.h"
 #include "os/descriptor.h"
 #include "os/originals.h"
 #include "os/writers.h"
@@ -35,7 +36,8 @@ FileState file_inspect(const char *path, size_t limit, Blob *blob, FileStatus *s
   *blob = (Blob){0};
   int descriptor = descriptor_open(path, OPEN_TO_READ);
   if (descriptor < 0) {
-    error_at(error, path, 0, "cannot open it: %s", strerror(errno));
+    error_at(error, path, 0, "cannot open it: %s%s", strerror(errno),
+             errno == ENOENT ? converted_advice() : "");
     return FILE_FAILED;
   }
   static const FileState STATES[] = {

@@ -34,7 +34,7 @@ static void numbers_and_signs_end_where_lua_ends_them(void **unused) {
 static void strings_hold_what_looks_like_code(void **unused) {
   (void)unused;
   assert_tokens("'a\\'--' [=[]]\"]=] t[1] \"open\\", "Q'a\\'--' Q[=[]]\"]=] Wt S[ N1 S] Q\"open\\ ");
-  char *quoted = lexer_read_string(lexer_first("'a\\'b\\n\\\\n'")),
+  char *quoted = lexer_read_string(lexer_first("'a\\'\\z  b\\n\\\\n'")),
        *bracketed = lexer_read_string(lexer_first("[[a\\'b]]"));
   assert_string_equal(quoted, "a'b\n\\n");
   assert_string_equal(bracketed, "a\\'b");

@@ -39,6 +39,7 @@ def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_p
               gfx.load_texture(("frames/f%02d.png"):format(app.frame % 2))
               for line in io.lines("level.csv") do print(line) end
               io.open("maps/" .. level .. "/" .. ("t_%d_%d"):format(x, y) .. ".txt")
+              for kind in pairs { fox = 1 } do gfx.load_texture("pets/" .. kind .. ".png") end
               gfx.load_texture(FOLDER .. "sun.png")
               gfx.save("shot.png")
               gfx.save(string.format("shots/%04d.png", app.frame))
@@ -50,7 +51,7 @@ def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_p
         "late.frag": '#include "common.glsl"\nvoid main() { gl_FragColor = vec4(K); }', "common.glsl": "#define K 1",
         "models/box.obj": "mtllib box.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
         "models/box.mtl": "newmtl a\nmap_Kd wood.png\n", "models/wood.png": png("red"), "level.csv": "1,2",
-        "maps/2/t_3_-4.txt": "", "art/sun.png": png("red"),
+        "maps/2/t_3_-4.txt": "", "art/sun.png": png("red"), "pets/fox.png": png("red"),
         "pets/cat.png": png("red"), "frames/f00.png": png("red"), "frames/f01.png": png("red")}
     private = ["commented.png", "pets/dog.png", "frames/final.png", "shot.png", "log.txt", ".env", "other.lua",
                "shots/0001.png", "20240101.png", "diary.txt", "2024", ".git/config", "maps/2/notes.txt", "art/7"]
@@ -62,6 +63,12 @@ def test_it_holds_the_files_that_the_sketch_may_need_and_no_others(export, tmp_p
 def test_pack_adds_what_cannot_be_foreseen(export):
     files = {"main.lua": "", "data/a.txt": "a", "data/deep/b.txt": "b", "data/.hidden": "c", "d.txt": "d"}
     assert names_in(export(files, "--pack", "data")) == {"main.lua", "data/a.txt", "data/deep/b.txt"}
+
+
+def test_a_file_that_was_not_foreseen_is_reported_with_the_cure(export, tab):
+    sketch = "function draw() if app.frame == 11 then gfx.load_texture(('gnp.a'):reverse()) end end"
+    page = tab().load(export({"main.lua": sketch, "a.png": png("red")}), "?frame=11")
+    assert "name it with --pack" in page.command("status")["errors"][0]["message"]
 
 
 def test_packing_a_folder_leaves_out_the_page_itself(tmp_path):
@@ -100,27 +107,37 @@ DOUBLE = "#version 400\nout vec4 c;\nvoid main() { c = vec4(double(1)); }"
     ("gfx.new_shader {\ncompute = 'layout(local_size_x = 1) in; void main() {}' }", "main.lua:3", "compute"),
     ("gfx.load_shader { geometry = 'a.glsl' }", "a.glsl", "geometry"),
     ("gfx.new_particles { step = [[\nvelocity.x = float(double(1));\n]] }", "main.lua:3", "'double'"),
-    ("gfx.blend {\nlogic = 'xor' }", "main.lua:3", "logic"),
+    ("gfx.blend { logic = 'xor' }", "main.lua:2", "logic"),
+    ("gfx.load_shader('b.vert', 'b.frag')", "b.frag:2", "another way"),
+    (f"t = {{ supports = 1 }} gfx.new_shader {{ fragment = {DOUBLE!r} }}", "main.lua:2", "'double'"),
 ])
 def test_what_only_a_later_frame_uses_is_refused_too(code, place, name, tmp_path):
-    write(tmp_path, {"main.lua": f"function later()\n{code}\nend", "a.glsl": "void main() { EmitVertex(); }"})
+    write(tmp_path, {"main.lua": f"function later()\n{code}\nend", "a.glsl": "void main() { EmitVertex(); }",
+                     "b.vert": "out float q; void main() { q = 1; gl_Position = a_position; }",
+                     "b.frag": "#version 450\nin float q; void main() { gl_FragDepth = q * gl_MaxCullDistances; }"})
     first_line = run("render", "main.lua", "-o", "page.html", cwd=tmp_path, status=1).stderr.splitlines()[0]
-    assert first_line.startswith(f"{place}: error: WebGL 2 has no") and name in first_line
+    assert first_line.startswith(f"{place}: error: ") and "WebGL 2" in first_line and name in first_line
 
 
 def test_keys_and_pieces_that_only_look_like_shaders_pass(export):
     assert names_in(export("""
         things = { geometry = "cube", compute = "a; b", logic = "and", step = "double it; then stop" }
+        sums = { compute = "function(x) return { x, x } end" }
+        local text = "void main() { gl_FragColor = vec4(double(1)); }"
+        text = text:gsub("double", "float")
+        gfx.new_shader { fragment = text }
+        pcall(gfx.new_shader, { compute = "layout(local_size_x = 1) in; void main() {}" })
         function later(kind)
           gfx.new_shader { fragment = "void main() { double" .. kind }
           gfx.new_shader { fragment = "in vec2 from_vertex; void main() { gl_FragColor = from_vertex.xyxy; }" }
         end""")) == {"main.lua"}
 
 
-def test_a_later_string_brings_its_includes(export, tab):
+@pytest.mark.parametrize("joint", ["", "]] .. [["], ids=["whole", "in parts"])
+def test_a_later_string_brings_its_includes(joint, export, tab):
     sketch = """function draw() if app.frame == 11 then gfx.effect(gfx.new_shader { fragment = [[
         #include "k.glsl"
-        void main() { gl_FragColor = K; }]] }) end end"""
+        %s void main() { gl_FragColor = K; }]] }) end end""" % joint
     page = tab().load(export({"main.lua": sketch, "k.glsl": "#define K vec4(0, 2 / 2., 0, 1)"}), "?frame=11")
     assert page.picture().getpixel((9, 9)) == (0, 255, 0, 255), page.log
 

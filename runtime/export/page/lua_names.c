@@ -7,6 +7,13 @@
 
 enum { MARGIN = 4, MAX_NAME_BYTES = 4096 };
 
+static const char *const STAGE_KEYS[] = {[GLSL_VERTEX] = "vertex",
+                                         [GLSL_FRAGMENT] = "fragment",
+                                         [GLSL_COMPUTE] = "compute",
+                                         [GLSL_TESS_CONTROL] = "tess_control",
+                                         [GLSL_TESS_EVALUATION] = "tess_evaluation",
+                                         [GLSL_GEOMETRY] = "geometry"};
+
 // Empty tokens lie at both ends, so a look to either side needs no check.
 typedef struct {
   const char *path;
@@ -15,6 +22,7 @@ typedef struct {
   size_t *partners; // of each bracket
   bool *is_spent;   // a string that is part of a longer name, or of an output's
   Map constants;    // from a variable to the string that it is first given
+  Map reassigned;   // holds 0 for a variable that is assigned once, and more for others
 } Code;
 
 static bool is(const Code *code, size_t at, const char *text) {
@@ -33,6 +41,11 @@ static uint64_t key_of(const char *text, size_t length) { return hash_bytes(0, t
 static uint64_t key_at(const Code *code, size_t at) {
   Span span = code->tokens.items[at].span;
   return key_of(span.start, (size_t)(span.end - span.start));
+}
+
+// `bracket` is the innermost one that is open there, or 0.
+static bool is_key(const Code *code, size_t at, size_t bracket) {
+  return is(code, bracket, "{") && is_one_of(code, at - 1, "{,;") && is(code, at + 1, "=");
 }
 
 static Code read_code(const char *path, const char *text) {
@@ -54,6 +67,8 @@ static Code read_code(const char *path, const char *text) {
     code.partners[at] = at;
     if (is_one_of(&code, at, "([{")) ARRAY_PUSH(open, at);
     if (is_one_of(&code, at, ")]}") && open.count) code.partners[open.items[--open.count]] = at;
+    if (is(&code, at, "=") && !is_key(&code, at - 1, open.count ? ARRAY_LAST(open) : 0))
+      ++*map_slot(&code.reassigned, key_at(&code, at - 1));
     bool is_constant =
         is_kind(&code, at, LEXEME_STRING) && is(&code, at - 1, "=") && !is(&code, at + 1, "..");
     if (is_constant && map_get(&code.constants, key_at(&code, at - 2)) < 0)
@@ -166,43 +181,69 @@ static void note_name(LuaNames *names, Code *code, size_t string) {
     free(name.chars);
 }
 
-// The whole string that the table which opens there gives under a key, or 0.
+// The string that an argument or a field is sure to be, or 0. A guess could refuse a good sketch.
+static size_t sure_string(const Code *code, size_t at) {
+  bool is_sure = is_kind(code, at, LEXEME_STRING) || map_get(&code->reassigned, key_at(code, at)) == 0;
+  return is_sure && is_one_of(code, at + 1, ",;})") ? string_at(code, at) : 0;
+}
+
 static size_t find_field(const Code *code, size_t table, const char *key) {
   for (size_t at = table + 1; at < code->partners[table]; at = code->partners[at] + 1)
-    if (is(code, at, key) && is_one_of(code, at - 1, "{,;") && is(code, at + 1, "=") &&
-        is_one_of(code, at + 3, ",;}"))
-      return string_at(code, at + 2);
+    if (is(code, at, key) && is_key(code, at, table)) return sure_string(code, at + 2);
   return 0;
 }
 
-static void note_table(LuaNames *names, const Code *code, size_t table) {
-  static const char *const KEYS[] = {[GLSL_VERTEX] = "vertex",
-                                     [GLSL_FRAGMENT] = "fragment",
-                                     [GLSL_COMPUTE] = "compute",
-                                     [GLSL_TESS_CONTROL] = "tess_control",
-                                     [GLSL_TESS_EVALUATION] = "tess_evaluation",
-                                     [GLSL_GEOMETRY] = "geometry"};
-  LuaShader shader = {code->path, .is_rule = find_field(code, table, "step")};
-  bool has_any = false;
-  for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++) {
-    size_t string = find_field(code, table, shader.is_rule && stage == GLSL_FRAGMENT ? "step" : KEYS[stage]);
-    if (!string) continue;
-    Span span = code->tokens.items[string].span;
-    shader.stages[stage].text = lexer_read_string(code->tokens.items[string]);
-    shader.stages[stage].line = code->lines[string];
-    shader.stages[stage].last_line =
-        code->lines[string] + string_count_line_ends(span.start, (size_t)(span.end - span.start));
-    has_any = true;
+// `strings` has a token or 0 for each stage.
+static void note_shader(LuaNames *names, const Code *code, const size_t strings[GLSL_STAGES],
+                        LuaShader shader) {
+  for (int i = 0; i < GLSL_STAGES; i++) {
+    if (!strings[i]) continue;
+    Lexeme string = code->tokens.items[strings[i]];
+    int line = code->lines[strings[i]];
+    shader.path = code->path;
+    shader.stages[i].text = lexer_read_string(string);
+    shader.stages[i].line = line;
+    shader.stages[i].last_line =
+        line + string_count_line_ends(string.span.start, (size_t)(string.span.end - string.span.start));
   }
-  if (has_any) ARRAY_PUSH(names->shaders, shader);
-  size_t logic =
-      is(code, table - 1 - is(code, table - 1, "("), "blend") ? find_field(code, table, "logic") : 0;
-  if (logic && !names->logic.line) error_at(&names->logic, code->path, code->lines[logic], "%s", "");
+  if (shader.path) ARRAY_PUSH(names->shaders, shader);
+}
+
+static void note_call(LuaNames *names, const Code *code, size_t call) {
+  size_t first = call + 1 + is(code, call + 1, "("), strings[GLSL_STAGES] = {0};
+  bool loads = is(code, call, "load_shader"), is_rule = is(code, call, "new_particles");
+  if (!is(code, first, "{")) {
+    if (!loads || !is(code, first + 1, ",")) return;
+    strings[GLSL_VERTEX] = sure_string(code, first);
+    strings[GLSL_FRAGMENT] = sure_string(code, first + 2);
+  } else if (loads || is(code, call, "new_shader")) {
+    for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++)
+      strings[stage] = find_field(code, first, STAGE_KEYS[stage]);
+  } else if (is_rule) {
+    strings[GLSL_FRAGMENT] = find_field(code, first, "step");
+  } else if (is(code, call, "blend") && !names->logic.path && find_field(code, first, "logic")) {
+    names->logic.path = code->path;
+    names->logic.line = code->lines[call];
+  }
+  note_shader(names, code, strings, (LuaShader){.is_rule = is_rule, .is_in_files = loads});
+}
+
+// A shader that is put together as the sketch runs cannot be built now, which would find its includes.
+static void note_includes(LuaNames *names, const char *string) {
+  for (const char *at = string; (at = strstr(at, "#include"));) {
+    at += strlen("#include") + strspn(at + strlen("#include"), " \t\"<");
+    size_t length = strcspn(at, "\">\n");
+    ARRAY_PUSH(names->names, (LuaName){string_slice(at, length), NAME_KEPT});
+    at += length;
+  }
 }
 
 static void note_word(LuaNames *names, const Code *code, size_t at) {
-  names->asks_for_features |= is(code, at, "supports");
-  names->makes_particles |= is(code, at, "new_particles");
+  names->asks_for_features |= is(code, at, "supports") && is(code, at - 1, ".");
+  note_call(names, code, at);
+  // A key is a string too, as pairs gives it.
+  if (is_one_of(code, at - 1, "{,") && is(code, at + 1, "="))
+    *map_slot(&names->strings, key_at(code, at)) = 0;
   names->loads_fonts |= is(code, at, "load_font");
   names->loads_videos |= is(code, at, "load_video");
   names->wants_sound |= is(code, at, "sound") || is(code, at, "load_sound");
@@ -216,11 +257,11 @@ void lua_names_read(LuaNames *names, const char *path, const char *text) {
   Code code = read_code(path, text);
   spend_outputs(&code);
   for (size_t at = MARGIN; at < code.tokens.count - MARGIN; at++) {
-    if (is(&code, at, "{")) note_table(names, &code, at);
     if (is_kind(&code, at, LEXEME_NAME)) note_word(names, &code, at);
     if (!is_kind(&code, at, LEXEME_STRING) || code.is_spent[at]) continue;
     char *string = lexer_read_string(code.tokens.items[at]);
     *map_slot(&names->strings, key_of(string, strlen(string))) = 0;
+    note_includes(names, string);
     free(string);
     note_name(names, &code, at);
   }
@@ -229,6 +270,7 @@ void lua_names_read(LuaNames *names, const char *path, const char *text) {
   free(code.partners);
   free(code.is_spent);
   map_free(&code.constants);
+  map_free(&code.reassigned);
 }
 
 bool lua_names_has_string(const LuaNames *names, const char *text, size_t length) {

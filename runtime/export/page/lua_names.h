@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/error.h"
 #include "base/map.h"
 #include "glsl/glsl.h"
 
@@ -19,11 +18,10 @@ typedef struct {
   NameUse use;
 } LuaName;
 
-// The whole strings that one table gives under the names of stages, or as a particle rule. Each is GLSL, a
-// file's name, or no shader at all.
+// What one call is given for a shader or a particle rule, as far as that is in whole strings.
 typedef struct {
-  const char *path; // as lua_names_read was given it
-  bool is_rule;
+  const char *path;          // as lua_names_read was given it
+  bool is_rule, is_in_files; // otherwise the texts are GLSL
   struct {
     char *text; // NULL for none
     int line, last_line;
@@ -35,9 +33,12 @@ typedef struct {
   ARRAY(LuaName) names; // without those of outputs
   ARRAY(char *) modules;
   ARRAY(LuaShader) shaders;
-  Error logic;       // only the place of the first logic operation, if there is one
+  struct {
+    const char *path; // NULL for none
+    int line;
+  } logic;           // the first logic operation
   Map strings, seen; // by hash
-  bool asks_for_features, loads_fonts, loads_videos, wants_sound, makes_particles;
+  bool asks_for_features, loads_fonts, loads_videos, wants_sound;
 } LuaNames;
 
 // Adds those of one file, and warns of the calls that a page cannot make.

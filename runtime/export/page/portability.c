@@ -3,8 +3,8 @@
 #include "assets/shader_build.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "dialects/rule.h"
 #include "gpu/device.h"
-#include "os/filesystem.h"
 #include "session/files.h"
 
 // A sketch that asks what is supported may well pass it over.
@@ -40,29 +40,19 @@ bool portability_check_file(const LuaNames *lua, const char *path, bool is_verte
   return !is_refused(stages, 0, error) || tolerate(lua, error);
 }
 
-// Any table may have such a key.
-static bool is_code(const LuaNames *lua, const char *text, bool is_rule) {
-  if (strstr(text, "#include")) return true;
-  return is_rule ? lua->makes_particles && strchr(text, ';') : strchr(text, '{') && strchr(text, '(');
-}
-
-static bool is_table_refused(const LuaNames *lua, const LuaShader *shader, const char *folder, Error *error) {
+static bool is_call_refused(const LuaShader *shader, const char *folder, Error *error) {
   StageSpec stages[GLSL_STAGES] = {0};
   char *files[GLSL_STAGES] = {0};
   int last_line = 0;
-  bool has_any = false;
   for (int i = 0; i < GLSL_STAGES; i++) {
     const char *text = shader->stages[i].text;
-    if (!text) continue;
-    files[i] = path_join(folder, text);
-    if (is_code(lua, text, shader->is_rule))
+    if (text && (shader->is_in_files || (shader->is_rule && rule_is_path(text))))
+      stages[i].path = files[i] = path_join(folder, text);
+    else if (text)
       stages[i] = (StageSpec){.path = shader->path, .text = text, .line = shader->stages[i].line};
-    else if (stage_named(text, i == GLSL_VERTEX) != GLSL_STAGES && path_is_file(files[i]))
-      stages[i].path = files[i];
-    has_any |= stages[i].path != NULL;
     if (shader->stages[i].last_line > last_line) last_line = shader->stages[i].last_line;
   }
-  bool refused = has_any && is_refused(stages, shader->is_rule ? SHADER_IS_RULE : 0, error);
+  bool refused = is_refused(stages, shader->is_rule ? SHADER_IS_RULE : 0, error);
   // An escaped line end is a line of the shader, but not of the file.
   if (refused && strcmp(error->file, shader->path) == 0 && error->line > last_line) error->line = last_line;
   for (int i = 0; i < GLSL_STAGES; i++) free(files[i]);
@@ -71,8 +61,8 @@ static bool is_table_refused(const LuaNames *lua, const LuaShader *shader, const
 
 bool portability_check_code(const LuaNames *lua, const char *folder, Error *error) {
   ARRAY_EACH (shader, lua->shaders)
-    if (is_table_refused(lua, shader, folder, error) && !tolerate(lua, error)) return false;
-  if (!lua->logic.line || gpu_require(FEATURE_LOGIC, error)) return true;
-  error_at(error, lua->logic.file, lua->logic.line, "%s", error->message);
+    if (is_call_refused(shader, folder, error) && !tolerate(lua, error)) return false;
+  if (!lua->logic.path || gpu_require(FEATURE_LOGIC, error)) return true;
+  error_at(error, lua->logic.path, lua->logic.line, "%s", error->message);
   return tolerate(lua, error);
 }

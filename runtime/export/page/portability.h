@@ -2,6 +2,7 @@
 // reads its includes, and so brings them into the page.
 #pragma once
 
+#include "base/error.h"
 #include "export/page/lua_names.h"
 
 // Passes any file that is not named like a shader.

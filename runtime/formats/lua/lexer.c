@@ -76,6 +76,10 @@ char *lexer_read_string(Lexeme string) {
   text_add(&text, "");
   for (const char *at = inside.start; at < inside.end; at++) {
     bool escapes = *string.span.start != '[' && *at == '\\' && at + 1 < inside.end;
+    if (escapes && at[1] == 'z') {
+      at += 1 + strspn(at + 2, " \t\r\n");
+      continue;
+    }
     const char *letter = escapes ? strchr(LETTERS, at[1]) : NULL;
     text_append(&text, letter ? MEANINGS + (letter - LETTERS) : at, 1);
     at += letter != NULL;

@@ -24,6 +24,6 @@ bool lexer_take(Lexeme *token, const char *text);
 
 // What lies between a string's quotes or long brackets.
 Span lexer_inside_quotes(Lexeme string);
-// The same as a copy for the caller to free, in which only quotes, backslashes, tabs and line ends are
-// unescaped.
+// The same as a copy for the caller to free, in which escapes by number and of rare controls stay as they
+// are.
 char *lexer_read_string(Lexeme string);

@@ -12,3 +12,5 @@ int converted_open(const char *path, const char *kind) {
   free(whole);
   return descriptor;
 }
+
+const char *converted_advice(void) { return "; if the export left it out, name it with --pack"; }
