@@ -23,7 +23,7 @@ $(WEB)/gallery/index.html: tools/gallery.lua web/gallery.html $(BUILD)/luster $(
 	$(call step,pages,$(@D)) $(call find,lua) tools/gallery.lua $(BUILD)/luster $(@D) >$@
 
 test-web: web
-	@sh tools/setup.sh test
+	@sh tools/setup.sh test pages
 	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n auto --port=web $(PYTEST_ARGS)
 
 lint-web:

@@ -1,11 +1,11 @@
 """The fixtures of `pytest --port=web`."""
 
-import zipfile
+import subprocess
 
 import pytest
 
 from chromium import Chromium, Page
-from harness import run, write
+from harness import environment, run, write
 
 
 @pytest.fixture(scope="session")
@@ -48,7 +48,8 @@ def download(chromium, tmp_path):
         chromium.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "downloads"))
         page.click_on("#download")
         page.wait_for((tmp_path / "downloads/sketch.zip").exists)
-        zipfile.ZipFile(tmp_path / "downloads/sketch.zip").extractall(tmp_path / "unpacked")
+        subprocess.run(["unzip", "-q", "downloads/sketch.zip", "-d", "unpacked"], cwd=tmp_path, check=True,
+                       env=environment(LC_ALL="C.UTF-8"))
         return tmp_path / "unpacked/sketch"
 
     return download_from

@@ -89,6 +89,22 @@ def test_completion_comes_from_the_api(editor):
     page.wait_for(lambda: texts(page, ".api code") == ["gfx.circle(x, y, radius)"])
 
 
+@pytest.mark.parametrize("typed, lines", [("x = 1 do", ["  x = 1 do", "    "]), ("gfx.circ", ["  gfx.circle", "end"])])
+def test_enter_finishes_a_member_but_is_a_new_line_after_a_word(typed, lines, editor):
+    page = editor(MAIN + "-- down")
+    retype(page, 4, typed)
+    page.wait_for(lambda: texts(page, ".cm-completionLabel"))
+    page.run("new Promise(done => setTimeout(done, 200))")  # CodeMirror ignores keys as its list opens.
+    page.press("Enter")
+    assert [line.rstrip() for line in texts(page, ".cm-line")[3:5]] == [line.rstrip() for line in lines]
+
+
+def test_an_edit_is_applied_though_completion_stays_open(editor):
+    page = editor()
+    retype(page, 4, "if 1 then gfx.clear(0, 1, 0) end")
+    wait_for_color(page, GREEN)
+
+
 def test_the_buttons_pause_and_go_back(editor):
     page = editor()
     page.wait_for(lambda: int(page.eval("count")) > 3)
@@ -128,6 +144,29 @@ def test_tuning_survives_a_refresh_until_the_default_changes(editor, export, tmp
     assert page.picture().getpixel((9, 9)) == (0, 0, 255, 255)
 
 
+def test_namesakes_in_two_shaders_keep_their_own_values(editor, download, tmp_path):
+    tint = "uniform float k = 0.0; // 0..1\n" \
+           "void main() { gl_FragColor = texture2D(u_texture, v_uv); gl_FragColor.%s = k; }"
+    page = editor({"main.lua": "function draw() gfx.effect('a.frag') gfx.effect('fx/b.frag') end",
+                   "a.frag": tint % "r", "fx/b.frag": tint % "g"})
+    page.command("set fx/b.frag:k=1")
+    wait_for_color(page.load(tmp_path / "page.html"), GREEN)
+    folder = download(page)
+    words = shlex.split((folder / "how-to-run.txt").read_text().splitlines()[2])[1:]
+    assert run("render", *words, "--size", "16x16", "-o", "out.png", cwd=folder).stderr == ""
+    assert open_picture(folder / "out.png").getpixel((9, 9)) == GREEN
+
+
+@pytest.mark.parametrize("commands, wanted", [(["set size=8", "save-parameters"], 8), (["set size=1"], 1), ([], 5)])
+def test_the_reader_s_value_outranks_the_export_s(commands, wanted, editor, download, tmp_path):
+    page = editor("size = param.slider('size', 1, 0, 9)", "--set", "size=5")
+    for command in commands:
+        page.command(command)
+    page.wait_for(lambda: "save-parameters" not in commands or "8" in texts(page, ".cm-line")[0])
+    assert page.load(tmp_path / "page.html").command("parameters")["parameters"][0]["value"] == wanted
+    assert f"luster main.lua --set=size={wanted}\n" in (download(page) / "how-to-run.txt").read_text()
+
+
 def test_an_added_file_is_kept_until_it_is_removed(editor, download, tmp_path):
     page = editor()
     page.run("prompt = () => 'tools.lua'")
@@ -145,9 +184,12 @@ def test_an_added_file_is_kept_until_it_is_removed(editor, download, tmp_path):
 
 
 def test_the_download_runs_on_the_desktop(editor, download):
-    page = editor({"main.lua": MAIN + "dot = gfx.load_texture('pictures/é.png')", "pictures/é.png": png("lime")})
+    saved = "\ufeff" + MAIN.replace("\n", "\r\n") + "dot = gfx.load_texture('pictures/é.png')"
+    page = editor({"main.lua": saved.encode(), "pictures/é.png": png("lime")})
     retype(page, 4, "gfx.image(dot, 0, 0)")
-    assert render(download(page), "--size", "16x16").getpixel((9, 9)) == GREEN
+    folder = download(page)
+    assert render(folder, "--size", "16x16").getpixel((9, 9)) == GREEN
+    assert (folder / "main.lua").read_bytes() == saved.replace("clear(1, 0, 0)", "image(dot, 0, 0)").encode()
 
 
 def test_the_download_tells_how_to_run_it_as_tuned(editor, download):

@@ -196,6 +196,7 @@ def test_a_saved_take_can_be_downloaded_and_played_on_another_page(export, tab, 
     assert replay.picture().getpixel((9, 9)) == (0, 255, 0, 255)
 
 
-def test_parameters_do_not_open_over_a_phones_picture(export, tab):
-    page = tab((360, 640)).load(export("function draw() gfx.clear(param.slider('red', 1, 0, 1), 0, 0) end"))
+@pytest.mark.parametrize("window, options", [((360, 640), []), ((900, 500), ["--size", "320x180"])])
+def test_parameters_do_not_open_over_a_narrow_picture(window, options, export, tab):
+    page = tab(window).load(export("function draw() gfx.clear(param.slider('red', 1, 0, 1), 0, 0) end", *options))
     assert not page.command("inspector")["open"]

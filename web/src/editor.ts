@@ -66,7 +66,7 @@ async function main(): Promise<void> {
   wireButtons(luster, tabs, pack);
   wireDivider();
   await luster.start();
-  if (!luster.isGiven("--take=")) keepTuning(luster);
+  if (!luster.playsTake) keepTuning(luster);
   setInterval(() => showStatus(luster, tabs), STATUS_PERIOD);
 }
 

@@ -2,7 +2,8 @@ import { Kind, type Send } from "./input";
 
 // These are in the order of the browser's standard mapping.
 const BUTTONS =
-  "a b x y left_bumper right_bumper left_trigger right_trigger back start left_thumb right_thumb up down left right guide";
+  "a b x y left_bumper right_bumper left_trigger right_trigger back start left_thumb right_thumb " +
+  "up down left right guide";
 const DEAD_ZONE = 0.1;
 const MOST_GAMEPADS = 4;
 

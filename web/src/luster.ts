@@ -4,7 +4,7 @@ import { makeHost } from "./host";
 import { Input, type Send } from "./input";
 import { type Pack, ROOT, unpack, wholePath } from "./pack";
 import { decodeSound } from "./sound";
-import { canvas, fit, showMessage, stage } from "./stage";
+import { canvas, fit, showMessage } from "./stage";
 import { Video } from "./videos";
 
 const DEFAULT_FPS = 60;
@@ -19,12 +19,19 @@ export interface Fault {
   message: string;
 }
 
+export interface Parameter {
+  name: string;
+  setting: string;
+  value: unknown;
+  default: unknown;
+}
+
 /** What a command of --control answers. */
 export interface Answer {
   ok: boolean;
   errors?: Fault[];
   paused?: boolean;
-  parameters?: { setting: string; file: string; value: unknown; default: unknown }[];
+  parameters?: Parameter[];
 }
 
 export class Luster {
@@ -64,9 +71,15 @@ export class Luster {
     return this.runtime.FS;
   }
 
-  /** Whether the export gave an option that starts so. */
-  isGiven(start: string): boolean {
-    return this.pack.arguments.some((word) => word.startsWith(start));
+  get playsTake(): boolean {
+    return this.pack.arguments.some((word) => word.startsWith("--take="));
+  }
+
+  /** The export's --set that may name it, if there is one. */
+  givenFor({ name, setting }: Parameter): string | undefined {
+    return this.pack.arguments.find(
+      (word) => word.startsWith(`--set=${setting}=`) || word.startsWith(`--set=${name}=`),
+    );
   }
 
   /** The running sketch takes it as a save. */
@@ -90,12 +103,12 @@ export class Luster {
     canvas.addEventListener("webglcontextlost", () =>
       this.stop("The browser has taken the GPU away. Load the page again."),
     );
-    const fixesStep = wanted !== null && !this.isGiven("--take=");
+    const fixesStep = wanted !== null && !this.playsTake;
     this.runtime.callMain([...this.pack.arguments, ...(fixesStep ? [`--fps=${fps}`] : [])]);
     showMessage("");
     if (wanted !== null) await this.stepTo(Number(wanted), fps);
     this.turn();
-    if (stage.clientWidth < NARROW) this.command("inspector off");
+    if (canvas.clientWidth < NARROW) this.command("inspector off");
     Object.assign(window, { luster: this });
     document.documentElement.dataset.state = wanted === null ? "running" : "stopped";
   }

@@ -1,12 +1,17 @@
 // Completion, from the description of the API in bindings/api.
 
 import {
+  acceptCompletion,
   type Completion,
   type CompletionContext,
   type CompletionResult,
   completeAnyWord,
+  completionKeymap,
+  selectedCompletion,
+  selectedCompletionIndex,
 } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
+import type { EditorView, KeyBinding } from "@codemirror/view";
 import entries from "luster-completions";
 
 type Entry = (typeof entries)[number];
@@ -62,3 +67,18 @@ export function completeGlsl(context: CompletionContext): CompletionResult | nul
   const names = entries.filter((entry) => entry.kind === "glsl");
   return offer(context, word?.from ?? context.pos, names, true);
 }
+
+/** Enter after a word such as `do` means a new line. It takes only an unfinished member, or what the arrows chose. */
+function acceptIfMeant(view: EditorView): boolean {
+  const { head } = view.state.selection.main;
+  const typed = view.state.sliceDoc(view.state.doc.lineAt(head).from, head).match(/[.:](\w*)$/)?.[1];
+  const chosen = selectedCompletion(view.state);
+  const finishesMember = typed !== undefined && chosen?.info !== undefined && chosen.label !== typed;
+  return (finishesMember || Boolean(selectedCompletionIndex(view.state))) && acceptCompletion(view);
+}
+
+export const COMPLETION_KEYS: KeyBinding[] = [
+  { key: "Tab", run: acceptCompletion },
+  { key: "Enter", run: acceptIfMeant },
+  ...completionKeymap.filter((binding) => binding.key !== "Enter"),
+];

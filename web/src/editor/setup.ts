@@ -1,5 +1,5 @@
 // How CodeMirror looks and behaves.
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import {
   bracketMatching,
@@ -15,7 +15,7 @@ import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { completeGlsl, completeLua } from "./completion";
+import { COMPLETION_KEYS, completeGlsl, completeLua } from "./completion";
 
 const THEME = EditorView.theme(
   {
@@ -44,7 +44,7 @@ export function setupFor(path: string): Extension {
     THEME,
     syntaxHighlighting(COLORS),
     StreamLanguage.define(isLua ? lua : shader),
-    autocompletion({ override: [isLua ? completeLua : completeGlsl] }),
+    autocompletion({ override: [isLua ? completeLua : completeGlsl], defaultKeymap: false }),
     EditorView.lineWrapping,
     lineNumbers(),
     lintGutter(),
@@ -57,7 +57,7 @@ export function setupFor(path: string): Extension {
     highlightSelectionMatches(),
     EditorView.contentAttributes.of({ "aria-label": path }),
     keymap.of([
-      { key: "Tab", run: acceptCompletion },
+      ...COMPLETION_KEYS,
       indentWithTab,
       ...closeBracketsKeymap,
       ...defaultKeymap,

@@ -12,6 +12,7 @@ import { Edits } from "./storage";
 const CODE = /\.(lua|glsl|frag|fs|fsh|fragment|glslf|vert|vs|vsh|vertex|glslv|h|inc|hlsl)$/i;
 /** In milliseconds. */
 const TYPING_PAUSE = 400;
+const CHOOSING_PAUSE = 1200;
 
 interface Tab {
   path: string;
@@ -22,12 +23,20 @@ interface Tab {
   isStored: boolean;
   /** The page has no such file. */
   isAdded: boolean;
+  /** Gives a text the byte-order mark and the line ends that the file had. */
+  encode: (text: string) => string;
   state: EditorState;
   label: HTMLButtonElement;
 }
 
 function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+}
+
+function encoderLike(bytes: Uint8Array = new Uint8Array()): (text: string) => string {
+  const original = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  const mark = original.startsWith("\ufeff") ? "\ufeff" : "";
+  return (text) => mark + (original.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
 }
 
 export class Tabs {
@@ -55,7 +64,7 @@ export class Tabs {
     const isCode = (path: string) =>
       CODE.test(path) || (path === main && !/\.(obj|gl[bt]f?|fbx|ply|stl|3ds)$/i.test(path));
     files.sort((a, b) => Number(b.path === main) - Number(a.path === main));
-    for (const file of files) if (isCode(file.path)) this.open(file.path, decode(file.bytes));
+    for (const file of files) if (isCode(file.path)) this.open(file.path, file.bytes);
     this.restoreEdits();
     this.select(this.all.values().next().value);
     // Two of the browser's tabs show one text, so that neither writes over the other's work.
@@ -81,7 +90,7 @@ export class Tabs {
     clearTimeout(this.timer);
     for (const tab of this.all.values()) {
       const text = tab.state.doc.toString();
-      if (text !== tab.applied) this.luster.write(tab.path, text);
+      if (text !== tab.applied) this.luster.write(tab.path, tab.encode(text));
       tab.applied = text;
     }
   }
@@ -144,8 +153,8 @@ export class Tabs {
     }
   }
 
-  private open(path: string, original?: string): Tab {
-    const base = original ?? "";
+  private open(path: string, original?: Uint8Array): Tab {
+    const base = original ? decode(original) : "";
     const listener = EditorView.updateListener.of((update) => this.update(tab, update.state));
     const state = EditorState.create({ doc: base, extensions: [setupFor(path), listener] });
     const label = button(
@@ -153,7 +162,16 @@ export class Tabs {
       () => this.select(tab),
     );
     Object.assign(label, { role: "tab", title: path.replace(ROOT, "") });
-    const tab: Tab = { path, base, applied: base, isStored: true, isAdded: original === undefined, state, label };
+    const tab: Tab = {
+      path,
+      base,
+      applied: base,
+      isStored: true,
+      isAdded: !original,
+      encode: encoderLike(original),
+      state,
+      label,
+    };
     this.all.set(path, tab);
     element("#tabs").append(label);
     return tab;
@@ -214,11 +232,13 @@ export class Tabs {
     this.applySoon();
   }
 
-  /** A word that is still being chosen would only give an error. */
+  /** A word that is still being chosen would only give an error, so it gets longer. */
   private applySoon(): void {
     clearTimeout(this.timer);
     const isChoosing = () => currentCompletions(this.view.state).length > 0;
-    this.timer = setTimeout(() => (isChoosing() ? this.applySoon() : this.apply()), TYPING_PAUSE);
+    this.timer = setTimeout(() => {
+      this.timer = setTimeout(() => this.apply(), isChoosing() ? CHOOSING_PAUSE : 0);
+    }, TYPING_PAUSE);
   }
 
   private lineOf(tab: Tab, fault: Fault): { from: number; to: number } {

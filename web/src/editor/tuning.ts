@@ -12,15 +12,15 @@ export function keepTuning(luster: Luster): void {
   const follow = () => {
     for (const parameter of luster.command("parameters").parameters ?? []) {
       const name = parameter.setting;
-      const key = `${parameter.file}:${name}`;
-      const now = { base: `${parameter.default}`, text: `${parameter.value}` };
-      const isNew = !seen.has(key);
-      const kept = stored.get(key);
+      // Under the export's --set even the default is worth keeping, so that is part of the base.
+      const given = luster.givenFor(parameter);
+      const now = { base: `${parameter.default}${given ?? ""}`, text: `${parameter.value}` };
+      const isNew = !seen.has(name);
+      const kept = stored.get(name);
       // A sketch may declare one long after its start, so each is restored when it is first seen.
       if (isNew && kept?.base === now.base) luster.command(`set ${name}=${kept.text}`);
-      else if (isNew && luster.isGiven(`--set=${name}=`)) edits.forget(key);
-      else if (seen.get(key) !== JSON.stringify(now)) edits.store(key, now);
-      seen.set(key, JSON.stringify(now));
+      else if (seen.get(name) !== JSON.stringify(now)) edits.store(name, now);
+      seen.set(name, JSON.stringify(now));
     }
   };
   follow();
