@@ -226,6 +226,9 @@ static char *write_stage(const Rewrite *rewrite) {
 }
 
 Rewrite glsl_begin_rewrite(GlslSource *source, GlslStage stage, GlslVersion version, unsigned guards) {
+  // An empty token lies just past the end, so that a look ahead is safe in a text that is cut short.
+  ARRAY_PUSH(source->tokens, (Token){.word = glsl_word(source, "")});
+  source->tokens.count--;
   return (Rewrite){.source = source,
                    .stage = stage,
                    .version = version,

@@ -42,11 +42,17 @@ static void pass_input(const Rewrite *rewrite, Text *out, const Declaration *inp
   }
 }
 
+// The closing brace of a block that has no instance; otherwise NULL.
+static const Token *bare_end(const Rewrite *rewrite, const Declaration *block) {
+  const Token *close = glsl_closing_bracket(block->type + 1, &ARRAY_LAST(rewrite->source->tokens));
+  return token_is(close + 1, ";") ? close : NULL;
+}
+
 // A block with an instance becomes a struct, and the members of one without become variables.
 static void unwrap_block(Rewrite *rewrite, const Declaration *block) {
-  const Token *close = glsl_closing_bracket(block->type + 1, &ARRAY_LAST(rewrite->source->tokens));
+  const Token *close = bare_end(rewrite, block);
   blank(rewrite, block->first, block->type - 1);
-  if (token_is(close + 1, ";")) {
+  if (close) {
     blank(rewrite, block->type, block->type + 1);
     blank(rewrite, close, close + 1);
   } else {
@@ -70,9 +76,7 @@ static void pass_inputs(Instrument *instrument, bool replays) {
   ARRAY_EACH (each, rewrite->declarations) {
     if (each->kind == DECLARES_STRUCT) {
       in_block = each->storage == STORAGE_IN;
-      has_instance =
-          in_block &&
-          !token_is(glsl_closing_bracket(each->type + 1, &ARRAY_LAST(rewrite->source->tokens)) + 1, ";");
+      has_instance = in_block && !bare_end(rewrite, each);
       if (in_block && replays) unwrap_block(rewrite, each);
     }
     bool is_member = each->kind == DECLARES_MEMBER && in_block;
