@@ -54,8 +54,10 @@ static const ValueType TYPES[] = {
 static const ValueType UNSUPPORTED = {
     "type that Luster cannot set", 0, VALUE_UNSUPPORTED, 1, 1, SHAPE_FLAT, false};
 
-static const Program *in_use;
-ROOT_STATE(in_use, LIFETIME_CONTEXT, NULL)
+static struct {
+  const Program *in_use; // may be NULL
+} programs;
+ROOT_STATE(programs, LIFETIME_CONTEXT, NULL)
 
 static const ValueType *find_type(GLenum gl_type) {
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
@@ -234,9 +236,9 @@ static Program *finish(GLuint name, char *const texts[PROGRAM_STAGES], ProgramFa
   return (gpu_limits()->is_webgl ? webgl_link : program_link)(name, texts, failure);
 }
 
-void program_size_points(float size) { glUniform1f(in_use->point_size_location, size); }
+void program_size_points(float size) { glUniform1f(programs.in_use->point_size_location, size); }
 
-const Program *program_in_use(void) { return in_use; }
+const Program *program_in_use(void) { return programs.in_use; }
 
 Program *program_new(char *const texts[PROGRAM_STAGES], ProgramFailure *failure) {
   return finish(glCreateProgram(), texts, failure);
@@ -298,7 +300,7 @@ Program *program_new_variant(const Program *original, char *const texts[PROGRAM_
 
 void program_free(Program *program) {
   if (!program) return;
-  if (in_use == program) program_use(NULL);
+  if (programs.in_use == program) program_use(NULL);
   glDeleteProgram(program->name);
   ARRAY_EACH (input, program->uniforms) {
     free(input->name);
@@ -312,8 +314,8 @@ void program_free(Program *program) {
 }
 
 void program_use(const Program *program) {
-  if (program != in_use) glUseProgram(program ? program->name : 0);
-  in_use = program;
+  if (program != programs.in_use) glUseProgram(program ? program->name : 0);
+  programs.in_use = program;
 }
 
 void program_use_variant(Program *variant, const Program *original) {
