@@ -3,7 +3,7 @@
 FUZZ_SECONDS ?= 10
 FUZZ_RUNS := $(FUZZ_SOURCES:tests/fuzz/%.c=fuzz/%)
 
-SEEDS_glsl := $(wildcard shaders/examples/*.frag shaders/builtin/*)
+SEEDS_glsl := $(wildcard shaders/examples/*.frag shaders/builtin/* tests/fuzz/seeds/*.frag)
 SEEDS_glslviewer := $(wildcard shaders/examples/*.frag shaders/examples/*/*.frag)
 SEEDS_isf := tests/fuzz/seeds/isf.json
 SEEDS_literal := $(wildcard templates/*/*.* shaders/effects/*.fs)
