@@ -1,5 +1,6 @@
 """The floor plan: includes and calls run one way, only runtime/os calls the system, and state is kept in structs."""
 
+import os
 import posixpath
 import re
 import subprocess
@@ -190,10 +191,9 @@ def include_faults(sources):
     return faults
 
 
-def read_module(object_file):
+def parse_module(table):
     """Names that start with two underscores or a dot are the compiler's, as for a sanitizer."""
     module = Module(set(), set(), [])
-    table = subprocess.run(["nm", "--format=sysv", object_file], check=True, capture_output=True, text=True).stdout
     for row in (line.split("|") for line in table.splitlines() if line.count("|") == 6):
         name, _, letter, kind, _, _, section = (cell.strip() for cell in row)
         if letter == "U":
@@ -204,6 +204,13 @@ def read_module(object_file):
         if writable and kind in ("OBJECT", "TLS") and not re.match(r"__|\.|_ZGV|DW\.|.*root_entry", name):
             module.variables.append(name)
     return module
+
+
+def read_modules(object_files):
+    """One nm reads them all, since it is slow to start where it loads LLVM's plugin."""
+    tables = subprocess.check_output(["nm", "--format=sysv", *object_files], text=True,
+                                     env={**os.environ, "LC_ALL": "C"})
+    return [parse_module(table) for table in tables.split("\nSymbols from ")[1:]]
 
 
 def calls(modules):
@@ -261,9 +268,10 @@ def sources():
 
 @pytest.fixture(scope="module")
 def modules(sources):
-    found = {path: read_module(Path(LUSTER).parent / Path(path).with_suffix(".o"))
-             for path in sources if not path.endswith(".h") and Path(path).parent.name not in PORTS[1:]
-             and f"{posixpath.dirname(path)}/linux/{posixpath.basename(path)}" not in sources}
+    paths = [path for path in sources if not path.endswith(".h") and Path(path).parent.name not in PORTS[1:]
+             and f"{posixpath.dirname(path)}/linux/{posixpath.basename(path)}" not in sources]
+    objects = [Path(LUSTER).parent / Path(path).with_suffix(".o") for path in paths]
+    found = dict(zip(paths, read_modules(objects), strict=True))
     if b".gnu.lto_" in (Path(LUSTER).parent / "runtime/base/root.o").read_bytes():
         pytest.skip("link-time optimisation leaves no machine code in the object files")
     assert "error_set" in found["runtime/base/error.c"].exports and found["runtime/base/root.c"].variables
@@ -353,7 +361,7 @@ def compiled(tmp_path):
     def compile_module(code):
         subprocess.run(["cc", "-O2", f"-I{ROOT}/runtime", "-c", "-xc", "-o", tmp_path / "a.o", "-"],
                        input=code, text=True, check=True)
-        return read_module(tmp_path / "a.o")
+        return read_modules([tmp_path / "a.o"])[0]
     return compile_module
 
 
