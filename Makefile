@@ -30,6 +30,8 @@ export DESTDIR
 CFLAGS ?= -O2 -g
 # Many tests wait for a window or a child, so a spare worker keeps the processors busy.
 WORKERS ?= $(shell expr $$(nproc) + 1)
+# As K/N, the part of the tests to repeat under the sanitizers, on zink and on OpenGL 3.3.
+SHARE ?= 1/1
 LUALS ?= lua-language-server
 # The system's packages are for the system's Python, whichever comes first on the path.
 export PYTHON := /usr/bin/python3
@@ -88,7 +90,7 @@ deb:
 test:
 	@sh tools/setup.sh build run test
 	@$(MAKE) all unit-tests
-	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(WORKERS) $(PYTEST_ARGS)
+	LUSTER_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(WORKERS) $(PYTEST_SHARE) $(PYTEST_ARGS)
 
 test-quick:
 	@sh tools/setup.sh build run test
@@ -109,7 +111,7 @@ sanitize: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 sanitize: export LSAN_OPTIONS := print_suppressions=0:suppressions="$(CURDIR)/tools/sanitize/leaks.supp"
 sanitize:
 	@$(MAKE) test WORKERS=auto BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' \
-	  EXTRA_SOURCES=tools/sanitize/keep_libraries.c
+	  EXTRA_SOURCES=tools/sanitize/keep_libraries.c PYTEST_SHARE=--share=$(SHARE)
 
 bench:
 	@sh tools/setup.sh build run test bench

@@ -16,7 +16,7 @@ test-drivers:
 	@$(MAKE) --jobs=1 --keep-going $(DRIVER_RUNS)
 
 test-zink test-opengl-3.3: test-%:
-	$(DRIVER_PYTEST) --driver=$*
+	$(DRIVER_PYTEST) --driver=$* --share=$(SHARE)
 
 test-wayland: $(WAYLAND_GLFW)
 	status=0; for glfw in $^ $(OTHER_GLFW); do $(DRIVER_PYTEST) --driver=wayland --glfw=$$glfw || status=1; done; \

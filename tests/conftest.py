@@ -6,7 +6,7 @@ from harness import ROOT, Session, write
 from quick import mark_quick
 
 __all__ = ["pytest_addoption", "pytest_configure", "pytest_report_header"]
-pytest_plugins = ["ports"]
+pytest_plugins = ["ports", "shares"]
 
 
 @pytest.hookimpl(hookwrapper=True)
