@@ -23,7 +23,8 @@ char *parameter_full_name(const EffectParameter *declared) {
 
 const Setting *parameter_setting(const EffectParameter *declared) {
   char *name = parameter_setting_name(declared), *full_name = parameter_full_name(declared);
-  const Setting *setting = settings_find(settings_find(full_name) ? full_name : name);
+  const Setting *setting = settings_find(full_name);
+  if (!setting) setting = settings_find(name);
   free(full_name);
   free(name);
   return setting;
