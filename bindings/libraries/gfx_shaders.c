@@ -13,20 +13,13 @@
 
 #include <stdio.h>
 
-#define STAGE_OPTION(name, stage)                                                                            \
-  { name, OPTION_STRING, (stage) * sizeof(const char *), NULL, 0, 0 }
-
 // The strings are texts or paths.
 static void arg_stages(lua_State *L, const char *strings[GLSL_STAGES]) {
-  static const Option OPTIONS[] = {STAGE_OPTION("vertex", GLSL_VERTEX),
-                                   STAGE_OPTION("fragment", GLSL_FRAGMENT),
-                                   STAGE_OPTION("compute", GLSL_COMPUTE),
-                                   STAGE_OPTION("tess_control", GLSL_TESS_CONTROL),
-                                   STAGE_OPTION("tess_evaluation", GLSL_TESS_EVALUATION),
-                                   STAGE_OPTION("geometry", GLSL_GEOMETRY),
-                                   {0}};
+  Option options[GLSL_STAGES + 1] = {0};
+  for (size_t i = 0; i < GLSL_STAGES; i++)
+    options[i] = (Option){SHADER_STAGE_KEYS[i], OPTION_STRING, .offset = i * sizeof *strings};
   args_at_most(L, 1);
-  unsigned given = arg_options(L, 1, OPTIONS, strings);
+  unsigned given = arg_options(L, 1, options, strings);
   if (!given) raise_argument(L, 1, "a table with 'vertex', 'fragment' or 'compute' expected");
   if (strings[GLSL_COMPUTE] && given != 1U << GLSL_COMPUTE)
     raise_argument(L, 1, "option 'compute' must stand alone");

@@ -13,6 +13,13 @@
 #include "sound/sound.h"
 #include "tuning/settings.h"
 
+const char *const SHADER_STAGE_KEYS[GLSL_STAGES] = {[GLSL_VERTEX] = "vertex",
+                                                    [GLSL_FRAGMENT] = "fragment",
+                                                    [GLSL_COMPUTE] = "compute",
+                                                    [GLSL_TESS_CONTROL] = "tess_control",
+                                                    [GLSL_TESS_EVALUATION] = "tess_evaluation",
+                                                    [GLSL_GEOMETRY] = "geometry"};
+
 static const GlslOptions NO_OPTIONS = {0};
 // What the command line chose.
 static struct {

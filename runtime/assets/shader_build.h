@@ -10,6 +10,9 @@ typedef struct {
   const char *declarations; // a rule's, as for rule_describe
 } StageSpec;
 
+// What a sketch calls each stage.
+extern const char *const SHADER_STAGE_KEYS[GLSL_STAGES];
+
 // How a shader that is named on the command line differs from a script's.
 enum { SHADER_STANDS_ALONE = 1, SHADER_HAS_MODEL = 2, SHADER_MODEL_HAS_UVS = 4, SHADER_MODEL_HAS_COLORS = 8 };
 

@@ -1,18 +1,12 @@
 #include "export/page/lua_names.h"
 
+#include "assets/shader_build.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "formats/lua/lexer.h"
 
 enum { MARGIN = 4, MAX_NAME_BYTES = 4096 };
-
-static const char *const STAGE_KEYS[] = {[GLSL_VERTEX] = "vertex",
-                                         [GLSL_FRAGMENT] = "fragment",
-                                         [GLSL_COMPUTE] = "compute",
-                                         [GLSL_TESS_CONTROL] = "tess_control",
-                                         [GLSL_TESS_EVALUATION] = "tess_evaluation",
-                                         [GLSL_GEOMETRY] = "geometry"};
 
 // Empty tokens lie at both ends, so a look to either side needs no check.
 typedef struct {
@@ -218,7 +212,7 @@ static void note_call(LuaNames *names, const Code *code, size_t call) {
     strings[GLSL_FRAGMENT] = sure_string(code, first + 2);
   } else if (loads || is(code, call, "new_shader")) {
     for (GlslStage stage = GLSL_VERTEX; stage < GLSL_STAGES; stage++)
-      strings[stage] = find_field(code, first, STAGE_KEYS[stage]);
+      strings[stage] = find_field(code, first, SHADER_STAGE_KEYS[stage]);
   } else if (is_rule) {
     strings[GLSL_FRAGMENT] = find_field(code, first, "step");
   } else if (is(code, call, "blend") && !names->logic.path && find_field(code, first, "logic")) {
